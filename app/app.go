@@ -57,7 +57,7 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		WindowStartState: state,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
 		BackgroundColour: ground,
-		AssetServer:      &assetserver.Options{Assets: assets},
+		AssetServer:      &assetserver.Options{Assets: assets, Middleware: guardPipes},
 		Menu:             w.menu(),
 		Bind:             []any{&Bridge{w}},
 		Logger:           wailsLog{},
