@@ -8,13 +8,16 @@ package app
 
 enum { FOLLOW_SYSTEM = -1 };
 
+// Even a reset that changes nothing makes GTK read its whole theme again.
 static gboolean prefer_dark_now(gpointer choice) {
+	static gboolean overridden;
 	const char *property = "gtk-application-prefer-dark-theme";
-	if (GPOINTER_TO_INT(choice) == FOLLOW_SYSTEM) {
-		gtk_settings_reset_property(gtk_settings_get_default(), property);
-	} else {
+	if (GPOINTER_TO_INT(choice) != FOLLOW_SYSTEM) {
 		g_object_set(gtk_settings_get_default(), property, GPOINTER_TO_INT(choice), NULL);
+	} else if (overridden) {
+		gtk_settings_reset_property(gtk_settings_get_default(), property);
 	}
+	overridden = GPOINTER_TO_INT(choice) != FOLLOW_SYSTEM;
 	return G_SOURCE_REMOVE;
 }
 

@@ -52,7 +52,7 @@ func moveAboutByKeyboard(w *window) {
 
 	// The focus comes back from a menu, from a pane that closes, and from a dialog that the palette opened.
 	w.press("Shift+F10")
-	w.focusIsOn(".entry-menu, .entry-menu *")
+	w.focusIsOn("[role=menu] *")
 	w.press("Escape")
 	w.focusIsOn(".tree")
 	w.press("Control+b")

@@ -11,6 +11,7 @@ import (
 // command runs one of the page's commands, as the native menus do.
 func (w *window) command(id string) {
 	w.t.Helper()
+	w.awaitPopups()
 	must(w.t, w.eval(nil, `window.runtime.EventsEmit("command", arguments[0])`, id))
 }
 

@@ -123,6 +123,7 @@ func BenchmarkWindowStart(b *testing.B) {
 		b.Fatalf("%v\n%s", err, built)
 	}
 	p, pixels := usedProject(b), livePixels(b)
+	p.setSettings(`{"approve": "all"}`) // the desktop's theme, as the blank page has
 	ours, blank := &contender{name: "bottega", command: []string{windowBinary, p.dir}}, &contender{name: "blank", command: []string{blankBinary}}
 	both := []*contender{ours, blank}
 	for _, c := range both {

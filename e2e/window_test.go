@@ -97,10 +97,19 @@ func (w *window) typeText(text string) {
 func (w *window) press(shortcuts ...string) {
 	w.t.Helper()
 	for _, shortcut := range shortcuts {
+		if strings.HasPrefix(shortcut, "Control+") {
+			w.awaitPopups()
+		}
 		must(w.t, w.act("key", chord(strings.Split(shortcut, "+")...)...))
 		// The driver can leave a modifier down.
 		must(w.t, w.call(http.MethodDelete, "/actions", nil, nil))
 	}
+}
+
+// awaitPopups waits for the dialogs' code, which follows the first frame sooner than a person can type, but not a test.
+func (w *window) awaitPopups() {
+	w.t.Helper()
+	w.until(`performance.getEntriesByName("popups-loaded").length`)
 }
 
 func chord(keys ...string) []object {

@@ -25,7 +25,15 @@ const contentSecurityPolicy: Plugin = {
 // public/.gitkeep is copied into dist/, so that Go can embed that folder before the first build.
 export default defineConfig({
   plugins: [react(), contentSecurityPolicy],
-  build: { target: "safari16", chunkSizeWarningLimit: 800, reportCompressedSize: false },
+  build: {
+    target: "safari16",
+    // One sheet, so that no style depends on which views have been loaded, or in what order.
+    cssCodeSplit: false,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    // One character past Latin-1 would make WebKit hold and read a whole script at two bytes a character.
+    rolldownOptions: { output: { charset: "ascii" } },
+  },
   // No test is timed: this only ends one that hangs.
   test: { testTimeout: 120_000 },
 });

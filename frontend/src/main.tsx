@@ -4,6 +4,7 @@ import "./ui/tokens.css";
 import "./ui/base.css";
 import "./ui/primitives.css";
 import "./state/opening";
+import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { listenForCommands } from "./shell/commands";
@@ -11,10 +12,11 @@ import { acceptDrops } from "./shell/drops";
 import { guardPage } from "./shell/guardPage";
 import { followFrame } from "./state/frame";
 import { followGit } from "./state/git";
-import { fontsLoaded, opening } from "./state/opening";
+import { firstFrame, fontsLoaded, opening } from "./state/opening";
 import { showError } from "./state/overlays";
 import { start } from "./state/session";
-import { followSettingsFile } from "./state/settings";
+import { followSettingsFile, followTheme } from "./state/settings";
+import { loadPopups } from "./ui/lazy";
 
 guardPage();
 listenForCommands();
@@ -22,6 +24,11 @@ acceptDrops();
 followFrame().catch(showError);
 followGit();
 followSettingsFile();
-Promise.all([start(opening).catch(showError), fontsLoaded]).then(() =>
-  createRoot(document.getElementById("root") as HTMLElement).render(<App />),
-);
+firstFrame.then(loadPopups);
+const started = Promise.all([start(opening).catch(showError), fontsLoaded]);
+const root = createRoot(document.getElementById("root") as HTMLElement);
+started.then(() => {
+  followTheme();
+  // No frame may come between the two: painting the empty page takes as long as painting the full one.
+  flushSync(() => root.render(<App />));
+});

@@ -1,16 +1,16 @@
 import { X } from "lucide-react";
 import { TrustDialog } from "../features/approvals/TrustDialog";
-import { History } from "../features/chat/History";
-import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { dismissToast, useOverlays } from "../state/overlays";
 import { Button, IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { lazy } from "../ui/lazy";
+import { lazy, lazyPopup } from "../ui/lazy";
 import { Notice } from "../ui/Status";
 import { scrollable } from "../ui/scrollable";
 import { DialogBoundary } from "./DialogBoundary";
-import { Palette } from "./Palette";
 
+const History = lazyPopup(() => import("../features/chat/History"));
+const Palette = lazyPopup(() => import("./Palette"));
+const SettingsDialog = lazy(() => import("../features/settings/SettingsDialog"), null);
 const Branches = lazy(() => import("../features/git/Branches"), null);
 
 export function Overlays() {

@@ -7,14 +7,14 @@ import { focusOn } from "../state/layout";
 import { closeDialog, showError } from "../state/overlays";
 import { recentFiles } from "../state/recentFiles";
 import { openAt, openFile, useTabs } from "../state/tabs";
-import { Picker } from "../ui/Dialog";
 import { splitPath } from "../ui/format";
 import { shortcutLabel } from "../ui/keys";
+import { Picker } from "../ui/Picker";
 import { commands, runCommand } from "./commands";
 import { fuzzyFilter } from "./fuzzy";
 
 /** Finds a file by a few of its letters, with an optional :line:column, or after ">" a command. */
-export function Palette({ start }: { start: string }) {
+export default function Palette({ start }: { start: string }) {
   const [query, setQuery] = useState(start);
   const wantsCommand = query.startsWith(">");
   const [, name = "", line, column] = /^(.*?)(?::(\d*))?(?::(\d*))?$/.exec(query) ?? [];

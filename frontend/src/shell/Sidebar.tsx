@@ -1,5 +1,5 @@
 import { Files, GitBranch, GitCompareArrows, Search } from "lucide-react";
-import { RecentChats } from "../features/chat/History";
+import { RecentChats } from "../features/chat/RecentChats";
 import { Explorer } from "../features/explorer/Explorer";
 import { ChangeList, PendingBadge } from "../features/review/ChangeList";
 import { type Layout, useLayout } from "../state/layout";

@@ -7,7 +7,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Notice } from "../ui/Status";
 import { runCommand } from "./commands";
 
-export function Welcome() {
+export default function Welcome() {
   const { recent, problem, version } = useSession();
   return (
     <main className="welcome">

@@ -7,10 +7,11 @@ import { feed, reloadFollowers } from "./feed";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
 import { focusOn, useLayout } from "./layout";
 import { notifyOf } from "./notifications";
+import { firstFrame } from "./opening";
 import { ask, showError } from "./overlays";
 import { refreshReview } from "./review";
 import { restoreState, saveState, stopSaving } from "./saved";
-import { followTheme, refreshSettings, useSettings } from "./settings";
+import { refreshSettings, useSettings } from "./settings";
 import { followSpending } from "./spending";
 import { loadSteering } from "./steering";
 import { followTerminal, loadTerminals } from "./terminals";
@@ -32,7 +33,6 @@ export const useSession = create<Session>(() => ({ started: false, version: "", 
 export async function start(opening: Promise<Start>) {
   const { version, settings, recent = [], folder, problem } = await opening;
   useSettings.setState(settings, true);
-  followTheme();
   if (folder) await enter(folder);
   useSession.setState({ started: true, version, recent, problem });
 }
@@ -50,7 +50,7 @@ async function enter(folder: Folder) {
   onEvents(follow);
   await Promise.all([restoreState().catch(showError), refreshChats().catch(showError)]);
   const views = Promise.all([selectChat(await chatToShow()), reloadViews()]).catch(showError);
-  loadGuard();
+  firstFrame.then(loadGuard);
   await Promise.all([
     restoreUnsaved().catch(showError),
     Promise.race([views, new Promise((late) => setTimeout(late, viewsPatienceMs))]),
@@ -79,7 +79,7 @@ function reloadViews() {
   const files = followFiles();
   refreshReview();
   loadTerminals().catch(showError);
-  reloadFollowers();
+  firstFrame.then(reloadFollowers);
   return files;
 }
 

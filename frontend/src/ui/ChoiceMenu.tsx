@@ -1,6 +1,6 @@
-import { Check, ChevronDown } from "lucide-react";
-import { DropdownMenu } from "radix-ui";
+import { ChevronDown } from "lucide-react";
 import { Button } from "./Button";
+import { useDropMenu } from "./Menu";
 
 interface Props<T> {
   title: string;
@@ -14,33 +14,20 @@ interface Props<T> {
 
 /** A button that shows the current choice, and opens upward on all of them with their meanings. */
 export function ChoiceMenu<T extends string>({ title, look, className, value, choices, onChange }: Props<T>) {
+  const items = choices.map(({ label, meaning, name, value: choice }) => ({
+    label,
+    meaning,
+    tooltip: name,
+    checked: choice === value,
+    run: () => onChange(choice),
+  }));
+  const [button, menu] = useDropMenu({ label: title, groups: [items], side: "top" });
   return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger asChild>
-        <Button look={look} className={className} title={title}>
-          {choices.find((choice) => choice.value === value)?.label} <ChevronDown />
-        </Button>
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" side="top" align="start" sideOffset={4} collisionPadding={8}>
-          {choices.map((choice) => (
-            <DropdownMenu.Item
-              key={choice.value}
-              className="menu-item"
-              role="menuitemradio"
-              aria-checked={choice.value === value}
-              title={choice.name}
-              onSelect={() => onChange(choice.value)}
-            >
-              <Check style={{ visibility: choice.value === value ? "visible" : "hidden" }} />
-              <span>
-                {choice.label}
-                <small>{choice.meaning}</small>
-              </span>
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <>
+      <Button look={look} className={className} title={title} {...button}>
+        {choices.find((choice) => choice.value === value)?.label} <ChevronDown />
+      </Button>
+      {menu}
+    </>
   );
 }

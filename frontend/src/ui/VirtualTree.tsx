@@ -36,6 +36,8 @@ export function VirtualTree<R extends TreeRow>(props: Props<R>) {
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 10,
+    // Spares the first render a second pass.
+    initialRect: { width: 0, height: innerHeight },
   });
   const row = rows[cursor];
   // Rows that come and go above the cursor must not scroll the tree.

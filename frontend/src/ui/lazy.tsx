@@ -1,25 +1,41 @@
 import { type ComponentType, type ReactNode, useEffect, useState } from "react";
 import { Loading } from "./Status";
 
+type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
+
 /** A view that is loaded when first shown. React's own `lazy` would hold it back for 300 ms, however soon it came. */
-export function lazy<Props extends object>(
-  load: () => Promise<{ default: ComponentType<Props> }>,
-  meanwhile: ReactNode = <Loading />,
-) {
+export function lazy<Props extends object>(load: Load<Props>, meanwhile: ReactNode = <Loading />) {
   let Loaded: ComponentType<Props> | undefined;
-  return function Lazy(props: Props) {
+  const preload = async () => {
+    Loaded = (await load()).default;
+    return Loaded;
+  };
+  function Lazy(props: Props) {
     const [{ View, fault }, set] = useState<{ View?: ComponentType<Props>; fault?: unknown }>({ View: Loaded });
     useEffect(() => {
       if (View) return;
-      load().then(
-        (module) => {
-          Loaded = module.default;
-          set({ View: Loaded });
-        },
+      preload().then(
+        (loaded) => set({ View: loaded }),
         (fault) => set({ fault }),
       );
     }, [View]);
     if (fault) throw fault;
     return View ? <View {...props} /> : meanwhile;
-  };
+  }
+  return Object.assign(Lazy, { preload });
+}
+
+const popups: (() => Promise<unknown>)[] = [];
+
+/** A menu or dialog. The window starts without it, but it has to be there for the keys that follow its shortcut. */
+export function lazyPopup<Props extends object>(load: Load<Props>) {
+  const Popup = lazy(load, null);
+  popups.push(Popup.preload);
+  return Popup;
+}
+
+/** One that fails to load says so when it is opened. */
+export async function loadPopups() {
+  await Promise.allSettled(popups.map((preload) => preload()));
+  performance.mark("popups-loaded");
 }

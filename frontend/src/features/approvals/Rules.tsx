@@ -1,9 +1,9 @@
 import { ChevronDown, Trash2 } from "lucide-react";
-import { DropdownMenu } from "radix-ui";
 import { useEffect, useState } from "react";
 import { api, explain, type Rule, type RuleKind } from "../../api";
 import { Button, IconButton } from "../../ui/Button";
 import { isShortcut } from "../../ui/keys";
+import { useDropMenu } from "../../ui/Menu";
 import { Notice } from "../../ui/Status";
 import { ruleKinds } from "./ruleKinds";
 
@@ -85,22 +85,18 @@ function NewRule({ apply }: { apply: Apply }) {
 }
 
 function KindMenu({ kind, onChange }: { kind: RuleKind; onChange: (kind: RuleKind) => void }) {
+  const items = Object.entries(ruleKinds).map(([option, { label }]) => ({
+    label,
+    checked: option === kind,
+    run: () => onChange(option as RuleKind),
+  }));
+  const [button, menu] = useDropMenu({ label: "Kind of rule", groups: [items] });
   return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger asChild>
-        <Button className="rule-kind">
-          {ruleKinds[kind].label} <ChevronDown />
-        </Button>
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align="start" sideOffset={4}>
-          {Object.entries(ruleKinds).map(([option, { label }]) => (
-            <DropdownMenu.Item key={option} className="menu-item" onSelect={() => onChange(option as RuleKind)}>
-              {label}
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <>
+      <Button className="rule-kind" {...button}>
+        {ruleKinds[kind].label} <ChevronDown />
+      </Button>
+      {menu}
+    </>
   );
 }

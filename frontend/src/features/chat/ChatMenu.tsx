@@ -1,37 +1,25 @@
 import { Ellipsis } from "lucide-react";
-import { DropdownMenu } from "radix-ui";
 import { useState } from "react";
 import { api, type Chat } from "../../api";
 import { deleteChat, exportChat } from "../../state/chats";
 import { closeDialog, openDialog, showError } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
+import { useDropMenu } from "../../ui/Menu";
 
 export function ChatMenu({ chat }: { chat: Chat }) {
+  const label = "More for this chat";
+  const items = [
+    { label: "Rename", run: () => openDialog("rename") },
+    { label: "Export as Markdown", run: () => exportChat().catch(showError) },
+    { label: "Delete", run: () => deleteChat(chat).catch(showError) },
+  ];
+  const [button, menu] = useDropMenu({ label, groups: [items], align: "end" });
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton icon={Ellipsis} label="More for this chat" />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          className="menu"
-          align="end"
-          sideOffset={4}
-          onCloseAutoFocus={(event) => document.querySelector("[role=dialog]") && event.preventDefault()}
-        >
-          <DropdownMenu.Item className="menu-item" onSelect={() => openDialog("rename")}>
-            Rename
-          </DropdownMenu.Item>
-          <DropdownMenu.Item className="menu-item" onSelect={() => exportChat().catch(showError)}>
-            Export as Markdown
-          </DropdownMenu.Item>
-          <DropdownMenu.Item className="menu-item" onSelect={() => deleteChat(chat).catch(showError)}>
-            Delete
-          </DropdownMenu.Item>
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <>
+      <IconButton icon={Ellipsis} label={label} {...button} />
+      {menu}
+    </>
   );
 }
 

@@ -1,43 +1,38 @@
-import { Popover } from "radix-ui";
-import type { Spending } from "../../api";
-import { compactChat } from "../../state/chats";
-import { showError } from "../../state/overlays";
+import { useRef, useState } from "react";
 import { useSpending } from "../../state/spending";
-import { showInspector } from "../../state/tabs";
-import { dollars, percent, tokens } from "../../ui/amounts";
+import { dollars, percent } from "../../ui/amounts";
 import { Button } from "../../ui/Button";
-import { tallyFacts } from "../inspector/describe";
-import { Facts } from "../inspector/Facts";
+import { lazyPopup } from "../../ui/lazy";
+
+const ContextDetails = lazyPopup(() => import("./ContextDetails"));
 
 const nearlyFull = 0.7;
 
 /** How full the model's window is, and what the chat has cost. */
 export function ContextMeter({ running }: { running: boolean }) {
   const spending = useSpending((state) => state.spending);
+  const button = useRef<HTMLButtonElement>(null);
+  const [open, setOpen] = useState(false);
   if (!spending?.context.window) return null;
   const { used, window } = spending.context;
   const { cost } = spending.chat;
   return (
-    <Popover.Root>
-      <Popover.Trigger asChild>
-        <Button look="quiet" className="context-meter" title="Context and cost">
-          <Ring share={used / window} />
-          {percent(used, window)}
-          {cost !== undefined && ` · ${dollars(cost)}`}
-        </Button>
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu context-menu"
-          aria-label="Context and cost"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <Details spending={spending} running={running} />
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+    <>
+      <Button
+        ref={button}
+        look="quiet"
+        className="context-meter"
+        title="Context and cost"
+        aria-haspopup="dialog"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <Ring share={used / window} />
+        {percent(used, window)}
+        {cost !== undefined && ` · ${dollars(cost)}`}
+      </Button>
+      {open && <ContextDetails meter={button} spending={spending} running={running} onClose={() => setOpen(false)} />}
+    </>
   );
 }
 
@@ -47,27 +42,5 @@ function Ring({ share }: { share: number }) {
       <circle cx={7} cy={7} r={5.5} />
       <circle cx={7} cy={7} r={5.5} pathLength={1} strokeDasharray={`${Math.min(share, 1)} 1`} />
     </svg>
-  );
-}
-
-function Details({ spending: { chat, context }, running }: { spending: Spending; running: boolean }) {
-  return (
-    <>
-      <h3>
-        {tokens(context.used)} of {tokens(context.window)} tokens in the window
-      </h3>
-      <p className="dim">As it fills, the model gets old tool output shortened, and then a summary.</p>
-      <Facts facts={tallyFacts(chat)} />
-      <div className="dialog-actions">
-        <Popover.Close asChild>
-          <Button onClick={() => showInspector()}>Inspect calls</Button>
-        </Popover.Close>
-        <Popover.Close asChild>
-          <Button disabled={running} onClick={() => compactChat().catch(showError)}>
-            Summarise now
-          </Button>
-        </Popover.Close>
-      </div>
-    </>
   );
 }

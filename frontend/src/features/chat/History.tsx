@@ -1,33 +1,14 @@
 import { Command } from "cmdk";
-import { CircleAlert, CircleDot, MessageSquare, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Chat } from "../../api";
 import { deleteChat, openChat, useChats } from "../../state/chats";
 import { closeDialog, showError } from "../../state/overlays";
-import { Picker } from "../../ui/Dialog";
-import { age } from "../../ui/format";
-import { Spinner } from "../../ui/Status";
+import { Picker } from "../../ui/Picker";
+import { ChatLabel } from "./RecentChats";
 
 const maxListed = 200;
-const maxRecent = 6;
 const searchDelayMs = 80;
-
-function ChatLabel({ chat }: { chat: Chat }) {
-  let icon = <MessageSquare className="dim" />;
-  if (chat.failed) icon = <CircleAlert className="removed" aria-label="Failed" />;
-  if (chat.running) icon = <Spinner />;
-  if (chat.waiting) icon = <CircleDot className="accent" aria-label="Waiting for you" />;
-  return (
-    <>
-      {icon}
-      <span className="grow clip">
-        {chat.title}
-        {chat.excerpt && <span className="excerpt clip dim">{chat.excerpt}</span>}
-      </span>
-      {!chat.running && <span className="dim">{age(chat.updated_ms)}</span>}
-    </>
-  );
-}
 
 /** Matches by title show at once, and those in what was said follow. */
 function useMatches(list: Chat[], query: string): Chat[] {
@@ -46,7 +27,7 @@ function useMatches(list: Chat[], query: string): Chat[] {
     .map((chat) => ({ ...chat, excerpt: hits.get(chat.id) }));
 }
 
-export function History() {
+export default function History() {
   const list = useChats((chats) => chats.list);
   const [query, setQuery] = useState("");
   const matches = useMatches(list, query).slice(0, maxListed);
@@ -77,28 +58,5 @@ export function History() {
         </Command.Item>
       ))}
     </Picker>
-  );
-}
-
-export function RecentChats() {
-  const { list, active } = useChats();
-  if (list.length === 0) return null;
-  return (
-    <section aria-label="Chats">
-      <h3 className="list-heading">Chats</h3>
-      {list
-        .filter((chat, n) => n < maxRecent || chat.running)
-        .map((chat) => (
-          <button
-            key={chat.id}
-            type="button"
-            className={`list-row ${chat.id === active ? "" : "dim"}`}
-            title={chat.title}
-            onClick={() => openChat(chat.id)}
-          >
-            <ChatLabel chat={chat} />
-          </button>
-        ))}
-    </section>
   );
 }

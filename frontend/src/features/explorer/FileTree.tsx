@@ -80,7 +80,7 @@ export function FileTree({ rows }: { rows: Row[] }) {
   }
 
   return (
-    <EntryMenu disabled={naming !== undefined} pathAt={pathAt} onClose={focus} onChoose={run}>
+    <EntryMenu disabled={naming !== undefined} pathAt={pathAt} tree={() => scroller.current} onChoose={run}>
       <VirtualTree
         scroller={scroller}
         className={dropOn === root ? "drop-on" : ""}

@@ -36,7 +36,7 @@ const pages = {
   appearance: { label: "Appearance", Icon: Palette, Page: Appearance },
 };
 
-export function SettingsDialog() {
+export default function SettingsDialog() {
   const current = useOverlays((overlays) => overlays.settingsPage ?? "models");
   const { Page } = pages[current];
   const hasEditor = useSession((session) => session.folder !== undefined);

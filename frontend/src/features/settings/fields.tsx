@@ -1,9 +1,9 @@
 // What the settings forms share.
-import { Check, ChevronDown } from "lucide-react";
-import { DropdownMenu } from "radix-ui";
+import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { explain, type KeyPlace } from "../../api";
 import { Button } from "../../ui/Button";
+import { useDropMenu } from "../../ui/Menu";
 import { Notice, Spinner } from "../../ui/Status";
 
 export const keyHints: Record<KeyPlace, string> = {
@@ -55,29 +55,25 @@ interface ChoiceProps<T> {
 
 export function Choice<T extends string>({ label, caption, value, options, disabled, onChange }: ChoiceProps<T>) {
   const shown = caption ?? options.find(([option]) => option === value)?.[1];
+  const items = options.map(([option, text]) => ({
+    label: text,
+    checked: option === value,
+    run: () => onChange(option),
+  }));
+  const [button, menu] = useDropMenu({ label, groups: [items], align: "end" });
   return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger asChild>
-        <Button
-          className={caption ? "" : "choice"}
-          title={label}
-          aria-label={shown === label ? label : `${label}: ${shown}`}
-          disabled={disabled}
-        >
-          <span className="clip">{shown}</span> <ChevronDown />
-        </Button>
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu choices" align="end" sideOffset={4} collisionPadding={8}>
-          {options.map(([option, text]) => (
-            <DropdownMenu.Item key={option} className="menu-item" onSelect={() => onChange(option)}>
-              <Check style={{ visibility: option === value ? "visible" : "hidden" }} />
-              {text}
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <>
+      <Button
+        className={caption ? "" : "choice"}
+        title={label}
+        aria-label={shown === label ? label : `${label}: ${shown}`}
+        disabled={disabled}
+        {...button}
+      >
+        <span className="clip">{shown}</span> <ChevronDown />
+      </Button>
+      {menu}
+    </>
   );
 }
 

@@ -1,5 +1,4 @@
 import { MessageSquarePlus } from "lucide-react";
-import { ContextMenu } from "radix-ui";
 import { useEffect, useRef, useState } from "react";
 import { api } from "../../api";
 import { quoteInChat } from "../../state/chats";
@@ -7,7 +6,8 @@ import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
-import { isShortcut, shortcutLabel, terminalShortcut } from "../../ui/keys";
+import { isShortcut, terminalShortcut } from "../../ui/keys";
+import { useContextMenu } from "../../ui/Menu";
 import { FindBar } from "./FindBar";
 import { attachScreen, type Screen } from "./screen";
 
@@ -54,7 +54,8 @@ export function TerminalView({ id }: { id: string }) {
       useTerminals.setState({ focused: false });
     };
   }, [id]);
-  useFocusRequest("terminal", () => frame.current?.querySelector("textarea")?.focus());
+  const input = () => frame.current?.querySelector("textarea") ?? null;
+  useFocusRequest("terminal", () => input()?.focus());
   const wanted = useTerminals((terminals) => terminals.wanted);
   useEffect(() => {
     if (!screen || !wanted) return;
@@ -64,39 +65,21 @@ export function TerminalView({ id }: { id: string }) {
     else action?.run();
   }, [screen, wanted]);
 
+  const actions = screen ? actionsOn(screen, () => setFinding(true)) : [];
+  const offered = actions.filter(({ needsSelection }) => hasSelection || !needsSelection);
+  const [openMenu, menu] = useContextMenu({ label: "Terminal", groups: [offered] }, input);
+
   return (
     <div className="pane terminal-view">
-      <ContextMenu.Root>
-        <ContextMenu.Trigger
-          ref={frame}
-          className="pane"
-          onFocus={() => useTerminals.setState({ focused: true })}
-          onBlur={() => useTerminals.setState({ focused: false })}
-        />
-        <ContextMenu.Portal>
-          <ContextMenu.Content className="menu" onCloseAutoFocus={(event) => event.preventDefault()}>
-            {screen &&
-              actionsOn(screen, () => setFinding(true))
-                .filter(({ needsSelection }) => hasSelection || !needsSelection)
-                .map(({ label, shortcut, run }) => (
-                  <ContextMenu.Item
-                    key={label}
-                    className="menu-item row"
-                    // After the menu has let go of the focus.
-                    onSelect={() =>
-                      setTimeout(() => {
-                        screen.xterm.focus();
-                        run();
-                      })
-                    }
-                  >
-                    <span className="grow">{label}</span>
-                    <kbd>{shortcutLabel(shortcut)}</kbd>
-                  </ContextMenu.Item>
-                ))}
-          </ContextMenu.Content>
-        </ContextMenu.Portal>
-      </ContextMenu.Root>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: xterm.js puts its own input inside */}
+      <div
+        ref={frame}
+        className="pane"
+        onContextMenu={openMenu}
+        onFocus={() => useTerminals.setState({ focused: true })}
+        onBlur={() => useTerminals.setState({ focused: false })}
+      />
+      {menu}
       {screen && finding && <FindBar screen={screen} onClose={() => setFinding(false)} />}
       {screen && hasSelection && !finding && (
         <Button className="over-terminal" shortcut={terminalShortcut("L")} onClick={() => addToChat(screen)}>

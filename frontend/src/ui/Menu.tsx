@@ -1,0 +1,65 @@
+// Menus are described here as data. What draws and steers one is loaded after the window's first frame.
+import { type ComponentProps, type MouseEvent, type ReactNode, useState } from "react";
+import { lazyPopup } from "./lazy";
+
+export interface MenuItem {
+  label: string;
+  /** A second line. */
+  meaning?: string;
+  tooltip?: string;
+  shortcut?: string;
+  /** Present in a menu of choices. */
+  checked?: boolean;
+  /** Runs once the menu has given the focus back, so that it may move the focus on. */
+  run: () => void;
+}
+
+export interface Menu {
+  label: string;
+  /** A line is drawn between two groups. */
+  groups: MenuItem[][];
+  side?: "top" | "right";
+  align?: "start" | "end";
+}
+
+export interface Opening {
+  at: DOMRect;
+  /** With keys, the first item is ready for Enter. */
+  byKey: boolean;
+  /** Gets the focus afterwards. */
+  owner: HTMLElement | null;
+}
+
+const OpenMenu = lazyPopup(() => import("./OpenMenu"));
+
+function useOpening(menu: Menu): [ReactNode, (opening: Opening) => void] {
+  const [opening, setOpening] = useState<Opening>();
+  return [opening && <OpenMenu menu={menu} opening={opening} onClose={() => setOpening(undefined)} />, setOpening];
+}
+
+/** Gives the properties of a button that drops a menu, and the menu while it is open. */
+export function useDropMenu(menu: Menu): [ComponentProps<"button">, ReactNode] {
+  const [shown, open] = useOpening(menu);
+  const below = (owner: HTMLElement, byKey: boolean) => open({ at: owner.getBoundingClientRect(), byKey, owner });
+  const button: ComponentProps<"button"> = {
+    "aria-haspopup": "menu",
+    "aria-expanded": Boolean(shown),
+    onClick: ({ currentTarget, detail }) => below(currentTarget, detail === 0),
+    onKeyDown: (press) => {
+      if (press.key !== "ArrowDown") return;
+      press.preventDefault();
+      below(press.currentTarget, true);
+    },
+  };
+  return [button, shown];
+}
+
+/** Gives the handler of a right click, and the menu while it is open. */
+export function useContextMenu(menu: Menu, owner: () => HTMLElement | null): [(click: MouseEvent) => void, ReactNode] {
+  const [shown, open] = useOpening({ side: "right", ...menu });
+  const onContextMenu = (click: MouseEvent) => {
+    click.preventDefault();
+    open({ at: new DOMRect(click.clientX, click.clientY), byKey: click.button !== 2, owner: owner() });
+  };
+  return [onContextMenu, shown];
+}
