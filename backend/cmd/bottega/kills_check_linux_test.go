@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 // checkChat goes on with the chat, which must still begin with all that the model had been sent.
@@ -58,22 +57,9 @@ func (v *victim) expectFiles(when string, want map[string]string) {
 	}
 }
 
-// moment is when the user edits after a kill.
-type moment int
-
-const (
-	// atOnce is so soon that a command which was cut short may have made the edit.
-	atOnce moment = iota
-	beforeRestart
-	afterRestart
-	// doubtLasts is a little longer than review puts changes down to a killed command.
-	doubtLasts = 220 * time.Millisecond
-)
-
 // checkReject takes the reject back unless it is to stay, so that pending changes pile up across kills.
 // Where a command was cut short and the user edited before the restart, the reject may refuse.
-// If that edit came at once the reject may also take it, and then the undo must bring it back.
-func (v *victim) checkReject(edited moment, stays bool) {
+func (v *victim) checkReject(editedFirst, stays bool) {
 	before := v.files()
 	if pending, _ := v.run(0, "review", "list", "--json"); pending == "[]\n" {
 		v.expectFiles("with nothing pending", v.users)
@@ -81,14 +67,11 @@ func (v *victim) checkReject(edited moment, stays bool) {
 	}
 	output, err := v.command("review", "reject").CombinedOutput()
 	switch {
-	case err != nil && edited != afterRestart && strings.Contains(string(output), "--force"):
-		v.keepUsersLines("rejects refused")
+	case err != nil && editedFirst && strings.Contains(string(output), "--force"):
+		v.tally["rejects refused"]++
+		v.keepUsersLines()
 	case err != nil:
 		v.t.Fatalf("round %d: %v: %s", v.round, err, output)
-	case edited == atOnce && !maps.Equal(v.files(), v.users):
-		v.run(0, "review", "undo")
-		v.expectFiles("after the undo", before)
-		v.keepUsersLines("edits brought back by undo")
 	default:
 		v.tally["rejects exact"]++
 		if v.expectFiles("after the reject", v.users); !stays {
@@ -99,13 +82,12 @@ func (v *victim) checkReject(edited moment, stays bool) {
 }
 
 // keepUsersLines checks the lines of the files that the user edits, and then starts over from the files as they are.
-func (v *victim) keepUsersLines(why string) {
-	v.tally[why]++
+func (v *victim) keepUsersLines() {
 	now := v.files()
 	for _, name := range sharedFiles {
 		for line := range strings.Lines(v.users[name]) {
 			if !strings.Contains(now[name], line) {
-				v.t.Fatalf("round %d, %s: %s has lost %q", v.round, why, name, line)
+				v.t.Fatalf("round %d: %s has lost %q", v.round, name, line)
 			}
 		}
 	}
@@ -133,18 +115,15 @@ func killRuns(t *testing.T, seed uint64, kills int) {
 		seen, answered := v.runAndKill(after)
 		events = max(events, seen)
 		v.awaitNoProcesses()
-		finishedSteps, edited := len(v.model.Requests())-1, moment(v.random.IntN(3))
-		if edited == beforeRestart {
-			time.Sleep(doubtLasts)
-		}
-		if edited != afterRestart {
+		finishedSteps, editedFirst := len(v.model.Requests())-1, v.random.IntN(3) > 0
+		if editedFirst {
 			v.userEdits()
 		}
-		if v.checkChat(answered); edited == afterRestart {
+		if v.checkChat(answered); !editedFirst {
 			v.userEdits()
 		}
 		v.checkHunks(finishedSteps)
-		v.checkReject(edited, v.round%5 == 4)
+		v.checkReject(editedFirst, v.round%5 == 4)
 		v.checkNoTemporaryFiles()
 	}
 	t.Log(v.tally)

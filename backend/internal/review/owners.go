@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/terminal/proc"
 )
 
 const (
@@ -21,10 +22,13 @@ const (
 
 // owners tells whether the process that began a command still lives. Each holds a lock on a file
 // of its own, which the system frees when it dies; the file's time says when that was.
+// A witness sets that time exactly. Where none survives, the last heartbeat has to do.
 // join, ended and forgetDead need review's lock.
 type owners struct {
 	dir, self string
 	lock      *flock.Flock
+	// dismissWitness is set once we have joined.
+	dismissWitness func()
 	// abandoned has, by ID, the time at which a command of ours ended without that being stored.
 	abandoned sync.Map
 }
@@ -34,7 +38,13 @@ func newOwners(dir string) *owners {
 	return &owners{dir: dir, self: self, lock: flock.New(filepath.Join(dir, self))}
 }
 
-func (o *owners) join() error { return o.lock.Lock() }
+func (o *owners) join() error {
+	err := o.lock.Lock()
+	if err == nil && o.dismissWitness == nil {
+		o.dismissWitness = proc.Witness(o.lock.Path())
+	}
+	return err
+}
 
 func (o *owners) beat() {
 	now := time.Now()
@@ -70,6 +80,9 @@ func (o *owners) ended(command ledger.Command) (latest time.Time, ended bool) {
 }
 
 func (o *owners) leave() {
+	if o.dismissWitness != nil {
+		o.dismissWitness()
+	}
 	_ = o.lock.Close()
 	_ = os.Remove(o.lock.Path()) // or forgetDead will
 }
@@ -87,6 +100,9 @@ func (o *owners) death(owner string) (latest time.Time, dead bool) {
 	lock := flock.New(path)
 	defer lock.Close()
 	dead, _ = lock.TryLock()
+	if info.Size() > 0 { // the witness's word; the clock of files is coarse, so its own tick is in doubt
+		return info.ModTime().Add(-time.Nanosecond), dead
+	}
 	return info.ModTime().Add(2 * beatInterval), dead
 }
 

@@ -4,7 +4,6 @@ package proc
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -17,9 +16,9 @@ import (
 
 // bond is what holds a family together.
 type bond struct {
-	tag      uint64
-	watchdog *exec.Cmd
-	lifeline io.Closer
+	tag uint64
+	// release dismisses the watchdog.
+	release func()
 }
 
 // Start starts cmd, whose standard streams must be files or nil. The caller must call End.
@@ -54,11 +53,14 @@ var shieldFromIgnoredSignals = sync.OnceFunc(func() {
 // It learns of that when its input closes. Where it cannot start, the family does without.
 func (f *Family) startWatchdog() {
 	script := `read _; for _ in 1 2 3; do kill -9 $(` + findTagged + `); done`
-	watchdog := exec.Command("/bin/sh", "-c", script, "bottega-watchdog", strconv.FormatUint(f.tag, 10))
-	watchdog.Env, watchdog.Dir = []string{"PATH=/usr/bin:/bin:/run/current-system/sw/bin"}, "/"
-	ownSession(watchdog)
-	if lifeline, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
-		f.watchdog, f.lifeline = watchdog, lifeline
+	watchdog := helper("bottega-watchdog", script, strconv.FormatUint(f.tag, 10))
+	_, keptOpen, leave := joinVigil()
+	watchdog.ExtraFiles, f.release = []*os.File{keptOpen}, leave
+	if _, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
+		f.release = func() {
+			dismissHelper(watchdog) // which closes its input
+			leave()
+		}
 	}
 }
 
@@ -91,14 +93,6 @@ func (f *Family) members() map[int]Process {
 		}
 	}
 	return members
-}
-
-func (f *Family) release() {
-	if f.watchdog != nil {
-		_ = f.watchdog.Process.Kill()
-		_ = f.watchdog.Wait()
-		_ = f.lifeline.Close()
-	}
 }
 
 func ownSession(cmd *exec.Cmd) {

@@ -100,3 +100,6 @@ func withProcess(pid int, rights uint32, use func(windows.Handle) error) error {
 	defer func() { _ = windows.CloseHandle(process) }()
 	return use(process)
 }
+
+// Witness has nobody to leave behind here: the system ends our jobs as we die, and tells no one.
+func Witness(string) (dismiss func()) { return func() {} }
