@@ -32,6 +32,7 @@ var layers = [][]string{
 	{"backend/internal/llm"},
 	{"backend/internal/patch", "backend/internal/notebook", "backend/internal/linediff"},
 	{"backend/internal/textfile", "backend/internal/config/jsonfile"},
+	{"backend/internal/atomicfile"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural"},
 	{"internal"},
 }

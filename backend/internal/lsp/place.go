@@ -9,11 +9,12 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/lsp/catalog"
+	"bottega/backend/internal/terminal/serverlog"
 )
 
 // kind is what is remembered of one definition's servers.
 type kind struct {
-	log tail
+	log serverlog.Log
 	// wantedIn is the root in which one was last wanted.
 	wantedIn string
 	crashes  []time.Time

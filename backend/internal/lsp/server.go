@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
+	"bottega/backend/internal/terminal/serverlog"
 )
 
 // server is one life of one program. Its methods need the Set's lock, unless they take a context.
@@ -18,7 +19,7 @@ type server struct {
 	catalog.Definition
 	set  *Set
 	root string
-	log  *tail
+	log  *serverlog.Log
 	// installed is the project's dependencies as they were at the start.
 	installed string
 	life      context.Context
@@ -80,7 +81,7 @@ func (sv *server) run(ctx context.Context, confine bool) error {
 		sv.serve(ctx, peer)
 	}
 	if code := peer.End(); err == nil || errors.Is(err, rpc.ErrClosed) {
-		err = fmt.Errorf("%s ended with exit code %d%s", sv.Name, code, sv.log.complaint())
+		err = fmt.Errorf("%s ended with exit code %d%s", sv.Name, code, complaint(sv.log.Recent()))
 	}
 	return err
 }
@@ -99,7 +100,7 @@ func (sv *server) serve(ctx context.Context, peer *rpc.Peer) {
 				sv.used = time.Now()
 			}
 			if wait = sv.set.waits.idle - time.Since(sv.used); wait <= 0 {
-				sv.log.say("Stopped, since nothing uses it")
+				sv.log.Note("Stopped, since nothing uses it")
 				k := sv.set.kind(sv.Name)
 				k.crashes, k.failure = nil, nil
 				sv.retire(errStopped)
@@ -118,7 +119,7 @@ func (sv *server) ended(why error) {
 		sv.retire(why)
 		return
 	}
-	sv.log.say(why.Error())
+	sv.log.Note(why.Error())
 	if sv.peer == nil {
 		why = sv.withInstall(why) // a program that cannot even start is often a stand-in, such as rustup's
 	}

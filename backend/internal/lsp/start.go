@@ -40,7 +40,7 @@ func (sv *server) start(ctx context.Context, confine bool) (*rpc.Peer, error) {
 		s.makeRoom()
 		s.announce(event.LanguagesChanged)
 	})
-	sv.log.say(fmt.Sprintf("Starting %s in %s", strings.Join(words, " "), sv.root))
+	sv.log.Note(fmt.Sprintf("Starting %s in %s", strings.Join(words, " "), sv.root))
 	path := search.Path()
 	env = withPath(env, path)
 	for name, value := range sv.Env {

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/terminal/clip"
 )
 
@@ -101,7 +102,7 @@ func (c *catalog) write(folder string) error {
 	for name, data := range files {
 		if path := filepath.Join(folder, name); err == nil {
 			if old, _ := os.ReadFile(path); !bytes.Equal(old, data) {
-				err = replaceFile(path, data)
+				err = atomicfile.WriteCache(path, data)
 			}
 		}
 	}
@@ -111,14 +112,6 @@ func (c *catalog) write(folder string) error {
 		}
 		return err
 	}))
-}
-
-func replaceFile(path string, data []byte) error {
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%d", os.Getpid()))
-	if err := os.WriteFile(temporary, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
 }
 
 // encode takes only what has come from JSON, and so cannot fail.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/review/blob"
 )
@@ -59,15 +60,14 @@ func (k *discard) save() error {
 	if err := os.MkdirAll(k.desk.Dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(k.desk.Dir, "saving")
-	if err != nil {
-		return err
+	data, err := json.Marshal(k)
+	if err == nil {
+		err = atomicfile.Write(k.path, data)
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(json.NewEncoder(file).Encode(k), file.Sync(), file.Close()); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot keep a copy to undo the discard: %w", err)
 	}
-	return os.Rename(file.Name(), k.path)
+	return nil
 }
 
 // noteOutcome stores what is on the disk now, so that an undo can tell a later edit.

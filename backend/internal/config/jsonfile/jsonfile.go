@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"bottega/backend/fault"
+	"bottega/backend/internal/atomicfile"
 )
 
 const formatVersion = 1
@@ -187,14 +188,5 @@ func (f File) replace(data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".bottega-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return atomicfile.Write(path, data)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/openai"
 )
@@ -90,6 +91,6 @@ func (k *knowledge) load() {
 // save may fail, or be cut short: the endpoint is then asked again.
 func (k *knowledge) save() {
 	if data, err := json.Marshal(k.found); err == nil && k.file != "" && os.MkdirAll(filepath.Dir(k.file), 0o700) == nil {
-		_ = os.WriteFile(k.file, data, 0o600)
+		_ = atomicfile.WriteCache(k.file, data)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/search/segment"
 	"bottega/backend/internal/workspace/ignore"
 )
@@ -63,13 +64,8 @@ func (l *ledger) save(dir string) {
 	if !l.unsaved || gob.NewEncoder(&body).Encode(l.entries) != nil {
 		return
 	}
-	file, err := os.CreateTemp(dir, "*"+segment.DraftExtension)
-	if err != nil {
-		return
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(body.Bytes())), body.Bytes()...))
-	l.unsaved = errors.Join(err, file.Close()) != nil || os.Rename(file.Name(), filepath.Join(dir, ledgerFile)) != nil
+	data := append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(body.Bytes())), body.Bytes()...)
+	l.unsaved = atomicfile.WriteCache(filepath.Join(dir, ledgerFile), data) != nil
 }
 
 func (l *ledger) record(name string, known entry) {

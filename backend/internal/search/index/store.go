@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/segment"
 )
@@ -46,7 +47,7 @@ func newStore(top string, model embed.Model) *store {
 	}
 	_ = os.Chtimes(s.dir, time.Now(), time.Now()) // it may not exist yet
 	removeOld(top, unusedFor, func(name string) bool { return name != ledgerFile })
-	removeOld(s.dir, time.Hour, func(name string) bool { return strings.HasSuffix(name, segment.DraftExtension) })
+	removeOld(s.dir, time.Hour, func(name string) bool { return strings.HasSuffix(name, atomicfile.DraftSuffix) })
 	return s
 }
 

@@ -2,8 +2,8 @@ package segment
 
 import (
 	"bufio"
+	"crypto/rand"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/search/mapped"
 	"bottega/backend/internal/search/words"
 )
@@ -21,8 +22,6 @@ const (
 	Full = 8192
 	// Extension ends the name of a whole segment.
 	Extension = ".segment"
-	// DraftExtension ends that of a file being written.
-	DraftExtension = ".draft"
 )
 
 // Builder gathers files for a segment.
@@ -117,17 +116,13 @@ func (b *Builder) Write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, fmt.Sprintf("%016x-*%s", time.Now().UnixNano(), DraftExtension))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	// It is not synced: after a crash the checksum tells, and the files are indexed again.
-	if err := errors.Join(b.encode(file), file.Close()); err != nil {
+	name := fmt.Sprintf("%016x-%.8s%s", time.Now().UnixNano(), rand.Text(), Extension)
+	// After a crash the checksum tells of a damaged segment, and its files are indexed again.
+	if err := atomicfile.StreamCache(filepath.Join(dir, name), b.encode); err != nil {
 		return err
 	}
 	*b = Builder{chunks: b.chunks[:0], names: b.names[:0], vectors: b.vectors[:0], postings: b.postings[:0]}
-	return os.Rename(file.Name(), file.Name()[:len(file.Name())-len(filepath.Ext(file.Name()))]+Extension)
+	return nil
 }
 
 func (b *Builder) encode(to io.Writer) error {
