@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // program is bottega, built from this tree.
@@ -33,12 +34,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 // isolated is bottega with none of the user's settings, keys or dotfiles.
 func isolated(t *testing.T) agent {

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/png"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -13,23 +12,19 @@ import (
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // lay writes files, in pairs of name and text. A name that starts with ~/ is in the home folder.
 func (r *rig) lay(pairs ...string) {
 	for ; len(pairs) > 0; pairs = pairs[2:] {
-		path := r.files.Abs(strings.Replace(pairs[0], "~", os.Getenv("HOME"), 1))
-		r.must(os.MkdirAll(filepath.Dir(path), 0o755))
-		r.must(os.WriteFile(path, []byte(pairs[1]), 0o644))
+		testkit.WriteFile(r.t, r.files.Abs(strings.Replace(pairs[0], "~", os.Getenv("HOME"), 1)), pairs[1])
 	}
 }
 
 func (r *rig) script(text string) {
-	command := exec.Command("sh", "-ec", text)
-	command.Dir = r.dir
-	if out, err := command.CombinedOutput(); err != nil {
-		r.t.Fatalf("%v: %s", err, out)
-	}
+	r.t.Helper()
+	testkit.Sh(r.t, r.dir, text)
 }
 
 // tell runs a message with a one-word reply, and returns all that the user's side has said in the chat.

@@ -2,21 +2,17 @@ package engine
 
 import (
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 func (r *rig) inRepository(script string) {
 	r.t.Helper()
-	shell := exec.Command("sh", "-ec", "git init -q; git config user.name Ada; git config user.email ada@example.com; "+script)
-	shell.Dir = r.dir
-	if out, err := shell.CombinedOutput(); err != nil {
-		r.t.Fatalf("%v: %s", err, out)
-	}
+	testkit.Sh(r.t, r.dir, "git init -q; git config user.name Ada; git config user.email ada@example.com; "+script)
 }
 
 func TestADraftSeesTheStagedChangesButNoHiddenFile(t *testing.T) {

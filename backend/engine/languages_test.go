@@ -2,13 +2,13 @@ package engine
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 func readLints(paths ...string) modeltest.Reply {
@@ -16,9 +16,7 @@ func readLints(paths ...string) modeltest.Reply {
 }
 
 func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
-	if _, err := exec.LookPath("gopls"); err != nil {
-		t.Fatal("this test needs gopls on the PATH")
-	}
+	testkit.Program(t, "gopls")
 	r := newRig(t, event.ApproveAuto, readLints("main.go"), modeltest.Say("It is off."))
 	r.write("go.mod", "module shop\n\ngo 1.22\n")
 	r.write("main.go", "package main\n\nfunc main() {\n\tprintln(1)\n}\n")

@@ -3,13 +3,13 @@ package engine
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // rig is a real workspace with a scripted model, and one chat in it.
@@ -128,16 +128,10 @@ func (r *rig) content(name string) string {
 
 func (r *rig) must(err error) {
 	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
+	testkit.Must(r.t, err)
 }
 
 func (r *rig) expect(text string, parts ...string) {
 	r.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			r.t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
+	testkit.Contains(r.t, text, parts...)
 }

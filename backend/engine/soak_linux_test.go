@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -16,6 +15,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // holdings are what this process has. Its processes include those that have ended and were never waited for.
@@ -64,11 +64,8 @@ type soaker struct {
 }
 
 func newSoaker(t *testing.T) *soaker {
-	for _, program := range []string{"gopls", "mcp-server-everything"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Fatalf("this test needs %s on the PATH", program)
-		}
-	}
+	testkit.Program(t, "gopls")
+	testkit.Program(t, "mcp-server-everything")
 	s := &soaker{rig: newRig(t, event.ApproveAll)}
 	s.write("go.mod", "module shop\n\ngo 1.22\n")
 	s.write("main.go", "package main\n\nfunc main() {\n\tprintln(price0)\n}\n")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // TestMain lets the test binary stand in for the program, so that signals and exit codes are real.
@@ -69,9 +70,7 @@ func (c *cli) write(text string) {
 
 func (c *cli) expect(got, want string) {
 	c.t.Helper()
-	if !strings.Contains(got, want) {
-		c.t.Errorf("%q lacks %q", got, want)
-	}
+	testkit.Contains(c.t, got, want)
 }
 
 func TestRunThenReviewAndRestore(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/internal/testkit"
 )
 
 // memoryKeychain is unavailable when nil.
@@ -35,12 +36,7 @@ func newHome(t *testing.T, chain memoryKeychain, settings string) *Home {
 	return home
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 func contents(file jsonfile.File) string {
 	data, _ := os.ReadFile(string(file))

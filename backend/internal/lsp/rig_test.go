@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/watch"
+	"bottega/internal/testkit"
 )
 
 // rig is a trusted folder with a real watcher, and no sandbox.
@@ -35,14 +35,7 @@ type noSandbox struct{}
 func (noSandbox) Check() error                            { return errors.New("there is none") }
 func (n noSandbox) Wrap(bool, []string) ([]string, error) { return nil, n.Check() }
 
-func need(t testing.TB, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil {
-		t.Fatalf("this test needs %s on the PATH", program)
-	}
-	return path
-}
+var need = testkit.Program
 
 func newRig(t testing.TB, content files, users map[string]config.LanguageServer) *rig {
 	dir := filepath.Join(t.TempDir(), "a shop #1 é")
@@ -134,11 +127,7 @@ func (r *rig) state(name string) event.LanguageServer {
 
 func (r *rig) eventually(what string, holds func() bool) {
 	r.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			r.t.Fatalf("never: %s", what)
-		}
-	}
+	testkit.Eventually(r.t, what, holds)
 }
 
 // expect wants text to hold the parts, or to be empty if there are none.
@@ -147,18 +136,9 @@ func (r *rig) expect(text string, parts ...string) {
 	if len(parts) == 0 && text != "" {
 		r.t.Errorf("expected nothing, and got:\n%s", text)
 	}
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			r.t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
+	testkit.Contains(r.t, text, parts...)
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 func at(line, column int) event.Position { return event.Position{Line: line, Column: column} }

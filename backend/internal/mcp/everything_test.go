@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/internal/testkit"
 )
 
 const everything = "mcp-server-everything"
@@ -35,9 +36,7 @@ func listenEverything(t *testing.T, transport string) string {
 }
 
 func TestTheReferenceServer(t *testing.T) {
-	if _, err := exec.LookPath(everything); err != nil {
-		t.Fatalf("%v; make test installs it", err)
-	}
+	testkit.Program(t, everything)
 	for name, define := range map[string]func(*testing.T) event.McpDefinition{
 		"stdio": func(*testing.T) event.McpDefinition { return event.McpDefinition{Command: everything + " stdio"} },
 		"http": func(t *testing.T) event.McpDefinition {

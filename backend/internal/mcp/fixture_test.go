@@ -15,6 +15,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
+	"bottega/internal/testkit"
 )
 
 // memory keeps grants as the keychain would.
@@ -142,21 +143,9 @@ func (f *fixture) file(name string) string {
 	return string(data)
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
-func expect(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
+var expect = testkit.Contains
 
 // answering fills in each form with the next of some answers, by field, over its defaults.
 func answering(seen *[]event.McpForm, answers ...map[string]string) Follower {

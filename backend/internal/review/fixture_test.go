@@ -11,6 +11,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/workspace/watch"
 	"bottega/backend/internal/workspace/workspacetest"
+	"bottega/internal/testkit"
 )
 
 const chat = "chat"
@@ -56,9 +57,7 @@ func eachWay(t *testing.T, setUp string, test func(*fixture)) {
 
 func (f *fixture) check(err error) {
 	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	testkit.Must(f.t, err)
 }
 
 func (f *fixture) reopen() {

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/workspacetest"
+	"bottega/internal/testkit"
 )
 
 // bench is a real repository with a desk at it.
@@ -40,18 +41,12 @@ func newBench(t *testing.T, script string) *bench {
 
 func (b *bench) must(err error) {
 	b.t.Helper()
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	testkit.Must(b.t, err)
 }
 
 func (b *bench) fails(err error, parts ...string) {
 	b.t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			b.t.Fatalf("wanted an error with %q, got %v", part, err)
-		}
-	}
+	testkit.FailsWith(b.t, err, parts...)
 }
 
 func (b *bench) prints(script, want string) {

@@ -10,17 +10,13 @@ import (
 	"testing"
 
 	"bottega/backend/fault"
+	"bottega/internal/testkit"
 )
 
 var filled = []string{`CREATE TABLE t (text TEXT);
 	WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100) INSERT INTO t SELECT hex(zeroblob(200)) FROM n`}
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 func openFilled(t *testing.T, path string) *sql.DB {
 	t.Helper()

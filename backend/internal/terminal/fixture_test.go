@@ -12,6 +12,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/workspace"
+	"bottega/internal/testkit"
 )
 
 // patience is how long a test waits for something that should take an instant.
@@ -66,9 +67,7 @@ func newFixture(t testing.TB, adjust ...func(*Options)) *fixture {
 
 func (f *fixture) must(err error) {
 	f.Helper()
-	if err != nil {
-		f.Fatal(err)
-	}
+	testkit.Must(f.TB, err)
 }
 
 func (f *fixture) start(command string) *Job {

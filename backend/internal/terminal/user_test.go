@@ -4,12 +4,12 @@ package terminal
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/internal/testkit"
 )
 
 // userFixture is a fixture with a terminal of the user's, at its first prompt.
@@ -19,11 +19,7 @@ type userFixture struct {
 }
 
 func openUser(t *testing.T, shell string) *userFixture {
-	path, err := exec.LookPath(shell)
-	if err != nil {
-		t.Fatalf("these tests need %s: %v", shell, err)
-	}
-	t.Setenv("SHELL", path)
+	t.Setenv("SHELL", testkit.Program(t, shell))
 	newHome(t, map[string]string{
 		".bashrc":                  "PS1='ready> '; HISTCONTROL=ignoreboth; PROMPT_COMMAND='last=$?;'; alias greet='echo hello'",
 		".zshenv":                  "unsetopt global_rcs; WORD=hello",

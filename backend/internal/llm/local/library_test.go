@@ -16,6 +16,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/llm/local/hub"
 	"bottega/internal/hubtest"
+	"bottega/internal/testkit"
 )
 
 // standIn plays llama-server on a real port. What the model's file says decides how it behaves.
@@ -93,9 +94,7 @@ func (f *fixture) open(dir string) {
 
 func (f *fixture) must(err error) {
 	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	testkit.Must(f.t, err)
 }
 
 func (f *fixture) start(id string) string {

@@ -18,14 +18,10 @@ import (
 	"bottega/backend/internal/llm/local/hub"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/embedtest"
+	"bottega/internal/testkit"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 // mirror has one tiny model under every name but the default's.
 type mirror struct {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,16 +10,12 @@ import (
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/embedtest"
 	"bottega/backend/internal/workspace"
+	"bottega/internal/testkit"
 )
 
 type opener = func(context.Context, func(received, size int64)) (embed.Model, error)
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 func fromFolder(dir string) opener {
 	return func(ctx context.Context, _ func(_, _ int64)) (embed.Model, error) {
@@ -48,13 +43,7 @@ func find(t testing.TB, x *Index, query string, within ...string) event.Passages
 	return found
 }
 
-func write(t testing.TB, root string, files map[string]string) {
-	t.Helper()
-	for name, text := range files {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o700))
-		must(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
-	}
-}
+var write = testkit.WriteFiles
 
 func goSource(t testing.TB) string {
 	return filepath.Join(strings.TrimSpace(string(embedtest.Run(t, nil, "go", "env", "GOROOT"))), "src")

@@ -4,28 +4,21 @@ package loginenv
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"bottega/internal/testkit"
 )
 
 func resolve(t *testing.T, shell string, files map[string]string) (given, resolved []string) {
 	t.Helper()
-	path, err := exec.LookPath(shell)
-	if err != nil {
-		t.Fatalf("this test needs %s: %v", shell, err)
-	}
+	path := testkit.Program(t, shell)
 	home := t.TempDir()
 	// Without this folder, fish starts a long job that reads every manual page.
 	_ = os.MkdirAll(filepath.Join(home, ".local/share/fish/generated_completions"), 0o755)
-	for name, text := range files {
-		_ = os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o755)
-		if err := os.WriteFile(filepath.Join(home, name), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	testkit.WriteFiles(t, home, files)
 	given = []string{"HOME=" + home, "SHELL=" + path, "PATH=/given:/usr/bin:/bin", "KEPT=a\nb"}
 	resolved, end := Resolve(t.Context(), given)
 	end()

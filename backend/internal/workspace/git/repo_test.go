@@ -2,21 +2,18 @@ package git
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"testing"
+
+	"bottega/internal/testkit"
 )
 
 func repositoryAfter(t *testing.T, script string) string {
 	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	dir := t.TempDir()
-	command := exec.Command("sh", "-ec", `commit() { git add -A; git -c user.name=T -c user.email=t@example.com commit -qm Start; }; `+script)
-	command.Dir = dir
-	if out, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	testkit.Sh(t, dir, `commit() { git add -A; git -c user.name=T -c user.email=t@example.com commit -qm Start; }; `+script)
 	return dir
 }
 

@@ -15,19 +15,14 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/workspacetest"
+	"bottega/internal/testkit"
 )
 
 // project has the given files; a name that starts with ~/ is in the home folder.
 func project(t testing.TB, files map[string]string) (*workspacetest.Folder, *Library) {
 	f := workspacetest.New(t)
 	for name, text := range files {
-		path := f.Abs(strings.Replace(name, "~", os.Getenv("HOME"), 1))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		testkit.WriteFile(t, f.Abs(strings.Replace(name, "~", os.Getenv("HOME"), 1)), text)
 	}
 	return f, Open(f.Workspace, os.Getenv("HOME"))
 }
@@ -44,14 +39,7 @@ func problems(guides []Guide) (all string) {
 	return all
 }
 
-func expect(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
+var expect = testkit.Contains
 
 func TestFrontMatterDecidesTheKind(t *testing.T) {
 	for header, want := range map[string]event.GuideKind{

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"bottega/internal/hubtest"
+	"bottega/internal/testkit"
 )
 
 var weights = bytes.Repeat([]byte("0123456789"), 1000)
@@ -54,12 +54,7 @@ func (f fixture) wantUnfinished(err error, reason string, received int64) {
 	}
 }
 
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Fatalf("got %v, want an error with %q", err, part)
-	}
-}
+var wantError = testkit.FailsWith
 
 func TestABrokenDownloadResumes(t *testing.T) {
 	f := setUp(t)
