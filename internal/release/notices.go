@@ -63,18 +63,17 @@ func (n notices) add(name, dir string) error {
 	return err
 }
 
-// addGo takes the packages that are linked for any system, each with the folders above it in its module.
+// addGo takes the packages that are linked for any system.
 func (n notices) addGo() error {
-	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{"\t"}}{{$.Dir}}{{end}}{{end}}`
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{"\t"}}{{$.Dir}}{{"\t"}}{{join $.EmbedFiles "\t"}}{{end}}{{end}}`
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		listed, err := askGo(system, "list", "-deps", "-tags", "desktop,production,webkit2_41", "-f", format, ".", "./backend/cmd/bottega")
 		if err != nil {
 			return err
 		}
-		for line := range strings.SplitSeq(listed, "\n") {
-			name, dirs, _ := strings.Cut(line, "\t")
-			for module, dir, ok := strings.Cut(dirs, "\t"); ok && len(dir) >= len(module); dir = filepath.Dir(dir) {
-				if err := n.add(name, dir); err != nil {
+		for line := range strings.Lines(listed) {
+			if fields := strings.Split(strings.TrimSpace(line), "\t"); len(fields) >= 3 {
+				if err := n.addPackage(fields[0], fields[1], fields[2], fields[3:]); err != nil {
 					return err
 				}
 			}
@@ -86,6 +85,16 @@ func (n notices) addGo() error {
 		n[name] = []string{"Copyright The Go Authors, under the BSD 3-Clause licence: https://go.dev/LICENSE"}
 	}
 	return err
+}
+
+// addPackage takes the package in dir, with the folders above it in its module and the programs that it embeds.
+func (n notices) addPackage(module, moduleDir, dir string, embedded []string) error {
+	for ; len(dir) >= len(moduleDir); dir = filepath.Dir(dir) {
+		if err := n.add(module, dir); err != nil {
+			return err
+		}
+	}
+	return n.addPrebuilt(module, embedded)
 }
 
 func askGo(system string, args ...string) (string, error) {
