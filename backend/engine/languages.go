@@ -8,6 +8,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/guard/sandbox"
 	"bottega/backend/internal/lsp"
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/tools/lints"
@@ -23,6 +24,7 @@ type languages struct {
 
 func (w *Workspace) openLanguages() {
 	options := lsp.Options{Workspace: w.files, Config: w.languageConfig, Environment: w.childEnvironment, Sandbox: w.guard.sandbox}
+	options.ReadingSandbox = sandbox.Reading{Sandbox: w.guard.sandbox}
 	options.SyncFiles = func(ctx context.Context) bool { return w.watcher != nil && w.watcher.Sync(ctx) }
 	if w.options.Purpose == ForWindow {
 		options.OnChange = func(change event.Type) { w.bus.publish(event.Event{Type: change}) }
@@ -49,7 +51,7 @@ func (w *Workspace) languageConfig() lsp.Config {
 
 func (h chatHost) lintTools(scope chat.Scope) []tool.Tool {
 	source := lints.Source{
-		Workspace: h.files, Servers: h.languages.servers, Changed: h.changedFiles,
+		Workspace: h.files, Servers: h.languages.servers, Changed: h.changedFiles, ReadOnly: scope.ReadOnly,
 		Heard:      func(results []lsp.Result) { h.follower(scope.Chat).Heard(results) },
 		HowToTrust: "The user can pass --trust to bottega run",
 	}

@@ -19,6 +19,8 @@ type Scope struct {
 	FirstDay string
 	// Browses is set for the subagent that drives a browser.
 	Browses bool
+	// ReadOnly reports whether the turn may change nothing, as its mode is now.
+	ReadOnly func() bool
 	// Controls is nil for a subagent.
 	Controls *Controls
 }
@@ -34,6 +36,7 @@ type Controls struct {
 
 func (t *turn) tools() []tool.Tool {
 	scope := Scope{Turn: t.id, Owner: t.root().id.Chat, FirstDay: brief.FirstDay(t.loop.History)}
+	scope.ReadOnly = func() bool { return t.rights().Mode.ReadOnly() }
 	if t.subagent != nil {
 		scope.Browses = t.subagent.kind.browses
 		return t.subagent.kind.choose(t.Host.Tools(scope))

@@ -28,6 +28,7 @@ type change struct {
 
 // FilesChanged takes a watcher's report: paths within the workspace, of which a folder stands for all in it, and nil for everything.
 func (s *Set) FilesChanged(names []string) {
+	s.alsoReader(func(reader *Set) { reader.FilesChanged(names) })
 	idle := false
 	if s.locked(func() { idle = len(s.servers)+len(s.documents) == 0 }); idle {
 		return

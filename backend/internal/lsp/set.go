@@ -53,7 +53,8 @@ type Options struct {
 	Workspace   *workspace.Workspace
 	Config      func() Config
 	Environment func(context.Context) ([]string, error)
-	Sandbox     Sandbox
+	// ReadingSandbox lets nothing in the workspace be written, and is for CheckReading.
+	Sandbox, ReadingSandbox Sandbox
 	// SyncFiles returns once FilesChanged has been told of all earlier changes, or says that it may not have been.
 	SyncFiles func(context.Context) (complete bool)
 	// OnChange, if set, is told event.ProblemsChanged or event.LanguagesChanged.
@@ -89,6 +90,8 @@ type Set struct {
 	// existing are the files whose creation servers have heard of.
 	existing map[string]bool
 	dueNews  map[event.Type]bool
+	// reader has the servers of CheckReading, from its first call.
+	reader *Set
 }
 
 // NewSet makes a Set. The caller must call Close.
@@ -109,11 +112,13 @@ func (s *Set) Close() {
 	s.mu.Lock()
 	s.close()
 	s.mu.Unlock()
+	s.alsoReader((*Set).Close)
 	s.running.Wait()
 }
 
 // Reconfigure applies a change in what Options.Config gives.
 func (s *Set) Reconfigure() {
+	s.alsoReader((*Set).Reconfigure)
 	config := s.options.Config()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -125,6 +130,7 @@ func (s *Set) Reconfigure() {
 
 // Restart ends the servers with a name, or all for "", and forgives their crashes. Those with files in the editor start again.
 func (s *Set) Restart(name string) {
+	s.alsoReader(func(reader *Set) { reader.Restart(name) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.restart(name)

@@ -28,6 +28,10 @@ type Definition struct {
 	PushOnly []string
 	// candidates stand in for Command, best first.
 	candidates []candidate
+	// builds is set if it cannot check without writing in the project, and onlyReads if it never writes there.
+	builds, onlyReads bool
+	// barred says why it may not start.
+	barred string
 }
 
 // candidate is one program that can serve.
@@ -57,8 +61,9 @@ func builtIn() []Definition {
 			},
 			RootMarkers: []string{"node_modules/typescript"},
 		},
-		Configs:  []string{"tsconfig.json", "jsconfig.json", "package.json"},
-		Packages: []string{"node_modules", "node_modules/@*"},
+		Configs:   []string{"tsconfig.json", "jsconfig.json", "package.json"},
+		Packages:  []string{"node_modules", "node_modules/@*"},
+		onlyReads: true,
 		candidates: []candidate{
 			{words: []string{"tsc", "--lsp", "--stdio"}, ifNative: true},
 			{words: []string{"typescript-language-server", "--stdio"}},
@@ -69,8 +74,9 @@ func builtIn() []Definition {
 			Languages:   map[string]string{".py": "python", ".pyi": "python"},
 			RootMarkers: []string{"pyrightconfig.json", "pyproject.toml", ".venv"},
 		},
-		Configs:  []string{"pyrightconfig.json", "pyproject.toml"},
-		Packages: []string{"*venv/lib/*/site-packages", "*venv/Lib/site-packages"},
+		Configs:   []string{"pyrightconfig.json", "pyproject.toml"},
+		Packages:  []string{"*venv/lib/*/site-packages", "*venv/Lib/site-packages"},
+		onlyReads: true,
 		candidates: []candidate{
 			{words: []string{"pyright-langserver", "--stdio"}},
 			{words: []string{"basedpyright-langserver", "--stdio"}},
@@ -83,6 +89,7 @@ func builtIn() []Definition {
 		},
 		Configs:    []string{"Cargo.toml", "Cargo.lock"},
 		candidates: []candidate{{words: []string{"rust-analyzer"}}},
+		builds:     true,
 	}, {
 		Name: "clangd", Install: clangdInstall(),
 		LanguageServer: config.LanguageServer{
@@ -114,8 +121,19 @@ func (d *Definition) change(user config.LanguageServer) {
 		user.RootMarkers = d.RootMarkers
 	}
 	if d.LanguageServer = user; len(user.Command) > 0 {
-		d.Install = ""
+		d.Install, d.onlyReads = "", false
 	}
+}
+
+// ForReading gives the server as it may run when nothing in the workspace may change. sandboxed says whether that can be enforced.
+func (d Definition) ForReading(sandboxed bool) Definition {
+	switch d.Unsandboxed = false; {
+	case d.builds:
+		d.Install, d.barred = "", "checks by building the project"
+	case !sandboxed && !d.onlyReads:
+		d.Install, d.barred = "", "can write in the workspace, with no sandbox here to stop it"
+	}
+	return d
 }
 
 func merged[V any](base, over map[string]V) map[string]V {

@@ -29,6 +29,9 @@ type Search struct {
 
 // Find gives the server's command, which starts with an absolute path. It runs nothing.
 func (d Definition) Find(search Search) ([]string, error) {
+	if d.barred != "" {
+		return nil, fmt.Errorf("this turn may change nothing, and %s %s. It runs in Agent mode", d.Name, d.barred)
+	}
 	candidates := d.candidates
 	if len(d.Command) > 0 {
 		candidates = []candidate{{words: d.Command}}

@@ -31,6 +31,8 @@ type readLintsArgs struct {
 type Source struct {
 	Workspace *workspace.Workspace
 	Servers   *lsp.Set
+	// ReadOnly reports whether the turn may change nothing just now.
+	ReadOnly func() bool
 	// Heard is told the results that the model gets.
 	Heard func([]lsp.Result)
 	// Changed lists the files with changes in review, as absolute paths.
@@ -57,7 +59,11 @@ func ReadLints(source Source) tool.Tool {
 			if err != nil {
 				return tool.Result{}, err
 			}
-			results := source.Servers.Check(ctx, files)
+			check := source.Servers.Check
+			if source.ReadOnly() {
+				check = source.Servers.CheckReading
+			}
+			results := check(ctx, files)
 			if ctx.Err() != nil {
 				return tool.Result{}, ctx.Err()
 			}

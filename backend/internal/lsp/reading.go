@@ -1,0 +1,54 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+)
+
+// CheckReading is Check for a turn that may change nothing. The usual servers can write in the
+// workspace (Cargo.lock, go.sum, a cache), so it has servers of its own, which cannot.
+func (s *Set) CheckReading(ctx context.Context, paths []string) []Result {
+	if !s.options.Config().Trusted {
+		return s.Check(ctx, paths) // which starts nothing, and has the window offer to trust
+	}
+	var reader *Set
+	s.locked(func() {
+		if s.reader == nil {
+			s.reader = s.newReader()
+		}
+		reader = s.reader
+	})
+	results := reader.Check(ctx, paths)
+	s.locked(func() {
+		for n, r := range results {
+			results[n].Unsaved = s.documents[r.Path] != nil && s.documents[r.Path].unsaved()
+		}
+	})
+	return results
+}
+
+func (s *Set) newReader() *Set {
+	options := s.options
+	options.Sandbox, options.Config, options.OnChange = s.options.ReadingSandbox, s.readingConfig, nil
+	reader := NewSet(options)
+	reader.waits = s.waits
+	reader.closing, reader.close = context.WithCancel(s.closing)
+	return reader
+}
+
+func (s *Set) readingConfig() Config {
+	config, sandboxed := s.options.Config(), s.options.ReadingSandbox.Check() == nil
+	config.Confine, config.Definitions = true, slices.Clone(config.Definitions)
+	for n, d := range config.Definitions {
+		config.Definitions[n] = d.ForReading(sandboxed)
+	}
+	return config
+}
+
+// alsoReader passes a call on to the servers of CheckReading, if there are any.
+func (s *Set) alsoReader(call func(*Set)) {
+	var reader *Set
+	if s.locked(func() { reader = s.reader }); reader != nil {
+		call(reader)
+	}
+}
