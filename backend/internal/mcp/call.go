@@ -74,7 +74,7 @@ func (s *Set) Call(ctx context.Context, plan Plan, follow Follower, begin func()
 			return now.link.session.CallTool(ctx, &sdk.CallToolParams{Meta: meta, Name: tool.Name, Arguments: arguments})
 		})
 		if err == nil {
-			result = Result{Parts: partsOf(answer.Content...), Structured: answer.StructuredContent, Failed: answer.IsError}
+			result = Result{Parts: partsOf(answer.Content...), Structured: unmarkNumbers(answer.StructuredContent), Failed: answer.IsError}
 		}
 		return err
 	})

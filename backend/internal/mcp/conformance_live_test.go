@@ -19,9 +19,8 @@ import (
 
 const suiteDir = "../../../build/peers/conformance"
 
-// unsupported are the scenarios that must be seen to fail: three of extensions to the protocol, and one whose
-// metadata names another issuer than the one that was asked, which RFC 8414 tells a client to refuse.
-var unsupported = regexp.MustCompile(`client-credentials|cross-app-access|oauth-metadata-backcompat`)
+// unsupported are the scenarios that must be seen to fail: those of extensions to the protocol.
+var unsupported = regexp.MustCompile(`client-credentials|cross-app-access`)
 
 // TestLiveConformance has the protocol's own suite start this test binary as its client, once for each scenario.
 func TestLiveConformance(t *testing.T) {

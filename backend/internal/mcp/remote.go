@@ -59,7 +59,7 @@ type courier struct {
 }
 
 func (c *courier) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme != c.origin.Scheme || request.URL.Host != c.origin.Host {
+	if !sameOrigin(request.URL, c.origin) {
 		return nil, httpError{fmt.Sprintf("it points to another site, %s://%s. If you trust that, put it in \"url\"", request.URL.Scheme, request.URL.Host)}
 	}
 	request = request.Clone(request.Context())
@@ -80,6 +80,7 @@ func (c *courier) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		response.Body = http.MaxBytesReader(nil, response.Body, maxMessage)
 	}
+	response.Body = newMarkedBody(response.Body)
 	return response, nil
 }
 

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bottega/backend/event"
@@ -123,6 +125,8 @@ func (l *link) failed(err error) error {
 	case errors.Is(err, errSilent) || broken(err):
 		l.end(err)
 		next = unknown + "The server is started again for the next call."
+	case !errors.As(err, new(*jsonrpc.Error)) && strings.HasPrefix(err.Error(), "calling "): // the SDK could not read the answer
+		next = "\nIts answer breaks the protocol. The call has probably taken effect: check that before you repeat it."
 	}
 	return fmt.Errorf("the MCP server %q failed: %w%s", l.server.Name, why, next)
 }

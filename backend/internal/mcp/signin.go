@@ -111,8 +111,9 @@ func (a *account) authorize(ctx context.Context, open func(page string)) error {
 	}
 	defer listener.Close()
 	var resource string
+	issuer := &siteIssuer{}
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL: redirect, RequestRefreshToken: true, AcceptUnadvertisedIss: true, Client: &http.Client{Timeout: authTimeout},
+		RedirectURL: redirect, RequestRefreshToken: true, AcceptUnadvertisedIss: true, Client: &http.Client{Timeout: authTimeout, Transport: issuer},
 		ScopeFilter: func(asked []string) []string {
 			return a.scopes(asked, earlier, challenge.status == http.StatusForbidden)
 		},
@@ -123,7 +124,11 @@ func (a *account) authorize(ctx context.Context, open func(page string)) error {
 			}
 			resource = page.Query().Get("resource")
 			open(args.URL)
-			return awaitCode(ctx, listener, page.Query().Get("state"))
+			result, err := awaitCode(ctx, listener, page.Query().Get("state"))
+			if err == nil {
+				result.Iss = issuer.shown(result.Iss)
+			}
+			return result, err
 		},
 		NewTokenSource: func(_ context.Context, c *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
 			return oauth2.StaticTokenSource(token), a.store(&grant{
@@ -137,11 +142,12 @@ func (a *account) authorize(ctx context.Context, open func(page string)) error {
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.address, nil)
+	name, header := resourceOf(ctx, config.Client, a.address, challenge.header)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, name, nil)
 	if err != nil {
 		return err
 	}
-	refusal := &http.Response{StatusCode: challenge.status, Header: challenge.header, Body: http.NoBody}
+	refusal := &http.Response{StatusCode: challenge.status, Header: header, Body: http.NoBody}
 	if err = handler.Authorize(ctx, request, refusal); err != nil && strings.Contains(err.Error(), "regist") {
 		return fmt.Errorf(`%w. Register a client with the redirect address http://localhost:%d/callback, and give its CLIENT_ID under "auth"`, err, usualPort)
 	}

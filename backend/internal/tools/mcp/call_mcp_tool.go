@@ -60,7 +60,7 @@ func (c caller) prepare(server, name string, written json.RawMessage) (tool.Call
 	}
 	plan, err := c.servers.Plan(server, name, arguments)
 	if err != nil {
-		return tool.Call{View: viewOf(shown)}, err
+		return tool.Call{View: viewOf(shown)}, defused{err}
 	}
 	shown = event.McpCall{Server: plan.Server, Tool: plan.Tool, Arguments: brief(rows(plan.Arguments))}
 	use := tool.McpUse{
@@ -98,6 +98,8 @@ func (c caller) run(ctx context.Context, plan mcp.Plan, shown event.McpCall, upd
 	result = tool.Result{View: viewOf(shown)}
 	if err == nil {
 		result = present(c.servers, shown, answer)
+	} else {
+		err = defused{err}
 	}
 	if answer.Failed {
 		err = fmt.Errorf("%s/%s reports a failure: %s", plan.Server, plan.Tool, result.Text)

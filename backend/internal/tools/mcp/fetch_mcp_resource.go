@@ -53,7 +53,7 @@ func FetchMcpResource(servers *mcp.Set, ws *workspace.Workspace, writer *review.
 			answer, err := servers.Read(ctx, plan.Server, args.URI, follower(shown, await, update))
 			switch {
 			case err != nil:
-				return tool.Result{}, err
+				return tool.Result{}, defused{err}
 			case target == "":
 				return present(servers, shown, answer), nil
 			}

@@ -108,12 +108,18 @@ func spill(servers *mcp.Set, text string) (shown, path string) {
 	return fmt.Sprintf("The result has %d bytes. All of it is in %s\nRead or Grep that file for the rest. Its start:\n%s", len(text), path, clip.Head(text, maxPreview)), path
 }
 
+// defused is an error that may quote a server, which cannot speak through it as a reminder does.
+type defused struct{ error }
+
+func (d defused) Error() string { return web.Defuse(d.error.Error()) }
+func (d defused) Unwrap() error { return d.error }
+
 // noted adds some lines to what the model reads, be that a result or an error.
 func noted(result tool.Result, err error, notes ...string) (tool.Result, error) {
 	if len(notes) == 0 {
 		return result, err
 	}
-	more := "\n\n" + strings.Join(notes, "\n")
+	more := "\n\n" + web.Defuse(strings.Join(notes, "\n"))
 	if result.Text += more; err != nil {
 		err = fmt.Errorf("%w%s", err, more)
 	}
