@@ -34,14 +34,30 @@ func ParseURL(address string) (*url.URL, error) {
 	}
 	if _, err := netip.ParseAddr(u.Hostname()); err != nil {
 		// Names with an underscore are in use, though the strict profile refuses them.
-		if u.Host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(u.Host); err != nil {
+		name, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(u.Hostname())
+		if err != nil {
 			return nil, fmt.Errorf("the host in %q is not a valid name. Check the URL", address)
 		}
+		u.Host = name + strings.TrimPrefix(u.Host, u.Hostname())
 	}
+	u.RawQuery = escapeQuery(u.RawQuery)
 	if bare && SiteOf(u).Reach != "" {
 		u.Scheme = "http"
 	}
 	return u, nil
+}
+
+// escapeQuery escapes what a browser would. net/url sends a query as it stands, where a space breaks the request.
+func escapeQuery(query string) string {
+	var escaped []byte
+	for _, b := range []byte(query) {
+		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	return string(escaped)
 }
 
 // SiteOf is what can be told of an address without looking its host up.

@@ -16,6 +16,7 @@ type matcher func(*html.Node) bool
 
 // mainContent goes by the page's own structure. Scoring text, as reader modes do, drops the code and tables of reference pages.
 func mainContent(document *html.Node, address *url.URL) *html.Node {
+	placeStreamed(document)
 	remove(all(document, func(n *html.Node) bool { return isCode(n) || isUnseen(n) }))
 	root, whole := document, weight(document)
 	for _, candidate := range []matcher{isMain, is("article"), named("content", "main", "main-content")} {
@@ -31,6 +32,9 @@ func mainContent(document *html.Node, address *url.URL) *html.Node {
 	}))
 	for n := range root.Descendants() {
 		tidy(n, address)
+	}
+	for _, table := range all(root, is("table")) {
+		fitTable(table)
 	}
 	return root
 }
@@ -78,7 +82,7 @@ func tidy(n *html.Node, address *url.URL) {
 		}
 	}
 	switch {
-	case is("noscript")(n):
+	case is("noscript", "summary")(n):
 		n.Data = "div"
 	case is("a")(n) && attribute(n, "href") == "":
 		n.Data = "span"
