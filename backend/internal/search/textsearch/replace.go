@@ -11,8 +11,8 @@ import (
 	"bottega/backend/internal/textfile"
 )
 
-// ErrStale means that a file no longer holds what the search saw.
-var ErrStale = errors.New("it has changed since the search")
+// errStale means that a file no longer holds what the search saw.
+var errStale = errors.New("it has changed since the search")
 
 // Replace gives a file's bytes as they are, and as they would be with the target's matches replaced.
 func (s *Search) Replace(target event.ReplaceTarget) (before, after []byte, err error) {
@@ -21,14 +21,14 @@ func (s *Search) Replace(target event.ReplaceTarget) (before, after []byte, err 
 	}
 	file, err := textfile.Decode(before)
 	if err != nil || hash(before) != target.Hash {
-		return nil, nil, ErrStale
+		return nil, nil, errStale
 	}
 	text := []byte(file.Text())
 	spans := s.spans(text, maxMatches)
 	var chosen [][]int
 	for _, n := range slices.Compact(slices.Sorted(slices.Values(target.Matches))) {
 		if n < 0 || n >= len(spans) {
-			return nil, nil, ErrStale
+			return nil, nil, errStale
 		}
 		chosen = append(chosen, spans[n])
 	}

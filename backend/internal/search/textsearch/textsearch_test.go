@@ -84,7 +84,7 @@ func TestAReplacementKeepsEveryOtherByte(t *testing.T) {
 			t.Errorf("%s: got %q, %v", c.pattern, after, err)
 		}
 		folder.Run("echo >> f")
-		if _, _, err := search.Replace(target); !errors.Is(err, ErrStale) {
+		if _, _, err := search.Replace(target); !errors.Is(err, errStale) {
 			t.Errorf("%s: got %v", c.pattern, err)
 		}
 	}

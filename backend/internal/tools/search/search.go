@@ -48,8 +48,15 @@ func compileGlob(ws *workspace.Workspace, dir, pattern string) (func(abs string)
 		rel, inside := workspace.Within(top, abs)
 		return inside && (doublestar.MatchUnvalidated(glob, rel) || literal != glob && doublestar.MatchUnvalidated(literal, rel))
 	}
+	matches := func(abs string) bool { return matchesFrom(dir, abs) || dir != ws.Root() && matchesFrom(ws.Root(), abs) }
+	if !negated {
+		return matches, nil
+	}
 	return func(abs string) bool {
-		return negated != (matchesFrom(dir, abs) || dir != ws.Root() && matchesFrom(ws.Root(), abs))
+		for len(abs) > len(dir) && !matches(abs) { // as in ripgrep, a folder is left out with all that it holds
+			abs = filepath.Dir(abs)
+		}
+		return len(abs) <= len(dir)
 	}, nil
 }
 

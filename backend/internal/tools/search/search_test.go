@@ -75,6 +75,8 @@ func TestGrep(t *testing.T) {
 		`"needle","offset":1,"head_limit":1`:                    "src/b.go:2:needle three\n[Shown: 2-2 of 4 matches; 2 more. Go on with offset 2.]",
 		`"needle","offset":9`:                                   "[Nothing at this offset: the search has 4 matches.]",
 		`"needle","type":"python"`:                              "src/deep/c.py:1:needle five",
+		`"five|two","glob":"!deep"`:                             "src/b.go:1:needle two",
+		`"five","path":"src/deep","glob":"!deep"`:               "src/deep/c.py:1:needle five",
 		`"needle","glob":"!*.go"`:                               "src/deep/c.py:1:needle five",
 		`"needle","path":"src","glob":"src/deep/*"`:             "src/deep/c.py:1:needle five",
 		`"needle","path":"out/d.go"`:                            "out/d.go:1:needle six",

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// Limit is the most files that a list holds.
-	Limit = 500_000
+	// maxFiles is the most files that a list holds.
+	maxFiles = 500_000
 	// maxAge is how long Paths makes do with a list where the watcher cannot vouch for it.
 	maxAge = 10 * time.Second
 	// maxChanges is how many changed paths are remembered; past it, the list is made anew.
@@ -45,7 +45,7 @@ type List struct {
 
 // New gives the list of a workspace. Without a watcher, it reads the disk again when asked.
 func New(ws *workspace.Workspace, watcher *watch.Watcher) *List {
-	l := &List{ws: ws, watcher: watcher, limit: Limit, updating: make(chan struct{}, 1)}
+	l := &List{ws: ws, watcher: watcher, limit: maxFiles, updating: make(chan struct{}, 1)}
 	if watcher != nil {
 		watcher.Subscribe(l.note)
 	}
@@ -72,7 +72,7 @@ func (l *List) takeChanged() map[string]bool {
 	return changed
 }
 
-// Paths gives the first Limit files, relative to the workspace and in the order of a walk. They must
+// Paths gives the first maxFiles files, relative to the workspace and in the order of a walk. They must
 // not be modified. Where not every folder is watched, a change may take ten seconds to show.
 func (l *List) Paths(ctx context.Context) ([]string, error) {
 	paths, _, err := l.update(ctx, l.synced(ctx))
