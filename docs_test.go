@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bottega/internal/testkit"
 )
 
 var (
@@ -48,4 +50,38 @@ func TestTheManualsLinksResolve(t *testing.T) {
 			}
 		}
 	}
+}
+
+// What a user can type or a model can call must have a word in the manual.
+func TestTheManualNamesEveryFlagVariableAndTool(t *testing.T) {
+	for _, surface := range []struct{ sources, pattern, prefix, pages string }{
+		{"backend/cmd/bottega/*.go", `Flags\(\)\.\w+\((?:&[\w.]+, )?"([a-z-]+)"`, "--", "docs/cli.md"},
+		{"backend/internal/config/*.go", `"(BOTTEGA_\w+)"`, "`", "docs/settings.md"},
+		{"backend/engine/*.go", `"(BOTTEGA_\w+)"`, "`", "docs/settings.md"},
+		{"backend/internal/tools/*/*.go", `tool\.Define\("(\w+)"`, "`", "docs/*.md"},
+	} {
+		manual := joined(t, surface.pages)
+		found := regexp.MustCompile(surface.pattern).FindAllStringSubmatch(joined(t, surface.sources), -1)
+		if len(found) == 0 {
+			t.Errorf("nothing in %s matches %s", surface.sources, surface.pattern)
+		}
+		for _, match := range found {
+			if !strings.Contains(manual, surface.prefix+match[1]) {
+				t.Errorf("%s is missing from %s", match[1], surface.pages)
+			}
+		}
+	}
+}
+
+// joined is the text of all the files that match a pattern, without Go's tests.
+func joined(t *testing.T, pattern string) (all string) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			text, err := os.ReadFile(path)
+			testkit.Must(t, err)
+			all += string(text)
+		}
+	}
+	return all
 }
