@@ -21,7 +21,7 @@ var licenceFile = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|copyright|no
 
 func writeNotices(path string) error {
 	found := notices{}
-	if err := errors.Join(found.addGo(), found.addNpm()); err != nil {
+	if err := errors.Join(found.addGo("linux", "darwin", "windows"), found.addNpm()); err != nil {
 		return err
 	}
 	// Many parts have the very same text, which is then given once.
@@ -63,10 +63,10 @@ func (n notices) add(name, dir string) error {
 	return err
 }
 
-// addGo takes the packages that are linked for any system.
-func (n notices) addGo() error {
+// addGo takes the packages that are linked for any of the systems.
+func (n notices) addGo(systems ...string) error {
 	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{"\t"}}{{$.Dir}}{{"\t"}}{{join $.EmbedFiles "\t"}}{{end}}{{end}}`
-	for _, system := range []string{"linux", "darwin", "windows"} {
+	for _, system := range systems {
 		listed, err := askGo(system, "list", "-deps", "-tags", "desktop,production,webkit2_41", "-f", format, ".", "./backend/cmd/bottega")
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 func TestTheNoticesReachInsideEmbeddedPrograms(t *testing.T) {
 	t.Chdir("../..")
 	found := notices{}
-	testkit.Must(t, found.addGo())
+	testkit.Must(t, found.addGo(runtime.GOOS))
 	textOf := func(part string) string {
 		for name, texts := range found {
 			if strings.HasPrefix(name, part) {

@@ -17,8 +17,8 @@ var pdfiumLicences string
 // prebuilt gives the licences of each compiled program that a dependency embeds. A module's own licence does not cover those.
 var prebuilt = map[string]string{
 	"pdfium.wasm": pdfiumLicences,
-	// Wails uses it only under the tag wv2runtime.embed, so the linker drops it.
-	"MicrosoftEdgeWebview2Setup.exe": "",
+	"MicrosoftEdgeWebview2Setup.exe": "The Windows installer carries Microsoft's WebView2 Runtime bootstrapper, unchanged. It is Microsoft's, " +
+		"under the terms at https://developer.microsoft.com/microsoft-edge/webview2.",
 }
 
 var programExtensions = []string{".wasm", ".exe", ".dll", ".so", ".dylib"}
@@ -27,12 +27,10 @@ var programExtensions = []string{".wasm", ".exe", ".dll", ".so", ".dylib"}
 func (n notices) addPrebuilt(module string, embedded []string) error {
 	for _, file := range embedded {
 		name := path.Base(file)
-		text, known := prebuilt[name]
-		if !known && slices.Contains(programExtensions, path.Ext(name)) {
-			return fmt.Errorf("%s embeds the program %s; add its licences to internal/release/prebuilt.go", module, file)
-		}
-		if text != "" {
+		if text, known := prebuilt[name]; known {
 			n[name+", in "+module] = []string{strings.TrimSpace(text)}
+		} else if slices.Contains(programExtensions, path.Ext(name)) {
+			return fmt.Errorf("%s embeds the program %s; add its licences to internal/release/prebuilt.go", module, file)
 		}
 	}
 	return nil
