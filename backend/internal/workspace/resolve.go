@@ -35,7 +35,7 @@ func (w *Workspace) ResolveEntry(path string) (string, error) {
 	return filepath.Join(parent, spelling(entry)), cmp.Or(err, CheckName(abs))
 }
 
-// Misspelt tells whether abs names an entry only because the disk ignores case. It is known on macOS and Windows.
+// Misspelt tells whether abs names an entry only because the disk ignores case.
 func Misspelt(abs string) bool {
 	given, actual := filepath.Base(abs), spelling(abs)
 	return given != actual && strings.EqualFold(given, actual)

@@ -32,13 +32,15 @@ func (s *Search) Replace(target event.ReplaceTarget) (before, after []byte, err 
 		}
 		chosen = append(chosen, spans[n])
 	}
-	after, err = file.Replace(s.changes(text, chosen)...)
+	changes, ended := s.changes(text, chosen)
+	after, err = file.ReplaceEnded(ended, changes...)
 	return before, after, err
 }
 
-// changes rewrites only the lines that the spans touch.
-func (s *Search) changes(text []byte, spans [][]int) (changes []textfile.Change) {
+// changes rewrites only the lines that the spans touch. ended says whether the last line then has its break.
+func (s *Search) changes(text []byte, spans [][]int) (changes []textfile.Change, ended bool) {
 	lineFeed := []byte("\n")
+	ended = bytes.HasSuffix(text, lineFeed)
 	line, counted := 0, 0
 	for len(spans) > 0 {
 		start := bytes.LastIndexByte(text[:spans[0][0]], '\n') + 1
@@ -54,13 +56,14 @@ func (s *Search) changes(text []byte, spans [][]int) (changes []textfile.Change)
 		change := textfile.Change{Start: line, End: line + bytes.Count(text[start:end], lineFeed) + 1}
 		change.Lines = strings.Split(string(append(written, text[copied:end]...)), "\n")
 		if end == len(text) && bytes.HasSuffix(text, lineFeed) { // no line follows the last break
-			if change.End--; change.Lines[len(change.Lines)-1] == "" {
+			change.End--
+			if ended = change.Lines[len(change.Lines)-1] == ""; ended {
 				change.Lines = change.Lines[:len(change.Lines)-1]
 			}
 		}
 		changes = append(changes, change)
 	}
-	return changes
+	return changes, ended
 }
 
 // expand appends the replacement for one match. For a regular expression it may hold $1, ${name},
