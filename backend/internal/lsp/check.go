@@ -137,6 +137,9 @@ func (sv *server) check(ctx context.Context, results []*Result) {
 			defer fault.Survive("a check by a language server")
 			defer func() { <-room }()
 			problems, err := sv.diagnose(ctx, documents[n])
+			if err == nil {
+				s.locked(func() { err = sv.doubt(problems) })
+			}
 			r.Problems, r.Err = sorted(problems), sv.explain(ctx, err)
 		})
 	}

@@ -26,6 +26,7 @@ type message struct {
 	Token     any
 	Value     struct{ Kind string }
 	Quiescent bool
+	Health    string
 }
 
 type registration struct {
@@ -72,7 +73,7 @@ func (sv *server) handle(method string, params json.RawMessage) (any, error) {
 	case "$/progress":
 		sv.progressed(m.Token, m.Value.Kind)
 	case "experimental/serverStatus":
-		sv.cargo.loaded = m.Quiescent
+		sv.cargo.loaded, sv.cargo.trouble = m.Quiescent, cargoTrouble(m.Health, m.Message)
 		sv.stir()
 	case "window/workDoneProgress/create":
 	default:

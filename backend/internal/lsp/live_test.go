@@ -70,3 +70,16 @@ func TestLiveRustAnalyzer(t *testing.T) {
 	r.write(files{"src/main.rs": "mod cart;\nfn main() { let s = String::new(); cart::total(s); cart::total(s); }\n"})
 	r.expect(r.errorsIn("src/main.rs"), "use of moved value") // only cargo finds it
 }
+
+func TestLiveRustAnalyzerCallsNothingCleanThatCargoHasNotSeen(t *testing.T) {
+	need(t, "rust-analyzer")
+	const manifest = "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n"
+	r := newRig(t, files{
+		"Cargo.toml": manifest + "[dependencies]\ngone = { path = \"gone\" }\n", ".gitignore": "target\n",
+		"src/main.rs": "fn main() {}\n", "src/stray.rs": "pub fn stray() {}\n",
+	}, nil)
+	r.expect(r.errorsIn("src/main.rs"), "unchecked: cargo cannot check the project", "gone")
+	r.write(files{"Cargo.toml": manifest})
+	r.eventually("the mended project is clean", func() bool { return r.errorsIn("src/main.rs") == "" })
+	r.expect(r.errorsIn("src/stray.rs"), "unchecked: it is in no crate")
+}

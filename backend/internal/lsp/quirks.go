@@ -52,6 +52,31 @@ type cargo struct {
 	begun   int
 	running map[string]bool
 	built   map[string][]event.Problem
+	// trouble says why cargo cannot check the project, if so.
+	trouble string
+}
+
+// cargoTrouble picks the telling line from rust-analyzer's word on its health.
+func cargoTrouble(health, message string) string {
+	_, failure, failed := strings.Cut(message, "cargo check failed")
+	if _, reason, explained := strings.Cut(failure, "\nerror: "); explained {
+		return firstLine(reason)
+	} else if failed || health == "error" {
+		return firstLine(message)
+	}
+	return ""
+}
+
+// doubt says why finding no error in a file would mean nothing: rust-analyzer is silent about code that cargo has not seen.
+func (sv *server) doubt(problems []event.Problem) error {
+	switch {
+	case !sv.usesCargo() || len(errorsAmong(problems)) > 0:
+	case sv.cargo.trouble != "":
+		return fmt.Errorf("cargo cannot check the project (%s). Run cargo check for the details", sv.cargo.trouble)
+	case slices.ContainsFunc(problems, func(p event.Problem) bool { return strings.HasSuffix(p.Source, "unlinked-file") }):
+		return errors.New("it is in no crate. Declare it with mod first")
+	}
+	return nil
 }
 
 func (sv *server) usesCargo() bool {
