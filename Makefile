@@ -119,7 +119,7 @@ else
 	@echo "The real-window tests run on Linux only."
 endif
 
-test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(ACTIONLINT) package
+test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(ACTIONLINT) package build/tools/bottega-e2e
 	$(ACTIONLINT)
 	go test -tags live,e2e -count=1 -timeout 60m -run Live ./e2e
 	PATH="$$PATH:$(CURDIR)/$(dir $(LIVE_PEERS)).bin" go test -tags live -count=1 -timeout 60m -run Live $(PACKAGES)
