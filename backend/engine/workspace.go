@@ -80,7 +80,7 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{home: h, options: options, files: files, bus: bus{deliver: options.OnEvent}}
-	if w.dataDir, err = h.config.WorkspaceDir(files.Root()); err != nil {
+	if w.dataDir, err = h.config.WorkspaceDir(h.config.KnownAs(files.Root(), dir)); err != nil {
 		return nil, err
 	}
 	if w.store, err = store.OpenChats(w.dataDir); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync/atomic"
 )
 
@@ -60,10 +61,26 @@ func (h *Home) CacheDir() string { return filepath.Join(h.dataDir, "cache") }
 
 // WorkspaceDir creates and returns the private data folder of the workspace at root, with links resolved.
 func (h *Home) WorkspaceDir(root string) (string, error) {
-	sum := sha256.Sum256([]byte(root))
-	dir := filepath.Join(h.dataDir, "workspaces", fmt.Sprintf("%x", sum[:8]))
+	dir := h.dirOf(root)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", fmt.Errorf("cannot create Bottega's data folder (%w); set BOTTEGA_HOME to a folder that you may write to", err)
 	}
 	return filepath.EvalSymlinks(dir)
+}
+
+func (h *Home) dirOf(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return filepath.Join(h.dataDir, "workspaces", fmt.Sprintf("%x", sum[:8]))
+}
+
+// KnownAs is root, unless its data lies under the letter case in which the user typed it.
+// The first release kept it so on a Linux disk that ignores case.
+func (h *Home) KnownAs(root, typed string) string {
+	typed, _ = filepath.Abs(typed)
+	if typed, _ = filepath.EvalSymlinks(typed); typed != root && strings.EqualFold(typed, root) {
+		if _, err := os.Stat(h.dirOf(typed)); err == nil {
+			return typed
+		}
+	}
+	return root
 }

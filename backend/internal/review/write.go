@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"bottega/backend/internal/review/baseline"
@@ -126,18 +123,7 @@ func (r *Review) outcome(tracker baseline.Tracker, edit Edit, now version.State)
 	case !edit.Create:
 		return tracker.File(edit.After, now.Mode)
 	case edit.Mode.Perm() == 0:
-		return tracker.File(edit.After, r.usualMode())
+		return tracker.File(edit.After, r.usualMode(r.ws.Abs(edit.Path)))
 	}
 	return tracker.File(edit.After, edit.Mode.Perm())
-}
-
-// probeMode gives the permissions of a new file. Asking for the umask would change it for every goroutine.
-func probeMode(dir string) fs.FileMode {
-	probe := filepath.Join(dir, "review.probe")
-	defer os.Remove(probe)
-	_ = os.WriteFile(probe, nil, 0o666)
-	if info, err := os.Stat(probe); err == nil {
-		return info.Mode().Perm()
-	}
-	return 0o644
 }

@@ -42,6 +42,9 @@ func Load(abs string) (Content, error) {
 		return Content{}, fmt.Errorf("%s is not a regular file", abs)
 	}
 	data, err := Read(abs, info)
+	if errors.Is(err, fs.ErrNotExist) { // the system may remember a name that has gone under another letter case
+		return Content{}, nil
+	}
 	return Content{Exists: true, Link: info.IsLink(), Mode: info.Permissions(), Data: data}, err
 }
 

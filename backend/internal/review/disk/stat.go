@@ -64,28 +64,38 @@ func Stat(abs string) (Info, error) {
 }
 
 // Folders remembers, for one pass over the disk, which paths are folders reached through no link.
-type Folders map[string]bool
+// The zero value remembers nothing.
+type Folders struct {
+	known     map[string]bool
+	spellings workspace.Spellings
+}
+
+// NewPass gives Folders that remember.
+func NewPass() Folders { return Folders{map[string]bool{}, workspace.Spellings{}} }
 
 // Stat is the function Stat, except that nothing exists below a link, or under another letter case
 // than its own: a rename from a to A must show as both a deletion and an addition.
 func (f Folders) Stat(abs string) (Info, error) {
+	if f.known == nil {
+		f = NewPass()
+	}
 	if isFolder, err := f.real(filepath.Dir(abs)); !isFolder {
 		return Info{}, err
 	}
-	if workspace.Misspelt(abs) {
+	if f.spellings.Misspelt(abs) {
 		return Info{}, nil
 	}
 	return Stat(abs)
 }
 
 func (f Folders) real(dir string) (bool, error) {
-	isFolder, known := f[dir]
+	isFolder, known := f.known[dir]
 	if known || dir == filepath.Dir(dir) {
 		return isFolder || !known, nil
 	}
 	info, err := f.Stat(dir)
-	if err == nil {
-		f[dir] = info.Mode.IsDir()
+	if err == nil && f.known != nil {
+		f.known[dir] = info.Mode.IsDir()
 	}
 	return info.Mode.IsDir(), err
 }

@@ -65,7 +65,7 @@ type observer struct {
 
 // Observe brings the snapshot up to date for the candidates, and gives a sighting for each.
 func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Context) ([]Sighting, error) {
-	o := &observer{Snapshot: s, Context: context, tx: tx, folders: disk.Folders{}, opaque: map[string]bool{}, seen: time.Now()}
+	o := &observer{Snapshot: s, Context: context, tx: tx, folders: disk.NewPass(), opaque: map[string]bool{}, seen: time.Now()}
 	o.usage = sync.OnceValues(func() (int64, error) { return blob.Usage(tx) })
 	looks := make([]look, len(candidates))
 	for n, candidate := range candidates {
