@@ -115,7 +115,7 @@ func (c *Command) finish() (links []event.FileLink, err error) {
 	return links, nil
 }
 
-// finish closes a command whose changes have all been observed. started is zero if it is unknown.
+// finish closes a command whose changes have all been observed.
 func (t *txn) finish(command int64, started time.Time) ([]event.FileLink, error) {
 	entries, err := t.ledger.OfCommand(command)
 	if err != nil {

@@ -37,6 +37,12 @@ func beVictim(stage string) {
 		})
 	case "reject":
 		_, _ = r.Reject(ctx, nil, false)
+	case "fetch":
+		_, _ = r.BeginCommand(ctx, chat, "fetch")
+		_, _ = os.Rename("ignored/fetched", "fetched"), os.Mkdir("made", 0o700)
+		_ = os.WriteFile("made/a", nil, 0o600)
+		r.owners.beat()
+		r.reached("ran")
 	case "command":
 		_, _ = r.BeginCommand(ctx, chat, "wreck")
 		_, _ = os.Remove("b"), os.WriteFile("a", []byte("new\n"), 0o600)
@@ -126,16 +132,22 @@ func TestAFileTornInPlaceIsMendedButALaterEditIsNot(t *testing.T) {
 	}
 }
 
-func TestAKilledCommandKeepsItsChangesButNotLaterOnes(t *testing.T) {
-	f := newFixture(t, false, "echo old | tee a b > c")
-	f.kill("command", 1)
+// outliveOwner returns, with the file of the killed process, once a change is surely later than its death.
+func (f *fixture) outliveOwner() string {
 	owners, _ := filepath.Glob(filepath.Join(f.dir, ownersFolder, "*"))
 	diedBy, _ := f.owners.death(filepath.Base(owners[0]))
 	<-time.After(time.Until(diedBy.Add(clockTick)))
+	return owners[0]
+}
+
+func TestAKilledCommandKeepsItsChangesButNotLaterOnes(t *testing.T) {
+	f := newFixture(t, false, "echo old | tee a b > c")
+	f.kill("command", 1)
+	owner := f.outliveOwner()
 	f.save("c", "mine\n")
 	f.reopen()
 	f.save("d", "mine too\n")
 	f.wantPending("a:M1 b:D1 c:M1!")
 	f.check(f.collectDaily(f.ctx))
-	f.equal(os.IsNotExist(errorOf(os.Stat(owners[0]))), true)
+	f.equal(os.IsNotExist(errorOf(os.Stat(owner))), true)
 }

@@ -1,11 +1,13 @@
 package review
 
 import (
+	"path"
 	"slices"
 	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
+	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
@@ -34,11 +36,27 @@ func (t *txn) suspect(ending int64) (suspect, error) {
 
 // author is unsure where the user may have made the change. A deletion found after a kill
 // has no time to go by, but rejecting one discards nothing.
-func (s suspect) author(seen snapshot.Sighting) ledger.Author {
-	if s.Phase == ledger.AfterTurn || s.dead && seen.Changed.After(s.diedBy) {
+func (t *txn) author(s suspect, seen snapshot.Sighting) ledger.Author {
+	if s.Phase == ledger.AfterTurn || s.dead && (seen.Changed.After(s.diedBy) || t.carriedAfterDeath(s, seen)) {
 		return ledger.ByCommandOrUser
 	}
 	return ledger.ByCommand
+}
+
+// carriedAfterDeath reports whether a file may have come here with a folder that was moved since the
+// command died. That leaves the file's own times alone, and sets the folder's change time but not its
+// modification time.
+func (t *txn) carriedAfterDeath(s suspect, seen snapshot.Sighting) bool {
+	if seen.After.Kind == version.Absent {
+		return false
+	}
+	untouched := seen.Changed.Before(s.Started().Add(-clockTick))
+	for dir := path.Dir(seen.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if folder, _ := disk.Stat(t.ws.Abs(dir)); folder.Changed.After(s.diedBy) && (untouched || folder.Changed.After(folder.Modified)) {
+			return true
+		}
+	}
+	return false
 }
 
 // observe looks at the candidates, and puts each change down to a command or to the user.
@@ -55,7 +73,7 @@ func (t *txn) observeAs(by suspect, candidates []snapshot.Candidate) ([]snapshot
 	if err != nil {
 		return nil, err
 	}
-	sightings, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: by.ID, Pending: func(path string) bool { return pending[path].Pending() }})
+	sightings, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: by.ID, Pending: func(rel string) bool { return pending[rel].Pending() }})
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +149,7 @@ func (t *txn) noteFirstChange(seen snapshot.Sighting, by suspect) error {
 }
 
 func (t *txn) noteCommandEdit(tracker baseline.Tracker, file ledger.File, seen snapshot.Sighting, by suspect) error {
-	entry := ledger.Entry{Author: by.author(seen), Chat: by.Chat, Command: by.ID, FormerInode: seen.FormerInode}
+	entry := ledger.Entry{Author: t.author(by, seen), Chat: by.Chat, Command: by.ID, FormerInode: seen.FormerInode}
 	step := agentStep(tracker, file, seen.After, entry)
 	step.Path = seen.Path
 	step.File.Credit(nil, []string{by.Text})

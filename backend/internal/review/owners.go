@@ -93,13 +93,15 @@ func (o *owners) death(owner string) (latest time.Time, dead bool) {
 		return time.Time{}, false
 	}
 	path := filepath.Join(o.dir, owner)
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
+	defer lock.Close()
+	if dead, _ = lock.TryLock(); dead {
+		proc.AwaitWitness(path) // or else a reject could be overwritten by what has yet to be killed
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return time.Time{}, true
 	}
-	lock := flock.New(path)
-	defer lock.Close()
-	dead, _ = lock.TryLock()
 	if info.Size() > 0 { // the witness's word; the clock of files is coarse, so its own tick is in doubt
 		return info.ModTime().Add(-time.Nanosecond), dead
 	}

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"slices"
-	"time"
 
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
@@ -58,7 +57,7 @@ func (t *txn) conclude(moved []ledger.Head, abandoned []ledger.Command) error {
 		}
 	}
 	for _, command := range abandoned {
-		if _, err := t.finish(command.ID, time.Time{}); err != nil {
+		if _, err := t.finish(command.ID, command.Started()); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -31,7 +30,7 @@ const (
 	databaseFile = "review.db"
 )
 
-var migrations = []string{blob.Schema + snapshot.Schema + ledger.Schema}
+var migrations = []string{blob.Schema + snapshot.Schema + ledger.Schema, ledger.CommandStarts}
 
 // Options say which workspace to review, and where to keep what that takes.
 type Options struct {
@@ -58,8 +57,8 @@ type Review struct {
 	db       *sql.DB
 	snapshot snapshot.Snapshot
 	owners   *owners
-	// usualMode is the permissions of a new file.
-	usualMode func() fs.FileMode
+	// usualModes has, by device, the permissions of a new file.
+	usualModes sync.Map
 
 	lifetime   context.Context
 	stop       context.CancelFunc
@@ -106,7 +105,6 @@ func Open(options Options) (*Review, error) {
 		running: map[*Command]bool{}, news: make(chan struct{}, 1), reached: func(string) {},
 	}
 	r.lifetime, r.stop = context.WithCancel(context.Background())
-	r.usualMode = sync.OnceValue(func() fs.FileMode { return probeMode(dir) })
 	if r.watcher != nil {
 		r.watcher.Exclude(dir)
 	}

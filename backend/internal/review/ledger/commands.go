@@ -1,6 +1,13 @@
 package ledger
 
-import "bottega/backend/internal/review/rows"
+import (
+	"time"
+
+	"bottega/backend/internal/review/rows"
+)
+
+// CommandStarts is the migration that keeps when each command began.
+const CommandStarts = `ALTER TABLE commands ADD COLUMN started INTEGER NOT NULL DEFAULT 0`
 
 // Phase is how surely a change made now is a command's. The numbers are stored.
 type Phase int
@@ -19,17 +26,21 @@ type Command struct {
 	// Owner names the process that runs it.
 	Owner, Chat, Text string
 	Phase             Phase
+	started           int64
 }
+
+// Started is when it began, or long ago if an earlier release began it.
+func (c Command) Started() time.Time { return time.Unix(0, c.started) }
 
 // Commands gives them all, in every process, the likeliest author of a change first.
 func (l Ledger) Commands() ([]Command, error) {
-	return rows.All(l.DB, func(c *Command) []any { return []any{&c.ID, &c.Owner, &c.Chat, &c.Text, &c.Phase} },
-		`SELECT id, owner, chat, text, phase FROM commands ORDER BY phase, id DESC`)
+	return rows.All(l.DB, func(c *Command) []any { return []any{&c.ID, &c.Owner, &c.Chat, &c.Text, &c.Phase, &c.started} },
+		`SELECT id, owner, chat, text, phase, started FROM commands ORDER BY phase, id DESC`)
 }
 
 // BeginCommand adds one in the foreground.
 func (l Ledger) BeginCommand(owner, chat, text string) (id int64, err error) {
-	return l.insert(`INSERT INTO commands (owner, chat, text, phase) VALUES (?, ?, ?, ?)`, owner, chat, text, Foreground)
+	return l.insert(`INSERT INTO commands (owner, chat, text, phase, started) VALUES (?, ?, ?, ?, ?)`, owner, chat, text, Foreground, time.Now().UnixNano())
 }
 
 // Advance moves a command on to a later phase.

@@ -52,7 +52,8 @@ var shieldFromIgnoredSignals = sync.OnceFunc(func() {
 // startWatchdog leaves a small process that kills the family if we die without doing so.
 // It learns of that when its input closes. Where it cannot start, the family does without.
 func (f *Family) startWatchdog() {
-	script := `read _; for _ in 1 2 3; do kill -9 $(` + findTagged + `); done`
+	// It leaves the vigil as soon as it finds nobody, since edits until then pass for the family's.
+	script := `read _; for _ in 1 2 3; do found=$(` + findTagged + `); [ -n "$found" ] || exec 3>&-; kill -9 $found; done`
 	watchdog := helper("bottega-watchdog", script, strconv.FormatUint(f.tag, 10))
 	_, keptOpen, leave := joinVigil()
 	watchdog.ExtraFiles, f.release = []*os.File{keptOpen}, leave

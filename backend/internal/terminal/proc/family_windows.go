@@ -103,3 +103,6 @@ func withProcess(pid int, rights uint32, use func(windows.Handle) error) error {
 
 // Witness has nobody to leave behind here: the system ends our jobs as we die, and tells no one.
 func Witness(string) (dismiss func()) { return func() {} }
+
+// AwaitWitness has nobody to wait for.
+func AwaitWitness(string) {}

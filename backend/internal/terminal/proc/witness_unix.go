@@ -3,10 +3,18 @@
 package proc
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
 )
+
+// postSuffix names the file that a witness keeps locked for as long as it lives.
+const postSuffix = ".witness"
 
 // vigil is a pipe that we and every watchdog hold open, so that it ends when the last of us has.
 var vigil struct {
@@ -36,13 +44,28 @@ func joinVigil() (read, write *os.File, leave func()) {
 func Witness(path string) (dismiss func()) {
 	read, _, leave := joinVigil()
 	witness := helper("bottega-witness", `read _; [ -f "$1" ] && echo > "$1"`, path)
+	if post, err := os.Create(path + postSuffix); err == nil {
+		defer post.Close()
+		_ = syscall.Flock(int(post.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) // without it, nobody waits
+		witness.ExtraFiles = []*os.File{post}
+	}
 	if witness.Stdin = read; read == nil || witness.Start() != nil {
 		return leave
 	}
 	return func() {
 		dismissHelper(witness)
+		_ = os.Remove(path + postSuffix)
 		leave()
 	}
+}
+
+// AwaitWitness waits until the witness that a dead process left for path has spoken, or has gone.
+func AwaitWitness(path string) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	post := flock.New(path+postSuffix, flock.SetFlag(os.O_RDWR))
+	defer post.Close()
+	_, _ = post.TryLockContext(ctx, time.Millisecond) // with no such file, there is nobody to wait for
 }
 
 // helper is a script that a signal to our own process group does not reach.

@@ -1,0 +1,22 @@
+//go:build linux || darwin
+
+package proc
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"bottega/internal/testkit"
+)
+
+func TestAwaitWitnessReturnsOnceItHasSpoken(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "owner")
+	testkit.WriteFile(t, path, "")
+	defer Witness(path)()
+	testkit.Must(t, vigil.write.Close()) // as our death would
+	AwaitWitness(path)
+	if said, _ := os.ReadFile(path); len(said) == 0 {
+		t.Error("it returned before the witness had spoken")
+	}
+}
