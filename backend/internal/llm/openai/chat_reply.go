@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"strings"
 
 	"bottega/backend/internal/llm"
 )
@@ -20,8 +19,9 @@ type chunk struct {
 }
 
 type delta struct {
-	Content, Refusal string
-	ToolCalls        []callDelta `json:"tool_calls"`
+	Content   content
+	Refusal   string
+	ToolCalls []callDelta `json:"tool_calls"`
 	// Servers differ in where they put reasoning.
 	Reasoning        string
 	ReasoningContent string   `json:"reasoning_content"`
@@ -29,20 +29,22 @@ type delta struct {
 	ThinkingBlocks   []object `json:"thinking_blocks"`
 }
 
-type callDelta struct {
-	Index    *int
-	ID       string
-	Function struct {
-		Name      string
-		Arguments json.RawMessage
-	}
-	ExtraContent json.RawMessage `json:"extra_content"`
-}
+// content is a delta's text, which some servers send as a list of parts, with reasoning among them.
+type content struct{ text, reasoning string }
 
-type partialCall struct {
-	llm.Call
-	index     *int
-	arguments strings.Builder
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, &c.text)
+	}
+	var parts []struct {
+		Text     string
+		Thinking content
+	}
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		c.text, c.reasoning = c.text+part.Text, c.reasoning+part.Thinking.text
+	}
+	return err
 }
 
 // chatDecoder gathers the chunks of Chat Completions into a message.
@@ -54,6 +56,8 @@ type chatDecoder struct {
 	reasoningField    string
 	details, thinking []object
 	finishReason      string
+	// answered is set once a chunk has held a choice.
+	answered bool
 }
 
 func (d *chatDecoder) add(data []byte) error {
@@ -70,15 +74,18 @@ func (d *chatDecoder) add(data []byte) error {
 		return nil
 	}
 	choice := next.Choices[0]
-	if choice.Message != nil && d.firstToken.IsZero() && choice.Delta.Content == "" && choice.Delta.ToolCalls == nil {
+	d.answered = true
+	if choice.Message != nil && d.firstToken.IsZero() && choice.Delta.Content == (content{}) && choice.Delta.ToolCalls == nil {
 		choice.Delta = *choice.Message
 	}
 	d.addReasoning(choice.Delta)
-	d.say(d.tags.split(choice.Delta.Content + choice.Delta.Refusal))
+	d.say(d.tags.split(choice.Delta.Content.text + choice.Delta.Refusal))
 	for _, piece := range choice.Delta.ToolCalls {
 		d.addCall(piece)
 	}
-	d.finishReason = cmp.Or(choice.FinishReason, d.finishReason)
+	if d.finishReason = cmp.Or(choice.FinishReason, d.finishReason); d.finishReason == "content_filter" {
+		return errFiltered
+	}
 	return nil
 }
 
@@ -94,7 +101,7 @@ func (d *chatDecoder) addReasoning(piece delta) {
 	case piece.Reasoning != "":
 		d.reasoningField = "reasoning"
 	}
-	d.emit(llm.Delta{Reasoning: cmp.Or(piece.ReasoningContent, piece.Reasoning)})
+	d.emit(llm.Delta{Reasoning: cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.reasoning)})
 	d.details, d.thinking = joinBlocks(d.details, piece.ReasoningDetails), joinBlocks(d.thinking, piece.ThinkingBlocks)
 }
 
@@ -121,56 +128,16 @@ func joinBlocks(blocks, fragments []object) []object {
 	return blocks
 }
 
-func (d *chatDecoder) addCall(piece callDelta) {
-	call := d.continued(piece)
-	if call == nil {
-		call = &partialCall{index: piece.Index}
-		d.calls = append(d.calls, call)
-		d.emit(llm.Delta{Call: cmp.Or(piece.Function.Name, unnamed)})
-	}
-	call.ID, call.Name = cmp.Or(call.ID, piece.ID), cmp.Or(call.Name, piece.Function.Name)
-	call.arguments.WriteString(textOf(piece.Function.Arguments))
-	if isSet(piece.ExtraContent) {
-		call.Replay = llm.Replay{"extra_content": piece.ExtraContent}
-	}
-}
-
-// continued finds the call that a piece adds to. Some servers leave out the index, or give every call the same.
-func (d *chatDecoder) continued(piece callDelta) *partialCall {
-	for n := len(d.calls) - 1; n >= 0; n-- {
-		call := d.calls[n]
-		if piece.Index != nil && call.index != nil && *piece.Index != *call.index {
-			continue
-		}
-		if call.isFollowedBy(piece) {
-			return nil
-		}
-		return call
-	}
-	return nil
-}
-
-// isFollowedBy tells the start of another call from a piece that merely repeats the name.
-func (c *partialCall) isFollowedBy(piece callDelta) bool {
-	switch {
-	case piece.Function.Name == "" || c.Name == "":
-		return false
-	case piece.ID != "" && c.ID != "":
-		return piece.ID != c.ID
-	}
-	hasArguments := textOf(piece.Function.Arguments) != ""
-	return piece.Function.Name != c.Name || (hasArguments && json.Valid([]byte(c.arguments.String())))
-}
-
+// whole does not take a bare [DONE] for a reply: gateways send that when the model behind them has failed.
 func (d *chatDecoder) whole(done bool) bool {
-	return d.finishReason != "error" && (done || d.finishReason != "")
+	return d.finishReason != "error" && (done && d.answered || d.finishReason != "")
 }
 
 func (d *chatDecoder) message() llm.Message {
 	d.say(d.tags.flush())
 	var calls []llm.Call
 	for _, partial := range d.calls {
-		partial.Arguments = partial.arguments.String()
+		partial.Arguments = partial.joinedArguments()
 		calls = append(calls, partial.Call)
 	}
 	message := d.withCalls(calls)

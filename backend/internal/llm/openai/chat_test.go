@@ -46,19 +46,25 @@ const done = "data: [DONE]\n\n"
 
 func TestStreamsAsServersSendThem(t *testing.T) {
 	for name, c := range map[string]struct{ raw, want string }{
-		"keep-alives":     {strings.Repeat(": wait\n\ndata: ping\n\n", 500) + deltas(`{"content":"hi"}`) + done, "hi"},
-		"CRLF, no space":  {"event: x\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\r\n\r\n", "hi"},
-		"multi-line data": {"data: {\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n" + done, "hi"},
-		"not streamed":    {"{\n \"choices\": [{\"message\": {\"content\": \"hi\"}, \"finish_reason\": \"stop\"}]\n}", "hi"},
-		"interleaved":     {calls(`{"index":0,"id":"a","function":{"name":"A"}}`, `{"index":1,"id":"b","function":{"name":"B","arguments":"{}"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "A{}B{}"},
-		"no index or id":  {calls(`{"function":{"name":"A","arguments":"{}"}},{"function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
-		"one index":       {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
-		"one id":          {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":1,"id":"a","function":{"name":"B","arguments":"{}"}}`), "A{}B{}"},
-		"repeated name":   {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{"}}`, `{"index":0,"function":{"name":"A","arguments":"}"}}`), "A{}"},
-		"odd usage":       {`data: {"choices":[{"delta":{"content":"hi"}}],"usage":{"prompt_tokens":"9","cost":{}}}` + "\n\n" + done, "hi"},
-		"think tags":      {deltas(`{"content":"\n<th"}`, `{"content":"ink>a < b</th"}`, `{"content":"ink>\n\nhi <think>"}`) + done, "hi <think>"},
-		"no think tag":    {deltas(`{"content":"<t"}`, `{"content":"d>"}`) + done, "<td>"},
-		"object":          {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`), `A{"x":1}`},
+		"keep-alives":      {strings.Repeat(": wait\n\ndata: ping\n\n", 500) + deltas(`{"content":"hi"}`) + done, "hi"},
+		"CRLF, no space":   {"event: x\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\r\n\r\n", "hi"},
+		"multi-line data":  {"data: {\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n" + done, "hi"},
+		"not streamed":     {"{\n \"choices\": [{\"message\": {\"content\": \"hi\"}, \"finish_reason\": \"stop\"}]\n}", "hi"},
+		"interleaved":      {calls(`{"index":0,"id":"a","function":{"name":"A"}}`, `{"index":1,"id":"b","function":{"name":"B","arguments":"{}"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "A{}B{}"},
+		"no index or id":   {calls(`{"function":{"name":"A","arguments":"{}"}},{"function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
+		"one index":        {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
+		"one id":           {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":1,"id":"a","function":{"name":"B","arguments":"{}"}}`), "A{}B{}"},
+		"repeated name":    {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{"}}`, `{"index":0,"function":{"name":"A","arguments":"}"}}`), "A{}"},
+		"odd usage":        {`data: {"choices":[{"delta":{"content":"hi"}}],"usage":{"prompt_tokens":"9","cost":{}}}` + "\n\n" + done, "hi"},
+		"think tags":       {deltas(`{"content":"\n<th"}`, `{"content":"ink>a < b</th"}`, `{"content":"ink>\n\nhi <think>"}`) + done, "hi <think>"},
+		"no think tag":     {deltas(`{"content":"<t"}`, `{"content":"d>"}`) + done, "<td>"},
+		"content parts":    {deltas(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]}`, `{"content":[{"type":"text","text":"h"}]}`, `{"content":null}`, `{"content":"i"}`) + done, "hi"},
+		"ids alone":        {calls(`{"id":1,"function":{"name":"A"}},{"id":2,"function":{"name":"B"}}`, `{"id":1,"function":{"arguments":"[]"}}`, `{"id":2,"function":{"arguments":"{}"}}`), "A[]B{}"},
+		"an id a piece":    {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{\"x\":"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"1}"}}`), `A{"x":1}`},
+		"one id and index": {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x":2}}}`), `A{"x":1}A{"x":2}`},
+		"sent again":       {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x": 1}}}`), `A{"x":1}`},
+		"spare braces":     {calls(`{"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"function":{"arguments":{"x":1}}}`, `{"function":{"arguments":"{}"}}`), `A{"x":1}`},
+		"object":           {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`), `A{"x":1}`},
 	} {
 		_, endpoint := serve(t, modeltest.Reply{Raw: c.raw})
 		reply, err := chatModel(endpoint).Stream(t.Context(), hello, ignore)
@@ -81,6 +87,8 @@ func TestFailuresAreExplained(t *testing.T) {
 	}{
 		{modeltest.Reply{Raw: deltas(`{"tool_calls":[{"id":"a","function":{"name":"A","arguments":"{}"}}]}`)}, "broke off", true},
 		{modeltest.Reply{Raw: `data: {"error":{"message":"Upstream fell"}}` + "\n\n" + done}, "Upstream fell", true},
+		{modeltest.Reply{Raw: done}, "broke off", true},
+		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"content_filter"}]}` + "\n\n" + done}, "content filter", false},
 		{modeltest.Reply{Status: 404, Raw: `{"error":"no such model"}`}, "model's name", false},
 		{modeltest.Reply{Status: 400, Raw: `[{"error":{"message":"too long"}}]`}, "It said: too long", false},
 		{modeltest.Reply{Status: 429, Raw: `{"detail":"slow"}`}, "It said: slow", true},

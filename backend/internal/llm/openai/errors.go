@@ -20,8 +20,9 @@ import (
 const maxQuoted = 600
 
 var (
-	errCut     = errors.New("the reply broke off")
-	errEndless = errors.New("the reply went on for more than 128 MB")
+	errCut      = errors.New("the reply broke off")
+	errFiltered = errors.New("the provider's content filter stopped the reply")
+	errEndless  = errors.New("the reply went on for more than 128 MB")
 )
 
 // statusError is a refusal by the server, as an HTTP status or as an event inside a stream.
@@ -70,6 +71,9 @@ func (e Endpoint) diagnose(err error) *llm.Error {
 	}
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return say("The certificate of %s is not trusted (%v). Check the base URL, or add its authority to your system.", address, untrusted.Err)
+	}
+	if errors.Is(err, errFiltered) {
+		return say("The content filter of %s stopped the reply. Word the request differently, or choose another model.", address)
 	}
 	if errors.Is(err, errEndless) {
 		return say("%s was cut off: %v.", address, err)

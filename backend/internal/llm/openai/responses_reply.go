@@ -21,6 +21,7 @@ type response struct {
 	Model, Status string
 	Output        []json.RawMessage
 	Error, Usage  json.RawMessage
+	Incomplete    struct{ Reason string } `json:"incomplete_details"`
 }
 
 type outputItem struct {
@@ -97,6 +98,8 @@ func (d *responsesDecoder) end(final response) error {
 	switch {
 	case isSet(final.Error):
 		return streamError(final.Error)
+	case final.Incomplete.Reason == "content_filter":
+		return errFiltered
 	case final.Status == "failed":
 		return errCut
 	case len(final.Output) > len(d.items):

@@ -25,8 +25,8 @@ const (
 // Hub is the base address of a hub, as HF_ENDPOINT gives it.
 type Hub string
 
-// Default is Hugging Face itself.
-const Default Hub = "https://huggingface.co"
+// huggingFace is Hugging Face itself.
+const huggingFace Hub = "https://huggingface.co"
 
 // File is a file on a hub, as the hub describes it.
 type File struct {
@@ -44,7 +44,7 @@ type Refusal struct{ error }
 var ErrNoFile = errors.New("no longer has the file")
 
 // FromEnvironment is the hub that HF_ENDPOINT names.
-func FromEnvironment() Hub { return cmp.Or(Hub(os.Getenv("HF_ENDPOINT")), Default) }
+func FromEnvironment() Hub { return cmp.Or(Hub(os.Getenv("HF_ENDPOINT")), huggingFace) }
 
 func (h Hub) base() string { return strings.TrimRight(string(h), "/") }
 

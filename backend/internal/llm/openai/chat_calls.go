@@ -1,0 +1,104 @@
+package openai
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"bottega/backend/internal/llm"
+)
+
+type callDelta struct {
+	Index    *int
+	ID       json.RawMessage // a number, from some servers
+	Function struct {
+		Name      string
+		Arguments json.RawMessage
+	}
+	ExtraContent json.RawMessage `json:"extra_content"`
+}
+
+type partialCall struct {
+	llm.Call
+	index     *int
+	arguments strings.Builder
+}
+
+func (d *chatDecoder) addCall(piece callDelta) {
+	call := d.continued(piece)
+	if call == nil {
+		call = &partialCall{index: piece.Index}
+		d.calls = append(d.calls, call)
+		d.emit(llm.Delta{Call: cmp.Or(piece.Function.Name, unnamed)})
+	}
+	call.ID, call.Name = cmp.Or(call.ID, idOf(piece)), cmp.Or(call.Name, piece.Function.Name)
+	call.arguments.WriteString(textOf(piece.Function.Arguments))
+	if isSet(piece.ExtraContent) {
+		call.Replay = llm.Replay{"extra_content": piece.ExtraContent}
+	}
+}
+
+func idOf(piece callDelta) string { return textOf(piece.ID) }
+
+// continued finds the call that a piece adds to. Some servers leave out the index, or give every call the same.
+func (d *chatDecoder) continued(piece callDelta) *partialCall {
+	id := idOf(piece)
+	known := id != "" && slices.ContainsFunc(d.calls, func(call *partialCall) bool { return call.ID == id })
+	for _, call := range slices.Backward(d.calls) {
+		if piece.Index != nil && call.index != nil && *piece.Index != *call.index || known && call.ID != id {
+			continue
+		}
+		if call.isFollowedBy(piece) {
+			return nil
+		}
+		return call
+	}
+	return nil
+}
+
+// isFollowedBy tells the start of another call from a piece that merely repeats the name.
+func (c *partialCall) isFollowedBy(piece callDelta) bool {
+	id, before, more := idOf(piece), c.arguments.String(), textOf(piece.Function.Arguments)
+	switch {
+	case piece.Function.Name == "" || c.Name == "":
+		return false
+	case piece.Function.Name != c.Name:
+		return true
+	case id == "" || c.ID == "":
+		return more != "" && json.Valid([]byte(before))
+	case id != c.ID: // some servers make up an id for every piece
+		return !strings.HasPrefix(before, "{") || strings.HasPrefix(more, `{"`) && json.Valid([]byte(more)) || json.Valid([]byte(before))
+	}
+	// With one id for all, other arguments make another call. The same ones are the whole call sent again.
+	return strings.HasPrefix(more, "{") && json.Valid([]byte(before)) && before != "{}" && more != "{}" && !sameJSON(before, more)
+}
+
+// joinedArguments drops what servers add to the one object: an empty one before or after it, or a copy.
+func (c *partialCall) joinedArguments() string {
+	all := c.arguments.String()
+	if json.Valid([]byte(all)) {
+		return all
+	}
+	kept := ""
+	for values := json.NewDecoder(strings.NewReader(all)); ; {
+		var value json.RawMessage
+		switch err := values.Decode(&value); {
+		case errors.Is(err, io.EOF):
+			return kept
+		case err != nil:
+			return all
+		case kept == "" || kept == "{}":
+			kept = string(value)
+		case string(value) != "{}" && !sameJSON(kept, string(value)):
+			return all
+		}
+	}
+}
+
+func sameJSON(a, b string) bool {
+	var first, second any
+	return json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && string(quote(first)) == string(quote(second))
+}
