@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"strings"
 	"testing"
@@ -19,15 +20,25 @@ import (
 )
 
 // holdings are what this process has. Its processes include those that have ended and were never waited for.
-type holdings struct{ goroutines, descriptors, processes, heapKB int }
+// residentKB takes in what lies outside Go's heap, and outsideKB is the part that Go has not mapped: mostly SQLite's.
+type holdings struct{ goroutines, descriptors, processes, heapKB, residentKB, outsideKB int }
 
 func currentHoldings() holdings {
 	var memory runtime.MemStats
 	runtime.GC()
-	runtime.GC() // the second empties the pools
+	debug.FreeOSMemory() // the second collection empties the pools
 	runtime.ReadMemStats(&memory)
 	open, _ := os.ReadDir("/proc/self/fd")
-	return holdings{runtime.NumGoroutine(), len(open), descendants("self"), int(memory.HeapAlloc >> 10)}
+	resident, mappedByGo := residentKB(), int(memory.Sys-memory.HeapReleased)>>10
+	return holdings{runtime.NumGoroutine(), len(open), descendants("self"), int(memory.HeapAlloc >> 10), resident, max(resident-mappedByGo, 0)}
+}
+
+// residentKB leaves out mapped files, which the system may drop and read again.
+func residentKB() (size int) {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, line, _ := strings.Cut(string(status), "RssAnon:")
+	_, _ = fmt.Sscan(line, &size)
+	return size
 }
 
 func descendants(pid string) (count int) {
@@ -45,7 +56,8 @@ func descendants(pid string) (count int) {
 func settleWithin(t *testing.T, when string, limit holdings) holdings {
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		now := currentHoldings()
-		if now.goroutines <= limit.goroutines && now.descriptors <= limit.descriptors && now.processes <= limit.processes && now.heapKB <= limit.heapKB {
+		if now.goroutines <= limit.goroutines && now.descriptors <= limit.descriptors && now.processes <= limit.processes &&
+			now.heapKB <= limit.heapKB && now.residentKB <= limit.residentKB {
 			return now
 		}
 		if time.Now().After(deadline) {
@@ -170,8 +182,8 @@ func (s *soaker) closeSpareShells() {
 }
 
 // soak allows a little for pools of connections and for caches. A leak of one thing a round exceeds that at full size.
-func soak(t *testing.T, warmUp, steps, roundsAChat int) {
-	const spareThings, spareKB = 8, 2048
+func soak(t *testing.T, warmUp, steps, roundsAChat, spareHeapKB, spareResidentKB int) {
+	const spareThings = 8
 	ignored, before := goleak.IgnoreCurrent(), currentHoldings()
 	var warm holdings
 	t.Run("open", func(t *testing.T) {
@@ -180,13 +192,14 @@ func soak(t *testing.T, warmUp, steps, roundsAChat int) {
 		warm = currentHoldings()
 		t.Logf("before: %+v; after %d steps: %+v", before, s.steps, warm)
 		s.runUntil(s.steps+steps, roundsAChat)
-		limit := holdings{warm.goroutines + spareThings, warm.descriptors + spareThings, warm.processes, warm.heapKB + spareKB}
+		limit := holdings{warm.goroutines + spareThings, warm.descriptors + spareThings, warm.processes, warm.heapKB + spareHeapKB, warm.residentKB + spareResidentKB, 0}
 		t.Logf("after %d steps: %+v", s.steps, settleWithin(t, "at the end", limit))
 	})
 	goleak.VerifyNone(t, ignored)
 	// The runtime opens its poller's two descriptors when they are first needed, and keeps them.
-	limit := holdings{before.goroutines, before.descriptors + 2, before.processes, warm.heapKB}
+	limit := holdings{before.goroutines, before.descriptors + 2, before.processes, warm.heapKB, warm.residentKB + spareResidentKB, 0}
 	t.Logf("closed: %+v", settleWithin(t, "after Close", limit))
 }
 
-func TestAShortSoakLeaksNothing(t *testing.T) { soak(t, 1, 1, 1) }
+// Its caches are still filling, and the race detector's own memory is resident too, so this says little of memory.
+func TestAShortSoakLeaksNothing(t *testing.T) { soak(t, 1, 1, 1, 2048, 1<<20) }

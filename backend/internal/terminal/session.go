@@ -159,7 +159,7 @@ func (s *Session) startInNewTerminal(command Command) (*Job, error) {
 	return job, nil
 }
 
-// forget lets go of a closed terminal and its buffers, since a session lasts as long as the workspace.
+// forget lets go of a closed terminal and its buffers, since a session outlasts them.
 func (s *Session) forget(a *agentTerminal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -15,6 +15,8 @@ import (
 
 const (
 	maxTerminals = 64
+	// maxSessions is how many chats and subagents keep their shell's folder and exports.
+	maxSessions = 100
 	// maxSpare is how many of the agent's terminals are kept with nothing running in them.
 	maxSpare = 12
 )
@@ -51,7 +53,7 @@ type Set struct {
 	mu       sync.Mutex
 	folder   *mirror.Folder // claimed for the first terminal
 	tabs     []tab          // oldest first
-	sessions map[string]*Session
+	sessions []*Session     // the latest to be asked for last
 	closed   bool
 }
 
@@ -66,23 +68,13 @@ type tab interface {
 
 // NewSet makes a set with no terminals, and tidies the folder in the background.
 func NewSet(options Options) *Set {
-	s := &Set{options: options, env: newEnvironment(), sessions: map[string]*Session{}}
+	s := &Set{options: options, env: newEnvironment()}
 	s.work.Go(fault.Contained("clearing old terminal files", func() { mirror.Sweep(options.Dir) }))
 	return s
 }
 
 // Warm starts to resolve the user's login environment, so that the first command need not wait.
 func (s *Set) Warm() { s.env.resolve(true) }
-
-// Session gives a chat's shell, which starts with its first command.
-func (s *Set) Session(chat string) *Session {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.sessions[chat] == nil {
-		s.sessions[chat] = &Session{set: s, chat: chat, current: map[event.Access]*agentTerminal{}}
-	}
-	return s.sessions[chat]
-}
 
 // List describes every terminal, oldest first.
 func (s *Set) List() []event.Terminal {

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxText is the most bytes of finished text that a file holds.
-	MaxText = 4 << 20
+	// maxText is the most bytes of finished text that a file holds.
+	maxText = 4 << 20
 
 	maxCommand = 1000
 	// headerStep rounds a header's size up, so that most changes to it leave the text in place.

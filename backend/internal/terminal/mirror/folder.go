@@ -61,7 +61,7 @@ func (f *Folder) NewFile() (id string, file *File) {
 	return id, &File{
 		path:  filepath.Join(f.dir, id+extension),
 		draft: filepath.Join(f.Private(), id+".draft"),
-		text:  clip.New(MaxText),
+		text:  clip.New(maxText),
 	}
 }
 

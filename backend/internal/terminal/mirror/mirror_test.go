@@ -59,7 +59,7 @@ func TestAFileIsCappedAndKeepsBothEnds(t *testing.T) {
 	for i := range 12 {
 		file.Append([]byte(strings.Repeat("filler\n", 100_000) + fmt.Sprintln("end", i)))
 		_, text := sync(t, file, Header{}, "")
-		if len(text) > MaxText || !strings.HasPrefix(text, "first\n") || !strings.HasSuffix(text, fmt.Sprintln("end", i)) {
+		if len(text) > maxText || !strings.HasPrefix(text, "first\n") || !strings.HasSuffix(text, fmt.Sprintln("end", i)) {
 			t.Fatalf("step %d: got %d bytes", i, len(text))
 		}
 	}
