@@ -39,7 +39,7 @@ func (h chatHost) Tools(scope chat.Scope) []tool.Tool {
 	}
 	tools = slices.Concat(tools, h.indexTools(), h.lintTools(scope), h.webTools(scope), h.mcpTools(scope))
 	if c := scope.Controls; c != nil {
-		tools = append(tools, flow.TodoWrite(c.Todos), flow.AskQuestion(c.Await), flow.SwitchMode(c.Enter), flow.Task(c.Delegate))
+		tools = append(tools, flow.TodoWrite(c.Todos), flow.AskQuestion(c.Await), flow.SwitchMode(c.Enter), flow.Task(c.Delegate, h.pagesDir()))
 	}
 	return h.withLints(scope, h.withUnsaved(h.withDescriptors(tools)))
 }

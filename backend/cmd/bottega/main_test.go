@@ -103,6 +103,14 @@ func TestRunThenReviewAndRestore(t *testing.T) {
 	c.expect(c.content(), "A\nb\nC\n")
 }
 
+func TestAPromptInUTF16IsRead(t *testing.T) {
+	c := newCLI(t)
+	command := c.command("run", "-")
+	command.Stdin = strings.NewReader("\xff\xfep\x00i\x00\xf9\x00")
+	testkit.Must(t, command.Run())
+	c.expect(c.model.Last().From("user"), "più")
+}
+
 func TestJSONEventsNameTheChatToGoOnWith(t *testing.T) {
 	c := newCLI(t, modeltest.Say("The word is heron."))
 	stdout, _ := c.run(0, "run", "--json", "Pick a word.")

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"bottega/backend/engine"
 	"bottega/backend/event"
@@ -119,7 +121,9 @@ func readPrompt(command *cobra.Command, args []string) (string, error) {
 		case <-command.Context().Done():
 			return "", context.Canceled
 		}
-		prompt = strings.TrimPrefix(string(data), "\ufeff")
+		if prompt = string(data); len(data) < maxStdin { // a longer one must stay too long
+			prompt, _, _ = transform.String(unicode.BOMOverride(transform.Nop), prompt) // PowerShell writes UTF-16
+		}
 	}
 	if strings.TrimSpace(prompt) == "" {
 		return "", errors.New("the prompt is empty; say what the agent should do")

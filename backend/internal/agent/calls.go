@@ -77,6 +77,7 @@ func (r *round) start(ctx context.Context, j *job) {
 		return
 	}
 	*r.countOf(j)++
+	ctx = tool.WithRoom(ctx, resultRoom(r.kit.profile.Window))
 	go func() {
 		j.attempt(func() {
 			j.result, j.err = j.prepared.Run(tool.WithPermit(ctx, j.progress.PermitMore), j.progress.Update)
@@ -151,8 +152,8 @@ func (l *Loop) resultOf(j *job) llm.Message {
 
 // prepare takes a tool that was not offered too: a model may follow the example of another that wrote the history.
 func (l *Loop) prepare(call llm.Call) *job {
-	j := &job{call: call}
-	at := slices.IndexFunc(l.Tools, func(t tool.Tool) bool { return strings.EqualFold(t.Spec.Name, call.Name) })
+	j, name := &job{call: call}, strings.TrimPrefix(call.Name, "functions.") // as OpenAI's models see it
+	at := slices.IndexFunc(l.Tools, func(t tool.Tool) bool { return strings.EqualFold(t.Spec.Name, name) })
 	if at < 0 {
 		j.err = fmt.Errorf("there is no tool named %q. Use one of: %s", call.Name, strings.Join(l.kit.names(), ", "))
 		return j

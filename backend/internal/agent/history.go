@@ -40,11 +40,14 @@ func MissingResults(history []llm.Message) []llm.Message {
 	return results
 }
 
-// fitResult is the last guard on a result's size. Tools page their output before it comes to this,
-// but they do not know the window, of which one result may take a quarter.
+// resultRoom is the bytes that one result may take: a quarter of the window.
+func resultRoom(window int) int {
+	return min(tool.MaxResult, max(window, minWindow/2)/4*llm.BytesPerToken)
+}
+
+// fitResult is the last guard on a result's size. Tools page their output before it comes to this.
 func fitResult(text string, window int) string {
-	limit := min(tool.MaxResult, max(window, minWindow/2)/4*llm.BytesPerToken)
-	return strings.ToValidUTF8(llm.Clip(text, limit, compact.Gap), "?")
+	return strings.ToValidUTF8(llm.Clip(text, resultRoom(window), compact.Gap), "?")
 }
 
 // keepOf is what a summary must keep of a call's result.

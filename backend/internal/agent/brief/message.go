@@ -14,7 +14,7 @@ import (
 // Compose makes the message that follows a history: what is new, what the user named, and then their words.
 func (s Source) Compose(ctx context.Context, history []llm.Message, message event.Message, named Expansion, reminders []string) llm.Message {
 	telling := Telling{History: history}
-	setting, scene := telling.News(s.Setting(ctx)...), telling.News(s.Scene(message.Editor)...)
+	setting, scene := telling.News(s.Setting(ctx)...), telling.News(s.scene(message.Editor)...)
 	var keep llm.Keep
 	if len(history) == 0 {
 		keep.Setting = join(setting)

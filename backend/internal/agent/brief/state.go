@@ -37,8 +37,8 @@ func (s Source) Setting(ctx context.Context) []Part {
 	return append([]Part{s.place(), s.git(ctx), s.mcpServers(ctx), index(rules, skills)}, s.applying(rules, nil)...)
 }
 
-// Scene is what the user has before them.
-func (s Source) Scene(editor *event.Editor) []Part {
+// scene is what the user has before them.
+func (s Source) scene(editor *event.Editor) []Part {
 	if editor == nil {
 		return []Part{s.terminals(), s.lints()}
 	}

@@ -17,6 +17,9 @@ func decode(arguments string, schema *jsonschema.Schema, args any) error {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
 	}
+	if inner := ""; strings.HasPrefix(arguments, `"{`) && json.Unmarshal([]byte(arguments), &inner) == nil { // encoded twice
+		arguments = inner
+	}
 	var fields map[string]any
 	if err := json.Unmarshal([]byte(arguments), &fields); err != nil {
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
@@ -27,7 +30,7 @@ func decode(arguments string, schema *jsonschema.Schema, args any) error {
 	known := map[string]any{}
 	for _, name := range schema.PropertyOrder {
 		value, property := fields[name], schema.Properties[name]
-		if value == nil {
+		if value == nil || value == "" && property.Type != "string" {
 			if slices.Contains(schema.Required, name) {
 				return fmt.Errorf("the argument %q is missing", name)
 			}

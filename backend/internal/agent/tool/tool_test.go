@@ -25,6 +25,8 @@ func TestPlainSlipsAreForgiven(t *testing.T) {
 	for arguments, want := range map[string]sample{
 		`{"path":"a","limit":"7","-i":"true"}`:  {Path: "a", Limit: new(7), Fold: true},
 		`{"path":"a","limit":null,"other":1}`:   {Path: "a"},
+		`{"path":"a","limit":"","tags":""}`:     {Path: "a"},
+		`"{\"path\":\"a\"}"`:                    {Path: "a"},
 		`{"path":"a","tags":"x"}`:               {Path: "a", Tags: []string{"x"}},
 		`{"path":"","limit":2.0,"tags":"[]"}`:   {Limit: new(2), Tags: []string{}},
 		`{"path":"a","tags":"[\"x\",\"y\"]"}  `: {Path: "a", Tags: []string{"x", "y"}},

@@ -62,7 +62,9 @@ func (p place) git(words []string) (err error) {
 	if !ok {
 		return unknown("git", name)
 	}
-	args, err := known.parse(append([]string{"git " + name}, words[1:]...))
+	args, err := known.parse(slices.DeleteFunc(append([]string{"git " + name}, words[1:]...), func(word string) bool {
+		return name == "status" && slices.Contains([]string{"-uall", "-uno", "-unormal"}, word) // a value that may be left out
+	}))
 	if err != nil {
 		return err
 	}

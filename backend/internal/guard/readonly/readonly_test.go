@@ -48,7 +48,7 @@ var reading = []string{
 	"find . -name '*.go' -not -path './x/*'", "diff a.txt src/b.go", "diff <(ls) <(ls src)", "test -f a.txt", "[ -d src ]",
 	"echo hello > /dev/null", `echo "at $(pwd): $?"`, `printf '%s\n' a`, "date +%Y", "LC_ALL=C sort a.txt", "env LANG=C ls", "timeout 5 ls", "time ls",
 	"(cd src && cat ../a.txt b.go)", "{ ls; ls; } 2>&1", "command -v go", "which go", "cat <<< text", "cat shortcut/../b.go",
-	"git status --short", "git --no-pager log --oneline -5", "git diff", "git diff --stat HEAD -- src", "git -C src log -n 1 --format=%H",
+	"git status --short -uall", "git --no-pager log --oneline -5", "git diff", "git diff --stat HEAD -- src", "git -C src log -n 1 --format=%H",
 	"git show HEAD:a.txt", "git branch -a", "git rev-parse --abbrev-ref HEAD", "git ls-files", "git blame a.txt", "git stash list", "git remote -v",
 }
 

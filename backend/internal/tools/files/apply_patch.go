@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	_ "embed" // for the description
 	"encoding/json"
 	"errors"
@@ -77,6 +78,9 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 	var removed []string
 	for _, section := range sections {
 		s := step{Section: section}
+		if strings.HasSuffix(s.Path, "/") && s.Action == patch.Add || strings.HasSuffix(s.MoveTo, "/") {
+			return nil, nil, fmt.Errorf("%s names a folder. Give the whole path of the file; its folders are made as needed", cmp.Or(s.MoveTo, s.Path))
+		}
 		if s.path, err = ws.ResolveEntry(s.Path); err != nil {
 			return nil, nil, err
 		}
@@ -89,6 +93,9 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 		if s.MoveTo != "" {
 			if s.target, err = ws.ResolveEntry(s.MoveTo); err != nil {
 				return nil, nil, err
+			}
+			if s.target == s.path && filepath.Base(ws.Abs(s.MoveTo)) != filepath.Base(ws.Abs(s.Path)) {
+				return nil, nil, fmt.Errorf("%s and %s are one name on this disk. Use Shell to change a name's letter case", s.Path, s.MoveTo)
 			}
 			writes = append(writes, s.target)
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review"
@@ -104,6 +105,11 @@ func (d *draft) create(abs string, data []byte) (*entry, error) {
 	}
 	if e.exists {
 		return nil, fmt.Errorf("%s already exists, and is never overwritten. Read and update it, or choose another path", e.link.Path)
+	}
+	if strings.HasPrefix(e.link.Path, "~/") { // a folder of that name invites an `rm -r ~`
+		if _, err := os.Lstat(d.ws.Abs("~")); err != nil {
+			return nil, fmt.Errorf("%s would make a folder named ~ in the workspace. Spell the home folder out", e.link.Path)
+		}
 	}
 	if e.disk != nil { // deleted and made again, which comes to a rewrite
 		if !e.disk.Mode().IsRegular() {

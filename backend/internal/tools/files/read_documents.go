@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/notebook"
 	"bottega/backend/internal/tools/files/pdf"
 )
@@ -51,10 +52,10 @@ func cut(text string, size int) string {
 func (r reading) showPDF(ctx context.Context, data []byte) (shown, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, pdfTimeout, errors.New("reading the PDF took too long. Ask for fewer pages"))
 	defer cancel()
-	return pdf.Use(ctx, data, r.cacheDir, r.span.pages)
+	return pdf.Use(ctx, data, r.cacheDir, func(document *pdf.Document) (shown, error) { return r.span.pages(document, tool.PageSize(ctx)) })
 }
 
-func (s span) pages(document *pdf.Document) (shown, error) {
+func (s span) pages(document *pdf.Document, size int) (shown, error) {
 	first := s.first(document.Pages)
 	if first > document.Pages {
 		return shown{}, pastTheEnd("page", document.Pages)
@@ -68,8 +69,8 @@ func (s span) pages(document *pdf.Document) (shown, error) {
 		} else if text == "" {
 			text = "[No text: the page is blank, or a scanned image that needs OCR.]"
 		}
-		page := fmt.Sprintf("--- Page %d ---\n%s\n", last+1, cut(text, maxLoneLine))
-		if out.Len()+len(page) > pageSize {
+		page := fmt.Sprintf("--- Page %d ---\n%s\n", last+1, cut(text, min(maxLoneLine, size)))
+		if out.Len() > 0 && out.Len()+len(page) > size {
 			break
 		}
 		out.WriteString(page)

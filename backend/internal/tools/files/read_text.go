@@ -90,18 +90,20 @@ func (r reading) showStream(ctx context.Context, file *os.File) (shown, error) {
 }
 
 func (s span) page(lines *lineReader, total int, numbered bool) (shown, error) {
+	size := tool.PageSize(lines.ctx)
 	first, width := s.first(total), maxLine
 	if s.limit == 1 {
 		width = maxLoneLine
 	}
+	width = min(width, size)
 	var page strings.Builder
 	last, err := first-1, lines.skipTo(first)
 	for err == nil {
 		var line string
-		if line, err = lines.next(width); numbered {
+		if line, err = lines.next(width, s.limit == 1); numbered {
 			line = fmt.Sprintf("%6d|%s", lines.number, line)
 		}
-		if err != nil || s.full(last-first+1) || page.Len()+len(line) > pageSize {
+		if err != nil || s.full(last-first+1) || page.Len() > 0 && page.Len()+len(line) > size {
 			break
 		}
 		page.WriteString(line + "\n")
@@ -140,13 +142,13 @@ func (l *lineReader) skipTo(number int) error {
 }
 
 // next gives a line, cut with a note if it is longer than width.
-func (l *lineReader) next(width int) (string, error) {
+func (l *lineReader) next(width int, alone bool) (string, error) {
 	start, length, err := l.read(width)
 	if length <= width {
 		return start, err
 	}
 	advice := "use Shell for the rest"
-	if width < maxLoneLine {
+	if !alone {
 		advice = fmt.Sprintf("Read with offset %d and limit 1 for more", l.number)
 	}
 	return fmt.Sprintf("%s [line cut: it has %d bytes; %s]", strings.ToValidUTF8(start, ""), length, advice), err

@@ -6,10 +6,14 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/atomicfile"
+	"bottega/backend/internal/terminal/clip"
 )
 
 //go:embed task.md
@@ -29,8 +33,8 @@ type taskArguments struct {
 // Delegate runs a subagent to its end, and returns its report. It shows the subagent whenever that changes.
 type Delegate func(ctx context.Context, task tool.Task, show func(agent event.Subagent, pictures []string)) (string, error)
 
-// Task makes the tool that hands work to a subagent.
-func Task(delegate Delegate) tool.Tool {
+// Task makes the tool that hands work to a subagent. A report that is too long for a result is left in dir.
+func Task(delegate Delegate, dir string) tool.Tool {
 	return tool.Define("Task", taskDescription, func(args taskArguments) (tool.Call, error) {
 		task, err := args.task()
 		view := event.ToolView{Kind: event.AgentView, Subject: task.Title, Agent: &event.Subagent{Type: task.Type}}
@@ -47,9 +51,19 @@ func Task(delegate Delegate) tool.Tool {
 				return tool.Result{Text: id, View: view}, fmt.Errorf("the subagent failed: %w\nResume it, or do the work yourself.\n\n%s", err, id)
 			}
 			view.Output = cmp.Or(strings.TrimSpace(report), "The subagent ended without a report.")
-			return tool.Result{Text: view.Output + "\n\n" + id, View: view}, nil
+			return tool.Result{Text: fitReport(view.Output, tool.PageSize(ctx), filepath.Join(dir, "report-"+view.Agent.Chat+".md")) + "\n\n" + id, View: view}, nil
 		}}, err
 	})
+}
+
+func fitReport(report string, size int, path string) string {
+	if len(report) <= size {
+		return report
+	}
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), atomicfile.WriteCache(path, []byte(report))); err != nil {
+		return fmt.Sprintf("%s\n[The rest could not be saved (%v). Resume the subagent to ask for it.]", clip.Head(report, size), err)
+	}
+	return fmt.Sprintf("%s\n[The report goes on. Read all of it in %s]", clip.Head(report, size), path)
 }
 
 func (a taskArguments) task() (tool.Task, error) {
