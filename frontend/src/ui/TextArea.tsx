@@ -10,7 +10,7 @@ interface Props extends ComponentProps<"textarea"> {
 /** Grows with its text. Enter submits, and Shift+Enter starts a new line. */
 export function TextArea({ value, onValue, onEnter, onEscape, ref, ...rest }: Props) {
   const area = useRef<HTMLTextAreaElement>(null);
-  useImperativeHandle(ref, () => area.current as HTMLTextAreaElement);
+  useImperativeHandle(ref, () => area.current as HTMLTextAreaElement, []);
   useLayoutEffect(() => {
     if (!area.current) return;
     area.current.style.height = "auto";

@@ -5,6 +5,7 @@ import { startPlan } from "../../state/chats";
 import { setDraft, useDrafts } from "../../state/drafts";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
+import { focusOnMount } from "../../ui/focus";
 import { Markdown } from "./Markdown";
 
 interface Props {
@@ -54,7 +55,7 @@ export function PlanCard({ chat, item, idle, endsChat }: Props) {
           <Markdown text={text} />
         ) : (
           <textarea
-            ref={focus}
+            ref={focusOnMount}
             className="mono"
             aria-label="The plan"
             rows={14}
@@ -84,8 +85,6 @@ export function PlanCard({ chat, item, idle, endsChat }: Props) {
     </section>
   );
 }
-
-const focus = (area: HTMLTextAreaElement | null) => area?.focus();
 
 /** An item's id will not do for a name: editing a message gives it to another plan. */
 const hash = (text: string) => [...text].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) | 0, 0);

@@ -1,11 +1,12 @@
 import { Pencil, Undo2 } from "lucide-react";
-import { createElement, useState } from "react";
+import { createElement, useEffect, useState } from "react";
 import { api, type Item, type RestorePlan, type Upload } from "../../api";
 import { restore } from "../../state/decisions";
 import { withoutUploads } from "../../state/drafts";
 import { showError } from "../../state/overlays";
 import { editorState } from "../../state/tabs";
 import { Button } from "../../ui/Button";
+import { focusAtEnd } from "../../ui/focus";
 import { scrollable } from "../../ui/scrollable";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
@@ -13,15 +14,17 @@ import { MessageInput } from "./input/MessageInput";
 import { useIntake } from "./input/useIntake";
 import { RestoreDialog } from "./RestoreDialog";
 
-function focusAtEnd(area: HTMLTextAreaElement | null) {
-  area?.focus();
-  area?.setSelectionRange(area.value.length, area.value.length);
-}
+/** The edits under way, which outlast a look at another chat. */
+const edits = new Map<string, { text: string; uploads: Upload[] }>();
 
 export function UserMessage({ chat, item, idle }: { chat: string; item: Item; idle: boolean }) {
   const { turn, text = "", comments, attached } = item;
-  const [edit, setEdit] = useState<string>();
-  const [uploads, setUploads] = useState<Upload[]>([]);
+  const name = `${chat} ${turn} ${text}`;
+  const [edit, setEdit] = useState(edits.get(name)?.text);
+  const [uploads, setUploads] = useState(edits.get(name)?.uploads ?? []);
+  useEffect(() => {
+    if (edit !== undefined) edits.set(name, { text: edit, uploads });
+  }, [edit, uploads]);
   const intake = useIntake((upload) => setUploads((now) => [...withoutUploads(now, [upload]), upload]));
   const [plan, setPlan] = useState<RestorePlan>();
   const editing = edit !== undefined;
@@ -32,11 +35,16 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
     setUploads(attached?.uploads ?? []);
   }
 
+  function stopEditing() {
+    edits.delete(name);
+    setEdit(undefined);
+  }
+
   function confirm(force: boolean) {
     setPlan(undefined);
     if (!editing) return restore(chat, turn, force);
     const message = { text: edit, comments, uploads, editor: editorState() };
-    api.resend(chat, turn, message, force).then(() => setEdit(undefined), showError);
+    api.resend(chat, turn, message, force).then(stopEditing, showError);
   }
 
   return (
@@ -48,7 +56,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
           value={edit}
           onValue={setEdit}
           onEnter={preview}
-          onEscape={() => setEdit(undefined)}
+          onEscape={stopEditing}
         />
       ) : (
         text && (
@@ -67,7 +75,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
       ))}
       {editing ? (
         <div className="dialog-actions">
-          <Button onClick={() => setEdit(undefined)}>Cancel</Button>
+          <Button onClick={stopEditing}>Cancel</Button>
           <Button look="primary" disabled={!idle || intake.busy} onClick={preview}>
             Run from here
           </Button>

@@ -1,9 +1,8 @@
 import { closeSearchPanel } from "@codemirror/search";
 import { useState } from "react";
+import { focusOnMount } from "../../ui/focus";
 import type { Buffer } from "./buffer";
 import { reveal } from "./place";
-
-const focusOnMount = (input: HTMLInputElement | null) => input?.focus();
 
 export function LineBar({ buffer: { view, status } }: { buffer: Buffer }) {
   const [text, setText] = useState("");

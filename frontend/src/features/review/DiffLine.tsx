@@ -3,7 +3,7 @@ import { Button } from "../../ui/Button";
 import { highlight, Spans } from "../../ui/Code";
 import { count } from "../../ui/format";
 import type { Span } from "../../ui/syntax";
-import { startComment, useOpenComment } from "./comments";
+import { isInPlace, startComment, useOpenComment } from "./comments";
 import { withMarks, wordMarks } from "./marks";
 import type { LineRow, Texts } from "./rows";
 import { useSource } from "./source";
@@ -67,7 +67,8 @@ function Half({ path, row, side, numbers, colours }: HalfProps) {
       comment?.path === path &&
       comment.removed === removed &&
       comment.start_line <= line &&
-      line <= comment.end_line,
+      line <= comment.end_line &&
+      isInPlace(comment, texts),
   );
   const [whole, setWhole] = useState(false);
   if (index === undefined) return <div className="diff-line absent" />;

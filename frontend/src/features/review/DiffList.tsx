@@ -4,6 +4,7 @@ import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRe
 import type { PendingFile } from "../../api";
 import { settle } from "../../state/review";
 import { narrowBelow } from "../../ui/narrow";
+import { StrayCommentForm } from "./CommentRows";
 import { DiffRow } from "./DiffRow";
 import { FileHeader } from "./FileHeader";
 import type { Row } from "./rows";
@@ -76,20 +77,24 @@ function Rows({ files }: { files: PendingFile[] }) {
   const topmost = visible.find(({ end }) => end > (list.scrollOffset ?? 0) + 1);
   const topRow = topmost && topmost.start <= (list.scrollOffset ?? 0) ? rows[topmost.index] : undefined;
   const pinned = topRow && topRow.kind !== "end" && byPath.get(topRow.file.path);
+  const showsForm = visible.some(({ index }) => rows[index]?.kind === "comment-form");
   return (
-    <div ref={scroller} className="diff-list">
-      <div className="pinned">{pinned && <FileHeader file={pinned} />}</div>
-      <div style={{ height: list.getTotalSize(), paddingTop: visible[0]?.start }}>
-        {visible.map(({ index, key }) => {
-          const row = rows[index] as Row;
-          const current = row.file.path === cursor?.path && row.hunk === cursor.hunk;
-          return (
-            <div key={key} ref={list.measureElement} data-index={index}>
-              <DiffRow row={row} current={current} />
-            </div>
-          );
-        })}
+    <>
+      <div ref={scroller} className="diff-list">
+        <div className="pinned">{pinned && <FileHeader file={pinned} />}</div>
+        <div style={{ height: list.getTotalSize(), paddingTop: visible[0]?.start }}>
+          {visible.map(({ index, key }) => {
+            const row = rows[index] as Row;
+            const current = row.file.path === cursor?.path && row.hunk === cursor.hunk;
+            return (
+              <div key={key} ref={list.measureElement} data-index={index}>
+                <DiffRow row={row} current={current} />
+              </div>
+            );
+          })}
+        </div>
       </div>
-    </div>
+      {source.takesComments && !showsForm && <StrayCommentForm />}
+    </>
   );
 }

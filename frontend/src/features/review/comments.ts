@@ -1,9 +1,36 @@
 // Comments on diff lines: the one being written, and where each belongs among the rows.
 import { create } from "zustand";
 import type { Comment } from "../../api";
+import { addComment, removeComments } from "../../state/drafts";
 import type { Row, Texts } from "./rows";
 
-export const useOpenComment = create<{ comment?: Comment }>(() => ({}));
+interface OpenComment {
+  comment?: Comment;
+  /** The saved comment that is being edited. It stays in the draft until its new text is added. */
+  replaces?: Comment;
+  /** The form comes and goes with its row, and may take the focus from elsewhere only when it has been asked for. */
+  wantsFocus?: boolean;
+}
+
+export const useOpenComment = create<OpenComment>(() => ({}));
+
+export const cancelComment = () => useOpenComment.setState({}, true);
+
+export function saveComment() {
+  const { comment, replaces } = useOpenComment.getState();
+  const text = comment?.text.trim();
+  if (comment && text) {
+    if (replaces) removeComments([replaces]);
+    addComment({ ...comment, text });
+  }
+  cancelComment();
+}
+
+/** Keeps what has been typed into another comment. */
+export function editComment(comment: Comment) {
+  saveComment();
+  useOpenComment.setState({ comment, replaces: comment, wantsFocus: true });
+}
 
 function linesOf(texts: Texts, removed: boolean, start: number, end: number): string {
   return (removed ? texts.before : texts.after).slice(start - 1, end).join("\n");
@@ -18,15 +45,18 @@ export function startComment(path: string, texts: Texts, removed: boolean, from:
   const code = linesOf(texts, removed, start, end);
   useOpenComment.setState({
     comment: { path, removed, start_line: start, end_line: end, code, text: open?.text ?? "" },
+    wantsFocus: true,
   });
 }
 
-/** A comment stays under its last line while that still holds the code it was about. */
+/** Whether a comment's lines still hold the code that it is about. */
+export function isInPlace({ removed = false, start_line, end_line, code }: Comment, texts: Texts): boolean {
+  return linesOf(texts, removed, start_line, end_line) === code;
+}
+
 function endsAt(comment: Comment, row: Row): boolean {
-  const { removed = false, start_line: start, end_line: end, code } = comment;
-  return (
-    row.kind === "line" && (removed ? row.old : row.new) === end - 1 && linesOf(row.texts, removed, start, end) === code
-  );
+  if (row.kind !== "line") return false;
+  return (comment.removed ? row.old : row.new) === comment.end_line - 1 && isInPlace(comment, row.texts);
 }
 
 export function withComments(rows: Row[], saved: Comment[], open?: Comment): Row[] {

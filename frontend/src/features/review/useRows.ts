@@ -24,6 +24,7 @@ export function useRows(files: PendingFile[]): Row[] {
   const { collapsed, unfolded } = useStore(folds);
   const comments = useDrafts((drafts) => drafts.comments);
   const open = useOpenComment((state) => state.comment);
+  const replaced = useOpenComment((state) => state.replaces);
   return useMemo(
     () =>
       files.flatMap((file): Row[] => {
@@ -37,9 +38,9 @@ export function useRows(files: PendingFile[]): Row[] {
           unfolded: unfolded.get(path) ?? [],
         });
         if (!takesComments) return [part("header"), ...body, part("end")];
-        const own = comments.filter((comment) => comment.path === path);
+        const own = comments.filter((comment) => comment.path === path && comment !== replaced);
         return [part("header"), ...withComments(body, own, open?.path === path ? open : undefined), part("end")];
       }),
-    [files, diffs, sideBySide, collapsed, unfolded, comments, open, takesComments],
+    [files, diffs, sideBySide, collapsed, unfolded, comments, open, replaced, takesComments],
   );
 }

@@ -1,9 +1,8 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useState } from "react";
 import { IconButton } from "../../ui/Button";
+import { focusOnMount } from "../../ui/focus";
 import type { Screen } from "./screen";
-
-const focusOnMount = (input: HTMLInputElement | null) => input?.focus();
 
 export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen; onClose: () => void }) {
   const [query, setQuery] = useState("");

@@ -16,16 +16,19 @@ export function InlinePrompt({ buffer }: { buffer: Buffer }) {
   return inline && createPortal(<Prompt buffer={buffer} inline={inline} />, inline.host);
 }
 
+/** By the prompt's host, so that what is typed outlasts a look at another tab. */
+const drafts = new WeakMap<HTMLElement, { round?: object; text: string }>();
+
 function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
   const { view } = buffer;
-  const { call, error, rounds, from, to } = inline;
+  const { call, error, rounds, from, to, host } = inline;
   const area = useRef<HTMLTextAreaElement>(null);
-  const [draft, setDraft] = useState("");
   const last = rounds.at(-1);
-  const [shown, setShown] = useState(last);
-  if (last !== shown) {
-    setShown(last);
-    setDraft("");
+  const [typed, setTyped] = useState(drafts.get(host));
+  const draft = typed && typed.round === last ? typed.text : "";
+  function setDraft(text: string) {
+    drafts.set(host, { round: last, text });
+    setTyped(drafts.get(host));
   }
   useLayoutEffect(() => view.requestMeasure());
   useEffect(() => {
