@@ -59,18 +59,28 @@ export const refreshReview = coalesce(async () => {
 });
 
 const loads = new WeakMap<PendingFile, Promise<void>>();
+let asked = 0;
+/** When each diff was asked for. An answer that a later one has overtaken would stay on screen for good. */
+const ages = new WeakMap<FileDiff, number>();
+
+async function fetchDiff(path: string) {
+  const mine = ++asked;
+  try {
+    const diff = await api.diff(path);
+    const held = useReview.getState().diffs.get(path);
+    if (held && (ages.get(held) ?? 0) > mine) return;
+    ages.set(diff, mine);
+    useReview.setState(({ diffs }) => ({ diffs: new Map(diffs).set(path, diff) }));
+  } catch (error) {
+    useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));
+  }
+}
 
 /** Makes a file's diff current, asking at most once for each listing of the file. */
 export function loadDiff(file: PendingFile): Promise<void> {
   const held = useReview.getState().diffs.get(file.path)?.file;
   if (held?.version === file.version && held.moved_from === file.moved_from) return Promise.resolve();
-  const load =
-    loads.get(file) ??
-    api.diff(file.path).then(
-      (diff) => useReview.setState(({ diffs }) => ({ diffs: new Map(diffs).set(file.path, diff) })),
-      (error) =>
-        useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(file.path, explain(error)) })),
-    );
+  const load = loads.get(file) ?? fetchDiff(file.path);
   loads.set(file, load);
   return load;
 }

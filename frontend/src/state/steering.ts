@@ -19,10 +19,16 @@ export const modes: { mode: Mode; label: string; meaning: string }[] = [
   { mode: "ask", label: "Ask", meaning: "Reads and answers, and changes nothing" },
 ];
 
+let switching: Promise<unknown> = Promise.resolve();
+
 const refresh = coalesce(async () => {
   const { chat } = useSteering.getState();
+  const lastSwitch = switching;
+  await lastSwitch;
   const [mode, queue] = await Promise.all([api.mode(chat), api.queue(chat)]);
-  if (useSteering.getState().chat === chat) useSteering.setState({ mode, queue });
+  if (useSteering.getState().chat !== chat) return;
+  // After a further switch this mode is out of date, and the next one must not be counted from it.
+  useSteering.setState(switching === lastSwitch ? { mode, queue } : { queue });
 });
 
 export function loadSteering(chat: string) {
@@ -30,15 +36,13 @@ export function loadSteering(chat: string) {
   refresh().catch(showError);
 }
 
-let switching: Promise<unknown> = Promise.resolve();
-
 /** Calls may overtake each other, and a message must not overtake the switch before it. */
 export const modeSettled = () => switching;
 
 export function setMode(chat: string, mode: Mode): Promise<void> {
   if (useSteering.getState().chat === chat) useSteering.setState({ mode });
   const switched = switching.then(() => api.setMode(chat, mode));
-  switching = switched.catch(() => refresh().catch(showError));
+  switching = switched.catch(() => void refresh().catch(showError));
   return switched;
 }
 

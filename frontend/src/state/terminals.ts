@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { api, type Event, type Terminal } from "../api";
 import { quoteInChat } from "./chats";
+import { coalesce } from "./coalesce";
 import { focusOn, useLayout } from "./layout";
 import { ask } from "./overlays";
 
@@ -19,13 +20,21 @@ export function isBusy(terminal: Terminal): boolean {
   return terminal.state === "running" || terminal.state === "waiting";
 }
 
-export async function loadTerminals() {
-  const list = await api.terminals();
-  useTerminals.setState(({ active }) => ({ list, active: active ?? list[0]?.id }));
-}
+/** The terminals that events have told of since the list was asked for. The list may be older than that news. */
+const heardOf = new Set<string>();
+
+export const loadTerminals = coalesce(async () => {
+  heardOf.clear();
+  const listed = await api.terminals();
+  useTerminals.setState((now) => {
+    const list = [...listed.filter(({ id }) => !heardOf.has(id)), ...now.list.filter(({ id }) => heardOf.has(id))];
+    return { list, active: list.some(({ id }) => id === now.active) ? now.active : list[0]?.id };
+  });
+});
 
 export function followTerminal({ type, terminal }: Event) {
   if (!terminal) return;
+  heardOf.add(terminal.id);
   const { list, active, focused } = useTerminals.getState();
   const at = list.findIndex(({ id }) => id === terminal.id);
   if (type === "terminal_closed") {

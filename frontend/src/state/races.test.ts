@@ -1,0 +1,52 @@
+// Calls to Go are answered in any order. Here the test chooses the worst.
+import { expect, test, vi } from "vitest";
+import type { PendingFile, Terminal } from "../api";
+import { loadDiff, useReview } from "./review";
+import { loadSteering, nextMode, useSteering } from "./steering";
+import { followTerminal, loadTerminals, useTerminals } from "./terminals";
+
+const waiting: { method: string; answer: (value: unknown) => void }[] = [];
+const Call = (method: string) =>
+  new Promise((resolve) => waiting.push({ method, answer: (value) => resolve(btoa(JSON.stringify(value))) }));
+vi.stubGlobal("window", { go: { app: { Bridge: { Call } } } });
+
+const settled = () => new Promise((done) => setTimeout(done));
+
+/** Takes the oldest call of a method, and gives what answers it. */
+async function called(method: string) {
+  await settled();
+  const at = waiting.findIndex((call) => call.method === method);
+  expect(at, `a call of ${method}`).not.toBe(-1);
+  const [call] = waiting.splice(at, 1);
+  return (value: unknown) => {
+    call?.answer(value);
+    return settled();
+  };
+}
+
+test("an old diff does not replace the one that overtook it", async () => {
+  const [old, current] = ["1", "2"].map((version) => ({ path: "a.txt", version }) as PendingFile);
+  for (const file of [old, current]) loadDiff(file as PendingFile);
+  const [first, second] = [await called("Diff"), await called("Diff")];
+  await second({ file: current });
+  await first({ file: old });
+  expect(useReview.getState().diffs.get("a.txt")?.file).toEqual(current);
+});
+
+test("a late list of terminals neither drops a new one nor brings back a closed one", async () => {
+  const [kept, closed, opened] = ["1", "2", "3"].map((id) => ({ id }) as Terminal);
+  loadTerminals();
+  const list = await called("Terminals");
+  followTerminal({ seq: 1, type: "terminal_closed", terminal: closed });
+  followTerminal({ seq: 2, type: "terminal_changed", terminal: opened });
+  await list([kept, closed]);
+  expect(useTerminals.getState().list).toEqual([kept, opened]);
+});
+
+test("a late answer does not take the mode back a step", async () => {
+  loadSteering("chat");
+  const [mode, queue] = [await called("Mode"), await called("Queue")];
+  nextMode();
+  await Promise.all([mode("agent"), queue([])]);
+  expect(useSteering.getState().mode).toBe("plan");
+});
