@@ -4,7 +4,7 @@ import { api, explain, type GitArea, type GitChange, type GitChanges, type GitCo
 import { useGit } from "./git";
 import { focusOn } from "./layout";
 import type { Cursor, Diffs } from "./review";
-import { showGitDiff } from "./tabs";
+import { showGitDiff, useTabs } from "./tabs";
 
 export type WorkArea = Exclude<GitArea, "commit">;
 
@@ -33,11 +33,32 @@ export function showChanges(area: WorkArea, path?: string) {
   else focusOn("git-diff");
 }
 
-export async function showCommit(commit: GitCommit) {
+export function showCommit(commit: GitCommit) {
   useGitDiff.setState({ area: "commit", commit, ...nothingLoaded() });
   showGitDiff(`Commit ${commit.id.slice(0, 7)}`);
+  return listCommit(commit);
+}
+
+async function listCommit(commit: GitCommit) {
   const committed = await api.gitChanged(commit.id).catch(explain);
   if (useGitDiff.getState().commit === commit) useGitDiff.setState({ committed });
+}
+
+export interface DiffTab extends Pick<GitDiff, "area" | "commit"> {
+  title: string;
+  inFront: boolean;
+}
+
+export function diffTab(): DiffTab | undefined {
+  const { gitDiff } = useTabs.getState();
+  const { area, commit } = useGitDiff.getState();
+  return gitDiff && { ...gitDiff, area, commit };
+}
+
+export function restoreDiffTab({ area, commit, ...gitDiff }: DiffTab) {
+  useGitDiff.setState({ area, commit });
+  useTabs.setState({ gitDiff });
+  if (commit) listCommit(commit);
 }
 
 export function listedChanges({ area, committed } = useGitDiff.getState(), { status } = useGit.getState()) {

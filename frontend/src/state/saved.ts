@@ -3,6 +3,7 @@ import { api, type Comment, type Upload } from "../api";
 import { useChats } from "./chats";
 import { coalesce } from "./coalesce";
 import { useDrafts } from "./drafts";
+import { type DiffTab, diffTab, restoreDiffTab } from "./gitDiff";
 import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
 import { useTabs } from "./tabs";
@@ -18,6 +19,7 @@ interface Saved {
   chats: { active: string; fresh: string };
   drafts: { texts: Record<string, string>; uploads: Record<string, Upload[]>; comments: Comment[] };
   expanded: string[];
+  gitDiff?: DiffTab;
 }
 
 function current(): string {
@@ -30,6 +32,7 @@ function current(): string {
     chats: { active: chats.active, fresh: chats.fresh },
     drafts: useDrafts.getState(),
     expanded: useTree.getState().expanded,
+    gitDiff: diffTab(),
   };
   return JSON.stringify(saved);
 }
@@ -62,6 +65,7 @@ export async function restoreState() {
     useChats.setState(saved.chats);
     useDrafts.setState(saved.drafts);
     useTree.setState({ expanded: saved.expanded });
+    if (saved.gitDiff) restoreDiffTab(saved.gitDiff);
   }
   written = current();
   let timer: number | undefined;

@@ -1,0 +1,15 @@
+import { expect, test, vi } from "vitest";
+import { useDrafts } from "./drafts";
+import { restoreState } from "./saved";
+import { useTabs } from "./tabs";
+
+test("a state from before a diff's tab was saved opens whole", async () => {
+  const state = `{"version":1,"layout":{"sidebar":true,"terminal":true,"chat":true,"sidebarTab":"git"},
+    "tabs":{"files":["a.txt"],"active":null,"wrap":true},"chats":{"active":"a","fresh":"b"},
+    "drafts":{"texts":{"a":"unsent"},"uploads":{},"comments":[]},"expanded":["src"]}`;
+  vi.stubGlobal("window", { go: { app: { Bridge: { Call: async () => btoa(JSON.stringify(state)) } } } });
+  await restoreState();
+  expect(useTabs.getState()).toMatchObject({ files: ["a.txt"], wrap: true });
+  expect(useTabs.getState().gitDiff).toBeUndefined();
+  expect(useDrafts.getState().texts).toEqual({ a: "unsent" });
+});
