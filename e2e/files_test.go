@@ -125,7 +125,7 @@ func arrangeFiles(p *project, w *window, client string) {
 	w.press("Control+Shift+p")
 	w.typeText("theme light\n")
 	w.until(`document.documentElement.dataset.theme === "light"`)
-	must(p.t, w.act("pointer", w.toRow("docs"), object{"type": "pointerDown", "button": 2}, object{"type": "pointerUp", "button": 2}))
+	must(p.t, w.act("pointer", w.toRow("docs"), rightDown, rightUp))
 	w.see("[role=menu]", "Copy relative path")
 	w.screenshot("files-menu")
 	w.click("New file")

@@ -15,14 +15,14 @@ const (
 	definitionKey  = "\ue03c"
 )
 
-// pointAtWord moves the pointer to the last place where the editor shows a word.
-func (w *window) pointAtWord(word string) {
+// toWord is a move of the pointer to the last place where the editor shows a word.
+func (w *window) toWord(word string) object {
 	w.t.Helper()
 	var at struct{ X, Y int }
 	must(w.t, w.eval(&at, `const word = [...document.querySelectorAll(".cm-line span")].findLast((e) => e.textContent === arguments[0]);
 		const { x, y, width, height } = word.getBoundingClientRect();
 		return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) }`, word))
-	must(w.t, w.act("pointer", object{"type": "pointerMove", "x": at.X, "y": at.Y}))
+	return object{"type": "pointerMove", "x": at.X, "y": at.Y}
 }
 
 func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
@@ -45,7 +45,7 @@ func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
 	w.see(".places", "main.go", "undefined: shipping", "4:24")
 	w.see(".cm-lintRange-error", "shipping")
 
-	w.pointAtWord("total")
+	must(t, w.act("pointer", w.toWord("total")))
 	w.see(".language-docs", "func total(net int) int", "<b>the tax</b>")
 	w.screenshot("languages-hover")
 
@@ -57,8 +57,10 @@ func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
 	w.see(".lints-card", "1 error", "undefined: shipping", "main.go:4")
 	w.idle()
 
-	w.pointAtWord("total")
-	must(t, w.act("pointer", buttonDown, buttonUp))
+	w.clickHolding("Control", w.toWord("total"))
+	w.editing("cart.go")
+	w.press("Control+Alt+-")
+	w.editing("main.go")
 	w.press(definitionKey)
 	w.until(`document.activeElement.matches('.cm-content[aria-label="cart.go"]')`)
 	w.see(".cm-activeLine", "func total")

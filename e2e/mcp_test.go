@@ -32,6 +32,7 @@ func TestAnMcpServerIsAddedCalledAndRemoved(t *testing.T) {
 		useEverything("get-structured-content", modeltest.Args{"location": "Chicago"}),
 		useEverything("get-tiny-image", nil),
 		useEverything("trigger-elicitation-request", nil),
+		useEverything("trigger-url-elicitation", modeltest.Args{"url": locked.URL + "/pay"}),
 		useEverything("trigger-long-running-operation", modeltest.Args{"duration": 300, "steps": 1000}))
 	p.setSettings(`{"theme": "dark", "approve": "auto", "mcp_servers": {"orders": {"command": "orders-server"}, "tracker": {"url": "` + locked.URL + `"}}}`)
 	// It stands in for the system's browser.
@@ -85,6 +86,11 @@ func TestAnMcpServerIsAddedCalledAndRemoved(t *testing.T) {
 	w.fill("String", "Ada")
 	w.fill("Integer", "4\n")
 	w.see(".mcp-text", "Name: Ada", "Favorite Integer: 4")
+	w.see(".mcp-form", "asks you to visit "+locked.Listener.Addr().String())
+	w.click("Open the page")
+	p.waitForFile("opened", locked.URL+"/pay\n")
+	w.click("Continue")
+	w.see(".mcp-text", "User completed")
 	w.see(".mcp-progress", "of 1,000")
 	w.shots("mcp-cards")
 	w.click("Stop")

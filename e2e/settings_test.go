@@ -33,8 +33,16 @@ func (p *project) windowOf(folder string) (id string) {
 	return id
 }
 
+// awaitOtherWindow waits for a window that the app has started, and ends it with the test.
+func (p *project) awaitOtherWindow(folder string) {
+	p.t.Helper()
+	pid, err := strconv.Atoi(strings.TrimSpace(p.run("xdotool", "getwindowpid", p.windowOf(folder))))
+	must(p.t, err)
+	p.t.Cleanup(func() { must(p.t, syscall.Kill(-pid, syscall.SIGKILL)) })
+}
+
 func TestTheSettingsFileTheFrameAndASecondWindow(t *testing.T) {
-	p := newProject(t, files{"a.txt": "", "../orchard/b.txt": ""})
+	p := newProject(t, files{"a.txt": "", "../orchard/b.txt": "", "../meadow/c.txt": ""})
 	w := p.open()
 	p.setSettings("{\n// mine\n\"theme\": \"lihgt\",\n}\n")
 	w.see(".settings-faults", "line 3", `not "lihgt"`)
@@ -71,8 +79,8 @@ func TestTheSettingsFileTheFrameAndASecondWindow(t *testing.T) {
 	p.run(windowBinary, p.dir)
 	w.press("Control+o")
 	p.answerFolderDialog(w, filepath.Join(p.dir, "../orchard"))
-	second, err := strconv.Atoi(strings.TrimSpace(p.run("xdotool", "getwindowpid", p.windowOf("orchard"))))
-	must(t, err)
-	t.Cleanup(func() { must(t, syscall.Kill(-second, syscall.SIGKILL)) })
+	p.awaitOtherWindow("orchard")
+	w.drop(filepath.Join(p.dir, "../meadow"))
+	p.awaitOtherWindow("meadow")
 	w.see(".top-bar", "shop")
 }

@@ -1,7 +1,7 @@
 import { api, onDrop } from "../api";
 import { showError } from "../state/overlays";
 import { useSession } from "../state/session";
-import { openFile } from "../state/tabs";
+import { editFile } from "../state/tabs";
 import { openBeside } from "../state/windows";
 
 const maxOpened = 8;
@@ -10,7 +10,7 @@ async function open(paths: string[]) {
   if (paths.length > maxOpened) throw new Error(`drop at most ${maxOpened} files or folders at once`);
   for (const path of paths) {
     if (await api.isFolder(path)) await openBeside(path);
-    else if (useSession.getState().folder) openFile((await api.findFile(".", path)) || path);
+    else if (useSession.getState().folder) editFile((await api.findFile(".", path)) || path);
     else throw new Error("drop a folder here, to open it");
   }
 }

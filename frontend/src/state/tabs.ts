@@ -64,11 +64,12 @@ export function editorState(): Editor {
   };
 }
 
-export function openFile(path: string, start?: number, end = start) {
+/** With one line the cursor goes to its start, so that typing replaces nothing. With two they are selected. */
+export function openFile(path: string, start?: number, end?: number) {
   useTabs.setState(({ files }) => ({
     files: files.includes(path) ? files : [...files, path],
     active: path,
-    reveal: start && end ? { start, end } : undefined,
+    reveal: start ? { start, end: end || start, columns: end ? undefined : [1, 1] } : undefined,
   }));
 }
 

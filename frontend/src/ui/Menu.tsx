@@ -24,7 +24,7 @@ export interface Menu {
 
 export interface Opening {
   at: DOMRect;
-  /** With keys, the first item is ready for Enter. */
+  /** With keys, the checked item, or else the first, is ready for Enter. */
   byKey: boolean;
   /** Gets the focus afterwards. */
   owner: HTMLElement | null;

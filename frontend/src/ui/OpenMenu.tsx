@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { DropdownMenu, Portal } from "radix-ui";
-import { Fragment, useRef } from "react";
+import { type FocusEvent, Fragment, useRef } from "react";
 import { shortcutLabel } from "./keys";
 import type { Menu, MenuItem, Opening } from "./Menu";
 
@@ -10,15 +10,21 @@ interface Props {
   onClose: () => void;
 }
 
-const takeFocus = (item: HTMLElement | null) => item?.focus({ preventScroll: true });
-
 export default function OpenMenu({ menu: { label, groups, side, align = "start" }, opening, onClose }: Props) {
   const { at, byKey, owner } = opening;
   const chosen = useRef<MenuItem>(undefined);
+  const entered = useRef(false);
   function onClosed(event: Event) {
     event.preventDefault();
     owner?.focus({ preventScroll: true });
     chosen.current?.run();
+  }
+  // Not sooner than the menu has the focus: until then, a dialog around its button would take it back.
+  function onFocus({ target, currentTarget: menu }: FocusEvent) {
+    if (!byKey || target !== menu || entered.current) return;
+    entered.current = true;
+    const item = menu.querySelector("[aria-checked=true]") ?? menu.querySelector(".menu-item");
+    if (item instanceof HTMLElement) queueMicrotask(() => item.focus());
   }
   const filled = groups.filter((group) => group.length > 0);
   return (
@@ -42,6 +48,7 @@ export default function OpenMenu({ menu: { label, groups, side, align = "start" 
           align={align}
           sideOffset={4}
           collisionPadding={8}
+          onFocus={onFocus}
           onCloseAutoFocus={onClosed}
         >
           {filled.map((group, n) => (
@@ -50,7 +57,6 @@ export default function OpenMenu({ menu: { label, groups, side, align = "start" 
               {group.map((item, place) => (
                 <DropdownMenu.Item
                   key={place}
-                  ref={byKey && n + place === 0 ? takeFocus : undefined}
                   className="menu-item"
                   role={item.checked === undefined ? "menuitem" : "menuitemradio"}
                   aria-checked={item.checked}

@@ -23,7 +23,8 @@ export function Picker({ title, query, empty, onQuery, onClose, children }: Pick
       <Command label={title} shouldFilter={false} vimBindings={false} loop>
         <Command.Input data-autofocus placeholder={title} value={query} onValueChange={onQuery} />
         <Command.Empty role="status">{empty}</Command.Empty>
-        <Command.List>{children}</Command.List>
+        {/* The focus stays in the field. */}
+        <Command.List onMouseDown={(press) => press.preventDefault()}>{children}</Command.List>
       </Command>
     </Frame>
   );

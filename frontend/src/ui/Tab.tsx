@@ -15,7 +15,12 @@ interface Props {
 export function Tab({ selected, title, onSelect, close, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (selected) frame.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const row = frame.current?.parentElement;
+    if (!selected || !row) return;
+    // Badges and buttons that come later take room too.
+    const sizes = new ResizeObserver(() => frame.current?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    for (const element of [row, ...row.children]) sizes.observe(element);
+    return () => sizes.disconnect();
   }, [selected]);
   return (
     <div ref={frame} className={`tab ${selected ? "selected" : ""}`}>

@@ -1,3 +1,4 @@
+import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { setApprove, useSettings } from "../../state/settings";
 import { ChoiceMenu } from "../../ui/ChoiceMenu";
@@ -12,7 +13,10 @@ export function ApprovalMenu() {
       className="approval-menu"
       value={current}
       choices={levels.map(({ level, label, meaning }) => ({ value: level, label, meaning }))}
-      onChange={(level) => setApprove(level).catch(showError)}
+      onChange={(level) => {
+        setApprove(level).catch(showError);
+        focusOn("composer");
+      }}
     />
   );
 }

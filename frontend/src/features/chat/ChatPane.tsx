@@ -3,6 +3,7 @@ import "./composer.css";
 import "./flow.css";
 import { ArrowLeft, History as HistoryIcon, Plus } from "lucide-react";
 import { activeChat, newChat, openChat, stopTurn, useChats } from "../../state/chats";
+import { useFocusRequest } from "../../state/layout";
 import { openDialog, showError, useOverlays } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { ChatMenu, RenameDialog } from "./ChatMenu";
@@ -25,6 +26,7 @@ export function ChatPane() {
           <span className="pill">subagent</span>
           {running && <Button onClick={stopTurn}>Stop all</Button>}
         </div>
+        <BackToWrite chat={id} />
         <Transcript key={subagent.id} chat={subagent.id} running={chat.subagents?.includes(subagent.id) ?? false} />
       </>
     );
@@ -45,4 +47,10 @@ export function ChatPane() {
       {renaming && chat && <RenameDialog chat={chat} />}
     </>
   );
+}
+
+/** A subagent takes no messages, so whatever asks for the message box brings its chat back. */
+function BackToWrite({ chat }: { chat: string }) {
+  useFocusRequest("composer", () => openChat(chat));
+  return null;
 }

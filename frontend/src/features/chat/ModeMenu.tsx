@@ -1,3 +1,4 @@
+import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { modes, setMode, useSteering } from "../../state/steering";
 import { ChoiceMenu } from "../../ui/ChoiceMenu";
@@ -11,7 +12,10 @@ export function ModeMenu({ chat }: { chat: string }) {
       title={`What the agent may do (${shortcutLabel("Mod+.")})`}
       value={current}
       choices={modes.map(({ mode, label, meaning }) => ({ value: mode, label, meaning, name: `${label} mode` }))}
-      onChange={(mode) => setMode(chat, mode).catch(showError)}
+      onChange={(mode) => {
+        setMode(chat, mode).catch(showError);
+        focusOn("composer");
+      }}
     />
   );
 }

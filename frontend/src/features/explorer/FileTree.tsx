@@ -48,7 +48,9 @@ export function FileTree({ rows }: { rows: Row[] }) {
     }
     const all = new Set(picked.length > 0 || found < 0 ? picked : [row.key]);
     if (!all.delete(clicked.key)) all.add(clicked.key);
-    useExplorer.setState({ cursor: clicked.key, picked: [...all] });
+    anchor.current = index;
+    // Keys act on the cursor's row, which must not be the one that was just left out.
+    useExplorer.setState({ cursor: [...all].at(-1) ?? clicked.key, picked: [...all] });
   }
 
   function openMenu() {
@@ -68,6 +70,7 @@ export function FileTree({ rows }: { rows: Row[] }) {
     "Mod+Backspace": actionKeys.Delete,
     Enter: () => activate(row),
     " ": () => activate(row),
+    "Mod+A": () => useExplorer.setState({ picked: rows.map(({ key }) => key) }),
     Escape: () => useExplorer.setState({ picked: [], clipboard: undefined }),
     "Shift+F10": openMenu,
     ContextMenu: openMenu,

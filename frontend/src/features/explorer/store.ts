@@ -30,6 +30,15 @@ export function moveCursor(cursor: string) {
 
 useTabs.subscribe(({ active }, before) => active && active !== before.active && moveCursor(active));
 
+// A row that a closed folder hides must not be deleted or moved along with those in sight.
+useTree.subscribe(({ expanded }, before) => {
+  const { picked } = useExplorer.getState();
+  if (expanded === before.expanded || picked.length === 0) return;
+  const open = new Set(expanded);
+  const isOpen = (dir: string): boolean => dir === root || (open.has(dir) && isOpen(parentOf(dir)));
+  useExplorer.setState({ picked: picked.filter((path) => isOpen(parentOf(path))) });
+});
+
 /** What an action on a row applies to: all that is picked if the row is, with a folder standing for its files. */
 export function subjects(path: string): string[] {
   const { picked } = useExplorer.getState();

@@ -2,6 +2,7 @@ import { Sparkles } from "lucide-react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { api, type GitStatus } from "../../api";
 import { useFocusRequest } from "../../state/layout";
+import { showError } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { isShortcut, shortcutLabel } from "../../ui/keys";
 import { Notice, Spinner } from "../../ui/Status";
@@ -47,7 +48,7 @@ export function CommitBox({ status }: { status: GitStatus }) {
           <span className="grow clip dim" role="status">
             Committing…
           </span>
-          <Button onClick={() => api.gitStop()}>Stop</Button>
+          <Button onClick={() => api.gitStop().catch(showError)}>Stop</Button>
         </div>
       ) : (
         <div className="row">

@@ -12,9 +12,6 @@ const activate = (row: Row) => (row.hit ? openHit(row) : toggleGroup(row));
 const setCursor = (cursor: number) => useSearch.setState({ cursor });
 const oneLine = (text = "") => text.replaceAll("\n", "↵");
 
-/** The text before a match is cut on its left, and without this mark a space at its end would move there. */
-const keepsSpace = "\u200e";
-
 function edit(row: Row) {
   activate(row);
   if (row.hit) focusOn("editor");
@@ -114,7 +111,7 @@ function HitText({ hit, replacing }: { hit: Hit; replacing: boolean }) {
       <small className="dim search-line">{hit.line}</small>
       <span className="grow search-hit">
         <span className="search-before">
-          <bdi>{hit.before + keepsSpace}</bdi>
+          <span>{hit.before}</span>
         </span>
         <span className="search-match">
           {replacing ? <del>{oneLine(hit.text)}</del> : <mark>{oneLine(hit.text)}</mark>}

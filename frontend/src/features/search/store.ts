@@ -129,4 +129,5 @@ export function stepHit(by: 1 | -1) {
   if (cursor === undefined) throw new Error("there are no results; search the workspace first");
   useSearch.setState({ cursor });
   openHit(rows[cursor] as Row);
+  focusOn("editor");
 }

@@ -37,7 +37,7 @@ export function ModelField({ action, sources, onPick, ...input }: Props) {
       </Popover.Anchor>
       <Popover.Portal>
         {source && (
-          <Popover.Content className="menu picker model-list" sideOffset={4} collisionPadding={8}>
+          <Popover.Content className="menu picker model-list" aria-label="Models" sideOffset={4} collisionPadding={8}>
             {sources.length > 1 && (
               <Segments value={source.name} options={sources.map(({ name }) => [name, name])} onChange={setChosen} />
             )}
