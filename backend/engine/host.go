@@ -35,6 +35,8 @@ func (h chatHost) Reminders(chat string) []string {
 	return slices.Concat(decisions, h.terminals.Session(chat).TakeNotices(), h.lintReminders(chat), h.mcpReminders(chat))
 }
 
+func (h chatHost) TakeShellIsNew(chat string) bool { return h.terminals.Session(chat).TakeIsNew() }
+
 func (h chatHost) Checkpoint(chat string) (int64, error) { return h.review.Checkpoint(chat) }
 func (h chatHost) TurnEnded(chat string)                 { h.review.EndTurn(chat) }
 func (h chatHost) Publish(e event.Event)                 { h.bus.publish(e) }

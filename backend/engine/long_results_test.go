@@ -32,3 +32,14 @@ func TestTheRestOfALongReportIsLeftInAFile(t *testing.T) {
 	r.turn("Read the rest.")
 	r.expect(r.model.Last().Results()[1], "THE-END")
 }
+
+func TestMentionsLeaveRoomInASmallWindow(t *testing.T) {
+	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "20000")
+	r := newRig(t, event.ApproveAsk)
+	r.write("a.txt", strings.Repeat("one line\n", 5000))
+	r.write("b.txt", strings.Repeat("one line\n", 5000))
+	r.turn("Compare @a.txt and @b.txt")
+	if lines := strings.Count(r.model.Last().From("user"), "one line"); lines < 3000 || lines > 3600 {
+		t.Errorf("%d lines were sent", lines)
+	}
+}

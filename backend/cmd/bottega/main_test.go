@@ -111,6 +111,17 @@ func TestAPromptInUTF16IsRead(t *testing.T) {
 	c.expect(c.model.Last().From("user"), "più")
 }
 
+func TestAChatThatGoesOnHearsThatItsShellIsNew(t *testing.T) {
+	const news = "started afresh"
+	c := newCLI(t, modeltest.Say("Hello."), modeltest.Shell("cd /"))
+	c.run(0, "run", "Say hello.")
+	c.run(0, "run", "--continue", "--approve", "all", "Move.")
+	c.run(0, "run", "--continue", "Go on.")
+	if told := strings.Count(c.model.Last().From("user"), news); told != 1 {
+		t.Errorf("it was told %d times", told)
+	}
+}
+
 func TestJSONEventsNameTheChatToGoOnWith(t *testing.T) {
 	c := newCLI(t, modeltest.Say("The word is heron."))
 	stdout, _ := c.run(0, "run", "--json", "Pick a word.")

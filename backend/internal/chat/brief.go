@@ -25,6 +25,7 @@ type briefing struct {
 // compose makes the user's message as the model reads it, and its item but for the numbers.
 func (t *turn) compose(message event.Message, reminders []string) (llm.Message, event.Item, error) {
 	source := t.Host.Brief()
+	source.Window = func() int { return t.models.Agent[0].Profile(t.ctx).Window }
 	var named brief.Expansion
 	if t.subagent == nil { // a model wrote a subagent's prompt, and its @path must not get round the gate
 		var err error
@@ -54,4 +55,15 @@ func (t *turn) attached() []string {
 	t.briefing.mu.Unlock()
 	telling := brief.Telling{History: t.loop.History}
 	return telling.News(t.Host.Brief().Touched(files)...)
+}
+
+// shellNews keeps the model from running a command in a folder that it believes it is still in.
+func (t *turn) shellNews() []string {
+	ranCommand := func(message llm.Message) bool {
+		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return call.Name == "Shell" })
+	}
+	if t.Host.TakeShellIsNew(t.id.Chat) && slices.ContainsFunc(t.loop.History, ranCommand) {
+		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}
+	}
+	return nil
 }

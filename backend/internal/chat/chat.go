@@ -38,6 +38,8 @@ type Host interface {
 	Polls(tool.Effects) bool
 	// Reminders tell the model, once each, what has happened outside the chat.
 	Reminders(chat string) []string
+	// TakeShellIsNew reports, once, that the chat's shell has none of the state of its earlier turns.
+	TakeShellIsNew(chat string) bool
 	Checkpoint(chat string) (int64, error)
 	TurnEnded(chat string)
 	// Publish numbers an event and sends it to the front. Seq is the latest number.

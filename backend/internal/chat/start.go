@@ -51,8 +51,9 @@ func (s *Set) Resend(chat string, number int, message event.Message, restore fun
 func (s *Set) Resume(chat string) error {
 	return s.start(chat, func(t *turn, last int) error {
 		err := t.reopen(last)
+		t.reminders = t.shellNews()
 		if history := t.loop.History; err == nil && history[len(history)-1].Role == llm.Assistant {
-			t.reminders = []string{"Your last reply broke off. Go on from where it ended."}
+			t.reminders = append(t.reminders, "Your last reply broke off. Go on from where it ended.")
 		}
 		return err
 	}, (*turn).converse)
@@ -112,7 +113,7 @@ func (t *turn) begin(number int, message event.Message, queued int64) error {
 		return err
 	}
 	opening := store.Opening{Entry: store.Entry{Title: titleOf(message)}, Queued: queued}
-	reminders := t.standing()
+	reminders := append(t.standing(), t.shellNews()...)
 	if sub := t.subagent; sub != nil { // its changes are its parent's, under that turn's checkpoint
 		opening.Entry = store.Entry{Title: sub.title, Parent: sub.parent.id.Chat, Agent: sub.kind.Name}
 		reminders = append(reminders, fmt.Sprintf("You have at most %d rounds of tool calls, and each may hold several calls.", sub.budget))

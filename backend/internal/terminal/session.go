@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/terminal/bash"
@@ -51,7 +52,8 @@ type Session struct {
 	set  *Set
 	chat string
 
-	starting sync.Mutex
+	starting   sync.Mutex
+	introduced atomic.Bool
 
 	mu      sync.Mutex // taken last
 	state   bash.State

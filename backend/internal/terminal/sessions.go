@@ -37,3 +37,6 @@ func (s *Set) dropOldestSession() {
 		s.sessions = slices.Delete(s.sessions, at, at+1)
 	}
 }
+
+// TakeIsNew reports true the first time that it is called.
+func (s *Session) TakeIsNew() bool { return !s.introduced.Swap(true) }

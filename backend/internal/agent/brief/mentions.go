@@ -49,14 +49,14 @@ type expander struct {
 	ctx           context.Context
 	history       []llm.Message
 	rules, orders []rules.Guide
-	// room is the bytes of content that are left.
-	room int
+	// used is the bytes of content so far.
+	used int
 }
 
 // Expand follows the @ and / words of a message, which must be the user's own: they may lead outside
 // the workspace. A word that names nothing stays a word.
 func (s Source) Expand(ctx context.Context, history []llm.Message, message event.Message) (Expansion, error) {
-	e := &expander{Source: s, ctx: ctx, history: history, room: maxTotal}
+	e := &expander{Source: s, ctx: ctx, history: history}
 	for _, upload := range message.Uploads {
 		if err := e.upload(upload); err != nil {
 			return Expansion{}, fmt.Errorf("%s cannot be sent: %w", upload.Name, err)
@@ -135,7 +135,7 @@ func (e *expander) rule(text, name string) (rules.Guide, bool) {
 
 // attach adds content within the limits, or why there is none. It tells the user too of what is missing.
 func (e *expander) attach(mention event.Mention, part Part, err error) {
-	limit := min(maxAttached, e.room)
+	limit := min(maxAttached, max(e.room()-e.used, 0))
 	switch {
 	case err != nil:
 		part.body, mention.Problem = leftOut(err), "left out: "+err.Error()
@@ -145,11 +145,20 @@ func (e *expander) attach(mention event.Mention, part Part, err error) {
 	if mention.Problem != "" {
 		e.Warn(mention.Text + " was " + mention.Problem)
 	}
-	e.room = max(e.room-len(part.body), 0)
+	e.used += len(part.body)
 	e.Contents = append(e.Contents, part)
 	if mention.Kind != "" { // an upload is shown as such
 		e.Mentions = append(e.Mentions, mention)
 	}
+}
+
+// room is the bytes of content that a message may hold. No compaction can shorten the latest message,
+// so it must leave the window room for the prompt and the reply.
+func (s Source) room() int {
+	if s.Window == nil {
+		return maxTotal
+	}
+	return min(maxTotal, s.Window()*llm.BytesPerToken*2/5)
 }
 
 func leftOut(err error) string { return "[Left out: " + err.Error() + ".]" }

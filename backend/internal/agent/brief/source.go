@@ -27,6 +27,8 @@ type Source struct {
 	Upload func(event.Upload) ([]byte, error)
 	// Picture makes an image fit for a model. It gives nil for data that is no image.
 	Picture func(data []byte) (*llm.Image, error)
+	// Window, if set, gives the tokens that the model can take.
+	Window func() int
 	// Warn tells the user of faults, once each.
 	Warn func(...string)
 }

@@ -39,6 +39,7 @@ func TestWhatAHookCanSay(t *testing.T) {
 	}{
 		{Definition{Command: `echo '{"permission": "allow"}'`}, "false false [] []"},
 		{Definition{Command: `echo noise; echo '{"permission": "ask", "user_message": "U"}'`}, "false true [U] []"},
+		{Definition{Command: `echo '{"userMessage": "U", "agentMessage": "A"}'`}, "false false [U] [A]"},
 		{Definition{Command: `printf '{\n"permission": "deny",\n"agent_message": "A"}'`}, "true false [] [A]"},
 		{Definition{Command: "echo why >&2; exit 2"}, "true false [] [why]"},
 		{Definition{Command: "exit 2", Matcher: "^rm "}, "false false [] []"},

@@ -45,6 +45,9 @@ type answer struct {
 	AgentMessage string `json:"agent_message"`
 	Context      string `json:"additional_context"`
 	FollowUp     string `json:"followup_message"`
+	// The first hooks written for Cursor spell two of them so.
+	OlderUserMessage  string `json:"userMessage"`
+	OlderAgentMessage string `json:"agentMessage"`
 }
 
 func (r Runner) due(step Step) []Hook {
@@ -143,6 +146,7 @@ func readAnswer(output []byte, verdictDue bool) (said answer, err error) {
 	if len(output) > 0 && json.Unmarshal(output, &said) != nil && verdictDue {
 		return answer{}, fmt.Errorf("it printed something other than a JSON object: %s", clip.Head(string(output), 200))
 	}
+	said.UserMessage, said.AgentMessage = cmp.Or(said.UserMessage, said.OlderUserMessage), cmp.Or(said.AgentMessage, said.OlderAgentMessage)
 	if said.Permission = strings.ToLower(said.Permission); !slices.Contains([]string{"", "allow", "deny", "ask"}, said.Permission) {
 		return answer{}, fmt.Errorf("permission must be allow, deny or ask, not %q", said.Permission)
 	}
