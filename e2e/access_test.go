@@ -91,8 +91,9 @@ func composeEverywhere(w *window) {
 	stays(inComposer)
 }
 
+const atEnd = `(({scrollHeight, scrollTop, clientHeight}) => scrollHeight - scrollTop - clientHeight < 2)(document.querySelector(".transcript"))`
+
 func followTheStream(p *project, w *window) {
-	const atEnd = `(({scrollHeight, scrollTop, clientHeight}) => scrollHeight - scrollTop - clientHeight < 2)(document.querySelector(".transcript"))`
 	hold := make(chan struct{})
 	p.model.Add(modeltest.Reply{Text: strings.Repeat("A line.\n\n", 60) + "So far.", Hold: hold}.And(modeltest.Read("go.mod")),
 		modeltest.Say(strings.Repeat("Another.\n\n", 30)+"The end."))
@@ -109,4 +110,10 @@ func followTheStream(p *project, w *window) {
 	w.see("[role=log]", "The end.")
 	w.until(atEnd)
 	w.focusIsOn(inComposer)
+
+	// The end stays in view above a message that grows.
+	for range 6 {
+		w.press("a", "Shift+Enter", "b")
+	}
+	w.until(atEnd)
 }

@@ -13,8 +13,12 @@ export function TextArea({ value, onValue, onEnter, onEscape, ref, ...rest }: Pr
   useImperativeHandle(ref, () => area.current as HTMLTextAreaElement, []);
   useLayoutEffect(() => {
     if (!area.current) return;
-    area.current.style.height = "auto";
-    if (value && area.current.scrollHeight) area.current.style.height = `${area.current.scrollHeight}px`;
+    const { style } = area.current;
+    // The margin holds its room while it is measured. A list that grew into it would lose its place.
+    style.marginBottom = style.height;
+    style.height = "";
+    if (value && area.current.scrollHeight) style.height = `${area.current.scrollHeight}px`;
+    style.marginBottom = "";
   }, [value]);
   return (
     <textarea

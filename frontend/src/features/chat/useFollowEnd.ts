@@ -33,6 +33,8 @@ export function useFollowEnd(start: number) {
     const sizes = new ResizeObserver(() => {
       last.current.height = element.scrollHeight;
       if (following.current) element.scrollTop = element.scrollHeight;
+      // Shrinking moves it upward too, and by the time of that scroll event it may have grown again.
+      onScroll();
     });
     sizes.observe(element);
     sizes.observe(element.firstElementChild);
