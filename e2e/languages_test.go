@@ -3,10 +3,10 @@
 package e2e
 
 import (
-	"os/exec"
 	"testing"
 
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // WebDriver's codes for the function keys.
@@ -26,9 +26,7 @@ func (w *window) toWord(word string) object {
 }
 
 func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
-	if _, err := exec.LookPath("gopls"); err != nil {
-		t.Fatal("this test needs gopls on the PATH")
-	}
+	testkit.Program(t, "gopls")
 	p := newProject(t, files{
 		"go.mod":     "module shop\n\ngo 1.22\n",
 		"main.go":    "package main\n\nfunc main() {\n\tprintln(total(100),   shipping)\n}\n",

@@ -19,6 +19,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"bottega/internal/testkit"
 )
 
 // patience is how long a condition may take to come true on a busy machine.
@@ -99,9 +101,4 @@ func contains(what, text string, parts ...string) error {
 	return nil
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must

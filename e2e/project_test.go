@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // project is a scratch folder, with a home of its own and a scripted model.
@@ -56,14 +57,7 @@ func (p *project) setSettings(json string) {
 
 func (p *project) write(content files) { writeFiles(p.t, p.dir, content) }
 
-func writeFiles(t testing.TB, dir string, content files) {
-	t.Helper()
-	for name, text := range content {
-		path := filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, []byte(text), 0o644))
-	}
-}
+var writeFiles = testkit.WriteFiles
 
 // waitForFile waits until a file holds exactly these bytes.
 func (p *project) waitForFile(name, want string) {

@@ -16,9 +16,9 @@ import (
 // stop is one part of the tour. It opens its project with open, and calls look at each view.
 type stop func(t *testing.T, open func(*project, ...string) *window, look func(view string))
 
-// TestLiveTour audits every view, in a small window and a large one.
+// TestLiveTour audits every view, in the smallest window and a large one.
 func TestLiveTour(t *testing.T) {
-	for _, size := range [][2]int{{1024, 700}, {2560, 1440}} {
+	for _, size := range [][2]int{{860, 560}, {2560, 1440}} {
 		for name, visit := range map[string]stop{"empty": tourEmpty, "filled": tourFilled, "failing": tourFailing, "overfull": tourOverfull} {
 			t.Run(fmt.Sprintf("%d/%s", size[0], name), func(t *testing.T) {
 				t.Cleanup(startDisplay(fmt.Sprintf("%dx%d", size[0], size[1])))
@@ -147,6 +147,7 @@ func tourFailing(t *testing.T, open func(*project, ...string) *window, look func
 	look("conflict")
 	w.click("Skip")
 	w.see("[role=log]", "being retired")
+	w.until(atEnd)
 	w.click("Files")
 	w.click("logo.png")
 	w.click("Git")
