@@ -91,8 +91,6 @@ func composeEverywhere(w *window) {
 	stays(inComposer)
 }
 
-const atEnd = `(({scrollHeight, scrollTop, clientHeight}) => scrollHeight - scrollTop - clientHeight < 2)(document.querySelector(".transcript"))`
-
 func followTheStream(p *project, w *window) {
 	hold := make(chan struct{})
 	p.model.Add(modeltest.Reply{Text: strings.Repeat("A line.\n\n", 60) + "So far.", Hold: hold}.And(modeltest.Read("go.mod")),
@@ -101,7 +99,8 @@ func followTheStream(p *project, w *window) {
 	w.see("[role=log]", "So far.")
 	w.until(atEnd)
 	var top float64
-	must(w.t, w.eval(&top, `const e = document.querySelector(".transcript"); e.scrollTop -= 300; return e.scrollTop`))
+	must(w.t, w.eval(&top, `const e = document.querySelector(".transcript");
+		e.dispatchEvent(new WheelEvent("wheel", {deltaY: -300})); e.scrollTop -= 300; return e.scrollTop`))
 	w.until(`document.querySelector(".to-end")`)
 	close(hold)
 	w.idle()

@@ -23,23 +23,31 @@ export function useFollowEnd(start: number) {
   useEffect(() => {
     const element = scroller.current;
     if (!element?.firstElementChild) return;
+    let wheeledUp = false;
+    const onWheel = ({ deltaY }: WheelEvent) => {
+      wheeledUp = deltaY < 0;
+    };
     const onScroll = () => {
       const isNear = element.scrollHeight - element.scrollTop - element.clientHeight < nearEnd;
-      // Growth also leaves the end behind; only a move upward is the user's.
-      if (isNear || element.scrollTop < last.current.top) following.current = isNear;
+      // Growth also leaves the end behind, and content that shrank just before it grew has moved upward as well.
+      const byUser =
+        element.scrollTop < last.current.top && (wheeledUp || element.scrollHeight === last.current.height);
+      if (isNear || byUser) following.current = isNear;
+      wheeledUp = false;
       last.current.top = element.scrollTop;
       setAtEnd(following.current);
     };
     const sizes = new ResizeObserver(() => {
       last.current.height = element.scrollHeight;
       if (following.current) element.scrollTop = element.scrollHeight;
-      // Shrinking moves it upward too, and by the time of that scroll event it may have grown again.
       onScroll();
     });
     sizes.observe(element);
     sizes.observe(element.firstElementChild);
     element.addEventListener("scroll", onScroll);
+    element.addEventListener("wheel", onWheel, { passive: true });
     return () => {
+      element.removeEventListener("wheel", onWheel);
       sizes.disconnect();
       element.removeEventListener("scroll", onScroll);
     };
