@@ -113,6 +113,10 @@ func TestSubagentCardsAskAndOpen(t *testing.T) {
 	w.click("Back to the chat")
 	w.see("[role=log]", "It is in cart.py.", "All three have reported.")
 	w.seeNo("[aria-label=Chats]", "Find the cart")
+	w.click("Open Find the cart")
+	w.see(".chat-bar", "subagent")
+	w.press("Control+l")
+	w.focusIsOn(inComposer)
 	if p.exists("two.txt") {
 		t.Error("a denied command ran")
 	}
