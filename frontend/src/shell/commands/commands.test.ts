@@ -1,6 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
 import guide from "../../../../docs/window.md?raw";
 
+// Loading it opens the folder and the fonts, and there is no window here.
+vi.mock("../../state/opening", () => ({}));
+
 async function commandsOn(platform: string) {
   vi.resetModules();
   vi.stubGlobal("navigator", { platform });
