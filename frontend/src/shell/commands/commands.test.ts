@@ -1,5 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
-import guide from "../../../../docs/window.md?raw";
+
+const pages = import.meta.glob<string>("../../../../docs/{window,editor,language-servers,files}.md", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
 
 // Loading it opens the folder and the fonts, and there is no window here.
 vi.mock("../../state/opening", () => ({}));
@@ -41,9 +46,10 @@ describe.each([
   });
 });
 
-it("the guide lists each key that the window hears", { timeout: 120_000 }, async () => {
+it("the guide or a view's page lists each key that the window hears", { timeout: 120_000 }, async () => {
   const { heard } = await commandsOn("Linux");
-  const listed = guide
+  const listed = Object.values(pages)
+    .join("\n")
     .replaceAll("`` ` ``", "`")
     .split(/[\s|]+/)
     .map((word) => word.replace(/(\\\*|†)*[,;]?$/, (end) => (word.endsWith("+,") ? end : "")));
