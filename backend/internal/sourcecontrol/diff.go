@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -66,7 +65,11 @@ func (d *Desk) Diff(ctx context.Context, area event.GitArea, commit, path string
 		BeforeSize: c.before.Size, AfterSize: c.after.Size, Hunks: c.Describe(), Cells: c.WholeNotebook(), Notes: c.Notes(),
 	}
 	diff.File.Path, diff.File.MovedFrom, diff.File.Version = path, s.shown(deltas[0].From), c.version()
-	if len(diff.Hunks) == 0 && deltas[0].From == "" {
+	switch {
+	case len(diff.Hunks) > 0 || deltas[0].From != "":
+	case area == event.GitConflicts:
+		diff.Notes = append(diff.Notes, "Git could not merge this file by lines, as when one side has deleted or moved it, and has left it as it was. Keep, change or delete it, then mark it resolved.")
+	default:
 		diff.Notes = append(diff.Notes, "The two versions have the same content.")
 	}
 	return diff, nil
@@ -135,7 +138,7 @@ func (s session) nestedHead(path string, entry git.Entry) string {
 }
 
 func (s session) readDisk(contents *version.Contents, path string, entry git.Entry) (version.State, error) {
-	file, err := readFile(s.abs(path), maxCompared)
+	file, err := s.readFile(s.abs(path), maxCompared)
 	if large, ok := errors.AsType[tooLarge](err); ok {
 		return version.State{Kind: version.Unkept, Hash: fmt.Sprint(large.ModTime().UnixMicro()), Size: large.Size()}, nil
 	}
@@ -157,33 +160,4 @@ func stateOf(contents *version.Contents, data []byte, mode filemode.FileMode) ve
 		state.Kind = version.Link
 	}
 	return state
-}
-
-// diskFile is what stands at a path: a file's bytes, a link's target, or nothing.
-type diskFile struct {
-	Exists bool        `json:"exists"`
-	Mode   fs.FileMode `json:"mode"`
-	Data   []byte      `json:"data"`
-}
-
-type tooLarge struct{ fs.FileInfo }
-
-func (t tooLarge) Error() string { return t.Name() + " is too large" }
-
-// readFile takes a folder for no file.
-func readFile(abs string, limit int64) (diskFile, error) {
-	info, err := os.Lstat(abs)
-	switch {
-	case errors.Is(err, fs.ErrPermission):
-		return diskFile{}, err
-	case err == nil && info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(abs)
-		return diskFile{true, info.Mode(), []byte(target)}, err
-	case err == nil && info.Mode().IsRegular() && info.Size() > limit:
-		return diskFile{}, tooLarge{info}
-	case err == nil && info.Mode().IsRegular():
-		data, err := os.ReadFile(abs)
-		return diskFile{true, info.Mode(), data}, err
-	}
-	return diskFile{}, nil
 }

@@ -1,7 +1,6 @@
 package sourcecontrol
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/linediff"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/workspace/git"
 )
@@ -58,7 +59,7 @@ func (s session) keep(deltas []git.Delta) (*discard, error) {
 	}
 	for _, delta := range deltas {
 		abs := s.abs(delta.Path)
-		file, err := readFile(abs, maxDiscardedFile)
+		file, err := s.readFile(abs, maxDiscardedFile)
 		total += len(file.Data)
 		if _, isLarge := errors.AsType[tooLarge](err); isLarge || total > maxDiscarded {
 			return nil, fmt.Errorf("nothing was discarded: a discard can be undone only up to %d MB a file and %d MB in all, which %s passes; use git in a terminal",
@@ -77,10 +78,10 @@ func (s session) keep(deltas []git.Delta) (*discard, error) {
 
 // inTheWay finds a file that git would delete to bring back the missing file abs, and that is not being kept.
 func (s session) inTheWay(abs string, going map[string]bool) (found string) {
-	for dir := filepath.Dir(abs); len(dir) > len(s.repo.Top()); dir = filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err == nil && !info.IsDir() && !going[dir] {
-			return dir
-		}
+	if above := s.fileAbove(abs); going[above] {
+		return ""
+	} else if above != "" {
+		return above
 	}
 	_ = filepath.WalkDir(abs, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !going[path] {
@@ -122,11 +123,30 @@ func (d *Desk) removeEmptyFolders(above string) {
 func (s session) discardHunk(ctx context.Context, chosen selection, was diskFile) error {
 	state, abs := chosen.with(false), s.abs(chosen.deltas[0].Path)
 	if state.Mode != chosen.part.after.Mode {
-		return os.Chmod(abs, state.Mode)
+		return os.Chmod(abs, withExecutable(was.Mode, state.Mode&0o100 != 0))
 	}
 	data := chosen.part.contents.Data(state)
 	if chosen.part.conversion == crlfDropped {
-		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
+		data = withEndingsOf(was.Data, data)
 	}
 	return s.Write(ctx, []review.Edit{{Path: abs, Before: was.Data, After: data}})
+}
+
+// withExecutable changes the one permission that git knows of, for those who may read the file.
+func withExecutable(mode fs.FileMode, executable bool) fs.FileMode {
+	if executable {
+		return mode | mode&0o444>>2
+	}
+	return mode &^ 0o111
+}
+
+// withEndingsOf gives a text with LF endings those of the file that it replaces, which may be mixed. New lines get CRLF.
+func withEndingsOf(file, text []byte) []byte {
+	old, lines := slices.Collect(strings.Lines(string(file))), slices.Collect(strings.Lines(string(text)))
+	plain := slices.Collect(strings.Lines(strings.ReplaceAll(string(file), "\r\n", "\n")))
+	changes := linediff.Diff(plain, lines)
+	for n, line := range lines {
+		lines[n] = strings.Replace(line, "\n", "\r\n", 1)
+	}
+	return []byte(strings.Join(linediff.Apply(old, lines, changes), ""))
 }

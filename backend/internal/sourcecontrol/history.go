@@ -67,12 +67,13 @@ func plainly(err error) error {
 }
 
 // Switch checks out a branch. A remote one gets a local branch that tracks it.
+// Left to itself, git would overwrite an ignored file that the branch tracks, such as .env.
 func (d *Desk) Switch(ctx context.Context, branch event.GitBranch) error {
 	how := "--no-guess"
 	if branch.Remote {
 		how = "--track"
 	}
-	return d.porcelain(ctx, "", "git did not switch to "+branch.Name, "switch", how, "--end-of-options", branch.Name)
+	return d.porcelain(ctx, "", "git did not switch to "+branch.Name, "switch", how, "--no-overwrite-ignore", "--end-of-options", branch.Name)
 }
 
 // CreateBranch starts a branch at HEAD, and switches to it.

@@ -40,7 +40,7 @@ func (s session) selected(ctx context.Context, area event.GitArea, targets []eve
 		return chosen, err
 	case c.version() != target.Version || target.Hunk < 0 || target.Hunk > c.Hunks():
 		return chosen, fmt.Errorf("%s has changed since this diff was drawn; look at it again", target.Path)
-	case c.Hunks() > 1 && chosen.deltas[0].From == "":
+	case c.Hunks() > 1:
 		chosen.part, chosen.hunk = &c, target.Hunk-1
 	}
 	return chosen, nil
@@ -61,9 +61,16 @@ func (d *Desk) Stage(ctx context.Context, targets []event.Target) error {
 			return err
 		} else if chosen.part != nil {
 			return s.index(ctx, chosen, chosen.with(true))
+		} else if deltas := slices.DeleteFunc(slices.Clone(chosen.deltas), s.isEmptyRepository); len(deltas) > 0 || len(chosen.deltas) == 0 {
+			return s.add(ctx, deltas)
 		}
-		return s.add(ctx, chosen.deltas)
+		return fmt.Errorf("%s is a repository of its own with no commit yet; commit there first, or remove its .git", s.shown(chosen.deltas[0].Path))
 	})
+}
+
+// isEmptyRepository reports what git cannot stage, and would refuse all the rest for.
+func (s session) isEmptyRepository(delta git.Delta) bool {
+	return delta.Mark == git.Untracked && delta.After.Mode == filemode.Submodule && s.nestedHead(delta.Path, delta.After) == ""
 }
 
 // Resolve marks a conflict as resolved. Unless forced, it reports a file that still has conflict markers, and leaves it.
@@ -73,7 +80,7 @@ func (d *Desk) Resolve(ctx context.Context, path string, force bool) (hasMarkers
 		if err != nil {
 			return err
 		}
-		file, _ := readFile(s.abs(chosen.deltas[0].Path), maxCompared) // git reports one that cannot be read
+		file, _ := s.readFile(s.abs(chosen.deltas[0].Path), maxCompared) // git reports one that cannot be read
 		text := append([]byte("\n"), file.Data...)
 		if hasMarkers = !force && bytes.Contains(text, []byte("\n<<<<<<< ")) && bytes.Contains(text, []byte("\n>>>>>>> ")); hasMarkers {
 			return nil

@@ -71,10 +71,17 @@ func (k *discard) save() error {
 }
 
 // noteOutcome stores what is on the disk now, so that an undo can tell a later edit.
+// A discard that failed and changed nothing is forgotten.
 func (k *discard) noteOutcome() error {
-	for n, file := range k.Files {
-		now, _ := readFile(string(file.Path), maxDiscardedFile) // an undo then reports it
-		k.Files[n].Left = now.digest()
+	var changed []discarded
+	for _, file := range k.Files {
+		now, _ := k.desk.readFile(string(file.Path), maxDiscardedFile) // an undo then reports it
+		if file.Left = now.digest(); file.Left != file.Was.digest() || now.Mode != file.Was.Mode {
+			changed = append(changed, file)
+		}
+	}
+	if k.Files = changed; len(changed) == 0 {
+		return os.Remove(k.path)
 	}
 	all := k.desk.discards()
 	for _, old := range all[:max(0, len(all)-maxDiscards)] {
@@ -93,7 +100,7 @@ func (d *Desk) UndoDiscard(ctx context.Context, force bool) (edited []string, er
 		}
 		overwritten, nows := d.newDiscard(), make([]diskFile, len(kept.Files))
 		for n, file := range kept.Files {
-			if nows[n], err = readFile(string(file.Path), maxDiscardedFile); err != nil {
+			if nows[n], err = d.readFile(string(file.Path), maxDiscardedFile); err != nil {
 				return err
 			}
 			if now := nows[n].digest(); now != file.Left && now != file.Was.digest() {
@@ -149,7 +156,7 @@ func (d *Desk) bringBack(ctx context.Context, files []discarded, nows []diskFile
 			d.removeEmptyFolders(abs)
 			now = diskFile{}
 		}
-		if file.Was.Exists && !isLink(file.Was) {
+		if file.Was.Exists && !isLink(file.Was) && now.digest() != file.Was.digest() {
 			edits = append(edits, review.Edit{Path: abs, Create: !now.Exists, Before: now.Data, After: file.Was.Data, Mode: file.Was.Mode.Perm()})
 		}
 	}

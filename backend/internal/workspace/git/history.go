@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	gogit "github.com/go-git/go-git/v5"
 
@@ -47,6 +48,8 @@ func (r *Repo) libraryLog(limit int) (commits []event.GitCommit, err error) {
 			break
 		} else if err != nil {
 			return nil, err
+		} else if !utf8.ValidString(commit.Author.Name + commit.Message) {
+			return nil, errors.New("only git converts a commit's encoding")
 		}
 		commits = append(commits, event.GitCommit{
 			ID: commit.Hash.String(), Author: commit.Author.Name, TimeMs: commit.Author.When.UnixMilli(), Message: strings.TrimSpace(commit.Message),

@@ -30,13 +30,22 @@ func (r *Repo) With(env []string, trusted bool) *Repo {
 // Open finds the repository that holds dir. It returns nil when there is none.
 func Open(dir string) *Repo {
 	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+		if isTop(top) {
 			return &Repo{top: top, dir: dir}
 		}
 		if top == filepath.Dir(top) {
 			return nil
 		}
 	}
+}
+
+// isTop passes over a .git folder with no HEAD, as git does. Its paths are then relative to a folder further up.
+func isTop(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err == nil && info.IsDir() {
+		_, err = os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	}
+	return err == nil
 }
 
 // library opens the repository afresh, because go-git caches packs that git may have rewritten.
