@@ -11,15 +11,15 @@ import (
 // class reads what follows a "[", to its end.
 func (t *translator) class() set {
 	negated := t.take("^")
-	result := t.members(true)
+	result := t.members(t.opening())
 	for t.err == nil && !t.take("]") {
 		switch {
 		case t.take("&&"):
-			result = result.without(t.members(false).inverse())
+			result = result.without(t.members(nil).inverse())
 		case t.take("--"):
-			result = result.without(t.members(false))
+			result = result.without(t.members(nil))
 		case t.take("~~"):
-			other := t.members(false)
+			other := t.members(nil)
 			result = union(result.without(other), other.without(result))
 		default:
 			t.fail(invalid("missing closing ]"))
@@ -28,11 +28,20 @@ func (t *translator) class() set {
 	return result.invertedIf(negated)
 }
 
-// members reads characters, ranges and classes, up to an operator or the end of their class.
-func (t *translator) members(opening bool) set {
-	var all set
-	for t.err == nil && t.skipSpace() && (opening || !t.at("]", "&&", "--", "~~")) {
-		opening = opening && t.at("-") && t.at("--") // dashes at the start stand for themselves
+// opening reads what stands for itself only at the start of a class, and begins no range there: dashes, or else a "]".
+func (t *translator) opening() (s set) {
+	for t.skipSpace() && t.take("-") {
+		s = set{{'-', '-'}}
+	}
+	if s == nil && t.take("]") {
+		s = set{{']', ']'}}
+	}
+	return s
+}
+
+// members adds characters, ranges and classes to all, up to an operator or the end of their class.
+func (t *translator) members(all set) set {
+	for t.err == nil && t.skipSpace() && !t.at("]", "&&", "--", "~~") {
 		all = append(all, t.member()...)
 	}
 	return t.folded(union(all))

@@ -14,6 +14,7 @@ func TestWhatAPatternFinds(t *testing.T) {
 		{`\d\s\D`, "٣\u00a0x", "٣\u00a0x"}, {`(?i)[^a]+`, "Aab", "b"}, {`[a-z&&[^aeiou]]+`, "aeschy", "schy"}, {`[\pL--a-z]`, "aß", "ß"},
 		{`(?x) a \  b # why`, "a b", "a b"}, {`\u00e9\u{1F600}\x41`, "é😀A", "é😀A"}, {`\p{sc=greek}\P{Uppercase}`, "aαβ", "αβ"},
 		{`a{1200,2100}`, long, long[:2100]}, {`a{2400,}`, long, long}, {`a++b`, "aab", "aab"}, {`(?U)a+`, "aa", "a"},
+		{`[--]+`, "a--", "--"}, {`[^--a]`, "-a.", "."}, {`[]-a]+`, "^]-a", "]-a"},
 		{`[]a-]+`, "x]-a", "]-a"}, {`[[]x`, "[x", "[x"}, {`any{}`, "any{}", "any{}"}, {`[\w-.]+`, " a-b.", "a-b."}, {`\/\"`, `/"`, `/"`},
 	} {
 		r, err := Compile(c[0], "")
