@@ -83,7 +83,7 @@ func readLines(text string, style style) []line {
 		}
 		lines = append(lines, l)
 		if first := len(lines) - 1; l.definition.Name != "" {
-			for style.comments && first > 0 && introduces(lines[first-1].text) {
+			for style.comments && first > 0 && introduces(lines[first-1].text) && lines[first-1].definition.Name == "" {
 				first--
 			}
 			lines[first].opens = len(lines)

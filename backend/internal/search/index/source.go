@@ -29,8 +29,10 @@ const generated = 1
 // sizeLimit is the largest that a file of this name is indexed at.
 func sizeLimit(name string) int64 {
 	name = strings.ToLower(name)
-	if strings.Contains(name, ".min.") || strings.Contains(name, "-lock.") {
-		return 0
+	for _, ending := range []string{".min.js", ".min.mjs", ".min.cjs", ".min.css", "-lock.json", "-lock.yaml", "-lock.yml"} {
+		if strings.HasSuffix(name, ending) {
+			return 0
+		}
 	}
 	switch path.Ext(name) {
 	case ".lock", ".sum", ".map", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip", ".gz", ".woff", ".woff2", ".ttf", ".pyc":
