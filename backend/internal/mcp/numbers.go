@@ -67,7 +67,7 @@ func unmarkNumbers(value any) any {
 	return value
 }
 
-// markedBody is the body of a response, with markNumbers applied to each line.
+// markedBody is the body of a response, with adapt applied to each line.
 type markedBody struct {
 	io.Closer
 	lines  *bufio.Reader
@@ -87,7 +87,7 @@ func (b *markedBody) Read(into []byte) (int, error) {
 				b.err = errTooLong
 			}
 		}
-		b.unread = markNumbers(line)
+		b.unread = adapt(line)
 	}
 	if len(b.unread) == 0 {
 		return 0, b.err

@@ -109,7 +109,7 @@ func (p *process) Read(into []byte) (int, error) {
 			return 0, errEnded
 		}
 		if line := bytes.TrimSpace(bytes.TrimPrefix(p.lines.Bytes(), []byte("\ufeff"))); bytes.Contains(line, []byte(`"jsonrpc"`)) && json.Valid(line) {
-			p.unread = append(bytes.Clone(markNumbers(line)), '\n')
+			p.unread = append(bytes.Clone(adapt(line)), '\n')
 		} else if len(line) > 0 {
 			p.said(string(line))
 		}
