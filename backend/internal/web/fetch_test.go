@@ -152,7 +152,8 @@ func TestAddresses(t *testing.T) {
 		" go.dev/doc ": "https://go.dev/doc", "localhost:3000": "http://localhost:3000", "HTTP://Bücher.test:8/a b": "http://xn--bcher-kva.test:8/a%20b",
 		"http://a_b.test": "http://a_b.test", "http://[::1]:8": "http://[::1]:8", "docs.test/?next=http://other.test": "https://docs.test/?next=http://other.test",
 		"пример.рф:8443": "https://xn--e1afmkfd.xn--p1ai:8443", "docs.test/?q=a é&r=%20+": "https://docs.test/?q=a%20%C3%A9&r=%20+",
-		"file:///notes.txt": "", "chrome://settings": "", "javascript:go()": "", "mailto:ada@docs.test": "", "data:text/html,x": "", "": "", "http://": "",
+		"docs.test/100%/a%20b?c=5%#6%": "https://docs.test/100%25/a%20b?c=5%#6%25",
+		"file:///notes.txt":            "", "chrome://settings": "", "javascript:go()": "", "mailto:ada@docs.test": "", "data:text/html,x": "", "": "", "http://": "",
 	} {
 		if u, err := web.ParseURL(address); (err != nil) != (want == "") || err == nil && u.String() != want {
 			t.Errorf("%q gave %v, %v", address, u, err)

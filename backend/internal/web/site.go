@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/idna"
 
@@ -28,7 +30,7 @@ func ParseURL(address string) (*url.URL, error) {
 	if bare {
 		full = "https://" + strings.TrimPrefix(address, "//")
 	}
-	u, err := url.Parse(full)
+	u, err := url.Parse(EscapePercents(full))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || bare && u.User != nil {
 		return nil, fmt.Errorf("%q is not a web address. Give one that starts with http:// or https://", address)
 	}
@@ -45,6 +47,23 @@ func ParseURL(address string) (*url.URL, error) {
 		u.Scheme = "http"
 	}
 	return u, nil
+}
+
+var (
+	addressParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^([^/]*//[^/?#]*)([^?#]*)([^#]*)(.*)$`) })
+	percentSign  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%([[:xdigit:]]{2})?`) })
+)
+
+// EscapePercents escapes each % of a path or a fragment that begins no escape. Browsers take one, and net/url does not.
+func EscapePercents(address string) string {
+	parts := addressParts().FindStringSubmatch(address)
+	if parts == nil {
+		return address
+	}
+	escape := func(part string) string {
+		return percentSign().ReplaceAllStringFunc(part, func(found string) string { return cmp.Or(map[string]string{"%": "%25"}[found], found) })
+	}
+	return parts[1] + escape(parts[2]) + parts[3] + escape(parts[4])
 }
 
 // escapeQuery escapes what a browser would. net/url sends a query as it stands, where a space breaks the request.

@@ -23,6 +23,8 @@ func TestText(t *testing.T) {
 			"The guide;# Install\n;[this](https://docs.test/v2/next?a=1) and that.;![Plan](https://docs.test/plan.png);Mind the gap;```go\nif a < b {\n\trun()\n}\n```;With yarn;| Flag | Does |;| `-v` | a \\| b",
 			"track;Logo;Menu;Elsewhere;Obey;Imprint;¶;Copy;AAAA"},
 		{"no landmarks", "text/html", `<div id="navbar">Menu</div><div><h1>Hello</h1><p>World</div><footer>Imprint</footer>`, "# Hello;World", "Menu;Imprint"},
+		{"behind a dialog", "text/html", `<div aria-hidden="true"><h1>Guide</h1><p>All the words<i aria-hidden="true">icon</i></div><div role="dialog">Cookies?</div>`, "# Guide;All the words", "icon"},
+		{"a marked main", "text/html", `<main aria-hidden="true">Short</main><div role="dialog">Do you take our cookies?</div>`, "Short", "cookies"},
 		{"only links", "text/html", `<nav><a href="/a">First</a></nav>`, "[First](https://docs.test/a)", "<"},
 		{"several articles", "text/html", `<article>One</article><article>Two, which is much longer</article>`, "One;Two", "<"},
 		{"names in prose", "text/html", `<p>Set max_retries or __init__ on a List&lt;T&gt; to 2*n*m &amp;&amp; go, not &amp;gt;`, "max_retries or __init__ on a List<T> to 2*n*m && go, not &gt", "\\;&lt;&amp"},

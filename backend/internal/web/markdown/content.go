@@ -17,7 +17,9 @@ type matcher func(*html.Node) bool
 // mainContent goes by the page's own structure. Scoring text, as reader modes do, drops the code and tables of reference pages.
 func mainContent(document *html.Node, address *url.URL) *html.Node {
 	placeStreamed(document)
-	remove(all(document, func(n *html.Node) bool { return isCode(n) || isUnseen(n) }))
+	remove(all(document, isCode))
+	total := weight(document)
+	remove(all(document, func(n *html.Node) bool { return isUnseen(n, total) }))
 	root, whole := document, weight(document)
 	for _, candidate := range []matcher{isMain, is("article"), named("content", "main", "main-content")} {
 		// A frame of menus can outweigh a short page, so a page's own <main> needs no share.
@@ -45,12 +47,13 @@ func isCode(n *html.Node) bool {
 	return is("head", "script", "style", "template", "svg", "canvas", "select", "dialog")(n)
 }
 
-// isUnseen spares the panels of tabs, which often hold one example in each language.
-func isUnseen(n *html.Node) bool {
+// isUnseen spares the panels of tabs, which often hold one example in each language, and the bulk of
+// a page, which is marked aria-hidden while a dialog lies over it.
+func isUnseen(n *html.Node, total int) bool {
 	style := strings.ReplaceAll(attribute(n, "style"), " ", "")
 	hidden := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" })
-	return (hidden || attribute(n, "aria-hidden") == "true" || strings.Contains(style, "display:none")) &&
-		attribute(n, "role") != "tabpanel" && !is("html", "body")(n) && len(all(n, isMain)) == 0
+	return (hidden || attribute(n, "aria-hidden") == "true" && weight(n)*2 <= total || strings.Contains(style, "display:none")) &&
+		attribute(n, "role") != "tabpanel" && !is("html", "body")(n) && !isMain(n) && len(all(n, isMain)) == 0
 }
 
 // isChrome reports what surrounds the content. Within the main part, headers and asides belong to it.
