@@ -1,8 +1,8 @@
 package browser
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,21 +18,15 @@ const (
 	const e = this.nodeType === Node.TEXT_NODE ? this.parentElement : this;
 	if (!e?.isConnected) return "it is no longer on the page";
 	const changed = () => { for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})); };
+	const above = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
 	%s
 }`
-	checkClickable = `
-	if (argument && e.closest(":disabled")?.matches("button, input, select, textarea")) return "it is disabled";
-	const range = e.ownerDocument.createRange();
-	range.selectNode(this);
-	const box = [...(this === e ? e : range).getClientRects()].find(box => box.width && box.height);
-	const top = box && e.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-	if (!top || e.contains(top) || top.contains(e) || top.closest("label")?.control === e) return "";
-	return "it is covered by <" + top.localName + "> " + JSON.stringify(top.innerText?.slice(0, 80) ?? "");`
 	chooseOptions = `
 	if (e.localName !== "select") return "it is not a <select>, so click it and then its option";
 	if (e.disabled) return "it is disabled";
 	const options = [...e.options].filter(option => !option.disabled);
-	const chosen = argument.map(wanted => options.find(option => option.label.trim() === wanted) ?? options.find(option => option.value === wanted));
+	const plain = text => text.replace(/\s+/g, " ").trim();
+	const chosen = argument.map(wanted => options.find(option => plain(option.label) === plain(wanted)) ?? options.find(option => option.value === wanted));
 	if (chosen.includes(undefined)) return "its options are " + options.map(option => JSON.stringify(option.label)).join(", ");
 	if (chosen.length > 1 && !e.multiple) return "it takes one option";
 	e.selectedIndex = -1;
@@ -41,9 +35,18 @@ const (
 	scrollWithin = `
 	let box = e;
 	const room = box => argument[0] ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight;
-	while (box && !(room(box) > 0 && /auto|scroll/.test(getComputedStyle(box).overflow))) box = box.parentElement;
+	// The body's overflow is the window's, unless the root has one of its own.
+	const isWindow = box => box === e.ownerDocument.body && getComputedStyle(box.parentElement).overflow === "visible";
+	const scrolls = box => room(box) > 0 && !isWindow(box) && /auto|scroll/.test(getComputedStyle(box)[argument[0] ? "overflowX" : "overflowY"]);
+	while (box && !scrolls(box)) box = above(box);
 	(box ?? e.ownerDocument.scrollingElement).scrollBy({left: argument[0], top: argument[1], behavior: "instant"});`
 )
+
+// inTheMiddle is the element in the middle of the window, inside shadow roots too.
+const inTheMiddle = `(function inside(root, outer) {
+	const found = root?.elementFromPoint(innerWidth / 2, innerHeight / 2);
+	return found && found !== outer ? inside(found.shadowRoot, found) : outer;
+})(document)`
 
 // element is a node that a ref names.
 type element struct {
@@ -72,42 +75,28 @@ func (e element) unusable(err error, why string) error {
 }
 
 // run runs one of the scripts above.
-func (e element) run(script string, argument any) error {
+func (e element) run(script string, argument any) error { return e.ask(script, argument, nil) }
+
+// ask is run for a script that may give an object instead.
+func (e element) ask(script string, argument, object any) error {
 	var resolved struct{ Object struct{ ObjectID string } }
 	if err := e.step.call("DOM.resolveNode", params{"backendNodeId": e.node}, &resolved); err != nil {
 		return e.unusable(err, "it is no longer on the page")
 	}
-	var wrong string
+	var answer json.RawMessage
 	err := e.step.script("Runtime.callFunctionOn", params{
 		"objectId": resolved.Object.ObjectID, "functionDeclaration": fmt.Sprintf(onElement, script), "arguments": []params{{"value": argument}},
-	}, &wrong)
+	}, &answer)
+	var wrong string
+	if answer != nil && json.Unmarshal(answer, &wrong) != nil {
+		return json.Unmarshal(answer, object)
+	}
 	if wrong == filled {
 		return errFilled
 	} else if wrong != "" {
 		return e.unusable(context.Cause(e.step.ctx), wrong)
 	}
 	return err
-}
-
-// Point is a place in the window, in CSS pixels.
-type Point struct{ X, Y float64 }
-
-// Locate scrolls an element into view and gives its middle, unless something covers it, or it must be enabled and is not.
-func (s *Step) Locate(ref string, enabled bool) (Point, error) {
-	e, err := s.element(ref)
-	if err != nil {
-		return Point{}, err
-	}
-	var found struct{ Quads [][8]float64 }
-	if err = s.call("DOM.scrollIntoViewIfNeeded", params{"backendNodeId": e.node}, nil); err == nil {
-		err = s.call("DOM.getContentQuads", params{"backendNodeId": e.node}, &found)
-	}
-	for _, q := range found.Quads {
-		if q[0] != q[4] && q[1] != q[5] { // opposite corners
-			return Point{(q[0] + q[4]) / 2, (q[1] + q[5]) / 2}, e.run(checkClickable, enabled)
-		}
-	}
-	return Point{}, e.unusable(cmp.Or(err, context.Cause(s.ctx)), "it is hidden, or no longer on the page; an option of a <select> needs BrowserSelect")
 }
 
 // Hover moves the pointer.
@@ -149,7 +138,7 @@ func (s *Step) Select(ref string, options []string) error {
 // Scroll scrolls the box that holds an element, or with no ref the page, as a wheel over its middle would.
 func (s *Step) Scroll(ref string, right, down int) error {
 	if ref == "" {
-		return s.evaluate(fmt.Sprintf("(%s).call(document.elementFromPoint(innerWidth / 2, innerHeight / 2), [%d, %d])", fmt.Sprintf(onElement, scrollWithin), right, down), nil)
+		return s.evaluate(fmt.Sprintf("(%s).call(%s, [%d, %d])", fmt.Sprintf(onElement, scrollWithin), inTheMiddle, right, down), nil)
 	}
 	e, err := s.element(ref)
 	if err != nil {

@@ -49,14 +49,14 @@ func (s *Step) Type(ref, text string) error {
 		return err
 	case text == "":
 		return s.Press("Delete")
-	case utf8.RuneCountInString(text) > maxKeyed:
+	case utf8.RuneCountInString(text) > maxKeyed || strings.ContainsAny(text, "\r\n"): // a line break by itself would submit the form
 		return s.call("Input.insertText", params{"text": text}, nil)
 	}
 	for _, r := range text {
 		if key := kb.Keys[r]; key != nil && r < unicode.MaxASCII && unicode.IsPrint(r) {
 			err = s.strike(key, 0)
 		} else {
-			err = s.call("Input.insertText", params{"text": string(r)}, nil) // a line break must not submit the form
+			err = s.call("Input.insertText", params{"text": string(r)}, nil)
 		}
 		if err != nil {
 			return err

@@ -22,7 +22,8 @@ const (
 // showsText looks into open shadow roots and the frames of the same origin too.
 const showsText = `(wanted => {
 	const plain = text => text.replace(/\s+/g, " ");
-	const shows = root => !!root && ([...(root.body ? [root.body] : root.children)].some(e => e.checkVisibility() && plain(e.innerText ?? "").includes(plain(wanted))) ||
+	const has = text => text.includes(plain(wanted)) || text.includes(plain(wanted).toUpperCase()); // as a style may show it
+	const shows = root => !!root && ([...(root.body ? [root.body] : root.children)].some(e => e.checkVisibility() && has(plain(e.innerText ?? ""))) ||
 		[...root.querySelectorAll("*")].some(e => shows(e.shadowRoot ?? e.contentDocument)));
 	return shows(document);
 })(%s)`

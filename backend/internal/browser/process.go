@@ -139,7 +139,11 @@ func (p *process) decide(event []byte) {
 	_ = p.call(p.ctx, "Target.getTargetInfo", params{"targetId": held.FrameID}, &frame) // only a tab's own frame is a target
 	// Either fails only if the request has been given up meanwhile.
 	if inFrame := frame.TargetInfo.Type != "page"; inFrame && strings.HasPrefix(held.Request.URL, "http") || p.access.vet(p.ctx, held.Request.URL) {
-		_ = p.call(p.ctx, "Fetch.continueRequest", params{"requestId": held.RequestID}, nil)
+		request := params{"requestId": held.RequestID}
+		if escaped := web.EscapePercents(held.Request.URL); escaped != held.Request.URL { // the proxy could not read it
+			request["url"] = escaped
+		}
+		_ = p.call(p.ctx, "Fetch.continueRequest", request, nil)
 	} else {
 		_ = p.call(p.ctx, "Fetch.failRequest", params{"requestId": held.RequestID, "errorReason": "Aborted"}, nil)
 	}

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,22 @@ const (
 	maxIndent     = 20
 )
 
-type axValue struct{ Value any }
+type axValue struct {
+	Value any
+	// Sources are where a name could come from, the one that counts first.
+	Sources []axSource
+}
+
+type axSource struct {
+	Type  string
+	Value *struct{}
+}
+
+// isOfContents reports whether a name is its element's text, and not a label.
+func (v axValue) isOfContents() bool {
+	at := slices.IndexFunc(v.Sources, func(source axSource) bool { return source.Value != nil })
+	return at >= 0 && v.Sources[at].Type == "contents"
+}
 
 func (v axValue) String() string {
 	if v.Value == nil {
@@ -57,6 +73,12 @@ func (n axNode) states() (states []string, focusable bool) {
 	return states, focusable
 }
 
+// says reports whether the node's own line holds a text that is inside it.
+func (n axNode) says(text string) bool {
+	name := web.Line(n.Name.String(), maxText)
+	return name == text || n.Name.isOfContents() && strings.Contains(name, text) || strings.Contains(web.Line(n.Value.String(), maxText), text)
+}
+
 // outline writes the tree of one frame.
 type outline struct {
 	step   *Step
@@ -81,29 +103,29 @@ func (o outline) frame(id string, depth int) error {
 	for _, node := range tree.Nodes {
 		o.nodes[node.NodeID] = node
 	}
-	o.children(tree.Nodes[0], depth, "")
+	o.children(tree.Nodes[0], depth, axNode{})
 	return nil
 }
 
 // children leaves out the text that the line above has said already.
-func (o outline) children(parent axNode, depth int, said string) {
+func (o outline) children(parent axNode, depth int, above axNode) {
 	for _, id := range parent.ChildIDs {
 		if node, found := o.nodes[id]; found {
 			delete(o.nodes, id)
-			o.node(node, depth, said)
+			o.node(node, depth, above)
 		}
 	}
 }
 
-func (o outline) node(node axNode, depth int, said string) {
+func (o outline) node(node axNode, depth int, above axNode) {
 	role, name, value := node.Role.String(), web.Line(node.Name.String(), maxText), web.Line(node.Value.String(), maxText)
 	states, focusable := node.states()
 	wraps := slices.Contains([]string{"generic", "none", "LabelText", "MenuListPopup", "paragraph", "strong", "emphasis", "code", "rowgroup"}, role)
 	switch {
-	case role == "InlineTextBox" || role == "LineBreak" || role == "ListMarker" || role == "StaticText" && strings.Contains(said, name):
+	case role == "InlineTextBox" || role == "LineBreak" || role == "ListMarker" || role == "StaticText" && above.says(name):
 		return
 	case node.Ignored || wraps && name == "" && !focusable:
-		o.children(node, depth, said)
+		o.children(node, depth, above)
 		return
 	}
 	line := []string{cmp.Or(map[string]string{"StaticText": "text"}[role], strings.ToLower(role))}
@@ -116,9 +138,16 @@ func (o outline) node(node axNode, depth int, said string) {
 	if value != "" {
 		line = append(line, "value="+strconv.Quote(value))
 	}
-	fmt.Fprintf(o.out, "%s- %s\n", strings.Repeat("  ", min(depth, maxIndent)), strings.Join(append(line, states...), " "))
+	indent := strings.Repeat("  ", min(depth, maxIndent))
+	fmt.Fprintf(o.out, "%s- %s\n", indent, strings.Join(append(line, states...), " "))
+	if role == "StaticText" && strings.HasSuffix(name, "…") { // a long text, such as a log, goes on in further lines
+		whole := []rune(web.Line(node.Name.String(), math.MaxInt))
+		for more := range slices.Chunk(whole[min(len(whole), maxText):], maxText) {
+			fmt.Fprintf(o.out, "%s- text %q\n", indent, "…"+string(more))
+		}
+	}
 	if !slices.Contains([]string{"Date", "DateTime", "InputTime"}, role) { // their parts are the browser's own
-		o.children(node, depth+1, name+"\n"+value)
+		o.children(node, depth+1, node)
 	}
 	if strings.HasPrefix(role, "Iframe") && o.frames <= maxFrameDepth {
 		var owner struct{ Node struct{ FrameID string } }

@@ -29,16 +29,18 @@ var descriptions embed.FS
 type driver struct {
 	browser *browser.Browser
 	tree    string
+	// size is how much the running call may give, which is less than pageSize for a model with a small window.
+	size int
 }
 
 // Tools makes the tools that drive one browser.
 func Tools(b *browser.Browser) []tool.Tool {
 	d := &driver{browser: b}
 	return []tool.Tool{
-		define(d, "Navigate", navigate), define(d, "Snapshot", snapshot), define(d, "Click", d.click), define(d, "Hover", d.hover),
+		define(d, "Navigate", navigate), define(d, "Snapshot", d.snapshot), define(d, "Click", d.click), define(d, "Hover", d.hover),
 		define(d, "Type", d.typeText), define(d, "Select", d.choose), define(d, "Press", press), define(d, "Scroll", d.scroll),
 		define(d, "Wait", wait), define(d, "Dialog", dialog), define(d, "Tabs", tabs), define(d, "Resize", resize),
-		define(d, "Screenshot", screenshot), define(d, "Console", console), define(d, "Allow", allow),
+		define(d, "Screenshot", screenshot), define(d, "Console", d.console), define(d, "Allow", allow),
 	}
 }
 
@@ -72,6 +74,7 @@ func define[A any](d *driver, name string, understand func(A) (action, error)) t
 }
 
 func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.Result, error) {
+	d.size = min(pageSize, tool.PageSize(ctx))
 	purpose := "takes the browser to"
 	if a.visits != nil {
 		purpose = a.visits.Purpose
@@ -119,7 +122,7 @@ func (d *driver) glance(report browser.Report, result *tool.Result) (string, err
 		result.Text = "The tree has not changed."
 		return "", nil
 	}
-	return pageOf(report.Tree, 1, glanceSize, result)
+	return pageOf(report.Tree, 1, min(glanceSize, d.size), result)
 }
 
 // pageOf gives the tree from a line on, counted from 1, and says in the result how to get more.
@@ -132,7 +135,7 @@ func pageOf(tree string, first, size int, result *tool.Result) (string, error) {
 		return "", fmt.Errorf("the tree has only %d lines. Give a smaller offset", len(lines))
 	}
 	shown := web.Head(strings.Join(lines[first-1:], ""), size)
-	if last := first - 1 + strings.Count(shown, "\n"); last < len(lines) {
+	if last := first - 1 + max(strings.Count(shown, "\n"), 1); last < len(lines) {
 		result.Text = fmt.Sprintf("These are lines %d-%d of %d. For more, call BrowserSnapshot with offset %d.", first, last, len(lines), last+1)
 	}
 	return shown, nil

@@ -23,6 +23,8 @@ func shop(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/":
 		http.ServeFile(w, r, "testdata/shop.html")
+	case "/styled":
+		http.ServeFile(w, r, "testdata/styled.html")
 	case "/frame":
 		fmt.Fprint(w, `<button onclick="parent.said.textContent = 'Framed'">Inner</button>`)
 	case "/popup":
@@ -33,7 +35,7 @@ func shop(w http.ResponseWriter, r *http.Request) {
 	case "/lib.js":
 		w.Header().Set("Content-Type", "text/javascript")
 		fmt.Fprint(w, `document.body.append("Library ran")`)
-	case "/page", "/receipt":
+	case "/page", "/receipt", "/100%":
 		fmt.Fprint(w, "Page of ", r.Host)
 	default:
 		http.NotFound(w, r)
@@ -112,7 +114,7 @@ func TestARealBrowser(t *testing.T) {
 	})
 	defer set.Close()
 	v := &visitor{t: t, tools: Tools(set.Of("chat"))}
-	for _, part := range []func(*visitor){fillsInAForm, handlesDialogsAndTabs, keepsToApprovedSites} {
+	for _, part := range []func(*visitor){usesAStyledPage, fillsInAForm, handlesDialogsAndTabs, keepsToApprovedSites} {
 		v.do("Navigate", `{"url": "http://shop.test"}`, "Title: Shop", `heading "Basket"`)
 		part(v)
 	}
@@ -122,6 +124,19 @@ func TestARealBrowser(t *testing.T) {
 	if asked := strings.Join(v.asked, " "); asked != "other.test docs.test cdn.test intranet.test" || v.images != 1 {
 		t.Errorf("asked about %s, and took %d pictures", asked, v.images)
 	}
+}
+
+func usesAStyledPage(v *visitor) {
+	v.do("Navigate", `{"url": "http://shop.test/styled"}`, `text "2"`, "Finis")
+	v.do("Wait", `{"text": "Saved"}`)
+	v.do("Scroll", `{"down": 200}`, "Scrolled")
+	for _, click := range [][2]string{{"Near the top", "Pressed"}, {"Terms", "Agreed"}, {"Switch", "Switched"}, {"Buy", "Bought"}, {"Plus", "Turned"}, {"Tall", "Reached"}} {
+		v.do("Click", `{"ref": "@`+click[0]+`@"}`, click[1])
+	}
+	v.do("Type", `{"ref": "@Line@", "text": "a\nb"}`, `value="a b"`)
+	v.do("Type", `{"ref": "@Rich@", "text": "c\nd"}`, `value="c d"`)
+	v.do("Select", `{"ref": "@Price@", "options": ["5 €"]}`, `value="5 €"`)
+	v.do("Click", `{"ref": "@Sale@"}`, "Page of shop.test")
 }
 
 func fillsInAForm(v *visitor) {

@@ -25,9 +25,9 @@ type snapshotArgs struct {
 	Offset int `json:"offset,omitempty" jsonschema:"The line to start at, from 1."`
 }
 
-func snapshot(args snapshotArgs) (action, error) {
+func (d *driver) snapshot(args snapshotArgs) (action, error) {
 	return action{do: nothing, show: func(report browser.Report, result *tool.Result) (string, error) {
-		return pageOf(report.Tree, max(args.Offset, 1), pageSize, result)
+		return pageOf(report.Tree, max(args.Offset, 1), d.size, result)
 	}}, nil
 }
 
@@ -70,7 +70,7 @@ func screenshot(args screenshotArgs) (action, error) {
 	}}, nil
 }
 
-func console(struct{}) (action, error) {
+func (d *driver) console(struct{}) (action, error) {
 	var lines []string
 	read := func(s *browser.Step) error {
 		lines = s.Console()
@@ -82,7 +82,7 @@ func console(struct{}) (action, error) {
 			return "", nil
 		}
 		result.View.Output = latest(lines, consoleShown)
-		return "Console:\n" + latest(lines, pageSize), nil
+		return "Console:\n" + latest(lines, d.size), nil
 	}}, nil
 }
 
