@@ -42,7 +42,7 @@ func Glob(ws *workspace.Workspace, list *filelist.List) tool.Tool {
 			if err != nil {
 				return tool.Result{}, err
 			}
-			return globResult(files, view), nil
+			return globResult(newPage(ctx), files, view), nil
 		}
 		return tool.Call{Effects: tool.Effects{Reads: []string{dir}}, View: view, Run: run}, nil
 	})
@@ -77,7 +77,7 @@ func newestFirst(ctx context.Context, ws *workspace.Workspace, list *filelist.Li
 	return files, nil
 }
 
-func globResult(files []datedFile, view event.ToolView) tool.Result {
+func globResult(out *page, files []datedFile, view event.ToolView) tool.Result {
 	view.Detail = countFiles(len(files))
 	if len(files) == 0 {
 		text := "No files match. Folders, and files that git ignores, are not listed."
@@ -88,10 +88,9 @@ func globResult(files []datedFile, view event.ToolView) tool.Result {
 		}
 		return tool.Result{Text: text, View: view}
 	}
-	var out page
 	for i, file := range files {
 		if i == pageEntries || !out.add(file.name) {
-			fmt.Fprintf(&out, "[Shown: the newest %d of %d files. Narrow the pattern or the folder for the other %d.]\n", i, len(files), len(files)-i)
+			fmt.Fprintf(out, "[Shown: the newest %d of %d files. Narrow the pattern or the folder for the other %d.]\n", i, len(files), len(files)-i)
 			break
 		}
 		if i < maxLinks {

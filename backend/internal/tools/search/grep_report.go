@@ -22,12 +22,13 @@ const (
 // report is one page of a search's results.
 type report struct {
 	query
-	page
+	*page
 	shown int // matches, or files in the other modes
 }
 
 func (q query) report(ctx context.Context, files []grep.File) tool.Result {
-	r := &report{query: q}
+	r := &report{query: q, page: newPage(ctx)}
+	r.before = min(r.before, maxBefore*r.size/pageSize)
 	skipped := r.skipped(files)
 	files = slices.DeleteFunc(files, func(file grep.File) bool { return file.Count == 0 })
 	matches := 0

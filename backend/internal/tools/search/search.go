@@ -2,6 +2,7 @@
 package search
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -60,12 +61,18 @@ func compileGlob(ws *workspace.Workspace, dir, pattern string) (func(abs string)
 	}, nil
 }
 
-// page is the text of a result, which stays under pageSize.
-type page struct{ strings.Builder }
+// page is the text of a result, which stays under its size.
+type page struct {
+	strings.Builder
+	size int
+}
+
+// newPage is smaller than pageSize for a model with a small window.
+func newPage(ctx context.Context) *page { return &page{size: min(pageSize, tool.PageSize(ctx))} }
 
 // add appends a line, if there is room for it.
 func (p *page) add(line string) bool {
-	if p.Len()+len(line) >= pageSize {
+	if p.Len()+len(line) >= p.size {
 		return false
 	}
 	p.WriteString(line + "\n")

@@ -157,3 +157,16 @@ func TestGlobSaysHowManyAreLeft(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAPageFitsASmallWindowAndStillShowsAMatch(t *testing.T) {
+	const room = 4000
+	folder := workspacetest.New(t)
+	folder.Run(`for i in $(seq 60); do printf '%400s\n' $i; done > a.txt`)
+	call, err := Grep(folder.Workspace).Prepare(`{"pattern":"5\\d","-B":50}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := call.Run(tool.WithRoom(t.Context(), room), nil); err != nil || len(result.Text) > room || !strings.Contains(result.Text, "a.txt:50:") {
+		t.Errorf("%q, %v", result.Text, err)
+	}
+}

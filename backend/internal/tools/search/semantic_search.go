@@ -66,15 +66,14 @@ func SemanticSearch(ws *workspace.Workspace, search func(context.Context, index.
 			if err != nil {
 				return tool.Result{}, fmt.Errorf("%w. Use Grep and Glob instead", err)
 			}
-			return passagesResult(found, view), nil
+			return passagesResult(newPage(ctx), found, view), nil
 		}
 		return tool.Call{Effects: tool.Effects{Reads: targets}, View: view, Run: run}, nil
 	})
 }
 
-func passagesResult(found event.Passages, view event.ToolView) tool.Result {
+func passagesResult(out *page, found event.Passages, view event.ToolView) tool.Result {
 	view.Detail, view.Output = plural.Count(len(found.Passages), "passage"), found.Note
-	var out page
 	if found.Note != "" {
 		out.add("[" + found.Note + "]")
 	}
@@ -83,7 +82,7 @@ func passagesResult(found event.Passages, view event.ToolView) tool.Result {
 	}
 	for n, passage := range found.Passages {
 		if !out.add(quotePassage(passage)) {
-			fmt.Fprintf(&out, "[Shown: the best %d of %d passages.]\n", n, len(found.Passages))
+			fmt.Fprintf(out, "[Shown: the best %d of %d passages.]\n", n, len(found.Passages))
 			break
 		}
 		view.Files = append(view.Files, event.FileLink{Path: passage.Path, Line: passage.StartLine})

@@ -19,12 +19,12 @@ const (
 )
 
 // firstPage gives a text whole, or its start and the name of a file in dir that holds it all.
-func firstPage(text, dir string) string {
-	if len(text) <= pageSize {
+func firstPage(text, dir string, size int) string {
+	if len(text) <= size {
 		return web.Quote(text)
 	}
 	text = wrap(text)
-	head := web.Head(text, pageSize)
+	head := web.Head(text, size)
 	shown, total := strings.Count(head, "\n"), strings.Count(text, "\n")+1
 	path, err := keep(web.Quote(text)+"\n", dir)
 	if err != nil {

@@ -95,7 +95,7 @@ func (f fetched) result(ctx context.Context) (tool.Result, error) {
 	if title != "" {
 		heading += "Title: " + title + "\n"
 	}
-	return tool.Result{Text: firstPage(heading+"\n"+text, f.pagesDir), View: f.view}, nil
+	return tool.Result{Text: firstPage(heading+"\n"+text, f.pagesDir, min(pageSize, tool.PageSize(ctx))), View: f.view}, nil
 }
 
 func (f fetched) image(address string) (tool.Result, error) {

@@ -51,7 +51,7 @@ func TestOnlyTheLatestLongPagesAreKeptAndNoneLosesText(t *testing.T) {
 	dir := t.TempDir()
 	for n := range maxPagesKept + 2 {
 		text := fmt.Sprint(n, strings.Repeat("é", pageSize))
-		first := firstPage(text, dir)
+		first := firstPage(text, dir, pageSize)
 		stored, err := os.ReadFile(first[strings.Index(first, dir):])
 		if err != nil || len(first) > pageSize+1000 || !strings.Contains(strings.ReplaceAll(string(stored), "\n", ""), text) {
 			t.Fatalf("%d bytes were shown and %d stored: %v", len(first), len(stored), err)
