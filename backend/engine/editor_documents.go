@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review"
@@ -31,7 +32,7 @@ func (w *Workspace) DocumentSince(name, version string) (event.Document, error) 
 	document, err := buffer.Read(abs, version)
 	document.Path, _ = w.files.Rel(abs)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		document.Missing = true
 	case errors.Is(err, fs.ErrPermission):
 		return document, plainFileError(name, err)

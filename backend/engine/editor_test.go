@@ -41,6 +41,10 @@ func TestASaveReplacesOnlyTheVersionThatWasSeen(t *testing.T) {
 	if gone, err := r.DocumentSince("a.txt", second.Version); err != nil || !gone.Missing || !save("a.txt", "back\n", second.Version).Stale {
 		t.Errorf("a deleted file: %+v, %v", gone, err)
 	}
+	r.write("folder", "a file now")
+	if gone, err := r.DocumentSince("folder/a.txt", second.Version); err != nil || !gone.Missing {
+		t.Errorf("a file whose folder is gone: %+v, %v", gone, err)
+	}
 	outside := filepath.Join(t.TempDir(), "new", "b.txt")
 	save("a.txt", "back\n", "")
 	save(outside, "out\n", "")

@@ -78,6 +78,14 @@ func Copy(from, to string) error {
 	if err := copyEntry(from, staged); err != nil {
 		return err
 	}
+	if info, err := os.Lstat(staged); err == nil && info.IsDir() && info.Mode()&0o200 == 0 {
+		// Only a folder that can be written can be given another parent.
+		_ = os.Chmod(staged, info.Mode()|0o200)
+		if err := rename(staged, to); err != nil {
+			return err
+		}
+		return os.Chmod(to, info.Mode())
+	}
 	return rename(staged, to)
 }
 

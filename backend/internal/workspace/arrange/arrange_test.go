@@ -52,3 +52,12 @@ func TestOnlyWhatIsOldAndUnderstoodExpires(t *testing.T) {
 		t.Errorf("got %+v", items)
 	}
 }
+
+func TestAReadOnlyFolderIsCopied(t *testing.T) {
+	f := workspacetest.New(t)
+	before := f.Run("mkdir a; echo x > a/b; chmod 555 a; cd a" + describe)
+	defer f.Run("chmod -R u+w .")
+	if err := Copy(f.Abs("a"), f.Abs("c")); err != nil || f.Run("cd c"+describe) != before {
+		t.Fatal(err, f.Run("true"+describe))
+	}
+}
