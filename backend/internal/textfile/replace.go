@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,13 +25,22 @@ func (f *File) Replace(changes ...Change) ([]byte, error) {
 // ReplaceEnded is Replace, where the caller says whether the last line has an ending.
 func (f *File) ReplaceEnded(ended bool, changes ...Change) ([]byte, error) {
 	out := assembly{charset: f.charset, data: append(make([]byte, 0, f.size()), f.BOM...)}
-	next := 0
+	next, undecodable := 0, map[string][]int{}
 	for _, change := range changes {
 		if change.Start < next || change.End < change.Start || change.End > len(f.Lines) {
 			return nil, errors.New("the changes overlap or lie outside the file")
 		}
+		for i := change.Start; i < change.End; i++ {
+			if line := f.Lines[i]; f.hasStrayBytes(line) {
+				undecodable[line.Text] = append(undecodable[line.Text], i)
+			}
+		}
+		next = change.End
+	}
+	next = 0
+	for _, change := range changes {
 		f.keep(&out, next, change.Start)
-		if err := f.write(&out, change); err != nil {
+		if err := f.write(&out, change, undecodable); err != nil {
 			return nil, err
 		}
 		next = change.End
@@ -67,16 +78,12 @@ func (f *File) keep(out *assembly, start, end int) {
 	}
 }
 
-func (f *File) write(out *assembly, change Change) error {
+// write is given, by their text, the lines with stray bytes that any change removes, since one may have moved here.
+func (f *File) write(out *assembly, change Change, undecodable map[string][]int) error {
 	// A line that is removed and added again keeps its own bytes.
 	unchanged := map[string][]int{}
-	undecodable := 0
 	for i := change.Start; i < change.End; i++ {
-		line := f.Lines[i]
-		unchanged[line.Text] = append(unchanged[line.Text], i)
-		if f.hasStrayBytes(line) {
-			undecodable = i + 1
-		}
+		unchanged[f.Lines[i].Text] = append(unchanged[f.Lines[i].Text], i)
 	}
 	for i, text := range change.Lines {
 		if same := unchanged[text]; len(same) > 0 {
@@ -84,9 +91,14 @@ func (f *File) write(out *assembly, change Change) error {
 			unchanged[text] = same[1:]
 			continue
 		}
-		if undecodable > 0 && strings.ContainsRune(text, utf8.RuneError) {
+		if moved := undecodable[text]; len(moved) > 0 {
+			f.keep(out, moved[0], moved[0]+1)
+			undecodable[text] = append(moved[1:], moved[0]) // lines that read alike take turns
+			continue
+		}
+		if len(undecodable) > 0 && strings.ContainsRune(text, utf8.RuneError) {
 			return fmt.Errorf("line %d holds a byte that is not valid %s, shown as U+FFFD, and writing that sign back would destroy it; "+
-				"leave the line as it is, or write the character that was meant", undecodable, f.Encoding)
+				"leave the line as it is, or write the character that was meant", nearest(undecodable, change.Start)+1, f.Encoding)
 		}
 		body, err := f.charset.encode(text)
 		if err != nil {
@@ -95,6 +107,12 @@ func (f *File) write(out *assembly, change Change) error {
 		out.add(body, f.endingNear(min(change.Start+i, change.End-1)))
 	}
 	return nil
+}
+
+func nearest(lines map[string][]int, to int) int {
+	return slices.MinFunc(slices.Concat(slices.Collect(maps.Values(lines))...), func(a, b int) int {
+		return cmp.Or(max(a-to, to-a)-max(b-to, to-b), a-b)
+	})
 }
 
 func (f *File) hasStrayBytes(line Line) bool {
