@@ -66,7 +66,8 @@ func TestALongChatOpensOnItsEndAndGrowsUpwardInPlace(t *testing.T) {
 	must(t, w.eval(&code, `getSelection().selectAllChildren([...document.querySelectorAll("[role=log] pre")].at(-1)); return String(getSelection())`))
 	must(t, contains("the reply", reply.Text, "```ts\n"+strings.TrimSpace(code)+"\n\n```"))
 
-	must(t, w.eval(nil, `document.querySelector(".transcript").scrollTop = 0;
+	must(t, w.eval(nil, `document.querySelector(".transcript").dispatchEvent(new WheelEvent("wheel", {deltaY: -1}));
+		document.querySelector(".transcript").scrollTop = 0;
 		window.mark = `+messages+`[0];
 		window.place = mark.getBoundingClientRect().top`))
 	w.until(`document.querySelector(".to-end")`)
