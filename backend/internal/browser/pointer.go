@@ -21,7 +21,7 @@ const aim = `
 		const box = shown(node), x = box?.x + box?.width * along, y = box?.y + box?.height / 2;
 		return {x, y, top: box && e.getRootNode().elementFromPoint(x, y)};
 	};
-	const reaches = top => holds(e, top) || !!top && top.closest("label, a, button")?.control === e;
+	const reaches = top => !!top && (holds(e, top) || top === e.getRootNode().host || top.closest("label, a, button")?.control === e);
 	const find = () => [this, ...e.labels ?? []].flatMap(node => [hit(node, 0.5), hit(node, 0.05)]).find(at => reaches(at.top));
 	// It may lie under a fixed header, or be larger than the box that scrolls it.
 	let at = find();
