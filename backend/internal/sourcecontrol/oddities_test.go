@@ -110,3 +110,10 @@ func TestACommitInAnotherEncoding(t *testing.T) {
 		t.Errorf("%+v, %v", log, err)
 	}
 }
+
+func TestUnstagingInASparseCheckoutDeletesNothing(t *testing.T) {
+	b := newBench(t, `mkdir x y; echo 1 | tee x/a x/b y/a; commit Start; echo 2 | tee x/a x/b y/a; commit Next
+		git sparse-checkout set x; git reset -q --soft HEAD^; rm x/b`)
+	b.must(b.Unstage(t.Context(), nil))
+	b.lists("", "M x/a, D x/b")
+}

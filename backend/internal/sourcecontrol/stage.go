@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -137,8 +138,28 @@ func (d *Desk) Unstage(ctx context.Context, targets []event.Target) error {
 				returns = appendEntry(returns, delta.Before, path)
 			}
 		}
-		return s.setEntries(ctx, append(removals, returns...))
+		sparse, err := s.sparse(ctx, chosen.deltas)
+		if err == nil {
+			err = s.setEntries(ctx, append(removals, returns...))
+		}
+		if err != nil {
+			return err
+		}
+		return s.withPaths(ctx, sparse, "update-index", "--skip-worktree")
 	})
+}
+
+// sparse picks the changed files that a sparse checkout leaves off the disk. A new entry lacks that mark, and would show as deleted.
+func (s session) sparse(ctx context.Context, deltas []git.Delta) ([]git.Delta, error) {
+	absent := slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool {
+		_, err := os.Lstat(s.abs(delta.Path))
+		return err == nil || delta.Mark != git.Modified
+	})
+	if len(absent) == 0 {
+		return nil, nil
+	}
+	skipped, err := s.repo.Skipped(ctx)
+	return slices.DeleteFunc(absent, func(delta git.Delta) bool { return !skipped[delta.Path] }), err
 }
 
 // index stages a version of the chosen file that is nowhere on the disk.

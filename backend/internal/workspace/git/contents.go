@@ -33,6 +33,18 @@ func (r *Repo) CheckedOut(ctx context.Context, path, id string) ([]byte, error) 
 	return r.runFiltered(ctx, "cat-file", "--filters", "--path="+path, id)
 }
 
+// Skipped has the paths of the index whose files git does not look for on the disk.
+func (r *Repo) Skipped(ctx context.Context) (map[string]bool, error) {
+	out, err := r.atTop().run(ctx, nil, "ls-files", "-t", "-z")
+	skipped := map[string]bool{}
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		if path, found := strings.CutPrefix(entry, "S "); found {
+			skipped[path] = true
+		}
+	}
+	return skipped, err
+}
+
 // StagedPatch is the patch of what is staged at paths.
 func (r *Repo) StagedPatch(ctx context.Context, paths []string) (string, error) {
 	args := []string{"diff", "--cached", "--no-ext-diff", "--no-textconv", "--no-color", "--find-renames", "--submodule=short", "--"}
