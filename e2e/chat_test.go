@@ -90,8 +90,10 @@ func TestAVanishedFolder(t *testing.T) {
 	w = p.launch()
 	w.see(".welcome", "does not exist")
 	must(t, os.Rename(p.dir+"-moved", p.dir))
-	w.clickOn(".recent button")
+	// A double click, with both clicks before the folder is open.
+	must(t, w.eval(nil, `const row = document.querySelector(".recent button"); row.click(); row.click()`))
 	w.see("[aria-label=Message]", "Still there?")
+	w.until(`wails.eventListeners.events.length === 1`)
 }
 
 func TestSwitchingFoldersKeepsEachOnesDraft(t *testing.T) {

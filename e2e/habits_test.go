@@ -119,6 +119,11 @@ func steerMenus(w *window) {
 	w.focusIsOn(".mode-menu")
 
 	w.command("approvals-settings")
+	w.see("[role=dialog]", "Nothing yet.")
+	w.command("keep-mine")
+	w.see(".toasts", "no conflict")
+	w.clickOn(".toast:last-child [aria-label=Dismiss]")
+	w.seeNo(".toasts", "no conflict")
 	w.clickOn(".rule-kind")
 	w.click("Read in")
 	w.focusIsOn(".rule-kind")
@@ -126,6 +131,10 @@ func steerMenus(w *window) {
 	w.focusIsOn("[role=menuitemradio][aria-checked=true]")
 	w.press("Escape")
 	w.focusIsOn(".rule-kind")
+	w.fill("New rule", "/srv/docs\n")
+	w.fill("Rule /srv/docs", "/srv")
+	w.click("Remove /srv/docs")
+	w.see("[role=dialog]", "Nothing yet.")
 	w.press("Escape")
 	w.until(`!document.querySelector("[role=dialog]")`)
 }

@@ -117,6 +117,12 @@ func TestSetUpProvidersAProfileAndACap(t *testing.T) {
 	w.fill("Provider's key", modeltest.Key)
 	w.click("Save provider")
 	w.see(".model-rows", "office")
+	// Typing into a key's field and erasing it again keeps the key.
+	w.clickOn(".model-row:last-child:nth-child(2) > button")
+	w.fill("Provider's key", "x")
+	w.press("Backspace", "Enter")
+	w.see(".model-rows", "The provider is saved.")
+	w.until(`document.activeElement.placeholder.startsWith("Kept in")`)
 	w.clickOn("[aria-label='Side calls chain'] + button")
 	w.click("office")
 	w.click("another")

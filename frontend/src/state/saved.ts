@@ -51,6 +51,16 @@ export function stopSaving() {
   written = undefined;
 }
 
+export async function withoutSaving(work: () => Promise<void>) {
+  const before = written;
+  written = undefined;
+  try {
+    await work();
+  } finally {
+    written = before;
+  }
+}
+
 export async function restoreState() {
   const stored = await api.windowState();
   if (stored) {

@@ -65,6 +65,12 @@ export async function newTerminal() {
   showTerminal(terminal.id);
 }
 
+/** The keys go to the terminal next. On the button, a space would restart it again. */
+export function restartTerminal(id: string) {
+  showTerminal(id);
+  return api.restartTerminal(id);
+}
+
 export async function toggleTerminal() {
   const { list, focused } = useTerminals.getState();
   if (useLayout.getState().terminal && focused) {

@@ -23,6 +23,8 @@ export function Frame({ className, onClose, children }: FrameProps) {
             preferred?.focus();
             if (preferred) event.preventDefault();
           }}
+          // Dismissing a form's error must not close the form.
+          onInteractOutside={(event) => (event.target as Element).closest(".toast") && event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             // What was chosen in the dialog may have moved the focus on purpose.

@@ -56,7 +56,13 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
         onBlur={() => pattern !== rule.pattern && apply(api.changeRule(rule, { ...rule, pattern }))}
         onKeyDown={(press) => isShortcut(press, "Enter") && press.currentTarget.blur()}
       />
-      <IconButton icon={Trash2} label={`Remove ${rule.pattern}`} onClick={() => apply(api.removeRule(rule))} />
+      <IconButton
+        icon={Trash2}
+        label={`Remove ${rule.pattern}`}
+        // Leaving the field would save its edit, as another rule than the one that this removes.
+        onMouseDown={(press) => press.preventDefault()}
+        onClick={() => apply(api.removeRule(rule))}
+      />
     </div>
   );
 }

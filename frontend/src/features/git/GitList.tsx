@@ -4,7 +4,7 @@ import { api, explain, type GitStatus } from "../../api";
 import { isShortcut } from "../../ui/keys";
 import { act } from "./actions";
 import { GitRow, openChange } from "./GitRow";
-import { type History, type Item, isStop, itemsOf } from "./items";
+import { type History, type Item, isStop, itemsOf, stopAfter } from "./items";
 import { actionsOf } from "./verbs";
 
 const rowHeight = 28;
@@ -39,9 +39,9 @@ export function GitList({ status }: { status: GitStatus }) {
     overscan: 10,
   });
   const visible = list.getVirtualItems();
-  const [wanted, setWanted] = useState(0);
-  const next = items.findIndex((item, index) => index >= wanted && isStop(item));
-  const stop = next >= 0 ? next : items.findLastIndex(isStop);
+  const [wanted, want] = useState({ among: [] as Item[], index: 0 });
+  const setWanted = (index: number) => want({ among: items, index });
+  const stop = useMemo(() => stopAfter(wanted.among, wanted.index, items), [wanted, items]);
 
   // The row with the focus goes when its file is staged, and the next may not be drawn yet.
   const keepsFocus = useRef(false);

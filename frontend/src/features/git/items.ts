@@ -38,3 +38,20 @@ export function itemsOf(status: GitStatus, { commits, error, hasOlder }: History
 }
 
 export const isStop = (item?: Item) => item !== undefined && item.kind !== "hint" && item.kind !== "heading";
+
+/**
+ * Where the cursor is once the list has changed. It stays on its row, so that no key acts on a file
+ * that slid under it. If the row has gone, it goes to the nearest file of the same area.
+ */
+export function stopAfter(before: Item[], index: number, items: Item[]): number {
+  const places = new Map(items.map(({ key }, place) => [key, place]));
+  const was = before[index];
+  const isPeer = (item: Item) =>
+    item === was || (item.kind === "file" && was?.kind === "file" && item.area === was.area);
+  const heir = [...before.slice(index), ...before.slice(0, index).reverse()].find(
+    (item) => isStop(item) && isPeer(item) && places.has(item.key),
+  );
+  const from = (heir && places.get(heir.key)) ?? index;
+  const next = items.findIndex((item, place) => place >= from && isStop(item));
+  return next >= 0 ? next : items.findLastIndex(isStop);
+}

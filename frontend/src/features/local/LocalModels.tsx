@@ -51,7 +51,10 @@ function useServers() {
   const [servers, setServers] = useState<LocalServer[]>();
   const search = useCallback(() => {
     setServers(undefined);
-    api.localServers().then(setServers, showError);
+    api.localServers().then(setServers, (error) => {
+      setServers([]);
+      showError(error);
+    });
   }, []);
   useEffect(search, [search]);
   return [servers, search] as const;

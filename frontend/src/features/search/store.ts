@@ -5,7 +5,7 @@ import { focusOn } from "../../state/layout";
 import { editorState, openAt, openFile } from "../../state/tabs";
 import { root } from "../../state/tree";
 import { searchByMeaning } from "./byMeaning";
-import { type Group, groupMatches, groupPassages, type Row, rowsOf, without } from "./rows";
+import { followDismissed, type Group, groupMatches, groupPassages, type Row, rowsOf, without } from "./rows";
 
 export interface Form extends TextQuery {
   byMeaning: boolean;
@@ -70,7 +70,13 @@ export async function search() {
     (found) => ({ found, error: undefined }),
     (error) => ({ found: undefined, error: explain(error) }),
   );
-  if (asked === serial) useSearch.setState({ ...outcome, busy: false, tookMs: performance.now() - began });
+  if (asked !== serial) return;
+  useSearch.setState(({ dismissed, found }) => ({
+    ...outcome,
+    dismissed: followDismissed(dismissed, found?.groups ?? [], outcome.found?.groups ?? []),
+    busy: false,
+    tookMs: performance.now() - began,
+  }));
 }
 
 export function setForm(change: Partial<Form>) {

@@ -21,6 +21,7 @@ export function Chains() {
   const [cap, setCap] = useState(spending_cap ? String(spending_cap) : "");
   const { attempt, busy, notice, dismiss } = useAttempt();
   useEffect(() => setChains({ model, side_model, explore_model }), [model, side_model, explore_model]);
+  useEffect(() => setCap(spending_cap ? String(spending_cap) : ""), [spending_cap]);
   const sources = providers.map(({ name, base_url }) => ({ name, connection: { base_url, model: "" } }));
 
   function edit(name: keyof typeof chains, chain: string) {

@@ -12,7 +12,7 @@ export function ConnectionForm() {
   const settings = useSettings();
   const [baseURL, setBaseURL] = useState(settings.base_url);
   const [model, setModel] = useState(settings.model);
-  // Undefined keeps the key that is stored for this base URL.
+  // Undefined keeps the key that is stored for this base URL, and only Remove makes it empty.
   const [key, setKey] = useState<string>();
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
   useEffect(() => {
@@ -66,7 +66,7 @@ export function ConnectionForm() {
           value={key ?? ""}
           placeholder={keyHints[keyPlace]}
           disabled={urlIsSet && overridden("OPENAI_API_KEY")}
-          onChange={edited(setKey)}
+          onChange={edited((typed) => setKey(typed || undefined))}
         />
         {(keyPlace === "keychain" || keyPlace === "file") && <Button onClick={() => setKey("")}>Remove</Button>}
       </Field>

@@ -63,6 +63,7 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
   const { attempt, busy, notice, dismiss } = useAttempt();
   const kinds = usePresets().map(({ id, name }): [string, string] => [id, name]);
   const provider = { name: "", base_url: "", ...stored, ...edits };
+  const keyPlace = (key === undefined && stored?.key) || "none";
   const edit = (change: Partial<Provider>) => {
     setEdits({ ...edits, ...change });
     dismiss();
@@ -93,7 +94,11 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
             <PresetChoice
               label="Provider presets"
               baseURL={provider.base_url}
-              onChange={(base_url) => edit({ base_url })}
+              onChange={(base_url) => {
+                edit({ base_url });
+                // A key that was typed for one provider must not go to the next.
+                if (provider.base_url) setKey(undefined);
+              }}
             />
           </Field>
           <Field label="Name" hint="For chains: model@name">
@@ -110,10 +115,11 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
         <Input
           label="Provider's key"
           type="password"
-          placeholder={keyHints[stored?.key ?? "none"]}
+          placeholder={keyHints[keyPlace]}
           value={key ?? ""}
-          onChange={setKey}
+          onChange={(typed) => setKey(typed || undefined)}
         />
+        {(keyPlace === "keychain" || keyPlace === "file") && <Button onClick={() => setKey("")}>Remove</Button>}
       </Field>
       <div className="field-columns">
         <Field label="API">

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useState } from "react";
+import { useTerminals } from "../../state/terminals";
 import { IconButton } from "../../ui/Button";
 import { focusOnMount } from "../../ui/focus";
 import type { Screen } from "./screen";
@@ -14,7 +15,11 @@ export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen
     xterm.focus();
   };
   return (
-    <search className="over-terminal row find-bar">
+    <search
+      className="over-terminal row find-bar"
+      onFocus={() => useTerminals.setState({ focused: true })}
+      onBlur={() => useTerminals.setState({ focused: false })}
+    >
       <input
         ref={focusOnMount}
         aria-label="Find in the terminal"

@@ -1,7 +1,7 @@
 import { ArrowDownToLine, Globe, MessageSquarePlus, RotateCw, Square } from "lucide-react";
 import { api, type Terminal } from "../../api";
 import { showError } from "../../state/overlays";
-import { isBusy, sendFailureToChat } from "../../state/terminals";
+import { isBusy, restartTerminal, sendFailureToChat } from "../../state/terminals";
 import { Button, IconButton } from "../../ui/Button";
 
 const interrupted = 130;
@@ -28,7 +28,7 @@ export function TerminalActions({ terminal }: { terminal: Terminal }) {
         <IconButton icon={ArrowDownToLine} label="Send to background" onClick={doing(api.backgroundTerminal)} />
       )}
       {(command || state === "exited") && (
-        <IconButton icon={RotateCw} label="Restart" onClick={doing(api.restartTerminal)} />
+        <IconButton icon={RotateCw} label="Restart" onClick={doing(restartTerminal)} />
       )}
       {busy && <IconButton icon={Square} label="Stop the command" onClick={doing(api.stopTerminal)} />}
     </>

@@ -1,5 +1,5 @@
 import { MessageSquarePlus } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { api } from "../../api";
 import { quoteInChat } from "../../state/chats";
 import { useFocusRequest } from "../../state/layout";
@@ -32,6 +32,11 @@ export function TerminalView({ id }: { id: string }) {
   const [screen, setScreen] = useState<Screen>();
   const [finding, setFinding] = useState(false);
   const [hasSelection, setHasSelection] = useState(false);
+  const find = useCallback(() => {
+    setFinding(true);
+    // A bar that is open already takes the focus too.
+    frame.current?.parentElement?.querySelector<HTMLElement>(".find-bar input")?.focus();
+  }, []);
 
   useEffect(() => {
     if (!frame.current) return;
@@ -42,7 +47,7 @@ export function TerminalView({ id }: { id: string }) {
     sizes.observe(frame.current);
     const selections = xterm.onSelectionChange(() => setHasSelection(xterm.hasSelection()));
     xterm.attachCustomKeyEventHandler((press) => {
-      const action = actionsOn(attached, () => setFinding(true)).find(({ shortcut }) => isShortcut(press, shortcut));
+      const action = actionsOn(attached, find).find(({ shortcut }) => isShortcut(press, shortcut));
       if (!action) return true;
       press.preventDefault();
       if (press.type === "keydown" && (xterm.hasSelection() || !action.needsSelection)) action.run();
@@ -53,19 +58,19 @@ export function TerminalView({ id }: { id: string }) {
       selections.dispose();
       useTerminals.setState({ focused: false });
     };
-  }, [id]);
+  }, [id, find]);
   const input = () => frame.current?.querySelector("textarea") ?? null;
   useFocusRequest("terminal", () => input()?.focus());
   const wanted = useTerminals((terminals) => terminals.wanted);
   useEffect(() => {
     if (!screen || !wanted) return;
     useTerminals.setState({ wanted: undefined });
-    const action = actionsOn(screen, () => setFinding(true)).find(({ letter }) => letter === wanted);
+    const action = actionsOn(screen, find).find(({ letter }) => letter === wanted);
     if (action?.needsSelection && !screen.xterm.hasSelection()) showError("Select some text in the terminal first.");
     else action?.run();
-  }, [screen, wanted]);
+  }, [screen, wanted, find]);
 
-  const actions = screen ? actionsOn(screen, () => setFinding(true)) : [];
+  const actions = screen ? actionsOn(screen, find) : [];
   const offered = actions.filter(({ needsSelection }) => hasSelection || !needsSelection);
   const [openMenu, menu] = useContextMenu({ label: "Terminal", groups: [offered] }, input);
 

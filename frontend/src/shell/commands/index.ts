@@ -78,6 +78,8 @@ export const commands: Command[] = [
 ];
 
 export async function runCommand(id: string) {
+  // The folder is being left.
+  if (document.body.inert) return;
   const command = commands.find((other) => other.id === id);
   try {
     if (command?.anywhere || useSession.getState().folder) await command?.run();
