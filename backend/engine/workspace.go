@@ -155,6 +155,7 @@ func (w *Workspace) newTerminals() *terminal.Set {
 		ReadEnvironment: func(env []string) []string { return readonly.Environment(env, w.files.Root()) },
 		OnChange:        w.terminalChanged,
 		OnClose:         w.terminalClosed,
+		OnForget:        w.forgetChat,
 	})
 	if w.options.Purpose == ForWindow {
 		terminals.Warm()

@@ -34,6 +34,9 @@ func (s *Set) dropOldestSession() {
 		}
 	}
 	if at := slices.IndexFunc(s.sessions, func(session *Session) bool { return !inUse[session] }); at >= 0 {
+		if forget, chat := s.options.OnForget, s.sessions[at].chat; forget != nil {
+			s.events.post(func(event.Terminal) { forget(chat) }, event.Terminal{})
+		}
 		s.sessions = slices.Delete(s.sessions, at, at+1)
 	}
 }

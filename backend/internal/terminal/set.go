@@ -39,6 +39,8 @@ type Options struct {
 	// They may call any method but Close.
 	OnChange func(event.Terminal)
 	OnClose  func(event.Terminal)
+	// OnForget is called in the same way, with a chat whose session has made room for a later one.
+	OnForget func(chat string)
 }
 
 // Set is the terminals of one workspace. It is safe for concurrent use.
