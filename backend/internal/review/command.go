@@ -25,7 +25,8 @@ type Command struct {
 
 // BeginCommand returns once every covered file could be brought back. What changed before is not the command's.
 func (r *Review) BeginCommand(ctx context.Context, chat, command string) (*Command, error) {
-	c := &Command{review: r, chat: chat}
+	// It starts before the scan, or a file that another command makes meanwhile would look moved in from elsewhere.
+	c := &Command{review: r, chat: chat, started: time.Now()}
 	err := r.refresh(ctx, scanAlways, 0)
 	if err == nil {
 		err = r.locked(ctx, func(h *hold) error { return h.begin(c, command) })
@@ -33,7 +34,7 @@ func (r *Review) BeginCommand(ctx context.Context, chat, command string) (*Comma
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep a copy of the workspace's files, so the command could not be taken back: %w", err)
 	}
-	c.started, c.end = time.Now(), sync.OnceValues(c.finish)
+	c.end = sync.OnceValues(c.finish)
 	var beating context.Context
 	beating, c.stopBeating = context.WithCancel(r.lifetime)
 	go r.owners.beatUntil(beating)
@@ -50,7 +51,7 @@ func (h *hold) begin(c *Command, text string) error {
 	}
 	h.owners.beat()
 	err := h.transact(func(t *txn) (err error) {
-		c.id, err = t.ledger.BeginCommand(h.owners.self, c.chat, text)
+		c.id, err = t.ledger.BeginCommand(h.owners.self, c.chat, text, c.started)
 		return err
 	})
 	if err != nil || !h.unflushed {

@@ -39,8 +39,8 @@ func (l Ledger) Commands() ([]Command, error) {
 }
 
 // BeginCommand adds one in the foreground.
-func (l Ledger) BeginCommand(owner, chat, text string) (id int64, err error) {
-	return l.insert(`INSERT INTO commands (owner, chat, text, phase, started) VALUES (?, ?, ?, ?, ?)`, owner, chat, text, Foreground, time.Now().UnixNano())
+func (l Ledger) BeginCommand(owner, chat, text string, started time.Time) (id int64, err error) {
+	return l.insert(`INSERT INTO commands (owner, chat, text, phase, started) VALUES (?, ?, ?, ?, ?)`, owner, chat, text, Foreground, started.UnixNano())
 }
 
 // Advance moves a command on to a later phase.
