@@ -108,7 +108,10 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   }
   const reason = explain(saved.unencodable);
   if (toUtf8) throw new Error(reason);
-  const question = { title: `${path} cannot be saved as it is`, text: reason, confirm: "Save as UTF-8" };
+  const loss = text.includes("\uFFFD")
+    ? " Saving as UTF-8 replaces every invalid byte in the file with U+FFFD, in all of its lines."
+    : "";
+  const question = { title: `${path} cannot be saved as it is`, text: reason + loss, confirm: "Save as UTF-8" };
   if (await ask(question)) await write(buffer, true);
 }
 
