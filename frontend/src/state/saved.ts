@@ -47,10 +47,6 @@ export const saveState = coalesce(async () => {
   written &&= state;
 });
 
-export function stopSaving() {
-  written = undefined;
-}
-
 export async function withoutSaving(work: () => Promise<void>) {
   const before = written;
   written = undefined;

@@ -6,11 +6,12 @@ import { coalesce } from "./coalesce";
 import { feed, reloadFollowers } from "./feed";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
 import { focusOn, useLayout } from "./layout";
+import { leaveFolder } from "./leaving";
 import { notifyOf } from "./notifications";
 import { firstFrame } from "./opening";
 import { ask, showError } from "./overlays";
 import { refreshReview } from "./review";
-import { restoreState, saveState, stopSaving } from "./saved";
+import { restoreState, saveState } from "./saved";
 import { refreshSettings, useSettings } from "./settings";
 import { followSpending } from "./spending";
 import { loadSteering } from "./steering";
@@ -129,17 +130,10 @@ async function mayLeave(title: string, confirm: string): Promise<boolean> {
   return items.length === 0 || ask({ title, text: "These are still running, and will be stopped.", items, confirm });
 }
 
-/** Reloading the page is the one sure way to leave nothing of the old folder behind. */
-function startOver() {
-  stopSaving();
-  location.reload();
-}
-
 export async function openFolder(path: string) {
   if (useSession.getState().folder) {
     if (!(await mayLeave("Leave this folder?", "Stop and leave"))) return;
-    await api.openFolder(path);
-    return startOver();
+    return leaveFolder(() => api.openFolder(path));
   }
   await api.openFolder(path).then(enter, (error) => useSession.setState({ problem: explain(error) }));
 }
@@ -150,7 +144,9 @@ export async function chooseFolder() {
 }
 
 export async function closeFolder() {
-  if (await mayLeave("Close this folder?", "Stop and close")) await api.closeFolder().finally(startOver);
+  if (!(await mayLeave("Close this folder?", "Stop and close"))) return;
+  // Go lets go of the folder even if closing it fails.
+  await leaveFolder(() => api.closeFolder().catch(() => undefined));
 }
 
 export async function forgetFolder(path: string) {
