@@ -130,7 +130,7 @@ func BenchmarkWindowStart(b *testing.B) {
 		c.rest(p, pixels)
 	}
 	for b.Loop() {
-		for _, c := range slices.Repeat(both, 3) {
+		for _, c := range slices.Repeat(both, 10) {
 			c.timeStart(p, pixels)
 		}
 	}

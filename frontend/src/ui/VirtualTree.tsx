@@ -1,7 +1,7 @@
 import "./tree.css";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, type RefObject, useEffect, useId } from "react";
 import { isShortcut } from "./keys";
+import { useEvenRows } from "./useEvenRows";
 
 export interface TreeRow {
   key: string;
@@ -31,18 +31,11 @@ const rowHeight = 24;
 export function VirtualTree<R extends TreeRow>(props: Props<R>) {
   const { scroller, rows, cursor, onCursor, onToggle, keys, children, className = "", ...rest } = props;
   const id = useId();
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 10,
-    // Spares the first render a second pass.
-    initialRect: { width: 0, height: innerHeight },
-  });
+  const { indexes, reveal } = useEvenRows(scroller, rows.length, rowHeight);
   const row = rows[cursor];
   // Rows that come and go above the cursor must not scroll the tree.
   useEffect(() => {
-    if (row) list.scrollToIndex(cursor);
+    if (row) reveal(cursor);
   }, [row?.key]);
 
   function onKey(press: KeyboardEvent) {
@@ -68,7 +61,6 @@ export function VirtualTree<R extends TreeRow>(props: Props<R>) {
     action?.();
   }
 
-  const visible = list.getVirtualItems();
   return (
     <div
       {...rest}
@@ -76,17 +68,17 @@ export function VirtualTree<R extends TreeRow>(props: Props<R>) {
       className={`tree ${className}`}
       role="tree"
       tabIndex={0}
-      aria-activedescendant={visible.some(({ index }) => index === cursor) ? `${id}${cursor}` : undefined}
+      aria-activedescendant={indexes.includes(cursor) ? `${id}${cursor}` : undefined}
       onKeyDown={onKey}
     >
-      <div style={{ height: list.getTotalSize() }}>
-        {visible.map(({ index, start }) => {
+      <div style={{ height: rows.length * rowHeight }}>
+        {indexes.map((index) => {
           const shown = rows[index] as R;
           const rowProps: RowProps = {
             id: `${id}${index}`,
             role: "treeitem",
             className: `list-row ${index === cursor ? "at-cursor" : ""}`,
-            style: { top: start, height: rowHeight, paddingLeft: 6 + shown.depth * 12 },
+            style: { top: index * rowHeight, height: rowHeight, paddingLeft: 6 + shown.depth * 12 },
             "aria-level": shown.depth + 1,
             "aria-expanded": shown.open,
           };

@@ -1,5 +1,4 @@
 import "./review.css";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { Check, FileMinus, FilePen, FilePlus, FileSymlink, Terminal } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { PendingFile } from "../../api";
@@ -7,6 +6,7 @@ import { revealInReview, settle, shownFiles, useReview } from "../../state/revie
 import { openFile } from "../../state/tabs";
 import { FileName } from "../../ui/FileName";
 import { Counts } from "../../ui/Status";
+import { useEvenRows } from "../../ui/useEvenRows";
 
 const rowHeight = 28;
 const maxAccepted = 5;
@@ -32,20 +32,14 @@ export function ChangeList() {
   const current = useReview((review) => settle(shownFiles(review), review.cursor)?.path);
   const accepted = useReview((review) => review.accepted);
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: files.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 10,
-  });
-  const visible = list.getVirtualItems();
+  const { indexes } = useEvenRows(scroller, files.length, rowHeight);
   return (
     <>
       <h3 className="list-heading">To review</h3>
       {files.length === 0 && <p className="dim list-hint">Nothing is waiting.</p>}
       <div ref={scroller} className="change-list">
-        <div style={{ height: list.getTotalSize(), paddingTop: visible[0]?.start }}>
-          {visible.map(({ index }) => {
+        <div style={{ height: files.length * rowHeight, paddingTop: (indexes[0] ?? 0) * rowHeight }}>
+          {indexes.map((index) => {
             const file = files[index] as PendingFile;
             const Icon = iconOf(file);
             return (
