@@ -133,16 +133,6 @@ func (a *agentTerminal) announce(command string) {
 	}
 }
 
-// endLine leaves the window's view ready for the next command. It needs mu.
-func (a *agentTerminal) endLine() {
-	const leaveFullScreen = "\x1b[?1049l"
-	if a.screen.FullScreen() {
-		a.raw.write([]byte(leaveFullScreen + "\r\n"))
-	} else if a.screen.MidLine() {
-		a.raw.write([]byte("\r\n"))
-	}
-}
-
 // reported records a new state, and with it the end of a command, of the shell, or of both.
 func (a *agentTerminal) reported(report bash.Report) {
 	a.mu.Lock()

@@ -39,6 +39,16 @@ func (t *terminal) show(output []byte) {
 	t.screen.Feed(output)
 }
 
+// endLine leaves the window's view ready for the next command. It needs mu.
+func (t *terminal) endLine() {
+	const leaveFullScreen = "\x1b[?1049l"
+	if t.screen.FullScreen() {
+		t.raw.write([]byte(leaveFullScreen + "\r\n"))
+	} else if t.screen.MidLine() {
+		t.raw.write([]byte("\r\n"))
+	}
+}
+
 // record keeps text that has left the screen. It is called under mu.
 func (t *terminal) record(text []byte) {
 	t.file.Append(text)

@@ -60,11 +60,17 @@ func (u *userTerminal) startShell() error {
 	})
 }
 
+// plainInput shows the cursor, and turns off what a killed program leaves on: reports of the mouse
+// and the focus, marks around pastes, and its own codes for the arrows and the keypad.
+const plainInput = "\x1b[?25h\x1b[?9;1000;1002;1003;1004;1006;2004;1l\x1b>"
+
 func (u *userTerminal) follow(p *process) {
 	code := p.Wait()
 	p.tty.Drain()
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	u.endLine()
+	u.raw.write([]byte(plainInput))
 	u.finish(code, event.TerminalExited)
 }
 

@@ -5,6 +5,7 @@ package terminal
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -153,6 +154,21 @@ func TestFullScreenProgramsShowWhileTheyRun(t *testing.T) {
 	u.keys("htop\r")
 	u.awaitText(u.id, "Load average")
 	u.command("q")
+}
+
+func TestTheNextShellDoesNotInheritAKilledProgramsModes(t *testing.T) {
+	u := openUser(t, "bash")
+	u.keys(`printf '\e[?1049h\e[?1000h\e[?25lin%s' side; kill -9 $$` + "\r")
+	u.eventually("the shell's end", func() bool { return u.info(u.id).State == event.TerminalExited })
+	u.must(u.Restart(u.id))
+	u.keys("echo back$((6*7))\r")
+	_, after, _ := strings.Cut(u.raw(u.id, "back42"), "inside")
+	between, _, _ := strings.Cut(after, "ready>")
+	for _, mode := range []string{`1049l`, `25h`, `[\d;]*\b1000\b[\d;]*l`} {
+		if !regexp.MustCompile(`\x1b\[\?` + mode).MatchString(between) {
+			t.Errorf("no %s between the shells: %q", mode, between)
+		}
+	}
 }
 
 func TestAShellWithoutIntegrationStillWorks(t *testing.T) {
