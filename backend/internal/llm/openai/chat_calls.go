@@ -34,6 +34,9 @@ func (d *chatDecoder) addCall(piece callDelta) {
 		d.calls = append(d.calls, call)
 		d.emit(llm.Delta{Call: cmp.Or(piece.Function.Name, unnamed)})
 	}
+	if call.isNamedFurtherBy(piece) {
+		call.Name += strings.TrimPrefix(piece.Function.Name, call.Name)
+	}
 	call.ID, call.Name = cmp.Or(call.ID, idOf(piece)), cmp.Or(call.Name, piece.Function.Name)
 	call.arguments.WriteString(textOf(piece.Function.Arguments))
 	if isSet(piece.ExtraContent) {
@@ -59,11 +62,16 @@ func (d *chatDecoder) continued(piece callDelta) *partialCall {
 	return nil
 }
 
+// isNamedFurtherBy recognises a name that comes in pieces: before any argument, and without the id that starts a call.
+func (c *partialCall) isNamedFurtherBy(piece callDelta) bool {
+	return c.ID != "" && idOf(piece) == "" && c.arguments.Len() == 0
+}
+
 // isFollowedBy tells the start of another call from a piece that merely repeats the name.
 func (c *partialCall) isFollowedBy(piece callDelta) bool {
 	id, before, more := idOf(piece), c.arguments.String(), textOf(piece.Function.Arguments)
 	switch {
-	case piece.Function.Name == "" || c.Name == "":
+	case piece.Function.Name == "" || c.Name == "" || c.isNamedFurtherBy(piece):
 		return false
 	case piece.Function.Name != c.Name:
 		return true

@@ -53,6 +53,8 @@ func TestStreamsAsServersSendThem(t *testing.T) {
 		"interleaved":      {calls(`{"index":0,"id":"a","function":{"name":"A"}}`, `{"index":1,"id":"b","function":{"name":"B","arguments":"{}"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "A{}B{}"},
 		"no index or id":   {calls(`{"function":{"name":"A","arguments":"{}"}},{"function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
 		"one index":        {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
+		"a name in pieces": {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"Fetch"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "WebFetch{}"},
+		"a growing name":   {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"WebFetch","arguments":"{}"}}`), "WebFetch{}"},
 		"one id":           {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":1,"id":"a","function":{"name":"B","arguments":"{}"}}`), "A{}B{}"},
 		"repeated name":    {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{"}}`, `{"index":0,"function":{"name":"A","arguments":"}"}}`), "A{}"},
 		"odd usage":        {`data: {"choices":[{"delta":{"content":"hi"}}],"usage":{"prompt_tokens":"9","cost":{}}}` + "\n\n" + done, "hi"},
