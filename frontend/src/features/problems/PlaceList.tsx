@@ -4,6 +4,7 @@ import { type ReactNode, useMemo, useRef, useState } from "react";
 import { focusOn, useFocusRequest } from "../../state/layout";
 import { openAt } from "../../state/tabs";
 import { splitPath } from "../../ui/format";
+import { cursorOn, indexOfCursor, type RowCursor } from "../../ui/rowCursor";
 import { VirtualTree } from "../../ui/VirtualTree";
 import { type Place, type Row, toRows } from "./rows";
 
@@ -26,8 +27,9 @@ export function PlaceList<T extends Place>({ label, places, draw, action, onAct,
   const scroller = useRef<HTMLDivElement>(null);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => toRows(places, folded), [places, folded]);
-  const [chosen, choose] = useState(1);
-  const cursor = Math.min(chosen, rows.length - 1);
+  const [chosen, setChosen] = useState<RowCursor>({ index: 1 });
+  const choose = (index: number) => setChosen(cursorOn(rows, index));
+  const cursor = indexOfCursor(rows, chosen);
   const current = rows[cursor];
   useFocusRequest("problems", () => scroller.current?.focus());
 

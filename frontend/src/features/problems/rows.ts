@@ -17,13 +17,17 @@ export interface Row<T> extends TreeRow {
 export function toRows<T extends Place>(places: T[], folded: ReadonlySet<string>): Row<T>[] {
   const rows: Row<T>[] = [];
   let heading: Row<T> | undefined;
+  const taken = new Map<string, number>();
   for (const place of places) {
     if (heading?.path !== place.path) {
-      heading = { key: `${rows.length}`, depth: 0, open: !folded.has(place.path), path: place.path, all: [] };
+      heading = { key: place.path, depth: 0, open: !folded.has(place.path), path: place.path, all: [] };
       rows.push(heading);
     }
     heading.all.push(place);
-    if (heading.open) rows.push({ key: `${rows.length}`, depth: 1, path: place.path, place, all: [place] });
+    const start = `${place.path}\n${place.range.start.line}:${place.range.start.column}`;
+    const twins = taken.get(start) ?? 0;
+    taken.set(start, twins + 1);
+    if (heading.open) rows.push({ key: `${start} ${twins}`, depth: 1, path: place.path, place, all: [place] });
   }
   return rows;
 }

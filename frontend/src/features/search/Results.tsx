@@ -3,13 +3,13 @@ import { type MouseEvent, type RefObject, useMemo } from "react";
 import { focusOn } from "../../state/layout";
 import { IconButton } from "../../ui/Button";
 import { splitPath } from "../../ui/format";
+import { cursorOn, indexOfCursor } from "../../ui/rowCursor";
 import { VirtualTree } from "../../ui/VirtualTree";
 import { replaceRow } from "./replace";
 import { type Group, type Hit, type Row, rowsOf } from "./rows";
 import { dismiss, isReplacing, openHit, toggleGroup, useSearch } from "./store";
 
 const activate = (row: Row) => (row.hit ? openHit(row) : toggleGroup(row));
-const setCursor = (cursor: number) => useSearch.setState({ cursor });
 const oneLine = (text = "") => text.replaceAll("\n", "↵");
 
 function edit(row: Row) {
@@ -20,7 +20,11 @@ function edit(row: Row) {
 export function Results({ groups, scroller }: { groups: Group[]; scroller: RefObject<HTMLDivElement | null> }) {
   const collapsed = useSearch((state) => state.collapsed);
   const rows = useMemo(() => rowsOf(groups, collapsed), [groups, collapsed]);
-  const cursor = useSearch((state) => Math.min(state.cursor, rows.length - 1));
+  const cursor = indexOfCursor(
+    rows,
+    useSearch((state) => state.cursor),
+  );
+  const setCursor = (index: number) => useSearch.setState({ cursor: cursorOn(rows, index) });
   const replacing = useSearch(({ form, found }) => isReplacing(form) && !found?.form.byMeaning);
   const current = rows[cursor] as Row;
   const replaceCurrent = replacing ? () => replaceRow(current) : undefined;

@@ -4,6 +4,7 @@ import { api, explain, type TextQuery } from "../../api";
 import { focusOn } from "../../state/layout";
 import { editorState, openAt, openFile } from "../../state/tabs";
 import { root } from "../../state/tree";
+import { cursorOn, indexOfCursor, type RowCursor } from "../../ui/rowCursor";
 import { searchByMeaning } from "./byMeaning";
 import { followDismissed, type Group, groupMatches, groupPassages, type Row, rowsOf, without } from "./rows";
 
@@ -29,13 +30,13 @@ interface Search {
   busy: boolean;
   collapsed: Set<string>;
   dismissed: Set<string>;
-  cursor: number;
+  cursor: RowCursor;
   /** How long the last search took. */
   tookMs: number;
 }
 
 const unchosen = { match_case: false, whole_word: false, regex: false, byMeaning: false, replacing: false };
-const fresh = { collapsed: new Set<string>(), dismissed: new Set<string>(), cursor: 0 };
+const fresh = { collapsed: new Set<string>(), dismissed: new Set<string>(), cursor: { index: 0 } };
 
 export const useSearch = create<Search>(() => ({
   form: { text: "", replacement: "", include: "", exclude: "", ...unchosen },
@@ -128,12 +129,11 @@ export function stepHit(by: 1 | -1) {
   const state = useSearch.getState();
   const rows = rowsOf(shownGroups(state), state.collapsed);
   const places = rows.flatMap((row, index) => (row.hit ? [index] : []));
-  const cursor =
-    by > 0
-      ? (places.find((n) => n > state.cursor) ?? places[0])
-      : (places.findLast((n) => n < state.cursor) ?? places.at(-1));
-  if (cursor === undefined) throw new Error("there are no results; search the workspace first");
-  useSearch.setState({ cursor });
-  openHit(rows[cursor] as Row);
+  const from = indexOfCursor(rows, state.cursor);
+  const next =
+    by > 0 ? (places.find((n) => n > from) ?? places[0]) : (places.findLast((n) => n < from) ?? places.at(-1));
+  if (next === undefined) throw new Error("there are no results; search the workspace first");
+  useSearch.setState({ cursor: cursorOn(rows, next) });
+  openHit(rows[next] as Row);
   focusOn("editor");
 }
