@@ -54,6 +54,13 @@ func TestSearchFetchImageAndBrowserCards(t *testing.T) {
 	w.press("Control+,")
 	w.click("Web")
 	w.fill("SearXNG address", site.URL)
+	// What is typed and not saved outlasts a stray Escape, and a click on another page.
+	w.press("Escape")
+	w.see("body", "Discard your changes?")
+	w.shots("settings-unsaved")
+	w.click("Cancel")
+	w.click("Rules")
+	w.click("Cancel")
 	w.click("Save and test the search")
 	w.see(".web-page", "A search gave 2 results", "Now: SearXNG")
 	w.shots("web-settings")

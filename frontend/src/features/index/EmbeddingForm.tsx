@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Embedding } from "../../api";
 import { Button, Segments } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { Field, Form, Input, useAttempt } from "../settings/fields";
+import { differ, Field, Form, Input, useAttempt } from "../settings/fields";
 
 type Source = "local" | "endpoint" | "none";
 
@@ -30,15 +30,16 @@ export function EmbeddingForm({ settings, save }: Props) {
   const { busy, notice, spinner, dismiss, attempt } = useAttempt();
   if (settings.overridden) return <Notice>BOTTEGA_EMBEDDING_MODEL sets the model to {settings.model}.</Notice>;
 
+  const chosen = { ...settings, model: models[source].trim(), base_url: source === "endpoint" ? address.trim() : "" };
   const submit = () =>
     attempt(async () => {
       if (source === "endpoint" && !address.trim()) throw new Error("Enter the endpoint's base URL");
-      await save({ ...settings, model: models[source], base_url: source === "endpoint" ? address : "" });
+      await save(chosen);
       return "Saved.";
     });
   const local = source === "local";
   return (
-    <Form onSubmit={submit}>
+    <Form unsaved={differ(chosen, settings)} onSubmit={submit}>
       <div className="row">
         <h3 className="grow">Embeddings</h3>
         <Segments

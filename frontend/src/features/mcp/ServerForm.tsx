@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { api, type McpServer } from "../../api";
 import { Button, Segments } from "../../ui/Button";
-import { Field, Form, Input, useAttempt } from "../settings/fields";
+import { differ, Field, Form, Input, useAttempt } from "../settings/fields";
 import { type Draft, definitionOf, draftOf } from "./draft";
 
 const variableHint = `One a line; \${env:NAME} keeps a secret out of the settings`;
@@ -11,6 +11,7 @@ export function ServerForm({ server, onDone }: { server?: McpServer; onDone: () 
   const [name, setName] = useState(server?.name ?? "");
   const [draft, setDraft] = useState(draftOf(server?.definition));
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
+  const unsaved = name !== (server?.name ?? "") || differ(draft, draftOf(server?.definition));
   const bind = (key: keyof Draft, label: string) => ({
     label,
     value: draft[key],
@@ -25,7 +26,7 @@ export function ServerForm({ server, onDone }: { server?: McpServer; onDone: () 
     return "Saved.";
   };
   return (
-    <Form onSubmit={() => attempt(save)}>
+    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
       <div className="row">
         <h3 className="grow clip">{server ? `Edit ${server.name}` : "Add a server"}</h3>
         <Segments

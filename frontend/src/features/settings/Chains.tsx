@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { setRouting, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
-import { amountIn, Field, Form, Input, useAttempt } from "./fields";
+import { amountIn, differ, Field, Form, Input, useAttempt } from "./fields";
 import { ModelField } from "./ModelField";
 
 const rows = [
@@ -22,6 +22,8 @@ export function Chains() {
   const { attempt, busy, notice, dismiss } = useAttempt();
   useEffect(() => setChains({ model, side_model, explore_model }), [model, side_model, explore_model]);
   useEffect(() => setCap(spending_cap ? String(spending_cap) : ""), [spending_cap]);
+  const unsaved =
+    differ(chains, { model, side_model, explore_model }) || Number(cap.replace("$", "")) !== (spending_cap ?? 0);
   const sources = providers.map(({ name, base_url }) => ({ name, connection: { base_url, model: "" } }));
 
   function edit(name: keyof typeof chains, chain: string) {
@@ -40,7 +42,7 @@ export function Chains() {
   }
 
   return (
-    <Form onSubmit={() => attempt(save)}>
+    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
       <p className="dim">
         The next model of a chain takes over when one fails, or keeps making calls that do not work.
       </p>

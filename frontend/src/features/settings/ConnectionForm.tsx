@@ -25,6 +25,7 @@ export function ConnectionForm() {
   const overridden = (variable: string) => settings.overrides?.includes(variable);
   const stored = settings.providers?.find((provider) => provider.base_url === baseURL)?.key;
   const keyPlace = (key === undefined && stored) || "none";
+  const unsaved = baseURL !== settings.base_url || model.trim() !== settings.model || key !== undefined;
   const ready = model.trim() !== "" && !busy;
 
   const test = async () => {
@@ -53,7 +54,7 @@ export function ConnectionForm() {
 
   const urlIsSet = overridden("OPENAI_BASE_URL");
   return (
-    <Form onSubmit={() => ready && attempt(save)}>
+    <Form unsaved={unsaved} onSubmit={() => ready && attempt(save)}>
       {settings.problem && <Notice tone="error">{settings.problem}</Notice>}
       <Field label="Base URL" hint="Any OpenAI-compatible endpoint">
         <Input label="Base URL" data-autofocus value={baseURL} disabled={urlIsSet} onChange={edited(setBaseURL)} />

@@ -3,7 +3,7 @@ import type { EditFormat, ModelFacts, Prices, Profile, Provider } from "../../ap
 import { setProvider } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { amountIn, Choice, Field, Form, Input, useAttempt } from "./fields";
+import { amountIn, Choice, differ, Field, Form, Input, useAttempt } from "./fields";
 
 const priceFields: [keyof Prices, string][] = [
   ["input", "Input"],
@@ -74,14 +74,14 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
   }
 
   async function save() {
-    await setProvider({
-      provider: { ...provider, profiles: { ...provider.profiles, [facts.model]: toProfile(draft) } },
-    });
+    const profile = toProfile(draft);
+    await setProvider({ provider: { ...provider, profiles: { ...provider.profiles, [facts.model]: profile } } });
+    setDraft(toDraft(profile));
     return "The profile is saved.";
   }
 
   return (
-    <Form onSubmit={() => attempt(save)}>
+    <Form unsaved={differ(draft, stored)} onSubmit={() => attempt(save)}>
       {facts.warning && <Notice tone="error">{facts.warning}</Notice>}
       <div className="field-columns">
         <Field label="Window, in tokens">

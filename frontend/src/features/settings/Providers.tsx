@@ -4,7 +4,7 @@ import type { API, Provider } from "../../api";
 import { removeProvider, setProvider, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Fold } from "../../ui/Fold";
-import { Choice, Field, Form, Input, keyHints, useAttempt } from "./fields";
+import { Choice, differ, Field, Form, Input, keyHints, useAttempt } from "./fields";
 import { PresetChoice, usePresets } from "./PresetChoice";
 
 const apis: [API | "", string][] = [
@@ -63,6 +63,7 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
   const { attempt, busy, notice, dismiss } = useAttempt();
   const kinds = usePresets().map(({ id, name }): [string, string] => [id, name]);
   const provider = { name: "", base_url: "", ...stored, ...edits };
+  const unsaved = differ(provider, { name: "", base_url: "", ...stored }) || key !== undefined;
   const keyPlace = (key === undefined && stored?.key) || "none";
   const edit = (change: Partial<Provider>) => {
     setEdits({ ...edits, ...change });
@@ -76,12 +77,13 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
     if (!stored && twin) throw new Error(`${twin.name} already has this base URL`);
     await setProvider({ provider, key });
     setKey(undefined);
+    setEdits({});
     onDone?.();
     return "The provider is saved.";
   }
 
   return (
-    <Form onSubmit={() => attempt(save)}>
+    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
       {!stored && (
         <>
           <Field label="Base URL">

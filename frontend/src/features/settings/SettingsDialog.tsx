@@ -23,6 +23,7 @@ import { lazy } from "../../ui/lazy";
 import { scrollable } from "../../ui/scrollable";
 import { ApprovalsPage } from "../approvals/ApprovalsPage";
 import { RulesPage } from "../rules/RulesPage";
+import { leaveForms } from "./fields";
 import { ModelSetup } from "./ModelSetup";
 
 const pages = {
@@ -41,7 +42,7 @@ export default function SettingsDialog() {
   const { Page } = pages[current];
   const hasEditor = useSession((session) => session.folder !== undefined);
   return (
-    <Dialog title="Settings" wide onClose={closeDialog}>
+    <Dialog title="Settings" wide onClose={() => leaveForms(closeDialog)}>
       <div className="settings-pages">
         <nav aria-label="Pages">
           {Object.entries(pages).map(([page, { label, Icon }]) => (
@@ -50,14 +51,18 @@ export default function SettingsDialog() {
               type="button"
               className="list-row"
               aria-current={page === current}
-              onClick={() => openSettings(page as SettingsPage)}
+              onClick={() => page !== current && leaveForms(() => openSettings(page as SettingsPage))}
             >
               <Icon className="dim" />
               {label}
             </button>
           ))}
           {hasEditor && (
-            <button type="button" className="list-row" onClick={() => openSettingsFile().catch(showError)}>
+            <button
+              type="button"
+              className="list-row"
+              onClick={() => leaveForms(() => openSettingsFile().catch(showError))}
+            >
               <FileBraces className="dim" />
               Open the file
             </button>

@@ -2,6 +2,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { explain, type KeyPlace } from "../../api";
+import { ask } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
 import { Notice, Spinner } from "../../ui/Status";
@@ -101,10 +102,17 @@ export function useAttempt() {
   };
 }
 
-export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) {
+interface FormProps {
+  unsaved: boolean;
+  onSubmit: () => void;
+  children: ReactNode;
+}
+
+export function Form({ unsaved, onSubmit, children }: FormProps) {
   return (
     <form
       className="model-form"
+      data-unsaved={unsaved || undefined}
       onSubmit={(submit) => {
         submit.preventDefault();
         onSubmit();
@@ -113,6 +121,15 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
       {children}
     </form>
   );
+}
+
+/** Compares what a form holds with what it began with. Both must have their members in one order. */
+export const differ = (a: object, b: object) => JSON.stringify(a) !== JSON.stringify(b);
+
+/** Leaves the forms that are on screen, after asking if that would lose anything. */
+export async function leaveForms(leave: () => unknown) {
+  const question = { title: "Discard your changes?", text: "This page has not been saved.", confirm: "Discard" };
+  if (!document.querySelector("form[data-unsaved]") || (await ask(question))) leave();
 }
 
 /** Reads a field that may be left empty. */

@@ -5,7 +5,7 @@ import { api, explain, type KeyPlace, type SearchService, type WebSettings, type
 import { Button, Segments } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Loading, Notice } from "../../ui/Status";
-import { Choice, Field, Form, Input, keyHints, useAttempt } from "../settings/fields";
+import { Choice, differ, Field, Form, Input, keyHints, useAttempt } from "../settings/fields";
 
 const services: [SearchService | "", string][] = [
   ["", "The first that is set up"],
@@ -36,7 +36,9 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
   const save = async () => {
     await api.setWeb({ settings, ...keys });
     setKeys({});
-    onSaved(await api.webSetup());
+    const saved = await api.webSetup();
+    setSettings(saved.settings);
+    onSaved(saved);
     return "Saved.";
   };
   const test = async () => {
@@ -45,7 +47,7 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
   };
   return (
     <div className="web-page">
-      <Form onSubmit={() => attempt(save)}>
+      <Form unsaved={differ(settings, setup.settings) || differ(keys, {})} onSubmit={() => attempt(save)}>
         <h3>Search</h3>
         <Field label="Service" hint={setup.search ? `Now: ${setup.search}` : "Enter an address or a key to search"}>
           <Choice
