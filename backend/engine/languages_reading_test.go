@@ -15,7 +15,12 @@ func TestAServerOfATurnThatOnlyReadsCannotWrite(t *testing.T) {
 		modeltest.Use("SwitchMode", modeltest.Args{"target_mode_id": "ask"}), readLints("a.py", "a.rs"),
 		modeltest.Use("SwitchMode", modeltest.Args{"target_mode_id": "agent"}), modeltest.Shell("test -e written.lock"), readLints("a.py"), modeltest.Say("Done."))
 	r.must(os.MkdirAll(filepath.Join(r.dir, "node_modules", ".bin"), 0o755))
-	script := "#!/bin/sh\necho >written.lock\nexec " + testkit.Program(t, "pyright-langserver") + " --stdio\n"
+	// A copy, because the sandbox has its own /tmp, which is where this repository may be.
+	installed, err := filepath.EvalSymlinks(testkit.Program(t, "pyright-langserver"))
+	r.must(err)
+	r.must(os.CopyFS(filepath.Join(r.dir, "node_modules", "pyright"), os.DirFS(filepath.Dir(installed))))
+	r.write(".gitignore", "node_modules\n")
+	script := "#!/bin/sh\necho >written.lock\nexec node node_modules/pyright/" + filepath.Base(installed) + " --stdio\n"
 	r.must(os.WriteFile(filepath.Join(r.dir, "node_modules", ".bin", "pyright-langserver"), []byte(script), 0o755))
 	r.write("a.py", "print(missing)\n")
 	r.write("a.rs", "")
