@@ -14,6 +14,11 @@ NFPM := build/tools/nfpm-v2.43.0/nfpm
 WINRES := build/tools/go-winres-v0.3.3/go-winres
 ACTIONLINT := build/tools/actionlint-v1.7.12/actionlint
 
+# SQLite and the WebAssembly runtime are vast, and their races are not ours to find.
+# A package that uses sync.Map must keep the detector: the linker may give its copy to all, which then seem to race.
+RACE := -race -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite= -gcflags=modernc.org/sqlite/vtab= \
+	-gcflags=github.com/tetratelabs/wazero/internal/engine/wazevo/backend/...=-race=false
+
 # The tests find the real language servers and MCP server on the PATH.
 export PATH := $(CURDIR)/$(dir $(GOPLS)):$(CURDIR)/build/peers/node_modules/.bin:$(PATH)
 export VERSION NFPM WINRES
@@ -74,12 +79,12 @@ endif
 # Testing
 
 # Compiling is what takes the time. So downloads and the window's tests, which mostly wait, run beside
-# it, and the dependencies are compiled only twice: with the race detector and without.
+# it, and the dependencies are compiled only once: with the race detector, for the linter too.
 test:
 	@build/scripts/install-packages.sh test --check
 	@$(MAKE) -j4 SIDE_BY_SIDE=1 test-packages go-tools $(PEERS) $(PAGE)
-	@$(MAKE) build/tools/bottega-e2e build/tools/bottega
-	@BOTTEGA_E2E_CLI="$(CURDIR)/build/tools/bottega" $(MAKE) -j2 SIDE_BY_SIDE=1 go-checks page-checks
+	@$(MAKE) BUILD_FLAGS="$(RACE)" build/tools/bottega-e2e build/tools/bottega
+	@BOTTEGA_E2E_CLI="$(CURDIR)/build/tools/bottega" $(MAKE) -j2 SIDE_BY_SIDE=1 BUILD_FLAGS="$(RACE)" go-checks page-checks
 
 go-tools:
 	@$(MAKE) SIDE_BY_SIDE= $(LINT) $(GOPLS)
@@ -95,16 +100,14 @@ unit: test-packages page-unit go-unit
 e2e: test-packages build/tools/bottega-e2e cli window-tests
 
 go-lint: $(LINT)
-	$(LINT) run $(PACKAGES) ./e2e/...
+	GOFLAGS="$$(go env GOFLAGS) $(RACE)" $(LINT) run $(PACKAGES) ./e2e/...
 	go run ./internal/crossvet windows/amd64 $(PACKAGES)
 	go run ./internal/crossvet darwin/arm64 $(PACKAGES)
 	go run ./internal/crossvet linux/amd64 ./backend/cmd/bottega
 
-# The linter has run vet. SQLite and the WebAssembly runtime are vast, and their races are not ours to find.
-# A package that uses sync.Map must keep the detector: the linker may give its copy to all, which then seem to race.
+# The linter has run vet.
 go-unit: $(GOPLS) $(PEERS)
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 20m -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite= -gcflags=modernc.org/sqlite/vtab= \
-		-gcflags=github.com/tetratelabs/wazero/internal/engine/wazevo/backend/...=-race=false $(PACKAGES)
+	GORACE=atexit_sleep_ms=0 go test $(RACE) -vet=off -timeout 20m $(PACKAGES)
 
 page-lint: $(NODE_MODULES)
 	cd frontend && npm run --silent check
@@ -114,7 +117,7 @@ page-unit: $(NODE_MODULES)
 
 window-tests: $(GOPLS) $(PEERS)
 ifeq ($(SYSTEM),Linux)
-	go test -tags e2e -vet=off -count=1 -timeout 30m ./e2e $(E2E)
+	go test $(BUILD_FLAGS) -tags e2e -vet=off -count=1 -timeout 30m ./e2e $(E2E)
 else
 	@echo "The real-window tests run on Linux only."
 endif
@@ -133,11 +136,11 @@ screenshots: test-packages build/tools/bottega-e2e $(GOPLS) $(PEERS)
 
 # The window as it ships, but for one hook that lets WebKitWebDriver drive it.
 build/tools/bottega-e2e: $(PAGE)
-	go build -tags $(TAGS),e2e -ldflags "-s -w" -o $@ .
+	go build $(BUILD_FLAGS) -tags $(TAGS),e2e -ldflags "-s -w" -o $@ .
 
 # The command line, from the packages that the window was compiled from.
 build/tools/bottega:
-	go build -ldflags "-s -w" -o $@ ./backend/cmd/bottega
+	go build $(BUILD_FLAGS) -ldflags "-s -w" -o $@ ./backend/cmd/bottega
 
 # What the other targets need
 

@@ -47,6 +47,7 @@ func newBareProject(t testing.TB, content files, script ...modeltest.Reply) *pro
 		"DISPLAY=" + display, "LANG=C.UTF-8", "SHELL=/bin/bash", "BOTTEGA_LOCAL_SERVERS=", "BOTTEGA_EMBEDDING_MODEL=none",
 		// No keychain, accessibility bus or notifications of the real desktop.
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory",
+		"GORACE=atexit_sleep_ms=0",
 	}
 	return p
 }

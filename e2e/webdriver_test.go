@@ -39,7 +39,11 @@ func startDriver(t testing.TB, env, args []string) *driver {
 	t.Cleanup(func() {
 		d.kill()
 		_ = output.Close()
-		if logged, _ := os.ReadFile(output.Name()); t.Failed() {
+		logged, _ := os.ReadFile(output.Name())
+		if bytes.Contains(logged, []byte("WARNING: DATA RACE")) {
+			t.Error("the window has a data race")
+		}
+		if t.Failed() {
 			t.Logf("the window printed:\n%s", logged)
 		}
 	})

@@ -19,13 +19,13 @@ import (
 	"bottega/internal/testkit"
 )
 
-// program is bottega, built from this tree.
+// program is bottega, built from this tree: here, unless `make test` has done it.
 var program string
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "bottega-eval-test-")
 	if err == nil {
-		program, err = findProgram(context.Background(), "", dir)
+		program, err = findProgram(context.Background(), os.Getenv("BOTTEGA_E2E_CLI"), dir)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -39,7 +39,7 @@ var must = testkit.Must
 // isolated is bottega with none of the user's settings, keys or dotfiles.
 func isolated(t *testing.T) agent {
 	home := t.TempDir()
-	return agent{program, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "BOTTEGA_HOME=" + filepath.Join(home, "bottega"), "TERM=dumb", "SHLVL=1"}}
+	return agent{program, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "BOTTEGA_HOME=" + filepath.Join(home, "bottega"), "TERM=dumb", "SHLVL=1", "GORACE=atexit_sleep_ms=0"}}
 }
 
 func TestEveryCheckFailsBeforeAndPassesWithItsSolution(t *testing.T) {
