@@ -114,6 +114,16 @@ func livePixels(b *testing.B) []byte {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
+// asInstalled copies a program, as an installer does. The file that the linker has just written starts more slowly.
+func asInstalled(b *testing.B, program string) string {
+	content, err := os.ReadFile(program)
+	must(b, err)
+	installed := filepath.Join(b.TempDir(), filepath.Base(program))
+	must(b, os.WriteFile(installed, content, 0o755))
+	syscall.Sync()
+	return installed
+}
+
 // BenchmarkWindowStart times Bottega and a blank Wails page by turns, from exec until the display shows
 // all that it shows at rest: for Bottega, the files, the branch, the last chat and the focused composer.
 func BenchmarkWindowStart(b *testing.B) {
@@ -124,7 +134,7 @@ func BenchmarkWindowStart(b *testing.B) {
 	}
 	p, pixels := usedProject(b), livePixels(b)
 	p.setSettings(`{"approve": "all"}`) // the desktop's theme, as the blank page has
-	ours, blank := &contender{name: "bottega", command: []string{windowBinary, p.dir}}, &contender{name: "blank", command: []string{blankBinary}}
+	ours, blank := &contender{name: "bottega", command: []string{asInstalled(b, windowBinary), p.dir}}, &contender{name: "blank", command: []string{asInstalled(b, blankBinary)}}
 	both := []*contender{ours, blank}
 	for _, c := range both {
 		c.rest(p, pixels)
