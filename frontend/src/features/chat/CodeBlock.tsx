@@ -1,5 +1,5 @@
 import { Check, Copy } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { api } from "../../api";
 import { showError } from "../../state/overlays";
 import { openFile } from "../../state/tabs";
@@ -11,6 +11,8 @@ import { scrollable } from "../../ui/scrollable";
 export function CodeBlock({ label, text }: { label: string; text: string }) {
   const [copied, setCopied] = useState(false);
   const [, start, end, path] = /^(\d+):(\d+):(.+)$/.exec(label) ?? [];
+  // A streamed line outgrows the box without changing its size, so each new text is measured again.
+  const measure = useCallback((box: HTMLElement | null) => scrollable(box), [text]);
   return (
     <div className="code-block">
       <div className="row">
@@ -29,7 +31,7 @@ export function CodeBlock({ label, text }: { label: string; text: string }) {
           onMouseLeave={() => setCopied(false)}
         />
       </div>
-      <pre ref={scrollable}>
+      <pre ref={measure}>
         <Code text={text} hint={path ?? label.split(" ")[0] ?? ""} />
       </pre>
     </div>
