@@ -21,7 +21,7 @@ const exitGrace = 2 * time.Second
 
 // disabledFeatures would call their makers, change a page's scheme, or put its frames out of the snapshot's reach.
 var disabledFeatures = []string{
-	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PasswordLeakDetection", "PreconnectToSearch",
+	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PasswordLeakDetection", "PreconnectToSearch", "AimEnabled",
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "HttpsFirstModeIncognito", "BackForwardCache", "IsolateSandboxedIframes",
 }
 
