@@ -158,6 +158,7 @@ func (p *project) answerFolderDialog(w *window, path string) {
 			return nil
 		}
 		_, _ = xdotool("key", "Return", "sleep", "1")
+		_, _ = xdotool("keyup", "Return") // in case it died as the dialog closed
 		return errors.New("the folder dialog is still open")
 	})
 }

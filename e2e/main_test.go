@@ -53,7 +53,8 @@ func startDisplay(size string) (stop func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", size+"x24", "-fbdir", dir, "-nolisten", "tcp", "-noreset", "-nocursor")
+	// Keys do not repeat (-r), so one that a test leaves down cannot type into the tests after it.
+	xvfb := exec.Command("Xvfb", "-r", "-displayfd", "1", "-screen", "0", size+"x24", "-fbdir", dir, "-nolisten", "tcp", "-noreset", "-nocursor")
 	xvfb.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	out, err := xvfb.StdoutPipe()
 	if err == nil {

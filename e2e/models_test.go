@@ -84,6 +84,7 @@ func TestExportTheCalls(t *testing.T) {
 		press := exec.Command("xdotool", "search", "--onlyvisible", "--name", "^Export Model Calls$", "windowfocus", "key", "Return", "sleep", "0.5")
 		press.Env = p.env
 		err := press.Run()
+		p.run("xdotool", "keyup", "Return") // xdotool dies with the key down if the dialog closes too quickly
 		if saved, _ = filepath.Glob(filepath.Join(p.home, "bottega-trace-*.json")); len(saved) == 0 {
 			return errors.Join(errors.New("nothing was exported"), err)
 		}
