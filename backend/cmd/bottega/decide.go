@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bottega/backend/engine"
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/plural"
 )
@@ -120,11 +121,11 @@ func newRestore() *cobra.Command {
 func report(command *cobra.Command, done string) func(event.Decided, error) error {
 	return func(decided event.Decided, err error) error {
 		for _, path := range decided.Paths {
-			fmt.Fprintln(command.OutOrStdout(), done, printable(path))
+			fmt.Fprintln(command.OutOrStdout(), done, escape.Line(path))
 		}
 		advice := ""
 		for _, refusal := range decided.Refused {
-			fmt.Fprintln(command.ErrOrStderr(), printable(refusal.Message))
+			fmt.Fprintln(command.ErrOrStderr(), escape.Line(refusal.Message))
 			if refusal.Reason == event.RefusedConflict {
 				advice = "; --force discards your own edits there"
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bottega/backend/engine"
+	"bottega/backend/escape"
 	"bottega/backend/event"
 )
 
@@ -34,7 +35,7 @@ func newDiff() *cobra.Command {
 func formatDiff(diff event.FileDiff) string {
 	var out strings.Builder
 	file := diff.File
-	fmt.Fprintf(&out, "%s (%s)\n", file.Path, strings.Join(append([]string{string(file.Status)}, diff.Notes...), "; "))
+	fmt.Fprintf(&out, "%s (%s)\n", escape.Line(file.Path), escape.Line(strings.Join(append([]string{string(file.Status)}, diff.Notes...), "; ")))
 	before, after := splitLines(diff.Before), splitLines(diff.After)
 	for n, hunk := range diff.Hunks {
 		fmt.Fprintf(&out, "@@ hunk %d: ", n+1)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bottega/backend/engine"
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/plural"
 )
@@ -36,7 +37,7 @@ func newList() *cobra.Command {
 			return err
 		}
 		for _, warning := range pending.Warnings {
-			fmt.Fprintln(command.ErrOrStderr(), "warning:", printable(warning))
+			fmt.Fprintln(command.ErrOrStderr(), "warning:", escape.Line(warning))
 		}
 		if *asJSON {
 			return listJSON(command, pending.Files)
@@ -78,8 +79,8 @@ func listTable(command *cobra.Command, files []event.PendingFile) error {
 		if file.Mixed {
 			notes = append(notes, "holds an edit of yours")
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t+%d -%d\t%s\n", file.Status, printable(file.Path), plural.Count(file.Hunks, "hunk"),
-			file.Added, file.Removed, printable(strings.Join(notes, "; ")))
+		fmt.Fprintf(table, "%s\t%s\t%s\t+%d -%d\t%s\n", file.Status, escape.Line(file.Path), plural.Count(file.Hunks, "hunk"),
+			file.Added, file.Removed, escape.Line(strings.Join(notes, "; ")))
 	}
 	return table.Flush()
 }

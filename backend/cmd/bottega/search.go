@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bottega/backend/engine"
+	"bottega/backend/escape"
 	"bottega/backend/event"
 )
 
@@ -83,7 +84,7 @@ func showIndexing(to io.Writer, workspace *engine.Workspace) (stop func()) {
 func printPassages(to io.Writer, passages []event.Passage) error {
 	var text strings.Builder
 	for _, passage := range passages {
-		fmt.Fprintf(&text, "%s:%d-%d\n", passage.Path, passage.StartLine, passage.EndLine)
+		fmt.Fprintf(&text, "%s:%d-%d\n", escape.Line(passage.Path), passage.StartLine, passage.EndLine)
 		lines := strings.Split(passage.Text, "\n")
 		for _, line := range lines[:min(len(lines), shownLines)] {
 			fmt.Fprintf(&text, "    %.*s\n", shownRunes, line)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bottega/backend/engine"
+	"bottega/backend/escape"
 	"bottega/backend/event"
 )
 
@@ -76,8 +77,8 @@ func printCalls(out io.Writer, calls []event.ModelCall) error {
 		if call.Cost != nil {
 			cost = dollars(*call.Cost)
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%d\t%s\t%s\t%s\n", call.ID, turn, printable(call.Model), call.Usage.Input,
-			call.Usage.CacheRead, call.Usage.Output, cost, time.Duration(call.DurationMS)*time.Millisecond, printable(noteOn(call)))
+		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%d\t%s\t%s\t%s\n", call.ID, turn, escape.Line(call.Model), call.Usage.Input,
+			call.Usage.CacheRead, call.Usage.Output, cost, time.Duration(call.DurationMS)*time.Millisecond, escape.Line(noteOn(call)))
 	}
 	fmt.Fprintf(table, "\n%s\n", printable(describeTally(tally)))
 	return table.Flush()
@@ -105,7 +106,7 @@ func printCall(out io.Writer, call event.ModelCall) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nGROUP\tPART\tTOKENS")
 	for _, part := range call.Parts {
-		fmt.Fprintf(table, "%s\t%s\t%d\n", part.Group, printable(part.Name), part.Tokens)
+		fmt.Fprintf(table, "%s\t%s\t%d\n", part.Group, escape.Line(part.Name), part.Tokens)
 	}
 	if err := table.Flush(); err != nil {
 		return err
