@@ -65,7 +65,7 @@ func (h chatHost) withUnsaved(tools []tool.Tool) []tool.Tool {
 			call.Run = func(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
 				result, err := run(ctx, update)
 				if err == nil {
-					result.Text += h.unsavedNote(files)
+					result.Reminder = h.unsavedNote(files)
 				}
 				return result, err
 			}
@@ -84,7 +84,7 @@ func (w *Workspace) unsavedNote(files []string) string {
 	if len(paths) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\n\n<system_reminder>\nThe user has unsaved edits to %s in the editor. Tools and commands see only what is on disk, without them. "+
+	return fmt.Sprintf("The user has unsaved edits to %s in the editor. Tools and commands see only what is on disk, without them. "+
 		"Your changes are merged into the user's text, and where you both change the same lines the user must choose. "+
-		"If their edits may matter to the task, ask them to save.\n</system_reminder>", strings.Join(paths, ", "))
+		"If their edits may matter to the task, ask them to save.", strings.Join(paths, ", "))
 }

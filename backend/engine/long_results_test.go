@@ -15,7 +15,7 @@ func TestAReadInASmallWindowIsAShorterPageWithNoHole(t *testing.T) {
 	r.write("long.txt", strings.Repeat("twelve bytes\n", 5000))
 	r.turn("Read it.")
 	page := r.model.Last().Results()[0]
-	if r.expect(page, "Shown: lines 1-1400 of 5000"); strings.Count(page, "|twelve bytes\n") != 1400 {
+	if r.expect(page, "Shown: lines 1-1617 of 5000"); strings.Count(page, "|twelve bytes\n") != 1617 {
 		t.Error("lines are missing from the page")
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 // newSandboxRig fails where there is no sandbox: these tests must never pass by asking instead.
@@ -83,7 +84,8 @@ func TestASandboxedServerCanBeReachedTypedToAndStopped(t *testing.T) {
 	r := newSandboxRig(t)
 	const server = `node -e 'require("http").createServer((_, r) => r.end("SERVED")).listen(8123); process.stdin.pipe(require("fs").createWriteStream("typed"))'`
 	r.results(modeltest.Use("Shell", modeltest.Args{"command": server, "block_until_ms": 0}))
-	serving := r.waitFor(func(e event.Event) bool { return e.Terminal != nil && slices.Contains(e.Terminal.Ports, 8123) }).Terminal
+	testkit.Eventually(t, "the port", func() bool { return slices.Contains(r.BusyTerminals()[0].Ports, 8123) })
+	serving := r.BusyTerminals()[0]
 	r.expect(r.shell(fetch(8123)), "SERVED")
 	r.results(modeltest.Patch("*** Update File: "+filepath.Join(r.terminalsDir(), serving.ID+".txt"), "+hello"))
 	r.expect(r.shell("until [ -s typed ]; do sleep 0.01; done; cat typed"), "hello")

@@ -3,6 +3,7 @@ package escape
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,6 +25,21 @@ func Line(text string) string {
 			out.WriteString(text[:size])
 		}
 		text = text[size:]
+	}
+	return out.String()
+}
+
+// Tags keeps text from opening or closing a tag whose name starts with one of prefixes, in any letter case.
+func Tags(text string, prefixes ...string) string {
+	pieces := strings.Split(text, "<")
+	var out strings.Builder
+	out.WriteString(pieces[0])
+	for _, piece := range pieces[1:] {
+		name, mark := strings.TrimLeft(piece, "/ \t\r\n"), "<"
+		if slices.ContainsFunc(prefixes, func(p string) bool { return len(name) >= len(p) && strings.EqualFold(name[:len(p)], p) }) {
+			mark = "&lt;"
+		}
+		out.WriteString(mark + piece)
 	}
 	return out.String()
 }

@@ -16,3 +16,10 @@ func TestLine(t *testing.T) {
 		}
 	}
 }
+
+func TestTags(t *testing.T) {
+	got := Tags("<rule>a</rule> < / RULE_2 > <b> 1 < 2 <", "rule")
+	if want := "&lt;rule>a&lt;/rule> &lt; / RULE_2 > <b> 1 < 2 <"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/llm"
 )
@@ -142,6 +144,12 @@ func (l *Loop) resultOf(j *job) llm.Message {
 	case j.err != nil:
 		text = "Error: " + j.err.Error()
 	}
+	if j.err != nil || j.result.View.Kind != event.ReadView { // a file's text must stay exact, or edits would miss
+		text = prompt.Defuse(text)
+	}
+	if j.result.Reminder != "" {
+		text += "\n\n" + Remind([]string{prompt.Defuse(j.result.Reminder)})
+	}
 	repeated := !l.Host.Polls(j.prepared.Effects) && l.repeats.note(j.call, gistOf(text, j.result)) > 1
 	if repeated && j.err == nil && j.result.View.Kind == event.ReadView && l.kit.small() {
 		text += "\n\n" + Remind([]string{repeatAdvice})
@@ -152,13 +160,17 @@ func (l *Loop) resultOf(j *job) llm.Message {
 
 // prepare takes a tool that was not offered too: a model may follow the example of another that wrote the history.
 func (l *Loop) prepare(call llm.Call) *job {
-	j, name := &job{call: call}, strings.TrimPrefix(call.Name, "functions.") // as OpenAI's models see it
-	at := slices.IndexFunc(l.Tools, func(t tool.Tool) bool { return strings.EqualFold(t.Spec.Name, name) })
+	// OpenAI's models see a prefix, and some servers leave a mark of the chat template after the name.
+	name, _, _ := strings.Cut(strings.TrimPrefix(call.Name, "functions."), "<|")
+	j := &job{call: call}
+	at := slices.IndexFunc(l.Tools, func(t tool.Tool) bool { return tool.SameName(t.Spec.Name, strings.TrimSpace(name)) })
 	if at < 0 {
 		j.err = fmt.Errorf("there is no tool named %q. Use one of: %s", call.Name, strings.Join(l.kit.names(), ", "))
 		return j
 	}
 	j.attempt(func() { j.prepared, j.err = l.Tools[at].Prepare(call.Arguments) })
+	// Hooks must judge the call that will run, however the model spelt it.
+	j.call.Name, j.call.Arguments = l.Tools[at].Spec.Name, cmp.Or(j.prepared.Arguments, call.Arguments)
 	return j
 }
 

@@ -26,9 +26,10 @@ type silence int
 
 func (s *silence) note(reply llm.Message) {
 	if strings.TrimSpace(reply.Text) != "" {
-		*s = 0
+		*s = 1 // the update covers all the calls that follow it
+	} else {
+		*s += silence(len(reply.Calls))
 	}
-	*s += silence(len(reply.Calls))
 }
 
 func (s *silence) reminders() []string {

@@ -3,6 +3,7 @@ package agent
 import (
 	"strings"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/compact"
 	"bottega/backend/internal/agent/tool"
@@ -13,8 +14,8 @@ import (
 func Remind(notes []string) string {
 	var text strings.Builder
 	for _, note := range notes {
-		// A note may quote a file or a command, which must not be able to close the tag.
-		note = strings.ReplaceAll(note, "</system_reminder", `<\/system_reminder`)
+		// A note may quote a file or a command, which must not be able to close the tag or speak as the user.
+		note = escape.Tags(note, "system_reminder", "user_query")
 		text.WriteString("<system_reminder>\n" + strings.TrimSpace(note) + "\n</system_reminder>\n")
 	}
 	return text.String()

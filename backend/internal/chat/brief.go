@@ -6,6 +6,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/llm"
 )
@@ -57,10 +58,18 @@ func (t *turn) attached() []string {
 	return telling.News(t.Host.Brief().Touched(files)...)
 }
 
+// news is what has happened outside the chat. It quotes file names and output.
+func (t *turn) news() (notes []string) {
+	for _, note := range t.Host.Reminders(t.id.Chat) {
+		notes = append(notes, prompt.Defuse(note))
+	}
+	return notes
+}
+
 // shellNews keeps the model from running a command in a folder that it believes it is still in.
 func (t *turn) shellNews() []string {
 	ranCommand := func(message llm.Message) bool {
-		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return call.Name == "Shell" })
+		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, "Shell") })
 	}
 	if t.Host.TakeShellIsNew(t.id.Chat) && slices.ContainsFunc(t.loop.History, ranCommand) {
 		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}

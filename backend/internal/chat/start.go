@@ -120,7 +120,7 @@ func (t *turn) begin(number int, message event.Message, queued int64) error {
 	} else if opening.Checkpoint, err = t.Host.Checkpoint(t.id.Chat); err != nil {
 		return fmt.Errorf("cannot make a checkpoint: %w", err)
 	}
-	composed, item, err := t.compose(message, append(t.Host.Reminders(t.id.Chat), reminders...))
+	composed, item, err := t.compose(message, append(t.news(), reminders...))
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func (t *turn) Record(message llm.Message) error {
 // Reminders implements agent.Host.
 func (t *turn) Reminders() []string {
 	t.reminders = append(t.reminders, t.attached()...)
-	reminders := append(t.reminders, t.Host.Reminders(t.id.Chat)...)
+	reminders := append(t.reminders, t.news()...)
 	t.reminders = nil
 	if t.subagent != nil {
 		reminders = append(reminders, t.subagent.nextRound()...)

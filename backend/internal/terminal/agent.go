@@ -3,6 +3,7 @@ package terminal
 import (
 	"errors"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -15,6 +16,9 @@ import (
 
 // An agent's terminal is wide until a window shows it, since many programs cut their lines to fit.
 const agentCols, agentRows = 200, 50
+
+// listsText matches the commands that print commit messages and names, and never redraw the screen themselves.
+var listsText = regexp.MustCompile(`\bgit\b[^\n|;&]*\s(log|show|shortlog|reflog|blame|branch|tag|stash|status|diff|for-each-ref|rev-list|ls-files|cat-file)\b|(^|[\n|;&(])\s*(ls|find|grep|rg)\b`)
 
 var errOccupied = errors.New("the terminal is running another command")
 
@@ -113,6 +117,7 @@ func (a *agentTerminal) beginJob(command Command) (*Job, *agentShell) {
 	a.job, a.last = newJob(a, command), Command{Text: command.Text, Dir: a.info.Cwd}
 	a.noteMoment()
 	a.begin(command.Text)
+	a.screen.AppendOnly = !tty.Paints && listsText.MatchString(command.Text)
 	return a.job, a.shell
 }
 

@@ -1,14 +1,10 @@
 package web
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-var ourTags = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(\s*/?\s*(?:web_content|system_reminder|user_query))`)
-})
+	"bottega/backend/escape"
+)
 
 // Quote marks text from the web as data. The text can neither close the mark nor open a tag that the model trusts.
 func Quote(text string) string {
@@ -16,7 +12,9 @@ func Quote(text string) string {
 }
 
 // Defuse keeps text from outside from opening or closing a tag that the model trusts.
-func Defuse(text string) string { return ourTags().ReplaceAllString(text, "&lt;$1") }
+func Defuse(text string) string {
+	return escape.Tags(text, "web_content", "system_reminder", "user_query")
+}
 
 // Line puts text on one line of at most so many characters.
 func Line(text string, most int) string {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/escape"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/llm"
 )
 
@@ -22,15 +24,12 @@ func (p Part) head() string {
 	if p.path == "" {
 		return "<" + p.tag + ">\n"
 	}
-	return fmt.Sprintf("<%s path=%q>\n", p.tag, p.path)
+	return fmt.Sprintf("<%s path=%q>\n", p.tag, escape.Tags(p.path, ""))
 }
 
-// String keeps the body from closing its own tag, and from passing for a reminder or the user's words.
+// String keeps the body from closing its own tag, and from passing for another part, a reminder or the user's words.
 func (p Part) String() string {
-	body := strings.TrimRight(p.body, "\n")
-	for _, tag := range []string{p.tag, "system_reminder", "user_query"} {
-		body = strings.ReplaceAll(body, "</"+tag, `<\/`+tag)
-	}
+	body := escape.Tags(prompt.Defuse(strings.TrimRight(p.body, "\n")), p.tag+">", p.tag+" ")
 	if body == "" {
 		body = "(empty)"
 	}
@@ -73,11 +72,11 @@ func (t *Telling) latest(head string) (text string, found bool) {
 	return "", false
 }
 
-// list keeps each entry on a line of its own, whatever characters it holds.
+// list keeps each entry on a line of its own and free of tags, whatever characters it holds.
 func list(entries []string, limit int) string {
 	var lines []string
 	for _, entry := range entries[:min(len(entries), limit)] {
-		lines = append(lines, strings.ReplaceAll(entry, "\n", `\n`))
+		lines = append(lines, prompt.Name(entry))
 	}
 	if len(entries) > limit {
 		lines = append(lines, fmt.Sprintf("... and %d more", len(entries)-limit))

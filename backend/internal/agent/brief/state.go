@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/terminal/shells"
 	"bottega/backend/internal/workspace/git"
@@ -57,7 +58,7 @@ func (s Source) place() Part {
 	return Part{tag: "workspace", body: strings.Join([]string{
 		"OS: " + runtime.GOOS + " (" + runtime.GOARCH + ")",
 		"Shell: " + shells.Agent().Describe(),
-		"Workspace root: " + s.Workspace.Root(),
+		"Workspace root: " + prompt.Name(s.Workspace.Root()),
 		"Terminals folder: " + s.TerminalsDir,
 		dateLabel + today(),
 	}, "\n")}
@@ -94,7 +95,7 @@ func (s Source) git(ctx context.Context) Part {
 	} else if len(changes) == 0 {
 		status = " clean"
 	}
-	return Part{tag: "git_state", body: "Git branch: " + cmp.Or(repo.Branch(), "unknown") + "\nGit status:" + status}
+	return Part{tag: "git_state", body: "Git branch: " + prompt.Name(cmp.Or(repo.Branch(), "unknown")) + "\nGit status:" + status}
 }
 
 // terminals leaves out an agent's idle terminals, whose results have been heard.
@@ -142,9 +143,9 @@ func (s Source) cursor(cursor *event.Cursor) Part {
 	switch {
 	case cursor == nil || s.unfit(cursor.Path):
 	case cursor.Selection == "":
-		part.body = fmt.Sprintf("%s, line %d", cursor.Path, cursor.StartLine)
+		part.body = fmt.Sprintf("%s, line %d", prompt.Name(cursor.Path), cursor.StartLine)
 	default:
-		part.body = fmt.Sprintf("%s, lines %d-%d, selected:\n%s", cursor.Path, cursor.StartLine, cursor.EndLine, cut(cursor.Selection, maxSelection))
+		part.body = fmt.Sprintf("%s, lines %d-%d, selected:\n%s", prompt.Name(cursor.Path), cursor.StartLine, cursor.EndLine, cut(cursor.Selection, maxSelection))
 	}
 	return part
 }

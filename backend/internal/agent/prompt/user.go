@@ -33,14 +33,14 @@ func Request(message event.Message) string {
 func comments(all []event.Comment) string {
 	var parts []string
 	for _, comment := range all {
-		place := fmt.Sprintf("%s, line %d", comment.Path, comment.StartLine)
+		place := fmt.Sprintf("%s, line %d", Name(comment.Path), comment.StartLine)
 		if comment.EndLine > comment.StartLine {
-			place = fmt.Sprintf("%s, lines %d-%d", comment.Path, comment.StartLine, comment.EndLine)
+			place = fmt.Sprintf("%s, lines %d-%d", Name(comment.Path), comment.StartLine, comment.EndLine)
 		}
 		if comment.Removed {
 			place += " (before your change)"
 		}
-		quoted := "> " + strings.ReplaceAll(comment.Code, "\n", "\n> ")
+		quoted := "> " + strings.ReplaceAll(Defuse(comment.Code), "\n", "\n> ")
 		parts = append(parts, place+":\n"+quoted+"\n"+comment.Text)
 	}
 	return strings.Join(parts, "\n\n")

@@ -12,8 +12,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// decode fills args from what the model wrote, forgiving the slips whose meaning is plain.
-func decode(arguments string, schema *jsonschema.Schema, args any) error {
+// normalise gives what the model wrote as the schema has it, forgiving the slips whose meaning is plain.
+func normalise(arguments string, schema *jsonschema.Schema) ([]byte, error) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
 	}
@@ -23,37 +23,39 @@ func decode(arguments string, schema *jsonschema.Schema, args any) error {
 	var fields map[string]any
 	if err := json.Unmarshal([]byte(arguments), &fields); err != nil {
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-			return errors.New("the arguments must be a JSON object")
+			return nil, errors.New("the arguments must be a JSON object")
 		}
-		return fmt.Errorf("the arguments are not valid JSON (%w)", err)
+		return nil, fmt.Errorf("the arguments are not valid JSON (%w)", err)
+	}
+	fields, err := rename(fields, schema)
+	if err != nil {
+		return nil, err
 	}
 	known := map[string]any{}
 	for _, name := range schema.PropertyOrder {
 		value, property := fields[name], schema.Properties[name]
 		if value == nil || value == "" && property.Type != "string" {
 			if slices.Contains(schema.Required, name) {
-				return fmt.Errorf("the argument %q is missing", name)
+				return nil, fmt.Errorf("the argument %q is missing", name)
 			}
 			continue
 		}
 		fitted, ok := fit(value, property)
 		if !ok {
-			return fmt.Errorf("the argument %q must be of type %s", name, property.Type)
+			return nil, fmt.Errorf("the argument %q must be of type %s", name, property.Type)
 		}
-		known[name] = fitWithin(fitted, property)
+		if known[name], err = fitWithin(fitted, property); err != nil {
+			return nil, fmt.Errorf("in %q, %w", name, err)
+		}
 	}
-	data, err := json.Marshal(known)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, args)
+	return json.Marshal(known)
 }
 
 // fitWithin forgives the same slips inside lists and objects, and a number in place of an id.
-// What it cannot mend is left for the decoder to refuse.
-func fitWithin(value any, schema *jsonschema.Schema) any {
+// A value of the wrong type is left for the decoder to refuse.
+func fitWithin(value any, schema *jsonschema.Schema) (_ any, err error) {
 	if schema == nil {
-		return value
+		return value, nil
 	}
 	if fitted, ok := fit(value, schema); ok {
 		value = fitted
@@ -61,18 +63,25 @@ func fitWithin(value any, schema *jsonschema.Schema) any {
 	switch inner := value.(type) {
 	case float64:
 		if schema.Type == "string" {
-			return strconv.FormatFloat(inner, 'f', -1, 64)
+			return strconv.FormatFloat(inner, 'f', -1, 64), nil
 		}
 	case []any:
-		for n := range inner {
-			inner[n] = fitWithin(inner[n], schema.Items)
+		for n := 0; n < len(inner) && err == nil; n++ {
+			inner[n], err = fitWithin(inner[n], schema.Items)
 		}
 	case map[string]any:
-		for name := range inner {
-			inner[name] = fitWithin(inner[name], schema.Properties[name])
+		if len(schema.Properties) == 0 { // it takes any names, as an MCP tool's arguments do
+			break
 		}
+		inner, err = rename(inner, schema)
+		for name := range inner {
+			if inner[name], err = fitWithin(inner[name], schema.Properties[name]); err != nil {
+				break
+			}
+		}
+		value = inner
 	}
-	return value
+	return value, err
 }
 
 func fit(value any, schema *jsonschema.Schema) (any, bool) {

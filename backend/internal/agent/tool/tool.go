@@ -65,16 +65,20 @@ type Task struct {
 
 // Result is what a call gave.
 type Result struct {
-	Text   string // for the model
-	Images []llm.Image
-	View   event.ToolView // for the user
+	Text string // for the model
+	// Reminder is a note from Bottega that follows Text, which cannot itself hold one.
+	Reminder string
+	Images   []llm.Image
+	View     event.ToolView // for the user
 	// ModelCalls are for the inspector.
 	ModelCalls []ModelCall
 }
 
 // Call is a use of a tool that has been understood and has not yet done anything.
 type Call struct {
-	Effects Effects
+	// Arguments are the model's as the tool has understood them: JSON, under their real names.
+	Arguments string
+	Effects   Effects
 	// Replaces is a file whose whole text the call would replace, so the model must have seen it.
 	Replaces string
 	// View shows the call until Run updates it.
@@ -101,10 +105,16 @@ func Define[A any](name, description string, prepare func(A) (Call, error)) Tool
 		Spec: llm.ToolSpec{Name: name, Description: strings.TrimSpace(description), Parameters: parameters},
 		Prepare: func(arguments string) (Call, error) {
 			var args A
-			if err := decode(arguments, schema, &args); err != nil {
+			normal, err := normalise(arguments, schema)
+			if err == nil {
+				err = json.Unmarshal(normal, &args)
+			}
+			if err != nil {
 				return Call{}, fmt.Errorf("%w. Call %s again with arguments that fit %s", err, name, signature(schema))
 			}
-			return prepare(args)
+			call, err := prepare(args)
+			call.Arguments = string(normal)
+			return call, err
 		},
 	}
 }

@@ -10,8 +10,14 @@ const maxParameter = 9999
 
 func (s *Screen) control(b byte) {
 	g := s.page
+	if s.AppendOnly && (b == '\r' || b == '\b') {
+		return
+	}
 	switch b {
 	case '\n', '\v', '\f':
+		if s.AppendOnly {
+			g.x = 0
+		}
 		g.lineFeed()
 	case '\r':
 		g.x = 0
@@ -28,6 +34,10 @@ func (s *Screen) control(b byte) {
 
 func (s *Screen) escape(b byte) {
 	g, next := s.page, inText
+	if s.AppendOnly && (b == '8' || b == 'M' || b == 'c') {
+		s.parser.state = next
+		return
+	}
 	switch b {
 	case '[':
 		next = inSequence
@@ -65,6 +75,9 @@ func (s *Screen) sequence(body []byte, final byte) {
 	params, ok := parameters(body)
 	switch {
 	case !ok:
+	case s.AppendOnly && !private:
+		s.answer(final, params[0])
+	case s.AppendOnly:
 	case !private:
 		s.move(final, params)
 		s.edit(final, params)

@@ -20,6 +20,9 @@ type Screen struct {
 	// Painted is to be set when output places text on a page that only its writer clears, as a
 	// Windows console's does. Commit then leaves the cursor where it is.
 	Painted bool
+	// AppendOnly is to be set for output that lists other people's text, such as commit messages.
+	// Until the next Commit, nothing in it can move the cursor back or erase.
+	AppendOnly bool
 
 	handlers Handlers
 	main     *grid
@@ -64,7 +67,7 @@ func (s *Screen) Commit() {
 	s.handOver()
 	x, y := s.main.x, s.main.y
 	s.reset()
-	s.parser = parser{}
+	s.parser, s.AppendOnly = parser{}, false
 	if s.Painted {
 		for _, r := range s.main.rows[:y] {
 			r.committed = true

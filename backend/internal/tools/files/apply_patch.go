@@ -15,6 +15,7 @@ import (
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/patch"
 	"bottega/backend/internal/textfile"
+	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )
 
@@ -81,6 +82,11 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 		if strings.HasSuffix(s.Path, "/") && s.Action == patch.Add || strings.HasSuffix(s.MoveTo, "/") {
 			return nil, nil, fmt.Errorf("%s names a folder. Give the whole path of the file; its folders are made as needed", cmp.Or(s.MoveTo, s.Path))
 		}
+		s.Path = locate.Meant(ws, s.Path)
+		if s.MoveTo != "" { // the new name stays as written, since a move may be meant to correct a look-alike
+			dir, name := filepath.Split(s.MoveTo)
+			s.MoveTo = filepath.Join(locate.Meant(ws, dir), name)
+		}
 		if s.path, err = ws.ResolveEntry(s.Path); err != nil {
 			return nil, nil, err
 		}
@@ -95,7 +101,7 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 				return nil, nil, err
 			}
 			if s.target == s.path && filepath.Base(ws.Abs(s.MoveTo)) != filepath.Base(ws.Abs(s.Path)) {
-				return nil, nil, fmt.Errorf("%s and %s are one name on this disk. Use Shell to change a name's letter case", s.Path, s.MoveTo)
+				return nil, nil, fmt.Errorf("%s and %s are one name on this disk. Use Shell to change a name's letter case", section.Path, section.MoveTo)
 			}
 			writes = append(writes, s.target)
 		}
@@ -115,7 +121,7 @@ func checkFolders(ws *workspace.Workspace, removed []string, paths ...string) er
 	for _, path := range paths {
 		for dir := filepath.Dir(ws.Abs(path)); len(removed) > 0 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if entry, _ := ws.ResolveEntry(dir); slices.Contains(removed, entry) {
-				return fmt.Errorf("%s lies below a file or link that this patch removes. Remove that in one patch, and send the rest in another", path)
+				return fmt.Errorf("%s lies below a file or link that this patch removes. Remove that in one patch, and send the rest in another", locate.Name(ws, path))
 			}
 		}
 	}

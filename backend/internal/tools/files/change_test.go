@@ -48,7 +48,6 @@ func TestARefusedPatchChangesNothing(t *testing.T) {
 		"*** Update File: a\n+x\n*** Update File: hard\n+y":               "a and hard are the same file",
 		"*** Add File: a\n+x":                                             "already exists",
 		"*** Add File: fresh/\n+x":                                        "names a folder",
-		"*** Add File: ~/b\n+x":                                           "a folder named ~",
 		"*** Add File: dangling\n+x":                                      "already exists",
 		"*** Add File: a/b\n+x":                                           "is a file and not a folder",
 		"*** Add File: new/b\n+x":                                         "both a file and the folder",

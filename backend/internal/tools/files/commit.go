@@ -70,7 +70,7 @@ func (e editor) write(d *draft) error {
 	}
 	for _, edit := range edits {
 		if !edit.Delete && (edit.MovedFrom == "" || d.knows(edit.MovedFrom)) {
-			e.seen.Mark(edit.Path, hashOf(edit.After))
+			e.seen.Mark(edit.Path, d.coverageAfter(edit).String())
 		}
 	}
 	return nil

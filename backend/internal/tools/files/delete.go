@@ -17,7 +17,7 @@ type deleteArgs struct {
 // Delete is the tool that removes a file or a link, or ends a terminal.
 func Delete(ws *workspace.Workspace, writer Writer, terminals Terminals) tool.Tool {
 	return tool.Define("Delete", deleteDescription, func(args deleteArgs) (tool.Call, error) {
-		abs, err := resolveWith(ws.ResolveEntry, args.Path)
+		abs, err := resolveWith(ws, ws.ResolveEntry, args.Path)
 		if err != nil {
 			return tool.Call{}, err
 		}

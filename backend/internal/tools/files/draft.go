@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review"
@@ -106,11 +106,6 @@ func (d *draft) create(abs string, data []byte) (*entry, error) {
 	if e.exists {
 		return nil, fmt.Errorf("%s already exists, and is never overwritten. Read and update it, or choose another path", e.link.Path)
 	}
-	if strings.HasPrefix(e.link.Path, "~/") { // a folder of that name invites an `rm -r ~`
-		if _, err := os.Lstat(d.ws.Abs("~")); err != nil {
-			return nil, fmt.Errorf("%s would make a folder named ~ in the workspace. Spell the home folder out", e.link.Path)
-		}
-	}
 	if e.disk != nil { // deleted and made again, which comes to a rewrite
 		if !e.disk.Mode().IsRegular() {
 			return nil, replaceInTwoSteps(e)
@@ -153,11 +148,11 @@ func (d *draft) update(abs string, change func(data []byte, link *event.FileLink
 	if err != nil {
 		return err
 	}
-	hash, read := d.seen.Hash(abs)
+	covered, read := coverageOf(d.seen, abs)
 	if !read && (!e.written || e.movedFrom != "" && !d.knows(e.movedFrom)) {
 		return fmt.Errorf(`%s has not been read in this chat. Call Read with {"path": %[1]q} now, and then repeat the edit`, e.link.Path)
 	}
-	stale := !e.written && hash != unhashed && hash != hashOf(data)
+	stale := !e.written && covered.hash != unhashed && covered.hash != hashOf(data)
 	if data, err = change(data, &e.link); err != nil {
 		if stale {
 			return fmt.Errorf("%s has changed since you read it, so Read it again: %w", e.link.Path, err)
@@ -175,6 +170,16 @@ func (d *draft) update(abs string, change func(data []byte, link *event.FileLink
 func (d *draft) knows(abs string) bool {
 	_, read := d.seen.Hash(abs)
 	return read || d.byPath[abs].disk == nil
+}
+
+// coverageAfter keeps a file that was read in part, or changed by someone else, from passing for
+// one that the model has seen whole, just because the model has edited it.
+func (d *draft) coverageAfter(edit review.Edit) coverage {
+	source := d.byPath[cmp.Or(edit.MovedFrom, edit.Path)]
+	if before, _ := coverageOf(d.seen, source.path); source.disk == nil || before.whole(source.before) {
+		return coverage{hash: hashOf(edit.After)}
+	}
+	return unreadVersion(hashOf(edit.After))
 }
 
 func (d *draft) move(from, to string) error {

@@ -32,7 +32,7 @@ type cellEdit struct {
 // EditNotebook is the tool that edits or inserts a cell of a Jupyter notebook.
 func EditNotebook(ws *workspace.Workspace, seen Seen, writer Writer) tool.Tool {
 	return tool.Define("EditNotebook", editNotebookDescription, func(args cellEdit) (tool.Call, error) {
-		abs, err := resolveWith(ws.Resolve, args.Path)
+		abs, err := resolveWith(ws, ws.Resolve, args.Path)
 		if err != nil {
 			return tool.Call{}, err
 		}

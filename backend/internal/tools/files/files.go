@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/tools/files/locate"
+	"bottega/backend/internal/workspace"
 )
 
 // maxFile is the largest file that is edited, or read as an image, a PDF or a notebook.
@@ -44,11 +46,11 @@ const unhashed = "unhashed"
 func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // resolveWith refuses a blank path, which would otherwise mean the root.
-func resolveWith(resolve func(string) (string, error), path string) (string, error) {
+func resolveWith(ws *workspace.Workspace, resolve func(string) (string, error), path string) (string, error) {
 	if strings.TrimSpace(path) == "" {
 		return "", errors.New("the path is empty. Give a path that is absolute, or relative to the workspace root")
 	}
-	return resolve(path)
+	return resolve(locate.Meant(ws, path))
 }
 
 // open does not block even if the file has just been swapped for a pipe.

@@ -67,7 +67,8 @@ func (b *bench) End(id string) error {
 
 func (b *bench) prepare(name string, arguments args) (tool.Call, error) {
 	tools := map[string]tool.Tool{}
-	for _, t := range []tool.Tool{Read(b.Workspace, b, ""), ApplyPatch(b.Workspace, b, b, b), Delete(b.Workspace, b, b), EditNotebook(b.Workspace, b, b)} {
+	for _, t := range []tool.Tool{Read(b.Workspace, b, ""), ApplyPatch(b.Workspace, b, b, b), Delete(b.Workspace, b, b), EditNotebook(b.Workspace, b, b),
+		Write(b.Workspace, b, b, b), StrReplace(b.Workspace, b, b, b)} {
 		tools[t.Spec.Name] = t
 	}
 	encoded, _ := json.Marshal(arguments)

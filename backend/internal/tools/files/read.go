@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
@@ -40,15 +41,16 @@ type readArgs struct {
 
 // Read is the tool that shows a file to the model. The PDF reader keeps its compiled code in cacheDir.
 func Read(ws *workspace.Workspace, seen Seen, cacheDir string) tool.Tool {
+	var marking sync.Mutex
 	return tool.Define("Read", readDescription, func(args readArgs) (tool.Call, error) {
 		if args.Limit < 0 {
 			return tool.Call{}, errors.New("limit cannot be negative. For the end of a file, use a negative offset")
 		}
-		abs, err := resolveWith(ws.Resolve, args.Path)
+		abs, err := resolveWith(ws, ws.Resolve, args.Path)
 		if err != nil {
 			return tool.Call{}, err
 		}
-		r := reading{ws: ws, seen: seen, cacheDir: cacheDir, abs: abs, name: locate.Name(ws, abs), span: span{args.Offset, args.Limit}}
+		r := reading{ws: ws, seen: seen, marking: &marking, cacheDir: cacheDir, abs: abs, name: locate.Name(ws, abs), span: span{args.Offset, args.Limit}}
 		return tool.Call{
 			Effects: tool.Effects{Reads: []string{abs}},
 			View:    event.ToolView{Kind: event.ReadView, Subject: r.name},
@@ -61,6 +63,7 @@ func Read(ws *workspace.Workspace, seen Seen, cacheDir string) tool.Tool {
 type reading struct {
 	ws                  *workspace.Workspace
 	seen                Seen
+	marking             *sync.Mutex // Reads of one file may run together
 	cacheDir, abs, name string
 	span                span
 }
@@ -70,6 +73,8 @@ type shown struct {
 	text, detail string
 	line         int
 	images       []llm.Image
+	// uncut are the lines of the file that were shown in full.
+	uncut []lineRange
 }
 
 func (r reading) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, error) {
@@ -94,9 +99,19 @@ func (r reading) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s: %w", r.name, err)
 	}
-	r.seen.Mark(r.abs, hash)
+	r.mark(hash, got.uncut)
 	view := event.ToolView{Kind: event.ReadView, Subject: r.name, Detail: got.detail, Files: []event.FileLink{{Path: r.name, Line: got.line}}}
 	return tool.Result{Text: got.text, Images: got.images, View: view}, nil
+}
+
+func (r reading) mark(hash string, uncut []lineRange) {
+	r.marking.Lock()
+	defer r.marking.Unlock()
+	covered, _ := coverageOf(r.seen, r.abs)
+	if covered.hash != hash {
+		covered = unreadVersion(hash)
+	}
+	r.seen.Mark(r.abs, covered.with(uncut).String())
 }
 
 func (r reading) show(ctx context.Context, file *os.File, size int64) (got shown, hash string, err error) {

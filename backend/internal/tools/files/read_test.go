@@ -15,11 +15,11 @@ func TestRanges(t *testing.T) {
 		offset, limit int
 		want          string
 	}{
-		{0, 0, "     1|a\n     2|b\n     3|café\n"},
-		{2, 1, "     2|b\n[Shown: lines 2-2 of 3. Read on with offset 3.]\n"},
-		{2, 2, "     2|b\n     3|café\n"},
-		{-1, 0, "     3|café\n"},
-		{-9, 1, "     1|a\n[Shown: lines 1-1 of 3. Read on with offset 2.]\n"},
+		{0, 0, "1|a\n2|b\n3|café\n"},
+		{2, 1, "2|b\n[Shown: lines 2-2 of 3. Read on with offset 3.]\n"},
+		{2, 2, "2|b\n3|café\n"},
+		{-1, 0, "3|café\n"},
+		{-9, 1, "1|a\n[Shown: lines 1-1 of 3. Read on with offset 2.]\n"},
 	} {
 		if got := b.call("Read", args{"path": "f", "offset": c.offset, "limit": c.limit}); got.Text != c.want {
 			t.Errorf("%+v: got %q", c, got.Text)
@@ -38,7 +38,7 @@ func TestPagesHoldEveryLineOnce(t *testing.T) {
 			if more = strings.HasSuffix(line, fmt.Sprintf("offset %d.]\n", lines+1)); more {
 				break
 			}
-			if lines++; line != fmt.Sprintf("%6d|%[1]d\n", lines) {
+			if lines++; line != fmt.Sprintf("%d|%[1]d\n", lines) {
 				t.Fatalf("line %d is %q", lines, line)
 			}
 		}
@@ -53,7 +53,7 @@ func TestHugeFilesAndLines(t *testing.T) {
 	b.save("f", "first\r\n"+strings.Repeat("é", maxLoaded/2)+"\r\nlast\r\n")
 	b.expect(b.read("f"), "1|first\n", "é [line cut: it has 8388608 bytes; Read with offset 2 and limit 1", "3|last\n")
 	b.expect(b.call("Read", args{"path": "f", "offset": 2, "limit": 1}), strings.Repeat("é", maxLoneLine/2), "use Shell")
-	if got := b.call("Read", args{"path": "f", "offset": -1}); got.Text != "     3|last\n" {
+	if got := b.call("Read", args{"path": "f", "offset": -1}); got.Text != "3|last\n" {
 		t.Errorf("got %q", got.Text)
 	}
 }

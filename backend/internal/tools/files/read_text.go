@@ -63,7 +63,7 @@ func (r reading) showText(ctx context.Context, data []byte) (shown, error) {
 
 func (s span) pageOf(ctx context.Context, text []byte, numbered bool) (shown, error) {
 	if len(text) == 0 {
-		return shown{text: "[The file is empty.]", detail: "empty"}, nil
+		return shown{text: "[The file is empty.]", detail: "empty", uncut: []lineRange{{1, endOfFile}}}, nil
 	}
 	total := 1 + bytes.Count(text[:len(text)-1], []byte("\n"))
 	return s.page(newLineReader(ctx, bytes.NewReader(text)), total, numbered)
@@ -97,28 +97,34 @@ func (s span) page(lines *lineReader, total int, numbered bool) (shown, error) {
 	}
 	width = min(width, size)
 	var page strings.Builder
+	uncut := []lineRange{{first, endOfFile}}
 	last, err := first-1, lines.skipTo(first)
 	for err == nil {
 		var line string
-		if line, err = lines.next(width, s.limit == 1); numbered {
-			line = fmt.Sprintf("%6d|%s", lines.number, line)
+		var wasCut bool
+		if line, wasCut, err = lines.next(width, s.limit == 1); numbered {
+			line = fmt.Sprintf("%d|%s", lines.number, line)
 		}
 		if err != nil || s.full(last-first+1) || page.Len() > 0 && page.Len()+len(line) > size {
 			break
 		}
 		page.WriteString(line + "\n")
-		last++
+		if last++; wasCut {
+			uncut[len(uncut)-1].last = last - 1
+			uncut = append(uncut, lineRange{last + 1, endOfFile})
+		}
 	}
 	detail := extent("line", first, last, total)
 	switch {
 	case err == nil:
 		page.WriteString(continuation(detail, last))
+		uncut[len(uncut)-1].last = last
 	case !errors.Is(err, io.EOF):
 		return shown{}, err
 	case last < first:
 		return shown{}, pastTheEnd("line", lines.number)
 	}
-	return shown{text: page.String(), detail: detail, line: first}, nil
+	return shown{text: page.String(), detail: detail, line: first, uncut: uncut}, nil
 }
 
 // lineReader reads lines of any length in bounded memory.
@@ -142,16 +148,16 @@ func (l *lineReader) skipTo(number int) error {
 }
 
 // next gives a line, cut with a note if it is longer than width.
-func (l *lineReader) next(width int, alone bool) (string, error) {
+func (l *lineReader) next(width int, alone bool) (line string, wasCut bool, err error) {
 	start, length, err := l.read(width)
 	if length <= width {
-		return start, err
+		return start, false, err
 	}
 	advice := "use Shell for the rest"
 	if !alone {
 		advice = fmt.Sprintf("Read with offset %d and limit 1 for more", l.number)
 	}
-	return fmt.Sprintf("%s [line cut: it has %d bytes; %s]", strings.ToValidUTF8(start, ""), length, advice), err
+	return fmt.Sprintf("%s [line cut: it has %d bytes; %s]", strings.ToValidUTF8(start, ""), length, advice), true, err
 }
 
 // read gives the first keep bytes of a line, and its length.

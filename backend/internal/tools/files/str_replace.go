@@ -30,7 +30,7 @@ type replacement struct {
 // StrReplace is the tool that replaces text in a file, for models that are poor at patches.
 func StrReplace(ws *workspace.Workspace, seen Seen, writer Writer, terminals Terminals) tool.Tool {
 	return tool.Define("StrReplace", strReplaceDescription, func(args replacement) (tool.Call, error) {
-		abs, err := resolveWith(ws.Resolve, args.Path)
+		abs, err := resolveWith(ws, ws.Resolve, args.Path)
 		if err != nil {
 			return tool.Call{}, err
 		}
@@ -60,6 +60,9 @@ func (r replacement) apply(data []byte, link *event.FileLink) ([]byte, error) {
 		return nil, fmt.Errorf("%w, so it cannot be edited. Use Shell for it", err)
 	}
 	text := file.Text()
+	if err := checkEcho(r.Path, text, r.New); err != nil {
+		return nil, err
+	}
 	switch places := placesOf(r.Old, text); {
 	case len(places) == 0:
 		return r.applyLoosely(file, link)

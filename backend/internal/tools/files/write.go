@@ -26,7 +26,7 @@ type writeArgs struct {
 // Write is the tool that makes or rewrites a whole file, and types into terminals, for models that are poor at patches.
 func Write(ws *workspace.Workspace, seen Seen, writer Writer, terminals Terminals) tool.Tool {
 	return tool.Define("Write", writeDescription, func(args writeArgs) (tool.Call, error) {
-		abs, err := resolveWith(ws.Resolve, args.Path)
+		abs, err := resolveWith(ws, ws.Resolve, args.Path)
 		if err != nil {
 			return tool.Call{}, err
 		}
@@ -53,17 +53,27 @@ func (d *draft) put(abs, text string) error {
 	if e, err := d.entry(abs); err != nil {
 		return err
 	} else if !e.exists {
+		if err := checkEcho(abs, "", text); err != nil {
+			return err
+		}
 		_, err := d.create(abs, []byte(text))
 		return err
 	}
 	return d.update(abs, func(data []byte, link *event.FileLink) ([]byte, error) {
 		// A patch leaves what it does not name, but this would wipe out a change that the model has not seen.
-		if hash, _ := d.seen.Hash(abs); hash != hashOf(data) {
+		covered, _ := coverageOf(d.seen, abs)
+		if covered.hash != hashOf(data) {
 			return nil, errors.New("writing all of it could lose text that you have not seen. StrReplace changes only what you name")
 		}
 		file, err := textfile.Decode(data)
 		if err != nil {
 			return nil, fmt.Errorf("%w, so it is not overwritten. Delete it first", err)
+		}
+		if len(covered.unread) > 0 {
+			return nil, fmt.Errorf("you have not seen all of it, so writing it whole would lose text. Change a part with StrReplace, or Read the rest first, from offset %d", covered.unread[0].first)
+		}
+		if err := checkEcho(abs, file.Text(), withLineFeeds(text)); err != nil {
+			return nil, err
 		}
 		return rewrite(file, withLineFeeds(text), link)
 	})

@@ -47,7 +47,7 @@ func ReadLints(source Source) tool.Tool {
 		ws := source.Workspace
 		var named, names []string
 		for _, path := range args.Paths {
-			abs, err := ws.Resolve(path)
+			abs, err := ws.Resolve(locate.Meant(ws, path))
 			if err != nil {
 				return tool.Call{}, err
 			}

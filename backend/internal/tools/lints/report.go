@@ -120,8 +120,7 @@ func only(problems []event.Problem, severity event.Severity) []event.Problem {
 func list(problems []event.Problem, most, room int) string {
 	var lines []string
 	for _, p := range slices.Concat(only(problems, event.ErrorSeverity), only(problems, event.WarningSeverity), only(problems, event.InfoSeverity)) {
-		// A message may quote a file, which must not be able to speak as a reminder does.
-		line := strings.ReplaceAll(lsp.Describe(p), "system_reminder>", `system_reminder\>`)
+		line := lsp.Describe(p)
 		if room -= len(line); len(lines) == most || room < 0 {
 			return strings.Join(append(lines, fmt.Sprintf("... and %d more", len(problems)-len(lines))), "\n")
 		}

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/mcp"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )
 
@@ -43,7 +44,7 @@ func FetchMcpResource(servers *mcp.Set, ws *workspace.Workspace, writer *review.
 		call.Effects.Mcp = &tool.McpUse{Server: plan.Server, Shown: args.URI}
 		var target string
 		if strings.TrimSpace(args.DownloadPath) != "" {
-			if target, err = ws.Resolve(args.DownloadPath); err != nil {
+			if target, err = ws.Resolve(locate.Meant(ws, args.DownloadPath)); err != nil {
 				return call, err
 			}
 			call.Effects.Writes = []string{target}

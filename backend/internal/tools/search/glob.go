@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/tools/files/locate"
@@ -28,7 +29,7 @@ type globArgs struct {
 // Glob is the tool that finds files by name.
 func Glob(ws *workspace.Workspace, list *filelist.List) tool.Tool {
 	return tool.Define("Glob", globDescription, func(args globArgs) (tool.Call, error) {
-		dir, err := ws.Resolve(args.Dir)
+		dir, err := ws.Resolve(locate.Meant(ws, args.Dir))
 		if err != nil {
 			return tool.Call{}, err
 		}
@@ -89,7 +90,7 @@ func globResult(out *page, files []datedFile, view event.ToolView) tool.Result {
 		return tool.Result{Text: text, View: view}
 	}
 	for i, file := range files {
-		if i == pageEntries || !out.add(file.name) {
+		if i == pageEntries || !out.add(escape.Line(file.name)) {
 			fmt.Fprintf(out, "[Shown: the newest %d of %d files. Narrow the pattern or the folder for the other %d.]\n", i, len(files), len(files)-i)
 			break
 		}

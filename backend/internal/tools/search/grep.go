@@ -84,7 +84,7 @@ func newQuery(ws *workspace.Workspace, args grepArgs) (q query, err error) {
 	if q.pattern, err = grep.Compile(args.Pattern, options); err != nil {
 		return q, err
 	}
-	if q.root, err = ws.Resolve(args.Path); err != nil {
+	if q.root, err = ws.Resolve(locate.Meant(ws, args.Path)); err != nil {
 		return q, err
 	}
 	var byGlob, byType func(string) bool

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/search/grep"
@@ -80,9 +81,9 @@ func (r *report) link(name string, match grep.Match) {
 func (r *report) addFiles(files []grep.File) {
 	for _, file := range files[min(r.offset, len(files)):] {
 		name := locate.Name(r.ws, file.Path)
-		line := name
+		line := escape.Line(name)
 		if r.mode == countMode {
-			line = fmt.Sprintf("%s:%d", name, file.Count)
+			line = fmt.Sprintf("%s:%d", line, file.Count)
 		}
 		if r.shown == r.limit || !r.add(line) {
 			return
@@ -124,7 +125,7 @@ func (r *report) addLines(ctx context.Context, path string, matches []grep.Match
 		case number < matches[begun].Line-r.before:
 			return true
 		}
-		text := fmt.Sprintf("%s%c%d%c%s", name, mark, number, mark, r.excerpt(line))
+		text := fmt.Sprintf("%s%c%d%c%s", escape.Line(name), mark, number, mark, r.excerpt(line))
 		if number != printed+1 && r.Len() > 0 && r.before+r.after > 0 {
 			text = "--\n" + text
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/search/index"
@@ -45,7 +46,7 @@ func SemanticSearch(ws *workspace.Workspace, search func(context.Context, index.
 		}
 		var targets []string
 		for _, dir := range args.Dirs {
-			abs, err := ws.Resolve(strings.TrimSuffix(strings.TrimSuffix(dir, "/**"), "/*"))
+			abs, err := ws.Resolve(locate.Meant(ws, strings.TrimSuffix(strings.TrimSuffix(dir, "/**"), "/*")))
 			if err != nil {
 				return tool.Call{}, err
 			}
@@ -92,7 +93,7 @@ func passagesResult(out *page, found event.Passages, view event.ToolView) tool.R
 
 func quotePassage(passage event.Passage) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s:%d-%d\n", passage.Path, passage.StartLine, passage.EndLine)
+	fmt.Fprintf(&text, "%s:%d-%d\n", escape.Line(passage.Path), passage.StartLine, passage.EndLine)
 	for n, line := range strings.Split(passage.Text, "\n") {
 		fmt.Fprintf(&text, "%6d|%s\n", passage.StartLine+n, clip.Head(line, maxQuotedLine))
 	}

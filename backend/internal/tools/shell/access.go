@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,13 @@ const (
 var denials = []string{
 	"read-only file system", "permission denied", "operation not permitted", "network is unreachable",
 	"connection refused", "could not resolve", "name resolution", "eai_again", "enotfound", "resource busy",
+	"erofs", "eacces", "eperm", "enetunreach", "econnrefused", "getaddrinfo", "no such host", "unknown host", "unknownhost", "dial tcp",
+	"service not known", "couldn't resolve", "failed to connect", "cannot connect", "couldn't connect", "could not connect", "unable to connect", "connection error", "unable to access", "fetch failed",
+	"failed to download", "failed to fetch", "could not read username", "credentials", "not logged in", "no new privileges", "no such process",
 }
+
+// hiddenFile is how they report a file that the sandbox may be hiding, which has an absolute path.
+var hiddenFile = regexp.MustCompile(`(?m)(^|[\s'"‘])/\S+ no such file|no such file.*[\s'"]/`)
 
 func wantedAccess(permissions []string) (wants event.Access, err error) {
 	for _, permission := range permissions {
@@ -90,7 +97,10 @@ func (c *call) sandboxNotes(progress terminal.Progress) []string {
 	note := map[event.Access]string{event.SandboxAccess: sandboxNote, event.NetworkAccess: networkNote}[c.command.Access]
 	output := strings.ToLower(progress.Output)
 	denied := slices.ContainsFunc(denials, func(denial string) bool { return strings.Contains(output, denial) })
-	if note == "" || progress.Stopped || *progress.Terminal.ExitCode == 0 && !denied {
+	// A compiler or a test says why it failed. Exit code 1 with no output is a plain "no", as from grep.
+	code := *progress.Terminal.ExitCode
+	unexplained := strings.TrimSpace(output) == "" && code > 1 || code != 0 && hiddenFile.MatchString(output)
+	if note == "" || progress.Stopped || !denied && !unexplained {
 		return c.blockedNotes()
 	}
 	return append(c.blockedNotes(), note)

@@ -2,9 +2,11 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 	"bottega/backend/internal/terminal"
 	"bottega/backend/internal/terminal/clip"
@@ -38,7 +40,7 @@ func (c *call) runningNotes(info event.Terminal) []string {
 	if c.command.Access == event.SandboxAccess && len(info.Ports) > 0 {
 		notes = append(notes, serverNote)
 	}
-	return append(append(notes, c.blockedNotes()...), "Your next command starts in "+c.session.Cwd())
+	return slices.Concat(notes, c.blockedNotes(), c.folderNotes(c.session.Cwd()))
 }
 
 func (c *call) endedNotes(progress terminal.Progress) []string {
@@ -49,7 +51,7 @@ func (c *call) endedNotes(progress terminal.Progress) []string {
 		notes = append(notes, "The shell exited. Your next command gets a new one with the same variables.")
 	}
 	notes = append(notes, c.sandboxNotes(progress)...)
-	notes = append(notes, "Current folder: "+progress.Terminal.Cwd)
+	notes = append(notes, c.folderNotes(progress.Terminal.Cwd)...)
 	if c.filesErr != nil {
 		notes = append(notes, fmt.Sprintf("Its changes to files could not be recorded for review: %v.", c.filesErr))
 	}
@@ -59,10 +61,18 @@ func (c *call) endedNotes(progress terminal.Progress) []string {
 	return notes
 }
 
+// folderNotes names the shell's folder only when the call has changed it.
+func (c *call) folderNotes(now string) []string {
+	if now == c.startedIn {
+		return nil
+	}
+	return []string{"Current folder: " + escape.Line(now)}
+}
+
 func nameFiles(files []event.FileLink) string {
 	var names []string
 	for _, file := range files[:min(len(files), maxNamed)] {
-		names = append(names, fmt.Sprintf("%s (%s)", clip.Head(file.Path, 300), file.Status))
+		names = append(names, fmt.Sprintf("%s (%s)", clip.Head(escape.Line(file.Path), 300), file.Status))
 	}
 	if more := len(files) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))

@@ -15,6 +15,7 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/terminal"
 	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )
 
@@ -41,11 +42,11 @@ type Tracked interface {
 }
 
 type arguments struct {
-	Command             string   `json:"command" jsonschema:"The command, for the shell that the first message names. It may have several lines."`
-	Description         string   `json:"description,omitempty" jsonschema:"What it does, in a few words for the user."`
-	WorkingDirectory    string   `json:"working_directory,omitempty" jsonschema:"A folder to cd into first: absolute, or relative to the workspace root."`
-	BlockUntilMS        *int64   `json:"block_until_ms,omitempty" jsonschema:"How long to wait before the command goes on in the background. Default 30000; 0 returns at once."`
-	RequiredPermissions []string `json:"required_permissions,omitempty" jsonschema:"Asks the user to loosen the sandbox: [\"network\"], or [\"all\"] for no sandbox."`
+	Command             string   `json:"command"`
+	Description         string   `json:"description,omitempty" jsonschema:"A few words for the user."`
+	WorkingDirectory    string   `json:"working_directory,omitempty"`
+	BlockUntilMS        *int64   `json:"block_until_ms,omitempty" jsonschema:"Default 30000."`
+	RequiredPermissions []string `json:"required_permissions,omitempty"`
 }
 
 // Shell makes the tool that runs commands in a chat's session.
@@ -59,6 +60,9 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, changes Changes) 
 			block:   defaultBlock,
 			view:    event.ToolView{Kind: event.CommandView, Subject: args.Command, Detail: args.Description},
 		}
+		if isPatch(args.Command) {
+			return tool.Call{}, errPatch
+		}
 		if err := c.command.Check(); err != nil {
 			return tool.Call{}, err
 		}
@@ -69,7 +73,7 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, changes Changes) 
 			c.block = time.Duration(min(*ms, maxBlock.Milliseconds())) * time.Millisecond
 		}
 		if args.WorkingDirectory != "" {
-			c.command.Dir = ws.Abs(args.WorkingDirectory)
+			c.command.Dir = locate.Meant(ws, args.WorkingDirectory)
 		}
 		wants, err := wantedAccess(args.RequiredPermissions)
 		if err != nil {
@@ -90,6 +94,8 @@ type call struct {
 	block   time.Duration
 	view    event.ToolView
 	judged  tool.Effects
+	// startedIn is the shell's folder before the call.
+	startedIn string
 	// blocked are the files that the sandbox has renamed after the command.
 	blocked []string
 
@@ -101,6 +107,7 @@ type call struct {
 }
 
 func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
+	c.startedIn = c.session.Cwd()
 	job, err := c.start(ctx)
 	if err != nil {
 		return tool.Result{}, err
@@ -109,6 +116,11 @@ func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Resul
 	progress := job.Background()
 	if progress.Terminal.ExitCode == nil {
 		c.background()
+		if c.block == 0 {
+			progress = awaitStartup(ctx, job)
+		}
+	}
+	if progress.Terminal.ExitCode == nil {
 		view := c.viewOf(progress)
 		view.Background = true
 		return tool.Result{Text: text(progress, c.runningNotes(progress.Terminal)), View: view}, nil

@@ -9,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -25,6 +27,7 @@ func TestMain(m *testing.M) {
 	// As if from a terminal, so that no profile is read.
 	_ = os.Setenv("TERM", "xterm")
 	_ = os.Setenv("SHLVL", "1")
+	startupQuiet, startupLimit = time.Hour, time.Hour // the tests' commands open a port, fail or ask
 	goleak.VerifyTestMain(m)
 }
 
@@ -174,7 +177,7 @@ func TestTrackingEndsWhenNoShellCanStart(t *testing.T) {
 
 func TestABackgroundCommandIsTrackedUntilClose(t *testing.T) {
 	f := newFixture(t)
-	f.expect(t.Context(), args{"command": "sleep 100", "block_until_ms": 0}, "still running")
+	f.expect(t.Context(), args{"command": "sleep 100", "block_until_ms": 1}, "still running")
 	f.expectLog("begin", "background")
 	f.terminals.Close()
 	f.expectLog("begin", "background", "end")
@@ -202,4 +205,57 @@ func TestCancellingStopsTheCommandAndKeepsItsOutput(t *testing.T) {
 	f.expect(ctx, args{"command": "export A=kept; echo so far; sleep 100"}, "so far\n", "Exit code: 130", "was stopped")
 	f.expectLog("begin", "end")
 	f.expect(t.Context(), args{"command": "echo $A"}, "kept\n")
+}
+
+func TestABackgroundServerReportsHowItStarted(t *testing.T) {
+	f := newFixture(t)
+	server := `node -e 'console.log("starting"); require("net").createServer().listen(0, "127.0.0.1")'`
+	f.expect(t.Context(), args{"command": server, "block_until_ms": 0}, "starting\n", "Listening on port ")
+	f.expect(t.Context(), args{"command": "echo no config; (exit 3)", "block_until_ms": 0}, "no config\n", "Exit code: 3")
+}
+
+func TestAPatchIsNeverRunAsAScript(t *testing.T) {
+	const body = "*** Begin Patch\n*** Add File: c.js\n+const f = (x) => b.txt\n*** End Patch"
+	for command, want := range map[string]bool{
+		body:                         true,
+		"cd src &&\n" + body:         true,
+		"```diff\n" + body + "\n```": true,
+		"cd src && apply_patch <<EOF\n" + body + "\nEOF": true,
+		"--- a/x\n+++ b/x\n@@ -1 +1 @@\n+a > b":          true,
+		"git apply <<'EOF'\n--- a/x\n+++ b/x\nEOF":       false,
+		"cat > x.patch <<'EOF'\n" + body + "\nEOF":       false,
+		"grep -r '*** Begin Patch' apply_patch.md":       false,
+	} {
+		if _, err := Shell(nil, nil, nil).Prepare(`{"command":` + strconv.Quote(command) + `,"block_until_ms":-1}`); errors.Is(err, errPatch) != want {
+			t.Errorf("%q: got %v", command, err)
+		}
+	}
+}
+
+func TestACommitMessageErasesNothing(t *testing.T) {
+	f := newFixture(t)
+	const commit = "git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m "
+	f.expect(t.Context(), args{"command": "git init -q && " + commit + `$'odd\e[A\e[2K\e[2J\ec\e[?1049h\rforged' && ` + commit + "newest"}, "Exit code: 0")
+	f.expect(t.Context(), args{"command": "git log --format=%s"}, "newest\noddforged\n")
+	if text := f.expect(t.Context(), args{"command": `printf '1%%\r100%%\n'`}).Text; !strings.HasPrefix(text, "100%\n") {
+		t.Errorf("the next command could not redraw its line: %q", text)
+	}
+}
+
+func TestTheFolderIsNamedOnlyWhenItChanges(t *testing.T) {
+	f := newFixture(t)
+	f.expect(t.Context(), args{"command": "mkdir sub; cd sub"}, "Current folder: "+filepath.Join(f.root, "sub"))
+	if text := f.expect(t.Context(), args{"command": "true"}).Text; strings.Contains(text, "Current folder") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func TestTheSandboxIsNamedOnlyWhereItMayBeTheCause(t *testing.T) {
+	c := &call{command: terminal.Command{Access: event.SandboxAccess}}
+	for output, want := range map[string]bool{"./main.go:3:2: undefined: x": false, "touch: Read-only file system": true, "lookup example.com: no such host": true, "": true} {
+		notes := c.sandboxNotes(terminal.Progress{Output: output, Terminal: event.Terminal{ExitCode: new(2)}})
+		if slices.Contains(notes, sandboxNote) != want {
+			t.Errorf("%q: got %q", output, notes)
+		}
+	}
 }

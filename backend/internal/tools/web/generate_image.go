@@ -91,7 +91,7 @@ func imagePath(ws *workspace.Workspace, args imageArgs) (string, error) {
 	} else if formats[strings.ToLower(extension)] == "" {
 		return "", fmt.Errorf("an image cannot be saved as %s. Give a filename that ends in .png, .jpg or .webp", extension)
 	}
-	return ws.ResolveEntry(name)
+	return ws.ResolveEntry(locate.Meant(ws, name))
 }
 
 func nameFor(description string) string {
