@@ -28,7 +28,7 @@ ifeq ($(SYSTEM),Darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run build cli desktop install uninstall package app stage generate clean
+.PHONY: run build cli desktop install uninstall package app stage generate catalog clean
 .PHONY: test lint unit e2e test-live bench screenshots go-tools go-checks go-lint go-unit page-checks page-lint page-unit window-tests
 .PHONY: build-packages test-packages package-packages live-packages build/tools/bottega-e2e build/tools/bottega
 
@@ -49,6 +49,12 @@ desktop: build-packages $(PAGE)
 
 generate:
 	go generate ./app ./backend/internal/config
+
+# Needs python3 with pip.
+catalog:
+	rm -rf build/tools/litellm
+	python3 -m pip download --quiet --no-deps --only-binary :all: --dest build/tools/litellm litellm
+	go run ./backend/internal/llm/catalog/internal/generate build/tools/litellm/*.whl backend/internal/llm/catalog/models.jsonl
 
 clean:
 	rm -rf build/bin build/dist build/stage build/tools build/peers/node_modules build/peers/*/node_modules frontend/node_modules frontend/dist/assets $(PAGE)

@@ -28,7 +28,7 @@ func (w *Workspace) callAside(ctx context.Context, call aside, onDelta func(llm.
 	traced := w.tracer().Begin(store.Turn{Chat: call.chat})
 	chain := route.Chain{Models: call.models, Health: &w.home.health}
 	return chain.Try(ctx, onDelta, func(model llm.Model) (llm.Message, error) {
-		profile := model.Profile(ctx)
+		profile := model.Prepare(ctx)
 		request, err := call.request(profile)
 		if err != nil {
 			return llm.Message{}, err

@@ -36,7 +36,7 @@ func (w *Workspace) InlineEdit(ctx context.Context, edit event.InlineEdit) (stri
 	reply, err := w.callAside(ctx, call, func(delta llm.Delta) {
 		if delta.Text != "" {
 			w.bus.publish(event.Event{Type: event.InlineEditDelta, ItemID: edit.ID, Text: delta.Text})
-		} else if delta.Retry != "" {
+		} else if delta.Retry != "" || delta.WasText {
 			w.bus.publish(event.Event{Type: event.InlineEditRetried, ItemID: edit.ID, Text: delta.Retry})
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/llm/provider"
 	"bottega/backend/internal/llm/route"
+	"bottega/backend/internal/llm/transport"
 	"bottega/backend/internal/workspace"
 )
 
@@ -30,6 +31,8 @@ func FindHome() (*Home, error) {
 		return nil, err
 	}
 	h := &Home{config: found, catalog: provider.Catalog{CacheDir: found.CacheDir()}}
+	found.Login = loginVariables()
+	transport.UseLogin(found.Login)
 	fault.LogTo(h.LogPath())
 	return h, nil
 }

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/transport"
 )
 
 // roster makes models from the settings as they were at one moment.
@@ -54,6 +55,7 @@ func (r roster) key(p event.Provider) (key string, err error) {
 func (r roster) allKeys() (keys []string) {
 	for _, p := range r.Providers {
 		_, _ = r.key(p) // a key that cannot be read is reported if a chain needs it
+		keys = append(keys, transport.Endpoint{BaseURL: p.BaseURL, Headers: p.Headers}.Secrets()...)
 	}
 	for _, key := range r.keys {
 		if key != "" {

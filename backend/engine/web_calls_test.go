@@ -40,7 +40,7 @@ func TestImagesAndAProvidersSearchesAreTracedAndBilled(t *testing.T) {
 	r := newRig(t, event.ApproveAll,
 		modeltest.Use("WebSearch", modeltest.Args{"search_term": "tides"}).And(modeltest.Use("GenerateImage", modeltest.Args{"description": "A dot"})))
 	priced := map[string]event.Profile{modeltest.Name: {Prices: &event.Prices{Input: 1e6}}}
-	r.must(r.home.config.SetProvider(event.Provider{Name: "ours", BaseURL: r.model.URL, Preset: "anthropic", Profiles: priced}, nil))
+	r.must(r.home.config.SetProvider(event.Provider{Name: "ours", BaseURL: r.model.URL, Preset: "anthropic", API: event.ChatAPI, Profiles: priced}, nil))
 	r.must(r.home.SetWeb(event.WebChange{Settings: event.WebSettings{Search: event.ModelSearch}}))
 	r.model.SetPage("/v1/messages", `{"content": [{"text": "At six.", "citations": [{"url": "https://a.test"}]}],
 		"usage": {"input_tokens": 4, "cache_read_input_tokens": 3, "output_tokens": 2}}`)

@@ -11,8 +11,10 @@ import (
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/hosted"
 	"bottega/backend/internal/llm/openai"
 	"bottega/backend/internal/llm/provider"
+	"bottega/backend/internal/llm/transport"
 	webtools "bottega/backend/internal/tools/web"
 	"bottega/backend/internal/web/websearch"
 )
@@ -33,7 +35,7 @@ func (h *Home) searchService() (websearch.Service, error) {
 	keyFor := func(baseURL string) websearch.Key {
 		return func() (string, error) { return h.config.SearchKey(baseURL) }
 	}
-	hosted, hasHosted := h.hostedSearch()
+	ofModel, hasHosted := h.hostedSearch()
 	for _, option := range []struct {
 		name    event.SearchService
 		service websearch.Service
@@ -43,7 +45,7 @@ func (h *Home) searchService() (websearch.Service, error) {
 		{event.SearxngSearch, websearch.Searxng(setup.Settings.SearxngURL), setup.Settings.SearxngURL != "", "it has no address"},
 		{event.BraveSearch, websearch.Brave(config.BraveURL, keyFor(config.BraveURL)), setup.BraveKey != event.NoKey, "it has no key"},
 		{event.TavilySearch, websearch.Tavily(config.TavilyURL, keyFor(config.TavilyURL)), setup.TavilyKey != event.NoKey, "it has no key"},
-		{event.ModelSearch, hosted, hasHosted, "no model of yours is at OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
+		{event.ModelSearch, ofModel, hasHosted, "no model of yours is at OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
 	} {
 		switch chosen := setup.Settings.Search; {
 		case option.ready && (chosen == "" || chosen == option.name):
@@ -59,12 +61,12 @@ func (h *Home) searchService() (websearch.Service, error) {
 func (h *Home) hostedSearch() (websearch.Service, bool) {
 	r := h.roster()
 	for _, link := range config.Links(r.Settings, r.ExploreModel+","+r.Model) {
-		if search, found := openai.HostedSearchOf(cmp.Or(link.Provider.Preset, provider.PresetAt(link.Provider.BaseURL).ID)); found {
+		if search, found := hosted.SearchOf(cmp.Or(link.Provider.Preset, provider.PresetAt(link.Provider.BaseURL).ID)); found {
 			endpoint := meteredEndpoint(link, "", event.SearchCall, func(ctx context.Context) llm.Profile {
 				key, _ := r.key(link.Provider) // the search has read it
 				return h.catalog.Model(link.Provider, key, link.Model, event.Profile{}).Profile(ctx)
 			})
-			return websearch.Hosted(endpoint, func() (string, error) { return r.key(link.Provider) }, search, link.Model), true
+			return websearch.Hosted(transport.Endpoint(endpoint), func() (string, error) { return r.key(link.Provider) }, search, link.Model), true
 		}
 	}
 	return websearch.Service{}, false

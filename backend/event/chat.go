@@ -46,6 +46,8 @@ type Item struct {
 	Tool     *ToolCall `json:"tool,omitempty"`
 	// Paused is set on an error that only the spending cap caused.
 	Paused bool `json:"paused,omitempty"`
+	// RetryAtMS is set on a notice of a wait, to the Unix time at which the request goes again.
+	RetryAtMS int64 `json:"retry_at_ms,omitempty"`
 	// Plan is set on the answer that ends a turn in Plan mode.
 	Plan bool `json:"plan,omitempty"`
 }

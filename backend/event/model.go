@@ -7,6 +7,7 @@ type API string
 const (
 	ChatAPI      API = "chat"
 	ResponsesAPI API = "responses"
+	MessagesAPI  API = "messages"
 )
 
 // EditFormat selects the tools with which a model changes files.
@@ -34,6 +35,7 @@ type Provider struct {
 	Preset      string             `json:"preset,omitempty" jsonschema:"The preset whose quirks apply, where the address does not tell."`
 	API         API                `json:"api,omitempty" jsonschema:"The protocol in which it is called."`
 	IdleSeconds int                `json:"idle_seconds,omitempty" jsonschema:"How long the server may stay silent."`
+	Headers     map[string]string  `json:"headers,omitempty" jsonschema:"HTTP headers for every request. ${env:NAME} in a value stands for that variable."`
 	Profiles    map[string]Profile `json:"profiles,omitempty" jsonschema:"By model, what overrides the endpoint's word."`
 	// Key says where its key is. It is worked out, and never stored.
 	Key KeyPlace `json:"key,omitempty"`
@@ -48,11 +50,12 @@ type ProviderChange struct {
 
 // Profile is what is known of a model. An absent field is unknown.
 type Profile struct {
-	Window int        `json:"window,omitempty" jsonschema:"The most tokens that a request and its reply may hold."`
-	Prices *Prices    `json:"prices,omitempty" jsonschema:"US dollars for a million tokens. An absent cache price is that of input."`
-	Vision *bool      `json:"vision,omitempty" jsonschema:"Whether it can see images."`
-	Effort string     `json:"effort,omitempty" jsonschema:"How hard it reasons."`
-	Edits  EditFormat `json:"edits,omitempty" jsonschema:"The tools with which it changes files."`
+	Window    int        `json:"window,omitempty" jsonschema:"The most tokens that a request and its reply may hold."`
+	MaxOutput int        `json:"max_output,omitempty" jsonschema:"The most tokens that a reply may hold."`
+	Prices    *Prices    `json:"prices,omitempty" jsonschema:"US dollars for a million tokens. An absent cache price is that of input."`
+	Vision    *bool      `json:"vision,omitempty" jsonschema:"Whether it can see images."`
+	Effort    string     `json:"effort,omitempty" jsonschema:"How hard it reasons."`
+	Edits     EditFormat `json:"edits,omitempty" jsonschema:"The tools with which it changes files."`
 }
 
 // Prices are in US dollars for a million tokens. An absent cache price is that of input.
@@ -67,7 +70,7 @@ type Prices struct {
 type ModelFacts struct {
 	Provider string `json:"provider"`
 	Model    string `json:"model"`
-	// Profile is what is in force: the user's overrides, over the endpoint's word, over the defaults.
+	// Profile is what is in force: the user's overrides, over the endpoint's word, over the catalogue, over the defaults.
 	Profile Profile `json:"profile"`
 	// Warning says why the agent would not work well with it.
 	Warning string `json:"warning,omitempty"`

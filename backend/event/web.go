@@ -77,8 +77,5 @@ const (
 	ImageCall  CallPurpose = "image"
 )
 
-// The protocols that only those calls use.
-const (
-	MessagesAPI API = "messages"
-	ImagesAPI   API = "images"
-)
+// ImagesAPI is the protocol that only a call for an image uses.
+const ImagesAPI API = "images"

@@ -20,7 +20,7 @@ const (
 	Key  = "sk-scripted-0123456789"
 )
 
-// Server answers requests with the replies of its script, in order, and then with "Done.".
+// Server speaks Chat Completions, Responses and Messages. It answers requests with the replies of its script, in order, and then with "Done.".
 type Server struct {
 	// URL is the base URL.
 	URL string
@@ -37,18 +37,21 @@ type Server struct {
 	servesAgent bool
 	// branches are the scripts of subagents, by words from their prompts.
 	branches map[string][]Reply
+	// cache is the prompt cache of the Messages API.
+	cache map[string]bool
 }
 
 // Start serves until the test ends. A malformed history fails the test, as a real API would refuse it.
 func Start(t testing.TB, script ...Reply) *Server {
-	s := &Server{t: t, script: script, aside: Say("A short summary."), branches: map[string][]Reply{}}
+	s := &Server{t: t, script: script, aside: Say("A short summary."), branches: map[string][]Reply{}, cache: map[string]bool{}}
 	s.pages = map[string]string{"/v1/models": fmt.Sprintf(`{"data": [{"id": %q}, {"id": "another"}]}`, Name)}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", s.complete)
 	routes.HandleFunc("POST /v1/responses", s.complete)
+	routes.HandleFunc("POST /v1/messages", s.complete)
 	routes.HandleFunc("/", s.page)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if given := r.Header.Get("Authorization"); given != "Bearer "+Key {
+		if given := r.Header.Get("Authorization"); given != "Bearer "+Key && r.Header.Get("X-Api-Key") != Key {
 			http.Error(w, fmt.Sprintf(`{"error": {"message": "Incorrect API key: %s"}}`, given), http.StatusUnauthorized)
 			return
 		}
@@ -97,6 +100,12 @@ func (s *Server) AnswerAsides(reply Reply) {
 	s.aside = reply
 }
 
+func (s *Server) hasPage(path string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pages[path] != ""
+}
+
 func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -125,12 +134,20 @@ func (s *Server) Last() Request {
 }
 
 func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+	if s.hasPage(r.URL.Path) {
+		s.page(w, r)
+		return
+	}
 	var request Request
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return // the client has gone
 	}
-	if err = json.Unmarshal(body, &request); err == nil {
+	request.Body, request.Path, request.Header = string(body), r.URL.RequestURI(), r.Header
+	if err = json.Unmarshal(body, &request); err == nil && r.URL.Path == "/v1/messages" {
+		err = request.readMessages(r.Header)
+	}
+	if err == nil {
 		err = request.check()
 	}
 	if err != nil {
@@ -138,7 +155,6 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	request.Body = string(body)
 	reply, firstCall := s.next(request)
 	reply.write(r.Context(), w, request, firstCall)
 }
@@ -146,11 +162,17 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 func (s *Server) next(request Request) (reply Reply, firstCall int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if request.prompt != nil && !request.prompt.stale {
+		request.prompt.bill(s.cache)
+	}
 	if s.servesAgent = s.servesAgent || len(request.Tools) > 0; s.servesAgent && len(request.Tools) == 0 {
 		s.asides = append(s.asides, request)
 		return s.aside, 0
 	}
 	s.requests = append(s.requests, request)
+	if request.prompt != nil && request.prompt.stale {
+		return Fail(http.StatusBadRequest, "Invalid `signature` in `thinking` block. The block is bound to a different conversation."), 0
+	}
 	reply, firstCall = s.step(request), s.calls
 	s.calls += len(reply.Calls)
 	return reply, firstCall

@@ -13,6 +13,8 @@ import (
 type Reply struct {
 	Reasoning, Text string
 	Calls           []Call
+	// Cut ends the reply as if at the output limit.
+	Cut bool
 	// Usage is sent as it is, if it is set.
 	Usage Args
 	// Pace is the pause after each word of Text, for benchmarks.
@@ -77,6 +79,10 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 		fmt.Fprint(w, r.Raw)
 		return
 	}
+	if request.prompt != nil {
+		r.writeBlocks(ctx, w, request, firstCall)
+		return
+	}
 	if request.Input != nil {
 		r.writeItems(w, request, firstCall)
 		return
@@ -92,23 +98,34 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 		send(Args{"delta": Args{"content": word}})
 		time.Sleep(r.Pace)
 	}
-	if r.Hold != nil {
-		select {
-		case <-r.Hold:
-		case <-ctx.Done():
-			return
-		}
+	if !r.wait(ctx) {
+		return
 	}
 	for n, call := range r.Calls {
 		head := Args{"index": n, "id": fmt.Sprintf("call_%d", firstCall+n), "function": Args{"name": call.Name}}
 		send(Args{"delta": Args{"tool_calls": []Args{head}}})
 		send(Args{"delta": Args{"tool_calls": []Args{{"index": n, "function": Args{"arguments": call.Arguments}}}}})
 	}
-	send(Args{"delta": Args{}, "finish_reason": "stop"})
+	reason := "stop"
+	if r.Cut {
+		reason = "length"
+	}
+	send(Args{"delta": Args{}, "finish_reason": reason})
 	if r.Usage != nil {
 		fmt.Fprintf(w, "data: %s\n\n", encode(Args{"choices": []Args{}, "usage": r.Usage}))
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+// wait reports false if the client went away during the hold.
+func (r Reply) wait(ctx context.Context) bool {
+	if r.Hold != nil {
+		select {
+		case <-r.Hold:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
 }
 
 func encode(value Args) string {

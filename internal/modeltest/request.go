@@ -3,19 +3,25 @@ package modeltest
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
-// Request is a request as it arrived. Chat Completions sets Messages, and Responses sets Input.
+// Request is a request as it arrived. Responses sets Input. The Messages API sets Messages as Chat Completions does.
 type Request struct {
-	Body     string `json:"-"`
+	Body     string      `json:"-"`
+	Path     string      `json:"-"`
+	Header   http.Header `json:"-"`
 	Model    string
 	Tools    []Tool
 	Messages []Message
 	Input    []Item
+
+	// prompt is set in the Messages API alone.
+	prompt *prompt
 }
 
-// Tool is a tool on offer, in the form of either API.
+// Tool is a tool on offer, in the form of any API.
 type Tool struct {
 	Type, Name string
 	Function   struct{ Name string }
@@ -34,11 +40,14 @@ func (r Request) ToolNames() string {
 type Message struct {
 	Role       string
 	Content    any
-	ToolCallID string `json:"tool_call_id"`
-	ToolCalls  []struct {
-		ID       string
-		Function struct{ Name, Arguments string }
-	} `json:"tool_calls"`
+	ToolCallID string     `json:"tool_call_id"`
+	ToolCalls  []ToolCall `json:"tool_calls"`
+}
+
+// ToolCall is a call in a request's history.
+type ToolCall struct {
+	ID       string
+	Function Call
 }
 
 // Results are the tool results, oldest first.

@@ -62,5 +62,9 @@ func (r Reply) writeItems(w io.Writer, request Request, firstCall int) {
 			stream(item, "function_call_arguments", call.Arguments)
 		}
 	}
-	send("completed", Args{"response": Args{"status": "completed", "usage": r.Usage}})
+	status := "completed"
+	if r.Cut {
+		status = "incomplete"
+	}
+	send(status, Args{"response": Args{"status": status, "usage": r.Usage}})
 }

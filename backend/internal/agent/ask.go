@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 		l.Host.Streamed(llm.Delta{Notice: fmt.Sprintf("%s keeps making calls that fail, so %s takes over.", fumbler.Name().Model, l.Models.Current().Name().Model)})
 	}
 	return l.Models.Try(ctx, l.Host.Streamed, func(model llm.Model) (llm.Message, error) {
-		l.equip(model.Name(), model.Profile(ctx))
+		l.equip(model.Name(), model.Prepare(ctx))
 		if _, err := l.compact(ctx, compact.WhenFull); err != nil {
 			return llm.Message{}, err
 		}
@@ -41,7 +42,7 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 // squeeze shortens the request after an overflow, in which the server may have said how large its window is.
 func (l *Loop) squeeze(ctx context.Context, model llm.Model) (shrunk bool, err error) {
 	before := l.kit.request(nil).Tokens()
-	l.equip(model.Name(), model.Profile(ctx))
+	l.equip(model.Name(), model.Prepare(ctx))
 	changed, err := l.compact(ctx, compact.AfterOverflow)
 	return changed || l.kit.request(nil).Tokens() < before, err
 }
@@ -51,7 +52,7 @@ func (l *Loop) equip(name llm.Name, profile llm.Profile) {
 		return
 	}
 	l.kit, l.fumbles = newKit(name, profile, l.Tools, l.Role), 0
-	if warning := WindowWarning(name, profile); warning != "" {
+	if warning := cmp.Or(WindowWarning(name, profile), RetirementWarning(name, profile)); warning != "" {
 		l.Host.Streamed(llm.Delta{Notice: warning})
 	}
 }
@@ -59,7 +60,7 @@ func (l *Loop) equip(name llm.Name, profile llm.Profile) {
 // Compact summarises the history now. It reports false when there was too little of it.
 func (l *Loop) Compact(ctx context.Context) (bool, error) {
 	model := l.Models.Current()
-	l.equip(model.Name(), model.Profile(ctx))
+	l.equip(model.Name(), model.Prepare(ctx))
 	return l.compact(ctx, compact.OnDemand)
 }
 

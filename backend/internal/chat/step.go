@@ -21,7 +21,16 @@ func (t *turn) Streamed(delta llm.Delta) {
 			}
 		}
 		t.dropReply()
-		t.notice(delta.Retry)
+		notice := event.Item{Kind: event.NoticeItem, Text: delta.Retry}
+		if delta.Wait > 0 {
+			notice.RetryAtMS = time.Now().Add(delta.Wait).UnixMilli()
+		}
+		t.transcript.add(notice)
+	case delta.WasText:
+		if t.textItem != 0 {
+			t.transcript.change(t.textItem, func(item *event.Item) { item.Kind, item.Text = event.ReasoningItem, delta.Reasoning })
+		}
+		t.reasoningItem, t.textItem = 0, 0
 	case delta.Notice != "":
 		t.notice(delta.Notice)
 	case delta.Call != "":
@@ -58,9 +67,6 @@ func (t *turn) Record(message llm.Message) error {
 		t.transcript.change(t.textItem, func(item *event.Item) { item.Text = message.Text })
 	}
 	t.reasoningItem, t.textItem = 0, 0
-	if message.Cut {
-		t.notice("The reply was cut off at the model's output limit.")
-	}
 	return t.save(message)
 }
 

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
 	"bottega/backend/internal/llm/provider"
@@ -22,9 +24,9 @@ const (
 var (
 	themes      = []event.Theme{event.SystemTheme, event.DarkTheme, event.LightTheme}
 	levels      = []event.Approve{event.ApproveAsk, event.ApproveAuto, event.ApproveAll}
-	apis        = []event.API{event.ChatAPI, event.ResponsesAPI}
+	apis        = []event.API{event.ChatAPI, event.ResponsesAPI, event.MessagesAPI}
 	editFormats = []event.EditFormat{event.PatchEdits, event.ReplaceEdits}
-	efforts     = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+	efforts     = provider.Efforts
 )
 
 // oneOf allows an empty value, which stands for the default.
@@ -93,6 +95,11 @@ func checkProvider(p *event.Provider, earlier []event.Provider) error {
 	case p.IdleSeconds < 0 || p.IdleSeconds > maxIdleSeconds:
 		return fmt.Errorf("idle_seconds must be from 1 to %d", maxIdleSeconds)
 	}
+	for name, value := range p.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return fmt.Errorf("the header %q needs a name with no space or colon, and a value of one line", name)
+		}
+	}
 	for model, profile := range p.Profiles {
 		if err := checkProfile(profile); err != nil {
 			return fmt.Errorf("model %q: %w", model, err)
@@ -104,6 +111,9 @@ func checkProvider(p *event.Provider, earlier []event.Provider) error {
 func checkProfile(profile event.Profile) error {
 	if p := profile.Prices; p != nil && min(p.Input, p.Output, *cmp.Or(p.CacheRead, &p.Input), *cmp.Or(p.CacheWrite, &p.Input)) < 0 {
 		return errors.New("a price must not be negative")
+	}
+	if profile.MaxOutput < 0 || profile.MaxOutput > maxWindow {
+		return fmt.Errorf("max_output must be a whole number of tokens from 1 to %d", maxWindow)
 	}
 	return cmp.Or(checkWindow("window", cmp.Or(profile.Window, minWindow)), checkEffort("effort", profile.Effort), checkEdits("edits", profile.Edits))
 }

@@ -70,7 +70,7 @@ func TestEachFaultHasItsLine(t *testing.T) {
 		{"{\n\n\"spending_cap\": -1}", 3, "negative", false},
 		{"{\n\n\"version\": 2}", 3, "newer version", false},
 		{"{" + providers + "\"base_url\": \"nowhere\"}]}", 5, "not a web address", false},
-		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"api\": \"rest\"}]}", 6, "chat or responses", false},
+		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"api\": \"rest\"}]}", 6, "chat, responses or messages", false},
 		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"profiles\": {\n\"x\": {\"window\": 9000},\n\"y\": {\n\"window\": 1}}}]}", 9, "window must be", false},
 		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"idle_seconds\": 1.5}]}", 6, "a whole number, not 1.5", false},
 		{"{\"embedding\": {\n\"model\": \"m\",\n\"base_url\": \"x\"}}", 3, "not a web address", false},

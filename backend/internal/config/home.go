@@ -13,6 +13,9 @@ import (
 
 // Home is where settings and data are kept.
 type Home struct {
+	// Login, if set, reads a variable of the login shell. Keys are looked for there last.
+	Login func(name string) string
+
 	settingsDir, dataDir string
 	keychain             keychain
 	// lastGood stays in force while the settings file has a fault.

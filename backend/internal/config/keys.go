@@ -33,32 +33,41 @@ func (h *Home) keyFile() jsonfile.File {
 
 // findKey gives the key itself unless it is in the keychain. OPENAI_API_KEY comes first for the endpoint that it is
 // meant for, and last for a default provider that no other variable belongs to. A preset's variable goes to its host alone.
-func (h *Home) findKey(baseURL string, isDefault bool) (key string, place event.KeyPlace, err error) {
+func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) string) (key string, place event.KeyPlace, err error) {
 	if key := environment(keyVariable); key != "" && baseURL == tidied(cmp.Or(environment(baseURLVariable), defaultBaseURL)) {
 		return key, event.KeyEnvironment, nil
 	}
 	var keys storedKeys
 	err = h.keyFile().Read(&keys)
-	variable := provider.PresetAt(baseURL).KeyVariable
-	if variable == "" && isDefault {
-		variable = keyVariable
-	} else if variable == keyVariable {
-		variable = "" // OPENAI_BASE_URL has claimed it for another endpoint
-	}
 	switch stored := keys.Endpoints[baseURL]; {
 	case stored.InKeychain:
 		return "", event.KeyInKeychain, nil
 	case stored.Key != "":
 		return stored.Key, event.KeyInFile, nil
-	case environment(variable) != "":
-		return environment(variable), event.KeyEnvironment, nil
+	}
+	if key := keyInVariables(baseURL, isDefault, getenv); key != "" {
+		return key, event.KeyEnvironment, nil
 	}
 	return "", event.NoKey, err
 }
 
+func keyInVariables(baseURL string, isDefault bool, getenv func(string) string) string {
+	variable := provider.PresetAt(baseURL).KeyVariable
+	if variable == "" && !isDefault {
+		return ""
+	}
+	if variable = cmp.Or(variable, keyVariable); environment(variable) != "" {
+		getenv = environment // which spares the wait, and keeps a key with its address
+	}
+	if claimed := getenv(baseURLVariable); variable == keyVariable && claimed != "" && tidied(claimed) != baseURL {
+		return "" // the key belongs to that endpoint
+	}
+	return getenv(variable)
+}
+
 // Key is the API key for an endpoint, or "" when it has none. It may wait for the keychain to be unlocked.
 func (h *Home) Key(baseURL string, isDefault bool) (string, error) {
-	key, place, err := h.findKey(baseURL, isDefault)
+	key, place, err := h.findKey(baseURL, isDefault, h.loginEnvironment)
 	if place != event.KeyInKeychain {
 		return key, err
 	}

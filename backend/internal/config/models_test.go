@@ -59,12 +59,12 @@ func TestAKeyFromTheEnvironmentGoesToItsOwnHost(t *testing.T) {
 func TestFaultySettingsAreNamedAndNotStored(t *testing.T) {
 	home := newHome(t, nil, "{}")
 	for cause, changed := range map[string]event.Provider{
-		"no space, comma or @":     {Name: "a@b"},
-		"must be chat or":          {API: "soap"},
-		"no preset":                {Preset: "acme"},
-		"window must be":           {Profiles: map[string]event.Profile{"m": {Window: 8}}},
-		"must not be negative":     {Profiles: map[string]event.Profile{"m": {Prices: &event.Prices{Output: -1}}}},
-		"must be patch or replace": {Profiles: map[string]event.Profile{"m": {Edits: "diff"}}},
+		"no space, comma or @":       {Name: "a@b"},
+		"must be chat, responses or": {API: "soap"},
+		"no preset":                  {Preset: "acme"},
+		"window must be":             {Profiles: map[string]event.Profile{"m": {Window: 8}}},
+		"must not be negative":       {Profiles: map[string]event.Profile{"m": {Prices: &event.Prices{Output: -1}}}},
+		"must be patch or replace":   {Profiles: map[string]event.Profile{"m": {Edits: "diff"}}},
 	} {
 		changed.BaseURL = "http://a.test"
 		if err := home.SetProvider(changed, nil); err == nil || !strings.Contains(err.Error(), cause) || contents(home.settingsFile()) != "{}" {

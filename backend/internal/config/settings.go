@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/llm/provider"
 )
 
 const defaultBaseURL = "https://api.openai.com/v1"
@@ -72,8 +73,12 @@ func (h *Home) Settings() event.Settings {
 	}
 	settings.Providers = withDefault(stored.Providers, settings.BaseURL)
 	for n, p := range settings.Providers {
+		getenv := environment
+		if settings.Model != "" && provider.PresetAt(p.BaseURL).KeyVariable != "" {
+			getenv = h.loginEnvironment // which is worth a wait only where a key is sure to be needed
+		}
 		// A file that cannot be read is reported when the key is needed.
-		_, settings.Providers[n].Key, _ = h.findKey(p.BaseURL, n == 0)
+		_, settings.Providers[n].Key, _ = h.findKey(p.BaseURL, n == 0, getenv)
 	}
 	settings.Key = settings.Providers[0].Key
 	for _, name := range variables {
@@ -85,6 +90,14 @@ func (h *Home) Settings() event.Settings {
 }
 
 func environment(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// loginEnvironment reads a variable of the login shell.
+func (h *Home) loginEnvironment(name string) string {
+	if h.Login == nil {
+		return ""
+	}
+	return strings.TrimSpace(h.Login(name))
+}
 
 // SetTheme stores the theme.
 func (h *Home) SetTheme(theme event.Theme) error {
@@ -104,8 +117,14 @@ func (h *Home) SetApprove(level event.Approve) error {
 
 // TidyBaseURL checks an endpoint's address and drops what people paste along with it.
 func TidyBaseURL(address string) (string, error) {
-	address = strings.TrimRight(strings.TrimSpace(address), "/")
-	address = strings.TrimSuffix(strings.TrimSuffix(address, "/chat/completions"), "/responses")
+	address, query, _ := strings.Cut(strings.TrimSpace(address), "?")
+	address = strings.TrimRight(address, "/")
+	for _, route := range []string{"/chat/completions", "/responses", "/messages"} {
+		address = strings.TrimSuffix(address, route)
+	}
+	if query != "" {
+		address += "?" + query
+	}
 	parsed, err := url.Parse(address)
 	switch {
 	case err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https"):

@@ -64,7 +64,7 @@ func (h *Home) searchKeyPlace(baseURL string) event.KeyPlace {
 	if searchKeyInEnvironment(baseURL) != "" {
 		return event.KeyEnvironment
 	}
-	_, place, _ := h.findKey(baseURL, false) // a file that cannot be read is reported when the key is needed
+	_, place, _ := h.findKey(baseURL, false, environment) // a file that cannot be read is reported when the key is needed
 	return place
 }
 

@@ -27,9 +27,13 @@ func (c Compaction) IsEmpty() bool { return len(c.Shortened) == 0 && c.Summary =
 // Apply returns the shorter history, and leaves the given one alone.
 func (c Compaction) Apply(history []Message) []Message {
 	history = slices.Clone(history)
+	changed := c.Summary != nil
 	for n := range history {
 		if text, ok := c.Shortened[n]; ok {
-			history[n].Text, history[n].Images = text, nil
+			history[n].Text, history[n].Images, changed = text, nil, true
+		}
+		if changed && history[n].Replay[BoundReasoning] != nil {
+			history[n].Replay = nil
 		}
 	}
 	if c.Summary == nil {

@@ -35,10 +35,29 @@ type Message struct {
 	// Scale is the server's count of the request that a reply answered, over our estimate of it.
 	Scale float64 `json:"scale,omitempty"`
 	Keep  Keep    `json:"keep,omitzero"`
+	// Omitted is what the request for a reply had to leave out. Later requests to its Author do so too.
+	Omitted *Omitted `json:"omitted,omitempty"`
+}
+
+// Omitted are the parts of a history that a server refused.
+type Omitted struct {
+	// Reasoning stands for the Replay of every earlier reply.
+	Reasoning bool       `json:"reasoning,omitempty"`
+	Images    []ImageRef `json:"images,omitempty"`
+}
+
+// ImageRef is the image with this Index in the message that lies Back messages before a reply.
+// Counting backwards keeps it true after a compaction.
+type ImageRef struct {
+	Back  int `json:"back"`
+	Index int `json:"index"`
 }
 
 // Replay is a provider's own data, such as reasoning, which goes back to it untouched.
 type Replay map[string]json.RawMessage
+
+// BoundReasoning is the member of a Replay that is valid only while the history before it is unchanged.
+const BoundReasoning = "bound_reasoning"
 
 // Image is a picture for the model to look at.
 type Image struct {
@@ -82,14 +101,17 @@ type Request struct {
 // Memo is where a Model may keep work on a request for the next, which extends it.
 type Memo struct{ Value any }
 
-// Delta is news of a call that is under way. One field is set.
+// Delta is news of a call that is under way. One field is set, besides WasText and Wait.
 type Delta struct {
 	Text      string
 	Reasoning string
+	// WasText says that the text so far is void, because it was this Reasoning.
+	WasText bool
 	// Call is the name of a tool call that has just begun.
 	Call string
-	// Retry says why the reply starts again. All earlier deltas are void.
+	// Retry says why the reply starts again, after Wait. All earlier deltas are void.
 	Retry string
+	Wait  time.Duration
 	// Notice is something else that the user should know.
 	Notice string
 	// Exchange is a request that has ended, well or not.
@@ -120,6 +142,8 @@ type Model interface {
 	Name() Name
 	// Profile always has a window and an edit format. It may ask the endpoint.
 	Profile(context.Context) Profile
+	// Prepare is Profile for a model that is about to be called. It loads one whose window is unknown until then.
+	Prepare(context.Context) Profile
 	// Stream returns the whole reply. With an error, it returns the text that had arrived and no calls.
 	Stream(ctx context.Context, request Request, onDelta func(Delta)) (Message, error)
 }
@@ -132,6 +156,11 @@ type Profile struct {
 	event.Profile
 	// Enlarge tells the user how to get a larger window.
 	Enlarge string
+	// LongPrices, if set, apply to a request of more than LongAbove tokens.
+	LongPrices *event.Prices
+	LongAbove  int
+	// Retires is the day on which the provider withdraws the model, as 2006-01-02, if that is known.
+	Retires string
 }
 
 // Error is a failed call, in words that tell the user what to do.
@@ -140,10 +169,14 @@ type Error struct {
 	// Transient is set when the same request may succeed later, after RetryAfter if that is given.
 	Transient  bool
 	RetryAfter time.Duration
+	// RateLimited is set when the account has sent too much of late.
+	RateLimited bool
 	// Overflow is set when the request did not fit the model's window.
 	Overflow bool
 	// BadKey is set when the provider turned its key down.
 	BadKey bool
+	// Cause is the failure before it was put into words. It may hold the key.
+	Cause error
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -63,6 +63,9 @@ func Clip(text string, limit int, gap string) string {
 // Cost is what usage comes to in US dollars, or nil when the prices are unknown.
 func (p Profile) Cost(usage event.Usage) *float64 {
 	prices := p.Prices
+	if p.LongPrices != nil && usage.Input > p.LongAbove {
+		prices = p.LongPrices
+	}
 	if prices == nil {
 		return nil
 	}

@@ -64,6 +64,7 @@ export interface Item {
   comments?: Comment[];
   tool?: ToolCall;
   paused?: boolean;
+  retry_at_ms?: number;
   plan?: boolean;
 }
 
@@ -603,6 +604,7 @@ export interface Provider {
   preset?: string;
   api?: API;
   idle_seconds?: number;
+  headers?: Record<string, string>;
   profiles?: Record<string, Profile>;
   key?: KeyPlace;
 }
@@ -614,6 +616,7 @@ export interface ProviderChange {
 
 export interface Profile {
   window?: number;
+  max_output?: number;
   prices?: Prices;
   vision?: boolean;
   effort?: string;

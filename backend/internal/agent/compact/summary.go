@@ -72,7 +72,7 @@ func fitRequests(requests []string, budget int) []string {
 // Summarise asks a model for notes of up to limit tokens on messages. What is too long for its window
 // goes in parts, each with the notes so far.
 func Summarise(ctx context.Context, model llm.Model, messages []llm.Message, limit int) (llm.Message, error) {
-	window := model.Profile(ctx).Window
+	window := model.Prepare(ctx).Window
 	limit = min(limit, window/8)
 	var notes llm.Message
 	for _, part := range transcript(messages, int(float64(window)/2/Scale(messages))*llm.BytesPerToken) {

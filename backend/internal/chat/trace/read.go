@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/store"
 )
 
@@ -99,4 +99,4 @@ func assemble(call, previous store.Call) event.ModelCall {
 
 func messagesOf(pieces [][]byte) [][]byte { return pieces[1 : len(pieces)-1] }
 
-func unmarked(message []byte) []byte { return bytes.Replace(message, []byte(openai.CacheMark), nil, 1) }
+func unmarked(message []byte) []byte { return bytes.Replace(message, []byte(fit.CacheMark), nil, 1) }

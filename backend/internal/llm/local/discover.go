@@ -28,7 +28,7 @@ func UsualServers() string {
 			entries = append(entries, preset.Name+"="+preset.BaseURL)
 		}
 	}
-	return strings.Join(entries, ",")
+	return strings.Join(append(entries, provider.PresetAt(provider.OlderLlamaCpp).Name+"="+provider.OlderLlamaCpp), ",")
 }
 
 // direct reaches the address given and no other: it uses no proxy and follows no redirect.

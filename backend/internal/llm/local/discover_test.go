@@ -56,7 +56,7 @@ func TestDiscoverKeepsOnlyModelServers(t *testing.T) {
 
 func TestTheUsualServersAreOnLoopback(t *testing.T) {
 	entries := strings.Split(UsualServers(), ",")
-	if len(entries) != 5 {
+	if len(entries) != 6 {
 		t.Errorf("got %q", entries)
 	}
 	for _, entry := range entries {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
 )
 
 type callDelta struct {
@@ -32,13 +33,15 @@ func (d *chatDecoder) addCall(piece callDelta) {
 	if call == nil {
 		call = &partialCall{index: piece.Index}
 		d.calls = append(d.calls, call)
-		d.emit(llm.Delta{Call: cmp.Or(piece.Function.Name, unnamed)})
+		d.reply.BeginCall(piece.Function.Name)
 	}
 	if call.isNamedFurtherBy(piece) {
 		call.Name += strings.TrimPrefix(piece.Function.Name, call.Name)
 	}
 	call.ID, call.Name = cmp.Or(call.ID, idOf(piece)), cmp.Or(call.Name, piece.Function.Name)
-	call.arguments.WriteString(textOf(piece.Function.Arguments))
+	arguments := textOf(piece.Function.Arguments)
+	call.arguments.WriteString(arguments)
+	d.reply.Hold(len(arguments) + len(piece.Function.Name) + len(piece.ID) + len(piece.ExtraContent))
 	if isSet(piece.ExtraContent) {
 		call.Replay = llm.Replay{"extra_content": piece.ExtraContent}
 	}
@@ -76,12 +79,18 @@ func (c *partialCall) isFollowedBy(piece callDelta) bool {
 	case piece.Function.Name != c.Name:
 		return true
 	case id == "" || c.ID == "":
-		return more != "" && json.Valid([]byte(before))
+		return more != "" && isWholeJSON(before)
 	case id != c.ID: // some servers make up an id for every piece
-		return !strings.HasPrefix(before, "{") || strings.HasPrefix(more, `{"`) && json.Valid([]byte(more)) || json.Valid([]byte(before))
+		return !strings.HasPrefix(before, "{") || strings.HasPrefix(more, `{"`) && json.Valid([]byte(more)) || isWholeJSON(before)
 	}
 	// With one id for all, other arguments make another call. The same ones are the whole call sent again.
 	return strings.HasPrefix(more, "{") && json.Valid([]byte(before)) && before != "{}" && more != "{}" && !sameJSON(before, more)
+}
+
+// isWholeJSON looks at the end first, since it is asked after every piece of a long call.
+func isWholeJSON(text string) bool {
+	text = strings.TrimSpace(text)
+	return (strings.HasSuffix(text, "}") || strings.HasSuffix(text, "]")) && json.Valid([]byte(text))
 }
 
 // joinedArguments drops what servers add to the one object: an empty one before or after it, or a copy.
@@ -108,5 +117,5 @@ func (c *partialCall) joinedArguments() string {
 
 func sameJSON(a, b string) bool {
 	var first, second any
-	return json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && string(quote(first)) == string(quote(second))
+	return json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && string(fit.Quote(first)) == string(fit.Quote(second))
 }

@@ -3,9 +3,12 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
+	"slices"
+	"strings"
 
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
 type chunk struct {
@@ -24,9 +27,9 @@ type delta struct {
 	ToolCalls []callDelta `json:"tool_calls"`
 	// Servers differ in where they put reasoning.
 	Reasoning        string
-	ReasoningContent string   `json:"reasoning_content"`
-	ReasoningDetails []object `json:"reasoning_details"`
-	ThinkingBlocks   []object `json:"thinking_blocks"`
+	ReasoningContent string       `json:"reasoning_content"`
+	ReasoningDetails []fit.Object `json:"reasoning_details"`
+	ThinkingBlocks   []fit.Object `json:"thinking_blocks"`
 }
 
 // content is a delta's text, which some servers send as a list of parts, with reasoning among them.
@@ -49,49 +52,54 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 // chatDecoder gathers the chunks of Chat Completions into a message.
 type chatDecoder struct {
-	*reply
+	reply *transport.Reply
+	usage usage
 	tags  thinkTags
 	calls []*partialCall
 	// reasoningField is where plain reasoning came, and so where it goes back.
 	reasoningField    string
-	details, thinking []object
+	details, thinking reasoningBlocks
 	finishReason      string
 	// answered is set once a chunk has held a choice.
 	answered bool
 }
 
-func (d *chatDecoder) add(data []byte) error {
+func (d *chatDecoder) Add(data []byte) error {
 	var next chunk
-	if err := decodeEvent(data, &next); err != nil {
+	if err := transport.Decode(data, &next); err != nil {
 		return err
 	}
 	if isSet(next.Error) {
-		return streamError(next.Error)
+		return transport.StreamError(next.Error)
 	}
-	d.model = cmp.Or(next.Model, d.model)
-	d.count(next.Usage)
+	d.reply.Model = cmp.Or(next.Model, d.reply.Model)
+	d.usage.add(next.Usage, d.reply)
 	if len(next.Choices) == 0 {
 		return nil
 	}
 	choice := next.Choices[0]
 	d.answered = true
-	if choice.Message != nil && d.firstToken.IsZero() && choice.Delta.Content == (content{}) && choice.Delta.ToolCalls == nil {
+	if choice.Message != nil && d.reply.IsEmpty() && choice.Delta.Content == (content{}) && choice.Delta.ToolCalls == nil {
 		choice.Delta = *choice.Message
 	}
 	d.addReasoning(choice.Delta)
-	d.say(d.tags.split(choice.Delta.Content.text + choice.Delta.Refusal))
+	d.tags.add(choice.Delta.Content.text+choice.Delta.Refusal, d.reply)
 	for _, piece := range choice.Delta.ToolCalls {
 		d.addCall(piece)
 	}
-	if d.finishReason = cmp.Or(choice.FinishReason, d.finishReason); d.finishReason == "content_filter" {
-		return errFiltered
+	d.finishReason = cmp.Or(strings.ToLower(choice.FinishReason), d.finishReason)
+	switch {
+	case d.finishedWith("content_filter", "safety", "recitation", "prohibited_content", "blocklist", "refusal", "sensitive"):
+		return transport.ErrFiltered
+	case d.finishedWith("function_call_filter", "malformed", "unexpected_tool_call"):
+		return transport.ErrMalformed
 	}
 	return nil
 }
 
-func (d *chatDecoder) say(reasoning, text string) {
-	d.emit(llm.Delta{Reasoning: reasoning})
-	d.emit(llm.Delta{Text: text})
+// finishedWith goes by the start of the reason, to which Gemini adds details.
+func (d *chatDecoder) finishedWith(reasons ...string) bool {
+	return slices.ContainsFunc(reasons, func(reason string) bool { return strings.HasPrefix(d.finishReason, reason) })
 }
 
 func (d *chatDecoder) addReasoning(piece delta) {
@@ -101,54 +109,31 @@ func (d *chatDecoder) addReasoning(piece delta) {
 	case piece.Reasoning != "":
 		d.reasoningField = "reasoning"
 	}
-	d.emit(llm.Delta{Reasoning: cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.reasoning)})
-	d.details, d.thinking = joinBlocks(d.details, piece.ReasoningDetails), joinBlocks(d.thinking, piece.ThinkingBlocks)
+	d.reply.Think(cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.reasoning))
+	d.reply.Hold(d.details.add(piece.ReasoningDetails) + d.thinking.add(piece.ThinkingBlocks))
 }
 
-// joinBlocks puts streamed blocks of reasoning back together. A signature or ciphertext ends a block.
-func joinBlocks(blocks, fragments []object) []object {
-	for _, fragment := range fragments {
-		var last object
-		if len(blocks) > 0 {
-			last = blocks[len(blocks)-1]
-		}
-		signature, _ := last["signature"].(string)
-		if last == nil || signature != "" || last["data"] != nil || string(quote(last["type"])) != string(quote(fragment["type"])) {
-			blocks = append(blocks, fragment)
-			continue
-		}
-		for _, field := range []string{"text", "summary", "thinking"} {
-			if before, ok := last[field].(string); ok && fragment != nil {
-				more, _ := fragment[field].(string)
-				fragment[field] = before + more
-			}
-		}
-		maps.Copy(last, fragment)
-	}
-	return blocks
+// Whole does not take a bare [DONE] for a reply: gateways send that when the model behind them has failed.
+func (d *chatDecoder) Whole(done bool) bool {
+	return !d.finishedWith("error", "abort", "network_error", "insufficient_system_resource") && (done && d.answered || d.finishReason != "")
 }
 
-// whole does not take a bare [DONE] for a reply: gateways send that when the model behind them has failed.
-func (d *chatDecoder) whole(done bool) bool {
-	return d.finishReason != "error" && (done && d.answered || d.finishReason != "")
-}
-
-func (d *chatDecoder) message() llm.Message {
-	d.say(d.tags.flush())
+func (d *chatDecoder) Message() llm.Message {
+	d.tags.flush(d.reply)
 	var calls []llm.Call
 	for _, partial := range d.calls {
 		partial.Arguments = partial.joinedArguments()
 		calls = append(calls, partial.Call)
 	}
-	message := d.withCalls(calls)
-	message.Cut = d.finishReason == "length"
+	message := d.reply.With(calls)
+	message.Cut = d.finishedWith("length", "max_tokens", "model_length", "model_context_window")
 	switch {
 	case len(d.details) > 0:
-		message.Replay["reasoning_details"] = quote(d.details)
+		message.Replay["reasoning_details"] = d.details.joined()
 	case len(d.thinking) > 0:
-		message.Replay["thinking_blocks"] = quote(d.thinking)
+		message.Replay["thinking_blocks"] = d.thinking.joined()
 	case d.reasoningField != "":
-		message.Replay[d.reasoningField] = quote(d.reasoning.String())
+		message.Replay[d.reasoningField] = fit.Quote(d.reply.Reasoning())
 	}
 	return message
 }

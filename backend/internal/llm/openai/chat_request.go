@@ -1,106 +1,130 @@
 package openai
 
 import (
-	"iter"
-	"slices"
+	"bytes"
+	"context"
+	"encoding/json"
 
-	"bottega/backend/event"
+	goopenai "github.com/sashabaranov/go-openai"
+
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
-const systemRole llm.Role = "system"
+// foreignSignature is what Gemini accepts on a call that another model made.
+var foreignSignature = fit.Object{"google": fit.Object{"thought_signature": "skip_thought_signature_validator"}}
 
-func (e *encoder) chatRequest(request llm.Request) ([][]byte, error) {
-	setup := object{"model": e.model, "stream": true}
-	if e.use(streamedUsage) {
-		setup["stream_options"] = object{"include_usage": true}
-	}
-	if e.effort != "" && e.use(reasoningEffort) {
-		setup["reasoning_effort"] = e.effort
-	}
-	var tools []object
-	for _, spec := range request.Tools {
-		function := object{"name": spec.Name, "description": spec.Description, "parameters": spec.Parameters}
-		tools = append(tools, object{"type": "function", "function": function})
-	}
-	if len(tools) > 0 {
-		setup["tools"] = tools
-	}
-	var lead []llm.Message
-	if request.System != "" {
-		lead = []llm.Message{{Role: systemRole, Text: request.System}}
-	}
-	messages := e.portable(request, lead...)
+// Chat implements fit.Adapter for Chat Completions. go-openai writes the request, and each message of
+// the history once; the messages then join the body as they were written, so that a long chat stays quick.
+func Chat(ctx context.Context, call *transport.Call, r *fit.Request, onDelta func(llm.Delta)) (llm.Message, *llm.Exchange) {
+	request := chatRequest(r)
 	// A side call is never extended, so caching it would only cost more.
-	marks := e.quirks.CacheMarks && len(tools) > 0 && e.use(cacheMarks)
-	body, err := e.memoOf(event.ChatAPI, request, messages).body(setup, "messages", messages, func(message llm.Message) []object {
-		if marks {
-			return []object{inParts(e.chatMessage(message))}
+	writer := chatWriter{quirks: r.Quirks, inParts: r.Quirks.CacheMarks && len(r.Tools) > 0 && r.Use(fit.CacheMarks)}
+	var lead []any
+	if r.System != "" {
+		lead = writer.messages([]llm.Message{{Role: goopenai.ChatMessageRoleSystem, Text: r.System}}, writer.inParts)
+	}
+	// The library refuses tools for some models by name, though a gateway may serve them. That is left to the server.
+	if goopenai.NewReasoningValidator().Validate(request) != nil {
+		request.Model = ""
+	}
+	call.Complete = func(body []byte) [][]byte {
+		if rest, unnamed := bytes.CutPrefix(body, []byte(`{"model":""`)); unnamed {
+			body = append([]byte(`{"model":`+string(fit.Quote(r.Name))), rest...)
 		}
-		return []object{e.chatMessage(message)}
+		return fit.Body(body, "messages", r.Items(lead, writer.messages))
+	}
+	reply := &transport.Reply{OnDelta: onDelta}
+	return call.Stream(ctx, reply, &chatDecoder{reply: reply}, func() (transport.Events, error) {
+		return clientOf(call).CreateChatCompletionStream(ctx, request)
 	})
-	if err == nil && marks {
-		err = e.markForCache(messages, body[1:])
-	}
-	return body, err
 }
 
-func (e *encoder) chatMessage(message llm.Message) object {
-	switch {
-	case message.Role == llm.Assistant:
-		return e.chatReply(message)
-	case message.Role == llm.Tool:
-		return object{"role": "tool", "tool_call_id": message.CallID, "content": message.Text}
-	case len(message.Images) == 0:
-		return object{"role": string(message.Role), "content": message.Text}
+func chatRequest(r *fit.Request) goopenai.ChatCompletionRequest {
+	request := goopenai.ChatCompletionRequest{Model: r.Name, MaxTokens: r.MaxOutput} //nolint:staticcheck // most servers know no other name
+	if goopenai.NewReasoningValidator().Validate(request) != nil {
+		request = goopenai.ChatCompletionRequest{Model: r.Name, MaxCompletionTokens: r.MaxOutput}
 	}
-	parts := []object{{"type": "text", "text": message.Text}}
+	if r.Use(fit.StreamedUsage) {
+		request.StreamOptions = &goopenai.StreamOptions{IncludeUsage: true}
+	}
+	if r.Effort != "" && r.Use(fit.ReasoningEffort) {
+		request.ReasoningEffort = r.Effort
+	}
+	for _, spec := range r.Tools {
+		function := &goopenai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters}
+		request.Tools = append(request.Tools, goopenai.Tool{Type: goopenai.ToolTypeFunction, Function: function})
+	}
+	return request
+}
+
+type chatWriter struct {
+	quirks fit.Quirks
+	// inParts lets a message bear a cache mark, which only a part can. It then keeps its form when the mark has moved on.
+	inParts bool
+}
+
+func (w chatWriter) messages(step []llm.Message, marked bool) (messages []any) {
+	for n, message := range step {
+		if message.Role == llm.Assistant {
+			messages = append(messages, w.reply(message))
+		} else {
+			messages = append(messages, w.message(message, marked && n == len(step)-1))
+		}
+	}
+	return messages
+}
+
+func (w chatWriter) message(message llm.Message, marked bool) any {
+	written := goopenai.ChatCompletionMessage{Role: string(message.Role), ToolCallID: message.CallID}
+	if len(message.Images) == 0 && (!w.inParts || message.Text == "") {
+		return withText(written, message.Text, fit.Object{})
+	}
+	parts := []any{goopenai.ChatMessagePart{Type: goopenai.ChatMessagePartTypeText, Text: message.Text}}
+	if message.Text == "" {
+		parts = nil
+	}
 	for _, image := range message.Images {
-		parts = append(parts, object{"type": "image_url", "image_url": object{"url": dataURL(image)}})
+		parts = append(parts, goopenai.ChatMessagePart{Type: goopenai.ChatMessagePartTypeImageURL, ImageURL: &goopenai.ChatMessageImageURL{URL: dataURL(image)}})
 	}
-	return object{"role": "user", "content": parts}
+	if last := len(parts) - 1; marked {
+		parts[last] = json.RawMessage("{" + fit.CacheMark + string(fit.Quote(parts[last])[len("{"):]))
+	}
+	return extended(written, fit.Object{"content": parts})
 }
 
-func (e *encoder) chatReply(message llm.Message) object {
-	reply := withReplay(object{"role": "assistant", "content": message.Text}, message.Replay)
-	var calls []object
-	for _, call := range message.Calls {
-		function := object{"name": call.Name, "arguments": objectArguments(call)}
-		calls = append(calls, withReplay(object{"id": call.ID, "type": "function", "function": function}, call.Replay))
+func (w chatWriter) reply(message llm.Message) any {
+	members := membersOf(message.Replay)
+	var calls []any
+	for n, call := range message.Calls {
+		more := membersOf(call.Replay)
+		if n == 0 && w.quirks.Signatures && more["extra_content"] == nil {
+			more["extra_content"] = foreignSignature
+		}
+		function := goopenai.FunctionCall{Name: call.Name, Arguments: fit.Arguments(call)}
+		calls = append(calls, extended(goopenai.ToolCall{ID: call.ID, Type: goopenai.ToolTypeFunction, Function: function}, more))
 	}
 	if len(calls) > 0 {
-		reply["tool_calls"] = calls
-		e.quirks.complete(reply, calls)
-	}
-	return reply
-}
-
-func withReplay(fields object, replay llm.Replay) object {
-	for name, value := range replay {
-		fields[name] = value
-	}
-	return fields
-}
-
-// inParts lets a message bear a mark, which only a part can. It then keeps its form when the mark has moved on.
-func inParts(message object) object {
-	if text, ok := message["content"].(string); ok && text != "" && message["role"] != "assistant" {
-		message["content"] = []object{{"type": "text", "text": text}}
-	}
-	return message
-}
-
-// markForCache rewrites the pieces of the system prompt and of the end of the history, with a mark on each.
-func (e *encoder) markForCache(messages []llm.Message, pieces [][]byte) (err error) {
-	for _, order := range []iter.Seq2[int, llm.Message]{slices.All(messages), slices.Backward(messages)} {
-		for n, message := range order {
-			marked := inParts(e.chatMessage(message))
-			if parts, ok := marked["content"].([]object); ok && err == nil {
-				parts[len(parts)-1]["cache_control"] = object{"type": "ephemeral"}
-				pieces[n], err = piece(marked, n)
-				break
-			}
+		if members["tool_calls"] = calls; w.quirks.Reasoning && members["reasoning_content"] == nil {
+			members["reasoning_content"] = ""
 		}
 	}
-	return err
+	return withText(goopenai.ChatCompletionMessage{Role: goopenai.ChatMessageRoleAssistant}, message.Text, members)
+}
+
+// withText gives a message content even if that is empty, as many servers demand.
+func withText(message goopenai.ChatCompletionMessage, text string, members fit.Object) any {
+	if message.Content = text; text == "" {
+		members["content"] = ""
+	}
+	return extended(message, members)
+}
+
+func membersOf(replay llm.Replay) fit.Object {
+	members := fit.Object{}
+	for name, value := range replay {
+		members[name] = value
+	}
+	return members
 }

@@ -12,6 +12,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 	"bottega/internal/modeltest"
 )
 
@@ -19,13 +21,14 @@ var hello = llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hello"}}
 
 func ignore(llm.Delta) {}
 
-func serve(t *testing.T, script ...modeltest.Reply) (*modeltest.Server, Endpoint) {
+func serve(t *testing.T, script ...modeltest.Reply) (*modeltest.Server, transport.Endpoint) {
 	server := modeltest.Start(t, script...)
-	return server, Endpoint{BaseURL: server.URL, Key: modeltest.Key}
+	return server, transport.Endpoint{BaseURL: server.URL, Key: modeltest.Key}
 }
 
-func chatModel(endpoint Endpoint) Model {
-	return Model{Endpoint: endpoint, Name: "m", API: event.ChatAPI, Lessons: &Lessons{}}
+func chatModel(endpoint transport.Endpoint) fit.Model {
+	adapters := map[event.API]fit.Adapter{event.ChatAPI: Chat, event.ResponsesAPI: Responses}
+	return fit.Model{Endpoint: endpoint, Options: fit.Options{Name: "m"}, API: event.ChatAPI, Adapters: adapters, Lessons: &fit.Lessons{}}
 }
 
 func deltas(pieces ...string) (stream string) {
@@ -46,27 +49,30 @@ const done = "data: [DONE]\n\n"
 
 func TestStreamsAsServersSendThem(t *testing.T) {
 	for name, c := range map[string]struct{ raw, want string }{
-		"keep-alives":      {strings.Repeat(": wait\n\ndata: ping\n\n", 500) + deltas(`{"content":"hi"}`) + done, "hi"},
-		"CRLF, no space":   {"event: x\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\r\n\r\n", "hi"},
-		"multi-line data":  {"data: {\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n" + done, "hi"},
-		"not streamed":     {"{\n \"choices\": [{\"message\": {\"content\": \"hi\"}, \"finish_reason\": \"stop\"}]\n}", "hi"},
-		"interleaved":      {calls(`{"index":0,"id":"a","function":{"name":"A"}}`, `{"index":1,"id":"b","function":{"name":"B","arguments":"{}"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "A{}B{}"},
-		"no index or id":   {calls(`{"function":{"name":"A","arguments":"{}"}},{"function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
-		"one index":        {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
-		"a name in pieces": {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"Fetch"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "WebFetch{}"},
-		"a growing name":   {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"WebFetch","arguments":"{}"}}`), "WebFetch{}"},
-		"one id":           {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":1,"id":"a","function":{"name":"B","arguments":"{}"}}`), "A{}B{}"},
-		"repeated name":    {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{"}}`, `{"index":0,"function":{"name":"A","arguments":"}"}}`), "A{}"},
-		"odd usage":        {`data: {"choices":[{"delta":{"content":"hi"}}],"usage":{"prompt_tokens":"9","cost":{}}}` + "\n\n" + done, "hi"},
-		"think tags":       {deltas(`{"content":"\n<th"}`, `{"content":"ink>a < b</th"}`, `{"content":"ink>\n\nhi <think>"}`) + done, "hi <think>"},
-		"no think tag":     {deltas(`{"content":"<t"}`, `{"content":"d>"}`) + done, "<td>"},
-		"content parts":    {deltas(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]}`, `{"content":[{"type":"text","text":"h"}]}`, `{"content":null}`, `{"content":"i"}`) + done, "hi"},
-		"ids alone":        {calls(`{"id":1,"function":{"name":"A"}},{"id":2,"function":{"name":"B"}}`, `{"id":1,"function":{"arguments":"[]"}}`, `{"id":2,"function":{"arguments":"{}"}}`), "A[]B{}"},
-		"an id a piece":    {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{\"x\":"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"1}"}}`), `A{"x":1}`},
-		"one id and index": {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x":2}}}`), `A{"x":1}A{"x":2}`},
-		"sent again":       {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x": 1}}}`), `A{"x":1}`},
-		"spare braces":     {calls(`{"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"function":{"arguments":{"x":1}}}`, `{"function":{"arguments":"{}"}}`), `A{"x":1}`},
-		"object":           {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`), `A{"x":1}`},
+		"keep-alives":       {strings.Repeat(": wait\n\ndata: ping\n\n", 500) + deltas(`{"content":"hi"}`) + done, "hi"},
+		"CRLF, no space":    {"event: x\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\r\n\r\n", "hi"},
+		"multi-line data":   {"data: {\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n" + done, "hi"},
+		"not streamed":      {"{\n \"choices\": [{\"message\": {\"content\": \"hi\"}, \"finish_reason\": \"stop\"}]\n}", "hi"},
+		"interleaved":       {calls(`{"index":0,"id":"a","function":{"name":"A"}}`, `{"index":1,"id":"b","function":{"name":"B","arguments":"{}"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "A{}B{}"},
+		"no index or id":    {calls(`{"function":{"name":"A","arguments":"{}"}},{"function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
+		"one index":         {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"[]"}}`), "A{}A[]"},
+		"a name in pieces":  {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"Fetch"}}`, `{"index":0,"function":{"arguments":"{}"}}`), "WebFetch{}"},
+		"a growing name":    {calls(`{"index":0,"id":"a","function":{"name":"Web"}}`, `{"index":0,"function":{"name":"WebFetch","arguments":"{}"}}`), "WebFetch{}"},
+		"one id":            {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"index":1,"id":"a","function":{"name":"B","arguments":"{}"}}`), "A{}B{}"},
+		"repeated name":     {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{"}}`, `{"index":0,"function":{"name":"A","arguments":"}"}}`), "A{}"},
+		"odd usage":         {`data: {"choices":[{"delta":{"content":"hi"}}],"usage":{"prompt_tokens":"9","cost":{}}}` + "\n\n" + done, "hi"},
+		"think tags":        {deltas(`{"content":"\n<th"}`, `{"content":"ink>a < b</th"}`, `{"content":"ink>\n\nhi <think>"}`) + done, "hi <think>"},
+		"closing tag alone": {deltas(`{"content":"Is it 41? No.</th"}`, `{"content":"ink>"}`, `{"content":"\n\n"}`, `{"content":"42"}`) + done, "42"},
+		"a tag spoken of":   {deltas(`{"content":"Strip \u0060"}`, `{"content":"</think>\u0060 first"}`) + done, "Strip `</think>` first"},
+		"both spoken of":    {deltas(`{"content":"From <think> to </think>."}`) + done, "From <think> to </think>."},
+		"no think tag":      {deltas(`{"content":"<t"}`, `{"content":"d>"}`) + done, "<td>"},
+		"content parts":     {deltas(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]}`, `{"content":[{"type":"text","text":"h"}]}`, `{"content":null}`, `{"content":"i"}`) + done, "hi"},
+		"ids alone":         {calls(`{"id":1,"function":{"name":"A"}},{"id":2,"function":{"name":"B"}}`, `{"id":1,"function":{"arguments":"[]"}}`, `{"id":2,"function":{"arguments":"{}"}}`), "A[]B{}"},
+		"an id a piece":     {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":"{\"x\":"}}`, `{"index":0,"id":"b","function":{"name":"A","arguments":"1}"}}`), `A{"x":1}`},
+		"one id and index":  {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x":2}}}`), `A{"x":1}A{"x":2}`},
+		"sent again":        {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`, `{"index":0,"id":"a","function":{"name":"A","arguments":{"x": 1}}}`), `A{"x":1}`},
+		"spare braces":      {calls(`{"id":"a","function":{"name":"A","arguments":"{}"}}`, `{"function":{"arguments":{"x":1}}}`, `{"function":{"arguments":"{}"}}`), `A{"x":1}`},
+		"object":            {calls(`{"index":0,"id":"a","function":{"name":"A","arguments":{"x":1}}}`), `A{"x":1}`},
 	} {
 		_, endpoint := serve(t, modeltest.Reply{Raw: c.raw})
 		reply, err := chatModel(endpoint).Stream(t.Context(), hello, ignore)
@@ -91,6 +97,8 @@ func TestFailuresAreExplained(t *testing.T) {
 		{modeltest.Reply{Raw: `data: {"error":{"message":"Upstream fell"}}` + "\n\n" + done}, "Upstream fell", true},
 		{modeltest.Reply{Raw: done}, "broke off", true},
 		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"content_filter"}]}` + "\n\n" + done}, "content filter", false},
+		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"content_filter: RECITATION"}]}` + "\n\n" + done}, "content filter", false},
+		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL"}]}` + "\n\n"}, "malformed", true},
 		{modeltest.Reply{Status: 404, Raw: `{"error":"no such model"}`}, "model's name", false},
 		{modeltest.Reply{Status: 400, Raw: `[{"error":{"message":"too long"}}]`}, "It said: too long", false},
 		{modeltest.Reply{Status: 429, Raw: `{"detail":"slow"}`}, "It said: slow", true},
@@ -111,14 +119,14 @@ func TestAWrongEndpointIsExplained(t *testing.T) {
 	defer page.Close()
 	closed := httptest.NewServer(nil)
 	closed.Close()
-	for want, endpoint := range map[string]Endpoint{
+	for want, endpoint := range map[string]transport.Endpoint{
 		"did not accept the API key": {BaseURL: server.URL, Key: "sk-wrong-secret"},
 		"needs an API key":           {BaseURL: server.URL},
 		"Start the server":           {BaseURL: closed.URL},
 		"OpenAI-compatible":          {BaseURL: page.URL},
 		"does not speak HTTPS":       {BaseURL: strings.Replace(page.URL, "http", "https", 1)},
 	} {
-		_, listing := endpoint.Models(t.Context())
+		_, listing := Endpoint(endpoint).Models(t.Context())
 		_, chatting := chatModel(endpoint).Stream(t.Context(), hello, ignore)
 		for _, err := range []error{listing, chatting} {
 			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sk-wrong-secret") {
@@ -159,7 +167,7 @@ func TestProviderDataAndImagesGoBack(t *testing.T) {
 			t.Errorf("%s is missing from %s", want, body)
 		}
 	}
-	if body := server.Last().Body; strings.Contains(body, "base64") || !strings.Contains(body, noVision) {
+	if body := server.Last().Body; strings.Contains(body, "base64") || !strings.Contains(body, "does not take images") {
 		t.Errorf("after the refusal: %s", body)
 	}
 }

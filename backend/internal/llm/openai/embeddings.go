@@ -2,23 +2,16 @@ package openai
 
 import (
 	"context"
-	"encoding/json"
+
+	goopenai "github.com/sashabaranov/go-openai"
 )
 
 // Embeddings gives the vectors of texts, in order. One that the server left out is nil.
 func (e Endpoint) Embeddings(ctx context.Context, model string, texts []string) ([][]float32, error) {
-	body, err := json.Marshal(map[string]any{"model": model, "input": texts})
+	call := e.transport().Begin("")
+	reply, err := clientOf(call).CreateEmbeddings(ctx, goopenai.EmbeddingRequest{Model: goopenai.EmbeddingModel(model), Input: texts})
 	if err != nil {
-		return nil, err
-	}
-	var reply struct {
-		Data []struct {
-			Index     int
-			Embedding []float32
-		}
-	}
-	if err := e.Fetch(ctx, e.BaseURL+"/embeddings", body, &reply); err != nil {
-		return nil, e.explain(ctx, err)
+		return nil, call.End(ctx, err).Err
 	}
 	vectors := make([][]float32, len(texts))
 	for n, item := range reply.Data {

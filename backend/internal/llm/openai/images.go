@@ -2,46 +2,57 @@ package openai
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"regexp"
 	"strings"
 
+	goopenai "github.com/sashabaranov/go-openai"
+
 	"bottega/backend/event"
+	"bottega/backend/internal/llm/transport"
 )
 
 // Drawing is a generated image: its bytes, or the address at which the provider has left it.
 type Drawing struct {
-	Data []byte `json:"b64_json"`
-	URL  string `json:"url"`
+	Data []byte
+	URL  string
 }
 
 // Draw makes one image through the Images API. The format, such as "webp", is a wish that only some models take.
-func (e Endpoint) Draw(ctx context.Context, model, description, format string) (Drawing, error) {
-	request := object{"model": model, "prompt": description, "n": 1}
+func (e Endpoint) Draw(ctx context.Context, model, description, format string) (drawn Drawing, _ error) {
+	request := goopenai.ImageRequest{Model: model, Prompt: description, N: 1}
 	// GPT Image models always answer in base64, and refuse to be asked for it. On Azure one may go by any name.
-	if strings.Contains(model, "gpt-image") {
-		if format != "png" {
-			request["output_format"] = format
-		}
-	} else {
-		request["response_format"] = "b64_json"
+	if !strings.Contains(model, "gpt-image") {
+		request.ResponseFormat = goopenai.CreateImageResponseFormatB64JSON
+	} else if format != goopenai.CreateImageOutputFormatPNG {
+		request.OutputFormat = format
 	}
 	for {
-		var reply struct{ Data []Drawing }
-		record, cause := e.post(ctx, event.ImagesAPI, request, &reply)
+		call := e.transport().Begin(event.ImagesAPI)
+		reply, cause := clientOf(call).CreateImage(ctx, request)
+		record := call.End(ctx, cause)
 		record.Response = withoutImages(record.Response)
-		if record.Err == nil && (len(reply.Data) == 0 || len(reply.Data[0].Data) == 0 && reply.Data[0].URL == "") {
-			record.Err = errors.New("the provider's answer holds no image")
+		Count(record)
+		if cause == nil {
+			drawn, record.Err = firstImage(reply)
 		}
-		e.report(ctx, description, record)
-		if record.Err == nil {
-			return reply.Data[0], nil
+		e.transport().Report(ctx, description, record)
+		if refused, ok := errors.AsType[*transport.Refusal](cause); !ok || request.ResponseFormat == "" || !refused.Mentions("response_format") {
+			return drawn, record.Err
 		}
-		if refused, ok := errors.AsType[*statusError](cause); !ok || request["response_format"] == nil || !refused.mentions("response_format") {
-			return Drawing{}, record.Err
-		}
-		delete(request, "response_format")
+		request.ResponseFormat = ""
 	}
+}
+
+func firstImage(reply goopenai.ImageResponse) (Drawing, error) {
+	if len(reply.Data) > 0 {
+		image := reply.Data[0]
+		if data, err := base64.StdEncoding.DecodeString(image.B64JSON); err == nil && (len(data) > 0 || image.URL != "") {
+			return Drawing{data, image.URL}, nil
+		}
+	}
+	return Drawing{}, errors.New("the provider's answer holds no image")
 }
 
 // withoutImages keeps megabytes of base64 out of a call's record. The image is in the workspace.

@@ -8,6 +8,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 	"bottega/internal/modeltest"
 )
 
@@ -16,8 +18,10 @@ var withTools = llm.Request{
 	Tools: []llm.ToolSpec{{Name: "ApplyPatch", Parameters: []byte("{}"), Grammar: &llm.Grammar{Argument: "patch", Lark: "start: /.*/"}}},
 }
 
-func responsesModel(endpoint Endpoint) Model {
-	return Model{Endpoint: endpoint, Name: "m", API: event.ResponsesAPI, Lessons: &Lessons{}}
+func responsesModel(endpoint transport.Endpoint) fit.Model {
+	model := chatModel(endpoint)
+	model.API = event.ResponsesAPI
+	return model
 }
 
 // answered is a request that goes on from a reply.
@@ -31,7 +35,7 @@ func answered(reply llm.Message) llm.Request {
 }
 
 // exchangeWith returns the reply and the last exchange.
-func exchangeWith(t *testing.T, model Model, request llm.Request) (reply llm.Message, last *llm.Exchange) {
+func exchangeWith(t *testing.T, model fit.Model, request llm.Request) (reply llm.Message, last *llm.Exchange) {
 	t.Helper()
 	reply, err := model.Stream(t.Context(), request, func(delta llm.Delta) { last = cmp.Or(delta.Exchange, last) })
 	if err != nil {
@@ -59,10 +63,11 @@ func TestReasoningGoesBackToItsAuthorAlone(t *testing.T) {
 		t.Fatalf("%+v", reply)
 	}
 	exchangeWith(t, responsesModel(endpoint), answered(reply))
-	expect(t, server.Last().Body, "sealed thought", `"input":"*** Begin Patch\n+<x>`, "custom_tool_call_output", `"store":false`, `"effort":"medium"`)
+	expect(t, server.Last().Body, "sealed thought", `"input":"*** Begin Patch\n+<x>`, "custom_tool_call_output", `"store":false`, `"effort":"medium"`,
+		`"input":[{"type":"message","role":"developer"`, "!instructions", `!"input":null`)
 	other := responsesModel(endpoint)
 	other.Name = "other"
-	for _, model := range []Model{other, chatModel(endpoint)} {
+	for _, model := range []fit.Model{other, chatModel(endpoint)} {
 		exchangeWith(t, model, answered(reply))
 		expect(t, server.Last().Body, "!sealed", "Begin Patch")
 	}
@@ -116,16 +121,18 @@ func TestARefusedExtraIsLeftOutFromThenOn(t *testing.T) {
 }
 
 func TestWhatProvidersWantOfAnotherModelsCalls(t *testing.T) {
+	const marked = fit.CacheMark + `"type":"text","text":`
 	foreign := answered(llm.Message{Role: llm.Assistant, Calls: []llm.Call{{ID: "a", Name: "Read", Arguments: "{}"}}})
-	for quirks, parts := range map[Quirks][]string{
+	for quirks, parts := range map[fit.Quirks][]string{
 		{}:                 {"!extra_content", "!reasoning", "!cache_control"},
 		{Signatures: true}: {"skip_thought_signature_validator"},
 		{Reasoning: true}:  {`"reasoning_content":""`},
-		{CacheMarks: true}: {CacheMark + `"text":"system"`, `[{"text":"hello"`, CacheMark + `"text":"result"`},
+		{CacheMarks: true}: {marked + `"system"`, marked + `"hello"`, marked + `"result"`},
 	} {
 		server, endpoint := serve(t)
-		endpoint.Quirks = quirks
-		exchangeWith(t, chatModel(endpoint), foreign)
+		model := chatModel(endpoint)
+		model.Quirks = quirks
+		exchangeWith(t, model, foreign)
 		expect(t, server.Last().Body, parts...)
 	}
 }
@@ -146,6 +153,8 @@ func TestUsageInEachProvidersWords(t *testing.T) {
 	for _, usage := range []modeltest.Args{
 		{"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": modeltest.Args{"cached_tokens": 60}, "cost": 0.25},
 		{"prompt_tokens": 100, "completion_tokens": 7, "prompt_cache_hit_tokens": 60, "completion_tokens_details": nil},
+		{"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107, "prompt_cache_hit_tokens": 60},
+		{"prompt_tokens": 40, "completion_tokens": 7, "total_tokens": 107, "prompt_cache_hit_tokens": 60},
 		{"input_tokens": 100, "output_tokens": 7, "input_tokens_details": modeltest.Args{"cached_tokens": 60}},
 	} {
 		_, endpoint := serve(t, modeltest.Reply{Text: "hi", Usage: usage})
@@ -154,6 +163,24 @@ func TestUsageInEachProvidersWords(t *testing.T) {
 			t.Errorf("%v gave %+v, %v", usage, exchange.Usage, exchange.Cost)
 		}
 	}
+}
+
+func TestWhatIsBilledOutsideTheUsualCounts(t *testing.T) {
+	_, endpoint := serve(t, modeltest.Reply{Text: "hi", Usage: modeltest.Args{
+		"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 507,
+		"cost": 0.25, "is_byok": true, "cost_details": modeltest.Args{"upstream_inference_cost": 2},
+	}})
+	if _, exchange := exchangeWith(t, chatModel(endpoint), hello); exchange.Usage != (event.Usage{Input: 100, Output: 407, Reasoning: 400}) || *exchange.Cost != 2.25 {
+		t.Errorf("%+v, $%v", exchange.Usage, *exchange.Cost)
+	}
+}
+
+func TestTheServerDecidesWhetherAModelTakesToolsInChat(t *testing.T) {
+	server, endpoint := serve(t)
+	model := chatModel(endpoint)
+	model.Name, model.MaxOutput = "gpt-6-sol", 900
+	exchangeWith(t, model, withTools)
+	expect(t, server.Last().Body, `{"model":"gpt-6-sol",`, "ApplyPatch", `"max_completion_tokens":900`, `!"messages":null`)
 }
 
 func TestOverflowsAreKnownAndTheirWindowsRead(t *testing.T) {

@@ -1,16 +1,20 @@
 package openai
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
 
+	goopenai "github.com/sashabaranov/go-openai"
+
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
+// responsesEvent keeps items as they came, because go-openai's types drop encrypted reasoning and a custom tool's input.
 type responsesEvent struct {
-	Type               string
+	Type               goopenai.ResponseStreamEventType
 	Delta, Item, Error json.RawMessage
 	Response           response
 	// Object is "response" when a server ignored the request to stream.
@@ -18,10 +22,11 @@ type responsesEvent struct {
 }
 
 type response struct {
-	Model, Status string
-	Output        []json.RawMessage
-	Error, Usage  json.RawMessage
-	Incomplete    struct{ Reason string } `json:"incomplete_details"`
+	Model        string
+	Status       goopenai.ResponseStatus
+	Output       []json.RawMessage
+	Error, Usage json.RawMessage
+	Incomplete   goopenai.ResponseIncompleteDetails `json:"incomplete_details"`
 }
 
 type outputItem struct {
@@ -36,7 +41,7 @@ func (i outputItem) isCall() bool { return i.Type == "function_call" || i.Type =
 
 // responsesDecoder gathers the events of the Responses API into a message.
 type responsesDecoder struct {
-	*reply
+	reply      *transport.Reply
 	tools      []llm.ToolSpec
 	items      []json.RawMessage
 	calls      []llm.Call
@@ -45,70 +50,76 @@ type responsesDecoder struct {
 	unsealed bool
 }
 
-func (d *responsesDecoder) add(data []byte) error {
+func (d *responsesDecoder) Add(data []byte) error {
 	var next responsesEvent
-	if err := decodeEvent(data, &next); err != nil {
+	if err := transport.Decode(data, &next); err != nil {
 		return err
 	}
 	if next.Object == "response" {
-		next.Type = "response.completed"
-		if err := decodeEvent(data, &next.Response); err != nil {
+		next.Type = goopenai.ResponseStreamEventCompleted
+		if err := transport.Decode(data, &next.Response); err != nil {
 			return err
 		}
 	}
 	if isSet(next.Error) {
-		return streamError(next.Error)
+		return transport.StreamError(next.Error)
 	}
 	switch next.Type {
-	case "response.output_text.delta", "response.refusal.delta":
-		d.emit(llm.Delta{Text: textOf(next.Delta)})
-	case "response.reasoning_summary_text.delta", "response.reasoning_text.delta":
-		d.emit(llm.Delta{Reasoning: textOf(next.Delta)})
-	case "response.reasoning_summary_part.added":
-		if d.reasoning.Len() > 0 {
-			d.emit(llm.Delta{Reasoning: "\n\n"})
+	case goopenai.ResponseStreamEventOutputTextDelta, goopenai.ResponseStreamEventRefusalDelta:
+		d.reply.Say(textOf(next.Delta))
+	case goopenai.ResponseStreamEventReasoningSummaryTextDelta, goopenai.ResponseStreamEventReasoningTextDelta:
+		d.reply.Think(textOf(next.Delta))
+	case goopenai.ResponseStreamEventReasoningSummaryPartAdded:
+		if d.reply.Reasoning() != "" {
+			d.reply.Think("\n\n")
 		}
-	case "response.output_item.added":
+	case goopenai.ResponseStreamEventOutputItemAdded:
 		return d.begin(next.Item)
-	case "response.output_item.done":
+	case goopenai.ResponseStreamEventOutputItemDone:
 		d.items = append(d.items, next.Item)
-	case "response.completed", "response.incomplete", "response.failed":
+		d.reply.Hold(len(next.Item))
+	case goopenai.ResponseStreamEventFunctionArgumentsDelta, goopenai.ResponseStreamEventCustomToolInputDelta:
+		d.reply.Hold(len(next.Delta))
+	case goopenai.ResponseStreamEventIncomplete:
+		next.Response.Status = goopenai.ResponseStatusIncomplete
 		return d.end(next.Response)
-	case "error":
-		return streamError(data)
+	case goopenai.ResponseStreamEventCompleted, goopenai.ResponseStreamEventFailed:
+		return d.end(next.Response)
+	case goopenai.ResponseStreamEventError:
+		return transport.StreamError(data)
 	}
 	return nil
 }
 
 func (d *responsesDecoder) begin(data json.RawMessage) error {
 	var item outputItem
-	err := decodeEvent(data, &item)
+	err := transport.Decode(data, &item)
 	switch {
 	case item.isCall():
-		d.emit(llm.Delta{Call: cmp.Or(item.Name, unnamed)})
-	case item.Type == "message" && d.text.Len() > 0:
-		d.emit(llm.Delta{Text: "\n\n"})
+		d.reply.BeginCall(item.Name)
+	case item.Type == "message" && d.reply.Text() != "":
+		d.reply.Say("\n\n")
 	}
 	return err
 }
 
 func (d *responsesDecoder) end(final response) error {
-	d.model, d.cut = final.Model, final.Status == "incomplete"
-	d.count(final.Usage)
+	d.reply.Model, d.cut = final.Model, final.Status == goopenai.ResponseStatusIncomplete
+	new(usage).add(final.Usage, d.reply)
 	switch {
 	case isSet(final.Error):
-		return streamError(final.Error)
+		return transport.StreamError(final.Error)
 	case final.Incomplete.Reason == "content_filter":
-		return errFiltered
-	case final.Status == "failed":
-		return errCut
+		return transport.ErrFiltered
+	case final.Status == goopenai.ResponseStatusFailed:
+		return transport.ErrBrokeOff
 	case len(final.Output) > len(d.items):
 		d.items = final.Output
 	}
-	streamed := d.text.Len() > 0
+	streamed := d.reply.Text() != ""
 	for _, data := range d.items {
 		var item outputItem
-		if err := decodeEvent(data, &item); err != nil {
+		if err := transport.Decode(data, &item); err != nil {
 			return err
 		}
 		d.take(item, streamed)
@@ -125,7 +136,7 @@ func (d *responsesDecoder) take(item outputItem, streamed bool) {
 		d.unsealed = true
 	case item.Type == "message" && !streamed:
 		for _, part := range item.Content {
-			d.emit(llm.Delta{Text: part.Text + part.Refusal})
+			d.reply.Say(part.Text + part.Refusal)
 		}
 	}
 }
@@ -134,22 +145,22 @@ func (d *responsesDecoder) take(item outputItem, streamed bool) {
 func (d *responsesDecoder) arguments(item outputItem) string {
 	for _, spec := range d.tools {
 		if item.Type == "custom_tool_call" && spec.Name == item.Name && spec.Grammar != nil {
-			return string(quote(map[string]string{spec.Grammar.Argument: item.Input}))
+			return string(fit.Quote(map[string]string{spec.Grammar.Argument: item.Input}))
 		}
 	}
 	return textOf(item.Arguments) + item.Input
 }
 
-func (d *responsesDecoder) whole(bool) bool { return d.ended }
+func (d *responsesDecoder) Whole(bool) bool { return d.ended }
 
-func (d *responsesDecoder) message() llm.Message {
-	message := d.withCalls(slices.Clone(d.calls))
+func (d *responsesDecoder) Message() llm.Message {
+	message := d.reply.With(slices.Clone(d.calls))
 	message.Cut = d.cut
 	sound := slices.EqualFunc(d.calls, message.Calls, func(sent, kept llm.Call) bool {
-		return sent.ID == kept.ID && sent.Arguments == objectArguments(kept)
+		return sent.ID == kept.ID && sent.Arguments == fit.Arguments(kept)
 	})
 	if sound && !d.cut && !d.unsealed && len(d.items) > 0 {
-		message.Replay[outputItems] = quote(d.items)
+		message.Replay[outputItems] = fit.Quote(d.items)
 	}
 	return message
 }

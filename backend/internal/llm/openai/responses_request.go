@@ -2,103 +2,101 @@ package openai
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 
-	"bottega/backend/event"
+	goopenai "github.com/sashabaranov/go-openai"
+
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
 // DefaultEffort is the reasoning effort of a Responses call, unless the model's profile gives one.
-const DefaultEffort = "medium"
+const DefaultEffort = goopenai.ReasoningEffortMedium
 
 // outputItems is the member of a reply's Replay that holds its items as they came. The server checks
 // that each piece of reasoning is followed by the very item that it led to.
 const outputItems = "output"
 
-func (e *encoder) responsesRequest(request llm.Request) ([][]byte, error) {
-	setup := object{"model": e.model, "stream": true, "store": false}
-	if request.System != "" {
-		setup["instructions"] = request.System
-	}
-	if e.use(reasoningEffort) {
-		reasoning := object{"effort": cmp.Or(e.effort, DefaultEffort)}
-		if e.use(reasoningSummary) {
-			reasoning["summary"] = "auto"
+// Responses implements fit.Adapter for the Responses API. Its history joins the body as in Chat.
+func Responses(ctx context.Context, call *transport.Call, r *fit.Request, onDelta func(llm.Delta)) (llm.Message, *llm.Exchange) {
+	request := goopenai.CreateResponseRequest{Model: r.Name, Store: new(false), MaxOutputTokens: r.MaxOutput}
+	if r.Thinking != fit.NoThinking && r.Use(fit.ReasoningEffort) {
+		request.Reasoning = &goopenai.ResponseReasoning{Effort: cmp.Or(r.Effort, DefaultEffort)}
+		request.Include = []goopenai.ResponseInclude{goopenai.ResponseIncludeReasoningEncryptedContent}
+		if r.Use(fit.ReasoningSummary) {
+			request.Reasoning.Summary = "auto"
 		}
-		setup["reasoning"], setup["include"] = reasoning, []string{"reasoning.encrypted_content"}
 	}
-	argumentOf := map[string]string{}
-	var tools []object
-	for _, spec := range request.Tools {
-		tool := object{"name": spec.Name, "description": spec.Description}
-		if spec.Grammar != nil && e.use(grammars) {
-			tool["type"], tool["format"] = "custom", object{"type": "grammar", "syntax": "lark", "definition": spec.Grammar.Lark}
-			argumentOf[spec.Name] = spec.Grammar.Argument
-		} else {
-			// Strict, which is the default here, would make every optional argument required.
-			tool["type"], tool["parameters"], tool["strict"] = "function", spec.Parameters, false
+	custom := customTools{}
+	for _, spec := range r.Tools {
+		tool := goopenai.NewResponseFunctionTool(goopenai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters})
+		tool.Parameters["strict"] = false // which is the default here, and would make every optional argument required
+		if spec.Grammar != nil && r.Use(fit.Grammars) {
+			format := fit.Object{"type": "grammar", "syntax": "lark", "definition": spec.Grammar.Lark}
+			tool = goopenai.ResponseTool{Type: goopenai.ToolTypeCustom, Parameters: fit.Object{"name": spec.Name, "description": spec.Description, "format": format}}
+			custom[spec.Name] = spec.Grammar.Argument
 		}
-		tools = append(tools, tool)
+		request.Tools = append(request.Tools, tool)
 	}
-	if len(tools) > 0 {
-		setup["tools"] = tools
+	var lead []any
+	if r.System != "" { // not as instructions, which newer models put after the input, where they are never cached
+		lead = []any{inputMessage(goopenai.ChatMessageRoleDeveloper, llm.Message{Text: r.System})}
 	}
-	messages := e.portable(request)
-	memo := e.memoOf(event.ResponsesAPI, request, messages)
-	if memo.input.custom == nil {
-		memo.input = responsesInput{argumentOf: argumentOf, custom: map[string]bool{}}
-	}
-	return memo.body(setup, "input", messages, memo.input.itemsOf)
+	call.Complete = func(body []byte) [][]byte { return fit.Body(body, "input", r.Items(lead, custom.items)) }
+	reply := &transport.Reply{OnDelta: onDelta}
+	return call.Stream(ctx, reply, &responsesDecoder{reply: reply, tools: r.Tools}, func() (transport.Events, error) {
+		return clientOf(call).CreateResponseStream(ctx, request)
+	})
 }
 
-// responsesInput turns the messages of a history, in order, into items of the Responses API.
-type responsesInput struct {
-	// argumentOf names the one argument of each custom tool, and custom holds the ids of their calls.
-	argumentOf map[string]string
-	custom     map[string]bool
-}
+// customTools name the one argument of each tool that has a grammar.
+type customTools map[string]string
 
-func (in responsesInput) itemsOf(message llm.Message) []object {
-	switch message.Role {
-	case llm.Assistant:
-		return in.replyItems(message)
-	case llm.Tool:
-		kind := "function_call_output"
-		if in.custom[message.CallID] {
-			kind = "custom_tool_call_output"
-		}
-		return []object{{"type": kind, "call_id": message.CallID, "output": message.Text}}
-	default:
-		parts := []object{{"type": "input_text", "text": message.Text}}
-		for _, image := range message.Images {
-			parts = append(parts, object{"type": "input_image", "image_url": dataURL(image), "detail": "auto"})
-		}
-		return []object{{"type": "message", "role": "user", "content": parts}}
-	}
-}
-
-func (in responsesInput) replyItems(message llm.Message) (items []object) {
-	var own []object
-	if json.Unmarshal(message.Replay[outputItems], &own) == nil {
-		for _, item := range own {
-			if id, isCall := item["call_id"].(string); isCall {
-				in.custom[id] = item["type"] == "custom_tool_call"
+func (c customTools) items(step []llm.Message, _ bool) (items []any) {
+	kindOfCall := map[string]string{}
+	for _, message := range step {
+		switch message.Role {
+		case llm.Assistant:
+			for _, item := range c.replyItems(message) {
+				id, _ := item["call_id"].(string)
+				kindOfCall[id], _ = item["type"].(string)
+				items = append(items, item)
 			}
+		case llm.Tool:
+			kind := cmp.Or(kindOfCall[message.CallID], "function_call") + "_output"
+			items = append(items, goopenai.ResponseFunctionCallOutput{Type: kind, CallID: message.CallID, Output: message.Text})
+		default:
+			items = append(items, inputMessage(goopenai.ChatMessageRoleUser, message))
 		}
-		return own
+	}
+	return items
+}
+
+func inputMessage(role string, message llm.Message) goopenai.ResponseInputMessage {
+	parts := []any{goopenai.ResponseInputText{Type: "input_text", Text: message.Text}}
+	for _, image := range message.Images {
+		parts = append(parts, goopenai.ResponseInputImage{Type: "input_image", ImageURL: dataURL(image), Detail: "auto"})
+	}
+	return goopenai.ResponseInputMessage{Type: "message", Role: role, Content: parts}
+}
+
+func (c customTools) replyItems(message llm.Message) (items []fit.Object) {
+	if json.Unmarshal(message.Replay[outputItems], &items) == nil {
+		return items
 	}
 	if message.Text != "" {
-		items = append(items, object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": message.Text}}})
+		items = append(items, fit.Object{"type": "message", "role": "assistant", "content": []goopenai.ResponseOutputContent{{Type: "output_text", Text: message.Text}}})
 	}
 	for _, call := range message.Calls {
-		item := object{"call_id": call.ID, "name": call.Name}
-		argument, custom := in.argumentOf[call.Name]
-		if in.custom[call.ID] = custom; custom {
+		item := fit.Object{"call_id": call.ID, "name": call.Name}
+		if argument, custom := c[call.Name]; custom {
 			var arguments map[string]string
 			_ = json.Unmarshal([]byte(call.Arguments), &arguments) // if it is faulty, the call's result says so
 			item["type"], item["input"] = "custom_tool_call", arguments[argument]
 		} else {
-			item["type"], item["arguments"] = "function_call", objectArguments(call)
+			item["type"], item["arguments"] = "function_call", fit.Arguments(call)
 		}
 		items = append(items, item)
 	}

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
 const discoveryTimeout = 3 * time.Second
@@ -21,7 +22,9 @@ type findings struct {
 	// Preset is the kind of server, where its answers show it.
 	Preset string `json:"preset,omitempty"`
 	// Upstream is the model behind a gateway's alias.
-	Upstream string `json:"upstream,omitempty"`
+	Upstream string       `json:"upstream,omitempty"`
+	Thinking fit.Thinking `json:"thinking,omitempty"`
+	Retires  string       `json:"retires,omitempty"`
 	// Unloaded is set when the window will be known only once the model has been loaded.
 	Unloaded bool `json:"unloaded,omitempty"`
 }
@@ -38,7 +41,18 @@ type listed struct {
 		InputModalities []string `json:"input_modalities"`
 	}
 	Pricing map[string]any
+	// These are Anthropic's too.
+	MaxTokens    int    `json:"max_tokens"`
+	RetiresAt    string `json:"retires_at"`
+	Capabilities struct {
+		Images   capability `json:"image_input"`
+		Thinking struct {
+			Types struct{ Adaptive, Enabled capability }
+		}
+	}
 }
+
+type capability struct{ Supported *bool }
 
 // owners tell the kind of server from whom it names as a model's owner.
 var owners = map[string]string{"llamacpp": llamaCpp, "library": ollama, "organization_owner": lmStudio, "vllm": vLLM, "openai": liteLLM}
@@ -46,18 +60,18 @@ var owners = map[string]string{"llamacpp": llamaCpp, "library": ollama, "organiz
 // inquiry asks one endpoint about one model.
 type inquiry struct {
 	ctx      context.Context
-	endpoint openai.Endpoint
+	endpoint transport.Endpoint
 	model    string
 	findings
 }
 
 // discover reports false when the endpoint did not answer.
-func discover(ctx context.Context, endpoint openai.Endpoint, model, preset string) (findings, bool) {
+func discover(ctx context.Context, endpoint transport.Endpoint, model, preset string) (findings, bool) {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 	q := inquiry{ctx: ctx, endpoint: endpoint, model: model}
 	var list struct{ Data []json.RawMessage }
-	if endpoint.Fetch(ctx, endpoint.BaseURL+"/models", nil, &list) != nil {
+	if endpoint.Fetch(ctx, endpoint.Base()+"/models", nil, &list) != nil {
 		return findings{}, false
 	}
 	entry := findListed(list.Data, model)
@@ -97,6 +111,17 @@ func findListed(entries []json.RawMessage, model string) (fallback listed) {
 
 func (q *inquiry) readListed(entry listed) {
 	q.Window = max(cmp.Or(entry.ContextLength, entry.ContextWindow, entry.MaxModelLen, entry.MaxInputTokens), 0)
+	q.MaxOutput, q.Vision = max(entry.MaxTokens, 0), entry.Capabilities.Images.Supported
+	q.Retires, _, _ = strings.Cut(entry.RetiresAt, "T")
+	switch types := entry.Capabilities.Thinking.Types; {
+	case types.Adaptive.Supported == nil:
+	case *types.Adaptive.Supported:
+		q.Thinking = fit.AdaptiveThinking
+	case types.Enabled.Supported != nil && *types.Enabled.Supported:
+		q.Thinking = fit.BudgetThinking
+	default:
+		q.Thinking = fit.NoThinking
+	}
 	if modalities := entry.Architecture.InputModalities; len(modalities) > 0 {
 		q.Vision, q.Preset = new(slices.Contains(modalities, "image")), openRouter
 	}
@@ -124,7 +149,7 @@ func pricesIn(members map[string]any, input, output, cacheRead, cacheWrite strin
 
 // ask reads a path beside the server's /v1, and takes an answer as proof of its kind.
 func (q *inquiry) ask(preset, path string, body []byte, into any) {
-	if q.endpoint.Fetch(q.ctx, strings.TrimSuffix(q.endpoint.BaseURL, "/v1")+path, body, into) == nil {
+	if q.endpoint.Fetch(q.ctx, strings.TrimSuffix(q.endpoint.Base(), "/v1")+path, body, into) == nil {
 		q.Preset = preset
 	}
 }
@@ -168,6 +193,12 @@ func (q *inquiry) askOllama() {
 	q.Unloaded = q.Preset == ollama && q.Window == 0
 }
 
+// loadOllamaModel sends a chat with no messages. If that fails, so will the real request, which then says why.
+func loadOllamaModel(ctx context.Context, endpoint transport.Endpoint, model string) {
+	q := inquiry{ctx: ctx, endpoint: endpoint}
+	q.ask(ollama, "/api/chat", fit.Quote(fit.Object{"model": model, "messages": []any{}, "stream": false}), new(any))
+}
+
 func (q *inquiry) askLMStudio() {
 	var list struct {
 		Data []struct {
@@ -197,7 +228,8 @@ func (q *inquiry) askLiteLLM() {
 			continue
 		}
 		window, _ := model.Info["max_input_tokens"].(float64)
-		q.Window, q.Upstream = cmp.Or(int(window), q.Window), model.Parameters.Model
+		output, _ := model.Info["max_output_tokens"].(float64)
+		q.Window, q.MaxOutput, q.Upstream = cmp.Or(int(window), q.Window), cmp.Or(int(output), q.MaxOutput), model.Parameters.Model
 		if vision, ok := model.Info["supports_vision"].(bool); ok {
 			q.Vision = &vision
 		}

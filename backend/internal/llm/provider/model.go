@@ -3,22 +3,44 @@ package provider
 import (
 	"cmp"
 	"context"
+	"maps"
+	"net/http"
+	"slices"
 	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/anthropic"
+	"bottega/backend/internal/llm/catalog"
+	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/transport"
 )
 
 const (
 	defaultWindow = 128_000
+	// defaultMaxOutput is for the Messages API, which must be given a limit.
+	defaultMaxOutput = 32_000
 	// hostedIdleTimeout allows for a model that reasons in silence.
 	hostedIdleTimeout = 5 * time.Minute
 )
 
+// Efforts are all that a profile may name, lowest first.
+var Efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+
+var adapters = map[event.API]fit.Adapter{event.ChatAPI: openai.Chat, event.ResponsesAPI: openai.Responses, event.MessagesAPI: anthropic.Messages}
+
 // Endpoint is how a provider is reached.
 func Endpoint(p event.Provider, key string) openai.Endpoint {
-	endpoint := openai.Endpoint{BaseURL: p.BaseURL, Key: key, Quirks: presetOf(p).quirks, IdleTimeout: time.Duration(p.IdleSeconds) * time.Second}
+	preset := presetOf(p)
+	endpoint := openai.Endpoint{
+		BaseURL: p.BaseURL, Key: key, KeyVariable: PresetAt(p.BaseURL).KeyVariable, Headers: map[string]string{},
+		Anthropic: preset.api == event.MessagesAPI || p.API == event.MessagesAPI, IdleTimeout: time.Duration(p.IdleSeconds) * time.Second,
+	}
+	maps.Copy(endpoint.Headers, preset.headers)
+	for name, value := range p.Headers {
+		endpoint.Headers[http.CanonicalHeaderKey(name)] = value
+	}
 	if !isNear(p.BaseURL) {
 		endpoint.IdleTimeout = cmp.Or(endpoint.IdleTimeout, hostedIdleTimeout)
 	}
@@ -28,18 +50,19 @@ func Endpoint(p event.Provider, key string) openai.Endpoint {
 // overlay fills what top leaves unknown from below.
 func overlay(top, below event.Profile) event.Profile {
 	return event.Profile{
-		Window: cmp.Or(top.Window, below.Window),
-		Prices: cmp.Or(top.Prices, below.Prices),
-		Vision: cmp.Or(top.Vision, below.Vision),
-		Effort: cmp.Or(top.Effort, below.Effort),
-		Edits:  cmp.Or(top.Edits, below.Edits),
+		Window:    cmp.Or(top.Window, below.Window),
+		MaxOutput: cmp.Or(top.MaxOutput, below.MaxOutput),
+		Prices:    cmp.Or(top.Prices, below.Prices),
+		Vision:    cmp.Or(top.Vision, below.Vision),
+		Effort:    cmp.Or(top.Effort, below.Effort),
+		Edits:     cmp.Or(top.Edits, below.Edits),
 	}
 }
 
 // model implements llm.Model.
 type model struct {
 	provider event.Provider
-	endpoint openai.Endpoint
+	endpoint transport.Endpoint
 	name     string
 	override event.Profile
 	known    *knowledge
@@ -49,32 +72,103 @@ func (m model) Name() llm.Name { return llm.Name{Provider: m.provider.Name, Mode
 
 func (m model) Profile(ctx context.Context) llm.Profile {
 	found := m.findings(ctx)
-	profile := overlay(m.override, found.Profile)
-	profile.Window = cmp.Or(profile.Window, defaultWindow)
+	return m.profile(found, m.published(found))
+}
+
+func (m model) Prepare(ctx context.Context) llm.Profile {
+	if found := m.findings(ctx); found.Unloaded && found.Preset == ollama && m.override.Window == 0 {
+		loadOllamaModel(ctx, m.endpoint, m.name)
+	}
+	return m.Profile(ctx)
+}
+
+// published is the catalogue's entry, or empty. A server that runs the model itself has limits of its own, and no prices.
+func (m model) published(found findings) catalog.Model {
+	preset := presetOf(m.provider)
+	if preset.enlarge != "" || named(found.Preset).enlarge != "" {
+		return catalog.Model{}
+	}
+	published, _ := catalog.Find(preset.ID, cmp.Or(found.Upstream, m.name))
+	if published.Provider != preset.ID {
+		published.Retires = "" // each provider has a schedule of its own
+	}
+	return published
+}
+
+func (m model) profile(found findings, published catalog.Model) llm.Profile {
+	below := event.Profile{Window: cmp.Or(published.Window, defaultWindow), MaxOutput: published.MaxOutput, Prices: published.Prices}
+	profile := llm.Profile{Profile: overlay(overlay(m.override, found.Profile), below), Retires: cmp.Or(found.Retires, published.Retires)}
+	if published.Vision { // the list leaves it out where it is unknown, so only a refusal makes a model blind
+		profile.Vision = cmp.Or(profile.Vision, new(true))
+	}
+	if profile.Prices == published.Prices {
+		profile.LongPrices, profile.LongAbove = published.LongPrices, published.LongAbove
+	}
 	if stated := m.known.lessons.Window(); stated > 0 && found.Window == 0 {
 		profile.Window = min(profile.Window, stated)
 	}
 	profile.Edits = cmp.Or(profile.Edits, editFormat(cmp.Or(found.Upstream, m.name), profile.Window))
-	if m.api() == event.ResponsesAPI {
+	if m.api() == event.ResponsesAPI && (published.ID == "" || len(published.Efforts) > 0) {
 		profile.Effort = cmp.Or(profile.Effort, openai.DefaultEffort)
 	}
-	enlarge := cmp.Or(named(found.Preset).enlarge, "Choose a model with a larger one.")
-	if m.override.Window > 0 {
-		enlarge = "Raise the window in the model's profile or in BOTTEGA_CONTEXT_TOKENS, if the model allows."
+	if m.api() != event.ChatAPI { // the list has the whole range only for OpenAI's and Anthropic's models
+		profile.Effort = nearestEffort(profile.Effort, published.Efforts)
 	}
-	return llm.Profile{Profile: profile, Enlarge: enlarge}
+	profile.Enlarge = cmp.Or(named(found.Preset).enlarge, "Choose a model with a larger one.")
+	if m.override.Window > 0 {
+		profile.Enlarge = "Raise the window in the model's profile or in BOTTEGA_CONTEXT_TOKENS, if the model allows."
+	}
+	return profile
+}
+
+// nearestEffort is the lowest that a model takes and that is not below the wanted one, or else its highest.
+func nearestEffort(wanted string, taken []string) string {
+	if wanted == "" || len(taken) == 0 {
+		return wanted
+	}
+	for _, effort := range taken {
+		if slices.Index(Efforts, effort) >= slices.Index(Efforts, wanted) {
+			return effort
+		}
+	}
+	return taken[len(taken)-1]
 }
 
 func (m model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
-	found, endpoint := m.findings(ctx), m.endpoint
-	gateway := endpoint.Quirks.CacheMarks || named(found.Preset).quirks.CacheMarks
-	endpoint.Quirks.CacheMarks = gateway && isNamed(cmp.Or(found.Upstream, m.name), "claude")
-	wire := openai.Model{Endpoint: endpoint, Name: m.name, API: m.api(), Profile: overlay(m.override, found.Profile), Lessons: &m.known.lessons}
-	return wire.Stream(ctx, request, onDelta)
+	found := m.findings(ctx)
+	published := m.published(found)
+	profile := m.profile(found, published)
+	options := fit.Options{Name: m.name, Effort: profile.Effort, MaxOutput: m.override.MaxOutput, Quirks: m.quirks(found)}
+	switch {
+	case found.Thinking != "":
+		options.Thinking = found.Thinking
+	case published.ID != "" && len(published.Efforts) == 0 && profile.Effort == "":
+		options.Thinking = fit.NoThinking
+	case published.Provider == anthropicPreset && !published.Adaptive:
+		options.Thinking = fit.BudgetThinking
+	}
+	if m.api() == event.MessagesAPI {
+		// Some servers refuse a limit for which the window has no room. Compaction keeps a fifth of it free.
+		if options.MaxOutput = cmp.Or(profile.MaxOutput, defaultMaxOutput); request.Tokens()*3/2+options.MaxOutput > profile.Window {
+			options.MaxOutput = min(options.MaxOutput, profile.Window/5, defaultMaxOutput)
+		}
+	}
+	blind := profile.Vision != nil && !*profile.Vision
+	return fit.Model{Endpoint: m.endpoint, Options: options, API: m.api(), Adapters: adapters, Blind: blind, Lessons: &m.known.lessons}.Stream(ctx, request, onDelta)
+}
+
+// quirks are the provider's, and those of the model's family wherever it is served.
+func (m model) quirks(found findings) fit.Quirks {
+	quirks, name := presetOf(m.provider).quirks, cmp.Or(found.Upstream, m.name)
+	quirks.CacheMarks = (quirks.CacheMarks || named(found.Preset).quirks.CacheMarks) && isNamed(name, "claude")
+	quirks.PlainSchemas = quirks.PlainSchemas || isNamed(name, "gemini")
+	quirks.ShortIDs = isNamed(name, "stral", "xtral")
+	quirks.Alternate = quirks.ShortIDs
+	return quirks
 }
 
 func (m model) api() event.API {
-	return cmp.Or(m.provider.API, presetOf(m.provider).api, event.ChatAPI)
+	return cmp.Or(m.known.lessons.API(), m.provider.API, presetOf(m.provider).api, event.ChatAPI)
 }
 
 func (m model) findings(ctx context.Context) findings {

@@ -11,26 +11,29 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/fit"
 )
 
 // The presets that code refers to.
 const (
-	OpenAI     = "openai"
-	azure      = "azure"
-	openRouter = "openrouter"
-	liteLLM    = "litellm"
-	ollama     = "ollama"
-	lmStudio   = "lmstudio"
-	vLLM       = "vllm"
-	llamaCpp   = "llamacpp"
+	OpenAI          = "openai"
+	azure           = "azure"
+	anthropicPreset = "anthropic"
+	openRouter      = "openrouter"
+	liteLLM         = "litellm"
+	ollama          = "ollama"
+	lmStudio        = "lmstudio"
+	vLLM            = "vllm"
+	llamaCpp        = "llamacpp"
 )
 
 type preset struct {
 	event.Preset
 	api    event.API
-	quirks openai.Quirks
-	// enlarge says how to get a larger window.
+	quirks fit.Quirks
+	// headers go with each request, unless they come out empty.
+	headers map[string]string
+	// enlarge says how to get a larger window. Only servers that run models themselves have it.
 	enlarge string
 }
 
@@ -44,16 +47,27 @@ func local(id, name, port string) event.Preset {
 
 var presets = []preset{
 	{Preset: hosted(OpenAI, "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"), api: event.ResponsesAPI},
-	{Preset: hosted(azure, "Azure OpenAI", "https://RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY")},
-	{Preset: hosted("anthropic", "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"), quirks: openai.Quirks{AnthropicHeaders: true}},
-	{Preset: hosted("gemini", "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"), quirks: openai.Quirks{Signatures: true}},
-	{Preset: hosted(openRouter, "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"), quirks: openai.Quirks{CacheMarks: true}},
-	{Preset: hosted("deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"), quirks: openai.Quirks{Reasoning: true}},
-	{Preset: local(liteLLM, "LiteLLM", "4000"), quirks: openai.Quirks{CacheMarks: true}},
+	{Preset: hosted(azure, "Azure OpenAI", "https://RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"), api: event.ResponsesAPI},
+	{Preset: hosted(anthropicPreset, "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"), api: event.MessagesAPI,
+		headers: map[string]string{"Anthropic-Workspace-Id": "${env:ANTHROPIC_WORKSPACE_ID}"}},
+	{Preset: hosted("gemini", "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"), quirks: fit.Quirks{Signatures: true, PlainSchemas: true}},
+	{Preset: hosted(openRouter, "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"), quirks: fit.Quirks{CacheMarks: true}},
+	{Preset: hosted("deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"), quirks: fit.Quirks{Reasoning: true}},
+	{Preset: local(liteLLM, "LiteLLM", "4000"), quirks: fit.Quirks{CacheMarks: true}},
 	{Preset: local(ollama, "Ollama", "11434"), enlarge: "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more."},
 	{Preset: local(lmStudio, "LM Studio", "1234"), enlarge: "Load the model in LM Studio with a context length of 32768 or more."},
 	{Preset: local(vLLM, "vLLM", "8000"), enlarge: "Start vLLM with --max-model-len 32768 or more."},
-	{Preset: local(llamaCpp, "llama.cpp", "8080"), enlarge: "Start llama-server with --ctx-size 32768 or more."},
+	{Preset: local(llamaCpp, "llama.cpp", "9931"), enlarge: "Start llama-server with --ctx-size 32768 or more."},
+}
+
+// OlderLlamaCpp is where builds of llama.cpp listened before its default port changed.
+const OlderLlamaCpp = "http://localhost:8080/v1"
+
+// otherHosts are further places of a preset's. One that starts with a dot is the end of a name.
+var otherHosts = map[string][]string{
+	OpenAI:   {".api.openai.com"},
+	azure:    {".openai.azure.com", ".cognitiveservices.azure.com"},
+	llamaCpp: {"localhost:8080"},
 }
 
 // Presets lists the providers that Bottega knows.
@@ -79,7 +93,9 @@ func named(id string) preset {
 func PresetAt(baseURL string) event.Preset {
 	host := strings.Replace(hostOf(baseURL), "127.0.0.1:", "localhost:", 1)
 	for _, p := range presets {
-		if host == hostOf(p.BaseURL) || (p.ID == azure && strings.HasSuffix(host, ".openai.azure.com")) {
+		if host == hostOf(p.BaseURL) || slices.ContainsFunc(otherHosts[p.ID], func(other string) bool {
+			return host == other || other[0] == '.' && strings.HasSuffix(host, other)
+		}) {
 			return p.Preset
 		}
 	}

@@ -111,11 +111,15 @@ func TestAnAddressTellsItsPresetAndAPI(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://api.openai.com/v1":                "openai responses",
 		"https://api.openai.com.example.test/v1":   " chat",
-		"https://shop.openai.azure.com/openai/v1":  "azure chat",
+		"https://shop.openai.azure.com/openai/v1":  "azure responses",
+		"https://eu.api.openai.com/v1":             "openai responses",
+		"https://api.anthropic.com/v1":             "anthropic messages",
+		"http://localhost:8080/v1":                 "llamacpp chat",
+		"http://localhost:9931/v1":                 "llamacpp chat",
 		"https://example.test/api.anthropic.com/x": " chat",
 		"http://127.0.0.1:11434/v1":                "ollama chat",
 	} {
-		if got := PresetAt(address).ID + " " + string(model{provider: event.Provider{BaseURL: address}}.api()); got != want {
+		if got := PresetAt(address).ID + " " + string(model{provider: event.Provider{BaseURL: address}, known: &knowledge{}}.api()); got != want {
 			t.Errorf("%s: %q", address, got)
 		}
 	}

@@ -7,18 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"bottega/backend/internal/llm"
-)
-
-const (
-	maxRetries = 4
-	firstPause = 500 * time.Millisecond
-	// A server that asks for a longer wait is better reported than waited for.
-	maxPause = time.Minute
-	// patience is how long a model is tried again while another could answer.
-	patience = 3 * time.Second
+	"bottega/backend/internal/llm/transport"
 )
 
 // Chain is models in the order in which they are tried. It serves one turn, and stays with the
@@ -38,7 +29,14 @@ func (c *Chain) Try(ctx context.Context, report func(llm.Delta), attempt Attempt
 	var passed []string
 	for order := c.order(); ; {
 		model := c.Models[order[0]]
-		reply, err := retry(ctx, model, len(order) > 1, report, attempt)
+		var reply llm.Message
+		err := transport.Retry(ctx, len(order) > 1, func(delta llm.Delta) {
+			reply = llm.Message{Role: llm.Assistant} // what had arrived is void
+			report(delta)
+		}, func() (err error) {
+			reply, err = attempt(model)
+			return err
+		})
 		if err == nil {
 			c.at = order[0]
 			c.Health.recovered(model.Name())
@@ -84,29 +82,4 @@ func (c *Chain) StepUp() bool {
 	next := slices.IndexFunc(c.Models[c.at+1:], func(m llm.Model) bool { return !c.Health.isCooling(m.Name()) })
 	c.at += 1 + next
 	return next >= 0
-}
-
-// retry tries again after a transient failure, pausing twice as long each time.
-func retry(ctx context.Context, model llm.Model, hasNext bool, report func(llm.Delta), attempt Attempt) (llm.Message, error) {
-	began, limit := time.Now(), maxRetries
-	if hasNext {
-		limit = 1
-	}
-	for retries := 0; ; retries++ {
-		reply, err := attempt(model)
-		failure, ok := errors.AsType[*llm.Error](err)
-		if !ok || !failure.Transient || retries == limit {
-			return reply, err
-		}
-		pause := max(firstPause<<retries, failure.RetryAfter)
-		if pause > maxPause || (hasNext && time.Since(began)+pause > patience) {
-			return reply, err
-		}
-		report(llm.Delta{Retry: fmt.Sprintf("Retry %d of %d in %s: %s", retries+1, limit, pause.Round(100*time.Millisecond), failure.Message)})
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return llm.Message{Role: llm.Assistant}, ctx.Err()
-		}
-	}
 }

@@ -8,7 +8,8 @@ import (
 	"strconv"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/hosted"
+	"bottega/backend/internal/llm/transport"
 	"bottega/backend/internal/web/markdown"
 )
 
@@ -96,12 +97,12 @@ func Tavily(baseURL string, key Key) Service {
 }
 
 // Hosted is the search of a model's provider, which has the model search and sum up.
-func Hosted(endpoint openai.Endpoint, key Key, search openai.HostedSearch, model string) Service {
-	return Service{Name: search.Provider + "'s own search", BaseURL: endpoint.BaseURL, timeout: modelTimeout,
+func Hosted(endpoint transport.Endpoint, key Key, search hosted.Search, model string) Service {
+	return Service{Name: search.Provider + "'s own search", BaseURL: endpoint.Base(), timeout: modelTimeout,
 		search: func(ctx context.Context, query string) (results Results, err error) {
 			endpoint := endpoint
 			if endpoint.Key, err = key(); err == nil {
-				results.Summary, results.Links, err = endpoint.Search(ctx, search, model, query)
+				results.Summary, results.Links, err = search.Run(ctx, endpoint, model, query)
 			}
 			return results, err
 		}}

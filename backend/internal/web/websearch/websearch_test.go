@@ -8,15 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/hosted"
+	"bottega/backend/internal/llm/transport"
 )
 
 func key() (string, error) { return "secret-0123456789", nil }
 
-func hosted(preset string) func(string) Service {
-	search, _ := openai.HostedSearchOf(preset)
+func hostedBy(preset string) func(string) Service {
+	search, _ := hosted.SearchOf(preset)
 	return func(url string) Service {
-		return Hosted(openai.Endpoint{BaseURL: url, Quirks: openai.Quirks{AnthropicHeaders: preset == "anthropic"}}, key, search, "small")
+		return Hosted(transport.Endpoint{BaseURL: url, Anthropic: preset == "anthropic"}, key, search, "small")
 	}
 }
 
@@ -45,17 +46,17 @@ func TestServices(t *testing.T) {
 		{tavily, 400, `{"detail": {"error": "Query is too short, secret-0123456789."}}`, "", "Query is too short, [your key]."},
 		{Searxng, 400, `{"error": "Invalid value"}`, "", "Invalid value"},
 		{Searxng, 429, "Too Many Requests", "", "pass_ip"},
-		{hosted("anthropic"), 200, `{"content": [{"type": "web_search_tool_result", "content": {"type": "web_search_tool_result_error", "error_code": "too_many_requests"}}]}`, "", `failed ("too_many_requests")`},
+		{hostedBy("anthropic"), 200, `{"content": [{"type": "web_search_tool_result", "content": {"type": "web_search_tool_result_error", "error_code": "too_many_requests"}}]}`, "", `failed ("too_many_requests")`},
 		{tavily, 432, "", "", "used up"},
-		{hosted("openai"), 200, `{"output": [{"type": "web_search_call", "action": {"type": "search", "sources": [{"type": "url", "url": "https://b.test"}]}},
+		{hostedBy("openai"), 200, `{"output": [{"type": "web_search_call", "action": {"type": "search", "sources": [{"type": "url", "url": "https://b.test"}]}},
 			{"type": "message", "content": [{"type": "output_text", "text": "At six.", "annotations": [{"type": "url_citation", "url": "https://a.test/tides", "title": "Tides"}]}]}]}`,
 			`POST /responses;"type":"web_search";"store":false;"model":"small"`, "{At six. [{https://a.test/tides Tides } {https://b.test  }]}"},
-		{hosted("openrouter"), 200, `{"output": [{"type": "message", "content": [{"type": "output_text", "text": "From memory."}]}]}`, `"type":"openrouter:web_search"`, "cited no page"},
-		{hosted("anthropic"), 200, `{"content": [{"type": "web_search_tool_result", "content": {"type": "web_search_tool_result_error"}},
+		{hostedBy("openrouter"), 200, `{"output": [{"type": "message", "content": [{"type": "output_text", "text": "From memory."}]}]}`, `"type":"openrouter:web_search"`, "cited no page"},
+		{hostedBy("anthropic"), 200, `{"content": [{"type": "web_search_tool_result", "content": {"type": "web_search_tool_result_error"}},
 			{"type": "web_search_tool_result", "content": [{"type": "web_search_result", "url": "https://b.test", "title": "B"}]},
 			{"type": "text", "text": "At six.", "citations": [{"url": "https://a.test/tides", "title": "Tides", "cited_text": "High water"}]}]}`,
 			`POST /messages;X-Api-Key:[secret-0123456789];web_search_20250305`, "{At six. [" + tides + " {https://b.test B }]}"},
-		{hosted("openai"), 400, `{"error": {"message": "bad secret-0123456789"}}`, "", "bad [your key]"},
+		{hostedBy("openai"), 400, `{"error": {"message": "bad secret-0123456789"}}`, "", "bad [your key]"},
 	} {
 		var sent string
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -3,7 +3,7 @@ import type { ModelCall } from "../../api";
 import { Button, Segments } from "../../ui/Button";
 import { Fold } from "../../ui/Fold";
 import { count } from "../../ui/format";
-import { type Entry, splitRequest } from "./request";
+import { type Entry, splitRequest, textOf } from "./request";
 
 const maxShown = 100_000;
 const page = 60;
@@ -14,6 +14,7 @@ export function RequestView({ call: { request, change } }: { call: ModelCall }) 
   const { setup, entries } = useMemo(() => splitRequest(request), [request]);
   const [form, setForm] = useState<"text" | "json">("text");
   const [first, setFirst] = useState(Math.max(0, entries.length - page));
+  const instructions = textOf(setup.system ?? setup.instructions);
   const isNew = (n: number) => change !== undefined && n >= change.kept;
   const show = ({ text, json }: Entry) => (form === "text" && text ? text : pretty(json));
   return (
@@ -32,9 +33,9 @@ export function RequestView({ call: { request, change } }: { call: ModelCall }) 
       <Block label="setup" preview={Object.keys(setup).join(", ")} mark={change?.setup && "changed"}>
         <Text text={pretty(setup)} />
       </Block>
-      {typeof setup.instructions === "string" && (
-        <Block label="instructions" preview={setup.instructions}>
-          <Text text={setup.instructions} />
+      {instructions && (
+        <Block label={setup.system ? "system" : "instructions"} preview={instructions}>
+          <Text text={instructions} />
         </Block>
       )}
       {first > 0 && (

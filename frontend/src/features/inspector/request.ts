@@ -12,11 +12,13 @@ export interface Entry {
 
 const isObject = (value: unknown): value is Json => typeof value === "object" && value !== null;
 
-function textOf(value: unknown): string {
+export function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (Array.isArray(value)) return value.map(textOf).filter(Boolean).join("\n");
   if (!isObject(value)) return "";
-  if (value.image_url) return "[image]";
+  if (value.image_url || value.type === "image") return "[image]";
+  if (value.type === "tool_use") return `${value.name} ${JSON.stringify(value.input)}`;
+  if (value.type === "thinking") return textOf(value.thinking);
   if (value.name) return `${value.name} ${textOf(value.arguments ?? value.input)}`;
   return textOf([value.text, value.content, value.output, value.summary, value.function, value.tool_calls]);
 }

@@ -24,10 +24,11 @@ const visions: [string, string][] = [
 /** A profile as the form holds it. An empty field overrides nothing. */
 type Draft = Record<keyof Prices | Exclude<keyof Profile, "prices">, string>;
 
-function toDraft({ window, prices, vision, effort, edits }: Profile): Draft {
+function toDraft({ window, max_output, prices, vision, effort, edits }: Profile): Draft {
   const text = (value: unknown) => String(value ?? "");
   return {
     window: text(window),
+    max_output: text(max_output),
     input: text(prices?.input),
     output: text(prices?.output),
     cache_read: text(prices?.cache_read),
@@ -45,8 +46,11 @@ function toProfile(draft: Draft): Profile {
     throw new Error("Give the prices of both input and output, or no price at all");
   }
   if (!/^\s*\d{0,9}\s*$/.test(draft.window)) throw new Error("The window must be a number of tokens, such as 32768");
+  if (!/^\s*\d{0,9}\s*$/.test(draft.max_output))
+    throw new Error("The output limit must be a number of tokens, such as 8192");
   return {
     window: Number(draft.window) || undefined,
+    max_output: Number(draft.max_output) || undefined,
     prices: priced ? { input, output, cache_read, cache_write } : undefined,
     vision: draft.vision ? draft.vision === "true" : undefined,
     effort: draft.effort || undefined,
@@ -86,6 +90,9 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
       <div className="field-columns">
         <Field label="Window, in tokens">
           <Input label="Window" placeholder={inForce.window} {...bind("window")} />
+        </Field>
+        <Field label="Output limit, in tokens">
+          <Input label="Output limit" placeholder={inForce.max_output || "Unknown"} {...bind("max_output")} />
         </Field>
         <Field label="Edits">
           <Choice label="Edits" options={automatic("edits", editFormats)} {...bind("edits")} />

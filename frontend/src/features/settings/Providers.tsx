@@ -11,6 +11,7 @@ const apis: [API | "", string][] = [
   ["", "Automatic"],
   ["chat", "Chat Completions"],
   ["responses", "Responses"],
+  ["messages", "Messages"],
 ];
 
 export function Providers() {

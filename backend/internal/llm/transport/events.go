@@ -1,13 +1,15 @@
-package openai
+package transport
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 )
 
-const maxEvent = 32 << 20
+// maxEvent allows for the last event of the Responses API, which repeats the whole reply.
+const maxEvent = 2 * maxReply
 
 // eventStream rewrites server-sent events into the one form that go-openai reads reliably:
 // a single data line for each, with no comments between them.
@@ -31,7 +33,6 @@ func (s *eventStream) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		s.done = string(data) == "[DONE]"
 		// The space inside the brace keeps the library from taking an error event for itself.
 		if rest, isObject := bytes.CutPrefix(data, []byte("{")); isObject {
 			data = append([]byte("{ "), rest...)
@@ -41,6 +42,15 @@ func (s *eventStream) Read(p []byte) (int, error) {
 	n := copy(p, s.pending)
 	s.pending = s.pending[n:]
 	return n, nil
+}
+
+// RecvRaw implements Events.
+func (s *eventStream) RecvRaw() ([]byte, error) {
+	data, err := s.next()
+	if s.done {
+		return nil, io.EOF
+	}
+	return data, err
 }
 
 // next joins data lines until they are whole. A reply that is plain JSON counts as one event.
@@ -55,9 +65,11 @@ func (s *eventStream) next() ([]byte, error) {
 		case isData || plain:
 			data = append(data, bytes.TrimSpace(payload)...)
 			if len(data) > maxEvent {
-				return nil, bufio.ErrTooLong
+				return nil, overBytes("one event", maxEvent)
 			}
-			if string(data) == "[DONE]" || (bytes.HasSuffix(data, []byte("}")) && json.Valid(data)) {
+			// An event of many lines is not checked after each, which would take quadratic time.
+			mayEnd := bytes.HasSuffix(data, []byte("}")) && len(data)-len(payload) < maxErrorBody
+			if s.done = string(data) == "[DONE]"; s.done || mayEnd && json.Valid(data) {
 				return data, nil
 			}
 		case len(line) == 0 && bytes.HasPrefix(data, []byte("{")):
@@ -66,8 +78,13 @@ func (s *eventStream) next() ([]byte, error) {
 			data = nil // a keep-alive such as "data: ping"
 		}
 	}
-	if err := s.lines.Err(); err != nil {
+	switch err := s.lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, overBytes("one event", maxEvent)
+	case err != nil:
 		return nil, err
+	case json.Valid(data):
+		return data, nil
 	}
 	return nil, io.EOF
 }

@@ -13,7 +13,8 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/atomicfile"
 	"bottega/backend/internal/llm"
-	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/transport"
 )
 
 // How long an endpoint's word holds.
@@ -36,10 +37,10 @@ func (c *Catalog) Model(p event.Provider, key, name string, override event.Profi
 	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, p.BaseURL, p.Preset, p.API, name)))
 	fresh := &knowledge{lifetime: nearLifetime}
 	if !isNear(p.BaseURL) {
-		fresh = &knowledge{lifetime: hostedLifetime, file: filepath.Join(c.CacheDir, "profiles-v1", id[:24]+".json")}
+		fresh = &knowledge{lifetime: hostedLifetime, file: filepath.Join(c.CacheDir, "profiles-v2", id[:24]+".json")}
 	}
 	known, _ := c.known.LoadOrStore(id, fresh)
-	return model{provider: p, endpoint: Endpoint(p, key), name: name, override: overlay(override, p.Profiles[name]), known: known.(*knowledge)}
+	return model{provider: p, endpoint: transport.Endpoint(Endpoint(p, key)), name: name, override: overlay(override, p.Profiles[name]), known: known.(*knowledge)}
 }
 
 // Forget drops what this process has found out, after the settings have changed.
@@ -47,7 +48,7 @@ func (c *Catalog) Forget() { c.known.Clear() }
 
 // knowledge is what has been found out about one model.
 type knowledge struct {
-	lessons  openai.Lessons
+	lessons  fit.Lessons
 	lifetime time.Duration
 	file     string
 
@@ -69,7 +70,8 @@ func (k *knowledge) findings(ctx context.Context, ask func() (findings, bool)) f
 	case ctx.Err() != nil: // the user has stopped, and the endpoint is not to blame
 	case !answered:
 		k.expires = time.Now().Add(min(k.lifetime, silenceLifetime))
-	case found.Unloaded:
+	case found.Unloaded: // it will most likely come back with the window that it had
+		found.Window = k.found.Window
 		k.found = found
 	default:
 		k.found, k.expires = found, time.Now().Add(k.lifetime)

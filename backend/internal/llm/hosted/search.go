@@ -1,4 +1,5 @@
-package openai
+// Package hosted uses the web search that a provider runs for its models.
+package hosted
 
 import (
 	"context"
@@ -8,20 +9,24 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/anthropic"
+	"bottega/backend/internal/llm/fit"
+	"bottega/backend/internal/llm/openai"
+	"bottega/backend/internal/llm/transport"
 )
 
 const searchRequest = "Search the web for the query below. Reply with a brief summary of what the best pages say, and cite each.\n\n"
 
-// HostedSearch is a web search that a provider runs for its models.
-type HostedSearch struct {
+// Search is a web search that a provider runs for its models.
+type Search struct {
 	Provider string
 	// tool is its type in the Responses API. Anthropic's is in its own Messages API alone.
 	tool string
 }
 
-// HostedSearchOf finds the search of a provider by its preset.
-func HostedSearchOf(preset string) (search HostedSearch, found bool) {
-	search, found = map[string]HostedSearch{
+// SearchOf finds the search of a provider by its preset.
+func SearchOf(preset string) (search Search, found bool) {
+	search, found = map[string]Search{
 		"openai":     {"OpenAI", "web_search"},
 		"azure":      {"Azure OpenAI", "web_search"},
 		"openrouter": {"OpenRouter", "openrouter:web_search"},
@@ -30,18 +35,18 @@ func HostedSearchOf(preset string) (search HostedSearch, found bool) {
 	return search, found
 }
 
-// Search has a model search the web, and gives what it wrote and the pages, those that it cited first.
-func (e Endpoint) Search(ctx context.Context, search HostedSearch, model, query string) (summary string, links []event.WebLink, err error) {
+// Run has a model search the web, and gives what it wrote and the pages, those that it cited first.
+func (search Search) Run(ctx context.Context, e transport.Endpoint, model, query string) (summary string, links []event.WebLink, err error) {
 	prompt := searchRequest + query
 	var record *llm.Exchange
 	var found findings
 	if search.tool == "" {
-		record, found = e.searchMessages(ctx, model, prompt)
+		record, found = searchMessages(ctx, e, model, prompt)
 	} else {
-		record, found = e.searchResponses(ctx, search.tool, model, prompt)
+		record, found = searchResponses(ctx, e, search.tool, model, prompt)
 	}
 	record.Reply.Text = found.summary
-	e.report(ctx, prompt, record)
+	e.Report(ctx, prompt, record)
 	switch links = linksOf(append(found.cited, found.read...)); {
 	case record.Err != nil:
 		return "", nil, record.Err
@@ -77,8 +82,8 @@ func linksOf(sources []source) (links []event.WebLink) {
 	return links
 }
 
-func (e Endpoint) searchResponses(ctx context.Context, tool, model, prompt string) (_ *llm.Exchange, found findings) {
-	request := object{"model": model, "input": prompt, "store": false, "tools": []object{{"type": tool}}}
+func searchResponses(ctx context.Context, e transport.Endpoint, tool, model, prompt string) (_ *llm.Exchange, found findings) {
+	request := fit.Object{"model": model, "input": prompt, "store": false, "tools": []fit.Object{{"type": tool}}}
 	if tool == "web_search" {
 		request["tool_choice"], request["include"] = "required", []string{"web_search_call.action.sources"}
 	}
@@ -91,7 +96,9 @@ func (e Endpoint) searchResponses(ctx context.Context, tool, model, prompt strin
 			}
 		}
 	}
-	record, _ := e.post(ctx, event.ResponsesAPI, request, &reply)
+	call := e.Begin(event.ResponsesAPI)
+	record := call.End(ctx, call.Fetch(ctx, e.Base()+"/responses", fit.Quote(request), &reply))
+	openai.Count(record)
 	for _, item := range reply.Output {
 		found.read = append(found.read, item.Action.Sources...)
 		for _, part := range item.Content {
@@ -103,8 +110,10 @@ func (e Endpoint) searchResponses(ctx context.Context, tool, model, prompt strin
 	return record, found
 }
 
-func (e Endpoint) searchMessages(ctx context.Context, model, prompt string) (_ *llm.Exchange, found findings) {
+func searchMessages(ctx context.Context, e transport.Endpoint, model, prompt string) (_ *llm.Exchange, found findings) {
 	var reply struct {
+		Model   string
+		Usage   anthropic.Usage
 		Content []struct {
 			Text      string
 			Citations []source
@@ -112,10 +121,13 @@ func (e Endpoint) searchMessages(ctx context.Context, model, prompt string) (_ *
 			Content json.RawMessage
 		}
 	}
-	record, _ := e.post(ctx, event.MessagesAPI, object{
-		"model": model, "max_tokens": 2048, "messages": []object{{"role": "user", "content": prompt}},
-		"tools": []object{{"type": "web_search_20250305", "name": "web_search", "max_uses": 3}},
-	}, &reply)
+	request := fit.Object{
+		"model": model, "max_tokens": 2048, "messages": []fit.Object{{"role": "user", "content": []fit.Object{{"type": "text", "text": prompt}}}},
+		"tools": []fit.Object{{"type": "web_search_20250305", "name": "web_search", "max_uses": 3}},
+	}
+	call := e.Begin(event.MessagesAPI)
+	record := call.End(ctx, call.Fetch(ctx, e.Base()+"/messages", fit.Quote(request), &reply))
+	record.AnsweredBy, record.Usage = reply.Model, reply.Usage.Tokens()
 	for _, block := range reply.Content {
 		var results []source
 		var failure struct {

@@ -1,0 +1,138 @@
+// Package fit makes a request suit the model that gets it, and changes it when the server refuses a part of it.
+package fit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http/httptrace"
+	"sync"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/transport"
+)
+
+// Adapter makes one call in one API.
+type Adapter func(context.Context, *transport.Call, *Request, func(llm.Delta)) (llm.Message, *llm.Exchange)
+
+// Model is a model behind an endpoint.
+type Model struct {
+	Endpoint transport.Endpoint
+	Options
+	API      event.API
+	Adapters map[event.API]Adapter
+	// Blind is set for a model that is known to take no images.
+	Blind   bool
+	Lessons *Lessons
+}
+
+// Options are what a request says besides the conversation.
+type Options struct {
+	Name, Effort string
+	// MaxOutput is the limit of a reply, or 0 to leave it to the server.
+	MaxOutput int
+	Thinking  Thinking
+	Quirks    Quirks
+}
+
+// Thinking is how a model of the Messages API is asked to think.
+type Thinking string
+
+// The kinds of thinking. A model of which nothing is known is taken to be adaptive.
+const (
+	AdaptiveThinking Thinking = "adaptive"
+	BudgetThinking   Thinking = "budget"
+	NoThinking       Thinking = "none"
+)
+
+// Quirks are what a model is known to want beyond the common protocol. Odd streams need no
+// entry here: they are read tolerantly, whoever sends them.
+type Quirks struct {
+	// CacheMarks ask for Anthropic's prompt caching, which gateways pass on.
+	CacheMarks bool
+	// Signatures are needed on the tool calls in a history, by Gemini.
+	Signatures bool
+	// PlainSchemas have only the names and types of argument that Gemini documents.
+	PlainSchemas bool
+	// Reasoning is needed beside the tool calls in a history, by DeepSeek.
+	Reasoning bool
+	// Alternate and ShortIDs are for Mistral's templates, where user and assistant take turns and a call's id has nine letters or digits.
+	Alternate, ShortIDs bool
+}
+
+// Lessons are what a server's refusals have shown about a model. They are safe for concurrent use.
+type Lessons struct {
+	mu     sync.Mutex
+	traits traits
+	window int
+}
+
+// traits hold for every request to a model.
+type traits struct {
+	refused   Extra
+	api       event.API
+	maxOutput int
+}
+
+// Window is the size that the server gave when a request did not fit, or 0.
+func (l *Lessons) Window() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.window
+}
+
+// API is the one to which the server has sent us, if it has.
+func (l *Lessons) API() event.API { return l.known().api }
+
+func (l *Lessons) known() traits {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.traits
+}
+
+func (l *Lessons) learn(shown traits, window int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.traits = traits{l.traits.refused | shown.refused, cmp.Or(shown.api, l.traits.api), cmp.Or(shown.maxOutput, l.traits.maxOutput)}
+	l.window = cmp.Or(window, l.window)
+}
+
+// Stream sends a request, and sends it again for as long as a refusal shows how to change it.
+// A change is remembered only once it has worked.
+func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
+	if request.OnSent != nil {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { request.OnSent() }})
+	}
+	for changes := (changes{traits: m.Lessons.known()}); ; {
+		fitted := m.fit(request, changes)
+		message, record := m.Adapters[fitted.api](ctx, m.Endpoint.Begin(fitted.api), fitted, onDelta)
+		onDelta(llm.Delta{Exchange: record})
+		message.Author, message.Scale = fitted.author, float64(record.Usage.Input)/float64(max(request.Tokens(), 1))
+		if record.Err == nil {
+			m.Lessons.learn(changes.traits, 0)
+			if changes.omitted.Reasoning || len(changes.omitted.Images) > 0 {
+				message.Omitted = &changes.omitted
+			}
+			message.Calls = fitted.renamed.restore(message.Calls)
+			return message, nil
+		}
+		refusal := refusalOf(record.Err)
+		if refusal == nil {
+			return message, record.Err
+		}
+		m.Lessons.learn(traits{}, refusal.StatedWindow())
+		reason := changes.answer(refusal, fitted)
+		if reason == "" {
+			return message, record.Err
+		}
+		onDelta(llm.Delta{Retry: m.Name + " " + reason + "."})
+	}
+}
+
+func refusalOf(err error) (refusal *transport.Refusal) {
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		refusal, _ = errors.AsType[*transport.Refusal](failure.Cause)
+	}
+	return refusal
+}

@@ -1,0 +1,118 @@
+package fit
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/llm"
+	"bottega/backend/internal/llm/transport"
+)
+
+// Extra is a part of a request, or a liberty that it takes, which a model can do without.
+type Extra uint32
+
+// The extras.
+const (
+	ReasoningSummary Extra = 1 << iota
+	ReasoningEffort
+	ThinkingOption
+	Grammars
+	StreamedUsage
+	CacheMarks
+	anyImages
+	replayedData
+	freeRoles
+	longIDs
+)
+
+// extras are told by the words of the server that turns one down. The first that fits counts.
+var extras = []struct {
+	extra Extra
+	name  string
+	words []string
+}{
+	{freeRoles, "two messages in a row from one side", []string{"must alternate", "should alternate", "after role", "expected last role", "successive user"}},
+	{longIDs, "the ids of earlier tool calls", []string{"tool call id", "tool_call_id", "tool_use.id", "].id'", ".call_id"}},
+	{ReasoningSummary, "reasoning summaries", []string{"reasoning.summary", "reasoning summar", ".display"}},
+	{replayedData, "earlier reasoning", []string{"encrypted content", "encrypted_content", "reasoning_content", "reasoning_details", "thinking_blocks", "'reasoning'", "extra_content"}},
+	{ThinkingOption, "the option to think", []string{"thinking"}},
+	{ReasoningEffort, "a reasoning effort", []string{"reasoning", "effort", "output_config", "encrypted content", "does not support thinking"}},
+	{Grammars, "tools with a grammar", []string{"custom", "grammar"}},
+	{StreamedUsage, "a request for token counts", []string{"stream_options", "include_usage"}},
+	{CacheMarks, "cache marks", []string{"cache_control"}},
+}
+
+// changes are how a request differs from the conversation, after the refusals so far.
+type changes struct {
+	traits
+	// omitted holds for this conversation alone.
+	omitted llm.Omitted
+	moved   bool
+	suspects
+}
+
+// answer makes the change that a refusal calls for, and says why. It gives "" if no change would help.
+// No change can be made twice, so a request is sent a bounded number of times.
+func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason string) {
+	invalid := refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity
+	if api := otherAPI(refusal, sent.api); api != "" && !c.moved && (invalid || refusal.Status == http.StatusNotFound) {
+		c.api, c.moved = api, true
+		return fmt.Sprintf("needs the %s API, so the request goes there", api)
+	}
+	if reason = c.answerImages(refusal, sent); reason != "" || refusal.Overflows() {
+		return reason
+	}
+	if limit := statedOutputLimit(refusal); invalid && 0 < limit && limit < sent.MaxOutput {
+		c.maxOutput = limit
+		return fmt.Sprintf("writes at most %d tokens, so the request goes again with that limit", limit)
+	}
+	if invalid && sent.sent&replayedData != 0 && refusal.Mentions(staleReasoning...) {
+		c.omitted.Reasoning = true
+		return "refused its earlier reasoning, so the request goes again without it"
+	}
+	possible := sent.sent
+	if refusal.Status == http.StatusInternalServerError { // as which llama.cpp reports its template's objections
+		possible &= freeRoles | longIDs
+	} else if !invalid {
+		return ""
+	}
+	for _, each := range extras {
+		if possible&each.extra != 0 && refusal.Mentions(each.words...) {
+			c.refused |= each.extra
+			return "does not take " + each.name + ", so the request is changed and goes again"
+		}
+	}
+	return ""
+}
+
+// staleReasoning are the words for reasoning that was good once, as before a compaction or with another key.
+var staleReasoning = []string{
+	"signature", "thinking block", "thinking` block", "different conversation", "invalid_encrypted_content", "could not be verified", "could not be decrypted",
+}
+
+// otherAPI is the API that a refusal points to. Azure serves some makers' models in Chat Completions alone.
+func otherAPI(refusal *transport.Refusal, api event.API) event.API {
+	switch said := strings.ReplaceAll(strings.ToLower(refusal.Said()), "v1/", "/"); {
+	case api == event.ChatAPI && (strings.Contains(said, "/responses") || strings.Contains(said, "responses api")):
+		return event.ResponsesAPI
+	case api == event.ResponsesAPI && refusal.Mentions("model not supported", "operation is unsupported", "not supported with the responses api", "not supported by responses api"):
+		return event.ChatAPI
+	}
+	return ""
+}
+
+var outputLimitPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`max_(?:\w+_)?tokens.*?(?:> |<= ?|at most |equal to |limit of |\[1, )\W?(\d{3,7})\b`)
+})
+
+func statedOutputLimit(refusal *transport.Refusal) (limit int) {
+	if found := outputLimitPattern().FindStringSubmatch(refusal.Said()); found != nil {
+		limit, _ = strconv.Atoi(found[1]) // they are digits
+	}
+	return limit
+}
