@@ -61,12 +61,15 @@ type Loop struct {
 	fumbles fumbles
 	silence silence
 	repeats repeats
+	// flaws counts the unusable replies in a row.
+	flaws int
 }
 
-// Run extends the history until a reply calls no tool, and returns that reply's text.
+// Run extends the history until a sound reply calls no tool, and returns that reply's text.
 // However it ends, every call that it recorded has a result.
 func (l *Loop) Run(ctx context.Context) (string, error) {
-	l.silence, l.repeats = 0, repeats{}
+	l.silence, l.repeats, l.flaws = 0, repeats{}, 0
+	answer := ""
 	for ctx.Err() == nil {
 		if reminders := slices.Concat(l.Host.Reminders(), l.silence.reminders(), l.repeats.reminders()); len(reminders) > 0 {
 			if err := l.record(llm.Message{Role: llm.User, Text: Remind(reminders)}); err != nil {
@@ -79,8 +82,18 @@ func (l *Loop) Run(ctx context.Context) (string, error) {
 				return "", err
 			}
 		}
-		if failure != nil || len(reply.Calls) == 0 {
+		if failure != nil {
 			return reply.Text, failure
+		}
+		found := l.flawOf(reply)
+		if answer = joined(answer, reply, found); found != (flaw{}) {
+			if err := l.askAgain(reply, found); err != nil {
+				return "", err
+			}
+			continue
+		}
+		if l.flaws = 0; len(reply.Calls) == 0 {
+			return answer, nil
 		}
 		if l.Role == "" {
 			l.silence.note(reply)
