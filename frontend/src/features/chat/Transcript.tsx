@@ -17,6 +17,7 @@ import { ToolCard } from "./ToolCard";
 import { TurnFooter } from "./TurnFooter";
 import { UserMessage } from "./UserMessage";
 import { useFollowEnd } from "./useFollowEnd";
+import { Working } from "./Working";
 
 interface Props {
   chat: string;
@@ -113,7 +114,7 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
           })}
           {running && !toolIsActive && (
             <div className="row dim">
-              <Spinner /> Working
+              <Spinner /> <Working key={last?.id} retryAt={last?.retry_at_ms} />
             </div>
           )}
         </div>
