@@ -21,8 +21,12 @@ func (h chatHost) Brief() brief.Source {
 	h.briefer.skillsOpened.Do(func() {
 		h.guard.gate.Readable = slices.Concat(h.guard.gate.Readable, library.Readable())
 	})
+	canSearch := func() bool {
+		_, err := h.home.searchService()
+		return err == nil
+	}
 	return brief.Source{
-		Workspace: h.files, Library: library, Terminals: h.terminals, TerminalsDir: h.terminalsDir(),
+		Workspace: h.files, Library: library, Terminals: h.terminals, TerminalsDir: h.terminalsDir(), CanSearch: canSearch,
 		Upload: h.uploaded, Picture: fitPicture, Warn: h.guard.warn, Lints: h.describeLints, Mcp: mcpBriefer{h.Workspace, sync.OnceFunc(h.mcp.Reload)},
 	}
 }

@@ -24,7 +24,7 @@ func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
 	r.write(".cursorignore", "secret.go\n")
 	r.write("notes.rb", "")
 	r.turn("Check it")
-	r.expect(r.model.Last().Results()[0], "Error: could not check main.go", "until this folder is trusted", "Problems pane")
+	r.expect(r.model.Last().Results()[0], "Error: no file was checked.\nCould not check main.go", "until this folder is trusted", "Problems pane")
 
 	r.must(r.TrustLanguages(true))
 	r.model.Add(
@@ -59,7 +59,7 @@ func TestAServerThatTheAgentWroteCannotLeaveTheSandbox(t *testing.T) {
 	r.write("a.py", "")
 	r.must(r.TrustLanguages(true))
 	r.turn("Check it")
-	r.expect(r.model.Last().Results()[0], "Error: could not check a.py: pyright ended with exit code", "npm install -g pyright")
+	r.expect(r.model.Last().Results()[0], "Error: no file was checked.\nCould not check a.py: pyright ended with exit code", "npm install -g pyright")
 	if _, err := os.Stat(outside); err == nil || r.content("ran") == "absent" {
 		t.Errorf("it should run, and write nothing outside: %v", err)
 	}

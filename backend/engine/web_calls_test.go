@@ -13,6 +13,7 @@ import (
 )
 
 func TestToolsKeepTheFirstDayAndALaterOneComesAsNews(t *testing.T) {
+	t.Setenv("BOTTEGA_SEARXNG_URL", "http://searxng.test") // which is never called
 	r := newRig(t, event.ApproveAll)
 	r.turn("Hello.")
 	today := time.Now().Format("Monday 2006-01-02")

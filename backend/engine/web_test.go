@@ -95,7 +95,7 @@ func TestTheSearchServiceFollowsTheSettingsAndItsKeyStaysOurs(t *testing.T) {
 	r.turn("Search.")
 	r.expect(r.model.Last().Results()[0], "key=.")
 	r.expect(r.model.Last().Results()[1], "Error: no search service", "BOTTEGA_SEARXNG_URL")
-	r.expect(r.model.Last().Body, "Today's date is ")
+	r.expect(r.model.Last().From("user"), "Web search: not set up")
 }
 
 func TestAnImageGoesToReviewAndReplacesNothing(t *testing.T) {

@@ -36,14 +36,10 @@ type kit struct {
 func newKit(model llm.Name, profile llm.Profile, tools []tool.Tool, role string) kit {
 	k := kit{model: model, profile: profile}
 	small := k.small()
-	k.system = prompt.System(small, profile.Edits)
-	if role != "" {
-		k.system = prompt.Subagent(role, small, profile.Edits)
-	}
 	for _, t := range tools {
 		spec := t.Spec
 		switch format, edits := editTools[spec.Name]; {
-		case edits && format != profile.Edits:
+		case t.Unlisted, edits && format != profile.Edits:
 			continue
 		case edits || !small:
 		case slices.Contains(basicTools, spec.Name) || strings.HasPrefix(spec.Name, tool.BrowserPrefix):
@@ -56,6 +52,10 @@ func newKit(model llm.Name, profile llm.Profile, tools []tool.Tool, role string)
 		}
 		spec.Description = prompt.Reword(spec.Description, profile.Edits)
 		k.tools = append(k.tools, spec)
+	}
+	k.system = prompt.System(small, profile.Edits)
+	if role != "" {
+		k.system = prompt.Subagent(role, small, profile.Edits, k.names())
 	}
 	return k
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -12,6 +13,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent"
+	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/chat/trace"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
@@ -65,6 +67,10 @@ func (t *turn) equip() {
 	t.trace, t.bill = t.set.tracer.Begin(t.root().id), &bill{}
 	t.loop.Models, t.loop.Side = t.chain(purpose, t.models.Agent), t.chain(event.SummaryCall, t.models.Side)
 	t.loop.Tools, t.loop.Host = t.tools(), t
+	unlisted := brief.Unlisted(t.loop.History)
+	for n, offered := range t.loop.Tools {
+		t.loop.Tools[n].Unlisted = slices.Contains(unlisted, offered.Spec.Name)
+	}
 }
 
 // run does the work, and shows and stores how it ended.

@@ -25,7 +25,7 @@ type Prompt struct {
 }
 
 func (s Source) mcpServers(context.Context) Part {
-	part := Part{tag: "mcp_servers"}
+	part := Part{tag: mcpTag}
 	if s.Mcp == nil {
 		return part
 	}

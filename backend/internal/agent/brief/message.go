@@ -14,7 +14,12 @@ import (
 // Compose makes the message that follows a history: what is new, what the user named, and then their words.
 func (s Source) Compose(ctx context.Context, history []llm.Message, message event.Message, named Expansion, reminders []string) llm.Message {
 	telling := Telling{History: history}
-	setting, scene := telling.News(s.Setting(ctx)...), telling.News(s.scene(message.Editor)...)
+	parts := s.Setting(ctx)
+	if len(history) == 0 {
+		parts = slices.Insert(parts, 1, s.listing())
+	}
+	s.warnOfLateServices(history, parts)
+	setting, scene := telling.News(parts...), telling.News(s.scene(message.Editor)...)
 	var keep llm.Keep
 	if len(history) == 0 {
 		keep.Setting = join(setting)

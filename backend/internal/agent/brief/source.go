@@ -23,6 +23,8 @@ type Source struct {
 	Lints func() string
 	// Mcp, if set, has the MCP servers.
 	Mcp Mcp
+	// CanSearch reports whether a web search service is set up.
+	CanSearch func() bool
 	// Upload gives the bytes of a pasted or dropped file.
 	Upload func(event.Upload) ([]byte, error)
 	// Picture makes an image fit for a model. It gives nil for data that is no image.

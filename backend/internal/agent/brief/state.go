@@ -55,13 +55,17 @@ func (s Source) lints() Part {
 }
 
 func (s Source) place() Part {
-	return Part{tag: "workspace", body: strings.Join([]string{
+	lines := []string{
 		"OS: " + runtime.GOOS + " (" + runtime.GOARCH + ")",
 		"Shell: " + shells.Agent().Describe(),
 		"Workspace root: " + prompt.Name(s.Workspace.Root()),
 		"Terminals folder: " + s.TerminalsDir,
 		dateLabel + today(),
-	}, "\n")}
+	}
+	if !s.CanSearch() {
+		lines = append(lines, noWebSearch)
+	}
+	return Part{tag: "workspace", body: strings.Join(lines, "\n")}
 }
 
 func today() string { return time.Now().Format("Monday 2006-01-02") }

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
 
 	"bottega/backend/event"
@@ -8,9 +9,6 @@ import (
 
 // ModeLead opens the guidance of every mode.
 const ModeLead = "You are now in "
-
-// subagentOrder is what a subagent keeps of the full prompt.
-var subagentOrder = []string{"system-communication", "safety", "tool_calling", "making_code_changes", "terminal_files_information"}
 
 // Mode tells the model how to work in a mode. It goes in a reminder, so that the system prompt stays the same.
 func Mode(mode event.Mode) string {
@@ -21,10 +19,24 @@ func Mode(mode event.Mode) string {
 func Role(name string) string { return read("roles/" + name) }
 
 // Subagent is the system prompt of a subagent with these instructions, which come last and word for word.
-func Subagent(role string, brief bool, edits event.EditFormat) string {
-	shared := join("sections/", subagentOrder)
-	if brief {
-		shared = join("brief/", []string{"safety"})
+// Of the full prompt it has only what concerns its tools.
+func Subagent(role string, brief bool, edits event.EditFormat, tools []string) string {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(tools, name) })
+	}
+	shared := join("brief/", []string{"safety"})
+	if !brief {
+		order := []string{"system-communication", "safety", "tool_calling"}
+		if has("EditNotebook") { // a subagent that only runs commands keeps an editor, to type into terminals
+			order = append(order, "making_code_changes")
+		}
+		if has("Shell") && has("ApplyPatch", "Write") {
+			order = append(order, "terminal_files_information")
+		}
+		if has("CallMcpTool") {
+			order = append(order, "mcp_file_system")
+		}
+		shared = join("sections/", order)
 	}
 	return strings.Join([]string{Tagged("identity", Role("subagent")), Reword(shared, edits), Tagged("role", role)}, "\n\n")
 }

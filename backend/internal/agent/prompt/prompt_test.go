@@ -36,3 +36,13 @@ func TestCommentsCarryFileLinesAndText(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestASubagentHearsOnlyOfItsOwnTools(t *testing.T) {
+	reader := Subagent("Look.", false, event.PatchEdits, []string{"Read", "Grep", "Glob"})
+	writer := Subagent("Work.", false, event.PatchEdits, []string{"Read", "Shell", "ApplyPatch", "EditNotebook", "CallMcpTool"})
+	for _, word := range []string{"ApplyPatch", "<making_code_changes>", "<terminal_files_information>", "CallMcpTool"} {
+		if strings.Contains(reader, word) || !strings.Contains(writer, word) {
+			t.Errorf("%s should be in the writer's prompt alone", word)
+		}
+	}
+}

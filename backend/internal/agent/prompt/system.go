@@ -15,7 +15,7 @@ var sections embed.FS
 var (
 	fullOrder = []string{
 		"identity", "persistence", "system-communication", "safety", "tool_calling", "making_code_changes",
-		"terminal_files_information", "task_management", "subagents", "mcp_file_system", "mode_selection",
+		"terminal_files_information", "task_management", "mcp_file_system", "mode_selection",
 		"user_updates_spec", "tone_and_style", "markdown_spec", "citing_code",
 	}
 	briefOrder = []string{"identity", "safety", "tool_calling"}

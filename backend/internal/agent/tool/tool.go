@@ -93,6 +93,8 @@ type Call struct {
 // Tool is something that the model can call.
 type Tool struct {
 	Spec llm.ToolSpec
+	// Unlisted keeps a tool that has nothing to work with out of requests. A call to it is still answered.
+	Unlisted bool
 	// Prepare runs before the gate, so it must neither change anything nor reveal what a file holds.
 	Prepare func(arguments string) (Call, error)
 }
@@ -124,7 +126,7 @@ func schemaOf[A any](name string) (*jsonschema.Schema, json.RawMessage) {
 	if err != nil {
 		panic(fmt.Sprintf("arguments of %s: %v", name, err))
 	}
-	dropNullTypes(schema)
+	simplify(schema)
 	parameters, err := json.Marshal(schema)
 	if err != nil {
 		panic(fmt.Sprintf("arguments of %s: %v", name, err))
@@ -132,15 +134,19 @@ func schemaOf[A any](name string) (*jsonschema.Schema, json.RawMessage) {
 	return schema, parameters
 }
 
-// dropNullTypes turns ["null", T] into T, because several providers refuse a list of types.
-func dropNullTypes(schema *jsonschema.Schema) {
+// simplify turns ["null", T] into T, because several providers refuse a list of types. It leaves out
+// the ban on other properties, which costs tokens and is enforced when a call is prepared.
+func simplify(schema *jsonschema.Schema) {
+	if len(schema.Properties) > 0 {
+		schema.AdditionalProperties = nil
+	}
 	if len(schema.Types) == 2 && schema.Types[0] == "null" {
 		schema.Type, schema.Types = schema.Types[1], nil
 	}
 	for _, property := range schema.Properties {
-		dropNullTypes(property)
+		simplify(property)
 	}
 	if schema.Items != nil {
-		dropNullTypes(schema.Items)
+		simplify(schema.Items)
 	}
 }

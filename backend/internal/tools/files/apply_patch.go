@@ -23,7 +23,7 @@ import (
 var applyPatchDescription string
 
 type applyPatchArgs struct {
-	Patch string `json:"patch" jsonschema:"The whole patch, from *** Begin Patch to *** End Patch."`
+	Patch string `json:"patch"`
 }
 
 // ApplyPatch is the tool that adds, changes, moves and deletes files, and types into terminals.

@@ -11,7 +11,7 @@ import (
 var deleteDescription string
 
 type deleteArgs struct {
-	Path string `json:"path" jsonschema:"Absolute, or relative to the workspace root."`
+	Path string `json:"path"`
 }
 
 // Delete is the tool that removes a file or a link, or ends a terminal.

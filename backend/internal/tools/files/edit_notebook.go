@@ -21,12 +21,12 @@ const (
 )
 
 type cellEdit struct {
-	Path     string `json:"target_notebook" jsonschema:"Absolute, or relative to the workspace root."`
-	Index    int    `json:"cell_idx" jsonschema:"The cell's number, from 0."`
-	IsNew    bool   `json:"is_new_cell" jsonschema:"True inserts a cell there; false edits the one that is there."`
-	Language string `json:"cell_language" jsonschema:"For a new cell: markdown, raw, or the code's language, such as python."`
-	Old      string `json:"old_string" jsonschema:"The text to replace. Empty for a new or an empty cell."`
-	New      string `json:"new_string" jsonschema:"What replaces it, or the source of the new cell."`
+	Path     string `json:"target_notebook"`
+	Index    int    `json:"cell_idx" jsonschema:"From 0."`
+	IsNew    bool   `json:"is_new_cell"`
+	Language string `json:"cell_language" jsonschema:"markdown, raw, python, etc."`
+	Old      string `json:"old_string"`
+	New      string `json:"new_string"`
 }
 
 // EditNotebook is the tool that edits or inserts a cell of a Jupyter notebook.

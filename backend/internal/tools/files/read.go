@@ -34,9 +34,9 @@ const (
 )
 
 type readArgs struct {
-	Path   string `json:"path" jsonschema:"Absolute, or relative to the workspace root."`
-	Offset int    `json:"offset,omitempty" jsonschema:"The first line, from 1. A negative one counts from the end."`
-	Limit  int    `json:"limit,omitempty" jsonschema:"How many lines."`
+	Path   string `json:"path"`
+	Offset int    `json:"offset,omitempty" jsonschema:"First line, from 1; negative counts from the end."`
+	Limit  int    `json:"limit,omitempty"`
 }
 
 // Read is the tool that shows a file to the model. The PDF reader keeps its compiled code in cacheDir.

@@ -21,10 +21,10 @@ var strReplaceDescription string
 const maxPlaces = 10
 
 type replacement struct {
-	Path string `json:"path" jsonschema:"Absolute, or relative to the workspace root."`
-	Old  string `json:"old_string" jsonschema:"The text to replace."`
-	New  string `json:"new_string" jsonschema:"What takes its place."`
-	All  bool   `json:"replace_all,omitempty" jsonschema:"Replace it wherever it occurs."`
+	Path string `json:"path"`
+	Old  string `json:"old_string"`
+	New  string `json:"new_string"`
+	All  bool   `json:"replace_all,omitempty"`
 }
 
 // StrReplace is the tool that replaces text in a file, for models that are poor at patches.

@@ -19,8 +19,8 @@ import (
 var writeDescription string
 
 type writeArgs struct {
-	Path     string `json:"path" jsonschema:"Absolute, or relative to the workspace root."`
-	Contents string `json:"contents" jsonschema:"The whole text of the file."`
+	Path     string `json:"path"`
+	Contents string `json:"contents"`
 }
 
 // Write is the tool that makes or rewrites a whole file, and types into terminals, for models that are poor at patches.

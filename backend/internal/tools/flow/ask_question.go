@@ -22,7 +22,7 @@ const (
 )
 
 type askQuestionArguments struct {
-	Title     string           `json:"title,omitempty" jsonschema:"A few words over the form."`
+	Title     string           `json:"title,omitempty"`
 	Questions []event.Question `json:"questions"`
 }
 

@@ -14,7 +14,7 @@ var switchModeDescription string
 
 type switchModeArguments struct {
 	Target      string `json:"target_mode_id" jsonschema:"agent, plan, debug or ask."`
-	Explanation string `json:"explanation,omitempty" jsonschema:"Why, in a sentence for the user."`
+	Explanation string `json:"explanation,omitempty"`
 }
 
 // SwitchMode makes the tool that changes a chat's mode. The gate decides whether that needs a yes.

@@ -23,11 +23,11 @@ var taskDescription string
 var budgets = map[string]int{"": 15, "quick": 5, "medium": 15, "very thorough": 40}
 
 type taskArguments struct {
-	Description  string `json:"description" jsonschema:"The task in three to five words, for the user."`
-	Prompt       string `json:"prompt" jsonschema:"All that the subagent needs to know, and what to report."`
-	Type         string `json:"subagent_type" jsonschema:"generalPurpose, explore, shell, browser-use, or a type that the project defines."`
-	Thoroughness string `json:"thoroughness,omitempty" jsonschema:"How far explore looks: quick, medium (the default) or very thorough."`
-	Resume       string `json:"resume,omitempty" jsonschema:"The Agent ID of an earlier subagent to continue."`
+	Description  string `json:"description" jsonschema:"Three to five words."`
+	Prompt       string `json:"prompt"`
+	Type         string `json:"subagent_type" jsonschema:"explore (cheap, read-only), generalPurpose, shell, browser-use (tries a running web app in a browser; give the URL and steps), or a project's type."`
+	Thoroughness string `json:"thoroughness,omitempty" jsonschema:"For explore: quick, medium or very thorough."`
+	Resume       string `json:"resume,omitempty" jsonschema:"An earlier Agent ID, to follow up."`
 }
 
 // Delegate runs a subagent to its end, and returns its report. It shows the subagent whenever that changes.

@@ -25,7 +25,7 @@ var todoStatuses = []event.TodoStatus{event.TodoPending, event.TodoInProgress, e
 
 type todoWriteArguments struct {
 	Todos []todoChange `json:"todos"`
-	Merge bool         `json:"merge" jsonschema:"True updates the list by id; false replaces it."`
+	Merge bool         `json:"merge" jsonschema:"True updates by id; false replaces the list."`
 }
 
 type todoChange struct {

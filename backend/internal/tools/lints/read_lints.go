@@ -24,7 +24,7 @@ const maxFiles = 100
 var readLintsDescription string
 
 type readLintsArgs struct {
-	Paths []string `json:"paths,omitempty" jsonschema:"Files or folders, absolute or relative to the workspace root."`
+	Paths []string `json:"paths,omitempty"`
 }
 
 // Source is where ReadLints gets its answers.
@@ -92,6 +92,8 @@ func (s Source) files(ctx context.Context, named []string) (files []string, more
 		return nil
 	}
 	if len(named) == 0 {
+		hasServer := handled
+		handled = func(path string) bool { return hasServer(path) && !generated(ws, path) }
 		for _, path := range s.suspects(ctx) {
 			if handled(path) {
 				_ = add(path)

@@ -17,7 +17,8 @@ const (
 	// A result lists at most maxProblems, in at most maxText bytes.
 	maxProblems = 200
 	maxText     = tool.MaxResult / 2
-	maxNames    = 20
+	maxGroups   = 20
+	maxNames    = 5
 	maxLinks    = 50
 )
 
@@ -38,7 +39,7 @@ func (g *groups) add(saying, name string) {
 }
 
 func (g groups) lines(format string) (lines []string) {
-	for _, one := range g[:min(len(g), maxNames)] {
+	for _, one := range g[:min(len(g), maxGroups)] {
 		names := strings.Join(one.names[:min(len(one.names), maxNames)], ", ")
 		if len(one.names) > maxNames {
 			names += fmt.Sprintf(" and %d more", len(one.names)-maxNames)
@@ -69,7 +70,7 @@ func (s Source) report(results []lsp.Result, more bool, view event.ToolView) (to
 		}
 	}
 	if unchecked == len(results) {
-		return tool.Result{}, errors.New(strings.Join(append(failed.lines("could not check %s: %s."), "Nothing is known of the problems there."), "\n"))
+		return tool.Result{}, errors.New("no file was checked.\n" + strings.Join(failed.lines("Could not check %s: %s."), "\n"))
 	}
 	var lines []string
 	if view.Detail = count(problems); len(problems) > 0 {

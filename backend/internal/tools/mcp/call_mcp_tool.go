@@ -17,9 +17,9 @@ import (
 var callDescription string
 
 type callArguments struct {
-	Server    string         `json:"server" jsonschema:"The server's name."`
-	ToolName  string         `json:"toolName" jsonschema:"The name in the tool's descriptor."`
-	Arguments map[string]any `json:"arguments,omitempty" jsonschema:"An object that fits the tool's inputSchema."`
+	Server    string         `json:"server"`
+	ToolName  string         `json:"toolName"`
+	Arguments map[string]any `json:"arguments,omitempty"`
 }
 
 // Track starts to track the files that a call changes, and gives a function that ends that. An error refuses the call.

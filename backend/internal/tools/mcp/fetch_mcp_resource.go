@@ -24,9 +24,9 @@ var fetchDescription string
 const maxReplaced = 50 << 20
 
 type fetchArguments struct {
-	Server       string `json:"server" jsonschema:"The server's name."`
-	URI          string `json:"uri" jsonschema:"The resource's URI."`
-	DownloadPath string `json:"downloadPath,omitempty" jsonschema:"A file to write it to: absolute, or relative to the workspace root."`
+	Server       string `json:"server"`
+	URI          string `json:"uri"`
+	DownloadPath string `json:"downloadPath,omitempty" jsonschema:"Saves it to this file instead of returning it."`
 }
 
 // FetchMcpResource makes the tool that reads a server's resources.

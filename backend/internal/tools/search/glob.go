@@ -22,8 +22,8 @@ import (
 var globDescription string
 
 type globArgs struct {
-	Pattern string `json:"glob_pattern" jsonschema:"With *, **, ?, [a-z] and {a,b}."`
-	Dir     string `json:"target_directory,omitempty" jsonschema:"The folder to search. Default: the workspace root."`
+	Pattern string `json:"glob_pattern"`
+	Dir     string `json:"target_directory,omitempty"`
 }
 
 // Glob is the tool that finds files by name.

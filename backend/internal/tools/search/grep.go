@@ -29,18 +29,18 @@ const (
 )
 
 type grepArgs struct {
-	Pattern    string `json:"pattern" jsonschema:"The regular expression."`
-	Path       string `json:"path,omitempty" jsonschema:"A file or folder. Default: the workspace root."`
-	Glob       string `json:"glob,omitempty" jsonschema:"Only files that match, such as *.{ts,tsx}. A leading ! leaves them out instead."`
-	Type       string `json:"type,omitempty" jsonschema:"Only files of this type, such as go, py, ts or rust."`
-	Mode       string `json:"output_mode,omitempty" jsonschema:"content (the default), files_with_matches or count."`
-	After      *int   `json:"-A,omitempty" jsonschema:"Lines of context after each match."`
-	Before     *int   `json:"-B,omitempty" jsonschema:"Lines of context before each match, up to 50."`
-	Around     int    `json:"-C,omitempty" jsonschema:"Lines of context on both sides."`
-	IgnoreCase bool   `json:"-i,omitempty" jsonschema:"Ignore case."`
-	Multiline  bool   `json:"multiline,omitempty" jsonschema:"Let a match span lines, and a dot match a line break."`
-	Limit      int    `json:"head_limit,omitempty" jsonschema:"The most matches to show, or files in the other modes. Default: 500."`
-	Offset     int    `json:"offset,omitempty" jsonschema:"How many of them to skip."`
+	Pattern    string `json:"pattern"`
+	Path       string `json:"path,omitempty"`
+	Glob       string `json:"glob,omitempty" jsonschema:"Such as *.ts, or !*.md to exclude."`
+	Type       string `json:"type,omitempty" jsonschema:"Such as go or py."`
+	Mode       string `json:"output_mode,omitempty" jsonschema:"content (default), files_with_matches or count."`
+	After      *int   `json:"-A,omitempty"`
+	Before     *int   `json:"-B,omitempty"`
+	Around     int    `json:"-C,omitempty"`
+	IgnoreCase bool   `json:"-i,omitempty"`
+	Multiline  bool   `json:"multiline,omitempty"`
+	Limit      int    `json:"head_limit,omitempty"`
+	Offset     int    `json:"offset,omitempty"`
 }
 
 // Grep is the tool that searches the text of files.

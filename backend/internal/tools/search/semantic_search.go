@@ -29,9 +29,9 @@ const (
 )
 
 type semanticArgs struct {
-	Query string   `json:"query" jsonschema:"A question, or the name of a symbol."`
-	Dirs  []string `json:"target_directories,omitempty" jsonschema:"Folders or files to search. Default: the whole workspace."`
-	Count int      `json:"num_results,omitempty" jsonschema:"Default 10."`
+	Query string   `json:"query"`
+	Dirs  []string `json:"target_directories,omitempty"`
+	Count int      `json:"num_results,omitempty"`
 }
 
 // SemanticSearch is the tool that finds passages by their meaning.

@@ -37,8 +37,8 @@ var formats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", 
 var imageDescription string
 
 type imageArgs struct {
-	Description string `json:"description" jsonschema:"What the image shows, in detail."`
-	Filename    string `json:"filename,omitempty" jsonschema:"Where to save it: a path that ends in .png, .jpg or .webp. By default, a name in assets/."`
+	Description string `json:"description"`
+	Filename    string `json:"filename,omitempty" jsonschema:"A .png, .jpg or .webp path."`
 }
 
 // Painter is the model that draws.

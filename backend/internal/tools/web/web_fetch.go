@@ -32,7 +32,7 @@ const (
 var fetchDescription string
 
 type fetchArgs struct {
-	URL string `json:"url" jsonschema:"The full address, with http:// or https://."`
+	URL string `json:"url"`
 }
 
 // Fetch is WebFetch, the tool that reads an address. It leaves long pages in pagesDir, and compiled code in cacheDir.

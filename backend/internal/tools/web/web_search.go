@@ -23,7 +23,7 @@ const maxQuery = 400
 var searchDescription string
 
 type searchArgs struct {
-	Term string `json:"search_term" jsonschema:"The query, in at most 400 characters."`
+	Term string `json:"search_term"`
 }
 
 // Search is WebSearch, the tool that searches the web. find gives the service that is set up, or says how to set one up.

@@ -1,0 +1,41 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"bottega/backend/internal/llm"
+)
+
+const (
+	mcpTag      = "mcp_servers"
+	noWebSearch = "Web search: not set up"
+)
+
+// Unlisted names the tools whose service was missing when a history began. They stay out of all its
+// requests, since a change of tools would cost the provider's cache.
+func Unlisted(history []llm.Message) (tools []string) {
+	if len(history) == 0 || history[0].Keep.Setting == "" {
+		return nil
+	}
+	setting := history[0].Keep.Setting
+	if !strings.Contains(setting, "<"+mcpTag+">\n") {
+		tools = append(tools, "CallMcpTool", "FetchMcpResource")
+	}
+	if strings.Contains(setting, "\n"+noWebSearch+"\n</workspace>") {
+		tools = append(tools, "WebSearch")
+	}
+	return tools
+}
+
+// warnOfLateServices tells the user when a service has been set up too late for this chat's tools.
+func (s Source) warnOfLateServices(history []llm.Message, setting []Part) {
+	unlisted := Unlisted(history)
+	hasServers := slices.ContainsFunc(setting, func(part Part) bool { return part.tag == mcpTag && part.body != "" })
+	if hasServers && slices.Contains(unlisted, "CallMcpTool") {
+		s.Warn("This chat began with no MCP server. If the model cannot call one, start a new chat.")
+	}
+	if slices.Contains(unlisted, "WebSearch") && s.CanSearch() {
+		s.Warn("This chat began with no search service. To search the web, start a new chat.")
+	}
+}
