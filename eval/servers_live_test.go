@@ -50,7 +50,7 @@ func TestLiveServers(t *testing.T) {
 		}))
 		defer dead.Close()
 		key := "sk-" + rand.Text() + rand.Text()
-		proxy := startLiteLLM(t, key, dead.URL, baseURL)
+		proxy := startLiteLLM(t, key, fmt.Sprintf(liteLLMConfig, dead.URL, liveModel, baseURL))
 		wantFound(t, event.LocalServer{Name: "LiteLLM", Preset: "litellm", BaseURL: proxy, NeedsKey: true})
 		wantToolUse(t, project, bottega.with("OPENAI_BASE_URL="+proxy, "OPENAI_API_KEY="+key, "BOTTEGA_MODEL=first", "BOTTEGA_CONTEXT_TOKENS=8192"))
 		if !tried.Load() {
@@ -117,10 +117,10 @@ router_settings: {num_retries: 0, timeout: 1200, fallbacks: [{first: [second]}]}
 litellm_settings: {telemetry: false}
 `
 
-func startLiteLLM(t *testing.T, key, first, fallback string) (baseURL string) {
+func startLiteLLM(t *testing.T, key, config string) (baseURL string) {
 	program := filepath.Join(installPython(t, "litellm", "litellm[proxy]"), "litellm")
 	dir := t.TempDir()
-	must(t, writeFiles(dir, map[string][]byte{"config.yaml": fmt.Appendf(nil, liteLLMConfig, first, liveModel, fallback)}))
+	must(t, writeFiles(dir, map[string][]byte{"config.yaml": []byte(config)}))
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	host, port, _ := strings.Cut(listener.Addr().String(), ":")
