@@ -10,6 +10,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config"
+	"bottega/backend/internal/llm/provider"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/index"
 	"bottega/backend/internal/tools/search"
@@ -111,7 +113,7 @@ func (w *Workspace) indexOptions(settings event.Embedding) index.Options {
 		if err != nil {
 			return nil, err
 		}
-		return embed.OpenEndpoint(ctx, settings.BaseURL, key, settings.Model)
+		return embed.OpenEndpoint(ctx, provider.Endpoint(config.ProviderAt(w.home.Settings(), settings.BaseURL), key), settings.Model)
 	}
 	return options
 }

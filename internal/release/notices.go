@@ -21,7 +21,8 @@ var licenceFile = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|copyright|no
 
 func writeNotices(path string) error {
 	found := notices{}
-	if err := errors.Join(found.addGo("linux", "darwin", "windows"), found.addNpm()); err != nil {
+	if err := errors.Join(found.addGo("linux", "darwin", "windows"), found.addNpm(),
+		found.add("LiteLLM's list of models", "backend/internal/llm/catalog")); err != nil {
 		return err
 	}
 	// Many parts have the very same text, which is then given once.

@@ -2,7 +2,6 @@
 package anthropic
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -98,8 +97,10 @@ func messagesOf(step []llm.Message, marked bool) (messages []any) {
 }
 
 func resultBlock(message llm.Message, content []fit.Object) fit.Object {
-	result := fit.Object{"type": "tool_result", "tool_use_id": message.CallID, "content": cmp.Or(message.Text, "(no output)")}
-	if len(message.Images) > 0 {
+	result := fit.Object{"type": "tool_result", "tool_use_id": message.CallID, "content": message.Text}
+	if len(content) == 0 {
+		result["content"] = "(no output)"
+	} else if len(message.Images) > 0 {
 		result["content"] = content
 	} else if strings.HasPrefix(message.Text, "Error:") {
 		result["is_error"] = true

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"bottega/backend/event"
 )
@@ -66,6 +67,16 @@ func List(provider string) (models []Model) {
 	return models
 }
 
+// index gives each line by its start, which names the provider and the id.
+var index = sync.OnceValue(func() map[string]string {
+	lines := map[string]string{}
+	for line := range strings.Lines(list) {
+		start, _, _ := strings.Cut(line, `","window"`)
+		lines[start] = line
+	}
+	return lines
+})
+
 // Find looks a model up at a provider, and else at its maker: gateways serve "anthropic/claude-sonnet-5.5" and the like.
 func Find(provider, name string) (Model, bool) {
 	name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
@@ -73,8 +84,8 @@ func Find(provider, name string) (Model, bool) {
 		name = strings.ReplaceAll(name, ".", "-")
 	}
 	for _, provider := range slices.Concat([]string{provider}, Providers) {
-		if at := strings.Index(list, lineStart(provider)+name+`",`); at >= 0 {
-			return parseLine[Model](list[at:]), true
+		if line, listed := index()[lineStart(provider)+name]; listed {
+			return parseLine[Model](line), true
 		}
 	}
 	return Model{}, false

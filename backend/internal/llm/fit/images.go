@@ -38,7 +38,7 @@ func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reaso
 	tooLarge := refusal.Status == http.StatusRequestEntityTooLarge
 	// OpenRouter refuses images with 404, and llama.cpp with 500.
 	statuses := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity, http.StatusInternalServerError}
-	aboutImages := slices.Contains(statuses, refusal.Status) && !refusal.Overflows() && refusal.Mentions("image", "vision", "multimodal")
+	aboutImages := slices.Contains(statuses, refusal.Status) && !refusal.Overflows() && refusal.Mentions("image", " vision", "-vision", "multimodal")
 	switch said := strings.ToLower(refusal.Said()); {
 	case len(sent.images) == 0 || !tooLarge && !aboutImages:
 		return ""

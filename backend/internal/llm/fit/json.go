@@ -18,20 +18,37 @@ const CacheMark = `"cache_control":{"type":"ephemeral"},`
 // Mark asks for all up to the end of this block to be cached.
 func Mark(block Object) { block["cache_control"] = Object{"type": "ephemeral"} }
 
-// Quote writes JSON that is easy to read in the inspector.
+// Quote writes JSON that is easy to read in the inspector. Callers pass plain data, and values that came from JSON.
 func Quote(value any) json.RawMessage {
-	data, _ := json.Marshal(value) // callers pass plain data, and values that came from JSON
+	var data []byte
+	switch value := value.(type) {
+	case json.RawMessage:
+		return value
+	case json.Marshaler: // json.Marshal would go through its output once more
+		data, _ = value.MarshalJSON()
+	default:
+		data, _ = json.Marshal(value)
+	}
 	return readable(data)
 }
 
-var unescaper = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+var htmlEscapes = map[string]byte{`\u003c`: '<', `\u003e`: '>', `\u0026`: '&'}
 
 // readable undoes the escapes for HTML, which go-openai's types give no way to turn off.
 func readable(data []byte) []byte {
-	if !bytes.Contains(data, []byte(`\u00`)) {
-		return data
+	const escapeSize = len(`\u003c`)
+	plain := make([]byte, 0, len(data))
+	for {
+		at := bytes.IndexByte(data, '\\')
+		if at < 0 || at+escapeSize > len(data) {
+			return append(plain, data...)
+		}
+		if character, escaped := htmlEscapes[string(data[at:at+escapeSize])]; escaped {
+			plain, data = append(append(plain, data[:at]...), character), data[at+escapeSize:]
+		} else {
+			plain, data = append(plain, data[:at+2]...), data[at+2:]
+		}
 	}
-	return []byte(unescaper.Replace(string(data)))
 }
 
 // Body makes items the last member of the JSON object setup, in the pieces of llm.Exchange.

@@ -108,7 +108,7 @@ func (e Endpoint) diagnoseRefusal(refused *Refusal, address string) *llm.Error {
 	case refused.Overflows():
 		explained.Message, explained.Overflow = "The request does not fit the model's context window.", true
 	case refused.isOutOfCredit():
-		explained.Message = address + " says that the account is out of credit, or has reached its spending limit."
+		explained.Message = address + " says that the account is out of credit, or has reached its spending limit or daily quota."
 	case status == http.StatusForbidden:
 		explained.Message = address + " refused access. Check that the API key may use this model."
 	case status == http.StatusNotFound:

@@ -34,7 +34,7 @@ func containsAny(text string, words ...string) bool {
 func (r *Refusal) isOutOfCredit() bool {
 	return r.Status == http.StatusPaymentRequired || r.Mentions(
 		"insufficient_quota", "credit_balance", "credit balance", "spend_limit", "usage_limit_", "usage_not_included",
-		"billing_error", "billing_hard_limit", "budget_exceeded",
+		"billing_error", "billing_hard_limit", "budget_exceeded", "perday",
 	)
 }
 

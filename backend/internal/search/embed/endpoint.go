@@ -25,8 +25,9 @@ type remote struct {
 }
 
 // OpenEndpoint uses a model behind OpenAI's embeddings API, once it has answered a first call.
-func OpenEndpoint(ctx context.Context, baseURL, key, model string) (Model, error) {
-	r := &remote{endpoint: openai.Endpoint{BaseURL: baseURL, Key: key, IdleTimeout: endpointTimeout}, model: model}
+func OpenEndpoint(ctx context.Context, endpoint openai.Endpoint, model string) (Model, error) {
+	endpoint.IdleTimeout = endpointTimeout
+	r := &remote{endpoint: endpoint, model: model}
 	vectors, err := r.call(ctx, []string{"hello"})
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"bottega/backend/internal/llm/openai"
 	"bottega/backend/internal/search/embed"
 )
 
@@ -49,7 +50,7 @@ func newEndpoint(t *testing.T) *endpoint {
 	}))
 	t.Cleanup(server.Close)
 	e.open = func(ctx context.Context, _ func(_, _ int64)) (embed.Model, error) {
-		return embed.OpenEndpoint(ctx, server.URL+"/v1", endpointKey, "small")
+		return embed.OpenEndpoint(ctx, openai.Endpoint{BaseURL: server.URL + "/v1", Key: endpointKey}, "small")
 	}
 	return e
 }
