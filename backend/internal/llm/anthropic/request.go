@@ -47,6 +47,7 @@ func Messages(ctx context.Context, call *transport.Call, r *fit.Request, onDelta
 func addThinking(setup fit.Object, r *fit.Request) {
 	switch budget := min(budgets[r.Effort], r.MaxOutput/2); {
 	case r.Thinking == fit.NoThinking:
+	case r.Effort == "" && len(r.Tools) == 0: // a title or a summary is not worth it
 	case r.Thinking == fit.BudgetThinking:
 		if budget >= minBudget && r.Use(fit.ThinkingOption) {
 			setup["thinking"] = fit.Object{"type": "enabled", "budget_tokens": budget}

@@ -118,7 +118,7 @@ func (t *thinkTags) closeUnopened(reply *transport.Reply) {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	quoted := strings.Count(before, "```")%2 == 1 || strings.Count(line, "`")%2 == 1 ||
 		strings.HasSuffix(line, ` "`) || strings.HasSuffix(line, " '")
-	if t.state = pastTags; !quoted && !strings.Contains(before, openingTag) && reply.Reasoning() == "" {
+	if t.state = pastTags; !quoted && !strings.Contains(before, openingTag) && (reply.Reasoning() == "" || strings.TrimSpace(before) == "") {
 		reply.Rethink(before)
 		t.state = justClosed
 		t.add(after, reply)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -100,6 +101,8 @@ func (c *Call) Do(request *http.Request) (*http.Response, error) {
 	client := clientFor(request.URL)
 	patience := cmp.Or(c.endpoint.IdleTimeout, defaultIdleTimeout)
 	watched := &watchedBody{recorded: &c.record.Response, limit: maxDocument, ctx: ctx, cancel: cancel, patience: patience}
+	// Keep-alives are no silence, and could go on for ever.
+	watched.began, watched.maxTime = time.Now(), max(time.Hour, 12*patience)
 	watched.timer = time.AfterFunc(patience, func() { cancel(errSilent) })
 	var response *http.Response
 	err := c.recordBody(request)
@@ -153,13 +156,14 @@ func refusalIn(response *http.Response) error {
 
 // watchedBody gives up on a response that is silent for too long or has no end, and keeps a copy of what it reads.
 type watchedBody struct {
-	recorded    *[]byte
-	body        io.ReadCloser
-	read, limit int
-	ctx         context.Context
-	cancel      context.CancelCauseFunc
-	timer       *time.Timer
-	patience    time.Duration
+	recorded          *[]byte
+	body              io.ReadCloser
+	read, limit       int
+	ctx               context.Context
+	cancel            context.CancelCauseFunc
+	timer             *time.Timer
+	began             time.Time
+	patience, maxTime time.Duration
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
@@ -168,6 +172,9 @@ func (w *watchedBody) Read(p []byte) (int, error) {
 	*w.recorded = append(*w.recorded, p[:min(n, maxRecorded-len(*w.recorded))]...)
 	if w.read += n; w.read > w.limit {
 		return 0, overBytes("the response", w.limit)
+	}
+	if time.Since(w.began) > w.maxTime {
+		return 0, limitError(fmt.Sprintf("the response went on for more than %.0f minutes", w.maxTime.Minutes()))
 	}
 	if err != nil && w.ctx.Err() != nil {
 		err = context.Cause(w.ctx)

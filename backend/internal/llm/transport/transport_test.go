@@ -144,9 +144,12 @@ func TestKeysDoNotFollowARedirectToAnotherHost(t *testing.T) {
 }
 
 func TestAResponseWithoutAnEndIsCutOff(t *testing.T) {
-	watched := &watchedBody{recorded: new([]byte), body: io.NopCloser(strings.NewReader(strings.Repeat(": ping\n", 200_000))), limit: 1 << 20, timer: time.NewTimer(time.Hour)}
-	if _, err := newEventStream(watched).RecvRaw(); err == nil || err.Error() != "the response went on for more than 1 MB" {
-		t.Error(err)
+	for want, began := range map[string]time.Time{"1 MB": time.Now(), "60 minutes": {}} {
+		pings := io.NopCloser(strings.NewReader(strings.Repeat(": ping\n", 200_000)))
+		watched := &watchedBody{recorded: new([]byte), body: pings, limit: 1 << 20, began: began, maxTime: time.Hour, timer: time.NewTimer(time.Hour)}
+		if _, err := newEventStream(watched).RecvRaw(); err == nil || err.Error() != "the response went on for more than "+want {
+			t.Error(err)
+		}
 	}
 }
 
