@@ -91,9 +91,6 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
         <Field label="Window, in tokens">
           <Input label="Window" placeholder={inForce.window} {...bind("window")} />
         </Field>
-        <Field label="Output limit, in tokens">
-          <Input label="Output limit" placeholder={inForce.max_output || "Unknown"} {...bind("max_output")} />
-        </Field>
         <Field label="Edits">
           <Choice label="Edits" options={automatic("edits", editFormats)} {...bind("edits")} />
         </Field>
@@ -119,6 +116,9 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
             />
           </Field>
         ))}
+        <Field label="Output limit, in tokens">
+          <Input label="Output limit" placeholder={inForce.max_output || "Unknown"} {...bind("max_output")} />
+        </Field>
       </div>
       {notice}
       <div className="dialog-actions">
