@@ -23,6 +23,19 @@ func (a windowAPI) SetProvider(change event.ProviderChange) error {
 	return a.w.home.SetProvider(change.Provider, change.Key)
 }
 
+func (a windowAPI) MoveProvider(from, to string) error { return a.w.home.MoveProvider(from, to) }
+func (a windowAPI) PresetsWithKeys() []string          { return a.w.home.PresetsWithKeys() }
+
+func (a windowAPI) ModelOffers(provider string) (event.ModelOffers, error) {
+	return a.w.home.ModelOffers(a.w.context(), provider)
+}
+
+func (a folderAPI) ChatModels(chat string) (event.ChatModels, error) { return a.f.ChatModels(chat) }
+
+func (a folderAPI) SetChatModel(chat string, choice event.ModelChoice) error {
+	return a.f.SetChatModel(chat, choice)
+}
+
 func (a windowAPI) Models(connection event.Connection) ([]string, error) {
 	return a.w.home.Models(a.w.context(), connection)
 }

@@ -49,6 +49,9 @@ func TestEachFaultSaysWhatToDoAndKeepsTheMessage(t *testing.T) {
 	w := p.open()
 	connect := func(address, key string) {
 		w.click("Settings")
+		if address == closed.URL {
+			w.click("Other")
+		}
 		w.fill("Base URL", address)
 		w.fill("API key", key)
 		w.fill("Model", modeltest.Name)

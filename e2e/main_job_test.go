@@ -79,14 +79,13 @@ func TestTheMainJob(t *testing.T) {
 	}
 
 	w := p.launch()
+	w.click("Other")
 	w.fill("Base URL", p.model.URL)
 	w.fill("API key", modeltest.Key)
 	w.click("Choose")
 	w.click(modeltest.Name)
 	w.click("Test connection")
-	w.see(".welcome", "scripted answered")
-	w.click("Save")
-	w.see(".welcome", "Saved", "no keychain")
+	w.see(".welcome", "scripted answered. Saved.", "no keychain")
 	w.click("Open Folder")
 	p.answerFolderDialog(w, p.dir)
 	w.see(".top-bar", "shop", "fix/cart-total")

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"bottega/internal/modeltest"
@@ -38,7 +39,7 @@ func TestInspectATurnWithAFallback(t *testing.T) {
 		modeltest.Say("The total is now 1.").Counted(9900, 5000, 100),
 	)
 	w := p.open()
-	w.see(".composer", "small → large")
+	w.see(".model-name[title$='small → large']", "small")
 	w.ask("Make the total 1.")
 	w.see("[role=log]", "small failed, so large takes over", "The total is now 1.")
 	w.see(".turn-footer", "small → large", "20.1k in, 45% cached", "300 out", "$0.16", "saved $0.049")
@@ -104,11 +105,11 @@ func TestSetUpProvidersAProfileAndACap(t *testing.T) {
 	p := newChainProject(t, `"theme": "light"`, modeltest.Read("cart.js").Counted(5000, 0, 0), modeltest.Say("It is 0.").Counted(5100, 0, 10))
 	w := p.open()
 	w.press("Control+,")
-	w.click("Presets")
+	w.click("Ollama")
+	w.see("[aria-label='Base URL']", "http://localhost:11434/v1")
 	w.screenshot("presets")
-	w.click("OpenRouter")
-	w.see("[aria-label='Base URL']", "https://openrouter.ai/api/v1")
-	w.fill("Base URL", p.model.URL)
+	w.click(strings.Split(p.model.URL, "/")[2])
+	w.see("[aria-label='Base URL']", p.model.URL)
 
 	w.click("Chains, providers and profiles")
 	w.see(".model-more", "32k · $1 / $4", "200k · $10 / $40")
@@ -120,6 +121,9 @@ func TestSetUpProvidersAProfileAndACap(t *testing.T) {
 	w.see(".model-rows", "office")
 	// Typing into a key's field and erasing it again keeps the key.
 	w.clickOn(".model-row:last-child:nth-child(2) > button")
+	w.see(".model-row > form", "API key")
+	// The driver does not scroll to a field that is partly in view.
+	must(t, w.eval(nil, `document.querySelector(".model-row > form").scrollIntoView()`))
 	w.fill("Provider's key", "x")
 	w.press("Backspace", "Enter")
 	w.see(".model-rows", "The provider is saved.")

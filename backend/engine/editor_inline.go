@@ -24,7 +24,7 @@ func (w *Workspace) InlineEdit(ctx context.Context, edit event.InlineEdit) (stri
 		return "", err
 	}
 	host := chatHost{w}
-	models, err := host.Models()
+	models, err := host.Models(edit.Chat)
 	if err != nil {
 		return "", err
 	}

@@ -50,7 +50,7 @@ func (w *Workspace) Git() Git { return w.repo }
 // DraftCommitMessage asks the side chain to describe what is staged. current is the user's text so far.
 // The call shows in chat's inspector.
 func (w *Workspace) DraftCommitMessage(ctx context.Context, chat, current string) (string, error) {
-	models, err := chatHost{w}.Models()
+	models, err := chatHost{w}.Models(chat)
 	if err != nil {
 		return "", err
 	}

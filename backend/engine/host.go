@@ -11,12 +11,16 @@ import (
 // chatHost is the workspace as its chats see it.
 type chatHost struct{ *Workspace }
 
-func (h chatHost) Models() (chat.Models, error) {
+func (h chatHost) Models(id string) (chat.Models, error) {
 	if err := h.files.Check(); err != nil {
 		return chat.Models{}, err
 	}
+	choice, err := h.modelChoice(id)
+	if err != nil {
+		return chat.Models{}, err
+	}
 	roster := h.home.roster()
-	models, err := roster.chains()
+	models, err := roster.chains(choice)
 	// The window has a bar for these.
 	if err == nil && h.options.Purpose == ForRun {
 		for _, fault := range roster.Faults {

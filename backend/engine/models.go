@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"bottega/backend/event"
@@ -38,6 +41,15 @@ func (h *Home) SetProvider(changed event.Provider, key *string) error {
 	defer h.forgetModels()
 	return h.config.SetProvider(changed, key)
 }
+
+// MoveProvider corrects a provider's base URL, and keeps its key and profiles.
+func (h *Home) MoveProvider(from, to string) error {
+	defer h.forgetModels()
+	return h.config.MoveProvider(from, to)
+}
+
+// PresetsWithKeys names the presets whose keys are in the environment. It may wait for the login shell.
+func (h *Home) PresetsWithKeys() []string { return h.config.PresetsWithKeys() }
 
 // RemoveProvider forgets a provider and its key.
 func (h *Home) RemoveProvider(name string) error { return h.config.RemoveProvider(name) }
@@ -85,7 +97,8 @@ func (h *Home) Models(ctx context.Context, connection event.Connection) ([]strin
 	return models, explainTimeout(err)
 }
 
-// TestConnection makes one small call of the kind that the agent makes, to the first model named, and explains a failure.
+// TestConnection makes one small call of the kind that the agent makes, to each model of the chain, and explains
+// every failure. It describes the first model, with the warnings of all.
 func (h *Home) TestConnection(ctx context.Context, connection event.Connection) (facts event.ModelFacts, err error) {
 	h.catalog.Forget()
 	r, err := h.rosterWith(connection)
@@ -96,7 +109,40 @@ func (h *Home) TestConnection(ctx context.Context, connection event.Connection) 
 	if len(models) == 0 {
 		return facts, cmp.Or(err, ErrNoModel)
 	}
-	return tryModel(ctx, models[0])
+	var failures []error
+	var warnings []string
+	for n, model := range models {
+		var tried event.ModelFacts
+		name := model.Name()
+		if err = h.checkProviderOf(ctx, connection, name); err == nil {
+			tried, err = tryModel(ctx, model)
+		}
+		if err != nil && len(models) > 1 {
+			err = fmt.Errorf("%s: %w", name.Model, err)
+		}
+		if failures = append(failures, err); n == 0 {
+			facts = tried
+		}
+		if tried.Warning != "" {
+			warnings = append(warnings, tried.Warning)
+		}
+	}
+	facts.Warning = strings.Join(warnings, " ")
+	return facts, errors.Join(failures...)
+}
+
+// checkProviderOf catches a misspelt provider, which would pass for a part of the model's name: some
+// servers answer to any name. A name that really has an @ in it is on the server's list.
+func (h *Home) checkProviderOf(ctx context.Context, connection event.Connection, name llm.Name) error {
+	at := strings.LastIndexByte(name.Model, '@')
+	spelledOut := strings.Contains(connection.Model, name.Model+"@"+name.Provider)
+	if at <= 0 || spelledOut {
+		return nil
+	}
+	if listed, _ := h.Models(ctx, connection); slices.Contains(listed, name.Model) {
+		return nil
+	}
+	return fmt.Errorf("there is no provider named %q. Add it under Providers, or write %s@%s if that is the model's whole name", name.Model[at+1:], name.Model, name.Provider)
 }
 
 func tryModel(ctx context.Context, model llm.Model) (facts event.ModelFacts, err error) {

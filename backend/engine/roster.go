@@ -29,6 +29,13 @@ func (h *Home) rosterWith(connection event.Connection) (roster, error) {
 	r := h.roster()
 	baseURL, err := config.TidyBaseURL(connection.BaseURL)
 	first := config.ProviderAt(r.Settings, baseURL)
+	if old, moves := config.Corrected(r.Settings, connection.Corrects, baseURL); moves && err == nil {
+		if connection.Key == nil && (old.Key == event.KeyInKeychain || old.Key == event.KeyInFile) {
+			r.keys[baseURL], err = r.key(old)
+		}
+		first = old
+		first.BaseURL = baseURL
+	}
 	first.Preset = cmp.Or(connection.Preset, first.Preset)
 	r.Providers = slices.Insert(r.Providers, 0, first)
 	if connection.Key != nil {
@@ -65,21 +72,27 @@ func (r roster) allKeys() (keys []string) {
 	return keys
 }
 
-// chain joins chains, with each model once.
-func (r roster) chain(chains ...string) (models []llm.Model, err error) {
+// model makes a link's model. An effort takes the place of its profile's.
+func (r roster) model(link config.Link, effort string) (llm.Model, error) {
 	overrides, err := config.EnvironmentOverrides()
 	if err != nil {
 		return nil, SetupError{err}
 	}
+	if link.Provider.BaseURL == r.BaseURL {
+		link.Provider.API = cmp.Or(overrides.API, link.Provider.API)
+	}
+	overrides.Profile.Effort = cmp.Or(effort, overrides.Profile.Effort)
+	key, err := r.key(link.Provider)
+	return r.home.catalog.Model(link.Provider, key, link.Model, overrides.Profile), err
+}
+
+// chain joins chains, with each model once.
+func (r roster) chain(chains ...string) (models []llm.Model, err error) {
 	for _, link := range config.Links(r.Settings, strings.Join(chains, ",")) {
-		if link.Provider.BaseURL == r.BaseURL {
-			link.Provider.API = cmp.Or(overrides.API, link.Provider.API)
-		}
-		key, err := r.key(link.Provider)
+		model, err := r.model(link, "")
 		if err != nil {
 			return nil, err
 		}
-		model := r.home.catalog.Model(link.Provider, key, link.Model, overrides.Profile)
 		if !slices.ContainsFunc(models, func(other llm.Model) bool { return other.Name() == model.Name() }) {
 			models = append(models, model)
 		}
@@ -88,13 +101,20 @@ func (r roster) chain(chains ...string) (models []llm.Model, err error) {
 }
 
 // chains ends the other chains with the agent's, so that none is empty and a failing one holds nothing up.
-func (r roster) chains() (models chat.Models, err error) {
+// A chat's choice goes at the front of the agent's.
+func (r roster) chains(choice event.ModelChoice) (models chat.Models, err error) {
 	if r.Problem != "" {
 		return models, errors.New(r.Problem)
+	}
+	if r.Model, err = config.WithChoice(r.Settings, choice); err != nil {
+		return models, err
 	}
 	models.Health, models.SpendingCap = &r.home.health, r.SpendingCap
 	if models.Agent, err = r.chain(r.Model); len(models.Agent) == 0 {
 		return models, cmp.Or(err, ErrNoModel)
+	}
+	if models.Agent[0], err = r.model(config.Links(r.Settings, r.Model)[0], choice.Effort); err != nil {
+		return models, err
 	}
 	if models.Explore, err = r.chain(r.ExploreModel, r.Model); err != nil {
 		return models, err

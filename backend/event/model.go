@@ -26,6 +26,8 @@ type Preset struct {
 	BaseURL string `json:"base_url"`
 	// KeyVariable is the environment variable in which a hosted provider's key is usually kept.
 	KeyVariable string `json:"key_variable,omitempty"`
+	// DefaultModel is a good first choice for coding there, if the provider has the same models for everyone.
+	DefaultModel string `json:"default_model,omitempty"`
 }
 
 // Provider is an endpoint that serves models. A chain names its models as model@name.

@@ -79,6 +79,8 @@ type Connection struct {
 	Model   string `json:"model"`
 	// Preset names the kind of server, where the address does not tell.
 	Preset string `json:"preset,omitempty"`
+	// Corrects is the base URL of a stored provider that moves to BaseURL, with its key and profiles.
+	Corrects string `json:"corrects,omitempty"`
 	// Key is absent to keep the stored one, and empty to use none.
 	Key *string `json:"key,omitempty"`
 }

@@ -27,6 +27,9 @@ type briefing struct {
 func (t *turn) compose(message event.Message, reminders []string) (llm.Message, event.Item, error) {
 	source := t.Host.Brief()
 	source.Window = func() int { return t.models.Agent[0].Profile(t.ctx).Window }
+	if t.subagent != nil && t.subagent.kind.browses {
+		source.Mcp = nil // it has no MCP tools
+	}
 	var named brief.Expansion
 	if t.subagent == nil { // a model wrote a subagent's prompt, and its @path must not get round the gate
 		var err error

@@ -27,8 +27,8 @@ var errBusy = errors.New("this chat is in the middle of a turn; wait for it or s
 type Host interface {
 	Guard
 	Briefer
-	// Models are those for a new turn, or why there are none.
-	Models() (Models, error)
+	// Models are those for a chat's next turn, or why there are none.
+	Models(chat string) (Models, error)
 	// Tracer is asked for once. The Set closes its exporter.
 	Tracer() trace.Tracer
 	Tools(Scope) []tool.Tool

@@ -13,7 +13,7 @@ import (
 
 // start claims a chat, prepares its turn and then does the work in the background.
 func (s *Set) start(chat string, prepare func(t *turn, last int) error, do work) error {
-	models, err := s.options.Host.Models()
+	models, err := s.options.Host.Models(chat)
 	if err != nil {
 		return err
 	}

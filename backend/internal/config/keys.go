@@ -77,6 +77,16 @@ func (h *Home) Key(baseURL string, isDefault bool) (string, error) {
 	return key, nil
 }
 
+// PresetsWithKeys names the hosted providers whose keys are in the environment, the login shell's included.
+func (h *Home) PresetsWithKeys() (ids []string) {
+	for _, preset := range provider.Presets() {
+		if _, place, _ := h.findKey(preset.BaseURL, false, h.loginEnvironment); preset.KeyVariable != "" && place == event.KeyEnvironment {
+			ids = append(ids, preset.ID)
+		}
+	}
+	return ids
+}
+
 // setKey keeps the stored key when given none, and removes it when given an empty one.
 func (h *Home) setKey(baseURL string, given *string) error {
 	if given == nil {

@@ -76,6 +76,11 @@ func (h *Home) SetConnection(connection event.Connection) error {
 	if err != nil {
 		return err
 	}
+	if _, moves := Corrected(h.Settings(), connection.Corrects, baseURL); moves {
+		if err := h.MoveProvider(connection.Corrects, baseURL); err != nil {
+			return err
+		}
+	}
 	if err := h.setKey(baseURL, connection.Key); err != nil {
 		return err
 	}
@@ -147,7 +152,7 @@ func (h *Home) SetRouting(routing event.Routing) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.SpendingCap = routing.SpendingCap
 		changes := map[string]any{"explore_model": routing.ExploreModel, "side_model": routing.SideModel, "spending_cap": routing.SpendingCap}
-		if environment(modelVariable) == "" {
+		if !ModelIsOverridden() {
 			changes["model"] = routing.Model
 		}
 		return changes

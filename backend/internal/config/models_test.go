@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/llm/provider"
 )
 
 func TestAChainNamesProvidersAndPresets(t *testing.T) {
@@ -77,5 +78,34 @@ func TestFaultySettingsAreNamedAndNotStored(t *testing.T) {
 			t.Errorf("%s: %v", variable, err)
 		}
 		t.Setenv(variable, "")
+	}
+}
+
+func TestAProviderMovesWithItsKeyButNeverToAnotherService(t *testing.T) {
+	home := newHome(t, nil, `{"base_url": "http://a.test/v1", "model": "m, n@b.test",
+		"providers": [{"name": "b.test", "base_url": "http://b.test", "profiles": {"n": {"window": 9000}}}]}`)
+	must(t, home.setKey("http://b.test", new("sk-b")))
+	for _, taken := range []string{"http://a.test/v1", "https://api.deepseek.com"} {
+		if home.MoveProvider("http://b.test", taken) == nil {
+			t.Errorf("it moved to %s", taken)
+		}
+	}
+	must(t, home.MoveProvider("http://b.test", "http://c.test/v1/"))
+	moved := Links(home.Settings(), "n@b.test")[0].Provider
+	if key, _ := home.Key("http://c.test/v1", false); key != "sk-b" || moved.BaseURL != "http://c.test/v1" || moved.Profiles["n"].Window != 9000 {
+		t.Errorf("got %q and %+v", key, moved)
+	}
+}
+
+func TestKeysAreFoundInTheLoginShell(t *testing.T) {
+	home := newHome(t, nil, `{}`)
+	home.Login = func(name string) string { return map[string]string{"ANTHROPIC_API_KEY": "sk-a"}[name] }
+	for _, preset := range provider.Presets() {
+		if preset.KeyVariable != "" {
+			t.Setenv(preset.KeyVariable, "")
+		}
+	}
+	if found := home.PresetsWithKeys(); strings.Join(found, " ") != "anthropic" {
+		t.Error(found)
 	}
 }

@@ -100,6 +100,13 @@ var chatMigrations = []string{`
 		text TEXT NOT NULL,
 		-- The editor that stored it, which alone may patch it.
 		writer TEXT NOT NULL
+	) STRICT`, `
+	-- The model that a chat asks first. Like a mode, it can be chosen before the first turn.
+	CREATE TABLE model_choices (
+		chat     TEXT PRIMARY KEY,
+		provider TEXT NOT NULL,
+		model    TEXT NOT NULL,
+		effort   TEXT NOT NULL
 	) STRICT`,
 }
 
@@ -148,7 +155,8 @@ func (c *Chats) Checkpoint(chat string, turn int) (int64, error) {
 // Delete removes a chat and its subagents for good.
 func (c *Chats) Delete(chat string) error {
 	return Transact(c.db, func(tx Tx) error {
-		_, err := tx.Exec("DELETE FROM chats WHERE id = ?1; DELETE FROM modes WHERE chat = ?1; DELETE FROM queue WHERE chat = ?1", chat)
+		_, err := tx.Exec("DELETE FROM chats WHERE id = ?1; DELETE FROM modes WHERE chat = ?1; DELETE FROM queue WHERE chat = ?1; "+
+			"DELETE FROM model_choices WHERE chat = ?1", chat)
 		return err
 	})
 }

@@ -23,6 +23,21 @@ func (c *Chats) SetMode(chat string, mode event.Mode) error {
 	return err
 }
 
+// ModelChoice is a chat's own model, which is empty until it is set.
+func (c *Chats) ModelChoice(chat string) (choice event.ModelChoice, err error) {
+	err = c.db.QueryRow("SELECT provider, model, effort FROM model_choices WHERE chat = ?", chat).Scan(&choice.Provider, &choice.Model, &choice.Effort)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return choice, err
+}
+
+// SetModelChoice works on a chat that has no turn yet, too.
+func (c *Chats) SetModelChoice(chat string, choice event.ModelChoice) error {
+	_, err := c.db.Exec("REPLACE INTO model_choices VALUES (?, ?, ?, ?)", chat, choice.Provider, choice.Model, choice.Effort)
+	return err
+}
+
 // Queue lists the messages that wait for a chat's agent, oldest first.
 func (c *Chats) Queue(chat string) ([]event.Queued, error) {
 	return collect(c.db, func(rows *sql.Rows, queued *event.Queued) error {

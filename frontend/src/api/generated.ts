@@ -68,6 +68,31 @@ export interface Item {
   plan?: boolean;
 }
 
+export interface ModelChoice {
+  provider: string;
+  model: string;
+  effort?: string;
+}
+
+export interface ChatModels {
+  choice: ModelChoice;
+  chain?: ModelChoice[];
+  providers?: string[];
+}
+
+export interface ModelOffers {
+  models?: ModelOffer[];
+  problem?: string;
+}
+
+export interface ModelOffer {
+  model: string;
+  window?: number;
+  prices?: Prices;
+  efforts?: string[];
+  effort?: string;
+}
+
 export interface Document {
   path: string;
   kind: ContentKind;
@@ -596,6 +621,7 @@ export interface Preset {
   name: string;
   base_url: string;
   key_variable?: string;
+  default_model?: string;
 }
 
 export interface Provider {
@@ -826,6 +852,7 @@ export interface Connection {
   base_url: string;
   model: string;
   preset?: string;
+  corrects?: string;
   key?: string;
 }
 
@@ -1166,6 +1193,11 @@ export interface Api {
   modelFacts(): Promise<ModelFacts[]>;
   setConnection(connection: Connection): Promise<void>;
   setProvider(change: ProviderChange): Promise<void>;
+  moveProvider(from: string, to: string): Promise<void>;
+  presetsWithKeys(): Promise<string[]>;
+  modelOffers(provider: string): Promise<ModelOffers>;
+  chatModels(chat: string): Promise<ChatModels>;
+  setChatModel(chat: string, choice: ModelChoice): Promise<void>;
   models(connection: Connection): Promise<string[]>;
   testConnection(connection: Connection): Promise<ModelFacts>;
   chooseTraceFile(chat: string): Promise<string>;

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { api, type Chat } from "../api";
+import { modelSettled } from "./chatModel";
 import { coalesce } from "./coalesce";
 import { clearSent, draftMessage } from "./compose";
 import { setDraft, useDrafts } from "./drafts";
@@ -56,7 +57,7 @@ export async function newChat() {
 /** Sends the draft, or queues it during a turn, and clears it only once the message is stored. */
 export async function sendDraft(chat: string) {
   const message = draftMessage(chat);
-  await modeSettled();
+  await Promise.all([modeSettled(), modelSettled()]);
   await api.send(chat, message);
   clearSent(chat, message);
   await refreshChats();

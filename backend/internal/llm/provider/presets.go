@@ -74,6 +74,7 @@ var otherHosts = map[string][]string{
 func Presets() []event.Preset {
 	var all []event.Preset
 	for _, p := range presets {
+		p.DefaultModel = defaultModels[p.ID]
 		all = append(all, p.Preset)
 	}
 	return all

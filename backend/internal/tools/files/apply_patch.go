@@ -131,6 +131,9 @@ func checkFolders(ws *workspace.Workspace, removed []string, paths ...string) er
 func (s step) apply(d *draft) error {
 	switch s.Action {
 	case patch.Add:
+		if err := checkEcho(s.path, "", s.Content); err != nil {
+			return err
+		}
 		_, err := d.create(s.path, []byte(s.Content))
 		return err
 	case patch.Delete:

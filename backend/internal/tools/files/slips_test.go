@@ -53,6 +53,7 @@ func TestMarksThatWereOnlyShownStayOutOfFiles(t *testing.T) {
 	}
 	b.expect(b.call("StrReplace", args{"path": "app.ini", "old_string": "port = 80", "new_string": "2|port = 81"}), "Error:", "line numbers")
 	b.holds("app.ini", ini)
+	b.expect(b.patch("*** Add File: copy.ini\n+1|[main]\n+2|port = 80"), "Error:", "line numbers")
 	b.rewrite("copy.ini", shown, "Error:", "line numbers")
 
 	b.rewrite("people", b.read("people").Text, "Error:", "line numbers")

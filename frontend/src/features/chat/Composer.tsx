@@ -1,15 +1,16 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { explain } from "../../api";
+import { useChatModel } from "../../state/chatModel";
 import { sendDraft, stopTurn } from "../../state/chats";
 import { addUploads, removeComments, removeUploads, setDraft, useDrafts } from "../../state/drafts";
 import { useFocusRequest } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
-import { useSettings } from "../../state/settings";
 import { Button, IconButton } from "../../ui/Button";
 import { narrowBelow } from "../../ui/narrow";
 import { Notice } from "../../ui/Status";
 import { ApprovalMenu } from "../approvals/ApprovalMenu";
+import { ModelButton } from "../models/ModelButton";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
@@ -26,7 +27,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
   const uploads = useDrafts((drafts) => drafts.uploads[chat]);
   const intake = useIntake((upload) => addUploads(chat, [upload]));
   const chooser = useRef<HTMLInputElement>(null);
-  const model = useSettings((settings) => settings.model);
+  const model = useChatModel(({ models }) => models?.chain?.[0]?.model ?? "");
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ text: string; model: string; chat: string }>();
   const hasDraft = text.trim() !== "" || comments.length > 0 || uploads !== undefined;
@@ -83,14 +84,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
       <div ref={markNarrow} className="row composer-actions">
         <ModeMenu chat={chat} />
         <ApprovalMenu />
-        <Button
-          look="quiet"
-          className="model-name"
-          title={`Change the model${model && `: ${model}`}`}
-          onClick={() => openDialog("settings")}
-        >
-          <span className="clip">{model.replace(/\s*,\s*/g, " → ") || "No model"}</span>
-        </Button>
+        <ModelButton chat={chat} />
         <span className="grow" />
         <input
           ref={chooser}

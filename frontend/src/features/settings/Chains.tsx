@@ -3,6 +3,7 @@ import { setRouting, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { amountIn, differ, Field, Form, Input, useAttempt } from "./fields";
 import { ModelField } from "./ModelField";
+import { testChain } from "./testChain";
 
 const rows = [
   { name: "model", label: "Agent", hint: "Cheapest first", placeholder: "cheap, strong@provider" },
@@ -16,7 +17,7 @@ const rows = [
 ] as const;
 
 export function Chains() {
-  const { model, side_model, explore_model, spending_cap, providers = [], overrides } = useSettings();
+  const { base_url, model, side_model, explore_model, spending_cap, providers = [], overrides } = useSettings();
   const [chains, setChains] = useState({ model, side_model, explore_model });
   const [cap, setCap] = useState(spending_cap ? String(spending_cap) : "");
   const { attempt, busy, notice, dismiss } = useAttempt();
@@ -39,6 +40,11 @@ export function Chains() {
   async function save() {
     await setRouting({ ...chains, spending_cap: amountIn(cap, "The spending cap") ?? 0 });
     return "The chains are saved.";
+  }
+
+  async function test() {
+    const all = Object.values(chains).filter((chain) => chain.trim());
+    return `${await testChain({ base_url, model: all.join(",") })} ${await save()}`;
   }
 
   return (
@@ -70,6 +76,9 @@ export function Chains() {
             dismiss();
           }}
         />
+        <Button title="Saves if every model answers" disabled={busy} onClick={() => attempt(test)}>
+          Test chains
+        </Button>
         <Button type="submit" disabled={busy}>
           Save chains
         </Button>

@@ -1,102 +1,176 @@
 import { useEffect, useState } from "react";
 import { api, type Connection } from "../../api";
+import { showError } from "../../state/overlays";
 import { setConnection, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
 import { Field, Form, Input, keyHints, useAttempt } from "./fields";
 import { ModelField } from "./ModelField";
-import { PresetChoice } from "./PresetChoice";
+import { usePresets } from "./PresetChoice";
+import { ProviderChoice, type Target, targetsOf } from "./ProviderChoice";
+import { testChain } from "./testChain";
 
-/** All that a first run needs: an address, a key and a model. */
+/** What the user has changed. The rest follows the chosen provider. */
+interface Edits {
+  target?: string;
+  baseURL?: string;
+  model?: string;
+  /** Undefined keeps the stored key, and only Remove makes it empty. */
+  key?: string;
+}
+
+/** All that a first run needs: a provider, its key and a model. */
 export function ConnectionForm() {
   const settings = useSettings();
-  const [baseURL, setBaseURL] = useState(settings.base_url);
-  const [model, setModel] = useState(settings.model);
-  // Undefined keeps the key that is stored for this base URL, and only Remove makes it empty.
-  const [key, setKey] = useState<string>();
+  const presets = usePresets();
+  const [edits, setEdits] = useState<Edits>({});
+  const [withKeys, setWithKeys] = useState<string[]>([]);
+  const [showsAddress, setShowsAddress] = useState(false);
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
   useEffect(() => {
-    setBaseURL(settings.base_url);
-    setModel(settings.model);
-    setKey(undefined);
-  }, [settings.base_url, settings.model]);
+    api.presetsWithKeys().then(setWithKeys, showError);
+  }, []);
+  // The form follows a connection that was made elsewhere, unless something has been typed into it.
+  useEffect(
+    () =>
+      useSettings.subscribe((now, before) => {
+        if (now.base_url !== before.base_url) setEdits((all) => (Object.keys(all).length > 1 ? all : {}));
+      }),
+    [],
+  );
 
-  const connection: Connection = { base_url: baseURL, model, key };
   const overridden = (variable: string) => settings.overrides?.includes(variable);
-  const stored = settings.providers?.find((provider) => provider.base_url === baseURL)?.key;
-  const keyPlace = (key === undefined && stored) || "none";
-  const unsaved = baseURL !== settings.base_url || model.trim() !== settings.model || key !== undefined;
-  const ready = model.trim() !== "" && !busy;
-
-  const test = async () => {
-    const facts = await api.testConnection(connection);
-    if (facts.warning) throw new Error(`It answered, but ${facts.warning}`);
-    return `${facts.model} answered.`;
+  const urlIsSet = overridden("OPENAI_BASE_URL");
+  const targets = targetsOf(presets, settings.providers ?? []);
+  const inForce = targets.find(({ stored }) => stored?.base_url === settings.base_url);
+  const connected = settings.model || urlIsSet ? inForce : undefined;
+  const target = targets.find(({ id }) => id === edits.target) ?? connected;
+  const { preset, stored } = target ?? {};
+  const keepsModel = target === connected || overridden("BOTTEGA_MODEL");
+  const baseURL = edits.baseURL ?? target?.baseURL ?? "";
+  const model = edits.model ?? (keepsModel ? settings.model : (preset?.default_model ?? ""));
+  const connection: Connection = {
+    base_url: baseURL,
+    model,
+    key: edits.key,
+    preset: preset?.id,
+    corrects: stored?.base_url,
   };
 
-  const save = async () => {
-    await setConnection(connection);
-    setKey(undefined);
-    setBaseURL(useSettings.getState().base_url);
-    return "Saved.";
-  };
+  // A variable's key goes to its own provider's host alone.
+  const found = preset && withKeys.includes(preset.id) && (baseURL === preset.base_url || !preset.default_model);
+  const keyPlace = (edits.key === undefined && stored?.key) || "none";
+  const isStored = keyPlace === "keychain" || keyPlace === "file";
+  let keyHint = keyHints[keyPlace];
+  if (!isStored && found) keyHint = `Found in ${preset.key_variable}`;
+  else if (keyPlace === "none" && preset?.key_variable) keyHint = `Paste your ${preset.name} key`;
+  const hidesAddress = !showsAddress && !urlIsSet && preset?.default_model && baseURL === preset.base_url;
+  const unsaved =
+    edits.key !== undefined ||
+    baseURL !== (target?.baseURL ?? "") ||
+    (edits.model !== undefined && model.trim() !== settings.model);
+  const ready = baseURL.trim() !== "" && !busy;
 
-  const edited = (set: (value: string) => void) => (value: string) => {
-    set(value);
+  function edit(change: Edits) {
+    setEdits({ ...edits, ...change });
     dismiss();
-  };
+  }
 
   // A key that was typed for one provider must not go to the next.
-  const choosePreset = (address: string) => {
-    edited(setBaseURL)(address);
-    setKey(undefined);
-  };
+  function choose({ id }: Target) {
+    setEdits({ target: id });
+    setShowsAddress(false);
+    dismiss();
+  }
 
-  const urlIsSet = overridden("OPENAI_BASE_URL");
+  async function save(chain: string) {
+    await setConnection({ ...connection, model: chain });
+    // What was typed during the test stays.
+    setEdits((now) => (now === edits ? {} : now));
+    return "Saved.";
+  }
+
+  async function test() {
+    const chain = model.trim() || (await api.models(connection)).find((name) => !/embed|rerank/i.test(name));
+    if (!chain) throw new Error("the server lists no model. Type the name of one");
+    const answer = await testChain({ ...connection, model: chain });
+    return `${answer} ${await save(chain)}`;
+  }
+
   return (
-    <Form unsaved={unsaved} onSubmit={() => ready && attempt(save)}>
+    <Form unsaved={unsaved} onSubmit={() => ready && attempt(test)}>
       {settings.problem && <Notice tone="error">{settings.problem}</Notice>}
-      <Field label="Base URL" hint="Any OpenAI-compatible endpoint">
-        <Input label="Base URL" data-autofocus value={baseURL} disabled={urlIsSet} onChange={edited(setBaseURL)} />
-        <PresetChoice label="Presets" baseURL={baseURL} disabled={urlIsSet} onChange={choosePreset} />
-      </Field>
-      <Field label="API key">
-        <Input
-          label="API key"
-          type="password"
-          value={key ?? ""}
-          placeholder={keyHints[keyPlace]}
-          disabled={urlIsSet && overridden("OPENAI_API_KEY")}
-          onChange={edited((typed) => setKey(typed || undefined))}
-        />
-        {(keyPlace === "keychain" || keyPlace === "file") && <Button onClick={() => setKey("")}>Remove</Button>}
-      </Field>
-      <Field label="Model">
-        <ModelField
-          label="Model"
-          action="Choose"
-          placeholder="Type a name, or choose one"
-          value={model}
-          sources={[{ name: "", connection }]}
-          disabled={overridden("BOTTEGA_MODEL")}
-          onChange={edited(setModel)}
-          onPick={edited(setModel)}
-        />
-      </Field>
+      {!urlIsSet && (
+        <Field label="Provider" hint={target ? undefined : "Where your models run"}>
+          <ProviderChoice targets={targets} chosen={target} withKeys={withKeys} onChange={choose} />
+        </Field>
+      )}
+      {!target && withKeys.length > 0 && (
+        <p className="dim">A key icon marks a provider whose key is in your environment.</p>
+      )}
+      {target && (
+        <>
+          {!hidesAddress && (
+            <Field label="Base URL" hint={preset ? undefined : "Any OpenAI-compatible endpoint"}>
+              <Input
+                label="Base URL"
+                value={baseURL}
+                disabled={urlIsSet}
+                onChange={(typed) => edit({ baseURL: typed })}
+              />
+            </Field>
+          )}
+          <Field label="API key">
+            <Input
+              label="API key"
+              type="password"
+              value={edits.key ?? ""}
+              placeholder={keyHint}
+              disabled={urlIsSet && overridden("OPENAI_API_KEY")}
+              onChange={(typed) => edit({ key: typed || undefined })}
+            />
+            {isStored && <Button onClick={() => edit({ key: "" })}>Remove</Button>}
+          </Field>
+          <Field label="Model" hint="Each chat can choose another">
+            <ModelField
+              label="Model"
+              action="Choose"
+              placeholder={preset?.id === "azure" ? "The name of your deployment" : "The first that the server lists"}
+              value={model}
+              sources={[{ name: "", connection }]}
+              disabled={overridden("BOTTEGA_MODEL")}
+              onChange={(typed) => edit({ model: typed })}
+              onPick={(picked) => edit({ model: [picked, ...model.split(",").slice(1)].join(",") })}
+            />
+          </Field>
+        </>
+      )}
       {settings.overrides && <Notice>Set by the environment: {settings.overrides.join(", ")}.</Notice>}
       {keyPlace === "file" && (
         <Notice>There is no keychain here, so the key is in a file that only you can read: {settings.key_file}</Notice>
       )}
       {notice}
-      <div className="dialog-actions row">
-        {spinner}
-        <Button disabled={!ready} onClick={() => attempt(test)}>
-          Test connection
-        </Button>
-        <Button type="submit" look="primary" disabled={!ready}>
-          Save
-        </Button>
-      </div>
+      {target && (
+        <div className="dialog-actions row">
+          {hidesAddress && (
+            <Button look="quiet" onClick={() => setShowsAddress(true)}>
+              Change the address
+            </Button>
+          )}
+          <span className="grow" />
+          {spinner}
+          <Button
+            title="Save without a test"
+            disabled={!ready || !model.trim()}
+            onClick={() => attempt(() => save(model))}
+          >
+            Save
+          </Button>
+          <Button type="submit" look="primary" title="Saves if the test passes" disabled={!ready}>
+            Test connection
+          </Button>
+        </div>
+      )}
     </Form>
   );
 }

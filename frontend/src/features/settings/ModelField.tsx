@@ -57,7 +57,7 @@ export function ModelField({ action, sources, onPick, ...input }: Props) {
 }
 
 function ModelList({
-  connection: { base_url, key },
+  connection: { base_url, key, preset, corrects },
   onPick,
 }: {
   connection: Connection;
@@ -66,8 +66,8 @@ function ModelList({
   const [models, setModels] = useState<string[]>();
   const [error, setError] = useState<string>();
   useEffect(() => {
-    api.models({ base_url, key, model: "" }).then(setModels, (failure) => setError(explain(failure)));
-  }, [base_url, key]);
+    api.models({ base_url, key, preset, corrects, model: "" }).then(setModels, (failure) => setError(explain(failure)));
+  }, [base_url, key, preset, corrects]);
   if (error) return <Notice tone="error">{error}</Notice>;
   return (
     <Command label="Models">

@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { API, Provider } from "../../api";
+import { type API, api, type Provider } from "../../api";
 import { removeProvider, setProvider, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Fold } from "../../ui/Fold";
@@ -28,7 +28,7 @@ export function Providers() {
       <div className="model-rows">
         {providers.map((provider, n) => (
           <Fold
-            key={provider.base_url}
+            key={provider.name}
             className="model-row"
             heading={
               <>
@@ -52,7 +52,7 @@ export function Providers() {
 }
 
 interface FormProps {
-  /** Absent for a new provider. Chains and keys go by its name and address, so those stay as they are. */
+  /** Absent for a new provider. Chains go by its name, so that stays as it is. */
   stored?: Provider;
   removable?: boolean;
   onDone?: () => void;
@@ -76,6 +76,7 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
       .getState()
       .providers?.find(({ base_url }) => base_url === provider.base_url.trim().replace(/\/+$/, ""));
     if (!stored && twin) throw new Error(`${twin.name} already has this base URL`);
+    if (stored) await api.moveProvider(stored.base_url, provider.base_url);
     await setProvider({ provider, key });
     setKey(undefined);
     setEdits({});
@@ -114,6 +115,11 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
           </Field>
         </>
       )}
+      {stored && removable && (
+        <Field label="Base URL">
+          <Input label="Provider's base URL" value={provider.base_url} onChange={(base_url) => edit({ base_url })} />
+        </Field>
+      )}
       <Field label="API key">
         <Input
           label="Provider's key"
@@ -130,7 +136,7 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
             label="API"
             value={provider.api ?? ""}
             options={apis}
-            onChange={(api) => edit({ api: api || undefined })}
+            onChange={(chosen) => edit({ api: chosen || undefined })}
           />
         </Field>
         <Field label="Kind">

@@ -1,4 +1,5 @@
 import { levels } from "../../features/approvals/levels";
+import { setPicking } from "../../state/chatModel";
 import {
   activeChat,
   compactChat,
@@ -9,6 +10,7 @@ import {
   stopTurn,
   useChats,
 } from "../../state/chats";
+import { useLayout } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import { setApprove } from "../../state/settings";
 import { modes, nextMode, setMode } from "../../state/steering";
@@ -26,6 +28,11 @@ function renameChat() {
   openDialog("rename");
 }
 
+function pickModel() {
+  useLayout.setState({ chat: true });
+  setPicking(true);
+}
+
 export const chatCommands: Command[] = [
   { id: "new-chat", title: "Chat: New chat", shortcut: "Mod+N", run: newChat, yieldsToShell: true },
   { id: "history", title: "Chat: History", run: () => openDialog("history") },
@@ -35,6 +42,7 @@ export const chatCommands: Command[] = [
   { id: "compact", title: "Chat: Summarise now, to free the context", run: compactChat },
   { id: "show-inspector", title: "Chat: Inspect the model calls", run: () => showInspector() },
   { id: "stop", title: "Chat: Stop the agent", shortcut: "Mod+Shift+Backspace", run: stopTurn },
+  { id: "choose-model", title: "Chat: Choose the model", run: pickModel },
   { id: "next-mode", title: "Mode: Next", shortcut: "Mod+.", run: nextMode },
   ...modes.map(({ mode, label }) => ({
     id: `mode-${mode}`,

@@ -1,0 +1,42 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bottega/backend/event"
+)
+
+// WithChoice is the agent's chain with a chat's own model at its front.
+func WithChoice(settings event.Settings, choice event.ModelChoice) (string, error) {
+	if err := checkEffort("the effort", choice.Effort); err != nil || choice.Model == "" {
+		return settings.Model, err
+	}
+	if strings.Contains(choice.Model, ",") {
+		return "", fmt.Errorf("%q is not the name of one model", choice.Model)
+	}
+	if _, found := providerNamed(settings.Providers, choice.Provider); !found {
+		return "", fmt.Errorf("this chat's model is at %s, which is not among your providers. Choose another model", choice.Provider)
+	}
+	return choice.Model + "@" + choice.Provider + "," + settings.Model, nil
+}
+
+// ModelIsOverridden reports whether the environment sets the agent's chain.
+func ModelIsOverridden() bool { return environment(modelVariable) != "" }
+
+// ProvidersInUse are the user's providers, and then the presets that a chain names.
+// The default one counts only once something shows that the user means it.
+func ProvidersInUse(settings event.Settings) []event.Provider {
+	providers := slices.Clone(settings.Providers)
+	links := Links(settings, settings.Model+","+settings.ExploreModel+","+settings.SideModel)
+	if first := providers[0]; first.BaseURL == defaultBaseURL && first.Key == event.NoKey {
+		providers = providers[1:]
+	}
+	for _, link := range links {
+		if !slices.ContainsFunc(providers, func(p event.Provider) bool { return p.Name == link.Provider.Name }) {
+			providers = append(providers, link.Provider)
+		}
+	}
+	return providers
+}

@@ -1,0 +1,37 @@
+import { useEffect, useRef } from "react";
+import { followChatModel, loadChatModel, setPicking, useChatModel } from "../../state/chatModel";
+import { openSettings } from "../../state/overlays";
+import { Button } from "../../ui/Button";
+import { lazyPopup } from "../../ui/lazy";
+
+const ModelPicker = lazyPopup(() => import("./ModelPicker"));
+
+/** The box is narrow, and the end of a name tells models apart. */
+const shortName = (model: string) => model.replace(/^.*\//, "").replace(/^claude-/, "");
+
+/** Names the chat's model in the message box, and opens the picker. */
+export function ModelButton({ chat }: { chat: string }) {
+  const button = useRef<HTMLButtonElement>(null);
+  const { models, picking } = useChatModel();
+  useEffect(() => loadChatModel(chat), [chat]);
+  useEffect(followChatModel, []);
+  const names = models?.chain?.map(({ model }) => model) ?? [];
+  const name = names[0] ?? (models ? "No model" : "");
+  return (
+    <>
+      <Button
+        ref={button}
+        look="quiet"
+        className="model-name"
+        aria-label={`Model: ${name}`}
+        aria-haspopup="dialog"
+        aria-expanded={picking}
+        title={names.length > 0 ? `Choose this chat's model: ${names.join(" → ")}` : "Connect a model"}
+        onClick={() => (models && !models.providers ? openSettings("models") : setPicking(!picking))}
+      >
+        <span className="clip">{shortName(name)}</span>
+      </Button>
+      {picking && models && <ModelPicker chat={chat} models={models} anchor={button} />}
+    </>
+  );
+}

@@ -1,0 +1,176 @@
+import "./picker.css";
+import { Command } from "cmdk";
+import { Check } from "lucide-react";
+import { Popover } from "radix-ui";
+import { type RefObject, useRef, useState } from "react";
+import type { ChatModels, ModelChoice, ModelOffer, ModelOffers } from "../../api";
+import { chooseModel, setPicking } from "../../state/chatModel";
+import { focusOn } from "../../state/layout";
+import { openSettings } from "../../state/overlays";
+import { Button, Segments } from "../../ui/Button";
+import { describeOffer, matching } from "./offers";
+import { useOffers } from "./useOffers";
+
+/** A gateway lists hundreds of models, and the search finds the rest. */
+const maxRows = 60;
+
+const keyOf = ({ provider, model }: ModelChoice) => `${model}@${provider}`;
+
+interface Props {
+  chat: string;
+  models: ChatModels;
+  anchor: RefObject<HTMLElement | null>;
+}
+
+export default function ModelPicker({ chat, models: { choice, chain = [], providers = [] }, anchor }: Props) {
+  const [query, setQuery] = useState("");
+  const offers = useOffers(providers);
+  const input = useRef<HTMLInputElement>(null);
+  const [current, ...fallbacks] = chain;
+  const offer = current && offers[current.provider]?.models?.find(({ model }) => model === current.model);
+  const typed = query.trim();
+  const nothingMatches = providers.every(
+    (name) => offers[name] && !matching(offers[name].models ?? [], name, query).length,
+  );
+
+  function close() {
+    setPicking(false);
+    focusOn("composer");
+  }
+
+  function pick(provider: string, { model, efforts }: ModelOffer) {
+    chooseModel(chat, { provider, model, effort: efforts?.find((effort) => effort === choice.effort) });
+    close();
+  }
+
+  return (
+    <Popover.Root open onOpenChange={() => setPicking(false)}>
+      <Popover.Anchor virtualRef={{ current: anchor.current?.closest(".composer") ?? document.body }} />
+      <Popover.Portal>
+        <Popover.Content
+          className="menu picker model-picker"
+          aria-label="Choose this chat's model"
+          side="top"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          onEscapeKeyDown={close}
+          onCloseAutoFocus={(focus) => focus.preventDefault()}
+          // The button closes the picker itself.
+          onInteractOutside={(press) => anchor.current?.contains(press.target as Node) && press.preventDefault()}
+        >
+          <Command label="Search models" shouldFilter={false} vimBindings={false} loop>
+            <Command.Input ref={input} placeholder="Search models" value={query} onValueChange={setQuery} />
+            <Command.List label="Models" onMouseDown={(press) => press.preventDefault()}>
+              {providers.map((name) => (
+                <Group key={name} {...{ name, query, current, pick }} offers={offers[name]} />
+              ))}
+              {nothingMatches &&
+                /^[^\s,]+$/.test(typed) &&
+                providers.map((name) => (
+                  <Command.Item
+                    key={name}
+                    value={`typed ${name}`}
+                    className="list-row"
+                    onSelect={() => pick(name, { model: typed })}
+                  >
+                    <span className="clip">
+                      Use “{typed}” at {name}
+                    </span>
+                  </Command.Item>
+                ))}
+            </Command.List>
+          </Command>
+          <div className="model-picker-notes" role="status">
+            {nothingMatches && typed && <p>No listed model matches.</p>}
+            {providers.map((name) =>
+              !offers[name] ? (
+                <p key={name}>Asking {name} for its models…</p>
+              ) : (
+                offers[name].problem && <p key={name}>{`${name} did not list its models. ${offers[name].problem}`}</p>
+              ),
+            )}
+          </div>
+          <div className="model-picker-foot">
+            {offer?.efforts && (
+              <div className="row model-effort">
+                <span className="dim">Effort</span>
+                <Segments
+                  value={choice.effort ?? ""}
+                  options={[
+                    ["", offer.effort ? `default (${offer.effort})` : "default"],
+                    ...offer.efforts.map((effort): [string, string] => [effort, effort]),
+                  ]}
+                  onChange={(effort) => {
+                    chooseModel(chat, { ...choice, effort });
+                    input.current?.focus();
+                  }}
+                />
+              </div>
+            )}
+            <div className="row">
+              <span className="grow clip dim" title={fallbacks.map(keyOf).join(" → ")}>
+                {fallbacks.length > 0 && `Falls back to ${fallbacks.map(({ model }) => model).join(", ")}`}
+              </span>
+              {choice.model && (
+                <Button
+                  look="quiet"
+                  title="Follow the model in Settings again"
+                  onClick={() => {
+                    chooseModel(chat, { provider: "", model: "" });
+                    close();
+                  }}
+                >
+                  Reset
+                </Button>
+              )}
+              <Button
+                look="quiet"
+                onClick={() => {
+                  setPicking(false);
+                  openSettings("models");
+                }}
+              >
+                Providers…
+              </Button>
+            </div>
+          </div>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+interface GroupProps {
+  name: string;
+  query: string;
+  offers?: ModelOffers;
+  current?: ModelChoice;
+  pick: (provider: string, offer: ModelOffer) => void;
+}
+
+function Group({ name, query, offers, current, pick }: GroupProps) {
+  const listed = offers?.models ?? [];
+  const isCurrent = ({ model }: ModelOffer) => current?.provider === name && current.model === model;
+  const first = current?.provider === name ? [listed.find(isCurrent) ?? { model: current.model }] : [];
+  const rows = matching([...first, ...listed.filter((offer) => !isCurrent(offer))], name, query);
+  if (rows.length === 0) return null;
+  const heading = rows.length > maxRows ? `${name}: ${maxRows} of ${rows.length}; search for the rest` : name;
+  return (
+    <Command.Group heading={heading} value={name}>
+      {rows.slice(0, maxRows).map((offer) => (
+        <Command.Item
+          key={offer.model}
+          value={keyOf({ provider: name, model: offer.model })}
+          className="list-row"
+          title={offer.model}
+          onSelect={() => pick(name, offer)}
+        >
+          <span className="clip">{offer.model}</span>
+          {isCurrent(offer) && <Check className="accent" aria-label="In use" />}
+          <span className="dim model-facts">{describeOffer(offer)}</span>
+        </Command.Item>
+      ))}
+    </Command.Group>
+  );
+}
