@@ -47,7 +47,7 @@ func (f File) Load(into any) (Document, error) {
 
 func (f File) parse() (Document, error) {
 	document := Document{file: f}
-	data, err := f.readLimited()
+	data, err := os.ReadFile(string(f))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return document, err
 	}
@@ -65,8 +65,8 @@ func (f File) parse() (Document, error) {
 	if at := bytes.IndexFunc(document.text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); at >= 0 && (document.text[at] == 0 || !utf8.Valid(document.text)) {
 		return document, document.faultAt(at, "this is not UTF-8 text; save the file as UTF-8")
 	}
-	if at := tooDeep(document.text); at >= 0 {
-		return document, document.faultAt(at, "lists and objects are nested more than %d deep", maxDepth)
+	if err := document.checkLimits(); err != nil {
+		return document, err
 	}
 	if document.root, err = hujson.Parse(document.text); err != nil {
 		return document, document.syntaxFault(err)

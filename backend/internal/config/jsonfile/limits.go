@@ -1,39 +1,26 @@
 package jsonfile
 
-import (
-	"bytes"
-	"fmt"
-	"io"
-	"os"
-)
+import "bytes"
 
 // The parser recurses and keeps a node for each value, so a file that a project brings could otherwise take gigabytes.
 const (
-	maxSize  = 1 << 20
-	maxDepth = 64
+	maxValues = 100_000
+	maxDepth  = 64
 )
 
-func (f File) readLimited() ([]byte, error) {
-	file, err := os.Open(string(f))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("%s is over the limit of %d MB", f, maxSize>>20)
-	}
-	return data, err
-}
-
-// tooDeep gives the offset at which lists and objects nest past the limit, or -1.
-func tooDeep(text []byte) int {
-	depth := 0
+// checkLimits comes before the text is parsed.
+func (d Document) checkLimits() error {
+	text, depth, values := d.text, 0, 0
 	for at := 0; at < len(text); at++ {
 		switch rest := text[at:]; {
 		case rest[0] == '[' || rest[0] == '{':
 			if depth++; depth > maxDepth {
-				return at
+				return d.faultAt(at, "lists and objects are nested more than %d deep", maxDepth)
+			}
+			values++
+		case rest[0] == ',':
+			if values++; values > maxValues {
+				return d.faultAt(at, "the file has more than %d values", maxValues)
 			}
 		case rest[0] == ']' || rest[0] == '}':
 			depth--
@@ -51,5 +38,5 @@ func tooDeep(text []byte) int {
 			at += len(comment) + 3
 		}
 	}
-	return -1
+	return nil
 }

@@ -12,7 +12,7 @@ func TestAFilePastALimitIsRefusedBeforeItIsParsed(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": " + deep:                                  "line 2: lists and objects are nested more than 64 deep",
 		"{ // \"\n/* \" */ \"a\": " + deep:                   "nested more than",
-		`{"a": "` + strings.Repeat("x", maxSize) + `"}`:      "over the limit of 1 MB",
+		`{"a": [` + strings.Repeat("1,", maxValues) + `]}`:   "more than 100000 values",
 		`{"a": "\"` + deep + `"} /*` + deep + "*/ //" + deep: "",
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
