@@ -80,7 +80,7 @@ func TestEachChatChoosesItsModelAndKeepsTheFallbacks(t *testing.T) {
 	w.click("xhigh")
 	w.see(".model-effort [aria-pressed=true]", "xhigh")
 	w.screenshot("model-effort")
-	w.press("Escape")
+	w.press("Enter")
 	w.ask("Hello.")
 	w.see("[role=log]", "From the office.")
 	must(t, contains("the request", office.Last().Body, `"model":"claude-opus-5-5"`, `"effort":"xhigh"`))

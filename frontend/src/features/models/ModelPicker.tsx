@@ -28,6 +28,8 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
   const input = useRef<HTMLInputElement>(null);
   const [current, ...fallbacks] = chain;
   const offer = current && offers[current.provider]?.models?.find(({ model }) => model === current.model);
+  // The model in use comes first, so that Enter alone changes nothing.
+  const groups = [...providers].sort((a, b) => Number(b === current?.provider) - Number(a === current?.provider));
   const typed = query.trim();
   const nothingMatches = providers.every(
     (name) => offers[name] && !matching(offers[name].models ?? [], name, query).length,
@@ -62,7 +64,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
           <Command label="Search models" shouldFilter={false} vimBindings={false} loop>
             <Command.Input ref={input} placeholder="Search models" value={query} onValueChange={setQuery} />
             <Command.List label="Models" onMouseDown={(press) => press.preventDefault()}>
-              {providers.map((name) => (
+              {groups.map((name) => (
                 <Group key={name} {...{ name, query, current, pick }} offers={offers[name]} />
               ))}
               {nothingMatches &&
