@@ -48,7 +48,7 @@ func TestAQueuedMessageIsEditedKeptAndDelivered(t *testing.T) {
 	}
 }
 
-func TestAQuestionFromTheKeyboardAndThenAPlanIsStarted(t *testing.T) {
+func TestAQuestionIsAnsweredAndThenAPlanIsStarted(t *testing.T) {
 	options := []modeltest.Args{{"id": "a", "label": "SQLite"}, {"id": "b", "label": "Postgres"}}
 	add := modeltest.Patch("*** Add File: store.txt", "+kept")
 	p := newProject(t, nil,
@@ -65,7 +65,7 @@ func TestAQuestionFromTheKeyboardAndThenAPlanIsStarted(t *testing.T) {
 	w.click("Plan mode")
 	w.until(`!document.querySelector("[role=menu]")`)
 	w.fill("Message", "Add a store.\n")
-	w.until(`document.activeElement.closest(".question")`)
+	w.clickOn(".question input")
 	w.press("Down", "Tab")
 	w.typeText("version 16")
 	w.press("Tab", " ", "Tab", " ")

@@ -5,6 +5,7 @@ import { useSession } from "../state/session";
 import { Boundary } from "../ui/Boundary";
 import { lazy } from "../ui/lazy";
 import { Overlays } from "./Overlays";
+import { Toasts } from "./Toasts";
 import { Workbench } from "./Workbench";
 
 const Welcome = lazy(() => import("./Welcome"), null);
@@ -16,6 +17,7 @@ export function App() {
   return (
     <div className="app">
       <Boundary>{hasFolder ? <Workbench /> : started && <Welcome />}</Boundary>
+      {!hasFolder && <Toasts />}
       <Overlays />
     </div>
   );

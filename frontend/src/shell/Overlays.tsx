@@ -1,10 +1,8 @@
-import { X } from "lucide-react";
 import { TrustDialog } from "../features/approvals/TrustDialog";
-import { dismissToast, useOverlays } from "../state/overlays";
-import { Button, IconButton } from "../ui/Button";
+import { useOverlays } from "../state/overlays";
+import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { lazy, lazyPopup } from "../ui/lazy";
-import { Notice } from "../ui/Status";
 import { scrollable } from "../ui/scrollable";
 import { DialogBoundary } from "./DialogBoundary";
 
@@ -16,19 +14,14 @@ const Branches = lazy(() => import("../features/git/Branches"), null);
 export function Overlays() {
   const dialog = useOverlays((overlays) => overlays.dialog);
   return (
-    <>
-      <DialogBoundary>
-        {dialog === "settings" && <SettingsDialog />}
-        {dialog === "history" && <History />}
-        {(dialog === "files" || dialog === "commands") && (
-          <Palette key={dialog} start={dialog === "files" ? "" : ">"} />
-        )}
-        {dialog === "branches" && <Branches />}
-        {!dialog && <TrustDialog />}
-        <Question />
-      </DialogBoundary>
-      <Toasts />
-    </>
+    <DialogBoundary>
+      {dialog === "settings" && <SettingsDialog />}
+      {dialog === "history" && <History />}
+      {(dialog === "files" || dialog === "commands") && <Palette key={dialog} start={dialog === "files" ? "" : ">"} />}
+      {dialog === "branches" && <Branches />}
+      {!dialog && <TrustDialog />}
+      <Question />
+    </DialogBoundary>
   );
 }
 
@@ -52,29 +45,5 @@ function Question() {
         </Button>
       </div>
     </Dialog>
-  );
-}
-
-function Toasts() {
-  const toasts = useOverlays((overlays) => overlays.toasts);
-  return (
-    <div className="toasts" data-pane="notices">
-      {toasts.map(({ id, text, isError, action }) => (
-        <div key={id} className="toast">
-          <Notice tone={isError ? "error" : "success"}>{text}</Notice>
-          {action && (
-            <Button
-              onClick={() => {
-                dismissToast(id);
-                action.run();
-              }}
-            >
-              {action.label}
-            </Button>
-          )}
-          <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(id)} />
-        </div>
-      ))}
-    </div>
   );
 }

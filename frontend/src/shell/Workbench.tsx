@@ -18,6 +18,7 @@ import { runCommand } from "./commands";
 import { Panel } from "./Panel";
 import { keepFocus } from "./panes";
 import { Sidebar } from "./Sidebar";
+import { Toasts } from "./Toasts";
 
 const FileView = lazy(() => import("../features/editor/FileView"));
 const InspectorPane = lazy(() => import("../features/inspector/InspectorPane"));
@@ -106,6 +107,7 @@ function Middle() {
       <div className="pane stage">
         <Boundary key={file ?? page}>{file ? <FileView path={file} /> : <Page />}</Boundary>
       </div>
+      <Toasts />
       {terminal && (
         <>
           <Splitter

@@ -1,6 +1,9 @@
 import { api } from "../api";
 import { followFaults } from "../state/faults";
 import { showError } from "../state/overlays";
+import { followKeyHints } from "../ui/keyHints";
+import { followTyping } from "../ui/typing";
+import { guardDoubleClicks } from "./doubleClicks";
 
 /** While an input method composes, Enter, Escape and the rest are its keys, and no field or dialog may hear them. */
 function leaveToInputMethod(press: KeyboardEvent) {
@@ -13,6 +16,9 @@ function leaveToInputMethod(press: KeyboardEvent) {
 /** Stops what a browser would do and an application must not: above all, leaving the page, and failing in silence. */
 export function guardPage() {
   followFaults();
+  followKeyHints();
+  followTyping();
+  guardDoubleClicks();
   window.addEventListener("keydown", leaveToInputMethod, { capture: true });
   const openOutside = (click: MouseEvent) => {
     const link = click.target instanceof Element && click.target.closest("a");

@@ -1,8 +1,8 @@
 // What has gone wrong in Bottega itself: the log, and damaged data.
-import { api } from "../api";
+import { api, explain } from "../api";
 import { onReload } from "./feed";
 import { focusOn } from "./layout";
-import { closeDialog, showError } from "./overlays";
+import { closeDialog, showError, toast } from "./overlays";
 import { openFile } from "./tabs";
 
 const maxLogged = 200;
@@ -16,13 +16,15 @@ function logError(error: unknown) {
   api.logError(text).catch(() => {});
 }
 
+const showDamage = (notice: string) => toast({ text: explain(notice), isError: true, stays: true });
+
 export function followFaults() {
   window.addEventListener("error", ({ error, message }) => {
     // A resize that takes a second frame is reported as an error, and is none.
     if (!message.startsWith("ResizeObserver")) logError(error ?? message);
   });
   window.addEventListener("unhandledrejection", ({ reason }) => logError(reason));
-  onReload(() => api.takeDamage().then((notices) => notices.forEach(showError), showError));
+  onReload(() => api.takeDamage().then((notices) => notices.forEach(showDamage), showError));
 }
 
 export async function openLog() {

@@ -6,6 +6,8 @@ interface Toast {
   id: number;
   text: string;
   isError?: boolean;
+  /** It tells of something that the user must not miss, and stays until it is dismissed. */
+  stays?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -31,20 +33,32 @@ export const useOverlays = create<Overlays>(() => ({ toasts: [] }));
 
 const maxToasts = 3;
 const toastMs = 8000;
+const errorMs = 20_000;
 let lastToast = 0;
+let held = false;
+
+/** No toast goes by itself while the pointer or the focus is on one. */
+export function holdToasts(hold: boolean) {
+  held = hold;
+}
 
 export function dismissToast(id: number) {
   useOverlays.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
 }
 
-/** An error stays until it is dismissed. Anything else goes by itself, or when the next comes. */
-export function toast(shown: Omit<Toast, "id">) {
+function expire(id: number, ms: number) {
+  setTimeout(() => (held ? expire(id, ms) : dismissToast(id)), ms);
+}
+
+/** Shows a toast for a while, and gives its id. One that is no error also goes when the next comes. */
+export function toast(shown: Omit<Toast, "id">): number {
   const id = ++lastToast;
   useOverlays.setState(({ toasts }) => {
     const kept = toasts.filter((other) => other.isError && other.text !== shown.text);
     return { toasts: [...kept, { ...shown, id }].slice(-maxToasts) };
   });
-  if (!shown.isError) setTimeout(() => dismissToast(id), toastMs);
+  if (!shown.stays) expire(id, shown.isError ? errorMs : toastMs);
+  return id;
 }
 
 export function showError(error: unknown) {

@@ -1,13 +1,17 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useMemo } from "react";
+import { type Hears, hearsEnter, hearsInScope, keyHint } from "./keyHints";
 import { shortcutLabel, spokenShortcut } from "./keys";
 
 interface ButtonProps extends ComponentProps<"button"> {
   look?: "primary" | "quiet";
   shortcut?: string;
+  /** For a key that is not simply that of the form or view around the button. */
+  hears?: Hears;
 }
 
-export function Button({ look, shortcut, className = "", children, ...rest }: ButtonProps) {
+export function Button({ look, shortcut, hears, className = "", children, ...rest }: ButtonProps) {
+  const hint = useMemo(() => keyHint(hears ?? (shortcut === "Enter" ? hearsEnter : hearsInScope)), [hears, shortcut]);
   return (
     <button
       type="button"
@@ -16,7 +20,7 @@ export function Button({ look, shortcut, className = "", children, ...rest }: Bu
       {...rest}
     >
       {children}
-      {shortcut && <kbd aria-hidden data-keys={shortcutLabel(shortcut)} />}
+      {shortcut && <kbd ref={hint} aria-hidden data-keys={shortcutLabel(shortcut)} />}
     </button>
   );
 }

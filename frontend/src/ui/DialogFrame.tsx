@@ -14,7 +14,7 @@ export function Frame({ className, onClose, children }: FrameProps) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="scrim" />
+        <Radix.Overlay className="scrim" onClick={onClose} />
         <Radix.Content
           className={`dialog ${className}`}
           aria-describedby={undefined}
@@ -23,8 +23,8 @@ export function Frame({ className, onClose, children }: FrameProps) {
             preferred?.focus();
             if (preferred) event.preventDefault();
           }}
-          // Dismissing a form's error must not close the form.
-          onInteractOutside={(event) => (event.target as Element).closest(".toast") && event.preventDefault()}
+          // Only a click on the scrim closes it: not one on a toast, nor the rest of the double click that opened it.
+          onInteractOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             // What was chosen in the dialog may have moved the focus on purpose.

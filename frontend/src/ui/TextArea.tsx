@@ -1,4 +1,5 @@
 import { type ComponentProps, useImperativeHandle, useLayoutEffect, useRef } from "react";
+import { refreshKeyHints } from "./keyHints";
 
 interface Props extends ComponentProps<"textarea"> {
   value: string;
@@ -19,6 +20,7 @@ export function TextArea({ value, onValue, onEnter, onEscape, ref, ...rest }: Pr
     style.height = "";
     if (value && area.current.scrollHeight) style.height = `${area.current.scrollHeight}px`;
     style.marginBottom = "";
+    refreshKeyHints();
   }, [value]);
   return (
     <textarea

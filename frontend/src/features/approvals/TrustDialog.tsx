@@ -2,12 +2,14 @@ import "./approvals.css";
 import { setTrust, useGuard } from "../../state/guard";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
+import { useAfterTyping } from "../../ui/typing";
 import { Programs } from "./Programs";
 
-/** Asks about definitions that have no answer yet. It may open while the user types, so no answer has the focus. */
+/** Asks about definitions that have no answer yet. It opens unasked, so no answer has the focus. */
 export function TrustDialog() {
   const { trust, putOff } = useGuard();
-  if (!trust || trust.decided || trust.fingerprint === putOff) return null;
+  const opens = useAfterTyping(!!trust && !trust.decided && trust.fingerprint !== putOff);
+  if (!trust || !opens) return null;
   return (
     <Dialog
       title={trust.changed ? "This folder's programs have changed" : "Trust this folder?"}

@@ -14,6 +14,7 @@ export function QuestionCard({ chat, id, call }: { chat: string; id: number; cal
       </div>
       {waiting ? (
         <QuestionForm
+          name={`${chat} ${id}`}
           fields={questions.map((question) => ({ question, answer: { question: question.id } }))}
           send={(chosen) => api.choose(chat, id, chosen)}
         />

@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { Choice, McpField, Question } from "../../api";
+import { useAnswer } from "../../state/answers";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
+import { focusIfFree } from "../../ui/focus";
 
 export function answerOf(question: Question, choices: Choice[]): string {
   const choice = choices.find((other) => other.question === question.id);
@@ -10,6 +12,8 @@ export function answerOf(question: Question, choices: Choice[]): string {
 }
 
 interface Props {
+  /** Tells this form from those of other calls and chats. */
+  name: string;
   fields: McpField[];
   /** It is a server's form: options take no words of the user's own, and the server judges what is missing. */
   typed?: boolean;
@@ -20,22 +24,22 @@ interface Props {
   send: (choices: Choice[]) => Promise<void>;
 }
 
-export function QuestionForm({ fields, typed, labels = ["Skip", "Answer"], children, send }: Props) {
+export function QuestionForm({ name, fields, typed, labels = ["Skip", "Answer"], children, send }: Props) {
   const form = useRef<HTMLFormElement>(null);
-  const [choices, setChoices] = useState(fields.map(({ answer }) => answer));
+  const [choices, setChoices, forget] = useAnswer(
+    `${name} ${JSON.stringify(fields)}`,
+    fields.map(({ answer }) => answer),
+  );
   const [sent, setSent] = useState(false);
-  // It takes the focus only from an empty part of the chat, never from someone who is typing.
   useEffect(() => {
-    const focused = document.activeElement as HTMLInputElement;
-    const isFree = focused === document.body || (focused.closest(".chat-side") && !focused.value);
     const faulty = form.current?.querySelector<HTMLElement>("input[aria-invalid=true]");
-    if (isFree) (faulty ?? form.current?.querySelector("input"))?.focus();
+    focusIfFree(faulty ?? form.current?.querySelector("input"));
   }, []);
   const canSend = !sent && (typed || fields.some(({ question }) => answerOf(question, choices)));
 
   function submit(chosen: Choice[]) {
     setSent(true);
-    send(chosen).catch((error) => {
+    send(chosen).then(forget, (error) => {
       setSent(false);
       showError(error);
     });
@@ -56,7 +60,7 @@ export function QuestionForm({ fields, typed, labels = ["Skip", "Answer"], child
             field={field}
             typed={typed}
             choice={choices[n] as Choice}
-            onChoice={(choice) => setChoices((all) => all.map((other, at) => (at === n ? choice : other)))}
+            onChoice={(choice) => setChoices(choices.map((other, at) => (at === n ? choice : other)))}
           />
         ))}
       </div>

@@ -141,8 +141,20 @@ export function FindBar({ buffer, bar }: { buffer: Buffer; bar: NonNullable<Stat
         <span className={`match-count clip ${/^\d/.test(matches) ? "dim" : "removed"}`} role="status">
           {matches}
         </span>
-        <IconButton icon={ChevronUp} label="Previous match" shortcut="Shift+Enter" onClick={() => findPrevious(view)} />
-        <IconButton icon={ChevronDown} label="Next match" shortcut="Enter" onClick={() => findNext(view)} />
+        <IconButton
+          icon={ChevronUp}
+          label="Previous match"
+          data-repeats
+          shortcut="Shift+Enter"
+          onClick={() => findPrevious(view)}
+        />
+        <IconButton
+          icon={ChevronDown}
+          label="Next match"
+          data-repeats
+          shortcut="Enter"
+          onClick={() => findNext(view)}
+        />
         <IconButton icon={X} label="Close find" onClick={close} />
       </div>
       {replacing && (
@@ -157,7 +169,13 @@ export function FindBar({ buffer, bar }: { buffer: Buffer; bar: NonNullable<Stat
               onKeyDown={keys({ Enter: () => replaceNext(view), "Mod+Enter": () => replaceAll(view) })}
             />
           </div>
-          <IconButton icon={Replace} label="Replace this match" shortcut="Enter" onClick={() => replaceNext(view)} />
+          <IconButton
+            icon={Replace}
+            label="Replace this match"
+            data-repeats
+            shortcut="Enter"
+            onClick={() => replaceNext(view)}
+          />
           <IconButton
             icon={ReplaceAll}
             label="Replace every match"

@@ -23,12 +23,14 @@ export function PendingBar({ buffer }: { buffer: Buffer }) {
           <IconButton
             icon={ChevronUp}
             label="Previous change"
+            data-repeats
             shortcut="Shift+Alt+F5"
             onClick={() => actions["previous-change"](buffer)}
           />
           <IconButton
             icon={ChevronDown}
             label="Next change"
+            data-repeats
             shortcut="Alt+F5"
             onClick={() => actions["next-change"](buffer)}
           />

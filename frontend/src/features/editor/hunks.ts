@@ -34,8 +34,23 @@ export const pendingHunks = StateField.define<Shown>({
       decorations: shown.decorations.map(changes),
     };
   },
-  provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+  provide: (field) => [
+    EditorView.decorations.from(field, ({ decorations }) => decorations),
+    EditorView.updateListener.of(({ view }) => showKeysAtCursor(view)),
+  ],
 });
+
+function stopAt(state: EditorState, at: number): Stop | undefined {
+  return state.field(pendingHunks).stops.find(({ from, to }) => from <= at && at <= to);
+}
+
+/** The keys decide the hunk at the cursor, so only its buttons show them. */
+function showKeysAtCursor(view: EditorView) {
+  const { state } = view;
+  const current = view.hasFocus && stopAt(state, state.selection.main.head);
+  for (const hint of view.contentDOM.querySelectorAll<HTMLElement>(".cm-choices kbd"))
+    hint.hidden = !current || stopAt(state, view.posAtDOM(hint)) !== current;
+}
 
 function verdicts(decide: (verdict: Verdict) => void, number: number): Choice[] {
   return [
@@ -109,6 +124,6 @@ export function decideAtCursor(view: EditorView, verdict: Verdict) {
   const { head } = view.state.selection.main;
   const { stops } = view.state.field(pendingHunks);
   if (stops.length === 0) throw new Error("this file has no changes to review");
-  stops.find(({ from, to }) => from <= head && head <= to)?.decide?.(verdict);
+  stopAt(view.state, head)?.decide?.(verdict);
   stepTo(view, hunkStarts(view.state), 1);
 }

@@ -5,7 +5,7 @@ import { useChats } from "../../state/chats";
 import { setDraft, useDrafts } from "../../state/drafts";
 import { refreshGit, useGit } from "../../state/git";
 import { focusOn, useLayout } from "../../state/layout";
-import { ask, toast } from "../../state/overlays";
+import { ask, dismissToast, toast } from "../../state/overlays";
 import { count } from "../../ui/format";
 
 /** The commit message is kept among the chats' drafts, and so survives a restart. */
@@ -56,6 +56,9 @@ export function withGit<T>(step: () => Promise<T>): Promise<T | undefined> {
 
 export const createRepository = () => withGit(() => api.gitInit());
 
+/** Its Undo is good only while that discard is the last. */
+let discardToast = 0;
+
 export type Verb = "stage" | "unstage" | "discard" | "resolve";
 
 /** With no targets, each but resolve applies to its whole area. */
@@ -74,7 +77,7 @@ export const verbs: Record<Verb, (targets: Target[]) => Promise<void>> = {
     const what = only
       ? `${only.hunk ? "a hunk of" : "the changes to"} ${only.path}`
       : `the changes to ${count(files, "file")}`;
-    toast({ text: `Discarded ${what}.`, action: { label: "Undo", run: undoDiscard } });
+    discardToast = toast({ text: `Discarded ${what}.`, action: { label: "Undo", run: undoDiscard } });
   },
   async resolve(targets) {
     for (const { path } of targets) {
@@ -91,6 +94,7 @@ export const verbs: Record<Verb, (targets: Target[]) => Promise<void>> = {
 export const act = (verb: Verb, ...targets: Target[]) => withGit(() => verbs[verb](targets));
 
 export function undoDiscard() {
+  dismissToast(discardToast);
   return withGit(async () => {
     const items = await api.gitUndoDiscard(false);
     const text = "These files have changed since the discard. Undoing once more brings those changes back.";

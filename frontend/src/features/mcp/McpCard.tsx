@@ -69,6 +69,7 @@ function Question({ chat, id, server, form }: { chat: string; id: number; server
       </div>
       <QuestionForm
         typed
+        name={`${chat} ${id} ${form.serial}`}
         fields={fields}
         labels={["Decline", url ? "Continue" : "Answer"]}
         send={(choices) => api.choose(chat, id, choices)}

@@ -97,11 +97,23 @@ function Appearance() {
       </div>
       <div className="row">
         <span className="grow">Zoom</span>
-        <IconButton icon={ZoomOut} label="Zoom out" shortcut="Mod+-" onClick={() => zoomBy(-1).catch(showError)} />
+        <IconButton
+          icon={ZoomOut}
+          label="Zoom out"
+          data-repeats
+          shortcut="Mod+-"
+          onClick={() => zoomBy(-1).catch(showError)}
+        />
         <Button look="quiet" title="Back to the actual size" onClick={() => resetZoom().catch(showError)}>
           {zoom}%
         </Button>
-        <IconButton icon={ZoomIn} label="Zoom in" shortcut="Mod+=" onClick={() => zoomBy(1).catch(showError)} />
+        <IconButton
+          icon={ZoomIn}
+          label="Zoom in"
+          data-repeats
+          shortcut="Mod+="
+          onClick={() => zoomBy(1).catch(showError)}
+        />
       </div>
     </div>
   );

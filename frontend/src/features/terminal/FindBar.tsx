@@ -38,8 +38,8 @@ export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen
         }}
       />
       {query && !found && <span className="removed">No match</span>}
-      <IconButton icon={ChevronUp} label="Earlier match" shortcut="Enter" onClick={older} />
-      <IconButton icon={ChevronDown} label="Later match" shortcut="Shift+Enter" onClick={newer} />
+      <IconButton icon={ChevronUp} label="Earlier match" data-repeats shortcut="Enter" onClick={older} />
+      <IconButton icon={ChevronDown} label="Later match" data-repeats shortcut="Shift+Enter" onClick={newer} />
       <IconButton icon={X} label="Close find" onClick={close} />
     </search>
   );

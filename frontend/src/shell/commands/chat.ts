@@ -33,6 +33,9 @@ function pickModel() {
   setPicking(true);
 }
 
+/** Elsewhere the mode would change unseen, and in an editor the key is known as Quick Fix. */
+const chatHasFocus = () => Boolean(document.activeElement?.closest(".chat-side"));
+
 export const chatCommands: Command[] = [
   { id: "new-chat", title: "Chat: New chat", shortcut: "Mod+N", run: newChat, yieldsToShell: true },
   { id: "history", title: "Chat: History", run: () => openDialog("history") },
@@ -43,7 +46,7 @@ export const chatCommands: Command[] = [
   { id: "show-inspector", title: "Chat: Inspect the model calls", run: () => showInspector() },
   { id: "stop", title: "Chat: Stop the agent", shortcut: "Mod+Shift+Backspace", run: stopTurn },
   { id: "choose-model", title: "Chat: Choose the model", run: pickModel },
-  { id: "next-mode", title: "Mode: Next", shortcut: "Mod+.", run: nextMode },
+  { id: "next-mode", title: "Mode: Next", shortcut: "Mod+.", run: nextMode, when: chatHasFocus },
   ...modes.map(({ mode, label }) => ({
     id: `mode-${mode}`,
     title: `Mode: ${label}`,
