@@ -45,7 +45,7 @@ func (h *Home) Diagnose(ctx context.Context, dir string) ([]Finding, error) {
 	}
 	// Not Open, which would fail on the very faults that are sought.
 	w := &Workspace{home: h, files: files}
-	w.dataDir, err = h.config.WorkspaceDir(files.Root())
+	w.dataDir, err = h.dataDirOf(files.Root())
 	data := h.checkDataFolder(w.dataDir, err)
 	w.dataDir = cmp.Or(w.dataDir, h.config.DataDir())
 	w.guard = w.newGuard()

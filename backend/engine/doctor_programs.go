@@ -43,6 +43,7 @@ func (w *Workspace) checkPrograms() []Finding {
 	return []Finding{
 		checkProgram("shell", shell, Broken, "the agent can run no command", howToInstall("bash", "Git.Git")),
 		w.checkSandbox(),
+		w.home.diagnoseTracing(),
 		checkProgram("git", git, Lacking, "nothing can be staged or committed", howToInstall("git", "Git.Git")),
 		checkProgram("ripgrep", grep.FindRipgrep(w.files.Root()), Lacking, "some searches are slower", howToInstall("ripgrep", "BurntSushi.ripgrep.MSVC")),
 		w.home.checkBrowser(),

@@ -28,7 +28,7 @@ func TestTheFileTreesChangesAreTheUsers(t *testing.T) {
 	r.write("gone.txt", "gone\n")
 	r.must(r.review.Writer(r.chat).Write(ctx, []review.Edit{{Path: r.files.Abs("src/a.txt"), Before: []byte("one\n"), After: []byte("two\n")}}))
 
-	command, err := r.review.BeginCommand(ctx, r.chat, "build")
+	command, err := r.review.BeginCommand(ctx, r.chat, "build", false)
 	r.must(err)
 	r.write("built.txt", "built\n")
 	r.must(r.MoveEntry(ctx, "src", "lib/core"))

@@ -106,7 +106,11 @@ func (h chatHost) Warnings() []string {
 func (h chatHost) Judge(ctx context.Context, rights policy.Rights, effects tool.Effects) policy.Verdict {
 	gate := h.guard.gate
 	gate.Rights = rights
-	return gate.Judge(ctx, effects)
+	verdict := gate.Judge(ctx, effects)
+	if verdict.Question != nil && h.options.Purpose == ForWindow {
+		verdict.Question.Diff = commitPreview(ctx, effects)
+	}
+	return verdict
 }
 
 func (h chatHost) Allow(rule event.Rule) error { return h.ReplaceRule(nil, &rule) }
@@ -127,11 +131,8 @@ func (h chatHost) RunHooks(ctx context.Context, chat string, steps ...hooks.Step
 		return hooks.Outcome{}
 	}
 	runner.Model = h.home.Settings().Model
-	// What a hook changes, as a formatter does, is reviewed with the agent's work and not taken for the user's.
 	if slices.ContainsFunc(steps, hooks.Step.FollowsWork) {
-		if command, err := h.review.BeginCommand(ctx, chat, "a hook"); err == nil {
-			defer func() { _, _ = command.End() }() // review reconciles a command that it could not end
-		}
+		defer h.trackHooks(ctx, &runner)()
 	}
 	return runner.Run(ctx, steps...)
 }

@@ -36,7 +36,7 @@ func (h chatHost) Models(id string) (chat.Models, error) {
 func (h chatHost) Reminders(chat string) []string {
 	// Notices that cannot be read now stay untaken, and go with a later request.
 	decisions, _ := h.review.TakeNotices(chat)
-	return slices.Concat(decisions, h.terminals.Session(chat).TakeNotices(), h.lintReminders(chat), h.mcpReminders(chat))
+	return slices.Concat(decisions, h.othersChanges(chat), h.terminals.Session(chat).TakeNotices(), h.lintReminders(chat), h.mcpReminders(chat))
 }
 
 func (h chatHost) TakeShellIsNew(chat string) bool { return h.terminals.Session(chat).TakeIsNew() }

@@ -62,7 +62,7 @@ func (h chatHost) lintTools(scope chat.Scope) []tool.Tool {
 }
 
 func (w *Workspace) changedFiles(ctx context.Context) (paths []string) {
-	pending, _ := w.review.Pending(ctx) // without them ReadLints checks others, and names what it has checked
+	pending, _ := w.Pending(ctx) // without them ReadLints checks others, and names what it has checked
 	for _, file := range pending.Files {
 		paths = append(paths, w.files.Abs(file.Path))
 	}

@@ -57,9 +57,9 @@ func (h chatHost) mcpTools(scope chat.Scope) []tool.Tool {
 	if scope.Controls != nil {
 		await = scope.Controls.Await
 	}
-	track := func(ctx context.Context, server, name string) (func() ([]event.FileLink, error), error) {
+	track := func(ctx context.Context, server, name string) (func() (event.CommandChanges, error), error) {
 		h.mcp.use(scope.Chat, server)
-		command, err := h.review.BeginCommand(ctx, scope.Owner, "MCP "+server+"/"+name)
+		command, err := h.review.BeginCommand(ctx, scope.Owner, "MCP "+server+"/"+name, false)
 		if err != nil {
 			return nil, err
 		}

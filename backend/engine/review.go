@@ -2,18 +2,47 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"bottega/backend/event"
 )
 
 // Pending is everything that waits for the user's decision.
-func (w *Workspace) Pending(ctx context.Context) (event.Review, error) { return w.review.Pending(ctx) }
+func (w *Workspace) Pending(ctx context.Context) (event.Review, error) {
+	return w.PendingIn(ctx, event.Scope{})
+}
+
+// PendingIn is what waits for a decision within a scope.
+func (w *Workspace) PendingIn(ctx context.Context, scope event.Scope) (event.Review, error) {
+	pending, err := w.review.Pending(ctx, scope)
+	checkpoints := map[string][]int64{}
+	for _, file := range pending.Files {
+		for n, source := range file.Sources {
+			if _, known := checkpoints[source.Chat]; !known {
+				checkpoints[source.Chat], _ = w.store.Checkpoints(source.Chat) // or else its turns have no numbers
+			}
+			file.Sources[n].Turn = slices.Index(checkpoints[source.Chat], source.Checkpoint) + 1
+		}
+	}
+	return pending, err
+}
 
 // Diff is all that is needed to draw a pending file.
 func (w *Workspace) Diff(ctx context.Context, path string) (event.FileDiff, error) {
-	return w.review.Diff(ctx, path)
+	return w.DiffIn(ctx, path, event.Scope{})
 }
+
+// DiffIn is Diff for the changes within a scope.
+func (w *Workspace) DiffIn(ctx context.Context, path string, scope event.Scope) (event.FileDiff, error) {
+	return w.review.Diff(ctx, path, scope)
+}
+
+// Loss is the warning of what commands have destroyed for good, or "".
+func (w *Workspace) Loss() (string, error) { return w.review.Loss() }
+
+// DismissLosses stops review from warning of what commands have destroyed so far.
+func (w *Workspace) DismissLosses(ctx context.Context) error { return w.review.DismissLosses(ctx) }
 
 // Accept keeps the targets, or everything when there are none.
 func (w *Workspace) Accept(ctx context.Context, targets []event.Target) (event.Decided, error) {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +21,6 @@ func (h chatHost) Tools(scope chat.Scope) []tool.Tool {
 		h.review.Prepare() // in a run, the first copy is made while the model thinks
 	}
 	seen, writer := h.store.Seen(scope.Turn), h.review.Writer(scope.Owner)
-	track := func(ctx context.Context, command string) (shell.Tracked, error) {
-		return h.review.BeginCommand(ctx, scope.Owner, command)
-	}
 	terminals := typist{h.terminals, h.Workspace, scope.Owner}
 	tools := []tool.Tool{
 		files.Read(h.files, seen, h.home.config.CacheDir()),
@@ -33,7 +29,7 @@ func (h chatHost) Tools(scope chat.Scope) []tool.Tool {
 		files.Write(h.files, seen, writer, terminals),
 		files.EditNotebook(h.files, seen, writer),
 		files.Delete(h.files, writer, h.terminals),
-		shell.Shell(h.files, h.terminals.Session(scope.Chat), track),
+		shell.Shell(h.files, h.terminals.Session(scope.Chat), commandReview{h.Workspace, scope.Owner}),
 		search.Grep(h.files),
 		search.Glob(h.files, h.list.List),
 	}

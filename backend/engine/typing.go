@@ -24,13 +24,19 @@ func (t typist) Type(id, text string) error {
 	if at < 0 || tracked || (list[at].Chat != "" && isBusy(list[at])) {
 		return t.Set.Type(id, text)
 	}
-	command, err := t.workspace.review.BeginCommand(context.Background(), t.chat, text)
+	traced := t.Traced(id)
+	command, err := t.workspace.review.BeginCommand(context.Background(), t.chat, text, traced)
 	if err != nil {
 		return err
 	}
-	command.Background()
+	_, _ = command.Background() // End tries again
 	t.workspace.typed.Store(id, typedCommand{command, list[at].EndedMS})
-	if err = t.Set.Type(id, text); err != nil {
+	if traced {
+		err = t.TypeTraced(id, text, command.Observe)
+	} else {
+		err = t.Set.Type(id, text)
+	}
+	if err != nil {
 		t.workspace.endTyped(id)
 	}
 	return err

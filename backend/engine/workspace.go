@@ -70,7 +70,10 @@ type Workspace struct {
 	// keys are the API keys that have been used, which commands and the log must not see.
 	keys sync.Map
 	// typed holds, by terminal, the typedCommand that is still running there.
-	typed sync.Map
+	typed   sync.Map
+	working workingFiles
+	// pendingUnderOldPaths looks only once, since it reads a file for every folder ever opened.
+	pendingUnderOldPaths func() []string
 }
 
 // Open opens the folder dir.
@@ -80,7 +83,8 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{home: h, options: options, files: files, bus: bus{deliver: options.OnEvent}}
-	if w.dataDir, err = h.config.WorkspaceDir(h.config.KnownAs(files.Root(), dir)); err != nil {
+	w.pendingUnderOldPaths = sync.OnceValue(w.findPendingUnderOldPaths)
+	if w.dataDir, err = h.dataDirOf(h.config.KnownAs(files.Root(), dir)); err != nil {
 		return nil, err
 	}
 	if w.store, err = store.OpenChats(w.dataDir); err != nil {
@@ -117,7 +121,7 @@ func (w *Workspace) openParts() {
 func (w *Workspace) onClose(end func()) { w.closers = append(w.closers, sync.OnceFunc(end)) }
 
 func (w *Workspace) openReview() (err error) {
-	options := review.Options{Workspace: w.files, Dir: w.dataDir}
+	options := review.Options{Workspace: w.files, Dir: w.dataDir, UserBusy: w.userBusySince}
 	if w.options.Purpose != ForReview {
 		w.watcher = watch.New(w.files, w.dataDir)
 		options.Watcher = w.watcher

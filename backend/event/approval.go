@@ -23,6 +23,8 @@ type Approval struct {
 	Dir string `json:"dir,omitempty"`
 	// Inherited is what earlier commands have changed in the shell that this one would get.
 	Inherited []string `json:"inherited,omitempty"`
+	// Diff is what a git commit would record, as a unified diff that is cut when long.
+	Diff string `json:"diff,omitempty"`
 	// Always is the rule that would spare this question from now on, if there is a sensible one.
 	Always *Rule `json:"always,omitempty"`
 }

@@ -26,8 +26,10 @@ const (
 // Review is everything that waits for the user's decision, ordered by path.
 type Review struct {
 	Files []PendingFile `json:"files,omitempty"`
-	// Warnings name what is not covered, and so could not be taken back.
+	// Warnings name what is not covered, and so could not be reverted.
 	Warnings []string `json:"warnings,omitempty"`
+	// Loss is the warning, if any, that names what commands have destroyed for good.
+	Loss string `json:"loss,omitempty"`
 	// Undo describes the accept, reject or restore that Undo would take back, if there is one.
 	Undo string `json:"undo,omitempty"`
 }
@@ -46,6 +48,12 @@ type PendingFile struct {
 	Commands []string `json:"commands,omitempty"`
 	// Mixed is set when a hunk holds an edit of the user's.
 	Mixed bool `json:"mixed,omitempty"`
+	// Unknown is set when it is mixed because the author of a change is not known.
+	Unknown bool `json:"unknown,omitempty"`
+	// Committed is set when the agent has committed the file as it is now.
+	Committed bool `json:"committed,omitempty"`
+	// Sources made its pending changes, oldest first. They are absent from a FileDiff.
+	Sources []Source `json:"sources,omitempty"`
 	// LastTurn is set when the file changed since the latest checkpoint.
 	LastTurn bool `json:"last_turn,omitempty"`
 	// MovedFrom (on the added file) and MovedTo (on the deleted one) pair the halves of a move.
@@ -54,6 +62,43 @@ type PendingFile struct {
 	// OldMode and NewMode are octal permissions, set only when they differ.
 	OldMode string `json:"old_mode,omitempty"`
 	NewMode string `json:"new_mode,omitempty"`
+}
+
+// Source is a chat's edits in one turn, or one command of that turn.
+type Source struct {
+	Chat string `json:"chat"`
+	// Checkpoint names the turn, and Turn counts it from 1. Both are 0 if it is no longer known.
+	Checkpoint int64 `json:"checkpoint,omitempty"`
+	Turn       int   `json:"turn,omitempty"`
+	// LastTurn is set when that is the chat's latest.
+	LastTurn bool `json:"last_turn,omitempty"`
+	// Command is 0 for edits, and Text is the command's start.
+	Command int64  `json:"command,omitempty"`
+	Text    string `json:"text,omitempty"`
+}
+
+// Scope narrows review to some sources. A file is then compared with what it would be without their
+// changes. The zero Scope holds every source.
+type Scope struct {
+	Chat       string `json:"chat,omitempty"`
+	Checkpoint int64  `json:"checkpoint,omitempty"`
+	LastTurn   bool   `json:"last_turn,omitempty"`
+	Command    int64  `json:"command,omitempty"`
+	// Edits leaves out every command.
+	Edits bool `json:"edits,omitempty"`
+}
+
+// Holds reports whether a source lies within the scope.
+func (s Scope) Holds(source Source) bool {
+	return (s.Chat == "" || s.Chat == source.Chat) && (s.Checkpoint == 0 || s.Checkpoint == source.Checkpoint) &&
+		(!s.LastTurn || source.LastTurn) && (s.Command == 0 || s.Command == source.Command) && (!s.Edits || source.Command == 0)
+}
+
+// CommandChanges is what a command has done to the workspace.
+type CommandChanges struct {
+	Files []FileLink `json:"files,omitempty"`
+	// Lost names what it changed or deleted that cannot be brought back.
+	Lost []string `json:"lost,omitempty"`
 }
 
 // FileDiff is all that is needed to draw a pending file.
@@ -110,6 +155,8 @@ type Target struct {
 	Hunk int `json:"hunk,omitempty"`
 	// Version, when set, is the one that the user saw. A file that has changed since is refused.
 	Version string `json:"version,omitempty"`
+	// Scope is the one within which hunks are counted and decided. It is the same for all of a file's targets.
+	Scope Scope `json:"scope,omitzero"`
 }
 
 // RefusalReason is why a file was left as it is.
@@ -122,22 +169,39 @@ const (
 	RefusedFailed   RefusalReason = "failed"
 )
 
+// Conflict is what a decision would discard besides the change that it names.
+type Conflict string
+
+// The kinds of conflict.
+const (
+	EditConflict    Conflict = "edit"    // an edit of the user's
+	UnknownConflict Conflict = "unknown" // a change whose author is not known
+	OtherConflict   Conflict = "other"   // a later change by an agent, or a file's only copy
+)
+
 // Refusal is a file that a decision left untouched.
 type Refusal struct {
 	Path    string        `json:"path"`
 	Reason  RefusalReason `json:"reason"`
 	Message string        `json:"message"`
+	// Conflict says what would be discarded, where that is the reason.
+	Conflict Conflict `json:"conflict,omitempty"`
 }
 
 // Decided is the result of an accept, a reject, a restore or an undo.
 type Decided struct {
 	Paths   []string  `json:"paths,omitempty"`
 	Refused []Refusal `json:"refused,omitempty"`
+	// Warnings say what it could not bring back, or that it was made on another branch.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // RestorePlan says what a restore would do.
 type RestorePlan struct {
 	Files []RestoreFile `json:"files,omitempty"`
+	// Branch and CurrentBranch are set when the checkpoint was made on another git branch.
+	Branch        string `json:"branch,omitempty"`
+	CurrentBranch string `json:"current_branch,omitempty"`
 }
 
 // RestoreFile is what a restore would do to one file, from how it is now.
@@ -148,6 +212,8 @@ type RestoreFile struct {
 	Removed int        `json:"removed"`
 	// Conflict is set when restoring would discard an edit of the user's.
 	Conflict bool `json:"conflict,omitempty"`
+	// Unknown is set when that is a change whose author is not known.
+	Unknown bool `json:"unknown,omitempty"`
 	// Patch is a unified diff of the change, cut when long.
 	Patch string `json:"patch,omitempty"`
 }

@@ -46,6 +46,8 @@ type Settings struct {
 
 	Theme   Theme   `json:"theme"`
 	Approve Approve `json:"approve"`
+	// TraceWrites is whether the agent's commands are to run under a write trace.
+	TraceWrites bool `json:"trace_writes"`
 	// Overrides are the environment variables that take the place of a setting.
 	Overrides []string `json:"overrides,omitempty"`
 	// Problem says why the settings file could not be read. The last good settings, or the defaults, are then in force.

@@ -66,6 +66,8 @@ type ToolView struct {
 	Mcp        *McpCall   `json:"mcp,omitempty"`
 	Links      []WebLink  `json:"links,omitempty"`
 	Problems   []Problem  `json:"problems,omitempty"`
+	// Lost names what a command changed or deleted that cannot be brought back.
+	Lost []string `json:"lost,omitempty"`
 	// Pictures are data URLs, scaled down for the card.
 	Pictures []string `json:"pictures,omitempty"`
 }

@@ -21,7 +21,7 @@ func newAccept() *cobra.Command {
 }
 
 func newReject() *cobra.Command {
-	command := &cobra.Command{Use: "reject [PATH]", Short: "Take back every change, one file's, or one hunk"}
+	command := &cobra.Command{Use: "reject [PATH]", Short: "Revert every change, one file's, or one hunk"}
 	force := command.Flags().Bool("force", false, forceUsage)
 	return deciding(command, "Rejected", func(workspace *engine.Workspace, targets []event.Target) (event.Decided, error) {
 		return workspace.Reject(command.Context(), targets, *force)
@@ -36,19 +36,26 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 		}
 		return nil
 	})
+	scopeOf := chatFlag(command)
 	command.RunE = reviewing(func(workspace *engine.Workspace, args []string) error {
+		scope, err := scopeOf(workspace)
+		if err != nil {
+			return err
+		} else if len(args) == 0 && scope == (event.Scope{}) {
+			return report(command, done)(decide(workspace, nil))
+		}
+		arg := append(args, ".")[0]
+		paths, err := pendingAt(command, workspace, arg, scope)
+		if err != nil {
+			return err
+		} else if *hunk > 0 && len(paths) > 1 {
+			return fmt.Errorf("--hunk needs one file, and %s holds %d with changes", arg, len(paths))
+		} else if len(paths) == 0 { // no targets would mean everything
+			return report(command, done)(event.Decided{}, nil)
+		}
 		var targets []event.Target
-		for _, arg := range args {
-			paths, err := pendingAt(command, workspace, arg)
-			if err != nil {
-				return err
-			}
-			if *hunk > 0 && len(paths) > 1 {
-				return fmt.Errorf("--hunk needs one file, and %s holds %d with changes", arg, len(paths))
-			}
-			for _, path := range paths {
-				targets = append(targets, event.Target{Path: path, Hunk: *hunk})
-			}
+		for _, path := range paths {
+			targets = append(targets, event.Target{Path: path, Hunk: *hunk, Scope: scope})
 		}
 		return report(command, done)(decide(workspace, targets))
 	})
@@ -56,12 +63,12 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 }
 
 // pendingAt gives the pending files below a folder, and otherwise the path itself.
-func pendingAt(command *cobra.Command, workspace *engine.Workspace, arg string) ([]string, error) {
+func pendingAt(command *cobra.Command, workspace *engine.Workspace, arg string, scope event.Scope) ([]string, error) {
 	path, err := workspace.ReviewPath(arg)
 	if err != nil {
 		return nil, err
 	}
-	pending, err := workspace.Pending(command.Context())
+	pending, err := workspace.PendingIn(command.Context(), scope)
 	var below []string
 	for _, file := range pending.Files {
 		if file.Path == path {
@@ -71,14 +78,16 @@ func pendingAt(command *cobra.Command, workspace *engine.Workspace, arg string) 
 			below = append(below, file.Path)
 		}
 	}
-	if len(below) == 0 && path != "." {
-		below = []string{path}
+	if err != nil || len(below) > 0 || path == "." {
+		return below, err
+	} else if scope.Chat != "" {
+		return nil, fmt.Errorf("%s has no pending change by that chat", arg)
 	}
-	return below, err
+	return []string{path}, nil
 }
 
 func newUndo() *cobra.Command {
-	command := &cobra.Command{Use: "undo", Short: "Take back the latest accept, reject or restore", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "undo", Short: "Undo the latest accept, reject or restore", Args: cobra.NoArgs}
 	force := command.Flags().Bool("force", false, forceUsage)
 	command.RunE = reviewing(func(workspace *engine.Workspace, _ []string) error {
 		return report(command, "Put back")(workspace.Undo(command.Context(), *force))
@@ -89,12 +98,12 @@ func newUndo() *cobra.Command {
 func newRestore() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore",
-		Short: "Take back the agent's changes from a turn onward, accepted or not",
-		Long:  "Take back the agent's changes from a turn of the latest chat onward, accepted or not.\nYour own edits stay.",
+		Short: "Revert the agent's changes from a turn onward, accepted or not",
+		Long:  "Revert the agent's changes from a turn of the latest chat onward, accepted or not.\nYour own edits stay.",
 	}
 	turn := command.Flags().Int("turn", 0, "start at turn `N`, counting from 1 (default: the last)")
 	chat := command.Flags().String("chat", "", "use the chat with this `ID` instead of the latest")
-	undo := command.Flags().Bool("undo", false, "take the last restore back")
+	undo := command.Flags().Bool("undo", false, "undo the last restore")
 	force := command.Flags().Bool("force", false, forceUsage)
 	command.MarkFlagsMutuallyExclusive("undo", "turn")
 	command.MarkFlagsMutuallyExclusive("undo", "chat")
@@ -123,11 +132,14 @@ func report(command *cobra.Command, done string) func(event.Decided, error) erro
 		for _, path := range decided.Paths {
 			fmt.Fprintln(command.OutOrStdout(), done, escape.Line(path))
 		}
+		for _, warning := range decided.Warnings {
+			warn(command, warning)
+		}
 		advice := ""
 		for _, refusal := range decided.Refused {
 			fmt.Fprintln(command.ErrOrStderr(), escape.Line(refusal.Message))
 			if refusal.Reason == event.RefusedConflict {
-				advice = "; --force discards your own edits there"
+				advice = "; --force goes ahead, and discards any edits of your own there"
 			}
 		}
 		switch {

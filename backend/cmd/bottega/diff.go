@@ -15,13 +15,18 @@ const contextLines = 2
 
 func newDiff() *cobra.Command {
 	command := &cobra.Command{Use: "diff [PATH]", Short: "Show the pending hunks with their numbers", Args: cobra.MaximumNArgs(1)}
+	scopeOf := chatFlag(command)
 	command.RunE = reviewing(func(workspace *engine.Workspace, args []string) error {
-		paths, err := pendingAt(command, workspace, append(args, ".")[0])
+		scope, err := scopeOf(workspace)
+		if err != nil {
+			return err
+		}
+		paths, err := pendingAt(command, workspace, append(args, ".")[0], scope)
 		if err != nil {
 			return err
 		}
 		for _, path := range paths {
-			diff, err := workspace.Diff(command.Context(), path)
+			diff, err := workspace.DiffIn(command.Context(), path, scope)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"bottega/backend/escape"
 	"bottega/backend/event"
 )
 
@@ -52,6 +53,9 @@ func (p *progress) call(id int, call *event.ToolCall) {
 	if !p.started[id] {
 		p.started[id] = true
 		p.print("  " + strings.TrimSpace(call.Name+" "+firstLine(call.View.Subject)))
+	}
+	if lost := call.View.Lost; len(lost) > 0 && call.Status == event.CallDone {
+		p.print("    cannot be brought back: " + escape.Line(lost[0]) + strings.Repeat(", …", min(len(lost)-1, 1)))
 	}
 	switch exit := call.View.ExitCode; {
 	case call.Status == event.CallRunning && call.View.Agent != nil && call.View.Agent.Activity != p.activity[id]:

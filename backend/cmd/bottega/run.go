@@ -82,7 +82,12 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 			return err
 		}
 		defer context.AfterFunc(command.Context(), func() { workspace.Stop(chat) })()
-		switch ending := <-ended; {
+		ending := <-ended
+		// A command in the background may destroy something after its call has been shown.
+		if loss, _ := workspace.Loss(); loss != "" {
+			warn(command, loss)
+		}
+		switch {
 		case ending.Outcome == event.TurnStopped:
 			return context.Canceled
 		case ending.Outcome == event.TurnFailed:

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"bottega/internal/modeltest"
@@ -12,7 +13,7 @@ import (
 
 // storedBy replaces the workspace's databases with those that a release left. In its chat, the first turn's
 // edit was accepted, the second's are pending, and the third was killed in a command that removed old.txt.
-func (c *cli) storedBy(release string) {
+func (c *cli) storedBy(release, review string) {
 	testkit.WriteFiles(c.t, c.dir, map[string]string{"cart.txt": "one\r\nTWO\r\nthree\r\n", "new.txt": "new\n", "notes.txt": "notes\nmore\n"})
 	home := c.t.TempDir()
 	c.env = append(c.env, "BOTTEGA_HOME="+home)
@@ -22,7 +23,7 @@ func (c *cli) storedBy(release string) {
 	testkit.Must(c.t, os.Mkdir(folders[0], 0o700))
 	// Checkpoints expire, so they are brought up to date.
 	for name, then := range map[string]string{"chats": "", "review": "UPDATE journal SET time = unixepoch()"} {
-		dump, err := os.ReadFile(filepath.Join("testdata", release, name+".sql"))
+		dump, err := os.ReadFile(filepath.Join("testdata", release, strings.Replace(name, "review", review, 1)+".sql"))
 		testkit.Must(c.t, err)
 		db, err := sql.Open("sqlite", filepath.Join(folders[0], name+".db"))
 		testkit.Must(c.t, err)
@@ -33,8 +34,14 @@ func (c *cli) storedBy(release string) {
 }
 
 func TestWhatAnEarlierReleaseStoredOpensWhole(t *testing.T) {
+	for _, review := range []string{"review", "review-2"} { // versions 1 and 2 of review.db
+		t.Run(review, func(t *testing.T) { opensWhole(t, review) })
+	}
+}
+
+func opensWhole(t *testing.T, review string) {
 	c := newCLI(t, modeltest.Say("Still here."))
-	c.storedBy("0.1.0")
+	c.storedBy("0.1.0", review)
 
 	pending, _ := c.run(0, "review", "diff")
 	testkit.Contains(t, pending, "+new\n", " notes\n+more\n", "-old\n")

@@ -38,6 +38,7 @@ type storedSettings struct {
 	Providers    []event.Provider `json:"providers" jsonschema:"The endpoints that serve models. Their keys are not kept in this file."`
 	Theme        event.Theme      `json:"theme" jsonschema:"The window's colours."`
 	Approve      event.Approve    `json:"approve" jsonschema:"What runs without asking: only reads and edits, also commands in the sandbox, or everything."`
+	TraceWrites  *bool            `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which tells their changes from yours. The default is true."`
 
 	Embedding       embeddingSettings `json:"embedding" jsonschema:"How the index for semantic search is made."`
 	LanguageServers languageSettings  `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
@@ -64,6 +65,7 @@ func (h *Home) Settings() event.Settings {
 		SpendingCap:  stored.SpendingCap,
 		Theme:        cmp.Or(stored.Theme, event.SystemTheme),
 		Approve:      cmp.Or(stored.Approve, event.ApproveAuto),
+		TraceWrites:  stored.traceWrites(),
 		KeyFile:      string(h.keyFile()),
 		File:         h.SettingsPath(),
 		Faults:       faultsOf(stored, document, err),
@@ -112,6 +114,22 @@ func (h *Home) SetApprove(level event.Approve) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.Approve = level
 		return map[string]any{"approve": level}
+	})
+}
+
+func (s storedSettings) traceWrites() bool { return s.TraceWrites == nil || *s.TraceWrites }
+
+// TraceWrites is that one setting, which is read for each command.
+func (h *Home) TraceWrites() bool {
+	stored, _, _ := h.readSettings() // the last good settings are in force
+	return stored.traceWrites()
+}
+
+// SetTraceWrites stores it.
+func (h *Home) SetTraceWrites(on bool) error {
+	return h.update(func(stored *storedSettings) map[string]any {
+		stored.TraceWrites = &on
+		return map[string]any{"trace_writes": on}
 	})
 }
 

@@ -149,6 +149,12 @@ func (t *txn) takeBack(made []ledger.Step) (left []ledger.Step) {
 func (t *txn) replacement(step ledger.Step) (*disk.Replacement, error) {
 	tracker := t.tracker(step.Path)
 	content := func(state version.State) disk.Content {
+		switch state.Kind {
+		case version.Unkept:
+			return disk.Content{Exists: true, Stamp: state.Hash}
+		case version.Stored:
+			return disk.Content{Exists: true, Stored: t.storedPath(state)}
+		}
 		return disk.Content{Exists: state.Kept(), Link: state.Kind == version.Link, Mode: state.Mode, Data: tracker.Data(state)}
 	}
 	joined, err := snapshot.Joined(t.tx, step.Path)

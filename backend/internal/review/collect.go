@@ -3,12 +3,14 @@ package review
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
 
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/snapshot"
+	"bottega/backend/internal/review/version"
 )
 
 const (
@@ -29,6 +31,7 @@ func (r *Review) collectDaily(ctx context.Context) error {
 	return r.locked(ctx, func(h *hold) error {
 		if commands, err := h.unlocked().Commands(); err == nil && len(commands) == 0 {
 			h.owners.forgetDead()
+			_ = os.RemoveAll(filepath.Join(h.dir, tracesFolder)) // what a kill has left; else tomorrow
 		}
 		if err := h.collect(); err != nil {
 			return err
@@ -42,7 +45,7 @@ func (r *Review) collectDaily(ctx context.Context) error {
 
 // collectIfCrowded collects once the store is half full, and again each time it has grown somewhat.
 func (h *hold) collectIfCrowded() error {
-	used, err := blob.Usage(h.db)
+	used, err := h.usage(h.db)
 	if quota := h.snapshot.Quota; err != nil || used < max(quota/2, h.collectedAt+quota/16) {
 		return err
 	}
@@ -59,7 +62,7 @@ func (h *hold) collect() error {
 		for forgot := true; forgot; {
 			history, err := t.sweep()
 			if err == nil {
-				h.collectedAt, err = blob.Usage(t.tx)
+				h.collectedAt, err = t.usage(t.tx)
 			}
 			if quota := h.snapshot.Quota; err != nil || h.collectedAt < quota/2 || history < quota/8 {
 				return err
@@ -81,6 +84,8 @@ func (t *txn) sweep() (history int64, err error) {
 	if err := errors.Join(sizesErr, currentErr, pastErr); err != nil {
 		return 0, err
 	}
+	stored := t.storedSizes()
+	maps.Copy(unneeded, stored)
 	for _, hash := range current {
 		delete(unneeded, hash)
 	}
@@ -89,7 +94,9 @@ func (t *txn) sweep() (history int64, err error) {
 		delete(unneeded, hash)
 	}
 	for hash := range unneeded {
-		if err := store.Delete(hash); err != nil {
+		if _, found := stored[hash]; found {
+			_ = os.RemoveAll(t.storedPath(version.State{Hash: hash})) // or the next sweep does
+		} else if err := store.Delete(hash); err != nil {
 			return 0, err
 		}
 	}

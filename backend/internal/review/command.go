@@ -9,30 +9,43 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/review/evidence"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/terminal/writetrace"
 )
 
-// Command is a shell command whose changes to the workspace are being put down to it.
+// Command is a shell command whose changes to the workspace are being recorded.
 type Command struct {
-	review  *Review
-	id      int64
-	chat    string
-	started time.Time
-	// stopBeating is called once a later change need no longer be the command's.
+	review *Review
+	id     int64
+	chat   string
+	// recorder is nil unless the command is traced.
+	recorder *evidence.Recorder
+	// stopBeating is called once a kill need no longer be timed closely.
 	stopBeating context.CancelFunc
-	end         func() ([]event.FileLink, error)
+	end         func() (event.CommandChanges, error)
 }
 
-// BeginCommand returns once every covered file could be brought back. What changed before is not the command's.
-func (r *Review) BeginCommand(ctx context.Context, chat, command string) (*Command, error) {
-	// It starts before the scan, or a file that another command makes meanwhile would look moved in from elsewhere.
-	c := &Command{review: r, chat: chat, started: time.Now()}
-	err := r.refresh(ctx, scanAlways, 0)
+// BeginCommand returns once every covered file could be brought back. What changed before is not the
+// command's. If it is traced, Observe must hear of its every call.
+func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced bool) (*Command, error) {
+	c, stored := &Command{review: r, chat: chat}, ledger.Command{Owner: r.owners.self, Chat: chat, Text: text, Evidence: ledger.Untraced}
+	if traced {
+		stored.Evidence, stored.Boot = ledger.Traced, bootID()
+	}
+	// It starts before the scan, or a file that changes meanwhile would look old.
+	started := time.Now()
+	err := r.refresh(ctx, scanAlways)
 	if err == nil {
-		err = r.locked(ctx, func(h *hold) error { return h.begin(c, command) })
+		err = r.locked(ctx, func(h *hold) error { return h.begin(c, stored, started) })
+	}
+	if err == nil && traced {
+		if err = c.startRecording(started); err != nil {
+			r.owners.abandon(c.id)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep a copy of the workspace's files, so the command could not be taken back: %w", err)
+		return nil, fmt.Errorf("cannot keep a copy of the workspace's files, so the command could not be reverted: %w", err)
 	}
 	c.end = sync.OnceValues(c.finish)
 	var beating context.Context
@@ -41,17 +54,21 @@ func (r *Review) BeginCommand(ctx context.Context, chat, command string) (*Comma
 
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.running[c] = true
+	r.running[c.id] = c
 	return c, nil
 }
 
-func (h *hold) begin(c *Command, text string) error {
+func (h *hold) begin(c *Command, stored ledger.Command, started time.Time) error {
 	if err := h.owners.join(); err != nil {
 		return err
 	}
 	h.owners.beat()
+	h.keepReserve()
+	if stored.Evidence == ledger.Untraced {
+		started = time.Now() // how long it runs is evidence, and the first copy can be slow
+	}
 	err := h.transact(func(t *txn) (err error) {
-		c.id, err = t.ledger.BeginCommand(h.owners.self, c.chat, text, c.started)
+		c.id, err = t.ledger.BeginCommand(stored, started)
 		return err
 	})
 	if err != nil || !h.unflushed {
@@ -65,88 +82,88 @@ func (h *hold) begin(c *Command, text string) error {
 	return nil
 }
 
-// Background says that the command has outlasted its call. Later changes are still its own,
-// unless a command in the foreground or a Write made them.
-func (c *Command) Background() { c.advance(ledger.Background) }
-
-// advance cannot report a failure. The command then stays in its phase, and a reject can still be undone.
-func (c *Command) advance(phase ledger.Phase) {
+func (c *Command) startRecording(started time.Time) error {
 	r := c.review
-	_ = r.refresh(r.lifetime, scanIfCommandsRun, c.id)
-	_ = r.update(r.lifetime, func(t *txn) error { return t.ledger.Advance(c.id, phase) })
+	reader, err := r.reader()
+	if err != nil {
+		return err
+	}
+	c.recorder = evidence.NewRecorder(evidence.Options{
+		Workspace: r.ws, Dir: r.traceDir(c.id), DataDir: r.dir, Started: started, Coverage: r.snapshot.Coverage(reader),
+		Room: func() int64 {
+			used, _ := r.usage(reader) // the disk's own room is a limit too
+			return r.snapshot.Quota - used
+		},
+	})
+	return nil
 }
 
-// EndTurn says that the user may be editing from now on. While the chat's commands run on,
-// a change is listed under them but is mixed, so that rejecting it needs a yes.
-func (r *Review) EndTurn(chat string) {
-	for _, command := range r.runningCommands() {
-		if command.chat == chat {
-			command.advance(ledger.AfterTurn)
-			command.stopBeating()
-		}
+// Observe records a call of a traced command, and saves what that is about to destroy.
+func (c *Command) Observe(call writetrace.Call) { c.recorder.Observe(call) }
+
+// Claim counts as the command's a file that Bottega has put in the place of one that it wrote.
+func (c *Command) Claim(rel string) {
+	if c.recorder != nil {
+		c.recorder.Claim(rel)
 	}
+}
+
+// Background says that the command runs on after its call, and gives its changes so far.
+// Should that fail, the command stays in the foreground, and End tries again.
+func (c *Command) Background() (event.CommandChanges, error) { return c.detach(time.Time{}) }
+
+// LeaveJobs is Background for a command that has ended, and whose processes run on.
+func (c *Command) LeaveJobs() (event.CommandChanges, error) { return c.detach(time.Now()) }
+
+func (c *Command) detach(ended time.Time) (event.CommandChanges, error) {
+	return c.conclude(func(t *txn) (event.CommandChanges, error) {
+		changes, err := t.sumUp(c.id, ended)
+		if err != nil {
+			return changes, err
+		}
+		return changes, t.ledger.Background(c.id)
+	})
+}
+
+func (c *Command) conclude(store func(*txn) (event.CommandChanges, error)) (changes event.CommandChanges, err error) {
+	r := c.review
+	if err = r.refresh(r.lifetime, scanAlways); err == nil {
+		err = r.update(r.lifetime, func(t *txn) (err error) {
+			changes, err = store(t)
+			return err
+		})
+	}
+	return changes, err
 }
 
 func (r *Review) runningCommands() []*Command {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.Collect(maps.Keys(r.running))
+	return slices.Collect(maps.Values(r.running))
+}
+
+func (r *Review) ownCommand(id int64) *Command {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.running[id]
 }
 
 // End records the command's last changes, and gives all that it changed. A second call gives the same.
-func (c *Command) End() ([]event.FileLink, error) { return c.end() }
+func (c *Command) End() (event.CommandChanges, error) { return c.end() }
 
-func (c *Command) finish() (links []event.FileLink, err error) {
-	r := c.review
-	err = r.refresh(r.lifetime, scanAlways, c.id)
-	if err == nil {
-		err = r.update(r.lifetime, func(t *txn) (err error) {
-			links, err = t.finish(c.id, c.started)
-			return err
-		})
-	}
+func (c *Command) finish() (event.CommandChanges, error) {
+	r, ended := c.review, time.Now()
+	changes, err := c.conclude(func(t *txn) (event.CommandChanges, error) { return t.finish(c.id, ended) })
 	c.stopBeating()
 	r.mutex.Lock()
-	delete(r.running, c)
+	delete(r.running, c.id)
 	r.mutex.Unlock()
+	if c.recorder != nil {
+		c.recorder.Close()
+	}
 	if err != nil {
 		r.owners.abandon(c.id)
-		return nil, fmt.Errorf("cannot record what the command changed; review will try again: %w", err)
+		return event.CommandChanges{}, fmt.Errorf("cannot record what the command changed; review will try again: %w", err)
 	}
-	return links, nil
-}
-
-// finish closes a command whose changes have all been observed.
-func (t *txn) finish(command int64, started time.Time) ([]event.FileLink, error) {
-	entries, err := t.ledger.OfCommand(command)
-	if err != nil {
-		return nil, err
-	}
-	changes := netChanges(entries)
-	if err := t.traceAdditions(changes, started); err != nil {
-		return nil, err
-	}
-	var links []event.FileLink
-	for _, change := range changes {
-		tracker := t.tracker(change.Path)
-		summary := tracker.Compare(change.Before.Disk, change.After).Summary()
-		if err := tracker.Err(); err != nil {
-			return nil, err
-		}
-		links = append(links, event.FileLink{Path: shown(change.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed})
-	}
-	return links, t.ledger.EndCommand(command)
-}
-
-// netChanges joins each file's entries into its first, and leaves out those that cancel.
-func netChanges(entries []ledger.Entry) []ledger.Entry {
-	var changes []ledger.Entry
-	for _, entry := range entries {
-		if last := len(changes) - 1; last >= 0 && changes[last].Path == entry.Path {
-			changes[last].After = entry.After
-		} else {
-			changes = append(changes, entry)
-		}
-	}
-	return slices.DeleteFunc(changes, func(e ledger.Entry) bool { return e.Before.Disk == e.After })
+	return changes, nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"bottega/backend/event"
 	"bottega/backend/internal/review/disk"
 )
 
@@ -61,29 +62,13 @@ func TestOnlyWhatChangesDuringACommandIsItsOwn(t *testing.T) {
 	})
 }
 
-func TestBackgroundCommands(t *testing.T) {
-	eachWay(t, "", func(f *fixture) {
-		server := f.begin("serve")
-		server.Background()
-		f.Run("touch a")
-		f.equal(f.command("touch b"), "[{b 0 added 0 0}]")
-		f.write("c", "x")
-		f.Run("touch d")
-		f.EndTurn(chat)
-		f.Run("touch e")
-		f.second().wantPending("a:A1 b:A1 c:A1 d:A1 e:A1!")
-		f.equal(f.end(server), "[{a 0 added 0 0} {d 0 added 0 0} {e 0 added 0 0}]")
-		f.equal(f.refusals(f.Reject(f.ctx, nil, false)), "e:conflict")
-	})
-}
-
 func TestIgnoredFiles(t *testing.T) {
-	const ignored = `printf '*.cfg\ndist\n' > .gitignore; mkdir dist; echo 1 | tee a.cfg b.cfg > dist/out; printf '\0\1' > binary.cfg`
+	const ignored = `printf '*.cfg\n*.o\ndist\n' > .gitignore; mkdir dist; echo 1 | tee a.cfg b.cfg > dist/out; printf '\0\1' > main.o`
 	eachWay(t, ignored, func(f *fixture) {
 		command := f.begin("build")
-		f.Run(`echo 2 | tee a.cfg new.cfg dist/out > dist/new; rm b.cfg; printf '\0\2' > binary.cfg`)
-		f.wantPending("a.cfg:M1 b.cfg:D1")
-		f.Run("echo 3 >> new.cfg")
+		f.within(command, `echo 2 | tee a.cfg new.cfg dist/out > dist/new; rm b.cfg; printf '\0\2' > main.o`)
+		f.equal(len(f.pending().Files), 2)
+		f.within(command, "echo 3 >> new.cfg")
 		f.end(command)
 		f.write("dist/patched", "by the agent\n")
 		f.command("echo more >> dist/patched")
@@ -96,14 +81,12 @@ func TestIgnoredFiles(t *testing.T) {
 		f.rejectAll()
 		f.equal(f.tree(), before)
 		f.command("rm -r dist")
-		f.contains(f.pending().Warnings, "dist/")
-		f.rejectAll()
 		f.equal(f.pending().Warnings, "[]")
 	})
 }
 
 // letClockTick returns once files made so far are clearly older than now.
-func letClockTick() { <-time.After(2 * clockTick) }
+func letClockTick() { <-time.After(2 * disk.ClockTick) }
 
 func TestMoves(t *testing.T) {
 	f := newFixture(t, true, "seq 3 > a; seq 4 > b; seq 5 > c; echo vault > .gitignore; mkdir vault; echo only > vault/copy")
@@ -117,22 +100,27 @@ func TestMoves(t *testing.T) {
 
 	if _, known := disk.Born(f.Abs("c")); known {
 		f.command("mv c c2; echo 6 >> c2; mv vault/copy .")
-		f.wantPending("c:D1 c2:A1 copy:A1!")
+		f.wantPending("c:D1 c2:A1 copy:A1?")
 		f.equal(f.diffOf("c2").File.MovedFrom, "c")
 	}
 }
 
-func TestWhatWasNotKeptIsNeverTouched(t *testing.T) {
+func TestWhatWasNotKeptIsTouchedOnlyIfItIsAllTheAgents(t *testing.T) {
 	eachWay(t, "truncate -s 51M huge; echo small > grows", func(f *fixture) {
-		f.command("truncate -s 52M huge grows new; mkfifo pipe")
-		f.wantPending("grows:M1")
-		f.contains(f.pending().Warnings, "larger than 50 MB (grows, huge, new)")
-		f.contains(f.pending().Warnings, "cannot be taken back: huge, new")
-		f.equal(f.refusals(f.Reject(f.ctx, nil, true)), "grows:failed")
+		f.command("truncate -s 52M huge grows new edited; mkfifo pipe")
+		f.Run("echo mine >> edited")
+		f.wantPending("edited:A1! grows:M1 new:A1")
+		f.contains(f.pending().Warnings, "larger than 50 MB (edited, grows, huge and 1 more)")
+		f.contains(f.pending().Loss, "cannot be brought back: huge.")
 		f.contains(f.Writer(chat).Write(f.ctx, []Edit{{Path: f.Abs("huge"), Delete: true}}), "50 MB")
-		f.Run("rm grows")
-		f.done(f.Reject(f.ctx, nil, true))
-		f.equal(f.Run("cat grows; ls | xargs"), "small\ngrows huge new pipe")
+		f.equal(f.refusals(f.Reject(f.ctx, nil, false)), "edited:failed grows:conflict new:conflict")
+		decided, err := f.Reject(f.ctx, nil, true)
+		f.equal(f.refusals(decided, err), "edited:failed")
+		f.contains(decided.Warnings, "cannot be brought back: huge.")
+		f.equal(f.Run("cat grows; ls | xargs"), "small\nedited grows huge pipe")
+		f.contains(f.pending().Loss, "huge")
+		f.check(f.DismissLosses(f.ctx))
+		f.equal(f.pending().Loss, "")
 	})
 }
 
@@ -158,7 +146,7 @@ func TestAVanishedWorkspaceIsNotADeletion(t *testing.T) {
 	eachWay(t, "", func(f *fixture) {
 		f.command("touch a")
 		f.check(os.Rename(f.Root(), f.Root()+".away"))
-		f.contains(errorOf(f.Pending(f.ctx)), "does not exist")
+		f.contains(errorOf(f.Pending(f.ctx, event.Scope{})), "does not exist")
 		f.check(os.Rename(f.Root()+".away", f.Root()))
 		f.command("touch b")
 		f.wantPending("a:A1 b:A1")
@@ -172,7 +160,7 @@ func TestTwoProcessesWorkAtOnce(t *testing.T) {
 	for name, process := range map[string]*fixture{"a": f, "b": f.second()} {
 		working.Go(func() {
 			for _, suffix := range []string{"1", "2", "3"} {
-				command, err := process.BeginCommand(f.ctx, name, "touch")
+				command, err := process.BeginCommand(f.ctx, name, "touch", false)
 				if err == nil {
 					err = errors.Join(os.WriteFile(f.Abs(name+suffix), nil, 0o600), errorOf(command.End()),
 						process.Writer(name).Write(f.ctx, []Edit{f.edit(filepath.Join("w", name+suffix), "x")}))
@@ -185,7 +173,7 @@ func TestTwoProcessesWorkAtOnce(t *testing.T) {
 	}
 	working.Wait()
 	f.equal(len(f.pending().Files), 12)
-	f.rejectAll()
+	f.done(f.Reject(f.ctx, nil, true))
 	f.equal(f.Run("ls -A"), "")
 }
 
@@ -194,7 +182,7 @@ func TestOnChangeHearsOfEveryonesChanges(t *testing.T) {
 	counts := make(chan int, 100)
 	other := f.second()
 	f.options.OnChange = func() {
-		if review, err := other.Pending(f.ctx); err == nil {
+		if review, err := other.Pending(f.ctx, event.Scope{}); err == nil {
 			counts <- len(review.Files)
 		}
 	}

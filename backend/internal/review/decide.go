@@ -8,6 +8,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
+	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 )
@@ -17,7 +18,7 @@ func (r *Review) Accept(ctx context.Context, targets []event.Target) (event.Deci
 	return r.rule(ctx, func(u *ruling) error { return u.decide(ledger.ByAccept, targets, false) })
 }
 
-// Reject takes the targets back, or everything if there are none. Unless forced, it refuses
+// Reject reverts the targets, or everything if there are none. Unless forced, it refuses
 // a file in which that would discard an edit of the user's.
 func (r *Review) Reject(ctx context.Context, targets []event.Target, force bool) (event.Decided, error) {
 	return r.rule(ctx, func(u *ruling) error { return u.decide(ledger.ByReject, targets, force) })
@@ -28,13 +29,21 @@ func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) 
 	if err != nil {
 		return err
 	}
+	if u.force = force; kind == ledger.ByReject && len(targets) > 0 {
+		if err := u.addOriginals(byPath); err != nil {
+			return err
+		}
+	}
 	paths := slices.Sorted(maps.Keys(byPath))
 	sightings, err := u.look(paths)
 	if err != nil {
 		return err
 	}
-	decision := ledger.Decision{Kind: kind}
-	if decision.ID, err = u.ledger.Mark(kind, ""); err != nil {
+	decision, err := u.begin(kind, "")
+	if err == nil && kind == ledger.ByAccept && len(targets) == 0 {
+		u.changed, err = true, u.ledger.ClearLoss("")
+	}
+	if err != nil {
 		return err
 	}
 	for _, path := range paths {
@@ -47,20 +56,16 @@ func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) 
 
 // sortTargets gives the targets of each stored path.
 func (u *ruling) sortTargets(targets []event.Target) (map[string][]event.Target, error) {
-	pending, err := u.ledger.Paths()
-	if err != nil {
-		return nil, err
-	}
 	byPath := map[string][]event.Target{}
 	if len(targets) == 0 {
-		for _, path := range pending {
-			byPath[path] = []event.Target{{}}
+		files, err := u.pendingNow()
+		for _, file := range files {
+			byPath[file.Path] = []event.Target{{}}
 		}
-		u.changed = true
-		return byPath, u.ledger.ClearLosses()
+		return byPath, err
 	}
 	for _, target := range targets {
-		path, err := u.find(pending, target.Path)
+		path, err := u.find(target.Path)
 		switch {
 		case err == nil:
 			byPath[path] = append(byPath[path], target)
@@ -85,28 +90,70 @@ func (u *ruling) decideFile(decision ledger.Decision, seen snapshot.Sighting, ta
 	if !file.Pending() {
 		return nil
 	}
-	tracker := u.tracker(file.Path)
-	if decision.Kind == ledger.ByAccept && slices.ContainsFunc(targets, func(t event.Target) bool { return t.Hunk == 0 }) {
+	tracker, scope := u.tracker(file.Path), targets[0].Scope
+	if decision.Kind == ledger.ByAccept && scope == (event.Scope{}) && slices.ContainsFunc(targets, func(t event.Target) bool { return t.Hunk == 0 }) {
 		// This reads no content, so it works even if the kept copy is damaged.
-		return u.add(tracker, seen, decisionStep(decision, file, baseline.Clean(file.Disk)), "")
+		return u.add(tracker, seen, decisionStep(decision, file, baseline.Clean(file.Disk)), conflict{})
 	}
-	hunks, mixed := tracker.Hunks(file.Record)
-	chosen, err := choose(file.Path, hunks.Hunks(), targets)
+	part, err := u.partOf(tracker, file, scope)
+	if err != nil || part.Hunks.Hunks() == 0 && tracker.Err() == nil {
+		return err
+	}
+	chosen, err := choose(file.Path, part.Hunks.Hunks(), targets)
 	if err != nil {
 		return err
 	}
 	if decision.Kind == ledger.ByAccept {
-		return u.add(tracker, seen, decisionStep(decision, file, tracker.Accept(file.Record, hunks, chosen)), "")
+		return u.add(tracker, seen, decisionStep(decision, file, tracker.AcceptPart(file.Record, part, chosen)), conflict{})
 	}
-	step := decisionStep(decision, file, tracker.Reject(file.Record, hunks, chosen))
+	step := decisionStep(decision, file, tracker.Reject(file.Record, part.Hunks, chosen))
 	step.Tell, step.Notice = file.Chats, rejectionNotice(tracker, step)
-	conflict := ""
-	for n := range chosen {
-		if chosen[n] && mixed[n] && !force {
-			conflict = "rejecting would discard what may be your own edit"
+	var found conflict
+	if !force {
+		if found, err = u.conflictIn(file, part, chosen); err != nil {
+			return err
 		}
 	}
-	return u.add(tracker, seen, step, conflict)
+	return u.add(tracker, seen, step, found)
+}
+
+// conflictIn says what, besides the agent's work, rejecting the chosen hunks would discard.
+func (u *ruling) conflictIn(file ledger.File, part baseline.Part, chosen []bool) (conflict, error) {
+	for n := range chosen {
+		switch {
+		case !chosen[n]:
+		case part.Mixed[n] && file.Unknown:
+			return unknownAuthor, nil
+		case part.Mixed[n]:
+			return conflict{event.EditConflict, "rejecting would discard what may be your own edit"}, nil
+		case part.BuiltOn[n]:
+			return conflict{event.OtherConflict, "another chat, turn or command has since changed the same lines"}, nil
+		}
+	}
+	if file.Original == "" || file.Original == file.Path {
+		return conflict{}, nil
+	}
+	original, err := u.ledger.File(file.Original)
+	if info, _ := disk.Stat(u.ws.Abs(file.Original)); !original.Pending() && !info.Exists {
+		return conflict{event.OtherConflict, "it was moved from " + shown(file.Original) + ", and is the only copy"}, err
+	}
+	return conflict{}, err
+}
+
+// addOriginals brings back each ignored file of which a target is the moved copy.
+func (u *ruling) addOriginals(byPath map[string][]event.Target) error {
+	for _, path := range slices.Collect(maps.Keys(byPath)) {
+		file, err := u.ledger.File(path)
+		if err == nil && file.Original != "" && byPath[file.Original] == nil {
+			if file, err = u.ledger.File(file.Original); file.Pending() {
+				byPath[file.Path] = []event.Target{{}}
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // choose says which of a file's hunks the targets name.

@@ -5,10 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace/watch"
 	"bottega/backend/internal/workspace/workspacetest"
 	"bottega/internal/testkit"
@@ -33,6 +37,7 @@ type fixture struct {
 	t       testing.TB
 	ctx     context.Context
 	options Options
+	traced  bool
 }
 
 func newFixture(t testing.TB, watched bool, setUp string) *fixture {
@@ -48,10 +53,22 @@ func newFixture(t testing.TB, watched bool, setUp string) *fixture {
 	return f
 }
 
-// eachWay runs a test with a watcher and without.
+// eachWay runs a test as on Linux, with a watcher and without, and as where there is no trace.
 func eachWay(t *testing.T, setUp string, test func(*fixture)) {
+	eachTracedWay(t, setUp, test)
+	t.Run("untraced", func(t *testing.T) { test(newFixture(t, false, setUp)) })
+}
+
+func eachTracedWay(t *testing.T, setUp string, test func(*fixture)) {
 	for name, watched := range map[string]bool{"watched": true, "scanned": false} {
-		t.Run(name, func(t *testing.T) { test(newFixture(t, watched, setUp)) })
+		t.Run(name, func(t *testing.T) {
+			if runtime.GOOS != "linux" {
+				t.Skip("commands are traced on Linux only")
+			}
+			f := newFixture(t, watched, setUp)
+			f.traced = true
+			test(f)
+		})
 	}
 }
 
@@ -67,6 +84,7 @@ func (f *fixture) reopen() {
 	var err error
 	f.Review, err = Open(f.options)
 	f.check(err)
+	f.quick = time.Hour // so that no test depends on the machine's speed
 }
 
 // second opens the same review as another process would.
@@ -79,23 +97,39 @@ func (f *fixture) second() *fixture {
 
 func (f *fixture) begin(text string) *Command {
 	f.t.Helper()
-	command, err := f.BeginCommand(f.ctx, chat, text)
+	command, err := f.BeginCommand(f.ctx, chat, text, f.traced)
 	f.check(err)
 	return command
 }
 
 func (f *fixture) end(command *Command) []event.FileLink {
 	f.t.Helper()
-	links, err := command.End()
+	changes, err := command.End()
 	f.check(err)
-	return links
+	return changes.Files
 }
 
 func (f *fixture) command(script string) []event.FileLink {
 	f.t.Helper()
 	command := f.begin(script)
-	f.Run(script)
+	f.within(command, script)
 	return f.end(command)
+}
+
+// within runs a script as part of a command.
+func (f *fixture) within(command *Command, script string) {
+	f.t.Helper()
+	var output strings.Builder
+	shell := exec.Command("sh", "-ec", "umask 022\n"+script)
+	shell.Dir, shell.Stderr = f.Root(), &output
+	if command.recorder == nil {
+		f.check(shell.Start())
+	} else {
+		f.check(writetrace.Start(shell, command.Observe))
+	}
+	if err := shell.Wait(); err != nil {
+		f.t.Fatalf("%s: %v\n%s", script, err, &output)
+	}
 }
 
 // edit gives the Edit that makes a file hold text.
@@ -117,14 +151,14 @@ func (f *fixture) checkpoint() int64 {
 
 func (f *fixture) pending() event.Review {
 	f.t.Helper()
-	review, err := f.Pending(f.ctx)
+	review, err := f.Pending(f.ctx, event.Scope{})
 	f.check(err)
 	return review
 }
 
 func (f *fixture) diffOf(path string) event.FileDiff {
 	f.t.Helper()
-	diff, err := f.Diff(f.ctx, path)
+	diff, err := f.Diff(f.ctx, path, event.Scope{})
 	f.check(err)
 	return diff
 }
@@ -143,13 +177,16 @@ func (f *fixture) contains(got any, want string) {
 	}
 }
 
-// wantPending takes words such as "a.txt:M2!": the path, the status, the hunks, and whether any is mixed.
+// wantPending takes words such as "a.txt:M2!": the path, the status, the hunks, and whether any is
+// mixed ("!") or of unknown author ("?").
 func (f *fixture) wantPending(want string) {
 	f.t.Helper()
 	var words []string
 	for _, file := range f.pending().Files {
 		word := fmt.Sprintf("%s:%s%d", file.Path, strings.ToUpper(string(file.Status[:1])), file.Hunks)
-		if file.Mixed {
+		if file.Unknown {
+			word += "?"
+		} else if file.Mixed {
 			word += "!"
 		}
 		words = append(words, word)

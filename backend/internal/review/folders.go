@@ -9,20 +9,23 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// noteFolder remembers the folders that a command makes, and the permissions of those that it removes.
-func (t *txn) noteFolder(seen snapshot.Sighting, by suspect) error {
+// noteFolder remembers the folders that appear while a command runs, and the permissions of those that one removes.
+func (t *txn) noteFolder(seen snapshot.Sighting, running *activity) error {
 	switch {
 	case seen.IsFolder == seen.WasFolder || seen.Err != nil:
 		return nil
-	case seen.IsFolder && (by.ID == 0 || seen.Revealed):
+	case seen.IsFolder && (len(running.commands) == 0 || seen.Revealed):
 		return nil
 	case seen.IsFolder:
-		return t.ledger.MarkMade(seen.Path)
-	case by.ID == 0:
+		return t.ledger.MarkMade(seen.Path) // it goes only when a reject leaves it empty
+	}
+	by := t.authorOf(seen, running)
+	if by.isUser() {
 		return t.ledger.SaveFolder(seen.Path, ledger.Folder{})
-	case seen.Opaque:
-		t.changed = true
-		if err := t.ledger.NoteLoss(seen.Path + "/"); err != nil {
+	}
+	// A trace has saved the folder's files, or named those that it could not.
+	if seen.Opaque && by.touch == nil {
+		if err := t.noteLoss(by.ID, seen.Path+"/"); err != nil {
 			return err
 		}
 	}

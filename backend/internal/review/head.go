@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -53,7 +54,7 @@ func (r *Review) movedHeads() ([]ledger.Head, error) {
 	return moved, err
 }
 
-// followHead takes out of review the files that the move of a HEAD has committed or checked out.
+// followHead takes out of review the files that the user has committed or checked out, and marks those that the agent has committed.
 func (t *txn) followHead(head ledger.Head) error {
 	former, _, err := t.ledger.Head(head.Top)
 	repo := git.Open(head.Top)
@@ -64,10 +65,12 @@ func (t *txn) followHead(head ledger.Head) error {
 	if err != nil {
 		return err
 	}
-	commands, err := t.ledger.Commands()
+	running, err := t.activity()
 	if err != nil {
 		return err
 	}
+	// The agent's commit is no review. Its switch to another branch changes nothing that the old one lacks.
+	reviewed := !running.mayHaveMovedHead() || repo.OnlySwitchedSince(former)
 	names := make([]string, len(files))
 	for n, file := range files {
 		names[n], _ = workspace.Within(head.Top, t.ws.Abs(file.Path))
@@ -77,12 +80,18 @@ func (t *txn) followHead(head ledger.Head) error {
 	after, err := repo.Blobs(t.ctx, head.Hash, names)
 	for n, file := range files {
 		move := headMove{t.ctx, repo, t.tracker(file.Path), before[names[n]], after[names[n]]}
-		byCommand := slices.ContainsFunc(commands, func(c ledger.Command) bool { return c.ID == file.LastCommand })
-		if err == nil && move.settles(file.Record, byCommand) {
-			t.changed = true
-			if err := t.ledger.SaveFile(ledger.File{Path: file.Path}); err != nil {
-				return err
-			}
+		byCommand := slices.Contains(idsOf(running.commands), file.LastCommand)
+		switch {
+		case err != nil || !move.commits(file.Record):
+			continue
+		case reviewed && (!byCommand || move.keepsUncommittedWork(file.Record)):
+			file.Record = baseline.Record{}
+		default:
+			file.Committed = committedMark(file.Disk)
+		}
+		t.changed = true
+		if err := errors.Join(t.ledger.SaveFile(file), t.ledger.ForgetSuperseded(file.Path)); err != nil {
+			return err
 		}
 	}
 	return errors.Join(t.ctx.Err(), t.ledger.SaveHead(head))
@@ -96,14 +105,17 @@ type headMove struct {
 	before, after git.Blob
 }
 
-// settles reports whether the file is as the new commit has it. If the command that moved HEAD
-// also changed the file, as a hard reset does, the user's uncommitted work must have survived.
-func (m headMove) settles(record baseline.Record, byCommand bool) bool {
+func committedMark(state version.State) string { return cmp.Or(state.Hash, "-") }
+
+// commits reports whether the move has made HEAD hold the file as it is on the disk.
+func (m headMove) commits(record baseline.Record) bool {
 	modeWaits := record.Base.Kind == version.File && record.Disk.Kind == version.File && record.Base.Mode != record.Disk.Mode
-	if m.before == m.after || !m.matches(record.Disk, m.after) || modeWaits && m.after.Executable != (record.Disk.Mode&0o100 != 0) {
-		return false
-	}
-	if !byCommand || m.matches(record.Base, m.before) {
+	return m.before != m.after && m.matches(record.Disk, m.after) && (!modeWaits || m.after.Executable == (record.Disk.Mode&0o100 != 0))
+}
+
+// keepsUncommittedWork reports whether the user's edits have survived a command that changed both HEAD and the file.
+func (m headMove) keepsUncommittedWork(record baseline.Record) bool {
+	if m.matches(record.Base, m.before) {
 		return true
 	}
 	if m.before.ID == "" {

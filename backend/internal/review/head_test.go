@@ -26,11 +26,12 @@ func TestCommittedFilesLeaveReview(t *testing.T) {
 func TestTheAgentsOwnGitCommands(t *testing.T) {
 	const setUp = "git init -q; " + repository + "seq 6 | tee a > b; git commit -qam two; sed -i s/1/mine/ a"
 	for script, want := range map[string]string{
-		"echo 7 | tee -a a >> b; git commit -qam three": "",
-		"git reset -q --hard HEAD~":                     "a:M2",
-		"git checkout -q .":                             "a:M1",
-		"git stash -q":                                  "a:M1",
-		"rm -rf .git a b":                               "a:D1 b:D1",
+		"echo 7 | tee -a a >> b; git commit -qam three":       "a:M1 b:M1",
+		"git commit -qam mine; git checkout -q -b old HEAD~2": "a:M2 b:M1",
+		"git checkout -qm -b old HEAD~":                       "a:M1",
+		"git reset -q --hard HEAD~":                           "a:M2 b:M1",
+		"git checkout -q .":                                   "a:M1",
+		"git stash -q":                                        "a:M1",
 	} {
 		t.Run(script, func(t *testing.T) {
 			eachWay(t, setUp, func(f *fixture) {
@@ -57,4 +58,33 @@ func TestNestedAndNewRepositories(t *testing.T) {
 		f.Run("git -C inner commit -qm two a; git init -q; git add outer; git commit -qm one")
 		f.wantPending("inner/b:M1")
 	})
+}
+
+func TestTheAgentsCommitIsMarkedAndTheUsersIsAReview(t *testing.T) {
+	eachWay(t, "git init -q; "+repository, func(f *fixture) {
+		f.command("echo 6 | tee -a a >> b")
+		f.command("git commit -qm two a")
+		files := f.pending().Files
+		f.equal([]bool{files[0].Committed, files[1].Committed}, "[true false]")
+		server := f.begin("serve")
+		f.check(errorOf(server.Background()))
+		f.Run("git commit -qm three b")
+		f.wantPending("a:M1")
+		f.write("a", "again")
+		f.equal(f.pending().Files[0].Committed, false)
+	})
+}
+
+func TestARestoreOnAnotherBranchSaysSo(t *testing.T) {
+	f := newFixture(t, false, "git init -qb main; "+repository)
+	start := f.checkpoint()
+	f.write("new", "work")
+	f.Run("git checkout -qb other")
+	plan, err := f.PlanRestore(f.ctx, chat, start)
+	f.check(err)
+	f.equal([]string{plan.Branch, plan.CurrentBranch}, "[main other]")
+	decided, err := f.Restore(f.ctx, chat, start, false)
+	f.done(decided, err)
+	f.contains(decided.Warnings, "on the branch main, but the files were restored on other")
+	f.equal(decided.Paths, "[new]")
 }

@@ -1,8 +1,10 @@
 package review
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -31,9 +33,54 @@ func (w *world) agentEdit(t *rapid.T) { w.byAgent(t, w.write) }
 func (w *world) runCommand(t *rapid.T) {
 	w.byAgent(t, func(path string, content []string) {
 		command := w.begin("edit")
-		w.put(path, content)
+		w.putBy(t, command, path, content)
 		w.end(command)
 	})
+}
+
+// putBy has a command write a file, in place or by a rename.
+func (w *world) putBy(t *rapid.T, command *Command, path string, content []string) {
+	script := fmt.Sprintf(`mkdir -p d; printf '%%s\n' %s > `, strings.Join(content, " "))
+	switch {
+	case len(content) == 0:
+		w.within(command, "rm -f "+path)
+	case rapid.Bool().Draw(t, "in place"):
+		w.within(command, script+path)
+	default:
+		w.within(command, script+"temporary; mv temporary "+path)
+	}
+}
+
+// overlap has the user write while the commands of two chats run and write too.
+func (w *world) overlap(t *rapid.T) {
+	w.overlapped, w.quick = true, 0
+	defer func() { w.quick = time.Hour }()
+	var commands []*Command
+	var last []string // the user's lines that a command has just overwritten
+	for _, chat := range []string{chat, "other chat"} {
+		command, err := w.BeginCommand(w.ctx, chat, "serve", w.traced)
+		w.check(err)
+		commands = append(commands, command)
+	}
+	for range rapid.IntRange(1, 5).Draw(t, "steps") {
+		switch step := rapid.IntRange(0, 4).Draw(t, "who"); step {
+		case 0, 1:
+			path, content := w.drawEdit(t, "a")
+			before := w.read(path)
+			w.putBy(t, commands[step], path, content)
+			last = append(last, slices.DeleteFunc(before, func(line string) bool { return slices.Contains(content, line) })...)
+		case 2, 3:
+			w.userEdit(t)
+			last = nil // as elsewhere, what an edit of theirs inside a hunk has replaced is no longer owed
+		default:
+			w.pending()
+		}
+	}
+	for _, command := range commands {
+		w.end(command)
+	}
+	// Without a trace, nothing can save a version that is overwritten before review has seen it.
+	w.release(func(line string) bool { return !w.traced || !slices.Contains(last, line) })
 }
 
 func (w *world) userEdit(t *rapid.T) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,9 +22,9 @@ var interleavedFiles = []string{"a", "d/b"}
 // world drives a review at random. Every line is unique, and starts with "u" if the user wrote it.
 type world struct {
 	*fixture
-	written     int
-	userEdited  bool
-	checkpoints []int64
+	written                int
+	userEdited, overlapped bool
+	checkpoints            []int64
 	// owed are the user's lines that must be on the disk or in a baseline.
 	owed map[string]bool
 	// originals are the first lines that the user has not deleted.
@@ -43,10 +44,13 @@ func TestNoLineOfTheUsersIsEverLost(t *testing.T) {
 	rapid.Check(t, func(current *rapid.T) {
 		w := newWorld(t, current)
 		current.Repeat(map[string]func(*rapid.T){
-			"agent edit": w.agentEdit, "command": w.runCommand, "user edit": w.userEdit, "turn": w.newTurn,
+			"agent edit": w.agentEdit, "command": w.runCommand, "commands and the user": w.overlap, "user edit": w.userEdit, "turn": w.newTurn,
 			"accept": w.accept, "reject": w.reject, "restore": w.restore, "undo": w.undo, "crash": w.crash,
 			"": w.checkOwed,
 		})
+		if w.overlapped { // a forced restore may discard what is of unknown author
+			return
+		}
 		w.done(w.Restore(w.ctx, chat, w.checkpoints[0], true))
 		left := w.onDisk()
 		for line := range w.originals {
@@ -64,6 +68,7 @@ func newWorld(t *testing.T, current *rapid.T) *world {
 		f.options.Watcher = watch.New(ws, filepath.Join(dir, "markers"))
 		current.Cleanup(f.options.Watcher.Close)
 	}
+	f.traced = runtime.GOOS == "linux" && rapid.Bool().Draw(current, "traced")
 	f.reopen()
 	current.Cleanup(func() { _ = f.Close() })
 	w := &world{fixture: f, owed: map[string]bool{}, originals: map[string]bool{}}

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"bottega/backend/internal/review/disk"
+	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 
@@ -38,13 +40,19 @@ func beVictim(stage string) {
 	case "reject":
 		_, _ = r.Reject(ctx, nil, false)
 	case "fetch":
-		_, _ = r.BeginCommand(ctx, chat, "fetch")
+		_, _ = r.BeginCommand(ctx, chat, "fetch made/a", false)
 		_, _ = os.Rename("ignored/fetched", "fetched"), os.Mkdir("made", 0o700)
 		_ = os.WriteFile("made/a", nil, 0o600)
 		r.owners.beat()
 		r.reached("ran")
+	case "traced":
+		command, _ := r.BeginCommand(ctx, chat, "wreck", true)
+		shell := exec.Command("sh", "-c", "echo new > a; rm -r b data")
+		_, _ = writetrace.Start(shell, command.Observe), shell.Wait()
+		r.owners.beat()
+		r.reached("ran")
 	case "command":
-		_, _ = r.BeginCommand(ctx, chat, "wreck")
+		_, _ = r.BeginCommand(ctx, chat, "wreck a b", false)
 		_, _ = os.Remove("b"), os.WriteFile("a", []byte("new\n"), 0o600)
 		r.owners.beat()
 		r.reached("ran")
@@ -136,7 +144,7 @@ func TestAFileTornInPlaceIsMendedButALaterEditIsNot(t *testing.T) {
 func (f *fixture) outliveOwner() string {
 	owners, _ := filepath.Glob(filepath.Join(f.dir, ownersFolder, "*"))
 	diedBy, _ := f.owners.death(filepath.Base(owners[0]))
-	<-time.After(time.Until(diedBy.Add(clockTick)))
+	<-time.After(time.Until(diedBy.Add(disk.ClockTick)))
 	return owners[0]
 }
 
@@ -147,7 +155,7 @@ func TestAKilledCommandKeepsItsChangesButNotLaterOnes(t *testing.T) {
 	f.save("c", "mine\n")
 	f.reopen()
 	f.save("d", "mine too\n")
-	f.wantPending("a:M1 b:D1 c:M1!")
+	f.wantPending("a:M1 b:D1 c:M1?")
 	f.check(f.collectDaily(f.ctx))
 	f.equal(os.IsNotExist(errorOf(os.Stat(owner))), true)
 }

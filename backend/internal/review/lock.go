@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"sync"
 
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/version"
 	"bottega/backend/internal/store"
+	"bottega/backend/internal/workspace/ignore"
 )
 
 var errClosed = errors.New("the workspace's review is closed")
@@ -39,6 +41,8 @@ type hold struct {
 	ctx context.Context
 	// changed is set once the pending files may differ.
 	changed bool
+	// ended has the commands whose end has been stored.
+	ended []int64
 }
 
 // locked runs work while no other goroutine or process uses review.
@@ -64,7 +68,11 @@ func (h *hold) run(work func(*hold) error) error {
 	if err := h.settleIntents(); err != nil {
 		return err
 	}
-	return work(h)
+	err := work(h)
+	if err == nil {
+		h.dropLogs()
+	}
+	return err
 }
 
 // txn is one transaction under the lock.
@@ -74,11 +82,18 @@ type txn struct {
 	ledger ledger.Ledger
 	// followed has the folders whose repository's HEAD is known to be followed.
 	followed map[string]bool
+	// checkpoints has those of the chats that have been asked about.
+	checkpoints map[string][]int64
+	// rules gives the ignore rules.
+	rules func() *ignore.Rules
 }
 
 func (h *hold) transact(work func(*txn) error) error {
 	return store.Transact(h.db, func(tx store.Tx) error {
-		return work(&txn{hold: h, tx: tx, ledger: ledger.Ledger{DB: tx}, followed: map[string]bool{}})
+		return work(&txn{
+			hold: h, tx: tx, ledger: ledger.Ledger{DB: tx},
+			followed: map[string]bool{}, checkpoints: map[string][]int64{}, rules: sync.OnceValue(h.ws.IgnoreRules),
+		})
 	})
 }
 

@@ -1,70 +1,101 @@
 package review
 
 import (
-	"time"
+	"cmp"
+	"path"
+	"slices"
 
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/version"
 )
 
-// clockTick is how far a file's times may lag behind the clock.
-const clockTick = 20 * time.Millisecond
-
-// origins are the files that a command deleted or replaced, which an added file may be.
+// origins are the files that a command deleted or replaced, which another of its files may be.
 type origins struct {
+	byPath    map[string]ledger.Entry
 	byContent map[string][]string
 	byInode   map[uint64]string
 }
 
-// traceAdditions works out where a command's added files came from. One that was moved from a
-// covered path is paired with it. One that was moved in from elsewhere may be the user's only
-// copy, so rejecting it needs a yes.
-func (t *txn) traceAdditions(changes []ledger.Entry, started time.Time) error {
-	from := origins{byContent: map[string][]string{}, byInode: map[uint64]string{}}
+func originsOf(changes []ledger.Entry) origins {
+	from := origins{byPath: map[string]ledger.Entry{}, byContent: map[string][]string{}, byInode: map[uint64]string{}}
 	for _, change := range changes {
-		if before := change.Before.Disk; before.Kept() {
+		before := change.Before.Disk
+		if before.Kind == version.Absent {
+			continue
+		}
+		if from.byPath[change.Path] = change; change.FormerInode != 0 {
 			from.byInode[change.FormerInode] = change.Path
-			if change.After.Kind == version.Absent && before.Size > 0 {
-				from.byContent[before.Hash] = append(from.byContent[before.Hash], change.Path)
-			}
+		}
+		if change.After.Kind == version.Absent && before.Size > 0 {
+			from.byContent[before.Hash] = append(from.byContent[before.Hash], change.Path)
 		}
 	}
-	for _, change := range changes {
-		if change.Before.Disk.Kind == version.Absent {
-			if err := t.traceAddition(change, from, started); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return from
 }
 
-func (t *txn) traceAddition(change ledger.Entry, from origins, started time.Time) error {
-	abs := t.ws.Abs(change.Path)
-	info, _ := disk.Stat(abs)
-	born, known := disk.Born(abs)
-	older := known && !info.Shared && born.Before(started.Add(-clockTick))
+// followMoves works out where a command's files came from. One that was moved from a path of which
+// there is a copy is paired with it. One that came from elsewhere may be the user's only copy.
+func (o *outcome) followMoves() error {
+	from, suspicious := originsOf(o.changes), o.log == nil && o.movesUncovered()
+	moves := map[string]string{}
+	for _, change := range o.changes {
+		if change.After.Kind == version.Absent {
+			continue
+		}
+		source, broughtIn := o.sourceOf(change, from)
+		if source == "" && !broughtIn && !suspicious {
+			continue
+		}
+		if err := o.noteMove(change, from.byPath[source]); err != nil {
+			return err
+		}
+		if source != "" && change.Before.Disk.Kind == version.Absent {
+			moves[change.Path] = source
+		}
+	}
+	return o.noteFolderMoves(moves)
+}
 
-	source := ""
-	if older {
-		source = from.byInode[info.Inode]
+// sourceOf gives the path that a file had before the command. Without one, broughtIn says whether it existed elsewhere.
+func (o *outcome) sourceOf(change ledger.Entry, from origins) (source string, broughtIn bool) {
+	if o.log != nil {
+		if touch := o.log.Touches[change.Path]; touch != nil && touch.From != change.Path {
+			source = from.byPath[touch.From].Path
+		}
+	} else {
+		abs := o.ws.Abs(change.Path)
+		info, _ := disk.Stat(abs)
+		born, known := disk.Born(abs)
+		if !known {
+			born = info.Modified // which a move keeps too, as do tar and cp -p
+		}
+		replaced := change.Before.Disk.Kind == version.Absent || info.Inode != change.FormerInode
+		if broughtIn = replaced && info.Exists && !info.Shared && born.Before(o.Started().Add(-disk.ClockTick)); broughtIn {
+			source = from.byInode[info.Inode]
+		}
 	}
 	if same := from.byContent[change.After.Hash]; source == "" && len(same) > 0 {
-		source, from.byContent[change.After.Hash] = same[0], same[1:]
+		n := max(0, slices.IndexFunc(same, func(other string) bool { return path.Base(other) == path.Base(change.Path) }))
+		source = same[n]
+		from.byContent[change.After.Hash] = slices.Delete(same, n, n+1)
 	}
-	if source == "" && !older {
-		return nil
-	}
-	file, err := t.ledger.File(change.Path)
+	return source, broughtIn
+}
+
+// noteMove pairs a file with its source. With none, rejecting it needs the user's approval.
+func (o *outcome) noteMove(change, source ledger.Entry) error {
+	file, err := o.ledger.File(change.Path)
 	if err != nil || !file.Pending() {
 		return err
 	}
-	if file.MovedFrom = shown(source); source == "" {
-		file.Agent = file.Base
-		if err := t.ledger.Doubt(change.Command, change.Path); err != nil {
+	if source.Path == "" {
+		file.Agent, file.Unknown = file.Base, true
+		if err := o.ledger.Doubt(o.ID, change.Path); err != nil {
 			return err
 		}
+	} else if file.Original = cmp.Or(source.Original, file.Original); change.Before.Disk.Kind == version.Absent {
+		file.MovedFrom = shown(source.Path)
 	}
-	return t.record(t.tracker(change.Path), ledger.Step{Path: change.Path, File: file})
+	return o.record(o.tracker(change.Path), ledger.Step{Path: change.Path, File: file})
 }

@@ -10,10 +10,14 @@ import (
 )
 
 // find gives the stored path for one that the user named, or an error that says what is pending.
-func (r *Review) find(pending []string, name string) (string, error) {
-	rel, _ := r.ws.Rel(r.ws.Abs(name))
-	if _, found := slices.BinarySearch(pending, rel); found {
-		return rel, nil
+func (t *txn) find(name string) (string, error) {
+	rel, _ := t.ws.Rel(t.ws.Abs(name))
+	if file, err := t.ledger.File(rel); err != nil || file.Pending() {
+		return rel, err
+	}
+	pending, err := t.ledger.Paths()
+	if err != nil {
+		return "", err
 	}
 	if n := slices.IndexFunc(pending, func(path string) bool { return shown(path) == name }); n >= 0 {
 		return pending[n], nil

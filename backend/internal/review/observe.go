@@ -1,88 +1,43 @@
 package review
 
 import (
-	"path"
 	"slices"
-	"time"
+	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
-	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/workspace/ignore"
 )
 
-// suspect is the command that a change found now is put down to. Its ID is 0 if none runs.
-type suspect struct {
-	ledger.Command
-	// dead is set if its process has died, which was no later than diedBy.
-	dead   bool
-	diedBy time.Time
-}
-
-func (t *txn) suspect(ending int64) (suspect, error) {
-	commands, err := t.ledger.Commands()
-	if len(commands) == 0 {
-		return suspect{}, err
-	}
-	likeliest := suspect{Command: commands[0]}
-	if n := slices.IndexFunc(commands, func(c ledger.Command) bool { return c.ID == ending && c.Phase == likeliest.Phase }); n > 0 {
-		likeliest.Command = commands[n]
-	}
-	likeliest.diedBy, likeliest.dead = t.owners.ended(likeliest.Command)
-	return likeliest, nil
-}
-
-// author is unsure where the user may have made the change. A deletion found after a kill
-// has no time to go by, but rejecting one discards nothing.
-func (t *txn) author(s suspect, seen snapshot.Sighting) ledger.Author {
-	if s.Phase == ledger.AfterTurn || s.dead && (seen.Changed.After(s.diedBy) || t.carriedAfterDeath(s, seen)) {
-		return ledger.ByCommandOrUser
-	}
-	return ledger.ByCommand
-}
-
-// carriedAfterDeath reports whether a file may have come here with a folder that was moved since the
-// command died. That leaves the file's own times alone, and sets the folder's change time but not its
-// modification time.
-func (t *txn) carriedAfterDeath(s suspect, seen snapshot.Sighting) bool {
-	if seen.After.Kind == version.Absent {
-		return false
-	}
-	untouched := seen.Changed.Before(s.Started().Add(-clockTick))
-	for dir := path.Dir(seen.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
-		if folder, _ := disk.Stat(t.ws.Abs(dir)); folder.Changed.After(s.diedBy) && (untouched || folder.Changed.After(folder.Modified)) {
-			return true
-		}
-	}
-	return false
-}
-
-// observe looks at the candidates, and puts each change down to a command or to the user.
-func (t *txn) observe(candidates []snapshot.Candidate, ending int64) ([]snapshot.Sighting, error) {
-	by, err := t.suspect(ending)
+// observe looks at the candidates, and finds the author of each change.
+func (t *txn) observe(candidates []snapshot.Candidate) ([]snapshot.Sighting, error) {
+	running, err := t.activity()
 	if err != nil {
 		return nil, err
 	}
-	return t.observeAs(by, candidates)
+	return t.observeAmong(running, candidates)
 }
 
-func (t *txn) observeAs(by suspect, candidates []snapshot.Candidate) ([]snapshot.Sighting, error) {
+func (t *txn) observeAmong(running *activity, candidates []snapshot.Candidate) ([]snapshot.Sighting, error) {
 	pending, err := t.ledger.PendingAmong(snapshot.Paths(candidates))
 	if err != nil {
 		return nil, err
 	}
-	sightings, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: by.ID, Pending: func(rel string) bool { return pending[rel].Pending() }})
+	wanted := func(rel string) bool { return pending[rel].Pending() || running.hasCopies(rel) }
+	sightings, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: running.latest(), Pending: wanted})
 	if err != nil {
 		return nil, err
 	}
+	t.readLogs(running)
 	for _, seen := range sightings {
 		t.unflushed = t.unflushed || seen.Before != seen.After
-		if err := t.noteFolder(seen, by); err != nil {
+		if err := t.noteFolder(seen, running); err != nil {
 			return nil, err
 		}
-		if err := t.noteFile(pending[seen.Path], seen, by); err != nil {
+		if err := t.noteFile(pending[seen.Path], seen, running); err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +48,7 @@ func (t *txn) observeAs(by suspect, candidates []snapshot.Candidate) ([]snapshot
 func (t *txn) look(paths []string) (map[string]snapshot.Sighting, error) {
 	byPath := make(map[string]snapshot.Sighting, len(paths))
 	for batch := range slices.Chunk(paths, 200) {
-		sightings, err := t.observe(snapshot.Demand(batch), 0)
+		sightings, err := t.observe(snapshot.Demand(batch))
 		if err != nil {
 			return nil, err
 		}
@@ -113,45 +68,126 @@ func (t *txn) file(seen snapshot.Sighting) (ledger.File, error) {
 	return file, err
 }
 
-func (t *txn) noteFile(file ledger.File, seen snapshot.Sighting, by suspect) error {
-	commandDidIt := by.ID != 0 && !seen.Revealed && seen.Before != seen.After
+// fileHistory takes one file from what review last saw, through any saved copies, to what is there now.
+type fileHistory struct {
+	*txn
+	tracker baseline.Tracker
+	file    ledger.File
+	seen    snapshot.Sighting
+	// contested is set once the file is known to have held another's edit, made while a command ran.
+	contested bool
+}
+
+func (t *txn) noteFile(file ledger.File, seen snapshot.Sighting, running *activity) error {
 	if !file.Pending() {
-		if !commandDidIt {
-			return nil
+		file = ledger.File{Path: seen.Path, Record: baseline.Clean(seen.Before)}
+	}
+	if seen.Err != nil || file.Disk == seen.After && !running.hasCopies(seen.Path) {
+		return nil
+	}
+	h := fileHistory{txn: t, tracker: t.tracker(seen.Path), file: file, seen: seen}
+	if err := h.replayCopies(running); err != nil || h.file.Disk == seen.After {
+		return err
+	}
+	if seen.Unchanged && h.file.Pending() { // there is room for a copy at last
+		if h.file.Agent == h.file.Disk {
+			h.file.Agent = seen.After
 		}
-		return t.noteFirstChange(seen, by)
+		h.file.Disk = seen.After
+		return h.store(ledger.Step{Path: seen.Path, File: h.file})
 	}
-	if file.Disk == seen.After || seen.Err != nil {
-		return nil
+	by := author{}
+	if !h.seen.Revealed && h.seen.Before != seen.After {
+		by = t.authorOf(seen, running)
 	}
-	tracker := t.tracker(seen.Path)
-	if commandDidIt {
-		return t.noteCommandEdit(tracker, file, seen, by)
+	if by.isUser() {
+		return h.byUser(seen.After)
 	}
-	file.Record = tracker.UserEdit(file.Record, seen.After)
-	return t.record(tracker, ledger.Step{Path: seen.Path, File: file})
+	if belongs, err := h.belongsInReview(by); !belongs {
+		return err
+	}
+	return h.byCommand(by, seen.After)
 }
 
-// noteFirstChange brings a file that a command changed into review, if it belongs there.
-func (t *txn) noteFirstChange(seen snapshot.Sighting, by suspect) error {
-	tracker, deleted := t.tracker(seen.Path), seen.After.Kind == version.Absent
-	if seen.Ignored && (seen.Scratch || seen.Before.Kind == version.Absent) {
-		return nil
+// belongsInReview decides on a command's change to a file, and notes a loss.
+func (h *fileHistory) belongsInReview(by author) (bool, error) {
+	before, after, seen := h.file.Disk, h.seen.After, h.seen
+	deleted := after.Kind == version.Absent
+	scratch := by.touch != nil && by.touch.New && !by.touch.Shared || by.provisional && seen.MadeBy >= by.ID
+	switch {
+	case h.file.Pending():
+		return true, nil
+	case before.Kind == version.Absent:
+		return !seen.Ignored && seen.Info.HasContent(), nil
+	case seen.Ignored && (scratch || ignore.BuildProduct(seen.Path)):
+		return false, nil
+	case before.Kind == version.Unkept:
+		if before.Size == 0 || seen.Ignored && !deleted && (by.touch != nil || after.Size >= before.Size) {
+			return false, nil // nothing was in it, or the trace says whether anything is lost, or it has only grown
+		}
+		return false, h.noteLoss(by.ID, seen.Path)
+	case seen.Ignored && !seen.Beyond && !deleted && by.touch == nil: // other programs keep their state in such files
+		return h.tracker.Compare(before, after).Kind() == event.TextContent, h.tracker.Err()
 	}
-	if seen.Ignored && !deleted && tracker.Compare(seen.Before, seen.After).Kind() != event.TextContent {
-		return tracker.Err()
-	}
-	if seen.Before.Kind == version.Unkept || seen.Before.Kind == version.Absent && seen.After.Kind == version.Unkept {
-		t.changed = true
-		return t.ledger.NoteLoss(seen.Path)
-	}
-	return t.noteCommandEdit(tracker, ledger.File{Record: baseline.Clean(seen.Before)}, seen, by)
+	return true, nil
 }
 
-func (t *txn) noteCommandEdit(tracker baseline.Tracker, file ledger.File, seen snapshot.Sighting, by suspect) error {
-	entry := ledger.Entry{Author: t.author(by, seen), Chat: by.Chat, Command: by.ID, FormerInode: seen.FormerInode}
-	step := agentStep(tracker, file, seen.After, entry)
-	step.Path = seen.Path
+func (h *fileHistory) byCommand(by author, next version.State) error {
+	entry := ledger.Entry{Author: ledger.ByCommand, Chat: by.Chat, Command: by.ID, Text: startOf(by.Text), FormerInode: h.seen.FormerInode}
+	if by.unknown || h.contested || h.file.Unknown && h.file.LastCommand == by.ID {
+		entry.Author, entry.Provisional = ledger.ByCommandOrUser, by.provisional
+	}
+	if h.seen.Ignored && h.file.Base.Kind != version.Absent {
+		entry.Original = h.seen.Path
+	}
+	step := agentStep(h.tracker, h.file, next, entry)
+	step.File.AddedInSight = h.file.AddedInSight || !h.file.Pending() && h.file.Disk.Kind == version.Absent
 	step.File.Credit(nil, []string{by.Text})
-	return t.record(tracker, step)
+	return h.store(step)
+}
+
+func (h *fileHistory) byUser(next version.State) error {
+	edited, err := h.userEdit(h.tracker, h.file, next)
+	if err != nil || !h.file.Pending() && !edited.Pending() {
+		h.file = edited
+		return err
+	}
+	return h.store(ledger.Step{Path: h.seen.Path, File: edited})
+}
+
+func (h *fileHistory) store(step ledger.Step) error {
+	if h.file = step.File; step.Entry != nil {
+		h.file.LastCommand = step.Entry.Command
+	}
+	if !h.file.Pending() {
+		h.file = ledger.File{Path: step.Path, Record: step.File.Record}
+	}
+	return h.record(h.tracker, step)
+}
+
+// userEdit gives a file after the user has changed it to next. If that takes it back to a state in
+// which it was pending, as undoing a deletion or a discard does, it is pending in the same way again.
+func (t *txn) userEdit(tracker baseline.Tracker, file ledger.File, next version.State) (ledger.File, error) {
+	earlier, err := t.ledger.Superseded(file.Path)
+	if err == nil && file.Pending() && file.Disk != next {
+		err = t.ledger.Supersede(file)
+	}
+	if n := slices.IndexFunc(earlier, func(then ledger.File) bool { return then.Disk == next }); n >= 0 {
+		return earlier[n], err
+	}
+	file.Record = tracker.UserEdit(file.Record, next)
+	return file, err
+}
+
+// startOf is as much of a command as names it.
+func startOf(command string) string {
+	const limit = 200
+	line, _, more := strings.Cut(strings.TrimSpace(command), "\n")
+	if len(line) > limit {
+		line, more = strings.ToValidUTF8(line[:limit], ""), true
+	}
+	if more {
+		return line + " …"
+	}
+	return line
 }

@@ -6,24 +6,32 @@ import (
 	"slices"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
 )
 
-// Pending gives all that waits for a decision, as the disk is now.
-func (r *Review) Pending(ctx context.Context) (review event.Review, err error) {
+// Pending gives what waits for a decision within a scope, as the disk is now.
+func (r *Review) Pending(ctx context.Context, scope event.Scope) (review event.Review, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		files, err := t.pendingNow()
 		if err != nil {
 			return err
 		}
-		if review.Files, err = t.summaries(files); err != nil {
+		if review.Files, err = t.listing(files, scope); err != nil {
 			return err
 		}
-		if review.Warnings, err = t.warnings(); err != nil {
+		if review.Warnings, err = t.snapshot.Warnings(t.tx, shown); err != nil {
 			return err
+		}
+		lost, err := t.ledger.Losses(0)
+		if err != nil {
+			return err
+		} else if len(lost) > 0 {
+			review.Loss = lossWarning(lost)
+			review.Warnings = append(review.Warnings, review.Loss)
 		}
 		decision, err := t.ledger.LatestDecision("")
 		review.Undo = describe(decision)
@@ -32,23 +40,16 @@ func (r *Review) Pending(ctx context.Context) (review event.Review, err error) {
 	return review, err
 }
 
-// Diff gives all that is needed to draw a pending file.
-func (r *Review) Diff(ctx context.Context, path string) (diff event.FileDiff, err error) {
+// Diff gives all that is needed to draw a pending file's changes within a scope.
+func (r *Review) Diff(ctx context.Context, path string, scope event.Scope) (diff event.FileDiff, err error) {
 	err = r.current(ctx, func(t *txn) error {
-		stored, err := t.ledger.Paths()
-		if err != nil {
-			return err
-		}
-		if path, err = t.find(stored, path); err != nil {
+		if path, err = t.find(path); err != nil {
 			return err
 		}
 		if _, err := t.look([]string{path}); err != nil {
 			return err
 		}
-		files, err := t.ledger.Files()
-		if err == nil {
-			diff, err = t.diff(files, path)
-		}
+		diff, err = t.diff(path, scope)
 		return err
 	})
 	return diff, err
@@ -56,7 +57,7 @@ func (r *Review) Diff(ctx context.Context, path string) (diff event.FileDiff, er
 
 // current runs work once running commands and git have been caught up with.
 func (r *Review) current(ctx context.Context, work func(*txn) error) error {
-	if err := r.refresh(ctx, scanIfCommandsRun, 0); err != nil {
+	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return err
 	}
 	return r.update(ctx, work)
@@ -64,14 +65,54 @@ func (r *Review) current(ctx context.Context, work func(*txn) error) error {
 
 // pendingNow gives the pending files, having looked at each on the disk.
 func (t *txn) pendingNow() ([]ledger.File, error) {
-	paths, err := t.ledger.Paths()
-	if err == nil {
-		_, err = t.look(paths)
-	}
+	paths, err := t.ledger.Followed()
 	if err != nil {
 		return nil, err
 	}
-	return t.ledger.Files()
+	sightings, err := t.look(paths)
+	if err != nil {
+		return nil, err
+	}
+	files, err := t.ledger.Files()
+	return slices.DeleteFunc(files, func(file ledger.File) bool {
+		// A file that was moved there has to be able to move back.
+		leaves := err == nil && file.AddedInSight && file.Base.Kind == version.Absent && file.MovedFrom+file.Original == "" && t.ignored(sightings[file.Path])
+		if leaves {
+			t.changed, err = true, t.ledger.SaveFile(ledger.File{Path: file.Path})
+		}
+		return leaves
+	}), err
+}
+
+func (t *txn) ignored(seen snapshot.Sighting) bool {
+	return seen.Beyond || t.rules().Ignored(t.ws.Abs(seen.Path), false)
+}
+
+// listing sums up the files that have changes within a scope.
+func (t *txn) listing(files []ledger.File, scope event.Scope) ([]event.PendingFile, error) {
+	sources, err := t.allSources(files)
+	if err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(file ledger.File) bool { return !slices.ContainsFunc(sources[file.Path], scope.Holds) })
+	for n := range files {
+		file := &files[n]
+		if slices.ContainsFunc(sources[file.Path], func(source event.Source) bool { return !scope.Holds(source) }) {
+			part, err := t.partOf(t.tracker(file.Path), *file, scope)
+			if err != nil {
+				return nil, err
+			}
+			file.Summary = summarise(part)
+		}
+		file.Summary.Sources = sources[file.Path]
+	}
+	return t.summaries(slices.DeleteFunc(files, func(file ledger.File) bool { return file.Summary.Hunks == 0 }))
+}
+
+func summarise(part baseline.Part) event.PendingFile {
+	summary := part.Hunks.Summary()
+	summary.Mixed = slices.Contains(part.Mixed, true)
+	return summary
 }
 
 func (t *txn) summaries(files []ledger.File) ([]event.PendingFile, error) {
@@ -81,7 +122,8 @@ func (t *txn) summaries(files []ledger.File) ([]event.PendingFile, error) {
 	for n, file := range files {
 		summary := file.Summary
 		summary.Path, summary.Version, summary.Commands = shown(file.Path), versionOf(file), file.Commands
-		summary.LastTurn = file.LastEntry > checkpoint
+		summary.LastTurn, summary.Unknown = file.LastEntry > checkpoint, file.Unknown && summary.Mixed
+		summary.Committed = file.Committed == committedMark(file.Disk)
 		if summaries = append(summaries, summary); summary.Status == event.FileDeleted {
 			deleted[summary.Path] = n
 		}
@@ -96,50 +138,3 @@ func (t *txn) summaries(files []ledger.File) ([]event.PendingFile, error) {
 }
 
 func versionOf(file ledger.File) string { return blob.Hash(fmt.Append(nil, file.Record))[:16] }
-
-func (t *txn) warnings() ([]string, error) {
-	warnings, err := t.snapshot.Warnings(t.tx, shown)
-	if err != nil {
-		return nil, err
-	}
-	lost, err := t.ledger.Losses()
-	if len(lost) > 0 {
-		warnings = append(warnings, "A command changed what review does not cover, and that cannot be taken back: "+snapshot.Examples(lost, shown)+".")
-	}
-	return warnings, err
-}
-
-func (t *txn) diff(files []ledger.File, path string) (event.FileDiff, error) {
-	summaries, err := t.summaries(files)
-	if err != nil {
-		return event.FileDiff{}, err
-	}
-	n := slices.IndexFunc(files, func(f ledger.File) bool { return f.Path == path })
-	if n < 0 {
-		return event.FileDiff{}, fmt.Errorf("%s no longer has a pending change", shown(path))
-	}
-	tracker, record := t.tracker(path), files[n].Record
-	hunks, mixed := tracker.Hunks(record)
-	if from := summaries[n].MovedFrom; from != "" {
-		record.Base = files[slices.IndexFunc(summaries, func(s event.PendingFile) bool { return s.Path == from })].Base
-		hunks = tracker.Compare(record.Base, record.Disk)
-		mixed = slices.Repeat(mixed, hunks.Hunks())
-	}
-	diff := event.FileDiff{
-		File: summaries[n], Hunks: hunks.Describe(), Cells: hunks.WholeNotebook(), Notes: hunks.Notes(),
-		BeforeSize: record.Base.Size, AfterSize: record.Disk.Size,
-	}
-	if diff.File.Kind = hunks.Kind(); diff.Cells != nil {
-		diff.File.Kind = event.NotebookContent
-	}
-	if diff.File.Kind != event.NotebookContent {
-		diff.Before, diff.After = tracker.Shown(record.Base), tracker.Shown(record.Disk)
-	}
-	for n := range diff.Hunks {
-		diff.Hunks[n].Mixed = mixed[n]
-	}
-	if record.Disk.Kind == version.Unkept {
-		diff.Notes = append(diff.Notes, "It cannot be rejected: "+errUnkept.Error()+".")
-	}
-	return diff, tracker.Err()
-}

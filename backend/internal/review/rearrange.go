@@ -14,7 +14,7 @@ import (
 // from is "" if act makes it, and to is "" if act deletes it. That is the user's change even while
 // a command runs, and what was pending at from is pending at to afterwards.
 func (r *Review) Rearrange(ctx context.Context, from, to string, act func() error) error {
-	if err := r.refresh(ctx, scanIfCommandsRun, 0); err != nil {
+	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return err
 	}
 	return r.locked(ctx, func(h *hold) error {
@@ -39,7 +39,7 @@ func (t *txn) noteRearranged(from, to string) error {
 	var candidates []snapshot.Candidate
 	if len(commands)+len(carried) > 0 { // or else nobody could be blamed
 		paths := slices.DeleteFunc([]string{from, to}, func(path string) bool { return path == "" })
-		if candidates, err = t.snapshot.Survey(t.ctx, t.tx, paths); err != nil {
+		if candidates, err = t.snapshot.Survey(t.ctx, t.tx, paths, idsOf(commands)); err != nil {
 			return err
 		}
 	}
@@ -49,7 +49,7 @@ func (t *txn) noteRearranged(from, to string) error {
 		return !covers(from, path) && !covers(to, path)
 	})
 	for _, batch := range slices.Concat(snapshot.Batches(candidates), snapshot.Batches(snapshot.Demand(carried))) {
-		if _, err := t.observeAs(suspect{}, batch); err != nil {
+		if _, err := t.observeAmong(&activity{}, batch); err != nil {
 			return err
 		}
 	}

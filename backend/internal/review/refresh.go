@@ -21,8 +21,7 @@ const (
 )
 
 // refresh catches up with the disk, with git, and with processes that have died.
-// A change goes to the command ending, if it is as likely an author as any other.
-func (r *Review) refresh(ctx context.Context, rule scanRule, ending int64) error {
+func (r *Review) refresh(ctx context.Context, rule scanRule) error {
 	commands, err := r.unlocked().Commands()
 	if err != nil {
 		return err
@@ -40,7 +39,7 @@ func (r *Review) refresh(ctx context.Context, rule scanRule, ending int64) error
 		return err
 	}
 	if rule == scanAlways || len(commands) > 0 && (rule == scanIfCommandsRun || len(moved)+len(abandoned) > 0) {
-		if err := r.scan(ctx, ending); err != nil {
+		if err := r.scan(ctx, commands); err != nil {
 			return err
 		}
 	}
@@ -57,7 +56,8 @@ func (t *txn) conclude(moved []ledger.Head, abandoned []ledger.Command) error {
 		}
 	}
 	for _, command := range abandoned {
-		if _, err := t.finish(command.ID, command.Started()); err != nil {
+		diedBy, _ := t.owners.ended(command)
+		if _, err := t.finish(command.ID, diedBy); err != nil {
 			return err
 		}
 	}
@@ -95,19 +95,23 @@ func (r *Review) settleAbandoned(ctx context.Context) error {
 	if len(commands) == 0 {
 		return err
 	}
-	return r.refresh(ctx, scanIfNeeded, 0)
+	return r.refresh(ctx, scanIfNeeded)
 }
 
 // scan brings the snapshot up to date. It gives up the lock between batches, so that
 // writes and decisions do not wait for a long copy.
-func (r *Review) scan(ctx context.Context, ending int64) error {
+func (r *Review) scan(ctx context.Context, commands []ledger.Command) error {
 	if err := r.enter(ctx, r.scanning); err != nil {
 		return err
 	}
 	defer r.scanning.leave()
 	paths := r.changedPaths(ctx)
 	r.scanned = false
-	candidates, err := r.snapshot.Survey(ctx, r.db, paths)
+	candidates, err := r.snapshot.Survey(ctx, r.db, paths, idsOf(commands))
+	if err == nil && len(commands) > 0 {
+		MakeRoom(r.dir)
+		candidates, err = r.withSavedFiles(ctx, candidates)
+	}
 	if err != nil {
 		return err
 	}
@@ -117,7 +121,7 @@ func (r *Review) scan(ctx context.Context, ending int64) error {
 				return err
 			}
 			return h.transact(func(t *txn) error {
-				_, err := t.observe(batch, ending)
+				_, err := t.observe(batch)
 				return err
 			})
 		})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/workspace/git"
 )
 
 // maxPatchSize is where the preview of one file's restore is cut.
@@ -20,17 +22,70 @@ const maxPatchSize = 8 << 10
 
 var errCheckpointGone = errors.New("that checkpoint is no longer kept: review drops those older than 30 days, the oldest when its storage is full, and all when its database is damaged")
 
-// Checkpoint marks the present, so that what the chat changes from now on can be restored.
+// Checkpoint marks the start of a turn, so that what the chat changes from now on can be restored.
 func (r *Review) Checkpoint(chat string) (id int64, err error) {
+	branch := r.branch()
 	err = r.current(r.lifetime, func(t *txn) error {
 		idle, err := t.ledger.Idle()
 		if err == nil {
 			t.changed = !idle // nothing is of the last turn any more
-			id, err = t.ledger.Mark(ledger.ByCheckpoint, chat)
+			id, err = t.ledger.MarkCheckpoint(chat, branch)
+		}
+		if err == nil && r.beginTurn(chat) {
+			err = t.forgetIgnored()
 		}
 		return err
 	})
 	return id, err
+}
+
+// beginTurn reports whether no turn was under way.
+func (r *Review) beginTurn(chat string) (first bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	first, r.turns[chat] = len(r.turns) == 0, true
+	return first
+}
+
+// EndTurn lets the next turn stop covering what has become ignored.
+func (r *Review) EndTurn(chat string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	delete(r.turns, chat)
+	for _, command := range r.running {
+		if command.chat == chat {
+			command.stopBeating()
+		}
+	}
+}
+
+func (t *txn) forgetIgnored() error {
+	if commands, err := t.ledger.Commands(); err != nil || len(commands) > 0 {
+		return err
+	}
+	return snapshot.ForgetIgnored(t.tx, func(rel string) bool {
+		file, err := t.ledger.File(rel)
+		return err != nil || file.Pending()
+	})
+}
+
+func (r *Review) branch() string {
+	if repo := git.Open(r.ws.Root()); repo != nil {
+		return repo.QuickBranch()
+	}
+	return ""
+}
+
+// branchLeft gives the branch on which a checkpoint was made, and the present one, if they differ.
+func (t *txn) branchLeft(checkpoint int64) (then, now string, err error) {
+	then, kept, err := t.ledger.Checkpoint(checkpoint)
+	if !kept {
+		return "", "", cmp.Or(err, errCheckpointGone)
+	}
+	if now = t.branch(); then == "" || then == now {
+		return "", "", nil
+	}
+	return then, cmp.Or(now, "no branch"), nil
 }
 
 // reversal is what a restore would do to one file.
@@ -40,11 +95,16 @@ type reversal struct {
 	file     ledger.File
 	restored baseline.Record
 	conflict bool
+	// unknown is set if the author of a change that would go is not known.
+	unknown bool
 }
 
 // PlanRestore says what Restore would do, and changes nothing.
 func (r *Review) PlanRestore(ctx context.Context, chat string, checkpoint int64) (plan event.RestorePlan, err error) {
-	err = r.current(ctx, func(t *txn) error {
+	err = r.current(ctx, func(t *txn) (err error) {
+		if plan.Branch, plan.CurrentBranch, err = t.branchLeft(checkpoint); err != nil {
+			return err
+		}
 		return t.reversals(chat, checkpoint, func(v reversal) error {
 			plan.Files = append(plan.Files, v.preview())
 			return v.tracker.Err()
@@ -55,7 +115,7 @@ func (r *Review) PlanRestore(ctx context.Context, chat string, checkpoint int64)
 
 func (v reversal) preview() event.RestoreFile {
 	summary := v.tracker.Compare(v.file.Disk, v.restored.Disk).Summary()
-	file := event.RestoreFile{Path: shown(v.file.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed, Conflict: v.conflict}
+	file := event.RestoreFile{Path: shown(v.file.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed, Conflict: v.conflict, Unknown: v.conflict && v.unknown}
 	if summary.Kind == event.TextContent || summary.Kind == event.NotebookContent {
 		file.Patch = linediff.Unified(version.SplitLines(v.tracker.Shown(v.file.Disk)), version.SplitLines(v.tracker.Shown(v.restored.Disk)))
 	}
@@ -65,12 +125,19 @@ func (v reversal) preview() event.RestoreFile {
 	return file
 }
 
-// Restore takes back what a chat has changed since a checkpoint, accepted or not, and keeps what
+// Restore reverts what a chat has changed since a checkpoint, accepted or not, and keeps what
 // anyone else has. Unless forced, it refuses a file in which the two cannot be told apart.
 func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) (err error) {
-		decision := ledger.Decision{Kind: ledger.ByRestore}
-		if decision.ID, err = u.ledger.Mark(decision.Kind, chat); err != nil {
+	return r.rule(ctx, func(u *ruling) error {
+		u.force = force
+		then, now, err := u.branchLeft(checkpoint)
+		if err != nil {
+			return err
+		} else if then != "" {
+			u.warnings = append(u.warnings, fmt.Sprintf("The checkpoint was made on the branch %s, but the files were restored on %s.", then, now))
+		}
+		decision, err := u.begin(ledger.ByRestore, chat)
+		if err != nil {
 			return err
 		}
 		return u.reversals(chat, checkpoint, func(v reversal) error {
@@ -82,20 +149,19 @@ func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, for
 			step.Entry.Chat, step.Entry.Checkpoint = chat, checkpoint
 			step.Tell, step.Notice = []string{chat}, restoreNotice(v.tracker, step)
 			step.File.Credit(step.Tell, nil)
-			conflict := ""
+			var found conflict
 			if v.conflict && !force {
-				conflict = "restoring would discard an edit of yours, or of another chat"
+				if found = (conflict{event.EditConflict, "restoring would discard an edit of yours, or of another chat"}); v.unknown {
+					found = unknownAuthor
+				}
 			}
-			return u.add(v.tracker, v.seen, step, conflict)
+			return u.add(v.tracker, v.seen, step, found)
 		})
 	})
 }
 
 // reversals visits each file that a restore would change, or whose contents cannot be read.
 func (t *txn) reversals(chat string, checkpoint int64, visit func(reversal) error) error {
-	if kept, err := t.ledger.HasCheckpoint(checkpoint); !kept {
-		return cmp.Or(err, errCheckpointGone)
-	}
 	paths, err := t.ledger.ChangedBy(chat, checkpoint)
 	if err != nil {
 		return err
@@ -126,6 +192,7 @@ func (t *txn) reversal(seen snapshot.Sighting, chat string, checkpoint int64) (v
 		return v, err
 	}
 	history = history[slices.IndexFunc(history, func(e ledger.Entry) bool { return e.ByChat(chat) }):]
+	v.unknown = slices.ContainsFunc(history, func(e ledger.Entry) bool { return e.ByChat(chat) && e.Author == ledger.ByCommandOrUser })
 	v.restored, v.conflict = replay(v.tracker, history, chat).Restore(v.file.Record)
 	return v, nil
 }

@@ -20,7 +20,7 @@ func TestRestoreLeavesEarlierTurnsPending(t *testing.T) {
 	f.save("f", lines("1 B 3 mine 5 six 7"))
 	plan, err := f.PlanRestore(f.ctx, chat, second)
 	f.check(err)
-	f.equal(plan.Files, "[{f modified 2 2 false @@ -1,7 +1,7 @@\n 1\n-B\n+A\n 3\n mine\n 5\n-six\n+6\n 7\n}]")
+	f.equal(plan.Files, "[{f modified 2 2 false false @@ -1,7 +1,7 @@\n 1\n-B\n+A\n 3\n mine\n 5\n-six\n+6\n 7\n}]")
 	f.done(f.Restore(f.ctx, chat, second, false))
 	f.wantFile("f", lines("1 A 3 mine 5 6 7"))
 	f.wantPending("f:M1")

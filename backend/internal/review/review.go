@@ -1,8 +1,8 @@
-// Package review records every change that the agent makes, and lets the user keep or take back each one.
+// Package review records every change that the agent makes, and lets the user keep or revert each one.
 //
 // Changes land on disk at once. The snapshot knows what each covered file last held, the ledger
 // what is pending and what happened, and package baseline how the one follows from the other.
-// All state is in one database behind one lock, so several processes may review a workspace.
+// Package evidence says who made a change. All state is in one database behind one lock, so several processes may review a workspace.
 package review
 
 import (
@@ -13,11 +13,13 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"bottega/backend/fault"
 	"bottega/backend/internal/review/blob"
+	"bottega/backend/internal/review/evidence"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/store"
@@ -30,7 +32,7 @@ const (
 	databaseFile = "review.db"
 )
 
-var migrations = []string{blob.Schema + snapshot.Schema + ledger.Schema, ledger.CommandStarts}
+var migrations = []string{blob.Schema + snapshot.Schema + ledger.Schema, ledger.CommandStarts, ledger.Authorship}
 
 // Options say which workspace to review, and where to keep what that takes.
 type Options struct {
@@ -42,6 +44,8 @@ type Options struct {
 	Watcher *watch.Watcher
 	// Quota is the most bytes to store; 0 means 4 GB.
 	Quota int64
+	// UserBusy reports whether a command has run in one of the user's terminals since a time. It may be nil.
+	UserBusy func(since time.Time) bool
 	// OnChange is called when what is pending may have changed, by anyone's doing.
 	// It may call back into the Review, but not Close it.
 	OnChange func()
@@ -53,10 +57,13 @@ type Review struct {
 	dir      string
 	watcher  *watch.Watcher
 	onChange func()
+	userBusy func(since time.Time) bool
 	news     chan struct{}
 	db       *sql.DB
 	snapshot snapshot.Snapshot
 	owners   *owners
+	// reader opens a second connection, so that a traced command never waits for a scan.
+	reader func() (*sql.DB, error)
 	// usualModes has, by device, the permissions of a new file.
 	usualModes sync.Map
 
@@ -71,17 +78,26 @@ type Review struct {
 	// scanned is set while the snapshot lacks only what the watcher will report.
 	scanned bool
 
-	// inUse and then fileLock are the lock on the database and on our writes. They guard the next two.
+	// inUse and then fileLock are the lock on the database and on our writes. They guard the next four.
 	inUse    gate
 	fileLock *flock.Flock
 	// unflushed is set when there are copies that a power cut could still take.
 	unflushed bool
 	// collectedAt is how many bytes were in use after the last collection.
 	collectedAt int64
+	// logs has what has been read of the running commands' traces, and sources who changed each pending file.
+	logs    map[int64]*evidence.Log
+	sources map[string]knownSources
 
 	mutex   sync.Mutex
-	running map[*Command]bool
+	running map[int64]*Command
+	// turns has the chats that are in a turn.
+	turns map[string]bool
+	// readerDB is what reader has opened.
+	readerDB *sql.DB
 
+	// quick is the time within which an untraced command that ran alone gets every change.
+	quick time.Duration
 	// reached lets tests stop the process at each stage of a write.
 	reached func(stage string)
 }
@@ -92,6 +108,7 @@ func Open(options Options) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	MakeRoom(dir)
 	db, err := store.Open(filepath.Join(dir, databaseFile), migrations)
 	if err != nil {
 		return nil, err
@@ -102,8 +119,10 @@ func Open(options Options) (*Review, error) {
 		snapshot: snapshot.Snapshot{Workspace: ws, DataDir: dir, Quota: cmp.Or(options.Quota, defaultQuota), Broad: ws.Broad()},
 		owners:   newOwners(filepath.Join(dir, ownersFolder)),
 		scanning: make(gate, 1), inUse: make(gate, 1), fileLock: flock.New(filepath.Join(dir, "review.lock")),
-		running: map[*Command]bool{}, news: make(chan struct{}, 1), reached: func(string) {},
+		running: map[int64]*Command{}, turns: map[string]bool{}, logs: map[int64]*evidence.Log{},
+		userBusy: options.UserBusy, quick: quickCommand, news: make(chan struct{}, 1), reached: func(string) {},
 	}
+	r.reader = sync.OnceValues(r.openReader)
 	r.lifetime, r.stop = context.WithCancel(context.Background())
 	if r.watcher != nil {
 		r.watcher.Exclude(dir)
@@ -112,6 +131,11 @@ func Open(options Options) (*Review, error) {
 	_ = r.settleAbandoned(r.lifetime)
 	r.listen()
 	return r, nil
+}
+
+func (r *Review) openReader() (db *sql.DB, err error) {
+	r.readerDB, err = store.Open(filepath.Join(r.dir, databaseFile), migrations)
+	return r.readerDB, err
 }
 
 func prepareFolders(dir string) (string, error) {
@@ -134,7 +158,7 @@ func (r *Review) Prepare() {
 			defer fault.Survive("review's first copy")
 			// BeginCommand does whatever is left undone here, and reports a failure.
 			_ = r.collectDaily(r.lifetime)
-			_ = r.refresh(r.lifetime, scanAlways, 0)
+			_ = r.refresh(r.lifetime, scanAlways)
 		})
 	})
 }
@@ -150,6 +174,9 @@ func (r *Review) Close() error {
 		return nil
 	}
 	r.owners.leave()
+	if r.readerDB != nil {
+		failures = append(failures, r.readerDB.Close())
+	}
 	return errors.Join(append(failures, r.db.Close())...)
 }
 

@@ -15,18 +15,47 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-var errUnkept = fmt.Errorf("review has no copy of what it holds now, since it cannot be read or is over %d MB, and will not overwrite that", disk.MaxSize>>20)
+var errUnkept = fmt.Errorf("review has no copy of what it holds now, since it cannot be read, is over %d MB or did not fit, and will not overwrite what may be yours", disk.MaxSize>>20)
 
 // ruling gathers, file by file, what an accept, a reject, a restore or an undo comes to.
 type ruling struct {
 	*txn
-	steps   []ledger.Step
-	refused []event.Refusal
+	steps    []ledger.Step
+	refused  []event.Refusal
+	warnings []string
+	// decision is the one that is being made. It is 0 for an undo.
+	decision int64
+	force    bool
+	// lost is set if a command has destroyed something of which there is no copy.
+	lost bool
+}
+
+// conflict is what a step would discard, and how to say so. The zero value is none.
+type conflict struct {
+	kind event.Conflict
+	why  string
+}
+
+var unknownAuthor = conflict{event.UnknownConflict, "it changed while a command ran, and that may have been your own edit"}
+
+// begin starts a decision. One that reverts says what it cannot bring back.
+func (u *ruling) begin(kind ledger.Author, chat string) (decision ledger.Decision, err error) {
+	if kind != ledger.ByAccept {
+		lost, err := u.ledger.Losses(0)
+		if err != nil {
+			return decision, err
+		}
+		if u.lost = len(lost) > 0; u.lost {
+			u.warnings = append(u.warnings, lossWarning(lost))
+		}
+	}
+	u.decision, err = u.ledger.Mark(kind, chat)
+	return ledger.Decision{ID: u.decision, Kind: kind}, err
 }
 
 // rule has plan rule on some files, and carries that out.
 func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Decided, error) {
-	if err := r.refresh(ctx, scanIfCommandsRun, 0); err != nil {
+	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return event.Decided{}, err
 	}
 	var u ruling
@@ -38,42 +67,55 @@ func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Deci
 	if err != nil {
 		return event.Decided{}, err
 	}
-	var paths []string
+	var paths, written []string
 	for _, step := range u.steps {
 		if failure := failures[step.Path]; failure != nil {
 			u.fail(step.Path, failure)
-		} else {
-			paths = append(paths, shown(step.Path))
+			continue
+		}
+		if paths = append(paths, shown(step.Path)); step.Writes() {
+			written = append(written, step.Path)
+		}
+		if step.Final() && step.Before.Kind == version.Unkept {
+			u.warnings = append(u.warnings, "Undo cannot bring back the agent's version of "+shown(step.Path)+", which was too large to keep.")
+		}
+	}
+	if len(written) > 0 && u.decision != 0 {
+		if err := r.update(ctx, func(t *txn) error { return t.moveFoldersBack(u.decision, written) }); err != nil {
+			u.warnings = append(u.warnings, "The ignored files of a renamed folder may not have moved with it: "+err.Error()+".")
 		}
 	}
 	slices.SortFunc(u.refused, func(a, b event.Refusal) int { return strings.Compare(a.Path, b.Path) })
-	return event.Decided{Paths: paths, Refused: u.refused}, nil
+	return event.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}, nil
 }
 
-func (u *ruling) refuse(path string, reason event.RefusalReason, why string) {
-	u.refused = append(u.refused, event.Refusal{Path: shown(path), Reason: reason, Message: shown(path) + " was left as it is: " + why})
+func (u *ruling) refuse(path string, reason event.RefusalReason, c conflict) {
+	u.refused = append(u.refused, event.Refusal{
+		Path: shown(path), Reason: reason, Conflict: c.kind, Message: shown(path) + " was left as it is: " + c.why,
+	})
 }
 
 func (u *ruling) fail(path string, err error) {
 	if errors.Is(err, ErrChanged) {
-		u.refuse(path, event.RefusedStale, "it has changed since it was shown")
+		u.refuse(path, event.RefusedStale, conflict{why: "it has changed since it was shown"})
 	} else {
-		u.refuse(path, event.RefusedFailed, cause(err).Error())
+		u.refuse(path, event.RefusedFailed, conflict{why: cause(err).Error()})
 	}
 }
 
 // add takes a step on, unless the file cannot safely be written or would lose an edit.
-// conflict says which edit that is, or is empty.
-func (u *ruling) add(tracker baseline.Tracker, seen snapshot.Sighting, step ledger.Step, conflict string) error {
+func (u *ruling) add(tracker baseline.Tracker, seen snapshot.Sighting, step ledger.Step, found conflict) error {
 	switch {
 	case tracker.Err() != nil:
 		u.fail(step.Path, tracker.Err())
 	case step.Writes() && seen.Err != nil:
 		u.fail(step.Path, seen.Err)
-	case step.Writes() && (step.Before.Kind == version.Unkept || step.File.Disk.Kind == version.Unkept):
+	case step.Writes() && (step.Before.Kind == version.Unkept && !allTheAgents(step) || step.File.Disk.Kind == version.Unkept):
 		u.fail(step.Path, errUnkept)
-	case conflict != "":
-		u.refuse(step.Path, event.RefusedConflict, conflict)
+	case step.Writes() && step.Before.Kind == version.Unkept && u.lost && !u.force:
+		u.refuse(step.Path, event.RefusedConflict, conflict{event.OtherConflict, "it is too large to keep, and may be the only copy of a file that a command destroyed"})
+	case found.kind != "":
+		u.refuse(step.Path, event.RefusedConflict, found)
 	default:
 		if err := u.complete(tracker, &step); err != nil {
 			return err
@@ -81,6 +123,11 @@ func (u *ruling) add(tracker baseline.Tracker, seen snapshot.Sighting, step ledg
 		u.steps = append(u.steps, step)
 	}
 	return nil
+}
+
+// allTheAgents reports whether a decision replaces a pending change in which nobody else had a part.
+func allTheAgents(step ledger.Step) bool {
+	return step.Decided != nil && step.Decided.Before.Pending() && step.Decided.Before.Agent == step.Before
 }
 
 // decisionStep takes a file to next as part of a decision, so that it can be undone.

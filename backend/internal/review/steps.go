@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"bottega/backend/internal/review/baseline"
@@ -12,13 +13,16 @@ import (
 func agentStep(tracker baseline.Tracker, file ledger.File, next version.State, entry ledger.Entry) ledger.Step {
 	step := ledger.Step{Path: file.Path, Before: file.Disk, File: file, Entry: &entry}
 	if entry.Author == ledger.ByCommandOrUser {
-		entry.Before = file.Record
-		step.File.Record = tracker.UnsureEdit(file.Record, next)
+		// What the same command may have written a moment ago must not pass into the baseline.
+		if entry.Before = file.Record; !file.Unknown || file.LastCommand != entry.Command {
+			entry.Before = tracker.Protect(file.Record, next)
+		}
+		step.File.Record, step.File.Unknown = tracker.UnsureEdit(entry.Before, next), true
 	} else {
 		entry.Before = tracker.Protect(file.Record, next)
 		step.File.Record = tracker.AgentEdit(entry.Before, next)
 	}
-	entry.After = next
+	entry.After, entry.Original = next, cmp.Or(entry.Original, file.Original)
 	step.File.Credit([]string{entry.Chat}, nil)
 	return step
 }
@@ -33,6 +37,7 @@ func (t *txn) complete(tracker baseline.Tracker, step *ledger.Step) error {
 		hunks, mixed := tracker.Hunks(step.File.Record)
 		step.File.Summary = hunks.Summary()
 		step.File.Summary.Mixed = slices.Contains(mixed, true)
+		step.File.Unknown = step.File.Unknown && step.File.Summary.Mixed
 		if err := t.followRepository(step.Path); err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"bottega/backend/internal/review/snapshot"
 )
 
-// Undo takes back the latest accept, reject or restore that has not been undone, merging around
+// Undo reverses the latest accept, reject or restore that has not been undone, merging around
 // later edits. Unless forced, it refuses a file that has since been edited in the same place;
 // that file stays the next thing to undo.
 func (r *Review) Undo(ctx context.Context, force bool) (event.Decided, error) {
@@ -31,6 +31,9 @@ func (u *ruling) undo(kind ledger.Author, force bool) error {
 		return errors.New("there is no accept, reject or restore to undo")
 	case decision.ID == 0:
 		return fmt.Errorf("there is no %s to undo", kind)
+	}
+	if err := u.moveFoldersForward(decision.ID); err != nil {
+		return err
 	}
 	sightings, err := u.look(decision.Paths)
 	for _, path := range decision.Paths {
@@ -55,14 +58,15 @@ func (u *ruling) undoFile(decision ledger.Decision, seen snapshot.Sighting, forc
 	step := ledger.Step{Path: seen.Path, Before: file.Disk, File: earlier, Decision: decision.ID}
 	step.File.Record = tracker.Undo(file.Record, earlier.Record, decided.After, next)
 	step.File.Credit(file.Chats, file.Commands)
+	step.File.Unknown = earlier.Unknown || file.Unknown
 	step.File.LastEntry = max(earlier.LastEntry, file.LastEntry)
 	step.Notice = fmt.Sprintf("The user undid their %s of %s, so your change is in that file again.", decision.Kind, shown(seen.Path))
 	step.Entry = &ledger.Entry{Author: ledger.ByUndo, Decision: decision.ID, Before: file.Record, After: next, Undone: new(step.File.Record)}
-	conflict := ""
+	var found conflict
 	if conflicts && !force {
-		conflict = fmt.Sprintf("undoing the %s would discard a later edit", decision.Kind)
+		found = conflict{event.EditConflict, fmt.Sprintf("undoing the %s would discard a later edit", decision.Kind)}
 	}
-	return u.add(tracker, seen, step, conflict)
+	return u.add(tracker, seen, step, found)
 }
 
 // describe names a decision for the user, as "reject of a.txt".

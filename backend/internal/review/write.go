@@ -37,7 +37,7 @@ func (w *Writer) Write(ctx context.Context, edits []Edit) error {
 			return fmt.Errorf("%s is named twice in one write", shown(paths[n]))
 		}
 	}
-	if err := r.refresh(ctx, scanIfNeeded, 0); err != nil {
+	if err := r.refresh(ctx, scanIfNeeded); err != nil {
 		return err
 	}
 	failures, err := r.change(ctx, func(t *txn) ([]ledger.Step, error) { return w.plan(t, paths, edits) })
@@ -71,7 +71,7 @@ func (w *Writer) plan(t *txn, paths []string, edits []Edit) ([]ledger.Step, erro
 	return steps, nil
 }
 
-// check refuses an edit that does not fit what is on the disk, or could not be taken back.
+// check refuses an edit that does not fit what is on the disk, or could not be reverted.
 func check(edit Edit, seen snapshot.Sighting) error {
 	now := seen.After
 	switch {
@@ -80,9 +80,9 @@ func check(edit Edit, seen snapshot.Sighting) error {
 	case seen.IsFolder:
 		return errors.New("it is a folder")
 	case len(edit.After) > disk.MaxSize || now.Size > disk.MaxSize:
-		return fmt.Errorf("review cannot take back a change to a file of more than %d MB", disk.MaxSize>>20)
+		return fmt.Errorf("review cannot revert a change to a file of more than %d MB", disk.MaxSize>>20)
 	case now.Kind == version.Unkept:
-		return errors.New("it cannot be read, so the change could not be taken back")
+		return errors.New("it cannot be read, so the change could not be reverted")
 	case edit.Create != (now.Kind == version.Absent):
 		return ErrChanged
 	case edit.Create || edit.Delete && edit.Before == nil:
@@ -104,13 +104,20 @@ func (w *Writer) step(t *txn, edit Edit, seen snapshot.Sighting) (ledger.Step, e
 	next := t.outcome(tracker, edit, seen.After)
 	step := ledger.Step{Path: seen.Path, Before: seen.After, File: file}
 	if w.byUser {
-		step.File.Record = tracker.UserEdit(file.Record, next)
+		if step.File, err = t.userEdit(tracker, file, next); err != nil {
+			return step, err
+		}
 	} else {
 		step = agentStep(tracker, file, next, ledger.Entry{Author: ledger.ByAgent, Chat: w.chat})
+		step.File.AddedInSight = file.AddedInSight || edit.Create && !file.Pending() && !t.ignored(seen)
 	}
 	if edit.MovedFrom != "" {
 		from, _ := t.ws.Rel(t.ws.Abs(edit.MovedFrom))
-		step.File.MovedFrom = shown(from)
+		source, err := t.ledger.File(from)
+		if err != nil {
+			return step, err
+		}
+		step.File.MovedFrom, step.File.Original = shown(from), source.Original
 	}
 	step.Together = true
 	return step, t.complete(tracker, &step)

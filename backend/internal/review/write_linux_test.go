@@ -141,7 +141,7 @@ func TestAFailingStoreLosesNothing(t *testing.T) {
 	command := f.begin("rm")
 	f.Run("rm b")
 	lift := f.limitFileSize(1 << 10)
-	failures := []error{errorOf(command.End()), errorOf(f.BeginCommand(f.ctx, chat, "next")), f.Writer(chat).Write(f.ctx, []Edit{f.edit("a", "new")})}
+	failures := []error{errorOf(command.End()), errorOf(f.BeginCommand(f.ctx, chat, "next", false)), f.Writer(chat).Write(f.ctx, []Edit{f.edit("a", "new")})}
 	lift()
 	f.equal(slices.Contains(failures, nil), false)
 	f.wantPending("b:D1")

@@ -22,18 +22,25 @@ var listsText = regexp.MustCompile(`\bgit\b[^\n|;&]*\s(log|show|shortlog|reflog|
 
 var errOccupied = errors.New("the terminal is running another command")
 
+// rights are fixed when a shell starts. A traced shell cannot gain privileges.
+type rights struct {
+	access event.Access
+	traced bool
+}
+
 // agentTerminal runs a chat's commands, one at a time.
 type agentTerminal struct {
 	*terminal
 	session *Session
-	access  event.Access
-	stamp   string // of the sandbox that the shell started in; guarded by the session's starting lock
+	rights
+	stamp string // of the sandbox that the shell started in; guarded by the session's starting lock
 
 	// Guarded by mu.
-	shell *agentShell
-	spent bool       // the shell has ended with its command, as each does on Windows
-	state bash.State // as the last command left it
-	last  Command    // with the folder in which it started
+	shell  *agentShell
+	router *router    // of the shell, if that is traced
+	spent  bool       // the shell has ended with its command, as each does on Windows
+	state  bash.State // as the last command left it
+	last   Command    // with the folder in which it started
 }
 
 // run starts a command, and first a shell if the last has exited.
@@ -81,6 +88,11 @@ func (a *agentTerminal) startShell() error {
 		if err := a.configure(&config); err != nil {
 			return nil, err
 		}
+		var calls *router
+		if a.traced {
+			calls = &router{}
+			config.Start = calls.start
+		}
 		shell, err := startAgentShell(config)
 		if err != nil {
 			return nil, err
@@ -88,7 +100,7 @@ func (a *agentTerminal) startShell() error {
 		p.Family, p.probe = shell.Family, shell.Probe
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.shell, a.spent = shell, false
+		a.shell, a.router, a.spent = shell, calls, false
 		return func() { shell.Follow(a.reported) }, nil
 	})
 }
@@ -115,7 +127,9 @@ func (a *agentTerminal) beginJob(command Command) (*Job, *agentShell) {
 		a.info.Cwd = command.Dir
 	}
 	a.job, a.last = newJob(a, command), Command{Text: command.Text, Dir: a.info.Cwd}
-	a.noteMoment()
+	if a.noteMoment(); a.router != nil {
+		a.router.add(a.shell.Family, *a.latest, command.OnCall)
+	}
 	a.begin(command.Text)
 	a.screen.AppendOnly = !tty.Paints && listsText.MatchString(command.Text)
 	return a.job, a.shell

@@ -19,14 +19,13 @@ func (a *agentTerminal) press(keys []byte) error {
 	return a.send(keys)
 }
 
-func (a *agentTerminal) enter(lines string) error {
+func (a *agentTerminal) enter(command Command) error {
 	a.mu.Lock()
 	if a.job != nil || a.info.State == event.TerminalExited {
 		defer a.mu.Unlock()
-		return a.sendLines(lines)
+		return a.sendLines(command.Text)
 	}
 	a.mu.Unlock()
-	command := Command{Text: lines}
 	if err := command.Check(); err != nil {
 		return fmt.Errorf("nothing is running in the terminal, so the text would be a command, and %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/terminal/mirror"
+	"bottega/backend/internal/terminal/writetrace"
 )
 
 // After typing, a program has answered once it has been quiet for answerQuiet.
@@ -108,9 +109,19 @@ func (s *Set) Lookup(path string) (id string, users, ok bool) {
 
 // Type enters text, and Enter after it unless it ends with a new line. In an agent's terminal with
 // nothing running it is the next command. The file shows any prompt answer when Type returns.
-func (s *Set) Type(id, text string) error {
+func (s *Set) Type(id, text string) error { return s.TypeTraced(id, text, nil) }
+
+// Traced reports whether a terminal's shell is traced.
+func (s *Set) Traced(id string) bool {
+	tab, _ := s.find(id)
+	a, agents := tab.(*agentTerminal)
+	return agents && a.traced
+}
+
+// TypeTraced is Type. If the text becomes a command of a traced shell, onCall hears its calls.
+func (s *Set) TypeTraced(id, text string, onCall writetrace.Observer) error {
 	return s.with(id, func(t tab) error {
-		if err := t.enter(strings.TrimSuffix(text, "\n")); err != nil {
+		if err := t.enter(Command{Text: strings.TrimSuffix(text, "\n"), OnCall: onCall}); err != nil {
 			return err
 		}
 		t.base().awaitAnswer()

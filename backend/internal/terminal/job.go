@@ -27,6 +27,7 @@ type Job struct {
 	// Guarded by the terminal's mu.
 	stopped bool
 	final   *Progress
+	lingers func() bool
 }
 
 // Progress is how far a job has come.
@@ -58,6 +59,12 @@ func (j *Job) Released() <-chan struct{} { return j.released }
 
 // Stop ends the command and every process that it started.
 func (j *Job) Stop() { j.terminal.stopJob(j) }
+
+// Lingers waits until the command has ended, and reports whether processes that began since its start still run.
+func (j *Job) Lingers() bool {
+	<-j.done
+	return j.lingers()
+}
 
 // Progress describes the job now.
 func (j *Job) Progress() Progress {
@@ -116,12 +123,12 @@ func (j *Job) end() {
 		a.session.notify(j.final.notice(a.closed()))
 	}
 	shell, since := a.shell, a.latest
-	jobsRun := func() bool { return shell != nil && since != nil && len(shell.Since(*since)) > 0 }
+	j.lingers = func() bool { return shell != nil && since != nil && len(shell.Since(*since)) > 0 }
 	a.set.work.Go(func() {
 		defer close(j.done)
 		defer fault.Survive("ending a command")
-		if j.command.OnJobs != nil && detaches.MatchString(j.command.Text) && jobsRun() {
-			j.command.OnJobs(jobsRun)
+		if j.command.OnJobs != nil && detaches.MatchString(j.command.Text) && j.lingers() {
+			j.command.OnJobs()
 		}
 		if j.command.OnEnd != nil {
 			j.command.OnEnd()

@@ -12,6 +12,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/terminal/bash"
 	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/terminal/writetrace"
 )
 
 const (
@@ -26,12 +27,17 @@ type Command struct {
 	Dir string
 	// Access is what the command may reach. The default is FullAccess.
 	Access event.Access
+	// OnCall, if set, has the command traced. It hears the calls of every process that the command
+	// starts, even after OnEnd. writetrace.Check must have passed.
+	OnCall writetrace.Observer
 	// OnEnd, if set, is called once when the command has ended, however that came about. Job.Done
 	// and Set.Close wait for it. It is not called if the command could not be started.
 	OnEnd func()
 	// OnJobs, if set, is called before OnEnd when the command has left processes running, as `&` does.
-	OnJobs func(stillRunning func() bool)
+	OnJobs func()
 }
+
+func (c Command) rights() rights { return rights{c.Access, c.OnCall != nil} }
 
 // Check says why the command cannot be run, if so.
 func (c Command) Check() error {
@@ -47,7 +53,7 @@ func (c Command) Check() error {
 }
 
 // Session is one chat's shell. Its state moves to another terminal whenever the last is taken, or
-// has another access than the next command.
+// has other rights than the next command.
 type Session struct {
 	set  *Set
 	chat string
@@ -57,7 +63,7 @@ type Session struct {
 
 	mu      sync.Mutex // taken last
 	state   bash.State
-	current map[event.Access]*agentTerminal
+	current map[rights]*agentTerminal
 	holder  *agentTerminal // whose shell the state comes from, while that is open
 	from    event.Access   // the access of that shell
 	notices []string
@@ -82,7 +88,7 @@ func (s *Session) Start(ctx context.Context, command Command) (*Job, error) {
 	defer s.starting.Unlock()
 	command.Access = cmp.Or(command.Access, event.FullAccess)
 	s.mu.Lock()
-	a := s.current[command.Access]
+	a := s.current[command.rights()]
 	s.mu.Unlock()
 	if a != nil {
 		if a.reusable() && s.takeUp(a) {
@@ -141,7 +147,7 @@ func (s *Session) inFolder(a *agentTerminal, command Command) Command {
 func (s *Session) startInNewTerminal(command Command) (*Job, error) {
 	s.set.prune()
 	access := command.Access
-	a := &agentTerminal{session: s, access: access, stamp: s.set.stamp(access), state: s.stateFor(access)}
+	a := &agentTerminal{session: s, rights: command.rights(), stamp: s.set.stamp(access), state: s.stateFor(access)}
 	err := s.set.add(event.Terminal{Chat: s.chat, Shell: shells.Agent().Name(), Access: access}, agentCols, agentRows, func(t *terminal) tab {
 		a.terminal = t
 		return a
@@ -157,7 +163,7 @@ func (s *Session) startInNewTerminal(command Command) (*Job, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.current[access] = a
+	s.current[a.rights] = a
 	return job, nil
 }
 
@@ -168,8 +174,8 @@ func (s *Session) forget(a *agentTerminal) {
 	if s.holder == a {
 		s.holder = nil
 	}
-	if s.current[a.access] == a {
-		delete(s.current, a.access)
+	if s.current[a.rights] == a {
+		delete(s.current, a.rights)
 	}
 }
 

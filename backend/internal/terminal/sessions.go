@@ -15,7 +15,7 @@ func (s *Set) Session(chat string) *Session {
 		session = s.sessions[at]
 		s.sessions = slices.Delete(s.sessions, at, at+1)
 	} else {
-		session = &Session{set: s, chat: chat, current: map[event.Access]*agentTerminal{}}
+		session = &Session{set: s, chat: chat, current: map[rights]*agentTerminal{}}
 		s.dropOldestSession()
 	}
 	s.sessions = append(s.sessions, session)

@@ -63,7 +63,7 @@ type Set struct {
 type tab interface {
 	base() *terminal
 	press(keys []byte) error
-	enter(lines string) error
+	enter(typed Command) error
 	stop()
 	restart() error
 }

@@ -116,11 +116,11 @@ func (u *userTerminal) press(keys []byte) error {
 	return u.send(keys)
 }
 
-func (u *userTerminal) enter(lines string) error {
+func (u *userTerminal) enter(typed Command) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.beforeEnter()
-	return u.sendLines(lines)
+	return u.sendLines(typed.Text)
 }
 
 // beforeEnter gets ahead of a command's processes, which its mark may not. It needs mu.
@@ -181,9 +181,9 @@ func (u *userTerminal) restart() error {
 		return errors.New("the command did not stop; close the terminal to end it")
 	}
 	if !running(before) {
-		return u.enter(u.clearLine() + before.Command)
+		return u.enter(Command{Text: u.clearLine() + before.Command})
 	}
-	return u.enter(before.Command)
+	return u.enter(Command{Text: before.Command})
 }
 
 // clearLine is the keys that keep half a typed line from joining the next command.

@@ -23,7 +23,7 @@ type execution struct {
 }
 
 // execute runs a command until it exits or ctx ends, and then ends all that it has started.
-func execute(ctx context.Context, command, dir string, env []string, input []byte) (ran execution, err error) {
+func (r Runner) execute(ctx context.Context, command, dir string, env []string, input []byte) (ran execution, err error) {
 	var ours, theirs [3]*os.File // the two ends of each standard stream
 	defer func() { closeAll(ours); closeAll(theirs) }()
 	for n := range ours {
@@ -39,7 +39,7 @@ func execute(ctx context.Context, command, dir string, env []string, input []byt
 		cmd, opening = shells.Agent().Script(command, env), ""
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, theirs[0], theirs[1], theirs[2]
-	family, err := proc.Start(cmd)
+	family, err := proc.StartBy(r.Start, cmd)
 	if err != nil {
 		return ran, err
 	}

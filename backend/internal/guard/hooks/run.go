@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type Runner struct {
 	Root, Chat, Model string
 	// Environment gives the variables that hooks get.
 	Environment func(context.Context) ([]string, error)
+	// Start, if set, takes the place of exec.Cmd.Start.
+	Start func(*exec.Cmd) error
 }
 
 // Outcome is what the hooks of some steps have said, taken together.
@@ -118,7 +121,7 @@ func (r Runner) ask(ctx context.Context, hook Hook, step Step) (said answer, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, hook.timeout())
 	defer cancel()
-	ran, err := execute(ctx, hook.Command, cmp.Or(hook.Dir, r.Root), append(env, "CURSOR_PROJECT_DIR="+r.Root), append(data, '\n'))
+	ran, err := r.execute(ctx, hook.Command, cmp.Or(hook.Dir, r.Root), append(env, "CURSOR_PROJECT_DIR="+r.Root), append(data, '\n'))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return said, fmt.Errorf("it took longer than %v", hook.timeout())
 	} else if err != nil {

@@ -57,6 +57,11 @@ func (g Gate) judgeCommand(ctx context.Context, level event.Approve, effects too
 	return Verdict{Access: event.SandboxAccess}
 }
 
+// ReadOnly reports whether a command is known to write nothing, whatever it may be allowed to do.
+func (g Gate) ReadOnly(ctx context.Context, effects tool.Effects) bool {
+	return g.inspect(ctx, effects).readOnly()
+}
+
 func (c command) readOnly() bool { return c.obstacle() == "" }
 
 // obstacle says why the command is not known to be read-only.

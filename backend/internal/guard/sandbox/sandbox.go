@@ -76,6 +76,13 @@ func (s *Sandbox) Wrap(network bool, env []string) ([]string, error) {
 	return s.system.wrap(s.layout(env), network), nil
 }
 
+// NeedsPrivileges reports whether bubblewrap is set-uid here, as where user namespaces are not for everyone.
+var NeedsPrivileges = sync.OnceValue(func() bool {
+	path, _ := exec.LookPath("bwrap")
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&os.ModeSetuid != 0
+})
+
 // Close frees what the shells have shared. They must have ended.
 func (s *Sandbox) Close() {
 	s.probed.Do(func() { s.problem = errors.New("the workspace has been closed") })

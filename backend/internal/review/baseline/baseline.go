@@ -85,12 +85,6 @@ func (t Tracker) UserEdit(r Record, next version.State) Record {
 	return t.tidy(Record{Base: base, Agent: agent, Disk: next})
 }
 
-// Accept moves the chosen hunks into the baseline.
-func (t Tracker) Accept(r Record, hunks version.Comparison, chosen []bool) Record {
-	r.Base = hunks.Apply(chosen)
-	return t.tidy(r)
-}
-
 // Reject takes the chosen hunks out of the file.
 func (t Tracker) Reject(r Record, hunks version.Comparison, chosen []bool) Record {
 	return t.takeBack(r, hunks.Apply(not(chosen)))

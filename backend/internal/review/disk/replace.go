@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/arrange"
 )
 
 // ErrChanged means that a file does not hold what was expected.
@@ -23,14 +24,19 @@ type Content struct {
 	Exists, Link bool
 	Mode         fs.FileMode
 	Data         []byte
+	// Stored is the path of a copy that stands for Data: a large file, or a repository.
+	Stored string
+	// Stamp stands for the Data of a file of which there is no copy. See Info.Stamp.
+	Stamp string
 }
 
 // Equal reports whether two contents are the same in every way.
 func (c Content) Equal(other Content) bool {
-	return c.Exists == other.Exists && c.Link == other.Link && c.Mode == other.Mode && bytes.Equal(c.Data, other.Data)
+	return c.Exists == other.Exists && c.Link == other.Link && c.Mode == other.Mode && c.Stored == other.Stored && c.Stamp == other.Stamp &&
+		bytes.Equal(c.Data, other.Data)
 }
 
-func (c Content) isFile() bool { return c.Exists && !c.Link }
+func (c Content) isFile() bool { return c.Exists && !c.Link && c.Stamp == "" }
 
 // Load gives what abs holds now.
 func Load(abs string) (Content, error) {
@@ -79,6 +85,12 @@ func (r *Replacement) Stage() error {
 	if !r.New.Exists {
 		return nil
 	}
+	if r.New.Stored != "" {
+		if info, _ := Stat(r.Path); info.Mode.IsDir() {
+			return errors.New("another repository or folder is there now; move that away to get this one back")
+		}
+		return arrange.Copy(r.New.Stored, r.Temp)
+	}
 	if r.New.Link {
 		return os.Symlink(string(r.New.Data), r.Temp)
 	}
@@ -120,7 +132,7 @@ func (r *Replacement) writeTemp(old Info, rewrite bool) error {
 
 // Commit makes the staged change, unless the path no longer holds Old.
 func (r *Replacement) Commit() error {
-	now, err := Load(r.Path)
+	now, err := r.current()
 	switch {
 	case err != nil:
 		return err
@@ -139,8 +151,16 @@ func (r *Replacement) Commit() error {
 	return os.Rename(r.Temp, r.Path)
 }
 
+func (r *Replacement) current() (Content, error) {
+	if r.Old.Stamp == "" {
+		return Load(r.Path)
+	}
+	info, err := Folders{}.Stat(r.Path)
+	return Content{Exists: info.Exists, Stamp: info.Stamp()}, err
+}
+
 // Discard removes what Stage left, if Commit has not used it.
-func (r *Replacement) Discard() { _ = os.Remove(r.Temp) }
+func (r *Replacement) Discard() { _ = os.RemoveAll(r.Temp) }
 
 // Apply stages and commits.
 func (r *Replacement) Apply() error {

@@ -18,6 +18,9 @@ import (
 // MaxSize is the largest file of which review keeps a copy.
 const MaxSize = 50 << 20
 
+// ClockTick is how far a file's times may lag behind the clock.
+const ClockTick = 20 * time.Millisecond
+
 const permissionBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
 // Info is what can be known of a directory entry without reading it.
@@ -41,6 +44,14 @@ func (i Info) Permissions() fs.FileMode {
 		return 0
 	}
 	return i.Mode & permissionBits
+}
+
+// Stamp tells one state of a file from another without reading it. It is "" if there is no file.
+func (i Info) Stamp() string {
+	if !i.Exists {
+		return ""
+	}
+	return fmt.Sprint(i.Modified.UnixNano())
 }
 
 // IsLink reports whether it is a symbolic link.

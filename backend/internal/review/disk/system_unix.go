@@ -4,6 +4,7 @@ package disk
 
 import (
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 	"syscall"
@@ -41,4 +42,13 @@ func inherit(temp *os.File, abs string, old Info) error {
 		}
 	}
 	return nil
+}
+
+// Free gives how many bytes may still be written to the disk that holds dir.
+func Free(dir string) int64 {
+	var stat unix.Statfs_t
+	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {
+		return math.MaxInt64
+	}
+	return int64(stat.Bavail * uint64(stat.Bsize))
 }

@@ -6,46 +6,64 @@ import (
 	"bottega/backend/internal/review/rows"
 )
 
-// CommandStarts is the migration that keeps when each command began.
-const CommandStarts = `ALTER TABLE commands ADD COLUMN started INTEGER NOT NULL DEFAULT 0`
-
-// Phase is how surely a change made now is a command's. The numbers are stored.
+// Phase is whether a command's call still waits for it. The numbers are stored.
 type Phase int
 
-// The phases, surest first.
+// The phases. Earlier releases also stored 2, for a command that had outlasted its turn.
 const (
 	Foreground Phase = iota
 	Background
-	// AfterTurn is a command that runs on while the user is likely editing.
-	AfterTurn
+)
+
+// Evidence is what tells a command's changes from the user's. The numbers are stored.
+type Evidence int
+
+// The kinds of evidence.
+const (
+	// Clock is that of a command begun by a release that gave it every change made while it ran.
+	Clock Evidence = iota
+	Untraced
+	Traced
 )
 
 // Command is one that has begun and not ended.
 type Command struct {
 	ID int64
-	// Owner names the process that runs it.
-	Owner, Chat, Text string
-	Phase             Phase
-	started           int64
+	// Owner names the process that runs it, and Boot that start of the system.
+	Owner, Boot, Chat, Text string
+	Phase                   Phase
+	Evidence                Evidence
+	// Crowded is set once two untraced commands have run together.
+	Crowded bool
+	started int64
 }
+
+// Number gives its ID.
+func (c Command) Number() int64 { return c.ID }
 
 // Started is when it began, or long ago if an earlier release began it.
 func (c Command) Started() time.Time { return time.Unix(0, c.started) }
 
-// Commands gives them all, in every process, the likeliest author of a change first.
+// Commands gives them all, in every process: those in the foreground first, and then the latest.
 func (l Ledger) Commands() ([]Command, error) {
-	return rows.All(l.DB, func(c *Command) []any { return []any{&c.ID, &c.Owner, &c.Chat, &c.Text, &c.Phase, &c.started} },
-		`SELECT id, owner, chat, text, phase, started FROM commands ORDER BY phase, id DESC`)
+	return rows.All(l.DB, func(c *Command) []any {
+		return []any{&c.ID, &c.Owner, &c.Boot, &c.Chat, &c.Text, &c.Phase, &c.Evidence, &c.Crowded, &c.started}
+	}, `SELECT id, owner, boot, chat, text, phase, evidence, crowded, started FROM commands ORDER BY phase, id DESC`)
 }
 
-// BeginCommand adds one in the foreground.
-func (l Ledger) BeginCommand(owner, chat, text string, started time.Time) (id int64, err error) {
-	return l.insert(`INSERT INTO commands (owner, chat, text, phase, started) VALUES (?, ?, ?, ?, ?)`, owner, chat, text, Foreground, started.UnixNano())
+// BeginCommand adds one.
+func (l Ledger) BeginCommand(c Command, started time.Time) (id int64, err error) {
+	id, err = l.insert(`INSERT INTO commands (owner, boot, chat, text, phase, evidence, started) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		c.Owner, c.Boot, c.Chat, c.Text, c.Phase, c.Evidence, started.UnixNano())
+	if err != nil || c.Evidence == Traced {
+		return id, err
+	}
+	return id, l.exec(`UPDATE commands SET crowded = 1 WHERE evidence = ?1 AND (SELECT count(*) FROM commands WHERE evidence = ?1) > 1`, Untraced)
 }
 
-// Advance moves a command on to a later phase.
-func (l Ledger) Advance(command int64, phase Phase) error {
-	return l.exec(`UPDATE commands SET phase = max(phase, ?) WHERE id = ?`, phase, command)
+// Background notes that a command's call has returned.
+func (l Ledger) Background(command int64) error {
+	return l.exec(`UPDATE commands SET phase = ? WHERE id = ?`, Background, command)
 }
 
 // EndCommand removes one.
@@ -53,15 +71,28 @@ func (l Ledger) EndCommand(command int64) error {
 	return l.exec(`DELETE FROM commands WHERE id = ?`, command)
 }
 
+// UseCopy notes that a file saved for a command is now in the journal.
+func (l Ledger) UseCopy(command int64, name string) error {
+	return l.exec(`INSERT OR IGNORE INTO used_copies VALUES (?, ?)`, command, name)
+}
+
+// CopyIsUsed reports whether UseCopy has been called.
+func (l Ledger) CopyIsUsed(command int64, name string) (used bool, err error) {
+	err = l.DB.QueryRow(`SELECT EXISTS (SELECT 1 FROM used_copies WHERE command = ? AND name = ?)`, command, name).Scan(&used)
+	return used, err
+}
+
 // NoteLoss records that a command changed something of which there was no copy.
-func (l Ledger) NoteLoss(path string) error {
-	return l.exec(`INSERT OR REPLACE INTO losses (path) VALUES (?)`, path)
+func (l Ledger) NoteLoss(command int64, path string) error {
+	return l.exec(`INSERT OR REPLACE INTO losses (path, command) VALUES (?, ?)`, path, command)
 }
 
-// Losses gives those paths.
-func (l Ledger) Losses() ([]string, error) {
-	return rows.Column[string](l.DB, `SELECT path FROM losses ORDER BY path`)
+// Losses gives those paths for one command, or for all if it is 0.
+func (l Ledger) Losses(command int64) ([]string, error) {
+	return rows.Column[string](l.DB, `SELECT path FROM losses WHERE ?1 IN (0, command) ORDER BY path`, command)
 }
 
-// ClearLosses forgets them.
-func (l Ledger) ClearLosses() error { return l.exec(`DELETE FROM losses`) }
+// ClearLoss forgets one, or all of them if path is "".
+func (l Ledger) ClearLoss(path string) error {
+	return l.exec(`DELETE FROM losses WHERE ?1 IN ('', path)`, path)
+}

@@ -49,9 +49,16 @@ func (l Ledger) TakeNotices(chat string) ([]string, error) {
 	return texts, l.exec(`UPDATE notices SET heard = 1, text = '' WHERE chat = ? AND NOT heard`, chat)
 }
 
+// Notify leaves a chat something to hear.
+func (l Ledger) Notify(chat, text string) error {
+	return l.exec(`INSERT INTO notices (chat, decision, path, text) VALUES (?, 0, '', ?)`, chat, text)
+}
+
 func (l Ledger) noteDecision(step Step) error {
-	if err := l.exec(`INSERT INTO decided VALUES (?, ?, ?)`, step.Decision, step.Path, rows.JSON{Of: step.Decided}); err != nil {
-		return err
+	if !step.Final() {
+		if err := l.exec(`INSERT INTO decided VALUES (?, ?, ?)`, step.Decision, step.Path, rows.JSON{Of: step.Decided}); err != nil {
+			return err
+		}
 	}
 	for _, chat := range step.Tell {
 		err := l.exec(`INSERT INTO notices (chat, decision, path, text) VALUES (?, ?, ?, ?)`, chat, step.Decision, step.Path, step.Notice)

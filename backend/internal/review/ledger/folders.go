@@ -36,3 +36,26 @@ func (l Ledger) MarkMade(path string) error {
 func (l Ledger) UnmarkMade(path string) error {
 	return l.exec(`UPDATE folders SET made = 0 WHERE path = ?`, path)
 }
+
+// FolderMove is a command's renaming of a folder.
+type FolderMove struct {
+	ID, Command    int64
+	Source, Target string
+	// Decision is the one that moved the rest of it back, and Entries names what that was, with a NUL after each.
+	Decision int64
+	Entries  string
+}
+
+// FolderMoves gives them all, the latest first.
+func (l Ledger) FolderMoves() ([]FolderMove, error) {
+	return rows.All(l.DB, func(m *FolderMove) []any {
+		return []any{&m.ID, &m.Command, &m.Source, &m.Target, &m.Decision, &m.Entries}
+	},
+		`SELECT id, command, source, target, decision, CAST(entries AS BLOB) FROM folder_moves ORDER BY id DESC`)
+}
+
+// SaveFolderMove adds one, or updates it.
+func (l Ledger) SaveFolderMove(m FolderMove) error {
+	return l.exec(`INSERT INTO folder_moves (command, source, target) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET decision = ?, entries = ?`,
+		m.Command, m.Source, m.Target, m.Decision, []byte(m.Entries))
+}

@@ -23,3 +23,8 @@ func (l Ledger) Head(top string) (hash string, known bool, err error) {
 	}
 	return hashes[0], true, nil
 }
+
+// MoveHeads follows the repositories at and below a folder to its new path.
+func (l Ledger) MoveHeads(from, to string) error {
+	return l.exec(`UPDATE OR REPLACE heads SET top = ?2 || substr(top, length(?1) + 1) WHERE substr(top || '/', 1, length(?1) + 1) = ?1 || '/'`, from, to)
+}

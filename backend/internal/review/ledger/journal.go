@@ -14,7 +14,7 @@ type Author string
 const (
 	ByAgent   Author = "agent"
 	ByCommand Author = "command"
-	// ByCommandOrUser made a change while a command ran and the user may have been editing.
+	// ByCommandOrUser is the unknown author of a change that was made while a command ran.
 	ByCommandOrUser Author = "unsure"
 	ByAccept        Author = "accept"
 	ByReject        Author = "reject"
@@ -31,6 +31,12 @@ type Entry struct {
 	Author  Author `json:"author"`
 	Chat    string `json:"chat,omitempty"`
 	Command int64  `json:"command,omitempty"`
+	// Text is the start of the command.
+	Text string `json:"text,omitempty"`
+	// Provisional is set when the change becomes the command's if that turns out to have been alone and quick.
+	Provisional bool `json:"provisional,omitempty"`
+	// Original is the file's own path if it is ignored, and otherwise File.Original.
+	Original string `json:"original,omitempty"`
 	// Before is review's record just before the change; its Disk is what the file held.
 	Before baseline.Record `json:"before"`
 	After  version.State   `json:"after"`
@@ -44,8 +50,11 @@ type Entry struct {
 }
 
 // ByChat reports whether the change is one that a restore of chat takes back.
-func (e Entry) ByChat(chat string) bool {
-	return e.Chat == chat && (e.Author == ByAgent || e.Author == ByCommand || e.Author == ByCommandOrUser)
+func (e Entry) ByChat(chat string) bool { return e.Chat == chat && e.ByAnyChat() }
+
+// ByAnyChat reports whether the change is not a decision's.
+func (e Entry) ByAnyChat() bool {
+	return e.Author == ByAgent || e.Author == ByCommand || e.Author == ByCommandOrUser
 }
 
 func (e *Entry) fields() []any { return []any{&e.ID, &e.Path, rows.JSON{Of: e}} }
@@ -74,7 +83,8 @@ func (l Ledger) extendable(next Entry) (*Entry, error) {
 		return nil, nil
 	}
 	found, err := l.entries(`path = ? ORDER BY id DESC LIMIT 1`, next.Path)
-	if len(found) == 0 || found[0].Command != next.Command || found[0].Author != next.Author || found[0].After != next.Before.Disk {
+	if len(found) == 0 || found[0].Command != next.Command || found[0].Author != next.Author ||
+		found[0].Provisional != next.Provisional || found[0].After != next.Before.Disk {
 		return nil, err
 	}
 	if checkpoint, err := l.LatestCheckpoint(); err != nil || checkpoint > found[0].ID {
@@ -85,8 +95,18 @@ func (l Ledger) extendable(next Entry) (*Entry, error) {
 
 // Doubt notes that what a command did to a file may hold something of the user's.
 func (l Ledger) Doubt(command int64, path string) error {
-	return l.exec(`UPDATE journal SET author = ?1, entry = json_set(entry, '$.author', ?1) WHERE path = ?2 AND command = ?3`,
+	return l.exec(`UPDATE journal SET author = ?1, entry = json_set(entry, '$.author', ?1) WHERE path = ?2 AND +command = ?3`,
 		ByCommandOrUser, path, command)
+}
+
+// Withdraw removes a command's entries for a file.
+func (l Ledger) Withdraw(command int64, path string) error {
+	return l.exec(`DELETE FROM journal WHERE path = ? AND +command = ?`, path, command)
+}
+
+// Latest gives a file's latest entry, or the zero Entry.
+func (l Ledger) Latest(path string) (Entry, error) {
+	return rows.First(l.DB, (*Entry).fields, `SELECT id, path, entry FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1`, path)
 }
 
 // OfCommand gives a command's entries, by path and then in order.
@@ -110,10 +130,23 @@ func (l Ledger) Mark(kind Author, chat string) (int64, error) {
 	return l.insert(`INSERT INTO journal (author, chat) VALUES (?, ?)`, kind, chat)
 }
 
-// HasCheckpoint reports whether a checkpoint was made and is still kept.
-func (l Ledger) HasCheckpoint(id int64) (kept bool, err error) {
-	err = l.DB.QueryRow(`SELECT EXISTS (SELECT 1 FROM journal WHERE id = ? AND author = ?)`, id, ByCheckpoint).Scan(&kept)
-	return kept, err
+// MarkCheckpoint adds a checkpoint, made while a git branch was checked out, or none.
+func (l Ledger) MarkCheckpoint(chat, branch string) (int64, error) {
+	return l.insert(`INSERT INTO journal (author, chat, entry) VALUES (?, ?, json_object('branch', ?))`, ByCheckpoint, chat, branch)
+}
+
+// Checkpoint gives the branch of a checkpoint, and whether that was made and is still kept.
+func (l Ledger) Checkpoint(id int64) (branch string, kept bool, err error) {
+	found, err := rows.Column[string](l.DB, `SELECT coalesce(entry ->> 'branch', '') FROM journal WHERE id = ? AND author = ?`, id, ByCheckpoint)
+	if len(found) == 0 {
+		return "", false, err
+	}
+	return found[0], true, nil
+}
+
+// Checkpoints gives a chat's, in order.
+func (l Ledger) Checkpoints(chat string) ([]int64, error) {
+	return rows.Column[int64](l.DB, `SELECT id FROM journal INDEXED BY journal_marks WHERE path IS NULL AND author = ? AND chat = ? ORDER BY id`, ByCheckpoint, chat)
 }
 
 // LatestCheckpoint is 0 if there is none.

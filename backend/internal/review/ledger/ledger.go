@@ -65,6 +65,14 @@ type File struct {
 	// LastEntry is the journal's latest change by the agent, and LastCommand the command that made it.
 	LastEntry   int64 `json:"last_entry,omitempty"`
 	LastCommand int64 `json:"last_command,omitempty"`
+	// Unknown is set while it is mixed because the author of a change is not known.
+	Unknown bool `json:"unknown,omitempty"`
+	// AddedInSight is set for an added file that was not ignored then. It leaves review once it is.
+	AddedInSight bool `json:"added_in_sight,omitempty"`
+	// Original is the ignored file that this one was, before one move or several.
+	Original string `json:"original,omitempty"`
+	// Committed is the hash of a content that the agent has committed, or "-" for a deletion.
+	Committed string `json:"committed,omitempty"`
 }
 
 const maxCommands = 20
@@ -97,6 +105,11 @@ func (l Ledger) Files() ([]File, error) {
 	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM pending ORDER BY path`)
 }
 
+// MovedFrom gives the pending files that were moved from one name.
+func (l Ledger) MovedFrom(name string) ([]File, error) {
+	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM pending WHERE file ->> 'moved_from' = ? ORDER BY path`, name)
+}
+
 // Paths gives the path of every pending file, in order.
 func (l Ledger) Paths() ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT path FROM pending ORDER BY path`)
@@ -110,9 +123,10 @@ func (l Ledger) SaveFile(file File) error {
 	return l.exec(`INSERT OR REPLACE INTO pending VALUES (?, ?)`, file.Path, rows.JSON{Of: file})
 }
 
-// Idle reports whether nothing is pending and no command runs.
+// Idle reports whether nothing is pending or could be again, and no command runs.
 func (l Ledger) Idle() (idle bool, err error) {
-	err = l.DB.QueryRow(`SELECT NOT EXISTS (SELECT 1 FROM pending) AND NOT EXISTS (SELECT 1 FROM commands)`).Scan(&idle)
+	err = l.DB.QueryRow(`SELECT NOT EXISTS (SELECT 1 FROM pending) AND NOT EXISTS (SELECT 1 FROM commands)
+		AND NOT EXISTS (SELECT 1 FROM superseded)`).Scan(&idle)
 	return idle, err
 }
 

@@ -12,8 +12,10 @@ const forgettable = `id < (SELECT coalesce(max(id), 0) FROM journal WHERE path I
 
 // ForgetOlder drops the checkpoints, changes and decisions from before a time.
 func (l Ledger) ForgetOlder(than time.Time) error {
-	if err := l.exec(`DELETE FROM losses WHERE time < ?`, than.Unix()); err != nil {
-		return err
+	for _, table := range []string{"losses", "superseded", "folder_moves"} {
+		if err := l.exec(`DELETE FROM `+table+` WHERE time < ?`, than.Unix()); err != nil {
+			return err
+		}
 	}
 	_, err := l.forgetThrough(`SELECT max(id) FROM journal WHERE time < ? AND `+forgettable, than.Unix())
 	return err
@@ -40,6 +42,6 @@ func (l Ledger) forgetThrough(query string, args ...any) (bool, error) {
 func (l Ledger) Hashes() ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT DISTINCT atom FROM (
 		SELECT file AS document FROM pending UNION ALL SELECT entry FROM journal WHERE entry IS NOT NULL
-		UNION ALL SELECT records FROM decided UNION ALL SELECT step FROM intents
+		UNION ALL SELECT records FROM decided UNION ALL SELECT step FROM intents UNION ALL SELECT file FROM superseded
 	), json_tree(document) WHERE key = 'hash'`)
 }

@@ -32,6 +32,12 @@ type Step struct {
 // Writes reports whether the step changes the disk.
 func (s Step) Writes() bool { return s.Before != s.File.Disk }
 
+// Final reports whether the step cannot be undone: it replaces a file of which there is no copy, or
+// brings back one that review cannot compare.
+func (s Step) Final() bool {
+	return s.Writes() && (s.Before.Kind == version.Unkept || s.File.Disk.Kind == version.Stored)
+}
+
 // Intend stores steps that are about to be made.
 func (l Ledger) Intend(steps []Step) error {
 	for _, step := range steps {
@@ -62,6 +68,11 @@ func (l Ledger) Record(step Step) error {
 		}
 		if step.Decision == 0 {
 			step.File.LastEntry, step.File.LastCommand = id, step.Entry.Command
+		}
+	}
+	if step.Entry != nil || step.Decision != 0 {
+		if err := l.ForgetSuperseded(step.Path); err != nil {
+			return err
 		}
 	}
 	if err := l.SaveFile(step.File); err != nil || step.Decision == 0 {

@@ -1,5 +1,10 @@
 package snapshot
 
+import (
+	"maps"
+	"slices"
+)
+
 // Candidate is a path that may differ from the snapshot.
 type Candidate struct {
 	path  string
@@ -18,6 +23,19 @@ func Demand(paths []string) []Candidate {
 		candidates[n] = Candidate{path: rel, demanded: true}
 	}
 	return candidates
+}
+
+// Include adds the paths that are not among the candidates yet. sizes has what each may cost to observe.
+func Include(candidates []Candidate, sizes map[string]int64) []Candidate {
+	for n, candidate := range candidates {
+		candidates[n].size += sizes[candidate.path]
+		delete(sizes, candidate.path)
+	}
+	var more []Candidate
+	for _, rel := range slices.Sorted(maps.Keys(sizes)) {
+		more = append(more, Candidate{path: rel, size: 2 * sizes[rel], demanded: true})
+	}
+	return append(more, candidates...) // while the folders above them are still known to be ignored
 }
 
 // Batches cuts candidates into runs that are quick to observe and fit in memory.

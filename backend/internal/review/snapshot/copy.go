@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"runtime"
 	"sync"
@@ -17,20 +16,19 @@ import (
 // prepareFile decides whether a file gets a new copy.
 func (o *observer) prepareFile(l *look) (err error) {
 	wanted := l.demanded || o.Pending(l.path)
-	if l.scope == beyond && !wanted && o.Command == 0 {
-		l.old.state = version.State{} // forgotten, which is not deleted
-		return nil
-	}
 	if l.old.form == copied && l.old.stamp == stampOf(l.info) {
 		l.now, l.now.scope = l.old, l.scope
 		return nil
 	}
 	o.describeFile(l)
+	l.unchanged = l.now.state == l.old.state
 	switch {
 	case !l.info.HasContent():
 		l.now.form = special
 	case l.info.Size > o.sizeLimit(l, wanted):
 		l.now.form = tooLarge
+	case !o.fitsOnDisk(l):
+		l.now.form = overQuota
 	case wanted || l.old.form == copied:
 		l.read = true
 	default:
@@ -38,6 +36,20 @@ func (o *observer) prepareFile(l *look) (err error) {
 		l.read, err = o.reserve(l)
 	}
 	return err
+}
+
+// fitsOnDisk keeps a large copy from taking the last room, which review needs in order to reject.
+// The database's log holds a copy too.
+func (o *observer) fitsOnDisk(l *look) bool {
+	const small = 256 << 10
+	if l.info.Size <= small {
+		return true
+	}
+	fits := 3*(o.large+l.info.Size) < disk.Free(o.DataDir)
+	if fits {
+		o.large += l.info.Size
+	}
+	return fits
 }
 
 // reserve finds room for a new copy. The last quarter of the quota is for files that commands make.
@@ -55,8 +67,8 @@ func (o *observer) reserve(l *look) (bool, error) {
 }
 
 func (o *observer) sizeLimit(l *look, wanted bool) int64 {
-	keptLarge := l.old.form == copied && l.old.state.Size > maxLooseSize && l.old.scope == covered
-	if wanted || keptLarge || l.scope == covered && !o.Broad {
+	followed := l.old.form == copied && (l.old.scope != loose && !o.Broad || o.Command != 0)
+	if wanted || followed || l.scope == covered && !o.Broad {
 		return disk.MaxSize
 	}
 	return maxLooseSize
@@ -66,7 +78,7 @@ func (o *observer) sizeLimit(l *look, wanted bool) int64 {
 func (o *observer) describeFile(l *look) {
 	now := &l.now
 	now.stamp, now.shared, now.inode = trustedStamp(l.info, o.seen), l.info.Shared, int64(l.info.Inode)
-	now.state = version.State{Kind: version.Unkept, Size: l.info.Size, Hash: fmt.Sprint(l.info.Modified.UnixNano())}
+	now.state = version.State{Kind: version.Unkept, Size: l.info.Size, Hash: l.info.Stamp()}
 	if now.inode == l.old.inode {
 		now.joined = now.shared && l.old.joined
 	} else {

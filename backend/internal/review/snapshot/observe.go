@@ -13,9 +13,9 @@ import (
 
 // Context is what Observe must know of the rest of review.
 type Context struct {
-	// Command is the one to which changes are put down, or 0 while none runs.
+	// Command is the latest that is running, or 0 while none is.
 	Command int64
-	// Pending reports whether a path is under review.
+	// Pending reports whether a path is under review, or about to be.
 	Pending func(rel string) bool
 }
 
@@ -29,14 +29,18 @@ type Sighting struct {
 	Revealed bool
 	// Ignored is set when git ignores the file, and did so before.
 	Ignored bool
-	// Scratch is set when the running command made the file itself.
-	Scratch bool
-	// Changed is when the file last changed, and FormerInode what it was before.
-	Changed     time.Time
+	// Unchanged is set when the file is as it was, and After differs only by being a copy.
+	Unchanged bool
+	// Beyond is set for a file in an ignored folder, or outside the workspace.
+	Beyond bool
+	// MadeBy is the latest command that was running when the file appeared.
+	MadeBy int64
+	// Info describes what is there now, and FormerInode what was before.
+	Info        disk.Info
 	FormerInode uint64
 	// IsFolder and WasFolder tell a folder from nothing.
 	IsFolder, WasFolder bool
-	// FolderMode is the permissions that the folder had, and Opaque whether its entries were unknown.
+	// FolderMode is the permissions that the folder had, and Opaque whether it may have held anything of worth unseen.
 	FolderMode fs.FileMode
 	Opaque     bool
 }
@@ -48,6 +52,7 @@ type look struct {
 	info       disk.Info
 	err        error
 	revealed   bool
+	unchanged  bool
 	read       bool
 	compressed []byte
 }
@@ -55,12 +60,12 @@ type look struct {
 type observer struct {
 	*Snapshot
 	Context
-	tx       rows.Querier
-	folders  disk.Folders
-	opaque   map[string]bool
-	usage    func() (int64, error)
-	reserved int64
-	seen     time.Time
+	tx              rows.Querier
+	folders         disk.Folders
+	opaque          map[string]bool
+	usage           func() (int64, error)
+	reserved, large int64
+	seen            time.Time
 }
 
 // Observe brings the snapshot up to date for the candidates, and gives a sighting for each.
@@ -105,14 +110,17 @@ func (o *observer) prepare(l *look) (err error) {
 	case l.err != nil:
 		l.now = l.old
 	case l.info.Mode.IsDir():
-		prepareFolder(l)
+		o.prepareFolder(l)
 	case l.info.Exists:
 		return o.prepareFile(l)
 	}
 	return nil
 }
 
-func prepareFolder(l *look) {
+func (o *observer) prepareFolder(l *look) {
+	if l.now.madeBy = l.old.madeBy; l.old.form == nothing {
+		l.now.madeBy = o.Command
+	}
 	l.now.stamp = int64(l.info.Permissions())
 	switch {
 	case l.scope == beyond:
@@ -138,17 +146,15 @@ func (o *observer) save(l *look) error {
 func (o *observer) sighting(l *look) Sighting {
 	seen := Sighting{
 		Path: l.path, Before: l.old.state, After: l.now.state, Err: l.err,
-		Revealed: l.revealed, Ignored: l.scope != covered && (l.old.scope != covered || l.old.form == nothing),
-		Scratch: o.Command != 0 && l.old.madeBy == o.Command,
-		Changed: l.info.Changed, FormerInode: uint64(l.old.inode),
-		IsFolder: l.info.Mode.IsDir(), WasFolder: l.old.form.isFolder(), Opaque: l.old.form.isOpaque(),
+		Revealed: l.revealed, Ignored: l.old.form == nothing && l.scope != covered || l.old.scope != covered && (l.scope != covered || !l.info.Exists),
+		Unchanged: l.unchanged, Beyond: l.scope == beyond, MadeBy: l.old.madeBy,
+		Info: l.info, FormerInode: uint64(l.old.inode),
+		IsFolder: l.info.Mode.IsDir(), WasFolder: l.old.form.isFolder(), Opaque: l.old.form.isOpaque() && l.old.form != regenerableFolder,
 	}
 	if seen.WasFolder {
 		seen.FolderMode = fs.FileMode(l.old.stamp)
 	}
 	// A file that only now gets a copy has not changed.
-	if l.old.stamp != 0 && l.old.stamp == l.now.stamp && l.old.form != copied {
-		seen.Revealed = true
-	}
+	seen.Revealed = seen.Revealed || l.unchanged
 	return seen
 }

@@ -41,13 +41,16 @@ const (
 	tooLarge
 	overQuota
 	unreadable
-	special // a pipe, a socket or a device
+	special           // a pipe, a socket or a device
+	regenerableFolder // generated, or ignored build output
 )
 
 func (f form) isFolder() bool { return f == listedFolder || f.isOpaque() }
 
 // isOpaque reports whether it is a folder whose entries are unknown.
-func (f form) isOpaque() bool { return f == ignoredFolder || f == skippedFolder }
+func (f form) isOpaque() bool {
+	return f == ignoredFolder || f == skippedFolder || f == regenerableFolder
+}
 
 // scope is how a path is covered. The numbers are stored.
 type scope int
@@ -55,7 +58,7 @@ type scope int
 const (
 	covered scope = iota
 	loose         // ignored, in a folder that is not
-	beyond        // in an opaque folder or outside the workspace: followed only while it matters
+	beyond        // in an opaque folder or outside the workspace: followed while it is pending, or until the next turn
 )
 
 // row is a path as it was last seen.
@@ -129,10 +132,30 @@ func Wrote(db rows.Querier, rel string, state version.State) error {
 	return old.save(db)
 }
 
+// ForgetIgnored drops the copies of files in ignored folders, except of those that keep names.
+func ForgetIgnored(db rows.Querier, keep func(rel string) bool) error {
+	paths, err := rows.Column[string](db, `SELECT path FROM snapshot INDEXED BY snapshot_unwatched WHERE (shared OR scope = 2) AND scope = 2`)
+	for _, rel := range paths {
+		if err == nil && !keep(rel) {
+			err = (&row{path: rel}).save(db)
+		}
+	}
+	return err
+}
+
 // Joined reports whether a command made rel a hard link to some other file.
 func Joined(db rows.Querier, rel string) (bool, error) {
 	found, err := load(db, rel)
 	return found.joined, err
+}
+
+// Beyond reports whether rel lay in an ignored folder, or outside the workspace, at the last scan.
+func Beyond(db rows.Querier, rel string) (bool, error) { return outOfSight(db, rel, map[string]bool{}) }
+
+// MadeBy gives the latest command that was running when rel appeared, or 0.
+func MadeBy(db rows.Querier, rel string) (int64, error) {
+	found, err := load(db, rel)
+	return found.madeBy, err
 }
 
 // Hashes names the contents that the snapshot needs.
@@ -184,7 +207,7 @@ func stampOf(info disk.Info) int64 {
 
 // trustedStamp is 0 for a file so fresh that a further change might not move its times.
 func trustedStamp(info disk.Info, seen time.Time) int64 {
-	tick := 20 * time.Millisecond
+	tick := disk.ClockTick
 	if info.Changed.Nanosecond() == 0 {
 		tick = 2 * time.Second
 	}

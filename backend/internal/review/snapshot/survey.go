@@ -25,8 +25,11 @@ const Everything = "."
 
 type survey struct {
 	*Snapshot
-	db      rows.Querier
-	rules   *ignore.Rules
+	db    rows.Querier
+	rules *ignore.Rules
+	// running has the commands that are running, and ignored the verdict on each folder so far.
+	running []int64
+	ignored map[string]bool
 	budget  int
 	device  uint64 // in a broad scan, folders on other devices are skipped
 	skipped map[string]bool
@@ -41,8 +44,8 @@ type survey struct {
 // Survey compares the snapshot with the disk at and below the given paths, and at those that no
 // watcher would report. A folder comes after its entries, so that it counts as listed only once
 // they are all in the snapshot.
-func (s *Snapshot) Survey(ctx context.Context, db rows.Querier, paths []string) ([]Candidate, error) {
-	v := &survey{Snapshot: s, db: db, budget: maxEntries, known: map[string]row{}, opaque: map[string]bool{}}
+func (s *Snapshot) Survey(ctx context.Context, db rows.Querier, paths []string, running []int64) ([]Candidate, error) {
+	v := &survey{Snapshot: s, db: db, running: running, ignored: map[string]bool{}, budget: maxEntries, known: map[string]row{}, opaque: map[string]bool{}}
 	whole := slices.Contains(paths, Everything)
 	if len(paths) > 0 {
 		if err := v.walkAll(ctx, paths, whole); err != nil {
@@ -50,7 +53,7 @@ func (s *Snapshot) Survey(ctx context.Context, db rows.Querier, paths []string) 
 		}
 	}
 	if v.newLinks && !whole { // the file's other names change with it, and no event says so
-		return s.Survey(ctx, db, []string{Everything})
+		return s.Survey(ctx, db, []string{Everything}, running)
 	}
 	for _, rel := range slices.Sorted(maps.Keys(v.known)) {
 		missed := Candidate{path: rel, size: v.known[rel].state.Size}
@@ -97,7 +100,7 @@ func (v *survey) walkAll(ctx context.Context, paths []string, whole bool) error 
 func (v *survey) tops(paths []string) []string {
 	tops := map[string]bool{}
 	for _, top := range paths {
-		if name := path.Base(top); name == ignore.FileName || name == ".git" {
+		if name := path.Base(top); name == ignore.FileName || name == ".git" || ignore.MarksGenerated(name) {
 			top = path.Dir(top)
 		}
 		for dir := range ancestors(top) {
@@ -111,8 +114,19 @@ func (v *survey) tops(paths []string) []string {
 }
 
 func (v *survey) ignoresFolder(rel string) bool {
-	abs := v.Workspace.Abs(rel)
-	return abs == v.DataDir || v.rules.Ignored(abs, true)
+	ignored, known := v.ignored[rel]
+	if !known {
+		abs := v.Workspace.Abs(rel)
+		ignored = abs == v.DataDir || v.rules.Ignored(abs, true) || v.rules.Generated(abs) && !v.wasCovered(rel)
+		v.ignored[rel] = ignored
+	}
+	return ignored
+}
+
+// wasCovered does not count a folder that was listed while it was still being made.
+func (v *survey) wasCovered(dir string) bool {
+	old, err := load(v.db, dir)
+	return err != nil || old.form == listedFolder && !slices.Contains(v.running, old.madeBy)
 }
 
 func (v *survey) belowOpaque(rel string) bool { return below(rel, v.opaque) }
@@ -182,10 +196,12 @@ func (v *survey) visitFolder(rel string, info disk.Info) (entries []string) {
 }
 
 func (v *survey) list(rel string, info disk.Info) ([]string, form) {
-	if v.ignoresFolder(rel) {
+	abs := v.Workspace.Abs(rel)
+	if ignored := v.ignoresFolder(rel); ignored && (v.rules.Generated(abs) || v.rules.BuildOutput(abs)) {
+		return nil, regenerableFolder
+	} else if ignored {
 		return nil, ignoredFolder
 	}
-	abs := v.Workspace.Abs(rel)
 	// Looking up "." in the folder shows whether its entries can be reached, as well as named.
 	if _, err := os.Lstat(abs + string(os.PathSeparator) + "."); err != nil || v.Broad && (v.skipped[rel] || info.Device != v.device) {
 		return nil, skippedFolder
@@ -228,7 +244,7 @@ func (v *survey) addUnwatched() error {
 	}
 	for _, old := range unwatched {
 		info, _ := disk.Stat(v.Workspace.Abs(old.path))
-		if !listed[old.path] && (old.scope == beyond || old.stamp != stampOf(info)) {
+		if !listed[old.path] && old.stamp != stampOf(info) {
 			v.files = append(v.files, Candidate{path: old.path, scope: old.scope, size: info.Size})
 		}
 	}

@@ -13,7 +13,7 @@ const maxExamples = 3
 // Warnings says what is not covered although git would not ignore it. show gives a path's name for the user.
 func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]string, error) {
 	if s.Broad {
-		return []string{fmt.Sprintf("This is a home folder or a whole disk. Changes by commands can be taken back only "+
+		return []string{fmt.Sprintf("This is a home folder or a whole disk. Changes by commands can be reverted only "+
 			"in its nearest %d entries, for files up to %d MB. Open a project's own folder to cover all of it.", maxBroadEntries, maxLooseSize>>20)}, nil
 	}
 	var warnings []string
@@ -23,7 +23,7 @@ func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]st
 	}{
 		{skippedFolder, fmt.Sprintf("folders that cannot be read, or lie past the first %d entries", maxEntries)},
 		{tooLarge, fmt.Sprintf("files larger than %d MB", disk.MaxSize>>20)},
-		{overQuota, fmt.Sprintf("files for which review's %d MB of storage has no room", s.Quota>>20)},
+		{overQuota, fmt.Sprintf("files for which the disk or review's %d MB of storage has no room", s.Quota>>20)},
 		{unreadable, "files that cannot be read"},
 	} {
 		paths, err := rows.Column[string](db, `SELECT path FROM snapshot WHERE form > 3 AND form = ? AND scope = ? ORDER BY path`, gap.form, covered)
@@ -31,7 +31,7 @@ func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]st
 			return nil, err
 		}
 		if len(paths) > 0 {
-			warnings = append(warnings, fmt.Sprintf("Not covered, so a command's changes cannot be taken back: %s (%s).", gap.reason, Examples(paths, show)))
+			warnings = append(warnings, fmt.Sprintf("Not covered, so edits by commands may not be revertible: %s (%s).", gap.reason, Examples(paths, show)))
 		}
 	}
 	return warnings, nil

@@ -61,7 +61,7 @@ func (c *Contents) kind(state State) event.ContentKind {
 	switch {
 	case state.Kind == Link:
 		return event.LinkContent
-	case state.Kind == Unkept || state.Size > maxSplitSize:
+	case state.Kind == Unkept || state.Kind == Stored || state.Size > maxSplitSize:
 		return event.LargeContent
 	case state.Kind == Absent || c.text(state) != nil:
 		return event.TextContent

@@ -15,8 +15,10 @@ const (
 	Absent Kind = iota
 	File
 	Link
-	// Unkept is something of which there is no copy. It is never deleted or overwritten.
+	// Unkept is something of which there is no copy. It is deleted or overwritten only if it is all the agent's.
 	Unkept
+	// Stored is a large file or a repository whose copy lies beside the database. Hash is its name there.
+	Stored
 )
 
 // State is a file at one moment. Equal states have equal contents and permissions.

@@ -4,7 +4,11 @@
 // on another, so nothing that a command prints, or does to the prompt, can hide or fake its end.
 package bash
 
-import "bottega/backend/internal/terminal/tty"
+import (
+	"os/exec"
+
+	"bottega/backend/internal/terminal/tty"
+)
 
 // Config is what a shell starts from.
 type Config struct {
@@ -16,6 +20,8 @@ type Config struct {
 	Script string
 	// Wrapper is a command that starts bash, given its words, in a sandbox.
 	Wrapper []string
+	// Start, if set, takes the place of exec.Cmd.Start.
+	Start func(*exec.Cmd) error
 	// Physical makes cd take .. as other programs do, and not by cutting the path short.
 	Physical bool
 }

@@ -83,7 +83,7 @@ func (s *Shell) spawn() (err error) {
 	}
 	s.config.TTY.Attach(cmd)
 	cmd.Stdin, cmd.Stdout = s.orders.read, s.reports.write
-	if s.Family, err = proc.Start(cmd); err != nil {
+	if s.Family, err = proc.StartBy(s.config.Start, cmd); err != nil {
 		return err
 	}
 	if err = s.awaitWrapped(); err == nil {

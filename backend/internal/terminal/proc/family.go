@@ -32,7 +32,8 @@ type Moment struct {
 	pid  int // orders starts that the clock cannot tell apart
 }
 
-func (m Moment) after(other Moment) bool {
+// After reports whether m is the later of the two.
+func (m Moment) After(other Moment) bool {
 	return m.time > other.time || m.time == other.time && m.pid > other.pid
 }
 
@@ -103,7 +104,7 @@ func (f *Family) Since(moment Moment) []Process {
 	}
 	var fresh []Process
 	for _, p := range members {
-		if !inherits(members, p, func(p Process) bool { return !p.started.after(moment) }) {
+		if !inherits(members, p, func(p Process) bool { return !p.started.After(moment) }) {
 			fresh = append(fresh, p)
 		}
 	}

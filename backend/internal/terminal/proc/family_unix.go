@@ -22,12 +22,18 @@ type bond struct {
 }
 
 // Start starts cmd, whose standard streams must be files or nil. The caller must call End.
-func Start(cmd *exec.Cmd) (*Family, error) {
+func Start(cmd *exec.Cmd) (*Family, error) { return StartBy(nil, cmd) }
+
+// StartBy is Start with a function in place of cmd.Start, unless that is nil.
+func StartBy(start func(*exec.Cmd) error, cmd *exec.Cmd) (*Family, error) {
+	if start == nil {
+		start = (*exec.Cmd).Start
+	}
 	f := &Family{bond: bond{tag: 1<<61 | rand.Uint64()>>3}}
 	cmd.Env = append(slices.Clip(cmd.Env), fmt.Sprintf("%s=%d", TagVariable, f.tag))
 	ownSession(cmd)
 	shieldFromIgnoredSignals()
-	if err := cmd.Start(); err != nil {
+	if err := start(cmd); err != nil {
 		return nil, err
 	}
 	attachTag(cmd.Process.Pid, f.tag)

@@ -21,6 +21,9 @@ type bond struct {
 	job windows.Handle // 0 once released
 }
 
+// StartBy is Start, since nothing is traced here.
+func StartBy(_ func(*exec.Cmd) error, cmd *exec.Cmd) (*Family, error) { return Start(cmd) }
+
 // Start starts cmd, whose standard streams must be files or nil. The caller must call End.
 func Start(cmd *exec.Cmd) (*Family, error) {
 	if cmd.SysProcAttr == nil {

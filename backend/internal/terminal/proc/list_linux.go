@@ -3,6 +3,7 @@ package proc
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -88,4 +89,24 @@ func names(dir string) []string {
 func number(text string) int {
 	n, _ := strconv.Atoi(text)
 	return n
+}
+
+// OfThread gives the id of the process that a thread belongs to, or 0 if it has ended.
+func OfThread(thread int) int {
+	_, rest, _ := strings.Cut(readSmall("/proc/"+strconv.Itoa(thread)+"/status"), "\nTgid:\t")
+	id, _, _ := strings.Cut(rest, "\n")
+	return number(id)
+}
+
+// Origin tells when the process began that a thread is, or descends from, and that the family's main
+// program started. It is false for the main program itself. An orphan is its own origin.
+func (f *Family) Origin(thread int) (began Moment, found bool) {
+	for pid := OfThread(thread); pid > 1 && !slices.Contains(f.frame, pid); {
+		p, alive := parseStat(pid, readSmall("/proc/"+strconv.Itoa(pid)+"/stat"))
+		if !alive || !hasTag(pid, f.tag) {
+			break
+		}
+		began, found, pid = p.started, true, p.parent
+	}
+	return began, found
 }

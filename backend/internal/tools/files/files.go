@@ -72,3 +72,15 @@ func kindOf(mode fs.FileMode) string {
 	}
 	return "a device"
 }
+
+// Unchanged reports whether a file is as it was when Seen marked it. One that was too large to hash counts as unchanged.
+func Unchanged(abs, mark string) bool {
+	info, err := os.Stat(abs)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	} else if strings.Contains(mark, unhashed) {
+		return true
+	}
+	data, err := os.ReadFile(abs)
+	return err == nil && strings.Contains(mark, hashOf(data))
+}

@@ -23,7 +23,7 @@ type callArguments struct {
 }
 
 // Track starts to track the files that a call changes, and gives a function that ends that. An error refuses the call.
-type Track func(ctx context.Context, server, tool string) (end func() ([]event.FileLink, error), err error)
+type Track func(ctx context.Context, server, tool string) (end func() (event.CommandChanges, error), err error)
 
 // CallMcpTool makes the tool that runs a server's tools.
 func CallMcpTool(servers *mcp.Set, track Track, await Await) tool.Tool {
@@ -88,7 +88,7 @@ func objectOf(written json.RawMessage) (map[string]any, error) {
 }
 
 func (c caller) run(ctx context.Context, plan mcp.Plan, shown event.McpCall, update func(event.ToolView)) (result tool.Result, err error) {
-	var end func() ([]event.FileLink, error)
+	var end func() (event.CommandChanges, error)
 	answer, err := c.servers.Call(ctx, plan, follower(shown, c.await, update), func() (err error) {
 		if end == nil {
 			end, err = c.track(ctx, plan.Server, plan.Tool)
@@ -108,11 +108,15 @@ func (c caller) run(ctx context.Context, plan mcp.Plan, shown event.McpCall, upd
 	if end == nil {
 		return result, err
 	}
-	files, untracked := end()
-	if result.View.Files = files; untracked != nil {
+	changes, untracked := end()
+	if result.View.Files, result.View.Lost = changes.Files, changes.Lost; untracked != nil {
 		return noted(result, err, "The files that it changed could not be listed: "+untracked.Error())
 	}
-	return noted(result, err, describeChanges(files)...)
+	notes := describeChanges(changes.Files)
+	if len(changes.Lost) > 0 {
+		notes = append(notes, fmt.Sprintf("Warning: it changed or deleted %q, of which there is no copy. Tell the user.", changes.Lost[:min(len(changes.Lost), 10)]))
+	}
+	return noted(result, err, notes...)
 }
 
 func describeChanges(files []event.FileLink) []string {

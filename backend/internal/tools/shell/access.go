@@ -11,6 +11,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/terminal"
+	"bottega/backend/internal/terminal/writetrace"
 )
 
 const (
@@ -33,15 +34,27 @@ var denials = []string{
 // hiddenFile is how they report a file that the sandbox may be hiding, which has an absolute path.
 var hiddenFile = regexp.MustCompile(`(?m)(^|[\s'"‘])/\S+ no such file|no such file.*[\s'"]/`)
 
+// privileged is the permission for no sandbox and no trace.
+const privileged = "privileged"
+
+func isPrivileged(permission string) bool { return strings.EqualFold(permission, privileged) }
+
+// traced is false for a command that writes nothing, or needs set-uid programs. In the sandbox those fail anyway.
+func (c *call) traced() bool {
+	access := cmp.Or(c.command.Access, event.FullAccess)
+	needsPrivileges := access == event.FullAccess && (c.privileged || writetrace.NeedsPrivileges(c.command.Text))
+	return access != event.ReadAccess && !needsPrivileges && c.tracking.review.Traces(access)
+}
+
 func wantedAccess(permissions []string) (wants event.Access, err error) {
 	for _, permission := range permissions {
 		switch strings.ToLower(permission) {
 		case "network", "full_network":
 			wants = cmp.Or(wants, event.NetworkAccess)
-		case "all", "git_write":
+		case "all", "git_write", privileged:
 			wants = event.FullAccess
 		default:
-			return "", fmt.Errorf(`%q is not a permission. Use ["network"] or ["all"], or leave required_permissions out`, permission)
+			return "", fmt.Errorf(`%q is not a permission. Use ["network"], ["all"] or ["privileged"], or leave required_permissions out`, permission)
 		}
 	}
 	return wants, nil
@@ -77,22 +90,6 @@ func (c *call) checkUnchanged() error {
 	return nil
 }
 
-// blockProtected runs once, when the call stops waiting: a file that appears later may be the user's.
-// It needs the tracking lock.
-func (c *call) blockProtected() {
-	if c.blockNew != nil {
-		c.blocked, c.blockNew = c.blockNew(), nil
-	}
-}
-
-func (c *call) blockedNotes() []string {
-	if len(c.blocked) == 0 {
-		return nil
-	}
-	return []string{"The sandbox lets no command make files that start programs, so they were renamed: " + strings.Join(c.blocked, ", ") +
-		". Write such a file with a file tool, which asks the user."}
-}
-
 func (c *call) sandboxNotes(progress terminal.Progress) []string {
 	note := map[event.Access]string{event.SandboxAccess: sandboxNote, event.NetworkAccess: networkNote}[c.command.Access]
 	output := strings.ToLower(progress.Output)
@@ -101,7 +98,7 @@ func (c *call) sandboxNotes(progress terminal.Progress) []string {
 	code := *progress.Terminal.ExitCode
 	unexplained := strings.TrimSpace(output) == "" && code > 1 || code != 0 && hiddenFile.MatchString(output)
 	if note == "" || progress.Stopped || !denied && !unexplained {
-		return c.blockedNotes()
+		return nil
 	}
-	return append(c.blockedNotes(), note)
+	return []string{note}
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +28,8 @@ func text(progress terminal.Progress, notes []string) string {
 	return progress.Output + "\n" + strings.Join(notes, "\n")
 }
 
-func (c *call) runningNotes(info event.Terminal) []string {
+func (c *call) runningNotes(progress terminal.Progress) []string {
+	info := progress.Terminal
 	notes := []string{"The command is still running in the background. Read its terminal file to follow it; you will be told when it ends."}
 	if info.State == event.TerminalWaiting {
 		notes[0] = "The command is waiting for input. Add lines to its terminal file to answer, or Delete the file to end it. The user can type there too."
@@ -40,7 +40,7 @@ func (c *call) runningNotes(info event.Terminal) []string {
 	if c.command.Access == event.SandboxAccess && len(info.Ports) > 0 {
 		notes = append(notes, serverNote)
 	}
-	return slices.Concat(notes, c.blockedNotes(), c.folderNotes(c.session.Cwd()))
+	return append(notes, c.folderNotes(c.session.Cwd())...)
 }
 
 func (c *call) endedNotes(progress terminal.Progress) []string {
@@ -51,12 +51,26 @@ func (c *call) endedNotes(progress terminal.Progress) []string {
 		notes = append(notes, "The shell exited. Your next command gets a new one with the same variables.")
 	}
 	notes = append(notes, c.sandboxNotes(progress)...)
-	notes = append(notes, c.folderNotes(progress.Terminal.Cwd)...)
-	if c.filesErr != nil {
-		notes = append(notes, fmt.Sprintf("Its changes to files could not be recorded for review: %v.", c.filesErr))
+	return append(notes, c.folderNotes(progress.Terminal.Cwd)...)
+}
+
+func (r report) notes() (notes []string) {
+	if len(r.blocked) > 0 {
+		notes = append(notes, "The sandbox lets no command make files that start programs, so they were renamed: "+namePaths(r.blocked)+
+			". Write such a file with a file tool, which asks the user.")
 	}
-	if len(c.files) > 0 {
-		notes = append(notes, "Changed files: "+nameFiles(c.files))
+	if len(r.setUID) > 0 {
+		notes = append(notes, "It started a set-uid program, which did not get its privileges: "+namePaths(r.setUID)+
+			`. If that made it fail, call again with required_permissions ["privileged"], which asks the user.`)
+	}
+	if r.err != nil {
+		notes = append(notes, fmt.Sprintf("Its changes to files could not be recorded for review: %v.", r.err))
+	}
+	if len(r.Files) > 0 {
+		notes = append(notes, "Changed files: "+list(r.Files, func(file event.FileLink) string { return fmt.Sprintf("%s (%s)", namePath(file.Path), file.Status) }))
+	}
+	if len(r.Lost) > 0 {
+		notes = append(notes, "Warning: it changed or deleted files of which there is no copy, so they cannot be brought back: "+namePaths(r.Lost)+". Tell the user.")
 	}
 	return notes
 }
@@ -69,12 +83,16 @@ func (c *call) folderNotes(now string) []string {
 	return []string{"Current folder: " + escape.Line(now)}
 }
 
-func nameFiles(files []event.FileLink) string {
+func namePath(path string) string { return clip.Head(escape.Line(path), 300) }
+
+func namePaths(paths []string) string { return list(paths, namePath) }
+
+func list[T any](items []T, name func(T) string) string {
 	var names []string
-	for _, file := range files[:min(len(files), maxNamed)] {
-		names = append(names, fmt.Sprintf("%s (%s)", clip.Head(escape.Line(file.Path), 300), file.Status))
+	for _, item := range items[:min(len(items), maxNamed)] {
+		names = append(names, name(item))
 	}
-	if more := len(files) - len(names); more > 0 {
+	if more := len(items) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(names, ", ")

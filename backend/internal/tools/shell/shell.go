@@ -7,11 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
+	"slices"
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/fault"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/terminal"
 	"bottega/backend/internal/terminal/clip"
@@ -23,23 +22,12 @@ import (
 var description string
 
 const (
-	defaultBlock = 30 * time.Second
-	maxBlock     = 24 * time.Hour
-	updateEvery  = 200 * time.Millisecond
-	jobsEvery    = 500 * time.Millisecond
-	maxViewed    = 8000
+	defaultBlock    = 30 * time.Second
+	maxBlock        = 24 * time.Hour
+	updateEvery     = 200 * time.Millisecond
+	maxViewed       = 8000
+	maxViewedLosses = 100
 )
-
-// Changes starts to track the files that a command changes. An error refuses the command.
-type Changes func(ctx context.Context, command string) (Tracked, error)
-
-// Tracked is a command whose changes are being tracked.
-type Tracked interface {
-	// Background is called, before End, if the call returns while the command still runs.
-	Background()
-	// End is called once, when the command has ended, and gives the files that it changed.
-	End() ([]event.FileLink, error)
-}
 
 type arguments struct {
 	Command             string   `json:"command"`
@@ -50,15 +38,15 @@ type arguments struct {
 }
 
 // Shell makes the tool that runs commands in a chat's session.
-func Shell(ws *workspace.Workspace, session *terminal.Session, changes Changes) tool.Tool {
+func Shell(ws *workspace.Workspace, session *terminal.Session, review Review) tool.Tool {
 	return tool.Define("Shell", description, func(args arguments) (tool.Call, error) {
 		c := &call{
-			ws:      ws,
-			session: session,
-			changes: changes,
-			command: terminal.Command{Text: args.Command},
-			block:   defaultBlock,
-			view:    event.ToolView{Kind: event.CommandView, Subject: args.Command, Detail: args.Description},
+			ws:       ws,
+			session:  session,
+			tracking: &tracking{ws: ws, review: review, text: args.Command, started: make(chan struct{})},
+			command:  terminal.Command{Text: args.Command},
+			block:    defaultBlock,
+			view:     event.ToolView{Kind: event.CommandView, Subject: args.Command, Detail: args.Description},
 		}
 		if isPatch(args.Command) {
 			return tool.Call{}, errPatch
@@ -80,7 +68,7 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, changes Changes) 
 			return tool.Call{}, err
 		}
 		c.judged, err = c.effects()
-		c.judged.Wants = wants
+		c.judged.Wants, c.privileged = wants, slices.ContainsFunc(args.RequiredPermissions, isPrivileged)
 		return tool.Call{Effects: c.judged, View: c.view, Confine: c.confine, Run: c.run}, err
 	})
 }
@@ -89,21 +77,15 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, changes Changes) 
 type call struct {
 	ws      *workspace.Workspace
 	session *terminal.Session
-	changes Changes
 	command terminal.Command
 	block   time.Duration
 	view    event.ToolView
 	judged  tool.Effects
 	// startedIn is the shell's folder before the call.
 	startedIn string
-	// blocked are the files that the sandbox has renamed after the command.
-	blocked []string
-
-	tracking sync.Mutex // keeps Background from coming after End
-	tracked  Tracked    // nil once ended
-	files    []event.FileLink
-	filesErr error
-	blockNew func() []string // nil unless the call is waiting for the command
+	// privileged is set if the command must be able to run set-uid programs.
+	privileged bool
+	tracking   *tracking
 }
 
 func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
@@ -115,20 +97,19 @@ func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Resul
 	c.wait(ctx, job, update)
 	progress := job.Background()
 	if progress.Terminal.ExitCode == nil {
-		c.background()
+		c.tracking.background()
 		if c.block == 0 {
 			progress = awaitStartup(ctx, job)
 		}
 	}
-	if progress.Terminal.ExitCode == nil {
-		view := c.viewOf(progress)
-		view.Background = true
-		return tool.Result{Text: text(progress, c.runningNotes(progress.Terminal)), View: view}, nil
+	notes := c.runningNotes
+	if progress.Terminal.ExitCode != nil {
+		<-job.Done()
+		notes = c.endedNotes
 	}
-	<-job.Done()
-	view := c.viewOf(progress)
-	view.Files = c.files
-	return tool.Result{Text: text(progress, c.endedNotes(progress)), View: view}, nil
+	view, report := c.viewOf(progress), c.tracking.report()
+	view.Background, view.Files, view.Lost = progress.Terminal.ExitCode == nil, report.Files, report.Lost[:min(len(report.Lost), maxViewedLosses)]
+	return tool.Result{Text: text(progress, append(notes(progress), report.notes()...)), View: view}, nil
 }
 
 func (c *call) start(ctx context.Context) (job *terminal.Job, err error) {
@@ -137,52 +118,26 @@ func (c *call) start(ctx context.Context) (job *terminal.Job, err error) {
 			return nil, fmt.Errorf("the working_directory %s is not a folder, so nothing was run. Create it or name another", dir)
 		}
 	}
-	if c.tracked, err = c.changes(ctx, c.command.Text); err != nil {
-		return nil, err
+	t := c.tracking
+	defer close(t.started)
+	traced := c.traced()
+	if traced || c.command.Access != event.ReadAccess && !t.review.ReadOnly(ctx, c.judged) {
+		if t.tracked, err = t.review.Begin(ctx, c.command.Text, traced); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.checkUnchanged(); err != nil {
-		c.end()
+		t.end()
 		return nil, err
 	}
-	c.command.OnJobs = c.trackJobs
-	c.command.OnEnd, c.blockNew = c.end, c.session.Watch(c.command.Access)
-	if job, err = c.session.Start(ctx, c.command); err != nil {
-		c.end()
+	if traced {
+		c.command.OnCall = t.observe
 	}
-	return job, err
-}
-
-func (c *call) background() {
-	c.tracking.Lock()
-	defer c.tracking.Unlock()
-	c.blockProtected()
-	if c.tracked != nil {
-		c.tracked.Background()
+	c.command.OnJobs, c.command.OnEnd, t.blockNew = t.leaveJobs, t.end, c.session.Watch(c.command.Access)
+	if t.job, err = c.session.Start(ctx, c.command); err != nil {
+		t.end()
 	}
-}
-
-func (c *call) end() {
-	c.tracking.Lock()
-	defer c.tracking.Unlock()
-	c.blockProtected()
-	c.files, c.filesErr = c.tracked.End()
-	c.tracked = nil
-}
-
-// trackJobs goes on tracking for as long as the jobs that the command left behind run.
-func (c *call) trackJobs(stillRunning func() bool) {
-	tracked, err := c.changes(context.Background(), c.command.Text)
-	if err != nil {
-		return // ending the command itself meets the same fault, and reports it
-	}
-	tracked.Background()
-	go func() {
-		defer fault.Survive("following a command's jobs")
-		for stillRunning() {
-			time.Sleep(jobsEvery)
-		}
-		_, _ = tracked.End() // review tries again by itself
-	}()
+	return t.job, err
 }
 
 // wait shows the command's output until it ends or is to go on in the background.

@@ -20,6 +20,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/terminal"
+	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 
@@ -40,6 +41,7 @@ type fixture struct {
 	terminals *terminal.Set
 	tool      tool.Tool
 	refusal   error
+	traces    bool
 	files     []event.FileLink
 	onUpdate  func(event.ToolView)
 
@@ -56,11 +58,32 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{T: t, root: ws.Root(), onUpdate: func(event.ToolView) {}}
 	f.terminals = terminal.NewSet(terminal.Options{Dir: t.TempDir(), Root: f.root})
 	t.Cleanup(f.terminals.Close)
-	f.tool = Shell(ws, f.terminals.Session("chat"), func(context.Context, string) (Tracked, error) {
-		f.note("begin")
-		return f, f.refusal
-	})
+	f.tool = Shell(ws, f.terminals.Session("chat"), f)
 	return f
+}
+
+func (f *fixture) Traces(event.Access) bool { return f.traces }
+
+func (f *fixture) ReadOnly(_ context.Context, effects tool.Effects) bool {
+	return effects.Command == "true # reads"
+}
+
+func (f *fixture) Begin(context.Context, string, bool) (Tracked, error) {
+	f.note("begin")
+	return f, f.refusal
+}
+
+func (f *fixture) Observe(call writetrace.Call) {
+	if filepath.Dir(call.Path) == f.root {
+		f.note("write " + filepath.Base(call.Path))
+	}
+}
+
+func (f *fixture) Claim(string) {}
+
+func (f *fixture) LeaveJobs() (event.CommandChanges, error) {
+	f.note("jobs")
+	return event.CommandChanges{}, nil
 }
 
 func (f *fixture) note(call string) {
@@ -69,11 +92,14 @@ func (f *fixture) note(call string) {
 	f.log = append(f.log, call)
 }
 
-func (f *fixture) Background() { f.note("background") }
+func (f *fixture) Background() (event.CommandChanges, error) {
+	f.note("background")
+	return event.CommandChanges{}, nil
+}
 
-func (f *fixture) End() ([]event.FileLink, error) {
+func (f *fixture) End() (event.CommandChanges, error) {
 	f.note("end")
-	return f.files, nil
+	return event.CommandChanges{Files: f.files}, nil
 }
 
 func (f *fixture) expectLog(want ...string) {

@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"context"
+	"regexp"
+
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/workspace/git"
+)
+
+const maxCommitPreview = 64 << 10
+
+var (
+	commits = regexp.MustCompile(`\bgit(\s+-[cC]\s+\S+|\s+--?[\w-]+(=\S+)?)*\s+commit\b`)
+	// stagesFirst finds a command that may commit more than is staged now.
+	stagesFirst = regexp.MustCompile(`\bgit\b[^;&|\n]*\s(add|rm|mv)\s|\bcommit\b.*\s(-[a-z]*[aio][a-z]*|--all|--include|--only|--)(\s|$)`)
+)
+
+// commitPreview gives the diff for the approval of a command that commits, and otherwise "".
+func commitPreview(ctx context.Context, effects tool.Effects) string {
+	if effects.Dir == "" || !commits.MatchString(effects.Command) {
+		return ""
+	}
+	repo := git.Open(effects.Dir)
+	if repo == nil {
+		return ""
+	}
+	patch, err := repo.StagedPatch(ctx, nil)
+	if err == nil && (patch == "" || stagesFirst.MatchString(effects.Command)) {
+		if patch, err = git.Open(repo.Top()).Diff(ctx, func(string) bool { return false }); patch != "" {
+			patch = "The command chooses what to stage. This is all that is not committed yet:\n" + patch
+		}
+	}
+	if err != nil {
+		return "The diff cannot be shown: " + err.Error()
+	} else if len(patch) > maxCommitPreview {
+		return clip.Head(patch, maxCommitPreview) + "\nThe rest is not shown."
+	}
+	return patch
+}

@@ -1,0 +1,27 @@
+package evidence
+
+import (
+	"time"
+
+	"bottega/backend/internal/terminal/writetrace"
+)
+
+// expected counts the events that a command's calls on a path have yet to cause. An event beyond
+// those is somebody else's.
+type expected struct {
+	opens, truncations, arrivals, removals int
+	openedAt                               time.Time
+}
+
+func (e *expected) expect(op writetrace.Op) {
+	switch {
+	case op.Opens():
+		e.opens, e.openedAt = e.opens+1, time.Now()
+	case op == writetrace.Truncate:
+		e.truncations++
+	case op == writetrace.Rename:
+		e.arrivals++
+	case op == writetrace.Remove:
+		e.removals++
+	}
+}

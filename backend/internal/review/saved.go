@@ -1,0 +1,231 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bottega/backend/internal/review/blob"
+	"bottega/backend/internal/review/disk"
+	"bottega/backend/internal/review/evidence"
+	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/rows"
+	"bottega/backend/internal/review/snapshot"
+	"bottega/backend/internal/review/version"
+)
+
+const (
+	// tracesFolder has a folder for each running command, with its log and what was saved from it.
+	tracesFolder = "review-traces"
+	// storedFolder has the copies that do not fit in the database. Each name starts with the size.
+	storedFolder = "review-stored"
+)
+
+func (r *Review) traceDir(command int64) string {
+	return filepath.Join(r.dir, tracesFolder, strconv.FormatInt(command, 10))
+}
+
+func (r *Review) storedPath(state version.State) string {
+	return filepath.Join(r.dir, storedFolder, state.Hash)
+}
+
+func (r *Review) storedSizes() map[string]int64 {
+	sizes := map[string]int64{}
+	entries, _ := os.ReadDir(filepath.Join(r.dir, storedFolder)) // there is none before the first
+	for _, entry := range entries {
+		size, _, _ := strings.Cut(entry.Name(), "-")
+		sizes[entry.Name()], _ = strconv.ParseInt(size, 10, 64)
+	}
+	return sizes
+}
+
+// usage is how much of the quota is taken.
+func (r *Review) usage(db rows.Querier) (int64, error) {
+	used, err := blob.Usage(db)
+	for _, size := range r.storedSizes() {
+		used += size
+	}
+	return used, err
+}
+
+// dropLogs removes the traces of commands that have ended.
+func (h *hold) dropLogs() {
+	for _, command := range h.ended {
+		_ = os.RemoveAll(h.traceDir(command)) // or the daily collection does
+	}
+	if len(h.ended) > 0 { // other processes' commands end too, and the rest can be read again
+		clear(h.logs)
+	}
+}
+
+// savedCopy is a copy, and the command from which it was saved.
+type savedCopy struct {
+	evidence.Copy
+	by runningCommand
+}
+
+// unusedCopies gives a path's copies that are not in the journal yet, oldest first.
+func (t *txn) unusedCopies(running *activity, rel string) (copies []savedCopy, err error) {
+	for _, command := range running.commands {
+		if command.log == nil || command.log.Touches[rel] == nil {
+			continue
+		}
+		for _, saved := range command.log.Touches[rel].Copies {
+			if used, err := t.ledger.CopyIsUsed(command.ID, filepath.Base(saved.Path)); err != nil {
+				return nil, err
+			} else if !used {
+				copies = append(copies, savedCopy{saved, command})
+			}
+		}
+	}
+	slices.SortFunc(copies, func(a, b savedCopy) int { return cmp.Compare(a.Time, b.Time) })
+	return copies, nil
+}
+
+// withSavedFiles adds the paths that a trace has saved, since no scan enters an ignored folder.
+func (r *Review) withSavedFiles(ctx context.Context, candidates []snapshot.Candidate) ([]snapshot.Candidate, error) {
+	if traces, _ := os.ReadDir(filepath.Join(r.dir, tracesFolder)); len(traces) == 0 {
+		return candidates, nil
+	}
+	sizes := map[string]int64{}
+	err := r.update(ctx, func(t *txn) error {
+		running, err := t.activity()
+		for _, command := range running.commands {
+			for n := 0; err == nil && command.log != nil && n < len(command.log.Copied); n++ {
+				var copies []savedCopy
+				rel := command.log.Copied[n]
+				if copies, err = t.unusedCopies(running, rel); len(copies) > 0 {
+					sizes[rel] = min(copies[0].Size, disk.MaxSize)
+				}
+			}
+		}
+		return err
+	})
+	return snapshot.Include(candidates, sizes), err
+}
+
+// replayCopies takes a file through the states in which traced commands found it.
+func (h *fileHistory) replayCopies(running *activity) error {
+	copies, err := h.unusedCopies(running, h.seen.Path)
+	for _, saved := range copies {
+		info, _ := disk.Stat(saved.Path)
+		if large := info.Mode.IsDir() || info.Size > disk.MaxSize; large && h.seen.Info.Exists && saved.Identity == evidence.Identity(h.seen.Info) {
+			continue // nothing has happened to it yet
+		}
+		state, failure := h.stateOf(saved, info)
+		if failure != nil {
+			err = cmp.Or(err, h.noteLoss(saved.by.ID, h.seen.Path))
+		} else {
+			err = cmp.Or(err, h.replayCopy(saved, state, running))
+		}
+		err = cmp.Or(err, h.ledger.UseCopy(saved.by.ID, filepath.Base(saved.Path)))
+	}
+	return err
+}
+
+func (h *fileHistory) stateOf(saved savedCopy, info disk.Info) (version.State, error) {
+	stored := version.State{Kind: version.Stored, Hash: fmt.Sprintf("%d-%d-%s", saved.Size, saved.Time, filepath.Base(saved.Path)), Size: saved.Size}
+	if !info.Exists { // it may have been stored by a transaction that then failed
+		_, err := os.Lstat(h.storedPath(stored))
+		return stored, err
+	}
+	// The database and its log would each hold it once more.
+	if info.Mode.IsDir() || info.Size > disk.MaxSize || 3*info.Size > disk.Free(h.dir) {
+		_ = os.Mkdir(filepath.Join(h.dir, storedFolder), 0o700) // it may exist
+		return stored, os.Rename(saved.Path, h.storedPath(stored))
+	}
+	data, err := disk.Read(saved.Path, info)
+	state := h.tracker.File(data, info.Permissions())
+	if info.IsLink() {
+		state.Kind = version.Link
+	}
+	return state, err
+}
+
+func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *activity) (err error) {
+	// A fresh file that review had no copy of is an edit only if review had been able to see it.
+	inSight := !h.seen.Revealed && !h.seen.Ignored && h.file.Disk.Kind != version.Unkept
+	switch earlier := running.tracedWriter(h.seen, saved.Time); {
+	case state == h.file.Disk:
+	case saved.Later || !earlier.isUser() && earlier.ID != saved.by.ID && h.file.Disk.Kind != version.Unkept:
+		if saved.Later {
+			earlier = author{runningCommand: saved.by}
+		}
+		earlier.unknown = true
+		err = h.byCommand(earlier, state)
+	default:
+		h.contested = h.contested || saved.Fresh && inSight
+		err = h.byUser(state)
+	}
+	if saved.Later && h.file.Disk != h.seen.After { // what comes next overwrites another's edit, which must stay within reach
+		h.contested, h.file.Unknown = true, false
+	}
+	h.seen.Before, h.seen.Revealed = state, false
+	return err
+}
+
+func (t *txn) noteLoss(command int64, rel string) error {
+	t.changed = true
+	return t.ledger.NoteLoss(command, rel)
+}
+
+// noteUnsaved notes the loss of each file that a command has changed, and that could not be saved.
+func (t *txn) noteUnsaved(command runningCommand) error {
+	for rel, identity := range command.log.Unsaved {
+		if info, _ := disk.Stat(t.ws.Abs(rel)); !info.Exists || evidence.Identity(info) != identity {
+			if dir, isHead := strings.CutSuffix(rel, ".git/HEAD"); isHead {
+				rel = dir + ".git/"
+			}
+			if err := t.noteLoss(command.ID, rel); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func lossWarning(lost []string) string {
+	return "A command changed or deleted files of which there is no copy, so they cannot be brought back: " + snapshot.Examples(lost, shown) + "."
+}
+
+// Loss gives the warning of what commands have destroyed so far, or "".
+func (r *Review) Loss() (string, error) {
+	lost, err := r.unlocked().Losses(0)
+	if len(lost) == 0 {
+		return "", err
+	}
+	return lossWarning(lost), nil
+}
+
+// DismissLosses stops warning of what commands have destroyed so far.
+func (r *Review) DismissLosses(ctx context.Context) error {
+	return r.update(ctx, func(t *txn) error {
+		t.changed = true
+		return t.ledger.ClearLoss("")
+	})
+}
+
+// Author says who last changed a file: a chat, or "" for the user. told is set if that was a decision,
+// of which the chats concerned have a notice.
+func (r *Review) Author(ctx context.Context, abs string) (chat string, told bool, err error) {
+	rel, _ := r.ws.Rel(abs)
+	err = r.current(ctx, func(t *txn) error {
+		latest, err := t.ledger.Latest(rel)
+		if err != nil || latest.ID == 0 {
+			return err
+		}
+		if seen, err := t.look([]string{rel}); err != nil || seen[rel].After != latest.After {
+			return err
+		}
+		if told = !latest.ByAnyChat(); latest.Author != ledger.ByCommandOrUser {
+			chat = latest.Chat
+		}
+		return nil
+	})
+	return chat, told, err
+}
