@@ -30,9 +30,20 @@ func (a folderAPI) Resend(chat string, turn int, message event.Message, force bo
 	return a.f.Resend(a.f.ctx, chat, turn, message, force)
 }
 
-func (a folderAPI) Pending() (event.Review, error)           { return a.f.Pending(a.f.ctx) }
-func (a folderAPI) Diff(path string) (event.FileDiff, error) { return a.f.Diff(a.f.ctx, path) }
-func (a folderAPI) Undo(force bool) (event.Decided, error)   { return a.f.Undo(a.f.ctx, force) }
+func (a folderAPI) Pending(scope event.Scope) (event.Review, error) {
+	pending, err := a.f.PendingIn(a.f.ctx, scope)
+	if scope == (event.Scope{}) {
+		pending.Warnings = append(pending.Warnings, a.f.PendingElsewhere()...)
+	}
+	return pending, err
+}
+
+func (a folderAPI) Diff(path string, scope event.Scope) (event.FileDiff, error) {
+	return a.f.DiffIn(a.f.ctx, path, scope)
+}
+
+func (a folderAPI) DismissLosses() error                   { return a.f.DismissLosses(a.f.ctx) }
+func (a folderAPI) Undo(force bool) (event.Decided, error) { return a.f.Undo(a.f.ctx, force) }
 
 func (a folderAPI) Accept(targets []event.Target) (event.Decided, error) {
 	return a.f.Accept(a.f.ctx, targets)

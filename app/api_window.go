@@ -82,6 +82,16 @@ func (a windowAPI) Settings() event.Settings {
 	return settings
 }
 
+func (a windowAPI) SetTraceWrites(on bool) error { return a.w.home.SetTraceWrites(on) }
+
+// TracingProblem says why the system cannot trace commands, or is "".
+func (a windowAPI) TracingProblem() (string, error) {
+	if err := engine.CheckTracing(); err != nil {
+		return err.Error(), nil
+	}
+	return "", nil
+}
+
 func (a windowAPI) SetApprove(level event.Approve) error { return a.w.home.SetApprove(level) }
 
 func (a windowAPI) SetTheme(theme event.Theme) error { return a.w.home.SetTheme(theme) }

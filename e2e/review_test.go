@@ -149,7 +149,8 @@ func TestTheWindowFollowsTheCommandLine(t *testing.T) {
 	p.model.Add(modeltest.Shell("echo made > made.txt"))
 	p.run(cliBinary, "run", "--approve", "all", "Make a file.")
 	w.see(".review", "2 files")
-	w.click("Last turn only")
+	w.click("Changes")
+	w.fill("Filter changes by path", "made")
 	w.see(".review", "1 file, 1 hunk left", "made.txt", "changed by")
 }
 

@@ -8,6 +8,7 @@ export interface Approval {
   subject: string;
   dir?: string;
   inherited?: string[];
+  diff?: string;
   always?: Rule;
 }
 
@@ -677,6 +678,7 @@ export type ContentKind = "text" | "notebook" | "image" | "binary" | "link" | "l
 export interface Review {
   files?: PendingFile[];
   warnings?: string[];
+  loss?: string;
   undo?: string;
 }
 
@@ -690,11 +692,36 @@ export interface PendingFile {
   version: string;
   commands?: string[];
   mixed?: boolean;
+  unknown?: boolean;
+  committed?: boolean;
+  sources?: Source[];
   last_turn?: boolean;
   moved_from?: string;
   moved_to?: string;
   old_mode?: string;
   new_mode?: string;
+}
+
+export interface Source {
+  chat: string;
+  checkpoint?: number;
+  turn?: number;
+  last_turn?: boolean;
+  command?: number;
+  text?: string;
+}
+
+export interface Scope {
+  chat?: string;
+  checkpoint?: number;
+  last_turn?: boolean;
+  command?: number;
+  edits?: boolean;
+}
+
+export interface CommandChanges {
+  files?: FileLink[];
+  lost?: string[];
 }
 
 export interface FileDiff {
@@ -736,23 +763,30 @@ export interface Target {
   path: string;
   hunk?: number;
   version?: string;
+  scope?: Scope;
 }
 
 export type RefusalReason = "stale" | "conflict" | "failed";
+
+export type Conflict = "edit" | "unknown" | "other";
 
 export interface Refusal {
   path: string;
   reason: RefusalReason;
   message: string;
+  conflict?: Conflict;
 }
 
 export interface Decided {
   paths?: string[];
   refused?: Refusal[];
+  warnings?: string[];
 }
 
 export interface RestorePlan {
   files?: RestoreFile[];
+  branch?: string;
+  current_branch?: string;
 }
 
 export interface RestoreFile {
@@ -761,6 +795,7 @@ export interface RestoreFile {
   added: number;
   removed: number;
   conflict?: boolean;
+  unknown?: boolean;
   patch?: string;
 }
 
@@ -830,6 +865,7 @@ export interface Settings {
   spending_cap: number;
   theme: Theme;
   approve: Approve;
+  trace_writes: boolean;
   overrides?: string[];
   problem?: string;
   file?: string;
@@ -910,6 +946,7 @@ export interface ToolView {
   mcp?: McpCall;
   links?: WebLink[];
   problems?: Problem[];
+  lost?: string[];
   pictures?: string[];
 }
 
@@ -1101,8 +1138,9 @@ export interface Api {
   deleteChat(chat: string): Promise<void>;
   transcriptEnd(chat: string, count: number): Promise<Transcript>;
   resend(chat: string, turn: number, message: Message, force: boolean): Promise<void>;
-  pending(): Promise<Review>;
-  diff(path: string): Promise<FileDiff>;
+  pending(scope: Scope): Promise<Review>;
+  diff(path: string, scope: Scope): Promise<FileDiff>;
+  dismissLosses(): Promise<void>;
   undo(force: boolean): Promise<Decided>;
   accept(targets: Target[]): Promise<Decided>;
   reject(targets: Target[], force: boolean): Promise<Decided>;
@@ -1222,6 +1260,8 @@ export interface Api {
   quit(): Promise<void>;
   cancelQuit(): Promise<void>;
   settings(): Promise<Settings>;
+  setTraceWrites(on: boolean): Promise<void>;
+  tracingProblem(): Promise<string>;
   setApprove(level: Approve): Promise<void>;
   setTheme(theme: Theme): Promise<void>;
   copy(text: string): Promise<void>;

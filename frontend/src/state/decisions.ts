@@ -1,7 +1,8 @@
 // Accepting, rejecting, restoring and undoing.
-import { api, type Decided, type PendingFile, type Target } from "../api";
-import { ask, showError, toast } from "./overlays";
-import { atCursor, loadDiff, moveCursor, refreshReview, shownFiles, useReview } from "./review";
+import { api, type Decided, type Refusal, type Target } from "../api";
+import { ask, type Question, showError, toast } from "./overlays";
+import { atCursor, loadDiff, moveCursor, refreshReview, shown, useReview } from "./review";
+import type { ScopedFile } from "./reviewGroups";
 
 export type Verdict = "accept" | "reject";
 
@@ -12,35 +13,54 @@ export function inOrder(step: () => unknown) {
   queue = queue.then(step).catch(showError);
 }
 
+/** One question covers every file. Where their reasons differ, each is listed with its own. */
+function questionOn(conflicts: Refusal[]): Question {
+  const items = conflicts.map(({ path }) => path);
+  if (conflicts.every(({ conflict }) => conflict === "unknown")) {
+    const text = "They changed while a command ran, so you may have changed them yourself. Undo brings them back.";
+    return { title: "Revert changes of unknown author?", text, items, confirm: "Revert them" };
+  }
+  if (conflicts.every(({ conflict }) => conflict === "edit")) {
+    const text =
+      "You have edited the same lines in these files. Your edits would go with the change; Undo brings both back.";
+    return { title: "Discard your own edits too?", text, items, confirm: "Discard my edits" };
+  }
+  const reasons = conflicts.map(
+    ({ path, message }) => `${path}: ${message.slice(message.indexOf(": ", path.length) + 2)}`,
+  );
+  return {
+    title: "Revert these files too?",
+    text: "More than the agent's change would go.",
+    items: reasons,
+    confirm: "Revert them",
+  };
+}
+
 /** Runs a decision, and again with force if it would discard the user's own edits and they agree. */
 async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decided>): Promise<string[]> {
-  const { paths = [], refused = [] } = await run(false);
-  const conflicts = refused.filter((refusal) => refusal.reason === "conflict").map((refusal) => refusal.path);
+  const { paths = [], refused = [], warnings = [] } = await run(false);
+  const inConflict = refused.filter((refusal) => refusal.reason === "conflict");
+  const conflicts = inConflict.map((refusal) => refusal.path);
   const failures = refused.filter((refusal) => refusal.reason !== "conflict");
-  const question = {
-    title: "Discard your own edits too?",
-    text: "You have edited the same lines in these files. Your edits would go with the change; Undo brings both back.",
-    items: conflicts,
-    confirm: "Discard my edits",
-  };
-  if (conflicts.length > 0 && (await ask(question))) {
+  if (conflicts.length > 0 && (await ask(questionOn(inConflict)))) {
     const forced = await run(true, conflicts);
     paths.push(...(forced.paths ?? []));
     failures.push(...(forced.refused ?? []));
+    warnings.push(...(forced.warnings ?? []));
   }
   const [first, ...others] = failures;
   if (first) showError(`${first.message}.${others.length > 0 ? ` So were ${others.length} more.` : ""}`);
+  else if (warnings.length > 0) showError([...new Set(warnings)].join(" "));
   await refreshReview();
   return paths;
 }
 
 /** The targets carry the version on screen, so that what the user has not seen is never decided. */
-function targetsOf(file: PendingFile, hunk?: number): Target[] {
-  const { diffs, pending } = useReview.getState();
-  const source = pending?.files?.find((other) => other.path === file.moved_from);
-  if (source) return [source, file].map(({ path, version }) => ({ path, version }));
-  if (hunk === undefined) return [{ path: file.path, version: file.version }];
-  return [{ path: file.path, hunk: hunk + 1, version: diffs.get(file.path)?.file.version ?? file.version }];
+function targetsOf(file: ScopedFile, hunk?: number): Target[] {
+  const { path, version, scope, moved_from: from } = file;
+  const source = from && useReview.getState().pending?.files?.find((other) => other.path === from);
+  if (source) return [source, file].map(({ path, version }) => ({ path, version, scope }));
+  return [{ path, version, scope, hunk: hunk === undefined ? undefined : hunk + 1 }];
 }
 
 async function decide(verdict: Verdict, targets: Target[]) {
@@ -59,7 +79,7 @@ async function decide(verdict: Verdict, targets: Target[]) {
 }
 
 /** Decides one hunk of a file, or without a number the whole file. */
-export function decideFile(verdict: Verdict, file: PendingFile, hunk?: number) {
+export function decideFile(verdict: Verdict, file: ScopedFile, hunk?: number) {
   const targets = targetsOf(file, hunk);
   inOrder(() => decide(verdict, targets));
 }
@@ -69,15 +89,20 @@ export function decideAtCursor(verdict: Verdict, scope: "hunk" | "file") {
     const here = atCursor();
     if (!here) return;
     useReview.setState({ cursor: here.cursor });
-    await decide(verdict, targetsOf(here.file, scope === "hunk" ? here.cursor.hunk : undefined));
+    await decide(
+      verdict,
+      scope === "hunk" ? targetsOf(here.diff?.file ?? here.file, here.cursor.hunk) : targetsOf(here.file),
+    );
     const next = atCursor();
     if (next) await loadDiff(next.file);
     moveCursor(next?.cursor);
   });
 }
 
-export function decideAll(verdict: Verdict) {
-  const targets = shownFiles(useReview.getState()).flatMap((file) => targetsOf(file));
+export const decideAll = (verdict: Verdict) => decideFiles(verdict, shown(useReview.getState()).all);
+
+export function decideFiles(verdict: Verdict, files: ScopedFile[]) {
+  const targets = files.flatMap((file) => targetsOf(file));
   inOrder(async () => {
     const paths = await decide(verdict, targets);
     announce(verdict === "accept" ? "Accepted" : "Rejected", paths, undoDecision);

@@ -1,7 +1,10 @@
 // The pending changes, and the place in them.
+import { useMemo } from "react";
 import { create } from "zustand";
-import { api, explain, type FileDiff, type PendingFile, type Review } from "../api";
+import { api, explain, type FileDiff, type PendingFile, type Review, type Scope } from "../api";
+import { useChats } from "./chats";
 import { coalesce } from "./coalesce";
+import { foldBulk, folderOf, type Grouping, type Narrowing, type ScopedFile } from "./reviewGroups";
 import { showReview } from "./tabs";
 
 export interface Cursor {
@@ -26,64 +29,149 @@ interface ReviewState extends Diffs {
   error?: string;
   /** Files that were accepted in full since the window opened. */
   accepted: string[];
+  /** For the editor, which shows all of a file's hunks whatever the pane is narrowed to. */
+  wholeDiffs: Map<string, FileDiff>;
+  /** The pane shows the open chat's last turn, or a group, or else everything. */
   lastTurnOnly: boolean;
+  narrowing?: Narrowing;
+  /** The files within that scope, where there is one. */
+  scoped?: ScopedFile[];
+  filter: string;
+  grouping: Grouping;
 }
 
 export const useReview = create<ReviewState>(() => ({
   diffs: new Map(),
+  wholeDiffs: new Map(),
   diffErrors: new Map(),
   accepted: [],
   lastTurnOnly: false,
+  filter: "",
+  grouping: "none",
   revealed: 0,
 }));
 
-/** The files to show. A move appears once, under its new name. */
-export function shownFiles({ pending, lastTurnOnly }: Pick<ReviewState, "pending" | "lastTurnOnly">): PendingFile[] {
-  return (pending?.files ?? []).filter((file) => !file.moved_to && (file.last_turn || !lastTurnOnly));
+/** A move appears once, under its new name. */
+export function matching(files: ScopedFile[] | undefined, filter: string): ScopedFile[] {
+  const part = filter.trim().toLowerCase();
+  return (files ?? []).filter((file) => !file.moved_to && file.path.toLowerCase().includes(part));
+}
+
+type Listing = Pick<ReviewState, "pending" | "scoped" | "narrowing" | "filter">;
+
+/** What the pane shows: all of it, and the same divided into single files and bulk output. */
+export function shown({ pending, scoped, narrowing, filter }: Listing) {
+  const inFolder = ({ path }: PendingFile) => narrowing?.folder === undefined || folderOf(path) === narrowing.folder;
+  const all = matching(scoped ?? pending?.files, filter).filter(inFolder);
+  return { all, ...(filter || narrowing?.scope?.command ? { single: all, bulk: [] } : foldBulk(all)) };
+}
+
+export function useShown() {
+  const pending = useReview((review) => review.pending);
+  const scoped = useReview((review) => review.scoped);
+  const narrowing = useReview((review) => review.narrowing);
+  const filter = useReview((review) => review.filter);
+  return useMemo(() => shown({ pending, scoped, narrowing, filter }), [pending, scoped, narrowing, filter]);
+}
+
+function currentScope(): Scope | undefined {
+  const { lastTurnOnly, narrowing } = useReview.getState();
+  return lastTurnOnly ? { chat: useChats.getState().active, last_turn: true } : narrowing?.scope;
+}
+
+const sameScope = (a?: Scope, b?: Scope) => JSON.stringify(a) === JSON.stringify(b);
+
+async function listWithin(scope: Scope): Promise<ScopedFile[]> {
+  const { files = [] } = await api.pending(scope);
+  // The last turn is named outright, so that a decision means the same should the next one begin meanwhile.
+  const turn = files[0]?.sources?.find(({ chat, last_turn }) => scope.last_turn && last_turn && chat === scope.chat);
+  return files.map((file) => ({ ...file, scope: turn ? { chat: turn.chat, checkpoint: turn.checkpoint } : scope }));
 }
 
 export const refreshReview = coalesce(async () => {
   try {
-    const pending = await api.pending();
+    const scope = currentScope();
+    const [pending, scoped] = await Promise.all([api.pending({}), scope && listWithin(scope)]);
+    if (!sameScope(scope, currentScope())) return; // whatever changed it has asked for another refresh
     const paths = new Set(pending.files?.map((file) => file.path));
-    useReview.setState(({ diffs, accepted }) => ({
+    const shownScope = scoped?.[0]?.scope;
+    useReview.setState(({ diffs, wholeDiffs, accepted, narrowing }) => ({
       pending,
+      scoped,
       error: undefined,
-      diffs: new Map([...diffs].filter(([path]) => paths.has(path))),
+      diffs: new Map([...diffs].filter(([path, diff]) => paths.has(path) && sameScope(scopeOf(diff), shownScope))),
+      wholeDiffs: new Map([...wholeDiffs].filter(([path]) => paths.has(path))),
       diffErrors: new Map(),
       accepted: accepted.filter((path) => !paths.has(path)),
+      // With nothing left to narrow, the next changes must not arrive hidden.
+      ...(!pending.files && { filter: "" }),
+      ...(!pending.files && narrowing && { narrowing: undefined, scoped: undefined }),
     }));
   } catch (error) {
     useReview.setState({ error: explain(error) });
   }
 });
 
-const loads = new WeakMap<PendingFile, Promise<void>>();
+/** Nothing is shown until the new listing is here, so that no decision can take more than it names. */
+function narrow(narrowing: Narrowing | undefined, lastTurnOnly: boolean) {
+  const before = currentScope();
+  useReview.setState({ narrowing, lastTurnOnly });
+  if (sameScope(before, currentScope())) return Promise.resolve();
+  useReview.setState({ scoped: currentScope() && [], diffs: new Map() });
+  return refreshReview();
+}
+
+export const narrowTo = ({ label, scope, folder }: Narrowing) => narrow({ label, scope, folder }, false);
+
+export const toggleLastTurn = () => narrow(undefined, !useReview.getState().lastTurnOnly);
+
+export function showAllChanges() {
+  useReview.setState({ filter: "" });
+  return narrow(undefined, false);
+}
+
+useChats.subscribe(({ active }, before) => {
+  if (active === before.active || !useReview.getState().lastTurnOnly) return;
+  useReview.setState({ scoped: [] });
+  refreshReview();
+});
+
+const scopeOf = (diff: FileDiff) => (diff.file as ScopedFile).scope;
+
 let asked = 0;
 /** When each diff was asked for. An answer that a later one has overtaken would stay on screen for good. */
 const ages = new WeakMap<FileDiff, number>();
 
-async function fetchDiff(path: string) {
-  const mine = ++asked;
-  try {
-    const diff = await api.diff(path);
-    const held = useReview.getState().diffs.get(path);
-    if (held && (ages.get(held) ?? 0) > mine) return;
-    ages.set(diff, mine);
-    useReview.setState(({ diffs }) => ({ diffs: new Map(diffs).set(path, diff) }));
-  } catch (error) {
-    useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));
+/** Gives a function that makes a file's diff current, asking at most once for each listing of the file. */
+function diffLoader(into: "diffs" | "wholeDiffs") {
+  const loads = new WeakMap<PendingFile, Promise<void>>();
+  async function fetchDiff({ path, scope }: ScopedFile) {
+    const mine = ++asked;
+    try {
+      const answer = await api.diff(path, scope ?? {});
+      const diff = scope ? { ...answer, file: { ...answer.file, scope } } : answer;
+      const state = useReview.getState();
+      const held = state[into].get(path);
+      if (held && (ages.get(held) ?? 0) > mine) return;
+      if (into === "diffs" && !sameScope(scope, state.scoped?.[0]?.scope)) return;
+      ages.set(diff, mine);
+      useReview.setState({ [into]: new Map(state[into]).set(path, diff) });
+    } catch (error) {
+      useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));
+    }
   }
+  return (file: ScopedFile): Promise<void> => {
+    const held = useReview.getState()[into].get(file.path)?.file;
+    const facts = ["version", "moved_from", "committed", "unknown"] as const;
+    if (held && facts.every((fact) => held[fact] === file[fact])) return Promise.resolve();
+    const load = loads.get(file) ?? fetchDiff(file);
+    loads.set(file, load);
+    return load;
+  };
 }
 
-/** Makes a file's diff current, asking at most once for each listing of the file. */
-export function loadDiff(file: PendingFile): Promise<void> {
-  const held = useReview.getState().diffs.get(file.path)?.file;
-  if (held?.version === file.version && held.moved_from === file.moved_from) return Promise.resolve();
-  const load = loads.get(file) ?? fetchDiff(file.path);
-  loads.set(file, load);
-  return load;
-}
+export const loadDiff = diffLoader("diffs");
+export const loadWholeDiff = diffLoader("wholeDiffs");
 
 /** A move is one decision, however many places in it differ. */
 export function stops(file: PendingFile): number {
@@ -101,7 +189,7 @@ export function settle(files: PendingFile[], cursor?: Cursor): Cursor | undefine
 /** The hunk that the keys act on. Its diff is absent until loaded. */
 export function atCursor() {
   const state = useReview.getState();
-  const files = shownFiles(state);
+  const files = shown(state).single;
   const cursor = settle(files, state.cursor);
   const file = files.find(({ path }) => path === cursor?.path);
   if (!cursor || !file) return undefined;
@@ -124,12 +212,17 @@ export function stepped(files: PendingFile[], cursor: Cursor | undefined, by: 1 
 
 export function stepCursor(by: 1 | -1) {
   const state = useReview.getState();
-  moveCursor(stepped(shownFiles(state), state.cursor, by));
+  moveCursor(stepped(shown(state).single, state.cursor, by));
 }
 
-export function revealInReview(path: string) {
-  const file = useReview.getState().pending?.files?.find((other) => other.path === path);
-  if (!file?.last_turn) useReview.setState({ lastTurnOnly: false });
-  moveCursor({ path: file?.moved_to ?? path, hunk: 0 });
+/** Shows a file within a group, or else widens what is shown as far as it takes. */
+export async function revealInReview(path: string, group?: Narrowing) {
+  const target = useReview.getState().pending?.files?.find((other) => other.path === path)?.moved_to ?? path;
+  const holds = ({ path }: PendingFile) => path === target;
   showReview();
+  if (group) await narrowTo(group);
+  else if (!shown(useReview.getState()).all.some(holds)) await showAllChanges();
+  const output = shown(useReview.getState()).bulk.find(({ files }) => files.some(holds));
+  if (output) await narrowTo(output);
+  moveCursor({ path: target, hunk: 0 });
 }

@@ -24,6 +24,7 @@ export const useSettings = create<Settings>(() => ({
   key_file: "",
   theme: "system",
   approve: "auto",
+  trace_writes: true,
 }));
 
 /** Settings that are the same stay the same object, so that a form being filled in is left alone. */

@@ -4,6 +4,7 @@ import { createElement, Fragment, useEffect, useEffectEvent, useRef, useState } 
 import { type Approval, api, type Rule, type ToolView } from "../../api";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
+import { Code } from "../../ui/Code";
 import { splitPath } from "../../ui/format";
 import { isShortcut } from "../../ui/keys";
 import { scrollable } from "../../ui/scrollable";
@@ -64,6 +65,11 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
           </>
         )}
       </div>
+      {approval.diff && (
+        <pre ref={scrollable} className="card-body selectable">
+          <Code text={approval.diff} hint="diff" />
+        </pre>
+      )}
       <div className="card-row">
         <input
           className="grow"

@@ -1,8 +1,10 @@
 import "./approvals.css";
+import { useEffect, useState } from "react";
+import { api } from "../../api";
 import { setTrust, useGuard } from "../../state/guard";
 import { showError } from "../../state/overlays";
 import { useSession } from "../../state/session";
-import { setApprove, useSettings } from "../../state/settings";
+import { refreshSettings, setApprove, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
 import { levels } from "./levels";
@@ -33,6 +35,7 @@ export function ApprovalsPage() {
         ))}
       </fieldset>
       {problem && <Notice tone="error">There is no sandbox, so commands ask first: {problem}.</Notice>}
+      <Tracing />
       {folder ? (
         <>
           <section aria-label="Rules">
@@ -44,6 +47,37 @@ export function ApprovalsPage() {
       ) : (
         <p className="dim">Open a folder to see its rules, and the programs that it defines.</p>
       )}
+    </div>
+  );
+}
+
+function Tracing() {
+  const on = useSettings((settings) => settings.trace_writes);
+  const [problem, setProblem] = useState<string>();
+  useEffect(() => {
+    api.tracingProblem().then(setProblem, showError);
+  }, []);
+  if (problem === undefined) return null;
+  if (problem)
+    return (
+      <p className="dim">
+        Review asks before it reverts a change that may be yours, since commands cannot be traced here: {problem}.
+      </p>
+    );
+  return (
+    <div className="levels">
+      <label>
+        <input
+          type="checkbox"
+          aria-label="Trace what commands write"
+          checked={on}
+          onChange={() => api.setTraceWrites(!on).then(refreshSettings).catch(showError)}
+        />
+        <span>
+          Trace what commands write
+          <small>Tells the agent's changes from yours, and saves ignored files before a command destroys them.</small>
+        </span>
+      </label>
     </div>
   );
 }

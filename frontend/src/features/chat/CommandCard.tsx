@@ -4,6 +4,7 @@ import type { Access, ToolCall } from "../../api";
 import { showTerminal, useTerminals } from "../../state/terminals";
 import { IconButton } from "../../ui/Button";
 import { duration } from "../../ui/format";
+import { Notice } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 
 const sandboxes: Partial<Record<Access, { label: string; meaning: string }>> = {
@@ -44,6 +45,13 @@ export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode })
           <IconButton icon={SquareTerminal} label="Show its terminal" onClick={() => showTerminal(terminal.id)} />
         )}
       </div>
+      {view.lost && (
+        <div className="card-body">
+          <Notice tone="error">
+            Changed or deleted with no copy, so it cannot be brought back: {view.lost.join(", ")}
+          </Notice>
+        </div>
+      )}
       {open && (
         <div ref={scrollable} className="card-body output">
           <pre className={output ? "selectable" : "dim"}>{output || "No output."}</pre>

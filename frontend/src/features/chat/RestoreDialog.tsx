@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import type { RestoreFile, RestorePlan } from "../../api";
+import { api, type RestoreFile, type RestorePlan } from "../../api";
+import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { Code } from "../../ui/Code";
 import { Dialog } from "../../ui/Dialog";
@@ -12,19 +13,23 @@ interface Props {
   /** An edited message follows the restore. */
   resending: boolean;
   onConfirm: (force: boolean) => void;
+  /** Asks for the plan again, after a switch of branch. */
+  onReplan: () => void;
   onClose: () => void;
 }
 
 /** Shows what a restore will do before it does it. */
-export function RestoreDialog({ plan: { files = [] }, resending, onConfirm, onClose }: Props) {
+export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }: Props) {
+  const { files = [], branch, current_branch: current } = plan;
+  const switchBack = (name: string) => api.gitSwitch({ name, time_ms: 0 }).then(onReplan, showError);
   const conflicts = files.some((file) => file.conflict);
   const action = resending ? "Run from here" : `Restore ${count(files.length, "file")}`;
   return (
     <Dialog title={resending ? "Run again from here?" : "Restore to here?"} wide={files.length > 0} onClose={onClose}>
       <p className="dim">
         {files.length === 0
-          ? "No change of the agent's since this message is left to take back."
-          : "The agent's changes since this message are taken back, accepted or not. Your own edits stay, and you can undo this."}
+          ? "There are no agent changes to revert after this message."
+          : "The agent's changes since this message are reverted, accepted or not. Your own edits stay, and you can undo this."}
         {resending && " The conversation from this message on is replaced."}
       </p>
       {files.length > 0 && (
@@ -34,14 +39,27 @@ export function RestoreDialog({ plan: { files = [] }, resending, onConfirm, onCl
           ))}
         </div>
       )}
-      {conflicts && (
-        <Notice tone="error">You edited the same lines in the marked files. Those edits of yours go too.</Notice>
+      {conflicts && <Notice tone="error">The marked files hold edits that are, or may be, yours. Those go too.</Notice>}
+      {branch && (
+        <Notice tone="error">
+          This message was sent on the branch {branch}, and you are now on {current}. Restoring here writes the files of{" "}
+          {branch} into it.
+        </Notice>
       )}
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>
         {(resending || files.length > 0) && (
-          <Button look="primary" data-autofocus={conflicts ? undefined : true} onClick={() => onConfirm(conflicts)}>
+          <Button
+            look={branch ? undefined : "primary"}
+            data-autofocus={conflicts || branch ? undefined : true}
+            onClick={() => onConfirm(conflicts)}
+          >
             {action}
+          </Button>
+        )}
+        {branch && (
+          <Button look="primary" onClick={() => switchBack(branch)}>
+            Switch to {branch} first
           </Button>
         )}
       </div>
@@ -66,7 +84,7 @@ function PlannedFile({ file, startOpen }: { file: RestoreFile; startOpen: boolea
         <span className="clip">{file.path}</span>
         <Counts added={file.added} removed={file.removed} />
         <span className="grow dim">{outcomes[file.status]}</span>
-        {file.conflict && <span className="pill removed">holds your edit</span>}
+        {file.conflict && <span className="pill removed">{file.unknown ? "author unknown" : "holds your edit"}</span>}
       </button>
       {open && file.patch && (
         <pre className="card-body selectable">

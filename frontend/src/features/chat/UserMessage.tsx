@@ -90,7 +90,15 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
           </Button>
         </div>
       )}
-      {plan && <RestoreDialog plan={plan} resending={editing} onConfirm={confirm} onClose={() => setPlan(undefined)} />}
+      {plan && (
+        <RestoreDialog
+          plan={plan}
+          resending={editing}
+          onConfirm={confirm}
+          onReplan={preview}
+          onClose={() => setPlan(undefined)}
+        />
+      )}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { api } from "../../api";
 import { coalesce } from "../../state/coalesce";
 import { onEvent } from "../../state/feed";
-import { loadDiff, useReview } from "../../state/review";
+import { loadWholeDiff, useReview } from "../../state/review";
 import type { Buffer } from "./buffer";
 import { showGitChanges } from "./gitGutter";
 import { showHunks } from "./hunks";
@@ -27,10 +27,10 @@ function onPause(buffer: Buffer, draw: () => void): () => void {
 function followReview(buffer: Buffer): (() => void)[] {
   const draw = () => {
     if (buffer.closed) return;
-    const { pending, diffs } = useReview.getState();
+    const { pending, wholeDiffs } = useReview.getState();
     const file = pending?.files?.find(({ path }) => path === buffer.path);
-    const diff = file?.kind === "text" ? diffs.get(file.path) : undefined;
-    if (file?.kind === "text") loadDiff(file);
+    const diff = file?.kind === "text" ? wholeDiffs.get(file.path) : undefined;
+    if (file?.kind === "text") loadWholeDiff(file);
     // Review and the buffer hear of a change apart. Hunks show only while they agree on the disk.
     showHunks(buffer.view, buffer.base, diff?.after === buffer.status.getState().document.content ? diff : undefined);
   };

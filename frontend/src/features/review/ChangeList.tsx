@@ -1,23 +1,55 @@
 import "./review.css";
-import { Check, FileMinus, FilePen, FilePlus, FileSymlink, Terminal } from "lucide-react";
+import { Check, FileMinus, FilePen, FilePlus, FileSymlink, Files, ListTree, Terminal } from "lucide-react";
 import { useMemo, useRef } from "react";
-import type { PendingFile } from "../../api";
-import { revealInReview, settle, shownFiles, useReview } from "../../state/review";
-import { openFile } from "../../state/tabs";
+import type { Chat, PendingFile } from "../../api";
+import { useChats } from "../../state/chats";
+import { matching, narrowTo, revealInReview, settle, useReview, useShown } from "../../state/review";
+import { foldBulk, type Group, type Grouping, groupFiles } from "../../state/reviewGroups";
+import { openFile, showReview } from "../../state/tabs";
+import { IconButton } from "../../ui/Button";
 import { FileName } from "../../ui/FileName";
+import { count } from "../../ui/format";
+import { useDropMenu } from "../../ui/Menu";
 import { Counts } from "../../ui/Status";
 import { useEvenRows } from "../../ui/useEvenRows";
+import { GroupActions } from "./GroupActions";
 
 const rowHeight = 28;
 const maxAccepted = 5;
 
-function useAllPending(): PendingFile[] {
-  const pending = useReview((review) => review.pending);
-  return useMemo(() => shownFiles({ pending, lastTurnOnly: false }), [pending]);
+const groupings: Record<Grouping, string> = {
+  none: "No groups",
+  chat: "By chat",
+  turn: "By turn",
+  command: "By command",
+  folder: "By folder",
+};
+
+type Row = { key: string } & ({ file: PendingFile; group?: Group } | { group: Group; bulk: boolean });
+
+function fileRows(files: PendingFile[], folds: boolean, group?: Group): Row[] {
+  const { single, bulk } = folds ? foldBulk(files) : { single: files, bulk: [] };
+  return [
+    ...single.map((file) => ({ key: `${group?.key}\0${file.path}`, file, group })),
+    // Within a group, the row stands for that group's share of the output.
+    ...bulk.map((output) => ({
+      key: `${group?.key}\0\0${output.key}`,
+      group: { ...output, folder: group?.folder },
+      bulk: true,
+    })),
+  ];
+}
+
+function rowsOf(files: PendingFile[], grouping: Grouping, chats: Chat[], folds: boolean): Row[] {
+  if (grouping === "none") return fileRows(files, folds);
+  return groupFiles(files, grouping, chats).flatMap((group) => [
+    { key: group.key, group, bulk: false },
+    ...fileRows(group.files, folds, group),
+  ]);
 }
 
 export function PendingBadge() {
-  const { length } = useAllPending();
+  const length = useReview(({ pending }) => pending?.files?.filter((file) => !file.moved_to).length ?? 0);
   return length === 0 ? null : <span className="badge">{length > 99 ? "99+" : length}</span>;
 }
 
@@ -28,37 +60,103 @@ function iconOf({ moved_from, status, commands }: PendingFile) {
 }
 
 export function ChangeList() {
-  const files = useAllPending();
-  const current = useReview((review) => settle(shownFiles(review), review.cursor)?.path);
-  const accepted = useReview((review) => review.accepted);
+  const all = useReview((review) => review.pending?.files);
+  const filter = useReview((review) => review.filter);
+  const grouping = useReview((review) => review.grouping);
+  const chats = useChats(({ list }) => list);
+  const rows = useMemo(() => rowsOf(matching(all, filter), grouping, chats, !filter), [all, filter, grouping, chats]);
+  const { single } = useShown();
+  const current = useReview((review) => settle(single, review.cursor)?.path);
   const scroller = useRef<HTMLDivElement>(null);
-  const { indexes } = useEvenRows(scroller, files.length, rowHeight);
+  const { indexes } = useEvenRows(scroller, rows.length, rowHeight);
   return (
     <>
       <h3 className="list-heading">To review</h3>
-      {files.length === 0 && <p className="dim list-hint">Nothing is waiting.</p>}
+      {all && <Controls filter={filter} grouping={grouping} />}
+      {rows.length === 0 && <p className="dim list-hint">{all ? "No path matches." : "Nothing is waiting."}</p>}
       <div ref={scroller} className="change-list">
-        <div style={{ height: files.length * rowHeight, paddingTop: (indexes[0] ?? 0) * rowHeight }}>
+        <div style={{ height: rows.length * rowHeight, paddingTop: (indexes[0] ?? 0) * rowHeight }}>
           {indexes.map((index) => {
-            const file = files[index] as PendingFile;
-            const Icon = iconOf(file);
-            return (
-              <button
-                key={file.path}
-                type="button"
-                className="list-row"
-                title={file.path}
-                aria-current={file.path === current}
-                onClick={() => revealInReview(file.path)}
-              >
-                <Icon className="dim" aria-label={file.status} />
-                <FileName path={file.path} />
-                <Counts added={file.added} removed={file.removed} />
-              </button>
+            const row = rows[index] as Row;
+            return "file" in row ? (
+              <FileRow key={row.key} file={row.file} group={row.group} current={row.file.path === current} />
+            ) : (
+              <GroupRow key={row.key} group={row.group} bulk={row.bulk} />
             );
           })}
         </div>
       </div>
+      <Accepted />
+    </>
+  );
+}
+
+function Controls({ filter, grouping }: { filter: string; grouping: Grouping }) {
+  const choices = (Object.keys(groupings) as Grouping[]).map((choice) => ({
+    label: groupings[choice],
+    checked: choice === grouping,
+    run: () => useReview.setState({ grouping: choice }),
+  }));
+  const [button, menu] = useDropMenu({ label: "Group changes", groups: [choices], align: "end" });
+  return (
+    <div className="row change-controls">
+      <input
+        className="grow"
+        aria-label="Filter changes by path"
+        placeholder="Filter by path"
+        spellCheck={false}
+        value={filter}
+        onChange={({ target }) => useReview.setState({ filter: target.value })}
+      />
+      <IconButton icon={ListTree} label="Group changes" {...button} />
+      {menu}
+    </div>
+  );
+}
+
+function FileRow({ file, group, current }: { file: PendingFile; group?: Group; current: boolean }) {
+  const Icon = iconOf(file);
+  // The counts are those of the whole file, of which a group may hold only a part.
+  const whole = !group?.scope || file.sources?.length === 1;
+  return (
+    <button
+      type="button"
+      className={group ? "list-row in-group" : "list-row"}
+      title={file.path}
+      aria-current={current}
+      onClick={() => revealInReview(file.path, group)}
+    >
+      <Icon className="dim" aria-label={file.status} />
+      <FileName path={file.path} />
+      {file.unknown && <span className="accent">unknown</span>}
+      {whole && <Counts added={file.added} removed={file.removed} />}
+    </button>
+  );
+}
+
+function GroupRow({ group, bulk }: { group: Group; bulk: boolean }) {
+  const show = () => {
+    narrowTo(group);
+    showReview();
+  };
+  return (
+    <div className="row change-group">
+      <button type="button" className="list-row grow" title={`Show only this: ${group.label}`} onClick={show}>
+        {bulk && <Files className="dim" />}
+        <span className="grow clip">
+          {bulk ? `${count(group.files.length, "file")} from ${group.label}` : group.label}
+        </span>
+        {!bulk && <small className="dim">{group.files.length}</small>}
+      </button>
+      <GroupActions group={group} />
+    </div>
+  );
+}
+
+function Accepted() {
+  const accepted = useReview((review) => review.accepted);
+  return (
+    <>
       {accepted.length > 0 && <h3 className="list-heading">Accepted</h3>}
       {accepted.slice(-maxAccepted).map((path) => (
         <button

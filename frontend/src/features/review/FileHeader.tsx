@@ -34,7 +34,17 @@ export function FileHeader({ file }: { file: PendingFile }) {
         ) : (
           status !== "modified" && <span className="pill">{status === "added" ? "new" : "deleted"}</span>
         )}
-        {commands.length > 0 && (
+        {file.unknown && (
+          <span className="pill accent" title={`It changed while this ran, perhaps by you:\n${commands.at(-1) ?? ""}`}>
+            author unknown
+          </span>
+        )}
+        {file.committed && (
+          <span className="pill" title="The agent has committed this. Rejecting changes the file, and not the commit.">
+            committed
+          </span>
+        )}
+        {commands.length > 0 && !file.unknown && (
           <span className="pill changed-by" title={commands.join("\n")}>
             changed by <code className="clip">{commands.at(-1)}</code>
             {commands.length > 1 && ` and ${commands.length - 1} more`}

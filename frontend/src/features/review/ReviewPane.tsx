@@ -1,39 +1,32 @@
 import { CircleAlert, CircleCheck, GitCompareArrows, ListFilter, Undo2 } from "lucide-react";
-import { useMemo } from "react";
 import type { PendingFile } from "../../api";
 import { decideAll, undoDecision } from "../../state/decisions";
 import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
-import { refreshReview, shownFiles, stops, useReview } from "../../state/review";
+import { refreshReview, showAllChanges, stops, toggleLastTurn, useReview, useShown } from "../../state/review";
 import { Boundary } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { lazy } from "../../ui/lazy";
-import { Empty, Loading, Notice } from "../../ui/Status";
-import { scrollable } from "../../ui/scrollable";
+import { Empty, Loading } from "../../ui/Status";
 import { pendingSource } from "./pending";
 import { SideBySide } from "./SideBySide";
+import { BulkOutput, Narrowed, Warnings } from "./Strips";
 import { useReviewKeys } from "./useReviewKeys";
 import "./review.css";
 
 const DiffList = lazy(() => import("./DiffList"));
 
 export function ReviewPane() {
-  const pending = useReview((review) => review.pending);
-  const lastTurnOnly = useReview((review) => review.lastTurnOnly);
-  const files = useMemo(() => shownFiles({ pending, lastTurnOnly }), [pending, lastTurnOnly]);
+  const { all, single, bulk } = useShown();
   const keys = useReviewKeys();
   return (
     <section className="pane review" aria-label="Review" tabIndex={-1} {...keys}>
-      <Toolbar files={files} />
-      {pending?.warnings && (
-        <div ref={scrollable} className="review-warnings">
-          {pending.warnings.map((warning) => (
-            <Notice key={warning}>{warning}</Notice>
-          ))}
-        </div>
-      )}
-      <Body files={files} />
+      <Toolbar files={all} />
+      <Warnings />
+      <Narrowed />
+      {(single.length > 0 || bulk.length === 0) && <Body files={single} />}
+      <BulkOutput groups={bulk} />
     </section>
   );
 }
@@ -54,9 +47,9 @@ function Toolbar({ files }: { files: PendingFile[] }) {
         <Button
           look="quiet"
           aria-label="Last turn only"
-          title="Last turn only"
+          title="Only the open chat's last turn"
           aria-pressed={lastTurnOnly}
-          onClick={() => useReview.setState({ lastTurnOnly: !lastTurnOnly })}
+          onClick={toggleLastTurn}
         >
           <ListFilter /> <span className="when-wide">Last turn</span>
         </Button>
@@ -77,6 +70,7 @@ function Toolbar({ files }: { files: PendingFile[] }) {
 function Body({ files }: { files: PendingFile[] }) {
   const error = useReview((review) => review.error);
   const pending = useReview((review) => review.pending);
+  const lastTurnOnly = useReview((review) => review.lastTurnOnly);
   if (error) {
     return (
       <Empty icon={CircleAlert} title="Cannot list the changes" hint={error}>
@@ -96,10 +90,10 @@ function Body({ files }: { files: PendingFile[] }) {
     return (
       <Empty
         icon={ListFilter}
-        title="Nothing left from the last turn"
-        hint="Changes from earlier turns are still waiting."
+        title={lastTurnOnly ? "Nothing left from this chat's last turn" : "Nothing left here"}
+        hint="Other changes are still waiting."
       >
-        <Button onClick={() => useReview.setState({ lastTurnOnly: false })}>Show them</Button>
+        <Button onClick={showAllChanges}>Show them</Button>
       </Empty>
     );
   }

@@ -1,6 +1,6 @@
 import { reviewActions } from "../../features/review/useReviewKeys";
 import { useLayout } from "../../state/layout";
-import { useReview } from "../../state/review";
+import { toggleLastTurn } from "../../state/review";
 import { showReview } from "../../state/tabs";
 import { type Command, viewTakesKeys } from "./command";
 
@@ -18,7 +18,7 @@ export const reviewCommands: Command[] = [
   {
     id: "toggle-last-turn",
     title: "Review: Toggle last turn only",
-    run: () => useReview.setState(({ lastTurnOnly }) => ({ lastTurnOnly: !lastTurnOnly })),
+    run: toggleLastTurn,
   },
   {
     id: "toggle-side-by-side",

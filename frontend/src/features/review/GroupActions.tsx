@@ -1,0 +1,13 @@
+import { Check, Undo2 } from "lucide-react";
+import { decideFiles } from "../../state/decisions";
+import type { Group } from "../../state/reviewGroups";
+import { IconButton } from "../../ui/Button";
+
+export function GroupActions({ group: { label, files } }: { group: Group }) {
+  return (
+    <>
+      <IconButton icon={Undo2} label={`Reject all of ${label}`} onClick={() => decideFiles("reject", files)} />
+      <IconButton icon={Check} label={`Accept all of ${label}`} onClick={() => decideFiles("accept", files)} />
+    </>
+  );
+}
