@@ -43,7 +43,7 @@ func (w *Workspace) InlineEdit(ctx context.Context, edit event.InlineEdit) (stri
 	if err != nil {
 		return "", err
 	}
-	return inline.Proposal(reply)
+	return inline.Proposal(reply, edit.Lines)
 }
 
 // StopInlineEdit ends an inline edit, even if this call has overtaken the one that starts it.

@@ -83,9 +83,9 @@ func fenced(text string) string {
 	return fence + "\n" + text + "\n" + fence
 }
 
-// Proposal is the new lines in a reply. Words around the block are dropped, and a reply with no
-// block is taken to be the lines themselves.
-func Proposal(reply llm.Message) (string, error) {
+// Proposal finds the new lines for the old ones in a reply. Words around a block are dropped, and a
+// reply with no block is taken to be the lines themselves.
+func Proposal(reply llm.Message, old string) (string, error) {
 	text := strings.ReplaceAll(reply.Text, "\r\n", "\n")
 	switch {
 	case reply.Cut:
@@ -93,17 +93,11 @@ func Proposal(reply llm.Message) (string, error) {
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("the model gave an empty reply; try again")
 	}
-	lines := strings.Split(strings.Trim(text, "\n"), "\n")
-	opening := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "```") })
-	if opening < 0 {
-		return strings.Join(lines, "\n"), nil
+	text = strings.Trim(text, "\n")
+	blocks := codeBlocks(strings.Split(text, "\n"), strings.Contains(old, "```"))
+	if len(blocks) == 0 {
+		return text, nil
 	}
-	fence, body := strings.TrimSuffix(lines[opening], strings.TrimLeft(lines[opening], "`")), lines[opening+1:]
-	// The last fence ends the block, because models forget to lengthen the outer one.
-	for n, line := range slices.Backward(body) {
-		if strings.TrimSpace(line) == fence {
-			return strings.Join(body[:n], "\n"), nil
-		}
-	}
-	return strings.TrimSuffix(strings.Join(body, "\n"), fence), nil
+	// Other blocks quote the old lines or give an example, so the first that is most like them is the edit.
+	return slices.MaxFunc(blocks, func(a, b string) int { return likeness(a, old) - likeness(b, old) }), nil
 }

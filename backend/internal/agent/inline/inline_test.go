@@ -18,13 +18,27 @@ func TestProposalIsTheCodeOfAReply(t *testing.T) {
 		"```md\n```sh\nls\n```\n```":             "```sh\nls\n```",
 		"```\nnever closed":                      "never closed",
 	} {
-		if got, err := Proposal(llm.Message{Text: reply}); err != nil || got != want {
+		if got, err := Proposal(llm.Message{Text: reply}, "old"); err != nil || got != want {
 			t.Errorf("%q gave %q, %v", reply, got, err)
 		}
 	}
 	for _, useless := range []llm.Message{{Text: " \n"}, {Text: "```\nhalf", Cut: true}} {
-		if got, err := Proposal(useless); err == nil {
+		if got, err := Proposal(useless, "old"); err == nil {
 			t.Errorf("%+v gave %q", useless, got)
+		}
+	}
+}
+
+func TestProposalIsOneOfSeveralBlocks(t *testing.T) {
+	for _, c := range []struct{ old, reply, want string }{
+		{"let a = 1", "```js\nlet a = 2\n```\nUse it so:\n```js\nprint(a)\n```", "let a = 2"},
+		{"let a = 1", "Before:\n```\nlet a = 1\n```\nAfter:\n```\nlet a = 2\n```", "let a = 2"},
+		{"let a = 1", "Run\n```sh\nnpm i\n```\nand write\n```js\nlet a = 2\n```", "let a = 2"},
+		{"", "```\nfirst\n```\nor\n```\nsecond\n```", "first"},
+		{"Run:\n```\nls\n```", "```\nType:\n```\nls\n```\n```", "Type:\n```\nls\n```"},
+	} {
+		if got, err := Proposal(llm.Message{Text: c.reply}, c.old); err != nil || got != c.want {
+			t.Errorf("%q gave %q, %v", c.reply, got, err)
 		}
 	}
 }

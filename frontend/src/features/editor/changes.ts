@@ -62,6 +62,24 @@ export function mapLine(line: number, changes: LineChange[]): number {
   return change.new_start + (past < 0 ? Math.min(line - change.old_start, change.new_count) : change.new_count + past);
 }
 
+/** Whether a change touches some of the lines that it starts from, or inserts just where they begin. */
+export function touchesLines({ old_start, old_count }: LineChange, start: number, count: number): boolean {
+  return old_start === start || (old_start < start + count && start < old_start + old_count);
+}
+
+/** Makes the changes of two texts that both come from base. It gives nothing if they change the same lines. */
+export function mergeLines(base: string[], mine: string[], theirs: string[]): string[] | undefined {
+  const [own, others] = [lineChanges(base, mine), lineChanges(base, theirs)];
+  if (own.some((change) => others.some((other) => touchesLines(change, other.old_start, other.old_count)))) return;
+  const from = (lines: string[]) => (change: LineChange) => ({ ...change, lines });
+  const all = [...own.map(from(mine)), ...others.map(from(theirs))].sort((a, b) => b.old_start - a.old_start);
+  const merged = [...base];
+  for (const { old_start, old_count, new_start, new_count, lines } of all) {
+    merged.splice(old_start, old_count, ...lines.slice(new_start, new_start + new_count));
+  }
+  return merged;
+}
+
 /** Small edits that turn one text into another, so that selections, folds and undo stay in place. */
 export function edits(before: string, after: string, offset = 0): ChangeSpec[] {
   const withEndings = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];

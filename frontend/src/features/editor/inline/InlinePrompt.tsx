@@ -8,7 +8,7 @@ import { Notice, Spinner } from "../../../ui/Status";
 import { TextArea } from "../../../ui/TextArea";
 import type { Buffer } from "../buffer";
 import { useEditorState } from "../useBuffer";
-import { type Inline, inlineField } from "./field";
+import { type Inline, inlineField, proposalOf } from "./field";
 import { acceptInlineEdit, backOut, rejectInlineEdit, stopInlineEdit, submitInlineEdit } from "./session";
 
 export function InlinePrompt({ buffer }: { buffer: Buffer }) {
@@ -35,13 +35,15 @@ function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
     if (view.hasFocus) area.current?.focus();
   }, [view]);
 
+  const proposal = proposalOf(view.state);
+  const outdated = last !== undefined && proposal === undefined;
   function submit() {
-    if (!draft.trim()) return acceptInlineEdit(view);
+    if (!draft.trim() && !outdated) return acceptInlineEdit(view);
     area.current?.focus();
     return submitInlineEdit(view, buffer.path, draft.trim());
   }
 
-  const unchanged = last?.proposal === view.state.sliceDoc(from, to);
+  const unchanged = proposal === view.state.sliceDoc(from, to);
   return (
     <form
       className="inline-prompt"
@@ -67,6 +69,7 @@ function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
         <IconButton icon={X} label="Close inline edit" onClick={() => rejectInlineEdit(view)} />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
+      {outdated && !call && <Notice>The same lines have changed since you asked. Ask again to keep both edits.</Notice>}
       <div className="row">
         <span className="grow clip dim" role="status">
           {call ? (call.note ?? "Writing…") : unchanged ? "The model changed nothing." : last?.instruction}
@@ -80,9 +83,15 @@ function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
             <Button aria-label="Reject the edit" shortcut="Esc" onClick={() => rejectInlineEdit(view)}>
               Reject
             </Button>
-            <Button aria-label="Accept the edit" look="primary" shortcut="Mod+Enter" onClick={submit}>
-              Accept
-            </Button>
+            {outdated ? (
+              <Button look="primary" shortcut="Enter" onClick={submit}>
+                Ask again
+              </Button>
+            ) : (
+              <Button aria-label="Accept the edit" look="primary" shortcut="Mod+Enter" onClick={submit}>
+                Accept
+              </Button>
+            )}
           </>
         ) : (
           <Button look="primary" shortcut="Enter" disabled={!draft.trim()} onClick={submit}>

@@ -3,7 +3,7 @@ import { type EditorState, type Range, StateEffect, StateField } from "@codemirr
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import type { InlineRound } from "../../../api";
 import { wordMarks } from "../../review/marks";
-import { lineChanges } from "../changes";
+import { lineChanges, mergeLines } from "../changes";
 import { otherLines, ownLines } from "../diffMarks";
 
 export interface Inline {
@@ -15,6 +15,8 @@ export interface Inline {
   host: HTMLElement;
   /** The last one's proposal is on show. */
   rounds: InlineRound[];
+  /** The lines as they were when the rounds were asked for. */
+  original?: string;
   /** Set while a model writes. */
   call?: { id: number; reply: string; note?: string };
   error?: string;
@@ -36,6 +38,20 @@ class Host extends WidgetType {
   }
 }
 
+/**
+ * What accepting would make of the lines: the last proposal, with all that has been typed or patched in them since.
+ * There is none if both changed the same lines.
+ */
+export function proposalOf(state: EditorState): string | undefined {
+  const inline = state.field(inlineField);
+  const proposal = inline?.rounds.at(-1)?.proposal;
+  if (!inline || proposal === undefined) return undefined;
+  const { from, to, original = "" } = inline;
+  const now = state.sliceDoc(from, to);
+  if (now === original || now === proposal) return proposal;
+  return mergeLines(original.split("\n"), now.split("\n"), proposal ? proposal.split("\n") : [])?.join("\n");
+}
+
 /** The code of a reply that is still arriving. */
 function codeSoFar(reply: string): string[] {
   const lines = reply.trimEnd().split("\n");
@@ -47,12 +63,12 @@ function decorate(state: EditorState): DecorationSet {
   const inline = state.field(inlineField);
   if (!inline) return Decoration.none;
   const { doc } = state;
-  const { from, to, host, rounds, call, path } = inline;
+  const { from, to, host, call, path } = inline;
   const [start, end] = [doc.lineAt(from).number - 1, doc.lineAt(to).number];
   const ranges: Range<Decoration>[] = [
     Decoration.widget({ widget: new Host(host), block: true, side: -2 }).range(from),
   ];
-  const proposal = rounds.at(-1)?.proposal;
+  const proposal = proposalOf(state);
   if (call || proposal === undefined) {
     ranges.push(...ownLines(doc, start, end, "target"));
     if (call) ranges.push(otherLines(doc, end, { side: "added", lines: codeSoFar(call.reply) }));

@@ -7,7 +7,7 @@ import { onEvent } from "../../../state/feed";
 import { showError } from "../../../state/overlays";
 import { edits } from "../changes";
 import { element } from "../diffMarks";
-import { type Inline, inlineDecorations, inlineField, setInline } from "./field";
+import { type Inline, inlineDecorations, inlineField, proposalOf, setInline } from "./field";
 
 /** More than the engine sends of the text on each side. */
 const maxAround = 30_000;
@@ -35,10 +35,15 @@ export function startInlineEdit(view: EditorView, path: string) {
   view.requestMeasure({ read: () => undefined, write: () => host.querySelector("textarea")?.focus() });
 }
 
-export async function submitInlineEdit(view: EditorView, path: string, instruction: string) {
+export async function submitInlineEdit(view: EditorView, path: string, typed: string) {
   const inline = view.state.field(inlineField);
   if (!inline || inline.call) return;
-  const { from, to, rounds } = inline;
+  const { from, to } = inline;
+  const { doc } = view.state;
+  const lines = doc.sliceString(from, to);
+  // A revision of an earlier proposal would revert what has changed since, so the model then starts again.
+  const [rounds, outdated] = lines === inline.original ? [inline.rounds, []] : [[], inline.rounds];
+  const instruction = [...outdated.map((round) => round.instruction), typed].join("\n").trim();
   const id = ++lastId;
   const whileCurrent = (change: Partial<Inline>) =>
     view.state.field(inlineField)?.call?.id === id && amend(view, change);
@@ -62,19 +67,18 @@ export async function submitInlineEdit(view: EditorView, path: string, instructi
     }),
   ];
   amend(view, { call: { id, reply }, error: undefined });
-  const { doc } = view.state;
   try {
     const proposal = await api.inlineEdit({
       id,
       chat: useChats.getState().active,
       path,
       before: doc.sliceString(Math.max(0, from - maxAround), from),
-      lines: doc.sliceString(from, to),
+      lines,
       after: doc.sliceString(Math.min(to + 1, doc.length), Math.min(to + maxAround, doc.length)),
       instruction,
       earlier: rounds,
     });
-    whileCurrent({ call: undefined, rounds: [...rounds, { instruction, proposal }] });
+    whileCurrent({ call: undefined, original: lines, rounds: [...rounds, { instruction, proposal }] });
   } catch (error) {
     whileCurrent({ call: undefined, error: explain(error) });
   }
@@ -101,7 +105,7 @@ export function rejectInlineEdit(view: EditorView): boolean {
 export function acceptInlineEdit(view: EditorView): boolean {
   const { doc, readOnly } = view.state;
   const inline = view.state.field(inlineField);
-  const proposal = inline?.rounds.at(-1)?.proposal;
+  const proposal = proposalOf(view.state);
   if (!inline || inline.call || proposal === undefined || readOnly) return false;
   const { from, to } = inline;
   const changes = proposal
