@@ -35,7 +35,7 @@ func (w *Workspace) PatchUnsaved(patch event.UnsavedPatch) (bool, error) {
 	if patch.Version != "" {
 		unsaved = nil
 		if file, err := w.Document(patch.Path); err == nil && file.Version == patch.Version {
-			unsaved = &event.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer}
+			unsaved = &event.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer, Encoding: file.Encoding, Ending: file.Ending}
 		}
 	}
 	if err != nil || unsaved == nil || !buffer.Patch(unsaved, patch) {

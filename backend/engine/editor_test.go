@@ -87,6 +87,22 @@ func TestUnsavedTextIsKeptAndTheAgentHearsOfIt(t *testing.T) {
 	}
 }
 
+func TestUnsavedTextOfADeletedFileKeepsItsEncodingAndEnding(t *testing.T) {
+	r := newRig(t, event.ApproveAll)
+	r.write("a.txt", "caf\xe9\r\n")
+	file, err := r.Document("a.txt")
+	r.must(err)
+	_, err = r.PatchUnsaved(event.UnsavedPatch{Path: "a.txt", Version: file.Version, Length: 5, Head: 5, Text: "thé\n"})
+	r.must(err)
+	r.must(os.Remove(filepath.Join(r.dir, "a.txt")))
+	kept, err := r.openAgain(Options{}).Unsaved("a.txt")
+	r.must(err)
+	_, err = r.Save(t.Context(), event.Saving{Path: "a.txt", Text: kept.Text, Encoding: kept.Encoding, Ending: kept.Ending})
+	if got := r.content("a.txt"); err != nil || got != "caf\xe9\r\nth\xe9\r\n" {
+		t.Errorf("saved %q, %v", got, err)
+	}
+}
+
 func TestInlineEdit(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	r.write("AGENTS.md", "Always shout.")

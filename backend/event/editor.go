@@ -71,6 +71,9 @@ type Unsaved struct {
 	Text string `json:"text"`
 	// Writer names the editor that stores it. Two windows may have the same file open.
 	Writer string `json:"writer,omitempty"`
+	// Encoding and Ending are the Document's, for a save after the file has gone.
+	Encoding string `json:"encoding,omitempty"`
+	Ending   string `json:"ending,omitempty"`
 }
 
 // UnsavedPatch puts Text in the place of all but the Head and the Tail of an Unsaved's text.

@@ -107,7 +107,10 @@ var chatMigrations = []string{`
 		provider TEXT NOT NULL,
 		model    TEXT NOT NULL,
 		effort   TEXT NOT NULL
-	) STRICT`,
+	) STRICT`, `
+	-- How to save unsaved text whose file has gone.
+	ALTER TABLE unsaved ADD COLUMN encoding TEXT NOT NULL DEFAULT '';
+	ALTER TABLE unsaved ADD COLUMN ending TEXT NOT NULL DEFAULT ''`,
 }
 
 // Chats holds a workspace's chats.

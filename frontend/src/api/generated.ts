@@ -138,6 +138,8 @@ export interface Unsaved {
   base: string;
   text: string;
   writer?: string;
+  encoding?: string;
+  ending?: string;
 }
 
 export interface UnsavedPatch {

@@ -78,8 +78,9 @@ export class StoredCopy implements Holder {
     const { path, base, view, status } = this.buffer;
     const { writer, head, tail, last } = this;
     const { doc } = view.state;
-    const { version, encoding } = status.getState().document;
-    const whole = () => api.keepUnsaved({ path, writer, base: base.toString(), text: doc.toString() });
+    const { version, encoding, ending } = status.getState().document;
+    const whole = () =>
+      api.keepUnsaved({ path, writer, base: base.toString(), text: doc.toString(), encoding, ending });
     // A legacy file may not read as the same text twice, so the engine cannot start from it.
     if (base !== last?.base || head === Infinity || !(this.exists || encoding?.startsWith("UTF"))) return whole;
     const text = doc.sliceString(head, doc.length - tail);
