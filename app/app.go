@@ -64,10 +64,8 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		OnStartup:        w.started,
 		OnBeforeClose:    func(context.Context) bool { return !w.mayQuit() },
 		OnShutdown:       w.shutDown,
-		// For copy and paste; the page allows it only on text.
-		EnableDefaultContextMenu: true,
-		Linux:                    &linux.Options{Icon: icon, ProgramName: "bottega", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:                      &mac.Options{About: &mac.AboutInfo{Title: "Bottega " + engine.Version, Icon: icon}, OnFileOpen: w.handedOver},
+		Linux:            &linux.Options{Icon: icon, ProgramName: "bottega", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:              &mac.Options{About: &mac.AboutInfo{Title: "Bottega " + engine.Version, Icon: icon}, OnFileOpen: w.handedOver},
 	})
 }
 

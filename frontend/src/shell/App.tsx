@@ -4,6 +4,7 @@ import { noteFirstRender } from "../state/opening";
 import { useSession } from "../state/session";
 import { Boundary } from "../ui/Boundary";
 import { lazy } from "../ui/lazy";
+import { ContextMenu } from "./ContextMenu";
 import { Overlays } from "./Overlays";
 import { Toasts } from "./Toasts";
 import { Workbench } from "./Workbench";
@@ -19,6 +20,7 @@ export function App() {
       <Boundary>{hasFolder ? <Workbench /> : started && <Welcome />}</Boundary>
       {!hasFolder && <Toasts />}
       <Overlays />
+      <ContextMenu />
     </div>
   );
 }

@@ -37,6 +37,7 @@ function Question() {
         </pre>
       )}
       <div className="dialog-actions">
+        {question.other && <Button onClick={() => question.answer("other")}>{question.other}</Button>}
         <Button data-autofocus onClick={() => question.answer(false)}>
           Cancel
         </Button>

@@ -11,15 +11,16 @@ import { splitPath } from "../ui/format";
 import { shortcutLabel } from "../ui/keys";
 import { Picker } from "../ui/Picker";
 import { commands, runCommand } from "./commands";
+import { parseFileQuery } from "./fileQuery";
 import { fuzzyFilter } from "./fuzzy";
 
 /** Finds a file by a few of its letters, with an optional :line:column, or after ">" a command. */
 export default function Palette({ start }: { start: string }) {
   const [query, setQuery] = useState(start);
   const wantsCommand = query.startsWith(">");
-  const [, name = "", line, column] = /^(.*?)(?::(\d*))?(?::(\d*))?$/.exec(query) ?? [];
+  const { name, line, column = 1 } = parseFileQuery(query);
   const active = useTabs((tabs) => tabs.active);
-  const wanted = name === "" && line !== undefined && active ? active : name;
+  const wanted = name === "" && query.includes(":") && active ? active : name;
   const found = useMatches(wantsCommand ? undefined : wanted);
 
   async function open(chosen: FileMatch) {
@@ -27,8 +28,8 @@ export default function Palette({ start }: { start: string }) {
     // Enter may come before the list for the last letters does.
     const [file] = found.query === wanted ? [chosen] : await api.matchFiles(wanted, recentFiles());
     if (!file) throw new Error(`no file matches ${wanted}`);
-    if (line && column) openAt(file.path, Number(line), Number(column));
-    else openFile(file.path, Number(line));
+    if (line) openAt(file.path, line, column);
+    else openFile(file.path);
     focusOn("editor");
   }
 

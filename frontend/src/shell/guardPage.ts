@@ -30,11 +30,4 @@ export function guardPage() {
   document.addEventListener("auxclick", openOutside);
   document.addEventListener("dragover", (drag) => drag.preventDefault());
   document.addEventListener("drop", (drop) => drop.preventDefault());
-  // The native menu is good for text; elsewhere it offers Back, Reload and Open Link.
-  document.addEventListener("contextmenu", (click) => {
-    const target = click.target instanceof Element ? click.target : undefined;
-    const onText =
-      target?.closest("input, textarea, .cm-line") || (String(getSelection()) && target?.closest(".selectable"));
-    if (!onText || target?.closest("a")) click.preventDefault();
-  });
 }

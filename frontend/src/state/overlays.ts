@@ -16,7 +16,11 @@ export interface Question {
   text: string;
   items?: string[];
   confirm: string;
+  /** A third button, for `choose`. */
+  other?: string;
 }
+
+type Answer = boolean | "other";
 
 type DialogName = "settings" | "files" | "commands" | "history" | "rename" | "branches";
 
@@ -24,7 +28,7 @@ export type SettingsPage = "models" | "rules" | "approvals" | "mcp" | "web" | "i
 
 interface Overlays {
   toasts: Toast[];
-  question?: Question & { answer: (yes: boolean) => void };
+  question?: Question & { answer: (given: Answer) => void };
   dialog?: DialogName;
   settingsPage?: SettingsPage;
 }
@@ -65,12 +69,14 @@ export function showError(error: unknown) {
   toast({ text: explain(error), isError: true });
 }
 
-export function ask(question: Question): Promise<boolean> {
+export const ask = (question: Question) => choose(question).then((given) => given === true);
+
+export function choose(question: Question): Promise<Answer> {
   useOverlays.getState().question?.answer(false);
   return new Promise((resolve) => {
-    const answer = (yes: boolean) => {
+    const answer = (given: Answer) => {
       useOverlays.setState({ question: undefined });
-      resolve(yes);
+      resolve(given);
     };
     useOverlays.setState({ question: { ...question, answer } });
   });

@@ -15,7 +15,7 @@ const pauseMs = 300;
 interface Saved {
   version: number;
   layout: Layout;
-  tabs: { files: string[]; active: string | null; wrap?: boolean };
+  tabs: { files: string[]; active: string | null; wrap?: boolean; moves?: [string, string][] };
   chats: { active: string; fresh: string };
   drafts: { texts: Record<string, string>; uploads: Record<string, Upload[]>; comments: Comment[] };
   expanded: string[];
@@ -23,12 +23,12 @@ interface Saved {
 }
 
 function current(): string {
-  const { files, active, wrap } = useTabs.getState();
+  const { files, active, wrap, moves } = useTabs.getState();
   const chats = useChats.getState();
   const saved: Saved = {
     version,
     layout: useLayout.getState(),
-    tabs: { files, active, wrap },
+    tabs: { files, active, wrap, moves },
     chats: { active: chats.active, fresh: chats.fresh },
     drafts: useDrafts.getState(),
     expanded: useTree.getState().expanded,

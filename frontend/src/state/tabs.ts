@@ -7,6 +7,8 @@ export interface LineRange {
   end: number;
   /** Where the selection starts in the first line and ends in the last, from 1. Without them it is whole lines. */
   columns?: [start: number, end: number];
+  /** It counts the saved file's lines, which unsaved edits may have moved. */
+  onDisk?: boolean;
 }
 
 interface Tabs {
@@ -28,6 +30,8 @@ interface Tabs {
   /** By file, where the user has chosen between its source and its preview. */
   previews: Record<string, boolean>;
   wrap: boolean;
+  /** Files and folders that have moved and whose old path is still free, the latest last. */
+  moves: [from: string, to: string][];
 }
 
 export const useTabs = create<Tabs>(() => ({
@@ -37,6 +41,7 @@ export const useTabs = create<Tabs>(() => ({
   closing: [],
   previews: {},
   wrap: false,
+  moves: [],
 }));
 
 const maxRecent = 10;
@@ -64,19 +69,19 @@ export function editorState(): Editor {
   };
 }
 
-/** With one line the cursor goes to its start, so that typing replaces nothing. With two they are selected. */
+/** The lines are the saved file's. With one the cursor goes to its start, so that typing replaces nothing. Two are selected. */
 export function openFile(path: string, start?: number, end?: number) {
   useTabs.setState(({ files }) => ({
     files: files.includes(path) ? files : [...files, path],
     active: path,
-    reveal: start ? { start, end: end || start, columns: end ? undefined : [1, 1] } : undefined,
+    reveal: start ? { start, end: end || start, columns: end ? undefined : [1, 1], onDisk: true } : undefined,
   }));
 }
 
 /** Opens a file with the cursor at a column of a line, or with some columns selected. */
-export function openAt(path: string, line: number, column: number, endColumn = column) {
+export function openAt(path: string, line: number, column: number, endColumn = column, onDisk = false) {
   openFile(path);
-  useTabs.setState({ reveal: { start: line, end: line, columns: [column, endColumn] } });
+  useTabs.setState({ reveal: { start: line, end: line, columns: [column, endColumn], onDisk } });
 }
 
 const without = (paths: string[], path: string) => paths.filter((other) => other !== path);
@@ -103,6 +108,14 @@ export function markUnsaved(path: string, isUnsaved: boolean) {
   if (unsaved.includes(path) === isUnsaved) return;
   if (closing.includes(path)) dropTab(path);
   else useTabs.setState({ unsaved: isUnsaved ? [...unsaved, path] : without(unsaved, path) });
+}
+
+/** Opens closed tabs again, each where it was among some earlier tabs. */
+export function reopenTabs(paths: string[], earlier: Pick<Tabs, "files" | "active">) {
+  const files = [...useTabs.getState().files];
+  for (const path of paths) if (!files.includes(path)) files.splice(earlier.files.indexOf(path), 0, path);
+  useTabs.setState({ files });
+  if (earlier.active && paths.includes(earlier.active)) openFile(earlier.active);
 }
 
 export function editFile(path: string | undefined) {
@@ -159,15 +172,21 @@ export function onTabMove(listener: MoveListener) {
   moveListeners.add(listener);
 }
 
-/** Keeps tabs on a file, or on a folder's files, that the user has moved. */
+/** Where a path is after a file, or a folder above it, has moved. */
+export function afterMove(path: string, from: string, to: string): string {
+  return path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
+}
+
+/** Keeps open and closed tabs on a file, or on a folder's files, that has moved. */
 export function followMove(from: string, to: string) {
   const { files, active, unsaved } = useTabs.getState();
   const moved = (path: string) => {
-    const target = path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
+    const target = afterMove(path, from, to);
     // Neither unsaved text may replace the other.
     return unsaved.includes(path) && unsaved.includes(target) ? path : target;
   };
   for (const path of files) if (moved(path) !== path) for (const listener of moveListeners) listener(path, moved(path));
+  recent = [...new Set(recent.map((path) => afterMove(path, from, to)))];
   useTabs.setState({
     files: [...new Set(files.map(moved))],
     active: active && moved(active),

@@ -30,7 +30,7 @@ export interface Opening {
   owner: HTMLElement | null;
 }
 
-const OpenMenu = lazyPopup(() => import("./OpenMenu"));
+export const OpenMenu = lazyPopup(() => import("./OpenMenu"));
 
 function useOpening(menu: Menu): [ReactNode, (opening: Opening) => void] {
   const [opening, setOpening] = useState<Opening>();
@@ -54,12 +54,19 @@ export function useDropMenu(menu: Menu): [ComponentProps<"button">, ReactNode] {
   return [button, shown];
 }
 
+type Click = Pick<MouseEvent, "clientX" | "clientY" | "button">;
+
+/** Where a right click, or the menu key, opens a menu. */
+export function openingAt(click: Click, owner: HTMLElement | null): Opening {
+  return { at: new DOMRect(click.clientX, click.clientY), byKey: click.button !== 2, owner };
+}
+
 /** Gives the handler of a right click, and the menu while it is open. */
 export function useContextMenu(menu: Menu, owner: () => HTMLElement | null): [(click: MouseEvent) => void, ReactNode] {
   const [shown, open] = useOpening({ side: "right", ...menu });
   const onContextMenu = (click: MouseEvent) => {
     click.preventDefault();
-    open({ at: new DOMRect(click.clientX, click.clientY), byKey: click.button !== 2, owner: owner() });
+    open(openingAt(click, owner()));
   };
   return [onContextMenu, shown];
 }

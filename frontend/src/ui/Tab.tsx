@@ -6,13 +6,15 @@ import { IconButton } from "./Button";
 interface Props {
   selected: boolean;
   title?: string;
+  /** The file that it shows, for its context menu. */
+  file?: string;
   onSelect: () => void;
   close?: { label: string; run: () => void };
   children: ReactNode;
 }
 
 /** One of a row of tabs, inside an element of class "tabs". */
-export function Tab({ selected, title, onSelect, close, children }: Props) {
+export function Tab({ selected, title, file, onSelect, close, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const row = frame.current?.parentElement;
@@ -23,7 +25,7 @@ export function Tab({ selected, title, onSelect, close, children }: Props) {
     return () => sizes.disconnect();
   }, [selected]);
   return (
-    <div ref={frame} className={`tab ${selected ? "selected" : ""}`}>
+    <div ref={frame} data-tab-file={file} className={`tab ${selected ? "selected" : ""}`}>
       <button
         type="button"
         title={title}

@@ -1,6 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "../../api";
+import { currentPath } from "../../state/moves";
 import { showError } from "../../state/overlays";
 import { openFile } from "../../state/tabs";
 import { IconButton } from "../../ui/Button";
@@ -17,7 +18,11 @@ export function CodeBlock({ label, text }: { label: string; text: string }) {
     <div className="code-block">
       <div className="row">
         {path ? (
-          <button type="button" className="file-link clip" onClick={() => openFile(path, Number(start), Number(end))}>
+          <button
+            type="button"
+            className="file-link clip"
+            onClick={() => openFile(currentPath(path), Number(start), Number(end))}
+          >
             {path} <span className="dim">{start === end ? start : `${start}–${end}`}</span>
           </button>
         ) : (

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { FileLink, Item, ToolCall } from "../../api";
+import { useCurrentPath } from "../../state/moves";
 import { openFile } from "../../state/tabs";
 import { Spinner } from "../../ui/Status";
 import { summarise } from "./blocks";
@@ -47,7 +48,8 @@ function Look({ call: { name, view, error } }: { call: ToolCall }) {
   );
 }
 
-function FileButton({ file: { path, line }, withLine }: { file: FileLink; withLine?: boolean }) {
+function FileButton({ file: { path: named, line }, withLine }: { file: FileLink; withLine?: boolean }) {
+  const path = useCurrentPath(named);
   return (
     <button type="button" className="file-link mono clip" title={path} onClick={() => openFile(path, line)}>
       {withLine ? `${path}:${line}` : path}

@@ -1,6 +1,7 @@
 import { ArrowRightLeft, Check, CircleAlert, FileMinus, FilePen, FilePlus, Keyboard, Wrench } from "lucide-react";
 import { useState } from "react";
 import type { FileLink, ToolCall } from "../../api";
+import { useCurrentPath } from "../../state/moves";
 import { revealInReview, useReview } from "../../state/review";
 import { openFile } from "../../state/tabs";
 import { Button } from "../../ui/Button";
@@ -132,7 +133,9 @@ function ChangedFiles({ files = [] }: { files?: FileLink[] }) {
 
 const fileIcons = { added: FilePlus, modified: FilePen, deleted: FileMinus };
 
-function ChangedFile({ file: { path, line, status = "modified", added, removed } }: { file: FileLink }) {
+function ChangedFile({ file: { path: named, line, status = "modified", added, removed } }: { file: FileLink }) {
+  const moved = useCurrentPath(named);
+  const path = status === "deleted" ? named : moved;
   const pending = useReview((review) => review.pending?.files?.some((file) => file.path === path));
   const Icon = fileIcons[status];
   const gone = !pending && status === "deleted";

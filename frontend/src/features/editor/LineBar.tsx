@@ -4,7 +4,8 @@ import { focusOnMount } from "../../ui/focus";
 import type { Buffer } from "./buffer";
 import { reveal } from "./place";
 
-export function LineBar({ buffer: { view, status } }: { buffer: Buffer }) {
+export function LineBar({ buffer }: { buffer: Buffer }) {
+  const { view, status } = buffer;
   const [text, setText] = useState("");
   const [, line, column = "1"] = /^\s*(\d+)(?:[:,]\s*(\d+)?)?\s*$/.exec(text) ?? [];
   const close = () => {
@@ -27,7 +28,8 @@ export function LineBar({ buffer: { view, status } }: { buffer: Buffer }) {
           const goes = press.key === "Enter" && line;
           if (!(goes || press.key === "Escape")) return;
           press.preventDefault();
-          if (goes) reveal(view, { start: Number(line), end: Number(line), columns: [Number(column), Number(column)] });
+          if (goes)
+            reveal(buffer, { start: Number(line), end: Number(line), columns: [Number(column), Number(column)] });
           close();
           view.focus();
         }}

@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useStore } from "zustand";
-import { decideFile } from "../../state/decisions";
+import { showError } from "../../state/overlays";
 import { revealInReview, stops, useReview } from "../../state/review";
 import { Button, IconButton } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { actions } from "./actions";
 import type { Buffer } from "./buffer";
+import { decideShown } from "./decide";
 
 /** Lies over the foot of a file that has changes to review. */
 export function PendingBar({ buffer }: { buffer: Buffer }) {
@@ -36,8 +37,8 @@ export function PendingBar({ buffer }: { buffer: Buffer }) {
           />
         </>
       )}
-      <Button onClick={() => decideFile("reject", file)}>Reject file</Button>
-      <Button look="primary" onClick={() => decideFile("accept", file)}>
+      <Button onClick={() => decideShown(buffer, "reject", file).catch(showError)}>Reject file</Button>
+      <Button look="primary" onClick={() => decideShown(buffer, "accept", file).catch(showError)}>
         Accept file
       </Button>
     </section>

@@ -57,7 +57,14 @@ export function TabStrip() {
           const [folder, name] = splitPath(path);
           const close = { label: `Close ${name}`, run: () => closeFile(path) };
           return (
-            <Tab key={path} selected={path === active} title={path} onSelect={() => editFile(path)} close={close}>
+            <Tab
+              key={path}
+              selected={path === active}
+              title={path}
+              file={path}
+              onSelect={() => editFile(path)}
+              close={close}
+            >
               <span className="clip">{name}</span>
               {names.indexOf(name) !== names.lastIndexOf(name) && <span className="dim clip">{folder}</span>}
               {unsaved.includes(path) && <span className="unsaved-mark" role="img" aria-label="Unsaved" />}

@@ -46,9 +46,9 @@ export function TextView({ buffer }: { buffer: Buffer }) {
   );
   useEffect(() => {
     if (!wanted) return;
-    reveal(view, wanted);
+    reveal(buffer, wanted);
     useTabs.setState({ reveal: undefined });
-  }, [view, wanted]);
+  }, [buffer, wanted]);
   useChangeMarks(buffer);
   useFocusRequest("editor", () => view.focus());
   return (

@@ -1,6 +1,8 @@
 // The buffers of the open tabs. Each is made when first needed, and follows the disk until its tab closes.
 import { api, type Document, explain } from "../../api";
 import { coalesce } from "../../state/coalesce";
+import { onEvent } from "../../state/feed";
+import { noteMove } from "../../state/moves";
 import { showError } from "../../state/overlays";
 import { followMove, onTabMove, useTabs } from "../../state/tabs";
 import { onFilesChanged } from "../../state/tree";
@@ -30,7 +32,8 @@ async function load(path: string): Promise<Buffer | undefined> {
   if (!useTabs.getState().files.includes(path) || buffers.has(path)) return buffers.get(path);
   if (stored) {
     // The version fits no file, so the disk is merged in like any later change.
-    const base: Document = { path, kind: "text", size: 0, content: stored.base, version: "restored" };
+    const { base: content, encoding, ending } = stored;
+    const base: Document = { path, kind: "text", size: 0, content, encoding, ending, version: "restored" };
     const isCurrent = typeof found === "object" && found.kind === "text" && found.content === stored.base;
     const buffer = add(new Buffer(path, isCurrent ? found : base, stored.text));
     await refresh(buffer);
@@ -78,6 +81,29 @@ export async function saveFiles(paths: string[]) {
 
 onFilesChanged((touches) => {
   for (const buffer of buffers.values()) if (touches(buffer.path)) refresh(buffer);
+});
+
+/** More changes at once are a checkout or a build, not a rename. */
+const maxRenamePaths = 20;
+
+/** Nothing reports a plain `mv`, but the file's bytes turn up under one new path as the old one goes. */
+async function followRename(buffer: Buffer, others: string[]) {
+  const { path, status } = buffer;
+  await refresh(buffer);
+  const { missing, document } = status.getState();
+  if (!missing || !document.size || !document.version) return;
+  const found = await Promise.all(
+    others.map((other) => api.documentSince(other, document.version ?? "").catch(() => undefined)),
+  );
+  const [same, ...more] = others.filter((_, n) => found[n]?.unchanged);
+  if (same && more.length === 0 && buffer.path === path) noteMove(path, same);
+}
+
+onEvent("files_changed", ({ paths = [] }) => {
+  if (paths.length > maxRenamePaths) return;
+  const others = paths.filter((path) => !buffers.has(path));
+  for (const buffer of buffers.values())
+    if (others.length > 0 && paths.includes(buffer.path)) followRename(buffer, others);
 });
 
 // Files outside the workspace are not watched.

@@ -1,12 +1,15 @@
 // The pending hunks of a file, drawn in its editor.
-import { type EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { FileDiff } from "../../api";
-import { decideFile, type Verdict } from "../../state/decisions";
+import type { Verdict } from "../../state/decisions";
+import { showError } from "../../state/overlays";
 import { splitLines } from "../../ui/format";
 import { wordMarks } from "../review/marks";
+import type { Buffer } from "./buffer";
 import { lineChanges, linesOf, mapLine } from "./changes";
 import { touchesConflict } from "./conflictMarkers";
+import { decideShown } from "./decide";
 import { type Choice, otherLines, ownLines } from "./diffMarks";
 
 /** The place of a hunk in the text. */
@@ -66,7 +69,11 @@ function verdicts(decide: (verdict: Verdict) => void, number: number): Choice[] 
 }
 
 /** Hunks are between the baseline and the disk, so they are moved past any unsaved edits. */
-function layOut(state: EditorState, base: Text, { file, before, hunks = [] }: FileDiff): Shown {
+function layOut(buffer: Buffer, { file, before, hunks = [] }: FileDiff): Shown {
+  const {
+    base,
+    view: { state },
+  } = buffer;
   const { doc } = state;
   const texts = { hint: file.path, before: splitLines(before), after: linesOf(base) };
   const unsaved = doc.eq(base) ? [] : lineChanges(texts.after, linesOf(doc));
@@ -84,7 +91,9 @@ function layOut(state: EditorState, base: Text, { file, before, hunks = [] }: Fi
     );
     const marks = wordMarks(texts, lines);
     // A move is one decision, which the file's own buttons make.
-    const decide = file.moved_from ? undefined : (verdict: Verdict) => decideFile(verdict, file, index);
+    const decide = file.moved_from
+      ? undefined
+      : (verdict: Verdict) => decideShown(buffer, verdict, file, index).catch(showError);
     stops.push({ from, to, decide });
     return [
       otherLines(doc, start, {
@@ -100,9 +109,10 @@ function layOut(state: EditorState, base: Text, { file, before, hunks = [] }: Fi
   return { stops, decorations: Decoration.set(ranges, true) };
 }
 
-/** The diff must lead to base. */
-export function showHunks(view: EditorView, base: Text, diff: FileDiff | undefined) {
-  const shown = diff ? layOut(view.state, base, diff) : nothing;
+/** The diff must lead to the buffer's base. */
+export function showHunks(buffer: Buffer, diff: FileDiff | undefined) {
+  const { view } = buffer;
+  const shown = diff ? layOut(buffer, diff) : nothing;
   if (shown !== view.state.field(pendingHunks)) view.dispatch({ effects: show.of(shown) });
 }
 

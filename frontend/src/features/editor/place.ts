@@ -1,22 +1,28 @@
 // Where the user is in a text.
-import { countColumn, type EditorState } from "@codemirror/state";
+import { ChangeSet, countColumn, type EditorState, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { Cursor } from "../../api";
 import type { LineRange } from "../../state/tabs";
 import { size } from "../../ui/format";
-import type { Status } from "./buffer";
+import type { Buffer, Status } from "./buffer";
+import { edits } from "./changes";
 
-export function reveal(view: EditorView, { start, end, columns }: LineRange) {
-  const { doc } = view.state;
+/** Where a range lies in a text. One that counts the lines on disk is moved past the unsaved edits. */
+export function locate(doc: Text, { start, end, columns, onDisk }: LineRange, disk?: string) {
+  const counted = onDisk && disk !== undefined ? Text.of(disk.split("\n")) : doc;
+  const unsaved = ChangeSet.of(counted === doc ? [] : edits(counted.toString(), doc.toString()), counted.length);
   const at = (number: number, column: number) => {
-    const line = doc.line(Math.max(1, Math.min(number, doc.lines)));
+    const line = counted.line(Math.max(1, Math.min(number, counted.lines)));
     return Math.min(line.from + Math.max(column - 1, 0), line.to);
   };
-  const anchor = at(start, columns?.[0] ?? 1);
-  view.dispatch({
-    selection: { anchor, head: at(end, columns?.[1] ?? Infinity) },
-    effects: EditorView.scrollIntoView(anchor, { y: "center" }),
-  });
+  const anchor = unsaved.mapPos(at(start, columns?.[0] ?? 1), 1);
+  return { anchor, head: Math.max(anchor, unsaved.mapPos(at(end, columns?.[1] ?? Infinity), -1)) };
+}
+
+export function reveal({ view, status, dirty }: Buffer, range: LineRange) {
+  const { conflict, document } = status.getState();
+  const selection = locate(view.state.doc, range, dirty ? (conflict ?? document).content : undefined);
+  view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
 }
 
 export function cursorOf(path: string, state: EditorState, maxSelection = Infinity): Cursor {

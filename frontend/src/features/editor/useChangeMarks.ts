@@ -32,7 +32,7 @@ function followReview(buffer: Buffer): (() => void)[] {
     const diff = file?.kind === "text" ? wholeDiffs.get(file.path) : undefined;
     if (file?.kind === "text") loadWholeDiff(file);
     // Review and the buffer hear of a change apart. Hunks show only while they agree on the disk.
-    showHunks(buffer.view, buffer.base, diff?.after === buffer.status.getState().document.content ? diff : undefined);
+    showHunks(buffer, diff?.after === buffer.status.getState().document.content ? diff : undefined);
   };
   draw();
   return [

@@ -1,8 +1,9 @@
 // What the user does to files from the tree. Nothing is overwritten, and a move or a deletion can be undone.
 import { api, type Deleted } from "../../api";
 import { focusOn } from "../../state/layout";
+import { noteMove } from "../../state/moves";
 import { showError, toast } from "../../state/overlays";
-import { closeFile, editFile, followMove, useTabs } from "../../state/tabs";
+import { closeFile, editFile, reopenTabs, useTabs } from "../../state/tabs";
 import { childOf, followFiles, isWithin, moveExpanded, openFolders, parentOf } from "../../state/tree";
 import { count, splitPath } from "../../ui/format";
 import { moveCursor, type Naming, useExplorer } from "./store";
@@ -28,7 +29,7 @@ async function show(path: string) {
 
 async function move([from, to]: [string, string]): Promise<[string, string]> {
   await api.moveEntry(from, to);
-  followMove(from, to);
+  noteMove(from, to);
   moveExpanded(from, to);
   followFiles([from, to]);
   await show(to);
@@ -70,8 +71,13 @@ export async function paste(dir: string) {
   );
 }
 
+/** By deleted entry, what opens the tabs that closed with it. */
+const reopeners = new Map<Deleted["id"], () => void>();
+
 export async function restore({ id, path }: Deleted) {
   await api.restoreEntry(id);
+  reopeners.get(id)?.();
+  reopeners.delete(id);
   followFiles([path]);
   await show(path);
 }
@@ -80,8 +86,12 @@ export async function remove(paths: string[]) {
   const deleted = await each(paths, (path) => api.deleteEntry(path));
   if (deleted.length === 0) return;
   const gone = deleted.map(({ path }) => path);
-  const { files, unsaved } = useTabs.getState();
-  closeFile(...files.filter((file) => !unsaved.includes(file) && gone.some((path) => isWithin(path, file))));
+  const tabs = useTabs.getState();
+  for (const { id, path } of deleted) {
+    const closed = tabs.files.filter((file) => !tabs.unsaved.includes(file) && isWithin(path, file));
+    closeFile(...closed);
+    reopeners.set(id, () => reopenTabs(closed, tabs));
+  }
   followFiles(gone);
   useExplorer.setState({ picked: [] });
   toast({ text: `Deleted ${describe(gone)}.`, action: undo(deleted, restore) });

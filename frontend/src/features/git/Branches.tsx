@@ -11,9 +11,8 @@ import { age } from "../../ui/format";
 import { Picker } from "../../ui/Picker";
 import { Spinner } from "../../ui/Status";
 import { type Failure, failureOf } from "./actions";
+import { branchChoices } from "./branchChoices";
 import { GitFailure } from "./GitFailure";
-
-const maxShown = 100;
 
 export default function Branches() {
   const [query, setQuery] = useState("");
@@ -50,9 +49,6 @@ export default function Branches() {
     );
   }
   const all = typeof branches === "string" ? undefined : branches;
-  const typed = query.trim().replace(/\s+/g, "-");
-  const exact = all?.filter(({ name }) => name === typed) ?? [];
-  const partial = all?.filter(({ name }) => name !== typed && name.toLowerCase().includes(typed.toLowerCase())) ?? [];
   return (
     <Picker
       title="Switch to a branch, or type a new name"
@@ -61,24 +57,32 @@ export default function Branches() {
       onQuery={setQuery}
       onClose={closeDialog}
     >
-      {[...exact, ...partial].slice(0, maxShown).map((branch) => {
-        const Icon = branch.current ? Check : branch.remote ? Cloud : BranchIcon;
-        const choose = branch.current ? closeDialog : () => run(api.gitSwitch(branch));
-        const id = `${branch.remote ? "remote" : "local"} ${branch.name}`;
-        return (
-          <Command.Item key={id} value={id} title={branch.name} className="list-row" onSelect={choose}>
-            <Icon className="dim" />
-            <span className="grow clip">{branch.name}</span>
-            <span className="dim">{branch.current ? "current" : age(branch.time_ms)}</span>
-          </Command.Item>
-        );
-      })}
-      {all && typed && exact.length === 0 && (
-        <Command.Item value="create" className="list-row" onSelect={() => run(api.gitCreateBranch(typed))}>
-          <Plus className="dim" />
-          <span className="clip">Create branch {typed}</span>
-        </Command.Item>
-      )}
+      {all &&
+        branchChoices(all, query).map((branch) => {
+          if (typeof branch === "string") {
+            return (
+              <Command.Item
+                key="create"
+                value="create"
+                className="list-row"
+                onSelect={() => run(api.gitCreateBranch(branch))}
+              >
+                <Plus className="dim" />
+                <span className="clip">Create branch {branch}</span>
+              </Command.Item>
+            );
+          }
+          const Icon = branch.current ? Check : branch.remote ? Cloud : BranchIcon;
+          const choose = branch.current ? closeDialog : () => run(api.gitSwitch(branch));
+          const id = `${branch.remote ? "remote" : "local"} ${branch.name}`;
+          return (
+            <Command.Item key={id} value={id} title={branch.name} className="list-row" onSelect={choose}>
+              <Icon className="dim" />
+              <span className="grow clip">{branch.name}</span>
+              <span className="dim">{branch.current ? "current" : age(branch.time_ms)}</span>
+            </Command.Item>
+          );
+        })}
     </Picker>
   );
 }

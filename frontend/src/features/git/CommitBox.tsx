@@ -1,28 +1,25 @@
 import { Sparkles } from "lucide-react";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useRef } from "react";
 import { api, type GitStatus } from "../../api";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
+import { useTabs } from "../../state/tabs";
 import { Button, IconButton } from "../../ui/Button";
 import { isShortcut, shortcutLabel } from "../../ui/keys";
 import { Notice, Spinner } from "../../ui/Status";
 import { TextArea } from "../../ui/TextArea";
-import { commit, draftMessage, setAmend, setCommitMessage, useCommitMessage, useGitWork } from "./actions";
+import { commit, draftMessage, setAmend, useGitWork } from "./actions";
+import { setCommitMessage, useCommitMessage, useOffer } from "./message";
 
 export function CommitBox({ status }: { status: GitStatus }) {
   const message = useCommitMessage();
-  const { busy, amend } = useGitWork();
+  const { busy } = useGitWork();
+  const { amend } = useOffer();
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusRequest("git", () => box.current?.focus());
-  // A merge's own message is offered for as long as the merge lasts.
-  const swap = useEffectEvent((from: string, to: string) => message === from && setCommitMessage(to));
-  const proposed = useRef("");
-  useEffect(() => {
-    swap(proposed.current, status.message ?? "");
-    proposed.current = status.message ?? "";
-  }, [status.message]);
 
-  const hasChanges = status.staged.total + status.unstaged.total > 0;
+  const hasUnsaved = useTabs(({ unsaved }) => unsaved.length > 0);
+  const hasChanges = status.staged.total + status.unstaged.total > 0 || hasUnsaved;
   const mayCommit = message.trim() !== "" && status.conflicts.total === 0 && (hasChanges || amend || status.operation);
   const warning = warningFor(status, amend);
   return (

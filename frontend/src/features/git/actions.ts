@@ -2,14 +2,13 @@
 import { create } from "zustand";
 import { api, explain, type Target } from "../../api";
 import { useChats } from "../../state/chats";
-import { setDraft, useDrafts } from "../../state/drafts";
 import { refreshGit, useGit } from "../../state/git";
 import { focusOn, useLayout } from "../../state/layout";
-import { ask, dismissToast, toast } from "../../state/overlays";
+import { ask, choose, dismissToast, toast } from "../../state/overlays";
+import { isWithin, root } from "../../state/tree";
 import { count } from "../../ui/format";
-
-/** The commit message is kept among the chats' drafts, and so survives a restart. */
-const messageKey = "commit";
+import { saveFirst } from "../editor/saveFirst";
+import { commitMessage, offerMessage, setCommitMessage, useOffer } from "./message";
 
 export interface Failure {
   summary: string;
@@ -19,15 +18,10 @@ export interface Failure {
 
 interface GitWork {
   busy?: "commit" | "draft";
-  amend: boolean;
   failure?: Failure;
 }
 
-export const useGitWork = create<GitWork>(() => ({ amend: false }));
-
-export const useCommitMessage = () => useDrafts(({ texts }) => texts[messageKey] ?? "");
-export const setCommitMessage = (text: string) => setDraft(messageKey, text);
-const commitMessage = () => useDrafts.getState().texts[messageKey] ?? "";
+export const useGitWork = create<GitWork>(() => ({}));
 
 export function failureOf(error: unknown): Failure {
   const [first, ...rest] = (error instanceof Error ? error.message : String(error)).split("\n");
@@ -61,9 +55,20 @@ let discardToast = 0;
 
 export type Verb = "stage" | "unstage" | "discard" | "resolve";
 
+const inFolder = (path: string) => isWithin(root, path);
+
+/** A hunk is staged as its diff shows it, so only whole files need saving. */
+function saveTargets(targets: Target[], confirm: string, other?: string) {
+  const concerns = (path: string) => targets.some((target) => target.path === path && !target.hunk);
+  const text = "Git sees only what is saved, and these files have unsaved edits.";
+  return saveFirst(targets.length > 0 ? concerns : inFolder, { text, confirm, other });
+}
+
 /** With no targets, each but resolve applies to its whole area. */
 export const verbs: Record<Verb, (targets: Target[]) => Promise<void>> = {
-  stage: (targets) => api.gitStage(targets),
+  async stage(targets) {
+    if (await saveTargets(targets, "Save and stage", "Stage without saving")) await api.gitStage(targets);
+  },
   unstage: (targets) => api.gitUnstage(targets),
   async discard(targets) {
     const question = {
@@ -80,6 +85,7 @@ export const verbs: Record<Verb, (targets: Target[]) => Promise<void>> = {
     discardToast = toast({ text: `Discarded ${what}.`, action: { label: "Undo", run: undoDiscard } });
   },
   async resolve(targets) {
+    if (!(await saveTargets(targets, "Save and mark resolved"))) return;
     for (const { path } of targets) {
       const question = {
         title: "It still has conflict markers",
@@ -112,22 +118,43 @@ function whileBusy(busy: GitWork["busy"], work: () => Promise<unknown>) {
 }
 
 /** Offers to stage everything when nothing is staged, and reports whether to go on. */
-async function hasStaged(confirm: string): Promise<boolean> {
+async function hasStaged(next: "commit" | "draft"): Promise<boolean> {
+  if (useGit.getState().status?.staged.total) return true;
+  const saved = await saveTargets([], "Save", "Don't save");
+  if (!saved) return false;
+  if (saved.length > 0) await refreshGit();
   const { status } = useGit.getState();
-  if (!status || status.staged.total > 0 || status.unstaged.total === 0) return true;
-  const text = `Stage the changes to ${count(status.unstaged.total, "file")}?`;
-  if (!(await ask({ title: "Nothing is staged", text, confirm }))) return false;
-  await api.gitStage([]);
-  return true;
+  if (!status?.unstaged.total) return true;
+  const answer = await choose({
+    title: "Nothing is staged",
+    text: `Stage the changes to ${count(status.unstaged.total, "file")}?`,
+    confirm: `Stage all and ${next}`,
+    // A merge that keeps only this branch's side has nothing to stage.
+    other: status.operation && next === "commit" ? "Commit without them" : undefined,
+  });
+  if (answer === true) await api.gitStage([]);
+  return answer !== false;
+}
+
+/** Offers to add the unsaved edits of staged files, and reports whether to go on. */
+async function hasStagedEdits(): Promise<boolean> {
+  const staged = new Set(useGit.getState().status?.staged.files?.map(({ path }) => path));
+  const saved = await saveFirst((path) => staged.has(path), {
+    text: "These staged files have unsaved edits. To commit those too, the files are saved and staged in full.",
+    confirm: "Save, stage and commit",
+    other: "Commit without them",
+  });
+  if (saved?.length) await api.gitStage(saved.map((path) => ({ path })));
+  return saved !== undefined;
 }
 
 async function commitStaged() {
-  const [message, { amend }] = [commitMessage(), useGitWork.getState()];
+  const [message, { amend }] = [commitMessage(), useOffer.getState()];
   if (!message.trim()) throw new Error("write a commit message first");
-  if (!amend && !useGit.getState().status?.operation && !(await hasStaged("Stage all and commit"))) return;
+  if (!(await hasStagedEdits()) || !(amend || (await hasStaged("commit")))) return;
   await api.gitCommit(message, amend);
   if (commitMessage() === message) setCommitMessage("");
-  useGitWork.setState({ amend: false });
+  useOffer.setState({ amend: false });
 }
 
 export const commit = () => whileBusy("commit", () => withGit(commitStaged));
@@ -136,7 +163,7 @@ export function draftMessage() {
   focusOn("git");
   whileBusy("draft", async () => {
     const before = commitMessage();
-    if (!(await withGit(() => hasStaged("Stage all and draft")))) return;
+    if (!(await withGit(() => hasStaged("draft")))) return;
     const drafted = await api.gitDraft(useChats.getState().active, before);
     const replaced = commitMessage();
     setCommitMessage(drafted);
@@ -151,13 +178,14 @@ export function draftMessage() {
 
 /** An empty box takes the last commit's message, and gives it up again unless it was edited. */
 export function setAmend(amend: boolean) {
-  useGitWork.setState({ amend });
-  withGit(async () => {
+  if (!amend) return offerMessage();
+  useOffer.setState({ amend });
+  return withGit(async () => {
     const [last] = await api.gitLog(1);
     if (!last) {
-      useGitWork.setState({ amend: false });
+      offerMessage();
       throw new Error("there is no commit to amend yet");
     }
-    if (commitMessage() === (amend ? "" : last.message)) setCommitMessage(amend ? last.message : "");
+    if (useOffer.getState().amend) useOffer.setState({ text: last.message });
   });
 }

@@ -1,6 +1,7 @@
 import { api, type Replaced } from "../../api";
 import { ask, showError, toast } from "../../state/overlays";
 import { count } from "../../ui/format";
+import { withReplaced } from "./dismissed";
 import { countHits, type Group, type Row, targetsOf } from "./rows";
 import { isReplacing, search, shownGroups, startSearch, useSearch } from "./store";
 
@@ -22,13 +23,18 @@ export async function undoReplace() {
 /** Set until the results on screen are those after the replacement, since the ones before are stale. */
 let working = false;
 
+const noteReplaced = (groups: Group[]) => useSearch.setState(({ known }) => ({ known: withReplaced(known, groups) }));
+
 async function replace(groups: Group[], shown = useSearch.getState()) {
   if (working || !shown.found) return;
   working = true;
   try {
+    // Before the call, because the watcher may start a search that sees the new text first.
+    noteReplaced(groups);
     const done = await api.replaceText({ ...shown.found.form, replacement: shown.form.replacement }, targetsOf(groups));
     reportRefusals(done);
     const written = new Set(done.paths);
+    noteReplaced(groups.filter(({ path }) => !written.has(path)).map((group) => ({ ...group, hits: [] })));
     const matches = count(countHits(groups.filter(({ path }) => written.has(path))), "match", "matches");
     const action = { label: "Undo", run: () => undoReplace().catch(showError) };
     if (written.size > 0) toast({ text: `Replaced ${matches} in ${count(written.size, "file")}.`, action });

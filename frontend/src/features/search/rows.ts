@@ -53,34 +53,6 @@ export function without(groups: Group[], dismissed: Set<string>): Group[] {
     .filter(({ path, hits }) => hits.length > 0 && !dismissed.has(path));
 }
 
-/** Finds a match again in a file that has changed. */
-function successor(hit: Hit, before: Hit[], after: Hit[]): Hit | undefined {
-  const isTwin = (other: Hit) => other.before === hit.before && other.text === hit.text && other.after === hit.after;
-  const [twins, twinsNow] = [before.filter(isTwin), after.filter(isTwin)];
-  if (twins.length === twinsNow.length) return twinsNow[twins.indexOf(hit)];
-  // A replacement in its own line changes the text on one side of it.
-  const inLine = after.filter(({ line }) => line === hit.line);
-  return inLine.find((other) => other.before === hit.before) ?? inLine.find((other) => other.after === hit.after);
-}
-
-/** Keeps out the matches that were left out, and no others, when edits have moved them. */
-export function followDismissed(dismissed: Set<string>, before: Group[], after: Group[]): Set<string> {
-  if (dismissed.size === 0) return dismissed;
-  const followed = new Set(dismissed);
-  const groups = new Map(after.map((group) => [group.path, group]));
-  for (const { path, hash, hits } of before) {
-    const now = groups.get(path);
-    if (!now || now.hash === hash) continue;
-    const left = hits.filter(({ key }) => dismissed.has(key));
-    for (const { key } of left) followed.delete(key);
-    for (const hit of left) {
-      const moved = successor(hit, hits, now.hits);
-      if (moved) followed.add(moved.key);
-    }
-  }
-  return followed;
-}
-
 export function rowsOf(groups: Group[], collapsed: Set<string>): Row[] {
   return groups.flatMap((group) => {
     const open = !collapsed.has(group.path);

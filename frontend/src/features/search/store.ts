@@ -6,7 +6,8 @@ import { editorState, openAt, openFile } from "../../state/tabs";
 import { root } from "../../state/tree";
 import { cursorOn, indexOfCursor, type RowCursor } from "../../ui/rowCursor";
 import { searchByMeaning } from "./byMeaning";
-import { followDismissed, type Group, groupMatches, groupPassages, type Row, rowsOf, without } from "./rows";
+import { followDismissed, type LeftOut } from "./dismissed";
+import { type Group, groupMatches, groupPassages, type Row, rowsOf, without } from "./rows";
 
 export interface Form extends TextQuery {
   byMeaning: boolean;
@@ -21,7 +22,7 @@ interface Found {
   note?: string;
 }
 
-interface Search {
+interface Search extends LeftOut {
   form: Form;
   showsGlobs: boolean;
   /** The last answer, which stays on screen until the next is here. */
@@ -29,14 +30,13 @@ interface Search {
   error?: string;
   busy: boolean;
   collapsed: Set<string>;
-  dismissed: Set<string>;
   cursor: RowCursor;
   /** How long the last search took. */
   tookMs: number;
 }
 
 const unchosen = { match_case: false, whole_word: false, regex: false, byMeaning: false, replacing: false };
-const fresh = { collapsed: new Set<string>(), dismissed: new Set<string>(), cursor: { index: 0 } };
+const fresh = { collapsed: new Set<string>(), dismissed: new Set<string>(), known: new Map(), cursor: { index: 0 } };
 
 export const useSearch = create<Search>(() => ({
   form: { text: "", replacement: "", include: "", exclude: "", ...unchosen },
@@ -72,16 +72,19 @@ export async function search() {
     (error) => ({ found: undefined, error: explain(error) }),
   );
   if (asked !== serial) return;
-  useSearch.setState(({ dismissed, found }) => ({
+  useSearch.setState((before) => ({
     ...outcome,
-    dismissed: followDismissed(dismissed, found?.groups ?? [], outcome.found?.groups ?? []),
+    ...followDismissed(before, outcome.found?.groups ?? []),
     busy: false,
     tookMs: performance.now() - began,
   }));
 }
 
+/** These leave each file's matches as they are, so what was left out or folded stays so. */
+const keepMatches = ["replacement", "replacing", "include", "exclude"];
+
 export function setForm(change: Partial<Form>) {
-  const sameMatches = Object.keys(change).every((field) => field === "replacement" || field === "replacing");
+  const sameMatches = Object.keys(change).every((field) => keepMatches.includes(field));
   useSearch.setState(({ form }) => ({ form: { ...form, ...change }, busy: true, ...(sameMatches ? {} : fresh) }));
   serial++;
   clearTimeout(timer);
@@ -121,7 +124,7 @@ export function dismiss({ key }: Row) {
 
 export function openHit({ group, hit }: Row) {
   if (hit?.endLine) openFile(group.path, hit.line, hit.endLine);
-  else if (hit) openAt(group.path, hit.line, hit.column, hit.end_column);
+  else if (hit) openAt(group.path, hit.line, hit.column, hit.end_column, true);
 }
 
 /** Opens the next or the previous hit that is on screen, and goes round at the ends. */

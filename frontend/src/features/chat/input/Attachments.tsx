@@ -1,6 +1,7 @@
 import { CircleAlert, Paperclip, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Mention, type Upload } from "../../../api";
+import { currentPath } from "../../../state/moves";
 import { openFile } from "../../../state/tabs";
 import { IconButton } from "../../../ui/Button";
 import { mentionIcons } from "./icons";
@@ -32,7 +33,7 @@ export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
             className={problem ? "pill accent" : "pill"}
             title={problem ? `This was ${problem}` : path}
             aria-disabled={!path}
-            onClick={() => path && openFile(path)}
+            onClick={() => path && openFile(currentPath(path))}
           >
             <Icon />
             <span className="clip">{text.slice(1)}</span>

@@ -1,0 +1,16 @@
+import type { GitBranch } from "../../api";
+
+const maxShown = 100;
+
+/**
+ * The branches for a typed name, and the name itself if it is new. Enter takes the first,
+ * which is therefore the branch of just that name or its creation, never one that only holds the name.
+ */
+export function branchChoices(branches: GitBranch[], query: string): (GitBranch | string)[] {
+  const typed = query.trim().replace(/\s+/g, "-");
+  const exact = branches.filter(({ name }) => name === typed);
+  const remotes = branches.filter(({ name, remote }) => remote && name.slice(name.indexOf("/") + 1) === typed);
+  const partial = branches.filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()));
+  const created = typed && exact.length === 0 ? [typed] : [];
+  return [...new Set([...exact, ...remotes, ...created, ...partial])].slice(0, maxShown);
+}
