@@ -3,10 +3,14 @@ package review
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"bottega/backend/event"
+	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace/watch"
 )
 
@@ -105,5 +109,67 @@ func BenchmarkWrite(b *testing.B) {
 	f.save("f", source(0, 100, 0))
 	for round := 1; b.Loop(); round++ {
 		f.write("f", source(0, 100, round))
+	}
+}
+
+func BenchmarkDiffEveryFile(b *testing.B) {
+	for _, files := range []int{60, 600} {
+		b.Run(fmt.Sprint(files), func(b *testing.B) {
+			f := newFixture(b, false, "")
+			f.command(fmt.Sprintf("for n in $(seq %d); do echo $n > $n; done", files))
+			for b.Loop() {
+				for _, file := range f.pending().Files {
+					f.check(errorOf(f.Diff(f.ctx, file.Path, event.Scope{})))
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkTracing runs each job by turns with a trace and without, and reports the least time of each.
+// The npm packages are the page's own, from npm's cache.
+func BenchmarkTracing(b *testing.B) {
+	if err := writetrace.Check(); err != nil {
+		b.Skip(err)
+	}
+	page, _ := filepath.Abs("../../../frontend")
+	env := append(os.Environ(), "PAGE="+page)
+	const calls = 3_000
+	each := func(call string) string {
+		return fmt.Sprintf("i=0; while [ $((i+=1)) -le %d ]; do %s; done", calls, call)
+	}
+	for name, job := range map[string]struct{ prepare, run string }{
+		"read":     {"touch f", each(": < f")},
+		"create":   {"rm -rf d; mkdir d", each(": > d/$i")},
+		"rewrite":  {"touch f", each(": >> f")},
+		"npm ci":   {`rm -rf node_modules; cp "$PAGE"/package*.json .`, "npm ci --prefer-offline --no-audit --no-fund"},
+		"go build": {"rm -rf ../cache", `GOCACHE="$PWD/../cache" go build -o /dev/null go/parser encoding/json`},
+	} {
+		b.Run(name, func(b *testing.B) {
+			f, least := newFixture(b, true, ""), map[bool]time.Duration{}
+			for b.Loop() {
+				for _, f.traced = range []bool{false, true} {
+					prepare, shell := exec.Command("sh", "-c", job.prepare), exec.Command("sh", "-c", job.run)
+					prepare.Dir, prepare.Env, shell.Dir, shell.Env = f.Root(), env, f.Root(), env
+					f.check(prepare.Run())
+					command, started := f.begin(name), time.Now()
+					if f.traced {
+						f.check(writetrace.Start(shell, command.Observe))
+					} else {
+						f.check(shell.Start())
+					}
+					f.check(shell.Wait())
+					if took := time.Since(started); least[f.traced] == 0 || took < least[f.traced] {
+						least[f.traced] = took
+					}
+					f.end(command)
+				}
+			}
+			b.ReportMetric(float64(least[false].Milliseconds()), "ms-plain")
+			b.ReportMetric(float64(least[true].Milliseconds()), "ms-traced")
+			if strings.HasPrefix(job.run, "i=0") {
+				b.ReportMetric(float64((least[true]-least[false]).Microseconds())/calls, "µs/call")
+			}
+		})
 	}
 }

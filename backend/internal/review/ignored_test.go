@@ -20,6 +20,7 @@ func TestWhatATracedCommandDestroysComesBack(t *testing.T) {
 		"moved in":           {"mv data/x.csv x.csv; sed -i s/1/2/ x.csv", "mv x.csv y.csv", "mv y.csv sample.csv"},
 		"folder moved in":    {"mv data dataset"},
 		"moved out":          {"mv data ../data.$$; rm -r ../data.$$"},
+		"among build output": {"mv data node_modules; rm -r node_modules"},
 		"a failed removal":   {"mv ../missing data/x.csv 2>/dev/null || echo lost > data/x.csv"},
 		"renamed and pruned": {"mv app server; echo changed > server/cache/z"},
 	} {

@@ -60,7 +60,7 @@ func (r *Recorder) move(from, to end, info disk.Info, carried bool) {
 		r.moveFolder(from, to, info)
 		return
 	}
-	if carried && from.rel != "" && to.rel != "" && r.files[from.rel] == nil && r.Coverage.IgnoredFile(to.rel) {
+	if carried && from.rel != "" && to.rel != "" && r.files[from.rel] == nil && r.Coverage.IgnoredFile(to.rel) && !r.Coverage.Regenerable(path.Dir(to.rel)) {
 		r.add(record{kind: removed, path: from.rel}) // it is intact, and goes back with its folder
 		return
 	}
@@ -115,7 +115,8 @@ func (r *Recorder) moveFolder(from, to end, info disk.Info) {
 		r.others.forget(from.rel)
 		r.add(record{kind: removed, path: from.rel})
 	}
-	staysIgnored := to.rel != "" && r.Coverage.Ignored(to.rel)
+	// Among build output, nothing would be saved of it later.
+	staysIgnored := to.rel != "" && r.Coverage.Ignored(to.rel) && (from.rel == "" || !r.Coverage.Regenerable(to.rel) || r.Coverage.Regenerable(from.rel))
 	switch {
 	case staysIgnored && (from.rel == "" || !r.Coverage.Listed(from.rel) && r.Coverage.Ignored(from.rel)):
 		// Nothing in it is destroyed or comes into review.

@@ -1,5 +1,5 @@
 import "./review.css";
-import { Check, FileMinus, FilePen, FilePlus, FileSymlink, Files, ListTree, Terminal } from "lucide-react";
+import { Check, CircleHelp, FileMinus, FilePen, FilePlus, FileSymlink, Files, ListTree, Terminal } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { Chat, PendingFile } from "../../api";
 import { useChats } from "../../state/chats";
@@ -101,7 +101,7 @@ function Controls({ filter, grouping }: { filter: string; grouping: Grouping }) 
   return (
     <div className="row change-controls">
       <input
-        className="grow"
+        className="input"
         aria-label="Filter changes by path"
         placeholder="Filter by path"
         spellCheck={false}
@@ -128,7 +128,7 @@ function FileRow({ file, group, current }: { file: PendingFile; group?: Group; c
     >
       <Icon className="dim" aria-label={file.status} />
       <FileName path={file.path} />
-      {file.unknown && <span className="accent">unknown</span>}
+      {file.unknown && <CircleHelp className="accent" aria-label="author unknown" />}
       {whole && <Counts added={file.added} removed={file.removed} />}
     </button>
   );
@@ -140,7 +140,7 @@ function GroupRow({ group, bulk }: { group: Group; bulk: boolean }) {
     showReview();
   };
   return (
-    <div className="row change-group">
+    <div className={bulk ? "row change-group bulk" : "row change-group"}>
       <button type="button" className="list-row grow" title={`Show only this: ${group.label}`} onClick={show}>
         {bulk && <Files className="dim" />}
         <span className="grow clip">
