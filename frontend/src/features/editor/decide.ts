@@ -1,12 +1,12 @@
 // Accepting and rejecting in the editor, where unsaved edits may lie over the agent's lines.
 import type { LineChange, PendingFile } from "../../api";
 import { decideFile, type Verdict } from "../../state/decisions";
-import { loadDiff, refreshReview, useReview } from "../../state/review";
+import { loadWholeDiff, refreshReview, useReview } from "../../state/review";
 import type { Buffer } from "./buffer";
 import { lineChanges, linesOf, mapLine, touchesLines } from "./changes";
 import { saveFirst } from "./saveFirst";
 
-const hunksOf = (path: string) => (useReview.getState().diffs.get(path)?.hunks ?? []).map(({ lines }) => lines);
+const hunksOf = (path: string) => (useReview.getState().wholeDiffs.get(path)?.hunks ?? []).map(({ lines }) => lines);
 
 /** Decides one hunk as the editor shows it, or without a number the whole file. */
 export async function decideShown(buffer: Buffer, verdict: Verdict, file: PendingFile, hunk?: number) {
@@ -20,9 +20,9 @@ export async function decideShown(buffer: Buffer, verdict: Verdict, file: Pendin
   if (!(await saveFirst((other) => other === path, { text, confirm: `Save and ${verdict}` }))) return;
   await refreshReview();
   const now = useReview.getState().pending?.files?.find((other) => other.path === path);
-  if (now) await loadDiff(now);
+  if (now) await loadWholeDiff(now);
   // What has reached the disk since the save has not been seen.
-  if (!now || useReview.getState().diffs.get(path)?.after !== buffer.base.toString()) return;
+  if (!now || useReview.getState().wholeDiffs.get(path)?.after !== buffer.base.toString()) return;
   if (hunk === undefined) return decideFile(verdict, now);
   const start = mapLine(edited.new_start, unsaved);
   const shown = {
