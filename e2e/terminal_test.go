@@ -122,6 +122,12 @@ func TestStoppingABackgroundServer(t *testing.T) {
 	w.click("Stop the command")
 	p.waitUntilEnded("../pid")
 	w.seeNo(".status-bar", "running")
+	w.seeNo("[role=log]", "background")
+	w.clickOn(".xterm-screen")
+	w.see(".idle-note", "only while a command runs")
+	w.until(`getComputedStyle(document.querySelector(".xterm-cursor")).visibility === "hidden"`)
+	w.until(`document.querySelector(".xterm-rows").children.length >= 11 && document.querySelector(".terminal-bar .tab").offsetWidth < 270`)
+	w.screenshot("idle")
 
 	must(t, os.Remove(filepath.Join(p.dir, "../pid")))
 	w.click("Restart")

@@ -28,6 +28,8 @@ type Terminal struct {
 	EndedMS    int64  `json:"ended_ms,omitempty"`
 	Background bool   `json:"background,omitempty"`
 	Ports      []int  `json:"ports,omitempty"`
+	// Jobs is set while no command runs but processes of earlier ones do, as after `&`.
+	Jobs bool `json:"jobs,omitempty"`
 }
 
 // TerminalOutput is a stretch of the raw bytes that a terminal has printed.

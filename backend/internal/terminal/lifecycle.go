@@ -66,7 +66,7 @@ func (t *terminal) endProcess() {
 	p.tty.Close()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.process, t.info.Ports = nil, nil
+	t.process, t.info.Ports, t.info.Jobs = nil, nil, false
 }
 
 // leftovers lists the processes that commands have started. Helpers that a user's shell starts

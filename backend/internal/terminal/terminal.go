@@ -91,7 +91,7 @@ func (t *terminal) begin(command string) {
 	t.screen.Commit()
 	t.output = clip.New(maxOutput)
 	t.info.State, t.info.Command, t.info.ExitCode = event.TerminalRunning, command, nil
-	t.info.StartedMS, t.info.EndedMS = time.Now().UnixMilli(), 0
+	t.info.StartedMS, t.info.EndedMS, t.info.Jobs = time.Now().UnixMilli(), 0, false
 	t.publish()
 	t.startWatching()
 }

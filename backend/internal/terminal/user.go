@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"time"
+	"unicode"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/terminal/integration"
@@ -21,6 +22,8 @@ type userTerminal struct {
 	*terminal
 	shell string
 	hooks integration.Integration
+	// startedIn is the folder in which the last command began. It is guarded by mu.
+	startedIn string
 }
 
 // OpenUser opens a terminal with the user's shell in the workspace's root.
@@ -81,6 +84,7 @@ func (u *userTerminal) marked(osc string) {
 	}
 	switch mark := u.hooks.Parse(osc).(type) {
 	case integration.Started:
+		u.startedIn = u.info.Cwd
 		u.begin(u.commandOf(mark))
 	case integration.Prompted:
 		moved := u.info.Cwd != mark.Cwd
@@ -180,10 +184,30 @@ func (u *userTerminal) restart() error {
 	if u.stop(); running(u.describe()) {
 		return errors.New("the command did not stop; close the terminal to end it")
 	}
-	if !running(before) {
-		return u.enter(Command{Text: u.clearLine() + before.Command})
+	lines, err := u.wayBack()
+	if err != nil {
+		return err
 	}
-	return u.enter(Command{Text: before.Command})
+	if !running(before) {
+		lines = u.clearLine() + lines
+	}
+	return u.enter(Command{Text: lines + before.Command})
+}
+
+// wayBack is the line that returns to the folder in which the last command began, if that has left it.
+func (u *userTerminal) wayBack() (string, error) {
+	u.mu.Lock()
+	dir, now := u.startedIn, u.info.Cwd
+	u.mu.Unlock()
+	switch {
+	case dir == now:
+		return "", nil
+	case u.set.startingFolder(dir) != dir:
+		return "", fmt.Errorf("the command started in %s, which no longer exists", dir)
+	case strings.ContainsFunc(dir, unicode.IsControl): // the shell would take those for keys
+		return "", fmt.Errorf("the command started in %q, whose name cannot be typed; run it there yourself", dir)
+	}
+	return shells.Shell(u.shell).ChangeFolder(dir) + "\n", nil
 }
 
 // clearLine is the keys that keep half a typed line from joining the next command.

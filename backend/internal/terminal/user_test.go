@@ -110,6 +110,33 @@ func TestTheUsersCommandIsStoppedAndRestarted(t *testing.T) {
 	})
 }
 
+func TestRestartBeginsInTheFolderWhereTheCommandDid(t *testing.T) {
+	eachShell(t, func(t *testing.T, u *userFixture) {
+		dir := filepath.Join(u.root, `it's\`)
+		u.must(os.MkdirAll(filepath.Join(dir, "src"), 0o755))
+		u.command("cd it*")
+		const command = "cd src && echo ran >> log"
+		u.command(command)
+		for _, want := range []string{"ran\nran\n", "ran\nran\nran\n"} {
+			u.must(u.Restart(u.id))
+			u.eventually("another run", func() bool {
+				log, _ := os.ReadFile(filepath.Join(dir, "src", "log"))
+				info := u.info(u.id)
+				return string(log) == want && info.State == event.TerminalIdle && info.Command == command
+			})
+		}
+	})
+}
+
+func TestJobsShowUntilTheyAreStopped(t *testing.T) {
+	u := openUser(t, "bash")
+	u.command(sleeper("server") + " &")
+	u.eventually("jobs", func() bool { return u.info(u.id).Jobs })
+	server := u.pid("server")
+	u.must(u.Stop(u.id))
+	u.eventually("no jobs", func() bool { return !u.info(u.id).Jobs && !alive(server) })
+}
+
 func TestAnExitedShellStartsAnewInItsFolder(t *testing.T) {
 	eachShell(t, func(t *testing.T, u *userFixture) {
 		u.command("cd sub")

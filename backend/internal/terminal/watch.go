@@ -59,7 +59,7 @@ func (t *terminal) keepWatching() {
 	}
 }
 
-// tick updates the ports and whether the command waits. It says whether there is more to watch.
+// tick updates the ports, the jobs and whether the command waits. It says whether there is more to watch.
 func (t *terminal) tick(due bool) bool {
 	t.mu.Lock()
 	t.watch.quiet++
@@ -82,24 +82,24 @@ func (t *terminal) tick(due bool) bool {
 	if t.job != nil && p.probe != nil {
 		p.probe()
 	}
-	t.observe(ports, waits && t.watch.quiet == quiet)
+	t.observe(ports, waits && t.watch.quiet == quiet, !wasRunning && len(processes) > 0)
 	t.watch.active = wasRunning || running(t.info) || len(processes) > 0
 	return t.watch.active
 }
 
 // observe takes a command to be waiting when two looks in a row say so. It needs mu.
-func (t *terminal) observe(ports []int, waits bool) {
+func (t *terminal) observe(ports []int, waits, jobs bool) {
 	state := t.info.State
 	if running(t.info) {
-		state = event.TerminalRunning
+		state, jobs = event.TerminalRunning, false
 		// The user needs no telling that their own editor takes keys.
 		if waits && t.watch.suspect && (t.job != nil || !t.screen.FullScreen()) {
 			state = event.TerminalWaiting
 		}
 	}
 	t.watch.suspect = waits
-	if state != t.info.State || !slices.Equal(ports, t.info.Ports) {
-		t.info.State, t.info.Ports = state, ports
+	if state != t.info.State || jobs != t.info.Jobs || !slices.Equal(ports, t.info.Ports) {
+		t.info.State, t.info.Jobs, t.info.Ports = state, jobs, ports
 		t.publish()
 	}
 	if state == event.TerminalWaiting && t.job != nil {

@@ -909,6 +909,7 @@ export interface Terminal {
   ended_ms?: number;
   background?: boolean;
   ports?: number[];
+  jobs?: boolean;
 }
 
 export interface TerminalOutput {

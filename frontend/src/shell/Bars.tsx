@@ -9,7 +9,7 @@ import { openChat, useChats } from "../state/chats";
 import { useLayout } from "../state/layout";
 import { useSession } from "../state/session";
 import { useTabs } from "../state/tabs";
-import { isBusy, showTerminal, useTerminals } from "../state/terminals";
+import { canStop, showTerminal, useTerminals } from "../state/terminals";
 import { IconButton } from "../ui/Button";
 import { count } from "../ui/format";
 import { shortcutLabel } from "../ui/keys";
@@ -58,7 +58,7 @@ function following(all: { id: string }[], current?: string): string {
 }
 
 export function StatusBar() {
-  const busy = useTerminals(useShallow(({ list }) => list.filter(isBusy)));
+  const busy = useTerminals(useShallow(({ list }) => list.filter(canStop)));
   const waiting = useChats(useShallow(({ list }) => list.filter((chat) => chat.waiting)));
   const details = useTabs((tabs) => tabs.details);
   return (

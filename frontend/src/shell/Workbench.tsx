@@ -95,7 +95,7 @@ const pages = { inspector: InspectorPane, git: GitDiffPane, review: ReviewPane }
 
 function Middle() {
   const height = useWindowHeight();
-  const { terminal, terminalHeight = share(height, 0.25, 180, 360) } = useLayout();
+  const { terminal, terminalHeight = share(height, 0.34, 180, 460) } = useLayout();
   const file = useTabs((tabs) => tabs.active);
   const page = useTabs((tabs) => (isInspecting(tabs) ? "inspector" : isShowingGit(tabs) ? "git" : "review"));
   const Page = pages[page];

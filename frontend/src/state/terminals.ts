@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, type Event, type Terminal } from "../api";
+import { api, type Event, type Terminal, type ToolView } from "../api";
 import { quoteInChat } from "./chats";
 import { coalesce } from "./coalesce";
 import { focusOn, useLayout } from "./layout";
@@ -18,6 +18,19 @@ export const useTerminals = create<Terminals>(() => ({ list: [], focused: false 
 
 export function isBusy(terminal: Terminal): boolean {
   return terminal.state === "running" || terminal.state === "waiting";
+}
+
+/** Whether Stop has something to end: a command, or what one left running. */
+export const canStop = (terminal: Terminal) => isBusy(terminal) || terminal.jobs === true;
+
+/** The agent's terminal drops keys between commands. */
+export const takesKeys = (terminal: Terminal) => !terminal.chat || isBusy(terminal);
+
+/** What has become of a call's command that went to the background: still there, its exit code, or just ended. */
+export function backgroundOutcome({ list }: Terminals, view: ToolView): "background" | "ended" | number {
+  const terminal = list.find(({ id, command }) => id === view.terminal && command === view.subject);
+  if (!terminal) return "ended";
+  return canStop(terminal) ? "background" : (terminal.exit_code ?? "ended");
 }
 
 /** The terminals that events have told of since the list was asked for. The list may be older than that news. */
@@ -91,5 +104,5 @@ export async function closeTerminal(terminal: Terminal) {
     items: [terminal.command ?? terminal.shell],
     confirm: "Stop and close",
   };
-  if (!isBusy(terminal) || (await ask(question))) await api.closeTerminal(terminal.id);
+  if (!canStop(terminal) || (await ask(question))) await api.closeTerminal(terminal.id);
 }

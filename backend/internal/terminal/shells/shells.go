@@ -109,6 +109,15 @@ func (s Shell) Script(command string, env []string) *exec.Cmd {
 	return cmd
 }
 
+// ChangeFolder is the command that goes to dir.
+func (s Shell) ChangeFolder(dir string) string {
+	if s.IsPowerShell() {
+		return "Set-Location -LiteralPath " + QuotePowerShell(dir)
+	}
+	// Inside quotes, fish would take a backslash for an escape.
+	return "cd '" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(dir) + "'"
+}
+
 // QuotePowerShell makes text a string of PowerShell, to which curly quotes are quotes too.
 func QuotePowerShell(text string) string {
 	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"

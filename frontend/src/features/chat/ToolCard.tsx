@@ -4,6 +4,7 @@ import type { FileLink, ToolCall } from "../../api";
 import { useCurrentPath } from "../../state/moves";
 import { revealInReview, useReview } from "../../state/review";
 import { openFile } from "../../state/tabs";
+import { backgroundOutcome, useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
 import { FileName } from "../../ui/FileName";
 import { Counts, Spinner } from "../../ui/Status";
@@ -104,11 +105,12 @@ function PlainCard({ call }: { call: ToolCall }) {
 }
 
 function StatusMark({ call: { status, view } }: { call: ToolCall }) {
+  const outcome = useTerminals((terminals) => (view.background ? backgroundOutcome(terminals, view) : view.exit_code));
   if (status === "denied" || status === "stopped") return <span className="pill">{status}</span>;
   if (status === "failed") return <CircleAlert className="removed" aria-label="Failed" />;
   if (status !== "done") return <Spinner />;
-  if (view.background) return <span className="pill">background</span>;
-  if (view.exit_code) return <span className="pill removed">exit {view.exit_code}</span>;
+  if (typeof outcome === "string") return <span className="pill">{outcome}</span>;
+  if (outcome) return <span className="pill removed">exit {outcome}</span>;
   return <Check className="added" aria-label="Done" />;
 }
 

@@ -1,7 +1,7 @@
 import { ArrowDownToLine, Globe, MessageSquarePlus, RotateCw, Square } from "lucide-react";
 import { api, type Terminal } from "../../api";
 import { showError } from "../../state/overlays";
-import { isBusy, restartTerminal, sendFailureToChat } from "../../state/terminals";
+import { canStop, isBusy, restartTerminal, sendFailureToChat } from "../../state/terminals";
 import { Button, IconButton } from "../../ui/Button";
 
 const interrupted = 130;
@@ -30,7 +30,7 @@ export function TerminalActions({ terminal }: { terminal: Terminal }) {
       {(command || state === "exited") && (
         <IconButton icon={RotateCw} label="Restart" onClick={doing(restartTerminal)} />
       )}
-      {busy && <IconButton icon={Square} label="Stop the command" onClick={doing(api.stopTerminal)} />}
+      {canStop(terminal) && <IconButton icon={Square} label="Stop the command" onClick={doing(api.stopTerminal)} />}
     </>
   );
 }

@@ -5,7 +5,7 @@ import { type ReactNode, use, useEffect, useRef, useState } from "react";
 import type { Terminal } from "../../api";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
-import { closeTerminal, isBusy, newTerminal, showTerminal, useTerminals } from "../../state/terminals";
+import { closeTerminal, isBusy, newTerminal, showTerminal, takesKeys, useTerminals } from "../../state/terminals";
 import { Button, IconButton } from "../../ui/Button";
 import { duration } from "../../ui/format";
 import { Empty } from "../../ui/Status";
@@ -33,7 +33,7 @@ export default function TerminalPane({ switcher }: { switcher: ReactNode }) {
         {active && <TerminalActions terminal={active} />}
         {switcher}
       </div>
-      {active ? <TerminalView key={active.id} id={active.id} /> : <NoTerminal />}
+      {active ? <TerminalView key={active.id} id={active.id} idle={!takesKeys(active)} /> : <NoTerminal />}
     </>
   );
 }
@@ -62,7 +62,7 @@ function TerminalTab({ terminal, selected }: { terminal: Terminal; selected: boo
       onSelect={() => showTerminal(terminal.id)}
       close={{ label: `Close ${name}`, run: () => closeTerminal(terminal).catch(showError) }}
     >
-      <Icon className={state === "running" ? "added" : ""} />
+      <Icon className={state === "running" || terminal.jobs ? "added" : ""} />
       <span className="clip">{name}</span>
       {ports.slice(0, 2).map((port) => (
         <span key={port} className="pill">

@@ -4,7 +4,7 @@ import { api } from "../../api";
 import { quoteInChat } from "../../state/chats";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
-import { useTerminals } from "../../state/terminals";
+import { newTerminal, useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
 import { isShortcut, terminalShortcut } from "../../ui/keys";
 import { useContextMenu } from "../../ui/Menu";
@@ -27,7 +27,8 @@ function actionsOn(screen: Screen, find: () => void) {
   ].map((action) => ({ ...action, shortcut: terminalShortcut(action.letter) }));
 }
 
-export function TerminalView({ id }: { id: string }) {
+/** An idle terminal takes no keys, so it has no cursor and says why to whoever comes to type. */
+export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
   const frame = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen>();
   const [finding, setFinding] = useState(false);
@@ -75,7 +76,7 @@ export function TerminalView({ id }: { id: string }) {
   const [openMenu, menu] = useContextMenu({ label: "Terminal", groups: [offered] }, input);
 
   return (
-    <div className="pane terminal-view">
+    <div className={`pane terminal-view ${idle ? "idle" : ""}`}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: xterm.js puts its own input inside */}
       <div
         ref={frame}
@@ -85,6 +86,12 @@ export function TerminalView({ id }: { id: string }) {
         onBlur={() => useTerminals.setState({ focused: false })}
       />
       {menu}
+      {idle && (
+        <p className="row dim idle-note">
+          The agent's terminal takes input only while a command runs.
+          <Button onClick={() => newTerminal().catch(showError)}>Open your own</Button>
+        </p>
+      )}
       {screen && finding && <FindBar screen={screen} onClose={() => setFinding(false)} />}
       {screen && hasSelection && !finding && (
         <Button className="over-terminal" shortcut={terminalShortcut("L")} onClick={() => addToChat(screen)}>
