@@ -61,8 +61,8 @@ func (a folderAPI) Restore(chat string, turn int, force bool) (event.Decided, er
 	return a.f.Restore(a.f.ctx, chat, turn, force)
 }
 
-func (a folderAPI) UndoRestore(force bool) (event.Decided, error) {
-	return a.f.UndoRestore(a.f.ctx, force)
+func (a folderAPI) UndoDecision(id int64, force bool) (event.Decided, error) {
+	return a.f.UndoDecision(a.f.ctx, id, force)
 }
 
 func (a folderAPI) Terminals() []event.Terminal                { return a.f.Terminals() }

@@ -4,24 +4,24 @@ package e2e
 
 import (
 	"fmt"
-	"net/http"
 	"testing"
 
 	"bottega/internal/modeltest"
 )
 
-// clickAt presses the mouse at a point, several times in quick succession.
-func (w *window) clickAt(x, y, times int) {
+// clickAgain is the second click of a double click, on whatever is at the point a moment later.
+// The page makes it, because on a busy machine the driver's would come too late to count as one.
+func (w *window) clickAgain(x, y int) {
 	w.t.Helper()
-	actions := []object{{"type": "pointerMove", "x": x, "y": y}}
-	for range times {
-		actions = append(actions, object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0}, object{"type": "pause", "duration": 120})
-	}
-	must(w.t, w.act("pointer", actions...))
-	must(w.t, w.call(http.MethodDelete, "/actions", nil, nil))
+	must(w.t, w.eval(nil, `const [clientX, clientY] = arguments;
+		return new Promise((later) => setTimeout(later, 150)).then(() => {
+			const target = document.elementFromPoint(clientX, clientY);
+			const how = {clientX, clientY, detail: 2, bubbles: true, cancelable: true, view: window};
+			for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"])
+				target.dispatchEvent(new (type.startsWith("pointer") ? PointerEvent : MouseEvent)(type, how));
+		})`, x, y))
 }
 
-// doubleClick leaves the page time to change between the clicks, as a hand does.
 func (w *window) doubleClick(name string) {
 	w.t.Helper()
 	var at []int
@@ -29,7 +29,8 @@ func (w *window) doubleClick(name string) {
 		return w.eval(&at, `const box = (function () {`+findControl+`})(arguments[0]).getBoundingClientRect();
 			return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)]`, name)
 	})
-	w.clickAt(at[0], at[1], 2)
+	w.click(name)
+	w.clickAgain(at[0], at[1])
 }
 
 // showsKeyOn waits until these are the buttons that show a key.

@@ -46,6 +46,9 @@ func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
 	must(t, w.act("pointer", w.toWord("total")))
 	w.see(".language-docs", "func total(net int) int", "<b>the tax</b>")
 	w.screenshot("languages-hover")
+	w.press("Control+Shift+p")
+	w.until(`+getComputedStyle(document.querySelector(".cm-tooltip")).zIndex < +getComputedStyle(document.querySelector(".scrim") ?? document.body).zIndex`)
+	w.press("Escape")
 
 	w.press("Control+Shift+m")
 	w.until(`document.activeElement.matches(".places")`)

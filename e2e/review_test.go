@@ -70,9 +70,9 @@ func TestACommentAndARejectReachTheModel(t *testing.T) {
 	w.click("Comment on line 34")
 	w.fill("Comment", "And ")
 
-	// The lines move under the open comment. Letters must neither decide hunks, nor be drawn away from the message.
+	// The line changes under the open comment. Letters must neither decide hunks, nor be drawn away from the message.
 	shouted := numbered("line 20", "TWENTY", "line 35", "THIRTY-FIVE")
-	p.write(files{"f.txt": "line 0\n" + shouted})
+	p.write(files{"f.txt": strings.Replace(shouted, "line 34", "other", 1)})
 	w.see(".stray-comment", "line 34")
 	w.screenshot("comment-astray")
 	w.typeText("this one")

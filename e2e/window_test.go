@@ -80,7 +80,7 @@ func (w *window) fill(name, text string) {
 var keyCodes = map[string]string{
 	"Enter": "\ue006", "Escape": "\ue00c", "Tab": "\ue004", "Backspace": "\ue003", "Control": "\ue009", "Shift": "\ue008",
 	"Alt": "\ue00a", "Left": "\ue012", "Up": "\ue013", "Right": "\ue014", "Down": "\ue015", "\n": "\ue006",
-	"F4": "\ue034", "F6": "\ue036", "F10": "\ue03a",
+	"End": "\ue010", "F4": "\ue034", "F6": "\ue036", "F10": "\ue03a",
 }
 
 // typeText types into whatever has the focus, as fast as the driver can.

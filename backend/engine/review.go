@@ -59,6 +59,11 @@ func (w *Workspace) Undo(ctx context.Context, force bool) (event.Decided, error)
 	return w.review.Undo(ctx, force)
 }
 
+// UndoDecision reverts the accept, reject or restore with this ID, whatever has been decided since.
+func (w *Workspace) UndoDecision(ctx context.Context, id int64, force bool) (event.Decided, error) {
+	return w.review.UndoDecision(ctx, id, force)
+}
+
 // PlanRestore says what Restore would do.
 func (w *Workspace) PlanRestore(ctx context.Context, chat string, turn int) (event.RestorePlan, error) {
 	checkpoint, err := w.checkpoint(chat, turn)

@@ -190,6 +190,8 @@ type Refusal struct {
 
 // Decided is the result of an accept, a reject, a restore or an undo.
 type Decided struct {
+	// ID names an accept, a reject or a restore that changed something, for undoing it later.
+	ID      int64     `json:"id,omitempty"`
 	Paths   []string  `json:"paths,omitempty"`
 	Refused []Refusal `json:"refused,omitempty"`
 	// Warnings say what it could not bring back, or that it was made on another branch.

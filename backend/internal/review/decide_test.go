@@ -245,3 +245,16 @@ func TestUndoingAnAcceptKeepsAnEditThatOnlyTheBaselineHolds(t *testing.T) {
 		f.wantFile("f", lines("1 mine 3 4 5 6 7"))
 	}
 }
+
+func TestUndoByIDPassesOverALaterDecision(t *testing.T) {
+	f := newFixture(t, false, "echo a > a; echo b > b")
+	f.command("echo agent | tee a > b")
+	rejected, err := f.Reject(f.ctx, hunk("a", 0), false)
+	f.done(rejected, err)
+	f.done(f.Accept(f.ctx, hunk("b", 0)))
+	f.done(f.UndoDecision(f.ctx, rejected.ID, false))
+	f.wantFile("a", "agent\n")
+	f.wantPending("a:M1")
+	f.contains(errorOf(f.UndoDecision(f.ctx, rejected.ID, false)), "already been undone")
+	f.equal(f.pending().Undo, "accept of b")
+}

@@ -86,7 +86,11 @@ func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Deci
 		}
 	}
 	slices.SortFunc(u.refused, func(a, b event.Refusal) int { return strings.Compare(a.Path, b.Path) })
-	return event.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}, nil
+	decided := event.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}
+	if slices.ContainsFunc(u.steps, func(step ledger.Step) bool { return failures[step.Path] == nil && !step.Final() }) {
+		decided.ID = u.decision
+	}
+	return decided, nil
 }
 
 func (u *ruling) refuse(path string, reason event.RefusalReason, c conflict) {

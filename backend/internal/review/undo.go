@@ -14,15 +14,29 @@ import (
 // later edits. Unless forced, it refuses a file that has since been edited in the same place;
 // that file stays the next thing to undo.
 func (r *Review) Undo(ctx context.Context, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.undo("", force) })
+	return r.rule(ctx, func(u *ruling) error { return u.undoLatest("", force) })
 }
 
 // UndoRestore is Undo for the latest restore, whatever has been decided since.
 func (r *Review) UndoRestore(ctx context.Context, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.undo(ledger.ByRestore, force) })
+	return r.rule(ctx, func(u *ruling) error { return u.undoLatest(ledger.ByRestore, force) })
 }
 
-func (u *ruling) undo(kind ledger.Author, force bool) error {
+// UndoDecision is Undo for the decision with this ID, whatever has been decided since.
+func (r *Review) UndoDecision(ctx context.Context, id int64, force bool) (event.Decided, error) {
+	return r.rule(ctx, func(u *ruling) error {
+		decision, err := u.ledger.Decision(id)
+		if err != nil {
+			return err
+		}
+		if decision.ID == 0 {
+			return errors.New("that has already been undone")
+		}
+		return u.undo(decision, force)
+	})
+}
+
+func (u *ruling) undoLatest(kind ledger.Author, force bool) error {
 	decision, err := u.ledger.LatestDecision(kind)
 	switch {
 	case err != nil:
@@ -32,6 +46,10 @@ func (u *ruling) undo(kind ledger.Author, force bool) error {
 	case decision.ID == 0:
 		return fmt.Errorf("there is no %s to undo", kind)
 	}
+	return u.undo(decision, force)
+}
+
+func (u *ruling) undo(decision ledger.Decision, force bool) error {
 	if err := u.moveFoldersForward(decision.ID); err != nil {
 		return err
 	}

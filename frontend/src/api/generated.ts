@@ -780,6 +780,7 @@ export interface Refusal {
 }
 
 export interface Decided {
+  id?: number;
   paths?: string[];
   refused?: Refusal[];
   warnings?: string[];
@@ -1149,7 +1150,7 @@ export interface Api {
   reject(targets: Target[], force: boolean): Promise<Decided>;
   planRestore(chat: string, turn: number): Promise<RestorePlan>;
   restore(chat: string, turn: number, force: boolean): Promise<Decided>;
-  undoRestore(force: boolean): Promise<Decided>;
+  undoDecision(id: number, force: boolean): Promise<Decided>;
   terminals(): Promise<Terminal[]>;
   terminalInput(id: string, data: string): Promise<void>;
   stopTerminal(id: string): Promise<void>;

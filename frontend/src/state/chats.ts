@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { api, type Chat } from "../api";
 import { modelSettled } from "./chatModel";
 import { coalesce } from "./coalesce";
+import { setComments } from "./comments";
 import { clearSent, draftMessage } from "./compose";
 import { setDraft, useDrafts } from "./drafts";
 import { focusOn } from "./layout";
@@ -102,4 +103,5 @@ export async function deleteChat(chat: Chat) {
   if (wasActive) await selectChat(await freshChat());
   await api.deleteChat(chat.id);
   setDraft(chat.id, "");
+  setComments(chat.id, () => []);
 }

@@ -36,14 +36,22 @@ function questionOn(conflicts: Refusal[]): Question {
   };
 }
 
+interface Outcome {
+  paths: string[];
+  /** What Undo names. There are two where some files took the user's agreement. */
+  decisions: number[];
+}
+
 /** Runs a decision, and again with force if it would discard the user's own edits and they agree. */
-async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decided>): Promise<string[]> {
-  const { paths = [], refused = [], warnings = [] } = await run(false);
+async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decided>): Promise<Outcome> {
+  const { paths = [], refused = [], warnings = [], id } = await run(false);
+  const ids = [id];
   const inConflict = refused.filter((refusal) => refusal.reason === "conflict");
   const conflicts = inConflict.map((refusal) => refusal.path);
   const failures = refused.filter((refusal) => refusal.reason !== "conflict");
   if (conflicts.length > 0 && (await ask(questionOn(inConflict)))) {
     const forced = await run(true, conflicts);
+    ids.push(forced.id);
     paths.push(...(forced.paths ?? []));
     failures.push(...(forced.refused ?? []));
     warnings.push(...(forced.warnings ?? []));
@@ -52,7 +60,7 @@ async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decide
   if (first) showError(`${first.message}.${others.length > 0 ? ` So were ${others.length} more.` : ""}`);
   else if (warnings.length > 0) showError([...new Set(warnings)].join(" "));
   await refreshReview();
-  return paths;
+  return { paths, decisions: ids.filter((made) => made !== undefined) };
 }
 
 /** The targets carry the version on screen, so that what the user has not seen is never decided. */
@@ -63,19 +71,19 @@ function targetsOf(file: ScopedFile, hunk?: number): Target[] {
   return [{ path, version, scope, hunk: hunk === undefined ? undefined : hunk + 1 }];
 }
 
-async function decide(verdict: Verdict, targets: Target[]) {
-  if (targets.length === 0) return [];
+async function decide(verdict: Verdict, targets: Target[]): Promise<Outcome> {
+  if (targets.length === 0) return { paths: [], decisions: [] };
   if (verdict === "reject") {
     return carryOut((force, only) =>
       api.reject(only ? targets.filter(({ path }) => only.includes(path)) : targets, force),
     );
   }
-  const paths = await carryOut(() => api.accept(targets));
+  const outcome = await carryOut(() => api.accept(targets));
   useReview.setState(({ accepted, pending }) => {
-    const finished = paths.filter((path) => !pending?.files?.some((file) => file.path === path));
+    const finished = outcome.paths.filter((path) => !pending?.files?.some((file) => file.path === path));
     return { accepted: [...new Set([...accepted, ...finished])] };
   });
-  return paths;
+  return outcome;
 }
 
 /** Decides one hunk of a file, or without a number the whole file. */
@@ -104,15 +112,18 @@ export const decideAll = (verdict: Verdict) => decideFiles(verdict, shown(useRev
 export function decideFiles(verdict: Verdict, files: ScopedFile[]) {
   const targets = files.flatMap((file) => targetsOf(file));
   inOrder(async () => {
-    const paths = await decide(verdict, targets);
-    announce(verdict === "accept" ? "Accepted" : "Rejected", paths, undoDecision);
+    announce(verdict === "accept" ? "Accepted" : "Rejected", await decide(verdict, targets));
   });
 }
 
-function announce(done: string, paths: string[], undo: () => void) {
+function announce(done: string, { paths, decisions }: Outcome) {
   if (paths.length === 0) return;
+  const undo = () =>
+    inOrder(async () => {
+      for (const id of [...decisions].reverse()) await carryOut((force) => api.undoDecision(id, force));
+    });
   const what = paths.length === 1 ? paths[0] : `${paths.length} files`;
-  toast({ text: `${done} ${what}.`, action: { label: "Undo", run: undo } });
+  toast({ text: `${done} ${what}.`, action: decisions.length > 0 ? { label: "Undo", run: undo } : undefined });
 }
 
 export function undoDecision() {
@@ -123,7 +134,6 @@ export function undoDecision() {
 
 export function restore(chat: string, turn: number, force: boolean) {
   inOrder(async () => {
-    const paths = await carryOut((agreed) => api.restore(chat, turn, force || agreed));
-    announce("Restored", paths, () => inOrder(() => carryOut((agreed) => api.undoRestore(agreed))));
+    announce("Restored", await carryOut((agreed) => api.restore(chat, turn, force || agreed)));
   });
 }

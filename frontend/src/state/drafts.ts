@@ -2,15 +2,23 @@
 import { create } from "zustand";
 import type { Comment, Upload } from "../api";
 
-interface Drafts {
+export interface DraftComment extends Comment {
+  /** Present while its form is open: the text that Cancel goes back to. */
+  added?: string;
+  /** The neighbouring lines, nearest first. */
+  around?: { above: string[]; below: string[] };
+  /** Its lines are those of a notebook's cell, and not of the file. */
+  inCell?: boolean;
+}
+
+export interface Drafts {
   /** By chat. */
   texts: Record<string, string>;
   uploads: Record<string, Upload[]>;
-  /** These go with the next message, in whichever chat. */
-  comments: Comment[];
+  comments: Record<string, DraftComment[]>;
 }
 
-export const useDrafts = create<Drafts>(() => ({ texts: {}, uploads: {}, comments: [] }));
+export const useDrafts = create<Drafts>(() => ({ texts: {}, uploads: {}, comments: {} }));
 
 export function setDraft(chat: string, text: string) {
   useDrafts.setState(({ texts: { [chat]: _, ...others } }) => ({ texts: text ? { ...others, [chat]: text } : others }));
@@ -33,12 +41,4 @@ export function addUploads(chat: string, added: Upload[]) {
 
 export function removeUploads(chat: string, gone: Upload[]) {
   setUploads(chat, (now) => withoutUploads(now, gone));
-}
-
-export function addComment(comment: Comment) {
-  useDrafts.setState(({ comments }) => ({ comments: [...comments, comment] }));
-}
-
-export function removeComments(gone: Comment[]) {
-  useDrafts.setState(({ comments }) => ({ comments: comments.filter((comment) => !gone.includes(comment)) }));
 }

@@ -4,6 +4,7 @@ import { create } from "zustand";
 import { api, explain, type FileDiff, type PendingFile, type Review, type Scope } from "../api";
 import { useChats } from "./chats";
 import { coalesce } from "./coalesce";
+import { moveComments } from "./commentPlaces";
 import { foldBulk, folderOf, type Grouping, type Narrowing, type ScopedFile } from "./reviewGroups";
 import { showReview } from "./tabs";
 
@@ -155,6 +156,8 @@ function diffLoader(into: "diffs" | "wholeDiffs") {
       if (held && (ages.get(held) ?? 0) > mine) return;
       if (into === "diffs" && !sameScope(scope, state.scoped?.[0]?.scope)) return;
       ages.set(diff, mine);
+      moveComments(path, false, diff.after);
+      if (into === "diffs") moveComments(path, true, diff.before);
       useReview.setState({ [into]: new Map(state[into]).set(path, diff) });
     } catch (error) {
       useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));

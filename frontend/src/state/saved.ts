@@ -1,15 +1,15 @@
 // Drafts, tabs and layout, kept with the workspace from one start to the next.
-import { api, type Comment, type Upload } from "../api";
+import { api, type Comment } from "../api";
 import { useChats } from "./chats";
 import { coalesce } from "./coalesce";
-import { useDrafts } from "./drafts";
+import { type Drafts, useDrafts } from "./drafts";
 import { type DiffTab, diffTab, restoreDiffTab } from "./gitDiff";
 import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
 import { useTabs } from "./tabs";
 import { useTree } from "./tree";
 
-const version = 1;
+const version = 2;
 const pauseMs = 300;
 
 interface Saved {
@@ -17,7 +17,8 @@ interface Saved {
   layout: Layout;
   tabs: { files: string[]; active: string | null; wrap?: boolean; moves?: [string, string][] };
   chats: { active: string; fresh: string };
-  drafts: { texts: Record<string, string>; uploads: Record<string, Upload[]>; comments: Comment[] };
+  /** In version 1 the comments are one list, of no chat. */
+  drafts: Omit<Drafts, "comments"> & { comments: Drafts["comments"] | Comment[] };
   expanded: string[];
   gitDiff?: DiffTab;
 }
@@ -69,7 +70,9 @@ export async function restoreState() {
     useLayout.setState(saved.layout);
     useTabs.setState(saved.tabs);
     useChats.setState(saved.chats);
-    useDrafts.setState(saved.drafts);
+    const { comments } = saved.drafts;
+    const byChat = Array.isArray(comments) ? { [saved.chats.active]: comments } : comments;
+    useDrafts.setState({ ...saved.drafts, comments: byChat });
     useTree.setState({ expanded: saved.expanded });
     if (saved.gitDiff) restoreDiffTab(saved.gitDiff);
   }

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import { api, type Event, explain, type Folder, onEvents, type Start } from "../api";
 import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./chats";
 import { coalesce } from "./coalesce";
+import { refreshCommentPlaces } from "./commentPlaces";
 import { feed, reloadFollowers } from "./feed";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
 import { focusOn, useLayout } from "./layout";
@@ -79,6 +80,7 @@ const refreshFolder = coalesce(async () => {
 function reloadViews() {
   const files = followFiles();
   refreshReview();
+  refreshCommentPlaces();
   loadTerminals().catch(showError);
   firstFrame.then(reloadFollowers);
   return files;
@@ -111,6 +113,7 @@ function follow(batch: Event[]) {
     if (event.type === "review_changed") refreshReview();
     if (event.type === "files_changed") {
       followFiles(event.paths);
+      refreshCommentPlaces();
       refreshFolder().catch(showError);
     }
     followTerminal(event);

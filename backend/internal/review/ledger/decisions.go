@@ -20,8 +20,15 @@ type Decided struct {
 
 // LatestDecision gives the newest of one kind, or of any if kind is "". Its ID is 0 if there is none.
 func (l Ledger) LatestDecision(kind Author) (Decision, error) {
+	return l.newestDecision(`?1 IN ('', author)`, kind)
+}
+
+// Decision gives the files of a decision that are still to undo. Its ID is 0 if there are none.
+func (l Ledger) Decision(id int64) (Decision, error) { return l.newestDecision(`decision = ?`, id) }
+
+func (l Ledger) newestDecision(condition string, value any) (Decision, error) {
 	decision, err := rows.First(l.DB, func(d *Decision) []any { return []any{&d.ID, &d.Kind} },
-		`SELECT id, author FROM decided CROSS JOIN journal ON id = decision WHERE ?1 IN ('', author) ORDER BY decision DESC LIMIT 1`, kind)
+		`SELECT id, author FROM decided CROSS JOIN journal ON id = decision WHERE `+condition+` ORDER BY decision DESC LIMIT 1`, value)
 	if err == nil && decision.ID != 0 {
 		decision.Paths, err = rows.Column[string](l.DB, `SELECT path FROM decided WHERE decision = ? ORDER BY path`, decision.ID)
 	}

@@ -2,10 +2,12 @@ import "./approvals.css";
 import { ShieldAlert } from "lucide-react";
 import { createElement, Fragment, useEffect, useEffectEvent, useRef, useState } from "react";
 import { type Approval, api, type Rule, type ToolView } from "../../api";
+import { useAnswer } from "../../state/answers";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { Code } from "../../ui/Code";
 import { splitPath } from "../../ui/format";
+import type { Hears } from "../../ui/keyHints";
 import { isShortcut } from "../../ui/keys";
 import { scrollable } from "../../ui/scrollable";
 import { revealHidden } from "./revealHidden";
@@ -18,14 +20,23 @@ interface Props {
   view: ToolView;
 }
 
+const hearsApproval: Hears = (within, focused) => {
+  const inChat = focused === document.body || focused.closest(".chat-side") !== null;
+  // Someone who has written a message or a reason means to send that.
+  const isWriting = !!(focused as HTMLInputElement).value?.trim();
+  // Several subagents may be asking, and one press answers one: the card with the focus, or else the first.
+  const card = focused.closest(".approval") ?? document.querySelector(".approval");
+  return inChat && !isWriting && card === within.closest(".approval");
+};
+
 export function ApprovalCard({ chat, id, approval, view }: Props) {
   const card = useRef<HTMLElement>(null);
-  const [reason, setReason] = useState("");
+  const [reason, setReason, forgetReason] = useAnswer(`${chat} ${id} ${approval.subject}`, "");
   const [answered, setAnswered] = useState(false);
   const send = (call: () => Promise<void>) => {
     if (answered) return;
     setAnswered(true);
-    call().catch((error) => {
+    call().then(forgetReason, (error) => {
       setAnswered(false);
       showError(error);
     });
@@ -33,13 +44,8 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
   const answer = (allow: boolean) => send(() => api.answer(chat, id, allow, reason));
 
   const onKey = useEffectEvent((press: KeyboardEvent) => {
-    const inChat = press.target === document.body || (press.target as Element).closest(".chat-side");
-    // Someone who has written a message or a reason means to send that.
-    const isWriting = !!(press.target as HTMLInputElement).value?.trim();
-    // Several subagents may be asking, and one press answers one: the card with the focus, or else the first.
-    const isMine =
-      card.current === ((press.target as Element).closest(".approval") ?? document.querySelector(".approval"));
-    if (isMine && inChat && !isWriting && !press.repeat && isShortcut(press, "Mod+Enter")) answer(true);
+    const isMine = card.current && hearsApproval(card.current, press.target as Element);
+    if (isMine && !press.repeat && isShortcut(press, "Mod+Enter")) answer(true);
   });
   useEffect(() => {
     window.addEventListener("keydown", onKey);
@@ -88,7 +94,13 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
           <Button disabled={answered} onClick={() => answer(false)}>
             Deny
           </Button>
-          <Button look="primary" shortcut="Mod+Enter" disabled={answered} onClick={() => answer(true)}>
+          <Button
+            look="primary"
+            shortcut="Mod+Enter"
+            hears={hearsApproval}
+            disabled={answered}
+            onClick={() => answer(true)}
+          >
             {view.kind === "command" ? "Run" : "Allow"}
           </Button>
         </div>

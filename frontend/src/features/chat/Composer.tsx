@@ -3,7 +3,8 @@ import { useRef, useState } from "react";
 import { explain } from "../../api";
 import { useChatModel } from "../../state/chatModel";
 import { sendDraft, stopTurn } from "../../state/chats";
-import { addUploads, removeComments, removeUploads, setDraft, useDrafts } from "../../state/drafts";
+import { commentsOf, hasText, removeComment } from "../../state/comments";
+import { addUploads, removeUploads, setDraft, useDrafts } from "../../state/drafts";
 import { useFocusRequest } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
@@ -23,7 +24,7 @@ const markNarrow = narrowBelow(350);
 export function Composer({ chat, running }: { chat: string; running: boolean }) {
   const area = useRef<HTMLTextAreaElement>(null);
   const text = useDrafts((drafts) => drafts.texts[chat] ?? "");
-  const comments = useDrafts((drafts) => drafts.comments);
+  const comments = useDrafts((drafts) => commentsOf(chat, drafts)).filter(hasText);
   const uploads = useDrafts((drafts) => drafts.uploads[chat]);
   const intake = useIntake((upload) => addUploads(chat, [upload]));
   const chooser = useRef<HTMLInputElement>(null);
@@ -62,9 +63,9 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
       )}
       {comments.length > 0 && (
         <div className="composer-comments">
-          {comments.map((comment) => (
-            <CommentLine key={JSON.stringify(comment)} comment={comment}>
-              <IconButton icon={X} label="Remove the comment" onClick={() => removeComments([comment])} />
+          {comments.map((comment, n) => (
+            <CommentLine key={n} comment={comment}>
+              <IconButton icon={X} label="Remove the comment" onClick={() => removeComment(chat, comment)} />
             </CommentLine>
           ))}
         </div>

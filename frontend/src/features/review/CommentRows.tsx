@@ -1,12 +1,13 @@
 import { MessageSquare, Pencil, X } from "lucide-react";
 import { useLayoutEffect, useRef } from "react";
 import type { Comment } from "../../api";
-import { removeComments } from "../../state/drafts";
+import { changeOpenComment, closeComment, isOpen, removeComment } from "../../state/comments";
 import { focusOn } from "../../state/layout";
 import { Button, IconButton } from "../../ui/Button";
 import { focusAtEnd } from "../../ui/focus";
+import { isShortcut } from "../../ui/keys";
 import { TextArea } from "../../ui/TextArea";
-import { cancelComment, editComment, saveComment, useOpenComment } from "./comments";
+import { commentedChat, editComment, useComments, useFormWantsFocus } from "./comments";
 
 export function SavedComment({ comment }: { comment: Comment }) {
   return (
@@ -15,29 +16,39 @@ export function SavedComment({ comment }: { comment: Comment }) {
       <p className="grow selectable">{comment.text}</p>
       <span className="pill when-wide">goes with your next message</span>
       <IconButton icon={Pencil} label="Edit the comment" onClick={() => editComment(comment)} />
-      <IconButton icon={X} label="Remove the comment" onClick={() => removeComments([comment])} />
+      <IconButton icon={X} label="Remove the comment" onClick={() => removeComment(commentedChat(), comment)} />
     </div>
   );
 }
 
-const thenToReview = (end: () => void) => () => {
-  end();
+const thenToReview = (keep: "typed" | "added") => () => {
+  closeComment(commentedChat(), keep);
   focusOn("review");
 };
-const [save, close] = [thenToReview(saveComment), thenToReview(cancelComment)];
+const [save, close] = [thenToReview("typed"), thenToReview("added")];
+
+const useOpenComment = () => useComments((comments) => comments.find(isOpen));
 
 export function CommentForm() {
   const area = useRef<HTMLTextAreaElement>(null);
-  const { comment, wantsFocus } = useOpenComment();
+  const comment = useOpenComment();
+  const wantsFocus = useFormWantsFocus();
   // A form that has moved while the user typed has left the focus nowhere, and letters would decide hunks.
   useLayoutEffect(() => {
     if (wantsFocus || document.activeElement === document.body) focusAtEnd(area.current);
-    useOpenComment.setState({ wantsFocus: false });
+    useFormWantsFocus.setState(false);
   }, [wantsFocus]);
   if (!comment) return null;
   const text = comment.text.trim();
   return (
-    <div className="diff-comment">
+    <form
+      className="diff-comment"
+      onKeyDown={(press) => {
+        // No key in the form is one of review's, not even on its buttons.
+        press.stopPropagation();
+        if (isShortcut(press, "Mod+Enter")) save();
+      }}
+    >
       <MessageSquare className="accent" />
       <TextArea
         ref={area}
@@ -45,21 +56,21 @@ export function CommentForm() {
         aria-label="Comment"
         placeholder="Tell the agent what to change here"
         value={comment.text}
-        onValue={(value) => useOpenComment.setState({ comment: { ...comment, text: value } })}
+        onValue={(value) => changeOpenComment(commentedChat(), { text: value })}
         onEnter={save}
         onEscape={close}
       />
       <Button onClick={close}>Cancel</Button>
-      <Button look="primary" disabled={!text} onClick={save}>
+      <Button look="primary" shortcut="Mod+Enter" disabled={!text} onClick={save}>
         Add
       </Button>
-    </div>
+    </form>
   );
 }
 
 /** Holds the form below the list while its row is out of sight or gone, as when the agent has changed its lines. */
 export function StrayCommentForm() {
-  const comment = useOpenComment((state) => state.comment);
+  const comment = useOpenComment();
   if (!comment) return null;
   return (
     <div className="stray-comment">

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "react";
+import { isOpen } from "../../state/comments";
 import { Button } from "../../ui/Button";
 import { highlight, Spans } from "../../ui/Code";
 import { count } from "../../ui/format";
 import type { Span } from "../../ui/syntax";
-import { isInPlace, startComment, useOpenComment } from "./comments";
+import { isInPlace, startComment, useComments } from "./comments";
 import { withMarks, wordMarks } from "./marks";
 import type { LineRow, Texts } from "./rows";
 import { useSource } from "./source";
@@ -61,15 +62,11 @@ function Half({ path, row, side, numbers, colours }: HalfProps) {
   const removed = side === "before";
   const index = removed ? row.old : row.new;
   const line = (index ?? -1) + 1;
-  const chosen = useOpenComment(
-    ({ comment }) =>
-      takesComments &&
-      comment?.path === path &&
-      comment.removed === removed &&
-      comment.start_line <= line &&
-      line <= comment.end_line &&
-      isInPlace(comment, texts),
-  );
+  const chosen = useComments((comments) => {
+    const open = takesComments ? comments.find(isOpen) : undefined;
+    const isHere = open?.path === path && !!open.removed === removed;
+    return isHere && open.start_line <= line && line <= open.end_line && isInPlace(open, texts);
+  });
   const [whole, setWhole] = useState(false);
   if (index === undefined) return <div className="diff-line absent" />;
   const text = texts[side][index] ?? "";

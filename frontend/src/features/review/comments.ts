@@ -1,35 +1,25 @@
-// Comments on diff lines: the one being written, and where each belongs among the rows.
+// The open chat's comments in a diff: starting one, and where each belongs among the rows.
 import { create } from "zustand";
 import type { Comment } from "../../api";
-import { addComment, removeComments } from "../../state/drafts";
+import { useChats } from "../../state/chats";
+import { placeOf } from "../../state/commentPlaces";
+import { changeOpenComment, commentsOf, isOpen, openComment } from "../../state/comments";
+import { type DraftComment, useDrafts } from "../../state/drafts";
 import type { Row, Texts } from "./rows";
 
-interface OpenComment {
-  comment?: Comment;
-  /** The saved comment that is being edited. It stays in the draft until its new text is added. */
-  replaces?: Comment;
-  /** The form comes and goes with its row, and may take the focus from elsewhere only when it has been asked for. */
-  wantsFocus?: boolean;
+/** The form comes and goes with its row, and may take the focus from elsewhere only when it has been asked for. */
+export const useFormWantsFocus = create(() => false);
+
+export const commentedChat = () => useChats.getState().active;
+
+export function useComments<T>(select: (comments: DraftComment[]) => T): T {
+  const chat = useChats((chats) => chats.active);
+  return useDrafts((drafts) => select(commentsOf(chat, drafts)));
 }
 
-export const useOpenComment = create<OpenComment>(() => ({}));
-
-export const cancelComment = () => useOpenComment.setState({}, true);
-
-export function saveComment() {
-  const { comment, replaces } = useOpenComment.getState();
-  const text = comment?.text.trim();
-  if (comment && text) {
-    if (replaces) removeComments([replaces]);
-    addComment({ ...comment, text });
-  }
-  cancelComment();
-}
-
-/** Keeps what has been typed into another comment. */
-export function editComment(comment: Comment) {
-  saveComment();
-  useOpenComment.setState({ comment, replaces: comment, wantsFocus: true });
+export function editComment(comment: DraftComment) {
+  openComment(commentedChat(), comment);
+  useFormWantsFocus.setState(true);
 }
 
 function linesOf(texts: Texts, removed: boolean, start: number, end: number): string {
@@ -38,15 +28,14 @@ function linesOf(texts: Texts, removed: boolean, start: number, end: number): st
 
 /** Opens the form on lines that count from 1. With extend, they join those already chosen. */
 export function startComment(path: string, texts: Texts, removed: boolean, from: number, to: number, extend = false) {
-  const open = useOpenComment.getState().comment;
-  const joined = extend && open?.path === path && open.removed === removed ? open : undefined;
-  const start = Math.min(from, joined?.start_line ?? from);
-  const end = Math.max(to, joined?.end_line ?? to);
-  const code = linesOf(texts, removed, start, end);
-  useOpenComment.setState({
-    comment: { path, removed, start_line: start, end_line: end, code, text: open?.text ?? "" },
-    wantsFocus: true,
-  });
+  const lines = removed ? texts.before : texts.after;
+  const open = commentsOf(commentedChat()).find(isOpen);
+  const isBeside = open?.path === path && !!open.removed === removed && isInPlace(open, texts);
+  if (isBeside && (extend || (open.start_line <= from && to <= open.end_line))) {
+    changeOpenComment(commentedChat(), placeOf(lines, Math.min(from, open.start_line), Math.max(to, open.end_line)));
+    return useFormWantsFocus.setState(true);
+  }
+  editComment({ path, removed, text: "", inCell: texts.hint !== path, ...placeOf(lines, from, to) });
 }
 
 /** Whether a comment's lines still hold the code that it is about. */
@@ -59,14 +48,18 @@ function endsAt(comment: Comment, row: Row): boolean {
   return (comment.removed ? row.old : row.new) === comment.end_line - 1 && isInPlace(comment, row.texts);
 }
 
-export function withComments(rows: Row[], saved: Comment[], open?: Comment): Row[] {
-  if (saved.length === 0 && !open) return rows;
+export function withComments(rows: Row[], comments: DraftComment[]): Row[] {
+  if (comments.length === 0) return rows;
   return rows.flatMap((row): Row[] => {
     const { file, hunk, key } = row;
-    const below = saved
+    const below = comments
       .filter((comment) => endsAt(comment, row))
-      .map((comment, n): Row => ({ kind: "comment", comment, file, hunk, key: `${key}:${n}` }));
-    if (open && endsAt(open, row)) below.push({ kind: "comment-form", file, hunk, key: `${key}:form` });
+      .map(
+        (comment, n): Row =>
+          isOpen(comment)
+            ? { kind: "comment-form", file, hunk, key: `${key}:form` }
+            : { kind: "comment", comment, file, hunk, key: `${key}:${n}` },
+      );
     return [row, ...below];
   });
 }

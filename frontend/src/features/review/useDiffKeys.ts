@@ -18,8 +18,8 @@ export function useDiffKeys(target: FocusTarget, step: (by: 1 | -1) => void, act
   ];
   return {
     ref,
+    "data-takes-keys": true,
     onKeyDown(press: KeyboardEvent) {
-      if (press.target instanceof HTMLTextAreaElement) return;
       const [, run] =
         (press.repeat ? moves : [...moves, ...actions]).find(([keys]) => keys.some((key) => isShortcut(press, key))) ??
         [];

@@ -1,9 +1,8 @@
 import { useMemo } from "react";
 import { useStore } from "zustand";
 import type { FileDiff, PendingFile } from "../../api";
-import { useDrafts } from "../../state/drafts";
 import { useLayout } from "../../state/layout";
-import { useOpenComment, withComments } from "./comments";
+import { useComments, withComments } from "./comments";
 import { bodyRows, type Row, type RowOptions } from "./rows";
 import { useDiffs, useSource } from "./source";
 
@@ -22,9 +21,7 @@ export function useRows(files: PendingFile[]): Row[] {
   const diffs = useDiffs((state) => state.diffs);
   const sideBySide = useLayout((layout) => layout.sideBySide);
   const { collapsed, unfolded } = useStore(folds);
-  const comments = useDrafts((drafts) => drafts.comments);
-  const open = useOpenComment((state) => state.comment);
-  const replaced = useOpenComment((state) => state.replaces);
+  const comments = useComments((all) => all);
   return useMemo(
     () =>
       files.flatMap((file): Row[] => {
@@ -38,9 +35,9 @@ export function useRows(files: PendingFile[]): Row[] {
           unfolded: unfolded.get(path) ?? [],
         });
         if (!takesComments) return [part("header"), ...body, part("end")];
-        const own = comments.filter((comment) => comment.path === path && comment !== replaced);
-        return [part("header"), ...withComments(body, own, open?.path === path ? open : undefined), part("end")];
+        const own = comments.filter((comment) => comment.path === path);
+        return [part("header"), ...withComments(body, own), part("end")];
       }),
-    [files, diffs, sideBySide, collapsed, unfolded, comments, open, replaced, takesComments],
+    [files, diffs, sideBySide, collapsed, unfolded, comments, takesComments],
   );
 }

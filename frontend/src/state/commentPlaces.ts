@@ -1,0 +1,52 @@
+// Keeps comments on their code while the lines above it come and go.
+import { api } from "../api";
+import { coalesce } from "./coalesce";
+import { commentsOf, setComments } from "./comments";
+import { type DraftComment, useDrafts } from "./drafts";
+
+const reach = 3;
+
+/** The place of some lines, which count from 1. */
+export function placeOf(lines: string[], start: number, end: number) {
+  const above = lines.slice(Math.max(0, start - 1 - reach), start - 1).reverse();
+  const around = { above, below: lines.slice(end, end + reach) };
+  return { start_line: start, end_line: end, code: lines.slice(start - 1, end).join("\n"), around };
+}
+
+/** Finds a comment's code again. Among equal lines its neighbours decide, and then the distance. Where it is gone, the comment stays. */
+function relocated(comment: DraftComment, lines: string[]): DraftComment {
+  const { start_line: was, around: { above = [], below = [] } = {} } = comment;
+  const code = comment.code.split("\n");
+  const starts = [...lines.keys()].filter((at) => code.every((line, n) => lines[at + n] === line));
+  const neighbours = (at: number) =>
+    above.filter((line, n) => lines[at - 1 - n] === line).length +
+    below.filter((line, n) => lines[at + code.length + n] === line).length;
+  const [best] = starts
+    .filter((at) => starts.length === 1 || at + 1 === was || neighbours(at) > 0)
+    .sort((a, b) => neighbours(b) - neighbours(a) || Math.abs(a + 1 - was) - Math.abs(b + 1 - was));
+  return best === undefined || best + 1 === was
+    ? comment
+    : { ...comment, ...placeOf(lines, best + 1, best + code.length) };
+}
+
+/** Moves the comments on one side of a file's diff to where their code is in its text. */
+export function moveComments(path: string, removed: boolean, text: string) {
+  const isHere = (comment: DraftComment) => comment.path === path && !!comment.removed === removed && !comment.inCell;
+  for (const chat of Object.keys(useDrafts.getState().comments)) {
+    const now = commentsOf(chat);
+    if (!now.some(isHere)) continue;
+    const lines = text.replace(/\n$/, "").split("\n");
+    const moved = now.map((comment) => (isHere(comment) ? relocated(comment, lines) : comment));
+    if (moved.some((comment, n) => comment !== now[n])) setComments(chat, () => moved);
+  }
+}
+
+/** Reads the commented files, which may be out of sight or no longer in review. */
+export const refreshCommentPlaces = coalesce(async () => {
+  const comments = Object.values(useDrafts.getState().comments).flat();
+  for (const path of new Set(comments.filter(({ removed }) => !removed).map(({ path }) => path))) {
+    // A comment on a file that is gone still quotes its code.
+    const document = await api.document(path).catch(() => undefined);
+    if (document?.kind === "text") moveComments(path, false, document.content);
+  }
+});
