@@ -56,10 +56,14 @@ func TestLiveUnsavedAndTypedTextIsWhatCounts(t *testing.T) {
 	w.rightClick("[cmdk-input]")
 	w.click("Select all")
 	w.until(`document.activeElement.matches("[cmdk-input]")`)
-	w.typeText("menu.txt\n")
+	// After a right click, WebDriver's own keys lose their Shift.
+	p.run("xdotool", "mousemove", "700", "500", "type", "menu.txt:1:5: ")
+	w.see("[cmdk-input]", "menu.txt:1:5:")
+	w.press("Enter")
 	w.editing("menu.txt")
 
-	w.typeAtEndOf(1, " noir")
+	w.see(".status-bar", "Ln 1, Col 5")
+	w.typeText(" noir")
 	w.waitUntilStored("menu.txt", "noir")
 	p.run("rm", "menu.txt")
 	w.quit("")

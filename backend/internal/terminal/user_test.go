@@ -111,7 +111,7 @@ func TestTheUsersCommandIsStoppedAndRestarted(t *testing.T) {
 }
 
 func TestRestartBeginsInTheFolderWhereTheCommandDid(t *testing.T) {
-	eachShell(t, func(t *testing.T, u *userFixture) {
+	eachShell(t, func(_ *testing.T, u *userFixture) {
 		dir := filepath.Join(u.root, `it's\`)
 		u.must(os.MkdirAll(filepath.Join(dir, "src"), 0o755))
 		u.command("cd it*")

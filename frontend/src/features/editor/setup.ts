@@ -45,6 +45,15 @@ export function isTooHeavy(text: Text): boolean {
   return false;
 }
 
+/** A right click outside the selection moves the cursor, so that the menu acts where the click was. */
+const cursorToRightClick = EditorView.domEventHandlers({
+  contextmenu(click, view) {
+    const at = click.button === 2 || click.ctrlKey ? view.posAtCoords(click) : null;
+    if (at === null || view.state.selection.ranges.some(({ from, to }) => from <= at && at <= to)) return;
+    view.dispatch({ selection: { anchor: at } });
+  },
+});
+
 /** Indents selected lines. At a cursor it goes to the next tab stop. */
 function tab(view: EditorView): boolean {
   const { state } = view;
@@ -92,6 +101,7 @@ export const basics: Extension = [
   }),
   inlineEditing,
   pendingHunks,
+  cursorToRightClick,
   keymap.of([
     { key: "Escape", run: closeSearchPanel },
     { key: "Tab", run: tab, shift: indentLess },
