@@ -57,8 +57,16 @@ func checkWindow(name string, window int) error {
 	return nil
 }
 
-// check also tidies the providers' addresses.
+// Tidy puts the providers' addresses in the form in which they are compared.
+func (s *storedSettings) Tidy() {
+	for n, p := range s.Providers {
+		s.Providers[n].BaseURL = tidied(p.BaseURL)
+	}
+}
+
+// check also tidies.
 func (s *storedSettings) check() error {
+	s.Tidy()
 	if s.SpendingCap < 0 {
 		return jsonfile.At("/spending_cap", errors.New("spending_cap must not be negative"))
 	}
@@ -82,7 +90,6 @@ func checkProvider(p *event.Provider, earlier []event.Provider) error {
 	if _, err := TidyBaseURL(p.BaseURL); err != nil {
 		return err
 	}
-	p.BaseURL = tidied(p.BaseURL)
 	switch {
 	case p.Name == "" || strings.ContainsAny(p.Name, "@, \t"):
 		return errors.New("it needs a name with no space, comma or @")

@@ -85,7 +85,7 @@ func (h *Home) update(change func(*storedSettings) map[string]any) error {
 	var stored storedSettings
 	var fault error
 	err := h.settingsFile().Update(&stored, func() map[string]any {
-		before := stored.check() // it tidies the addresses; a fault may be about to be mended
+		before := stored.check() // an error may be about to be fixed
 		members := change(&stored)
 		if fault = stored.check(); fault != nil {
 			if before != nil && before.Error() == fault.Error() {

@@ -146,6 +146,53 @@ func TestSavingKeepsTheCommentsInsideWhatItChanges(t *testing.T) {
 	}
 }
 
+func TestSavingChangesOnlyWhatWasChanged(t *testing.T) {
+	home := newHome(t, nil, `{
+	"providers": [
+		{
+			"name": "office",
+			"base_url": "http://office.test/v1/", // with its slash
+			"idle_seconds": 0, // the default
+			"team": "core",
+			"profiles": {"big": {"window": 9000, "note": "measured"}},
+		},
+		// by its address
+		{"name": "lab.test", "base_url": "http://lab.test", "rack": 4},
+	],
+	"mcp_servers": {
+		"db": {"command": "db", "args": [], "disabled": false, "autoApprove": ["query"]},
+		// the manual
+		"docs": {"command": "docs", "owner": "me" /* ask first */},
+	},
+	"web": {"browser_visible": false, "later": 1, "Search": "brave"},
+	"embedding": {
+		// nothing yet
+	},
+}`)
+	profiles := map[string]event.Profile{"big": {Window: 8000}}
+	must(t, home.SetProvider(event.Provider{Name: "office", BaseURL: "http://office.test/v1", Profiles: profiles}, nil))
+	must(t, home.MoveProvider("http://lab.test", "http://lab2.test"))
+	must(t, home.SetMcpServer("docs", "manual", &event.McpDefinition{Command: "man"}))
+	must(t, home.SetWeb(event.WebChange{Settings: event.WebSettings{ImageModel: "painter"}}))
+	must(t, home.SetEmbedding(event.Embedding{Off: true}))
+	must(t, home.SetRouting(event.Routing{SideModel: "small"}))
+	text := strings.Join(strings.Fields(contents(home.settingsFile())), " ")
+	for _, kept := range []string{
+		`"http://office.test/v1/", // with its slash "idle_seconds": 0, // the default "team": "core"`,
+		`"window": 8000, "note": "measured"`, `// by its address {"name": "lab2.test", "base_url": "http://lab2.test", "rack": 4}`,
+		`"db": {"command": "db", "args": [], "disabled": false, "autoApprove": ["query"]}`,
+		`// the manual "manual": {"command": "man", "owner": "me" /* ask first */`,
+		`"browser_visible": false, "later": 1`, `"image_model": "painter"`, "// nothing yet", `"off": true`, `"side_model": "small"`,
+	} {
+		if !strings.Contains(text, kept) {
+			t.Errorf("%s is missing from %s", kept, text)
+		}
+	}
+	if strings.Contains(text, `"docs"`) || strings.Contains(text, "brave") || strings.Contains(text, "spending_cap") {
+		t.Errorf("what was removed stayed, or an untouched member was written: %s", text)
+	}
+}
+
 func TestTheFrameComesBackWithinBounds(t *testing.T) {
 	home := newHome(t, nil, "")
 	must(t, home.ChangeFrame(func(frame *event.Frame) { frame.Width, frame.Maximised = 1000, true }))

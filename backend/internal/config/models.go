@@ -115,7 +115,7 @@ func (h *Home) SetProvider(changed event.Provider, key *string) (err error) {
 	changed.Key = ""
 	return h.updateProviders(changed.BaseURL, key, func(others []event.Provider) []event.Provider {
 		changed.Name = cmp.Or(strings.TrimSpace(changed.Name), freeName(others, changed.BaseURL))
-		return append(others, changed)
+		return []event.Provider{changed}
 	})
 }
 
@@ -132,13 +132,20 @@ func (h *Home) RemoveProvider(name string) error {
 	case inUse:
 		return fmt.Errorf("a chain uses %s; take its models out of the chain first", name)
 	}
-	return h.updateProviders(settings.Providers[at].BaseURL, new(""), func(others []event.Provider) []event.Provider { return others })
+	return h.updateProviders(settings.Providers[at].BaseURL, new(""), func([]event.Provider) []event.Provider { return nil })
 }
 
-func (h *Home) updateProviders(baseURL string, key *string, change func(others []event.Provider) []event.Provider) error {
+// updateProviders puts a replacement, or none, in the place of the provider at baseURL.
+func (h *Home) updateProviders(baseURL string, key *string, replacement func(others []event.Provider) []event.Provider) error {
 	err := h.update(func(stored *storedSettings) map[string]any {
 		all := slices.Clone(stored.Providers)
-		stored.Providers = change(slices.DeleteFunc(all, func(p event.Provider) bool { return p.BaseURL == baseURL }))
+		isIt := func(p event.Provider) bool { return p.BaseURL == baseURL }
+		at := slices.IndexFunc(all, isIt)
+		others := slices.DeleteFunc(all, isIt)
+		if at < 0 {
+			at = len(others)
+		}
+		stored.Providers = slices.Insert(others, at, replacement(others)...)
 		return map[string]any{"providers": stored.Providers}
 	})
 	if err != nil {

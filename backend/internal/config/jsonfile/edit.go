@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -21,59 +22,133 @@ func below(pointer, name string) string {
 	return pointer + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(name)
 }
 
-// setMember gives the fewest steps that make one member of old hold a value, so that the comments inside it stay.
-func setMember(pointer string, old *hujson.Object, name string, value hujson.Value) (steps []operation) {
-	path := below(pointer, name)
-	var twins []hujson.Value
-	for _, member := range old.Members {
+// place is a value as it is written, and as the program read it. What only the written one holds,
+// such as an unknown member or one that has its default value, is not the program's to change.
+type place struct {
+	pointer       string
+	written, read hujson.Value
+}
+
+func member(object hujson.Value, name string) (value hujson.Value, found bool) {
+	if at := object.Find(below("", name)); at != nil {
+		return *at, true
+	}
+	return hujson.Value{Value: hujson.Literal("null")}, false
+}
+
+func same(a, b hujson.Value) bool {
+	a, b = a.Clone(), b.Clone()
+	a.Minimize()
+	b.Minimize()
+	return bytes.Equal(a.Pack(), b.Pack())
+}
+
+// twins are the written members of one name. A patch reaches the first, and a reader takes the last.
+func (p place) twins(name string) (twins []hujson.Value) {
+	for _, member := range p.written.Value.(*hujson.Object).Members {
 		if nameOf(member) == name {
 			twins = append(twins, member.Value)
 		}
 	}
-	if len(twins) == 0 {
+	return twins
+}
+
+func removals(path string, count int) []operation {
+	return slices.Repeat([]operation{{Op: "remove", Path: path}}, count)
+}
+
+// setMember gives the fewest steps that make the member named from hold a value under a name, so that the comments inside it stay.
+func (p place) setMember(from, name string, value hujson.Value) []operation {
+	path, twins := below(p.pointer, name), p.twins(from)
+	read, wasRead := member(p.read, from)
+	switch {
+	case from == name && wasRead && same(read, value):
+		return nil
+	case len(twins) == 0:
 		return []operation{{Op: "add", Path: path, Value: value.Pack()}}
 	}
-	// A patch reaches the first of a name, and a reader takes the last.
-	steps = slices.Repeat([]operation{{Op: "remove", Path: path}}, len(twins)-1)
-	return append(steps, change(path, twins[len(twins)-1], value)...)
+	steps := removals(below(p.pointer, from), len(twins)-1)
+	if from != name {
+		steps = append(steps, operation{Op: "move", From: below(p.pointer, from), Path: path})
+	}
+	return append(steps, place{path, twins[len(twins)-1], read}.change(value)...)
 }
 
-func change(pointer string, old, value hujson.Value) (steps []operation) {
-	switch was := old.Value.(type) {
-	case *hujson.Object:
-		if now, ok := value.Value.(*hujson.Object); ok && len(was.Members) > 0 {
-			for _, member := range was.Members {
-				if value.Find(below("", nameOf(member))) == nil {
-					steps = append(steps, operation{Op: "remove", Path: below(pointer, nameOf(member))})
-				}
-			}
-			for _, member := range now.Members {
-				steps = append(steps, setMember(pointer, was, nameOf(member), member.Value)...)
-			}
-			return steps
-		}
-	case *hujson.Array:
-		if now, ok := value.Value.(*hujson.Array); ok && len(was.Elements) > 0 {
-			return changeList(pointer, slices.Clone(was.Elements), now.Elements)
+func (p place) change(value hujson.Value) []operation {
+	if same(p.read, value) {
+		return nil
+	}
+	// An empty one is replaced whole, which lays it out better.
+	if len(bytes.Trim(p.written.Pack(), "{}[] \t\r\n")) > 0 && p.written.Value.Kind() == value.Value.Kind() {
+		switch now := value.Value.(type) {
+		case *hujson.Object:
+			return p.changeObject(value)
+		case *hujson.Array:
+			return p.changeList(now.Elements)
 		}
 	}
-	return []operation{{Op: "replace", Path: pointer, Value: value.Pack()}}
+	return []operation{{Op: "replace", Path: p.pointer, Value: value.Pack()}}
 }
 
-func changeList(pointer string, was, now []hujson.Value) (steps []operation) {
-	place := func(n int) string { return pointer + "/" + strconv.Itoa(n) }
+// missing names the members of one object that another lacks.
+func missing(of, from hujson.Value) (names []string) {
+	if object, ok := of.Value.(*hujson.Object); ok {
+		for _, own := range object.Members {
+			if _, found := member(from, nameOf(own)); !found {
+				names = append(names, nameOf(own))
+			}
+		}
+	}
+	return names
+}
+
+func (p place) changeObject(value hujson.Value) (steps []operation) {
+	gone, added := missing(p.read, value), missing(value, p.read)
+	for _, now := range value.Value.(*hujson.Object).Members {
+		from := nameOf(now)
+		// An entry that takes the place of one other is that entry under a new name.
+		if len(gone) == 1 && slices.Equal(added, []string{from}) && now.Value.Value.Kind() == '{' && p.twins(from) == nil {
+			from, gone = gone[0], nil
+		}
+		steps = append(steps, p.setMember(from, nameOf(now), now.Value)...)
+	}
+	for _, written := range p.written.Value.(*hujson.Object).Members {
+		name := nameOf(written)
+		_, stays := member(value, name)
+		// A reader takes a field's name in any case.
+		if !stays && slices.ContainsFunc(gone, func(other string) bool { return strings.EqualFold(other, name) }) {
+			steps = append(steps, removals(below(p.pointer, name), 1)...)
+		}
+	}
+	return steps
+}
+
+func (p place) changeList(now []hujson.Value) (steps []operation) {
+	path := func(n int) string { return p.pointer + "/" + strconv.Itoa(n) }
+	var was []place
+	for n, written := range p.written.Value.(*hujson.Array).Elements {
+		read, _ := member(p.read, strconv.Itoa(n))
+		was = append(was, place{written: written, read: read})
+	}
+	isGone := func(old place) bool {
+		return !slices.ContainsFunc(now, func(element hujson.Value) bool { return identity(old.read) == identity(element) })
+	}
 	for n, element := range now {
-		at := n + slices.IndexFunc(was[n:], func(old hujson.Value) bool { return identity(old) == identity(element) })
+		at := n + slices.IndexFunc(was[n:], func(old place) bool { return identity(old.read) == identity(element) })
+		if at < n && n < len(was) && isGone(was[n]) {
+			at = n // it has been changed or renamed where it stands
+		}
 		if at < n {
-			steps, was = append(steps, operation{Op: "add", Path: place(n), Value: element.Pack()}), slices.Insert(was, n, element)
+			steps, was = append(steps, operation{Op: "add", Path: path(n), Value: element.Pack()}), slices.Insert(was, n, place{})
 			continue
 		}
-		if old := was[at]; at > n {
-			steps, was = append(steps, operation{Op: "move", From: place(at), Path: place(n)}), slices.Insert(slices.Delete(was, at, at+1), n, old)
+		old := was[at]
+		if old.pointer = path(n); at > n {
+			steps, was = append(steps, operation{Op: "move", From: path(at), Path: path(n)}), slices.Insert(slices.Delete(was, at, at+1), n, old)
 		}
-		steps = append(steps, change(place(n), was[n], element)...)
+		steps = append(steps, old.change(element)...)
 	}
-	return append(steps, slices.Repeat([]operation{{Op: "remove", Path: place(len(now))}}, len(was)-len(now))...)
+	return append(steps, removals(path(len(now)), len(was)-len(now))...)
 }
 
 // identity tells which element of a list is which: an object by its name, and a literal by itself.

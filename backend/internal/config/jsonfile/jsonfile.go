@@ -121,8 +121,9 @@ func (f File) locked(work func() error) error {
 	return work()
 }
 
-// Update reads the file into current, then sets the members that change returns, if any. Comments and
-// other members stay, and a file that cannot be read is never overwritten.
+// Update reads the file into current, then sets the members that change returns, if any. Only what differs
+// from current is written, at any depth, and a file that cannot be read is never overwritten.
+// If current has a Tidy method, that is called first, and what it does counts as no change.
 func (f File) Update(current any, change func() map[string]any) error {
 	return f.locked(func() error { return f.update(current, change) })
 }
@@ -145,13 +146,20 @@ func (f File) update(current any, change func() map[string]any) error {
 	if err != nil {
 		return err
 	}
+	if untidy, ok := current.(interface{ Tidy() }); ok {
+		untidy.Tidy()
+	}
+	read, err := valueOf(current)
+	if err != nil {
+		return err
+	}
 	members := change()
 	if members == nil {
 		return nil
 	}
 	members["version"] = formatVersion
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		if err := document.set(name, members[name]); err != nil {
+		if err := document.set(read, name, members[name]); err != nil {
 			return fmt.Errorf("%s: %w", f, err)
 		}
 	}
@@ -159,20 +167,25 @@ func (f File) update(current any, change func() map[string]any) error {
 	return f.replace(document.root.Pack())
 }
 
-func (d *Document) set(name string, to any) error {
-	data, err := indented(to)
+func (d *Document) set(read hujson.Value, name string, to any) error {
+	value, err := valueOf(to)
 	if err != nil {
 		return err
 	}
-	value, err := hujson.Parse(data)
-	if err != nil {
-		return err
-	}
-	steps := setMember("", d.root.Value.(*hujson.Object), name, value)
-	if data, err = indented(steps); err != nil || len(steps) == 0 {
+	steps := place{written: d.root, read: read}.setMember(name, name, value)
+	data, err := indented(steps)
+	if err != nil || len(steps) == 0 {
 		return err
 	}
 	return d.root.Patch(data)
+}
+
+func valueOf(value any) (hujson.Value, error) {
+	data, err := indented(value)
+	if err != nil {
+		return hujson.Value{}, err
+	}
+	return hujson.Parse(data)
 }
 
 // indented leaves the & of an address as people write it.
