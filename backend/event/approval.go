@@ -66,6 +66,8 @@ type Trust struct {
 	// Decided is set when the user has answered for this fingerprint, and Changed when for another.
 	Decided bool `json:"decided"`
 	Changed bool `json:"changed,omitempty"`
+	// Changes say, a sentence for each program, what differs from the time of that answer.
+	Changes []string `json:"changes,omitempty"`
 	// Problems name the files that could not be understood.
 	Problems []string `json:"problems,omitempty"`
 }

@@ -27,8 +27,9 @@ func (t *Trust) Grant(ctx context.Context) { _, t.granted, _ = t.all(ctx) }
 
 // answers holds the digests of definitions.
 type answers struct {
-	Trusted  []string `json:"trusted"`
-	Declined []string `json:"declined"`
+	Trusted  []string  `json:"trusted"`
+	Declined []string  `json:"declined"`
+	Outlines []outline `json:"outlines"`
 }
 
 func (t Trust) file() jsonfile.File { return jsonfile.File(filepath.Join(t.DataDir, "trust.json")) }
@@ -63,24 +64,32 @@ func (t Trust) Describe(ctx context.Context) event.Trust {
 	for n, definition := range all {
 		described.Programs = append(described.Programs, definition.Program)
 		if !slices.Contains(t.granted, digests[n]) && !slices.Contains(given.Trusted, digests[n]) {
-			described.Trusted, described.Decided = false, described.Decided && slices.Contains(given.Declined, digests[n])
+			declined := slices.Contains(given.Declined, digests[n])
+			described.Trusted, described.Decided = false, described.Decided && declined
+			if !declined && len(given.Trusted)+len(given.Declined) > 0 {
+				described.Changes = append(described.Changes, t.outline(definition).since(given.Outlines))
+			}
 		}
 	}
-	described.Changed = !described.Decided && len(given.Trusted)+len(given.Declined) > 0
+	described.Changed = len(described.Changes) > 0
 	return described
 }
 
 // Decide stores the answer on the definitions that have this fingerprint.
 func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) error {
-	_, digests, _ := t.all(ctx)
+	all, digests, _ := t.all(ctx)
 	if digest(digests...) != fingerprint {
 		return errors.New("the folder's definitions have just changed; look at them again")
 	}
+	var outlines []outline
+	for _, definition := range all {
+		outlines = append(outlines, t.outline(definition))
+	}
 	return t.file().Renew(new(answers), func() map[string]any {
 		if trusted {
-			return map[string]any{"trusted": digests, "declined": nil}
+			return map[string]any{"trusted": digests, "declined": nil, "outlines": outlines}
 		}
-		return map[string]any{"trusted": nil, "declined": digests}
+		return map[string]any{"trusted": nil, "declined": digests, "outlines": outlines}
 	})
 }
 

@@ -66,6 +66,23 @@ func TestTrustEndsWhenADefinitionChanges(t *testing.T) {
 	}
 }
 
+func TestItSaysWhatHasChanged(t *testing.T) {
+	trust, f := newTrust(t, definitions)
+	decide(t, trust, true)
+	f.Run(`echo 2 > gate.py; git config core.fsmonitor other
+		echo '{"mcpServers": {"web": {"url": "https://example.com", "timeout": 5}, "x": {"command": "x"}}}' > .cursor/mcp.json`)
+	want := []string{
+		`Hook "stop" has changes in gate.py.`, `MCP server "web" has new options.`, `MCP server "x" is new.`,
+		`Git config "core.fsmonitor" has a new command or address.`,
+	}
+	if got := trust.Describe(t.Context()).Changes; !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+	if decide(t, trust, false); trust.Describe(t.Context()).Changes != nil {
+		t.Error("the changes outlived the answer")
+	}
+}
+
 func TestAGrantCoversTheDefinitionsAsTheyWere(t *testing.T) {
 	trust, f := newTrust(t, definitions)
 	trust.Grant(t.Context())
