@@ -60,7 +60,7 @@ func TestSearchFetchImageAndBrowserCards(t *testing.T) {
 	w.shots("settings-unsaved")
 	w.click("Cancel")
 	w.click("Rules")
-	w.click("Cancel")
+	w.click("Web")
 	w.click("Save and test the search")
 	w.see(".web-page", "A search gave 2 results", "Now: SearXNG")
 	w.shots("web-settings")

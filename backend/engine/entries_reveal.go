@@ -25,7 +25,15 @@ func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	for _, words := range revealCommands(abs) {
+	if !launch(revealCommands(abs), env) {
+		return errors.New("no file manager could be started; install one, or use Copy path")
+	}
+	return nil
+}
+
+// launch tries the commands that start a program of the user's, and reports whether one has.
+func launch(commands [][]string, env []string) bool {
+	for _, words := range commands {
 		command, ended := exec.Command(words[0], words[1:]...), make(chan error, 1)
 		if command.Env = env; command.Start() != nil {
 			continue
@@ -34,13 +42,13 @@ func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 		select {
 		case err := <-ended:
 			if err == nil || runtime.GOOS == "windows" { // Explorer always exits with 1
-				return nil
+				return true
 			}
 		case <-time.After(revealPatience):
-			return nil
+			return true
 		}
 	}
-	return errors.New("no file manager could be started; install one, or use Copy path")
+	return false
 }
 
 // revealCommands are the ways to show a path, the best first.

@@ -27,7 +27,7 @@ func (h chatHost) Models(id string) (chat.Models, error) {
 			h.guard.warn(fmt.Sprintf("%s, line %d: %s", roster.File, fault.Line, fault.Message))
 		}
 	}
-	for _, key := range roster.allKeys() {
+	for _, key := range append(roster.allKeys(), h.home.searchKeys()...) {
 		h.noteKey(key)
 	}
 	return models, err

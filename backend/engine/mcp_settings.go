@@ -2,23 +2,13 @@ package engine
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/config/jsonfile"
 	"bottega/backend/internal/guard/trust"
 	"bottega/backend/internal/mcp"
 )
-
-// mcpSwitches is which servers the user has turned on or off in this workspace.
-type mcpSwitches struct {
-	Enabled map[string]bool `json:"enabled"`
-}
-
-func (w *Workspace) mcpSwitchFile() jsonfile.File {
-	return jsonfile.File(filepath.Join(w.dataDir, "mcp.json"))
-}
 
 // mcpEntries takes the first definition of each name, except that one which may not run never hides one that may.
 func (w *Workspace) mcpEntries() (entries []mcp.Entry, problems []string) {
@@ -43,7 +33,7 @@ func (w *Workspace) mcpEntries() (entries []mcp.Entry, problems []string) {
 }
 
 func (w *Workspace) mcpHold(server trust.Server, switches mcpSwitches) (event.McpState, string) {
-	enabled, switched := switches.Enabled[server.Name]
+	enabled, switched := switches.of(server.Source, server.Name)
 	switch {
 	case switched && !enabled || !switched && server.Disabled:
 		return event.McpOff, "it is turned off in Settings, under MCP"
@@ -62,7 +52,15 @@ func (w *Workspace) mcpHold(server trust.Server, switches mcpSwitches) (event.Mc
 // McpServers reads the definitions again, and says how each server is doing.
 func (w *Workspace) McpServers() event.McpServers {
 	w.mcp.Reload()
-	return w.mcp.Describe()
+	described := w.mcp.Describe()
+	defined, _ := w.guard.trust.Servers() // described has the problems
+	for _, server := range defined {
+		if slices.ContainsFunc(described.Servers, func(used event.McpServer) bool { return used.Name == server.Name && used.Source != server.Source }) {
+			shadowed := event.McpServer{Name: server.Name, Source: server.Source, File: server.File, Definition: server.McpDefinition, State: event.McpOff}
+			described.Shadowed = append(described.Shadowed, shadowed)
+		}
+	}
+	return described
 }
 
 // McpLog is what a server has logged, and what has happened to it.
@@ -71,20 +69,13 @@ func (w *Workspace) McpLog(name string) (string, error) { return w.mcp.Log(name)
 // SetMcpServer stores a server in the settings, in the place of the one named old. With no definition it only removes that.
 func (w *Workspace) SetMcpServer(old, name string, definition *event.McpDefinition) error {
 	defer w.mcp.Reload()
-	return w.home.config.SetMcpServer(old, name, definition)
-}
-
-// EnableMcpServer turns a server on or off in this workspace.
-func (w *Workspace) EnableMcpServer(name string, enabled bool) error {
-	defer w.mcp.Reload()
-	var switches mcpSwitches
-	return w.mcpSwitchFile().Renew(&switches, func() map[string]any {
-		if switches.Enabled == nil {
-			switches.Enabled = map[string]bool{}
-		}
-		switches.Enabled[name] = enabled
-		return map[string]any{"enabled": switches.Enabled}
-	})
+	if name = strings.TrimSpace(name); definition == nil {
+		name = ""
+	}
+	if err := w.home.config.SetMcpServer(old, name, definition); err != nil || old == name {
+		return err
+	}
+	return w.moveMcpSwitches(old, name)
 }
 
 // RestartMcpServer ends a server, and starts it afresh.

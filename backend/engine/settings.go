@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"bottega/backend/event"
@@ -10,6 +12,25 @@ import (
 
 // PrepareSettings gives the path of the settings file, having written a commented one if there was none.
 func (h *Home) PrepareSettings() (path string, err error) { return h.config.PrepareSettings() }
+
+// EditSettings opens the settings file in the system's editor, for when no workspace is open.
+func (h *Home) EditSettings() error {
+	path, err := h.PrepareSettings()
+	if err != nil {
+		return err
+	}
+	command := []string{"xdg-open", path}
+	switch runtime.GOOS {
+	case "darwin":
+		command = []string{"open", "-t", path}
+	case "windows":
+		command = []string{"notepad", path}
+	}
+	if !launch([][]string{command}, nil) {
+		return fmt.Errorf("no editor could be started for %s. Open a folder to edit it here", path)
+	}
+	return nil
+}
 
 // onSettingsChanged is for openParts. In a window, heard is called after anything has written the settings file. It must be quick.
 func (w *Workspace) onSettingsChanged(heard func()) {

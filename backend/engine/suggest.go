@@ -44,12 +44,21 @@ func (w *Workspace) Suggest(ctx context.Context, word string) ([]event.Mention, 
 	return best, nil
 }
 
+var windowActions = []event.Mention{
+	{Kind: event.ActionMention, Text: "/compact", Detail: "Summarise this chat, to free the context"},
+	{Kind: event.ActionMention, Text: "/help", Detail: "Show what you can type, and the keyboard shortcuts"},
+}
+
 func (w *Workspace) orders() (orders []event.Mention) {
-	library := w.library()
-	guides := append(library.Commands(), library.Skills()...)
+	guides := w.library().Orders()
 	for _, guide := range guides {
 		if first, _ := rules.Named(guides, guide.Name); first.Path == guide.Path {
 			orders = append(orders, event.Mention{Kind: event.MentionKind(guide.Kind), Text: "/" + guide.Name, Detail: guide.Description})
+		}
+	}
+	for _, action := range windowActions {
+		if _, taken := rules.Named(guides, action.Text[1:]); !taken {
+			orders = append(orders, action)
 		}
 	}
 	return orders

@@ -57,6 +57,16 @@ func (h *Home) searchService() (websearch.Service, error) {
 	return websearch.Service{}, errNoSearch
 }
 
+// searchKeys are those of the search services, to be masked.
+func (h *Home) searchKeys() (keys []string) {
+	for _, baseURL := range []string{config.BraveURL, config.TavilyURL} {
+		if key, _ := h.config.SearchKey(baseURL); key != "" { // one that cannot be read is reported by a search
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 // hostedSearch takes the cheapest of the user's models whose provider has a search.
 func (h *Home) hostedSearch() (websearch.Service, bool) {
 	r := h.roster()

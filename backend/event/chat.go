@@ -48,6 +48,8 @@ type Item struct {
 	Paused bool `json:"paused,omitempty"`
 	// RetryAtMS is set on a notice of a wait, to the Unix time at which the request goes again.
 	RetryAtMS int64 `json:"retry_at_ms,omitempty"`
+	// Mode is set on a message that was sent in a mode that only reads.
+	Mode Mode `json:"mode,omitempty"`
 	// Plan is set on the answer that ends a turn in Plan mode.
 	Plan bool `json:"plan,omitempty"`
 }

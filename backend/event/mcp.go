@@ -59,6 +59,8 @@ const (
 // McpServers is all that the settings page shows.
 type McpServers struct {
 	Servers []McpServer `json:"servers,omitempty"`
+	// Shadowed are not used in this workspace, because one of Servers has the same name. They are off.
+	Shadowed []McpServer `json:"shadowed,omitempty"`
 	// Problems name the files that could not be understood.
 	Problems []string `json:"problems,omitempty"`
 }

@@ -61,6 +61,8 @@ const (
 	DiffMention     MentionKind = "diff"
 	CommandMention  MentionKind = "command"
 	SkillMention    MentionKind = "skill"
+	// ActionMention is a command that the window carries out, with no message to the model.
+	ActionMention MentionKind = "action"
 )
 
 // Mention is something that a message names, or could name.

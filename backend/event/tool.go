@@ -79,4 +79,6 @@ type FileLink struct {
 	Status  FileStatus `json:"status,omitempty"`
 	Added   int        `json:"added,omitempty"`
 	Removed int        `json:"removed,omitempty"`
+	// Patch is the start of the unified diff that an edit made. It is absent for a file that is large or not text.
+	Patch string `json:"patch,omitempty"`
 }

@@ -38,6 +38,9 @@ func (t *turn) compose(message event.Message, reminders []string) (llm.Message, 
 		}
 	}
 	item := event.Item{Kind: event.UserItem, Text: message.Text, Comments: message.Comments}
+	if mode := t.rights().Mode; mode.ReadOnly() && t.subagent == nil {
+		item.Mode = mode
+	}
 	if len(named.Mentions) > 0 || len(message.Uploads) > 0 {
 		item.Attached = &event.Attached{Mentions: named.Mentions, Uploads: message.Uploads}
 	}

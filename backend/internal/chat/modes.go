@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +51,17 @@ func (t *turn) enter(mode event.Mode, byUser bool) error {
 		t.modes.rights.Granted = mode
 	}
 	return nil
+}
+
+// reenter goes back to the mode of a turn that could only read, so that editing its message starts no work.
+func (t *turn) reenter(number int) error {
+	items, err := t.Store.Items(t.id.Chat)
+	for _, item := range items {
+		if item.Turn == number && (item.Mode != "" || item.Plan) { // earlier releases marked only the plan
+			return t.enter(cmp.Or(item.Mode, event.PlanMode), true)
+		}
+	}
+	return err
 }
 
 // rights of a subagent follow its parent's, and are never more.

@@ -43,6 +43,9 @@ func (s *Set) Resend(chat string, number int, message event.Message, restore fun
 		if err := restore(); err != nil {
 			return err
 		}
+		if err := t.reenter(number); err != nil {
+			return err
+		}
 		return t.begin(number, message, 0)
 	}, (*turn).converse)
 }

@@ -40,3 +40,12 @@ func Unified(before, after []string) string {
 func lineRange(start, end int) string {
 	return fmt.Sprintf("%d,%d", min(start+1, end), end-start)
 }
+
+// Preview is Unified, cut at the end of a line if it has more than limit bytes.
+func Preview(before, after []string, limit int) string {
+	patch := Unified(before, after)
+	if len(patch) <= limit {
+		return patch
+	}
+	return patch[:strings.LastIndexByte(patch[:limit], '\n')+1] + "… the rest is not shown\n"
+}

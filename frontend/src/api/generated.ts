@@ -29,6 +29,7 @@ export interface Trust {
   trusted: boolean;
   decided: boolean;
   changed?: boolean;
+  changes?: string[];
   problems?: string[];
 }
 
@@ -66,6 +67,7 @@ export interface Item {
   tool?: ToolCall;
   paused?: boolean;
   retry_at_ms?: number;
+  mode?: Mode;
   plan?: boolean;
 }
 
@@ -507,6 +509,7 @@ export type McpState = "off" | "untrusted" | "invalid" | "starting" | "ready" | 
 
 export interface McpServers {
   servers?: McpServer[];
+  shadowed?: McpServer[];
   problems?: string[];
 }
 
@@ -603,7 +606,7 @@ export interface Attached {
   uploads?: Upload[];
 }
 
-export type MentionKind = "prompt" | "file" | "folder" | "rule" | "terminal" | "diff" | "command" | "skill";
+export type MentionKind = "prompt" | "file" | "folder" | "rule" | "terminal" | "diff" | "command" | "skill" | "action";
 
 export interface Mention {
   kind: MentionKind;
@@ -960,6 +963,7 @@ export interface FileLink {
   status?: FileStatus;
   added?: number;
   removed?: number;
+  patch?: string;
 }
 
 export type CallPurpose = "inline" | "commit" | "agent" | "summary" | "subagent" | "title" | "search" | "image";
@@ -1163,6 +1167,7 @@ export interface Api {
   terminalOutput(id: string, from: number): Promise<TerminalOutput>;
   frame(): Promise<Frame>;
   prepareSettings(): Promise<string>;
+  editSettings(): Promise<void>;
   zoomView(percent: number): Promise<boolean>;
   rememberZoom(percent: number): Promise<void>;
   rememberSize(): Promise<void>;

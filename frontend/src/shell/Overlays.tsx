@@ -9,6 +9,7 @@ import { DialogBoundary } from "./DialogBoundary";
 const History = lazyPopup(() => import("../features/chat/History"));
 const Palette = lazyPopup(() => import("./Palette"));
 const SettingsDialog = lazy(() => import("../features/settings/SettingsDialog"), null);
+const Help = lazy(() => import("./Help"), null);
 const Branches = lazy(() => import("../features/git/Branches"), null);
 
 export function Overlays() {
@@ -19,6 +20,7 @@ export function Overlays() {
       {dialog === "history" && <History />}
       {(dialog === "files" || dialog === "commands") && <Palette key={dialog} start={dialog === "files" ? "" : ">"} />}
       {dialog === "branches" && <Branches />}
+      {dialog === "help" && <Help />}
       {!dialog && <TrustDialog />}
       <Question />
     </DialogBoundary>

@@ -6,7 +6,7 @@ import { setComments } from "./comments";
 import { clearSent, draftMessage } from "./compose";
 import { setDraft, useDrafts } from "./drafts";
 import { focusOn } from "./layout";
-import { ask, showError, toast } from "./overlays";
+import { ask, openDialog, showError, toast } from "./overlays";
 import { loadSpending } from "./spending";
 import { loadSteering, modeSettled, setMode } from "./steering";
 import { loadTranscript } from "./transcript";
@@ -55,9 +55,24 @@ export async function newChat() {
   openChat(await freshChat());
 }
 
+const actions = new Map<string, (chat: string) => unknown>([
+  ["/compact", (chat) => api.compact(chat)],
+  ["/help", () => openDialog("help")],
+]);
+
+/** Carries out a command that is for the window and not the model, unless one of the user's own has taken its name. */
+async function runAction(chat: string, typed: string): Promise<boolean> {
+  const word = typed.trim().toLowerCase();
+  const action = actions.get(word);
+  if (!action || !(await api.suggest(word)).some(({ kind, text }) => kind === "action" && text === word)) return false;
+  await action(chat);
+  return true;
+}
+
 /** Sends the draft, or queues it during a turn, and clears it only once the message is stored. */
 export async function sendDraft(chat: string) {
   const message = draftMessage(chat);
+  if (await runAction(chat, message.text)) return clearSent(chat, { text: message.text });
   await Promise.all([modeSettled(), modelSettled()]);
   await api.send(chat, message);
   clearSent(chat, message);

@@ -22,7 +22,7 @@ export interface Question {
 
 type Answer = boolean | "other";
 
-type DialogName = "settings" | "files" | "commands" | "history" | "rename" | "branches";
+type DialogName = "settings" | "files" | "commands" | "history" | "rename" | "branches" | "help";
 
 export type SettingsPage = "models" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "appearance";
 

@@ -5,6 +5,7 @@ import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./cha
 import { coalesce } from "./coalesce";
 import { refreshCommentPlaces } from "./commentPlaces";
 import { feed, reloadFollowers } from "./feed";
+import { mayDiscardForms } from "./forms";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
 import { focusOn, useLayout } from "./layout";
 import { leaveFolder } from "./leaving";
@@ -161,5 +162,6 @@ export async function forgetFolder(path: string) {
 }
 
 export async function quit() {
-  await ((await mayLeave("Quit Bottega?", "Stop and quit")) ? api.quit() : api.cancelQuit());
+  const may = (await mayLeave("Quit Bottega?", "Stop and quit")) && (await mayDiscardForms());
+  await (may ? api.quit() : api.cancelQuit());
 }

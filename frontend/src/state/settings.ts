@@ -10,9 +10,7 @@ import {
 } from "../api";
 import { coalesce } from "./coalesce";
 import { onEvent } from "./feed";
-import { focusOn } from "./layout";
-import { closeDialog, showError } from "./overlays";
-import { openFile } from "./tabs";
+import { dismissToast, showError, useOverlays } from "./overlays";
 
 export const useSettings = create<Settings>(() => ({
   base_url: "",
@@ -33,19 +31,22 @@ export const refreshSettings = coalesce(async () => {
   if (JSON.stringify(settings) !== JSON.stringify(useSettings.getState())) useSettings.setState(settings, true);
 });
 
+/** The settings as the file has them now. A form saves its changes over these. */
+export const currentSettings = () => refreshSettings().then(useSettings.getState);
+
+/** Tells of an error in the settings file once it is no longer there, so that whatever shows it can stop. */
+export function onSettingsFixed(listener: (problem: string) => void): () => void {
+  return useSettings.subscribe((now, { problem }) => problem && problem !== now.problem && listener(problem));
+}
+
 export function followSettingsFile() {
+  onSettingsFixed((problem) => {
+    for (const { id, text } of useOverlays.getState().toasts) if (text.includes(problem)) dismissToast(id);
+  });
   const refresh = () => refreshSettings().catch(showError);
   onEvent("settings_changed", refresh);
   // With no folder open, nothing watches the file.
   window.addEventListener("focus", refresh);
-}
-
-/** Opens settings.json in the editor, at its first fault. */
-export async function openSettingsFile() {
-  const path = await api.prepareSettings();
-  closeDialog();
-  openFile((await api.findFile(".", path)) || path, useSettings.getState().faults?.[0]?.line);
-  focusOn("editor");
 }
 
 export const setTheme = (theme: Theme) => api.setTheme(theme).then(refreshSettings);

@@ -64,7 +64,7 @@ func (s Source) Expand(ctx context.Context, history []llm.Message, message event
 	}
 	references, lines := rules.References(message.Text), strings.Split(message.Text, "\n")
 	if len(references) > 0 {
-		e.rules, e.orders = s.Library.Rules(), append(s.Library.Commands(), s.Library.Skills()...)
+		e.rules, e.orders = s.Library.Rules(), s.Library.Orders()
 	}
 	for _, reference := range references[:min(len(references), maxLookups)] {
 		followed := slices.ContainsFunc(reference.Spellings, func(name string) bool { return e.follow(reference.Sign, name) })

@@ -68,6 +68,7 @@ func (e editor) write(d *draft) error {
 	if err := e.writer.Write(d.ctx, edits); err != nil {
 		return err
 	}
+	d.addPreviews()
 	for _, edit := range edits {
 		if !edit.Delete && (edit.MovedFrom == "" || d.knows(edit.MovedFrom)) {
 			e.seen.Mark(edit.Path, d.coverageAfter(edit).String())

@@ -1,5 +1,5 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { explain } from "../../api";
 import { useChatModel } from "../../state/chatModel";
 import { sendDraft, stopTurn } from "../../state/chats";
@@ -7,6 +7,7 @@ import { commentsOf, hasText, removeComment } from "../../state/comments";
 import { addUploads, removeUploads, setDraft, useDrafts } from "../../state/drafts";
 import { useFocusRequest } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
+import { onSettingsFixed } from "../../state/settings";
 import { Button, IconButton } from "../../ui/Button";
 import { narrowBelow } from "../../ui/narrow";
 import { Notice } from "../../ui/Status";
@@ -31,6 +32,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
   const model = useChatModel(({ models }) => models?.chain?.[0]?.model ?? "");
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ text: string; model: string; chat: string }>();
+  useEffect(() => onSettingsFixed(() => setFailure(undefined)), []);
   const hasDraft = text.trim() !== "" || comments.length > 0 || uploads !== undefined;
   const canSend = hasDraft && !sending && !intake.busy;
   useFocusRequest("composer", () => {

@@ -5,10 +5,16 @@ import { createContext, createElement, Fragment, memo, type ReactNode, use, useS
 import { scrollable } from "../../ui/scrollable";
 import { CodeBlock } from "./CodeBlock";
 import { growingLexer } from "./growingLexer";
+import { PlaceLink } from "./PlaceLink";
+import { placeOf, splitAtPlaces } from "./places";
 
-/** Draws the links and images that do not lead to the web. Only a document in the workspace has any. */
+/** Draws the links and images that do not lead to the web. A document in the workspace has its own way. */
 export const LocalTargets = createContext({
-  link: (href: string, label: ReactNode): ReactNode => <span title={href}>{label}</span>,
+  link: (href: string, label: ReactNode): ReactNode => (
+    <PlaceLink target={href}>
+      <span title={href}>{label}</span>
+    </PlaceLink>
+  ),
   image: (href: string, label: string): ReactNode => <span title={href}>{label}</span>,
 });
 
@@ -34,8 +40,8 @@ function all(nodes: ReactNode[]): ReactNode {
   return createElement(Fragment, null, ...nodes);
 }
 
-function inner(token: { tokens?: Token[] }): ReactNode {
-  return all(token.tokens?.map(render) ?? []);
+function inner(token: { tokens?: Token[] }, inLink = false): ReactNode {
+  return all(token.tokens?.map((child) => render(child, inLink)) ?? []);
 }
 
 function decodeEntities(text: string): string {
@@ -74,7 +80,21 @@ function table({ header, rows }: Tokens.Table): ReactNode {
   );
 }
 
-function render(anyToken: Token): ReactNode {
+function withPlaces(text: string): ReactNode {
+  return all(
+    splitAtPlaces(text).map((part, n) =>
+      n % 2 ? (
+        <PlaceLink key={part} target={part}>
+          {part}
+        </PlaceLink>
+      ) : (
+        part
+      ),
+    ),
+  );
+}
+
+function render(anyToken: Token, inLink = false): ReactNode {
   const token = anyToken as MarkedToken;
   switch (token.type) {
     case "paragraph":
@@ -82,23 +102,26 @@ function render(anyToken: Token): ReactNode {
     case "heading":
       return <h3 data-depth={token.depth}>{inner(token)}</h3>;
     case "text":
-      return token.tokens ? inner(token) : decodeEntities(token.text);
+      if (token.tokens) return inner(token, inLink);
+      return inLink ? decodeEntities(token.text) : withPlaces(decodeEntities(token.text));
     case "escape":
       return token.text;
     case "strong":
     case "em":
     case "del":
     case "blockquote":
-      return createElement(token.type, null, inner(token));
+      return createElement(token.type, null, inner(token, inLink));
     case "br":
     case "hr":
       return createElement(token.type);
-    case "codespan":
-      return <code>{token.text}</code>;
+    case "codespan": {
+      const code = <code>{token.text}</code>;
+      return !inLink && placeOf(token.text).start ? <PlaceLink target={token.text}>{code}</PlaceLink> : code;
+    }
     case "code":
       return <CodeBlock label={token.lang ?? ""} text={token.text} />;
     case "link":
-      return <Link href={token.href} label={inner(token)} />;
+      return <Link href={token.href} label={inner(token, true)} />;
     case "image":
       return <Image href={token.href} label={token.text || token.href} />;
     case "list":

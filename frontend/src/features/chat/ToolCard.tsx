@@ -1,4 +1,14 @@
-import { ArrowRightLeft, Check, CircleAlert, FileMinus, FilePen, FilePlus, Keyboard, Wrench } from "lucide-react";
+import {
+  ArrowRightLeft,
+  Check,
+  ChevronRight,
+  CircleAlert,
+  FileMinus,
+  FilePen,
+  FilePlus,
+  Keyboard,
+  Wrench,
+} from "lucide-react";
 import { useState } from "react";
 import type { FileLink, ToolCall } from "../../api";
 import { useCurrentPath } from "../../state/moves";
@@ -6,8 +16,10 @@ import { revealInReview, useReview } from "../../state/review";
 import { openFile } from "../../state/tabs";
 import { backgroundOutcome, useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
+import { Code } from "../../ui/Code";
 import { FileName } from "../../ui/FileName";
 import { Counts, Spinner } from "../../ui/Status";
+import { scrollable } from "../../ui/scrollable";
 import { ApprovalCard } from "../approvals/ApprovalCard";
 import { McpCard } from "../mcp/McpCard";
 import { LintsCard } from "../problems/LintsCard";
@@ -135,13 +147,14 @@ function ChangedFiles({ files = [] }: { files?: FileLink[] }) {
 
 const fileIcons = { added: FilePlus, modified: FilePen, deleted: FileMinus };
 
-function ChangedFile({ file: { path: named, line, status = "modified", added, removed } }: { file: FileLink }) {
+function ChangedFile({ file: { path: named, line, status = "modified", added, removed, patch } }: { file: FileLink }) {
   const moved = useCurrentPath(named);
   const path = status === "deleted" ? named : moved;
+  const [open, setOpen] = useState(false);
   const pending = useReview((review) => review.pending?.files?.some((file) => file.path === path));
   const Icon = fileIcons[status];
   const gone = !pending && status === "deleted";
-  return (
+  const link = (
     <button
       type="button"
       className="card-row"
@@ -154,5 +167,27 @@ function ChangedFile({ file: { path: named, line, status = "modified", added, re
       <Counts added={added} removed={removed} />
       <span className="dim">{pending ? "Review" : gone ? "Deleted" : "Open"}</span>
     </button>
+  );
+  if (!patch) return link;
+  return (
+    <>
+      <div className="edit-row">
+        <button
+          type="button"
+          aria-label={`Diff of ${path}`}
+          title="Show what this edit changed"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+        >
+          <ChevronRight className="dim chevron" />
+        </button>
+        {link}
+      </div>
+      {open && (
+        <pre ref={scrollable} className="card-body edit-diff selectable">
+          <Code text={patch} hint="diff" />
+        </pre>
+      )}
+    </>
   );
 }

@@ -1,8 +1,8 @@
-import { useState } from "react";
-import type { Embedding } from "../../api";
+import { api, type Embedding } from "../../api";
+import { useFormDraft } from "../../state/forms";
 import { Button, Segments } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { differ, Field, Form, Input, useAttempt } from "../settings/fields";
+import { Field, Form, Input, useAttempt } from "../settings/fields";
 
 type Source = "local" | "endpoint" | "none";
 
@@ -17,29 +17,35 @@ function sourceOf({ model, base_url }: Embedding): Source {
   return base_url ? "endpoint" : "local";
 }
 
+/** Each source keeps the model that was typed for it. */
+function fieldsOf(settings: Embedding) {
+  const source = sourceOf(settings);
+  return { source, address: settings.base_url, local: "", endpoint: "", none: "none", [source]: settings.model };
+}
+
 interface Props {
   settings: Embedding;
-  save: (settings: Embedding) => Promise<void>;
+  save: (changed: Partial<Embedding>) => Promise<void>;
 }
 
 /** Chooses where the index gets its vectors from. */
 export function EmbeddingForm({ settings, save }: Props) {
-  const [source, setSource] = useState(sourceOf(settings));
-  const [models, setModels] = useState({ local: "", endpoint: "", none: "none", [source]: settings.model });
-  const [address, setAddress] = useState(settings.base_url);
+  const draft = useFormDraft("index/embeddings", fieldsOf(settings));
+  const { source, address, ...models } = draft.fields;
   const { busy, notice, spinner, dismiss, attempt } = useAttempt();
   if (settings.overridden) return <Notice>BOTTEGA_EMBEDDING_MODEL sets the model to {settings.model}.</Notice>;
 
-  const chosen = { ...settings, model: models[source].trim(), base_url: source === "endpoint" ? address.trim() : "" };
   const submit = () =>
     attempt(async () => {
+      const { source, address, ...models } = { ...fieldsOf(await api.embedding()), ...draft.edits };
       if (source === "endpoint" && !address.trim()) throw new Error("Enter the endpoint's base URL");
-      await save(chosen);
+      await save({ model: models[source].trim(), base_url: source === "endpoint" ? address.trim() : "" });
+      draft.saved();
       return "Saved.";
     });
   const local = source === "local";
   return (
-    <Form unsaved={differ(chosen, settings)} onSubmit={submit}>
+    <Form onSubmit={submit}>
       <div className="row">
         <h3 className="grow">Embeddings</h3>
         <Segments
@@ -50,7 +56,7 @@ export function EmbeddingForm({ settings, save }: Props) {
             ["none", "None"],
           ]}
           onChange={(chosen) => {
-            setSource(chosen);
+            draft.edit({ source: chosen });
             dismiss();
           }}
         />
@@ -58,7 +64,12 @@ export function EmbeddingForm({ settings, save }: Props) {
       <p className="dim">{meanings[source]}</p>
       {source === "endpoint" && (
         <Field label="Base URL">
-          <Input label="Base URL" placeholder="http://localhost:11434/v1" value={address} onChange={setAddress} />
+          <Input
+            label="Base URL"
+            placeholder="http://localhost:11434/v1"
+            value={address}
+            onChange={(typed) => draft.edit({ address: typed })}
+          />
         </Field>
       )}
       {source !== "none" && (
@@ -67,7 +78,7 @@ export function EmbeddingForm({ settings, save }: Props) {
             label="Embedding model"
             placeholder={local ? "minishlab/potion-code-16M-v2" : "nomic-embed-text"}
             value={models[source]}
-            onChange={(model) => setModels({ ...models, [source]: model })}
+            onChange={(model) => draft.edit({ [source]: model })}
           />
         </Field>
       )}

@@ -1,5 +1,5 @@
 import "./index.css";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { api, type Embedding, explain, type IndexStatus } from "../../api";
 import { showError } from "../../state/overlays";
 import { rebuildIndex, refreshIndex, useSearchIndex } from "../../state/searchIndex";
@@ -7,24 +7,23 @@ import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Loading, Notice } from "../../ui/Status";
+import { useStored } from "../settings/fields";
 import { activity } from "./describe";
 import { EmbeddingForm } from "./EmbeddingForm";
 
 export default function IndexPage() {
   const folder = useSession((session) => session.folder?.name);
   const status = useSearchIndex((index) => index.status);
-  const [settings, setSettings] = useState<Embedding>();
-  const [problem, setProblem] = useState<string>();
+  const { stored: settings, problem, reload } = useStored(api.embedding);
   useEffect(() => {
-    api.embedding().then(setSettings, (error) => setProblem(explain(error)));
     if (folder) refreshIndex().catch(showError);
   }, [folder]);
   if (problem) return <Notice tone="error">{problem}</Notice>;
   if (!settings) return <Loading />;
 
-  const save = async (changed: Embedding) => {
-    await api.setEmbedding(changed);
-    setSettings(await api.embedding());
+  const save = async (changed: Partial<Embedding>) => {
+    await api.setEmbedding({ ...(await api.embedding()), ...changed });
+    await reload();
     if (folder) await refreshIndex();
   };
   return (
@@ -34,7 +33,7 @@ export default function IndexPage() {
           type="checkbox"
           aria-label="Keep an index"
           checked={!settings.off}
-          onChange={() => save({ ...settings, off: !settings.off }).catch(showError)}
+          onChange={() => save({ off: !settings.off }).catch(showError)}
         />
         <span>
           Keep an index

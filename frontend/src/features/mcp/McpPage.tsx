@@ -2,12 +2,12 @@ import "./mcp.css";
 import "../settings/settings.css";
 import { Plug, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { McpServer } from "../../api";
+import { draftsUnder } from "../../state/forms";
 import { refreshMcp, useMcp } from "../../state/mcp";
 import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Empty, Loading, Notice } from "../../ui/Status";
-import { ServerForm } from "./ServerForm";
+import { ServerForm, serverInSettings } from "./ServerForm";
 import { ServerRow } from "./ServerRow";
 
 export default function McpPage() {
@@ -18,14 +18,16 @@ export default function McpPage() {
 
 function Servers() {
   const { listed, failure } = useMcp();
-  const [edited, setEdited] = useState<McpServer | "new">();
+  const [edited, setEdited] = useState(draftsUnder("mcp/server ").at(0));
   useEffect(() => void refreshMcp(), []);
-  if (edited) return <ServerForm server={edited === "new" ? undefined : edited} onDone={() => setEdited(undefined)} />;
   if (failure) return <Notice tone="error">{failure} Open the folder again.</Notice>;
   if (!listed) return <Loading />;
-  const { servers = [], problems = [] } = listed;
+  if (edited !== undefined) {
+    return <ServerForm edited={edited} server={serverInSettings(listed, edited)} onDone={() => setEdited(undefined)} />;
+  }
+  const { servers = [], shadowed = [], problems = [] } = listed;
   const add = (
-    <Button onClick={() => setEdited("new")}>
+    <Button onClick={() => setEdited("")}>
       <Plus /> Add a server
     </Button>
   );
@@ -51,7 +53,15 @@ function Servers() {
             {add}
           </div>
           {servers.map((server) => (
-            <ServerRow key={server.name} server={server} onEdit={() => setEdited(server)} />
+            <ServerRow key={server.name} server={server} onEdit={() => setEdited(server.name)} />
+          ))}
+          {shadowed.map((server) => (
+            <ServerRow
+              key={server.source + server.name}
+              server={server}
+              shadowedBy={servers.find(({ name }) => name === server.name)}
+              onEdit={() => setEdited(server.name)}
+            />
           ))}
         </>
       )}

@@ -1,32 +1,47 @@
-import { useState } from "react";
-import { api, type McpServer } from "../../api";
+import { api, type McpServer, type McpServers } from "../../api";
+import { useFormDraft } from "../../state/forms";
+import { refreshMcp } from "../../state/mcp";
 import { Button, Segments } from "../../ui/Button";
-import { differ, Field, Form, Input, useAttempt } from "../settings/fields";
+import { Field, Form, Input, Lines, useAttempt } from "../settings/fields";
 import { type Draft, definitionOf, draftOf } from "./draft";
 
-const variableHint = `One a line; \${env:NAME} keeps a secret out of the settings`;
+export function serverInSettings({ servers = [], shadowed = [] }: McpServers, name?: string) {
+  return [...servers, ...shadowed].find((server) => server.source === "settings" && server.name === name);
+}
+
+interface Props {
+  /** The name that it has in the settings, or an empty one for a new server. */
+  edited: string;
+  server?: McpServer;
+  onDone: () => void;
+}
 
 /** Adds a server to the settings, or changes one that is there. */
-export function ServerForm({ server, onDone }: { server?: McpServer; onDone: () => void }) {
-  const [name, setName] = useState(server?.name ?? "");
-  const [draft, setDraft] = useState(draftOf(server?.definition));
+export function ServerForm({ edited, server, onDone }: Props) {
+  const form = useFormDraft(`mcp/server ${edited}`, { name: edited, ...draftOf(server?.definition) });
+  const { name, ...draft } = form.fields;
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
-  const unsaved = name !== (server?.name ?? "") || differ(draft, draftOf(server?.definition));
-  const bind = (key: keyof Draft, label: string) => ({
+  const bind = (key: keyof Draft | "name", label: string) => ({
     label,
-    value: draft[key],
+    value: form.fields[key],
     onChange: (value: string) => {
       dismiss();
-      setDraft({ ...draft, [key]: value });
+      form.edit({ [key]: value });
     },
   });
-  const save = async () => {
-    await api.saveMcpServer(server?.name ?? "", name, definitionOf(draft, server?.definition));
+  const close = () => {
+    form.discard();
     onDone();
+  };
+  const save = async () => {
+    const before = serverInSettings(await api.mcpServers(), edited)?.definition;
+    await api.saveMcpServer(edited, name, definitionOf({ ...draftOf(before), ...form.edits }, before));
+    await refreshMcp();
+    close();
     return "Saved.";
   };
   return (
-    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
+    <Form onSubmit={() => attempt(save)}>
       <div className="row">
         <h3 className="grow clip">{server ? `Edit ${server.name}` : "Add a server"}</h3>
         <Segments
@@ -35,11 +50,11 @@ export function ServerForm({ server, onDone }: { server?: McpServer; onDone: () 
             ["local", "A program"],
             ["remote", "An address"],
           ]}
-          onChange={(kind) => setDraft({ ...draft, kind })}
+          onChange={(kind) => form.edit({ kind })}
         />
       </div>
       <Field label="Name">
-        <Input label="Name" autoFocus placeholder="docs" value={name} onChange={setName} />
+        <Input {...bind("name", "Name")} autoFocus placeholder="docs" />
       </Field>
       {draft.kind === "local" ? (
         <>
@@ -67,32 +82,11 @@ export function ServerForm({ server, onDone }: { server?: McpServer; onDone: () 
       {notice}
       <div className="dialog-actions">
         {spinner}
-        <Button onClick={onDone}>Cancel</Button>
+        <Button onClick={close}>Cancel</Button>
         <Button type="submit" look="primary" disabled={busy}>
           Save
         </Button>
       </div>
     </Form>
-  );
-}
-
-interface LinesProps {
-  label: string;
-  value: string;
-  placeholder: string;
-  onChange: (value: string) => void;
-}
-
-function Lines({ label, onChange, ...rest }: LinesProps) {
-  return (
-    <Field label={label} hint={variableHint}>
-      <textarea
-        className="input mcp-lines"
-        aria-label={label}
-        spellCheck={false}
-        onChange={(change) => onChange(change.target.value)}
-        {...rest}
-      />
-    </Field>
   );
 }

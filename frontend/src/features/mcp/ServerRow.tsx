@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { api, explain, type McpServer, type McpSource, type McpState } from "../../api";
 import { coalesce } from "../../state/coalesce";
 import { onEvent } from "../../state/feed";
+import { refreshMcp } from "../../state/mcp";
 import { ask, closeDialog, openSettings, showError } from "../../state/overlays";
 import { openFile } from "../../state/tabs";
 import { Button, IconButton, Segments } from "../../ui/Button";
@@ -28,7 +29,14 @@ const sources: Record<McpSource, string> = {
   workspace: ".cursor/mcp.json",
 };
 
-export function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () => void }) {
+interface Props {
+  server: McpServer;
+  /** The server of the same name that this folder uses in its place. */
+  shadowedBy?: McpServer;
+  onEdit: () => void;
+}
+
+export function ServerRow({ server, shadowedBy, onEdit }: Props) {
   const { name, state, source, file, tools = [] } = server;
   const [open, setOpen] = useState(false);
   const Chevron = open ? ChevronDown : ChevronRight;
@@ -36,20 +44,22 @@ export function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () =>
   const act = (work: () => Promise<unknown>) => () => work().catch(showError);
   const remove = async () => {
     const text = "It leaves your settings, and stops in every folder.";
-    if (await ask({ title: `Remove ${name}?`, text, confirm: "Remove" })) await api.removeMcpServer(name);
+    if (await ask({ title: `Remove ${name}?`, text, confirm: "Remove" }))
+      await api.removeMcpServer(name).then(refreshMcp);
   };
   const openDefinition = () => {
     closeDialog();
     openFile(source === "workspace" ? sources.workspace : file);
   };
   return (
-    <section className="card mcp-server" aria-label={name}>
+    <section className="card mcp-server" aria-label={shadowedBy ? `${name}, from ${sources[source]}` : name}>
       <div className="card-row">
         <button
           type="button"
           className="row grow"
           title={`Details of ${name}`}
           aria-expanded={open}
+          disabled={!!shadowedBy}
           onClick={() => setOpen(!open)}
         >
           <Chevron className="dim" />
@@ -67,16 +77,24 @@ export function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () =>
         )}
         <IconButton icon={Pencil} label={`Edit ${name}`} onClick={source === "settings" ? onEdit : openDefinition} />
         {source === "settings" && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={act(remove)} />}
-        <button
-          type="button"
-          role="switch"
-          className="mcp-switch"
-          aria-label={`Use ${name} in this folder`}
-          title="On or off in this folder"
-          aria-checked={state !== "off"}
-          onClick={act(() => api.enableMcpServer(name, state === "off"))}
-        />
+        {!shadowedBy && (
+          <button
+            type="button"
+            role="switch"
+            className="mcp-switch"
+            aria-label={`Use ${name} in this folder`}
+            title="On or off in this folder"
+            aria-checked={state !== "off"}
+            onClick={act(() => api.enableMcpServer(name, state === "off"))}
+          />
+        )}
       </div>
+      {shadowedBy && (
+        <p className="card-body dim">
+          This one is from {sources[source]}. The folder uses the server of the same name from{" "}
+          {sources[shadowedBy.source]}. Rename one to use both.
+        </p>
+      )}
       <Trouble server={server} />
       {open && <Details server={server} />}
     </section>

@@ -1,7 +1,8 @@
 // A server's definition as the text of a form, and back.
 import type { McpDefinition } from "../../api";
+import { fromLines, toLines } from "../settings/lines";
 
-export interface Draft {
+export type Draft = {
   kind: "local" | "remote";
   command: string;
   env: string;
@@ -9,7 +10,7 @@ export interface Draft {
   headers: string;
   clientId: string;
   clientSecret: string;
-}
+};
 
 function quote(word: string): string {
   if (/^[^\s"']+$/.test(word)) return word;
@@ -30,23 +31,6 @@ export function splitWords(line: string): string[] {
   if (/["']/.test(line.replace(quoted, ""))) throw new Error("a quote in the command is not closed");
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(quoted, "$1$2"));
-}
-
-function toLines(pairs: Record<string, string> | undefined, between: string): string {
-  return Object.entries(pairs ?? {})
-    .map((pair) => pair.join(between))
-    .join("\n");
-}
-
-function fromLines(text: string, between: string, example: string): Record<string, string> {
-  const lines = text.split("\n").filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line) => {
-      const at = line.indexOf(between);
-      if (at < 1) throw new Error(`write “${line.trim()}” as ${example}`);
-      return [line.slice(0, at).trim(), line.slice(at + 1).trim()];
-    }),
-  );
 }
 
 export function draftOf(definition: McpDefinition = {}): Draft {

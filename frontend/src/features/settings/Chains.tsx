@@ -1,7 +1,8 @@
-import { useEffect, useState } from "react";
-import { setRouting, useSettings } from "../../state/settings";
+import type { Settings } from "../../api";
+import { useFormDraft } from "../../state/forms";
+import { currentSettings, setRouting, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
-import { amountIn, differ, Field, Form, Input, useAttempt } from "./fields";
+import { amountIn, Field, Form, Input, useAttempt } from "./fields";
 import { ModelField } from "./ModelField";
 import { testChain } from "./testChain";
 
@@ -16,19 +17,20 @@ const rows = [
   },
 ] as const;
 
+function fieldsOf({ model, side_model, explore_model, spending_cap }: Settings) {
+  return { model, side_model, explore_model, cap: spending_cap ? String(spending_cap) : "" };
+}
+
 export function Chains() {
-  const { base_url, model, side_model, explore_model, spending_cap, providers = [], overrides } = useSettings();
-  const [chains, setChains] = useState({ model, side_model, explore_model });
-  const [cap, setCap] = useState(spending_cap ? String(spending_cap) : "");
+  const settings = useSettings();
+  const { base_url, providers = [], overrides } = settings;
+  const draft = useFormDraft("models/chains", fieldsOf(settings));
+  const { cap, ...chains } = draft.fields;
   const { attempt, busy, notice, dismiss } = useAttempt();
-  useEffect(() => setChains({ model, side_model, explore_model }), [model, side_model, explore_model]);
-  useEffect(() => setCap(spending_cap ? String(spending_cap) : ""), [spending_cap]);
-  const unsaved =
-    differ(chains, { model, side_model, explore_model }) || Number(cap.replace("$", "")) !== (spending_cap ?? 0);
   const sources = providers.map(({ name, base_url }) => ({ name, connection: { base_url, model: "" } }));
 
-  function edit(name: keyof typeof chains, chain: string) {
-    setChains({ ...chains, [name]: chain });
+  function edit(name: keyof typeof draft.fields, text: string) {
+    draft.edit({ [name]: text });
     dismiss();
   }
 
@@ -38,7 +40,9 @@ export function Chains() {
   }
 
   async function save() {
+    const { cap, ...chains } = { ...fieldsOf(await currentSettings()), ...draft.edits };
     await setRouting({ ...chains, spending_cap: amountIn(cap, "The spending cap") ?? 0 });
+    draft.saved();
     return "The chains are saved.";
   }
 
@@ -48,7 +52,7 @@ export function Chains() {
   }
 
   return (
-    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
+    <Form onSubmit={() => attempt(save)}>
       <p className="dim">
         The next model of a chain takes over when one fails, or keeps making calls that do not work.
       </p>
@@ -67,15 +71,7 @@ export function Chains() {
         </Field>
       ))}
       <Field label="Spending cap" hint="US dollars; a turn pauses there">
-        <Input
-          label="Spending cap"
-          placeholder="None"
-          value={cap}
-          onChange={(text) => {
-            setCap(text);
-            dismiss();
-          }}
-        />
+        <Input label="Spending cap" placeholder="None" value={cap} onChange={(text) => edit("cap", text)} />
         <Button title="Saves if every model answers" disabled={busy} onClick={() => attempt(test)}>
           Test chains
         </Button>

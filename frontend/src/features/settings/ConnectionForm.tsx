@@ -1,29 +1,27 @@
 import { useEffect, useState } from "react";
 import { api, type Connection } from "../../api";
+import { draftsUnder, useFormDraft } from "../../state/forms";
 import { showError } from "../../state/overlays";
-import { setConnection, useSettings } from "../../state/settings";
+import { currentSettings, setConnection, useSettings } from "../../state/settings";
+import { openSettingsFile } from "../../state/settingsFile";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { Field, Form, Input, keyHints, useAttempt } from "./fields";
+import { Field, Form, Input, keyChange, keyHints, noKeyChange, useAttempt } from "./fields";
 import { ModelField } from "./ModelField";
 import { usePresets } from "./PresetChoice";
 import { ProviderChoice, type Target, targetsOf } from "./ProviderChoice";
 import { testChain } from "./testChain";
 
-/** What the user has changed. The rest follows the chosen provider. */
-interface Edits {
-  target?: string;
-  baseURL?: string;
-  model?: string;
-  /** Undefined keeps the stored key, and only Remove makes it empty. */
-  key?: string;
-}
+/** Each provider has a draft of its own, so a key that was typed for one never goes to the next. */
+const drafts = "models/connection to ";
+
+const whileDrafted = (id?: string) => draftsUnder(drafts).find((drafted) => drafted === id);
 
 /** All that a first run needs: a provider, its key and a model. */
 export function ConnectionForm() {
   const settings = useSettings();
   const presets = usePresets();
-  const [edits, setEdits] = useState<Edits>({});
+  const [chosen, setChosen] = useState(draftsUnder(drafts).at(-1));
   const [withKeys, setWithKeys] = useState<string[]>([]);
   const [showsAddress, setShowsAddress] = useState(false);
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
@@ -34,7 +32,7 @@ export function ConnectionForm() {
   useEffect(
     () =>
       useSettings.subscribe((now, before) => {
-        if (now.base_url !== before.base_url) setEdits((all) => (Object.keys(all).length > 1 ? all : {}));
+        if (now.base_url !== before.base_url) setChosen(whileDrafted);
       }),
     [],
   );
@@ -44,49 +42,46 @@ export function ConnectionForm() {
   const targets = targetsOf(presets, settings.providers ?? []);
   const inForce = targets.find(({ stored }) => stored?.base_url === settings.base_url);
   const connected = settings.model || urlIsSet ? inForce : undefined;
-  const target = targets.find(({ id }) => id === edits.target) ?? connected;
+  const target = (!urlIsSet && targets.find(({ id }) => id === chosen)) || connected;
   const { preset, stored } = target ?? {};
   const keepsModel = target === connected || overridden("BOTTEGA_MODEL");
-  const baseURL = edits.baseURL ?? target?.baseURL ?? "";
-  const model = edits.model ?? (keepsModel ? settings.model : (preset?.default_model ?? ""));
-  const connection: Connection = {
-    base_url: baseURL,
-    model,
-    key: edits.key,
-    preset: preset?.id,
-    corrects: stored?.base_url,
-  };
+  const draft = useFormDraft(`${drafts}${target?.id}`, {
+    baseURL: target?.baseURL ?? "",
+    model: keepsModel ? settings.model : (preset?.default_model ?? ""),
+    ...noKeyChange,
+  });
+  const { baseURL, model } = draft.fields;
+  const key = keyChange(draft.fields);
+  const connection: Connection = { base_url: baseURL, model, key, preset: preset?.id, corrects: stored?.base_url };
 
   // A variable's key goes to its own provider's host alone.
   const found = preset && withKeys.includes(preset.id) && (baseURL === preset.base_url || !preset.default_model);
-  const keyPlace = (edits.key === undefined && stored?.key) || "none";
+  const keyPlace = (key === undefined && stored?.key) || "none";
   const isStored = keyPlace === "keychain" || keyPlace === "file";
   let keyHint = keyHints[keyPlace];
   if (!isStored && found) keyHint = `Found in ${preset.key_variable}`;
   else if (keyPlace === "none" && preset?.key_variable) keyHint = `Paste your ${preset.name} key`;
   const hidesAddress = !showsAddress && !urlIsSet && preset?.default_model && baseURL === preset.base_url;
-  const unsaved =
-    edits.key !== undefined ||
-    baseURL !== (target?.baseURL ?? "") ||
-    (edits.model !== undefined && model.trim() !== settings.model);
   const ready = baseURL.trim() !== "" && !busy;
 
-  function edit(change: Edits) {
-    setEdits({ ...edits, ...change });
+  function edit(change: typeof draft.edits) {
+    draft.edit(change);
+    setChosen(target?.id);
     dismiss();
   }
 
-  // A key that was typed for one provider must not go to the next.
   function choose({ id }: Target) {
-    setEdits({ target: id });
+    setChosen(id);
     setShowsAddress(false);
     dismiss();
   }
 
   async function save(chain: string) {
-    await setConnection({ ...connection, model: chain });
-    // What was typed during the test stays.
-    setEdits((now) => (now === edits ? {} : now));
+    // A model that was not touched here may have been changed in the file.
+    const kept = keepsModel && draft.edits.model === undefined && (await currentSettings()).model;
+    await setConnection({ ...connection, model: kept || chain });
+    draft.saved();
+    setChosen(whileDrafted);
     return "Saved.";
   }
 
@@ -98,8 +93,15 @@ export function ConnectionForm() {
   }
 
   return (
-    <Form unsaved={unsaved} onSubmit={() => ready && attempt(test)}>
-      {settings.problem && <Notice tone="error">{settings.problem}</Notice>}
+    <Form onSubmit={() => ready && attempt(test)}>
+      {settings.problem && (
+        <Notice tone="error">
+          {settings.problem}{" "}
+          <button type="button" className="file-link accent" onClick={() => openSettingsFile().catch(showError)}>
+            Open the file
+          </button>
+        </Notice>
+      )}
       {!urlIsSet && (
         <Field label="Provider" hint={target ? undefined : "Where your models run"}>
           <ProviderChoice targets={targets} chosen={target} withKeys={withKeys} onChange={choose} />
@@ -124,12 +126,12 @@ export function ConnectionForm() {
             <Input
               label="API key"
               type="password"
-              value={edits.key ?? ""}
+              value={key ?? ""}
               placeholder={keyHint}
               disabled={urlIsSet && overridden("OPENAI_API_KEY")}
-              onChange={(typed) => edit({ key: typed || undefined })}
+              onChange={(typed) => edit({ key: typed, removesKey: false })}
             />
-            {isStored && <Button onClick={() => edit({ key: "" })}>Remove</Button>}
+            {isStored && <Button onClick={() => edit({ removesKey: true })}>Remove</Button>}
           </Field>
           <Field label="Model" hint="Each chat can choose another">
             <ModelField

@@ -1,4 +1,5 @@
 import "./settings.css";
+import { draftsUnder } from "../../state/forms";
 import { Fold } from "../../ui/Fold";
 import { LocalModels } from "../local/LocalModels";
 import { Chains } from "./Chains";
@@ -11,7 +12,11 @@ export function ModelSetup() {
     <div className="model-setup">
       <ConnectionForm />
       <LocalModels />
-      <Fold className="model-more" heading={<h3>Chains, providers and profiles</h3>}>
+      <Fold
+        className="model-more"
+        startsOpen={draftsUnder("models/").some((name) => !name.startsWith("connection "))}
+        heading={<h3>Chains, providers and profiles</h3>}
+      >
         <Chains />
         <Providers />
         <Profiles />

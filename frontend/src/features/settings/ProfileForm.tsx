@@ -1,9 +1,9 @@
-import { useState } from "react";
 import type { EditFormat, ModelFacts, Prices, Profile, Provider } from "../../api";
-import { setProvider } from "../../state/settings";
+import { useFormDraft } from "../../state/forms";
+import { currentSettings, setProvider } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { amountIn, Choice, differ, Field, Form, Input, useAttempt } from "./fields";
+import { amountIn, Choice, Field, Form, Input, useAttempt } from "./fields";
 
 const priceFields: [keyof Prices, string][] = [
   ["input", "Input"],
@@ -58,15 +58,17 @@ function toProfile(draft: Draft): Profile {
   };
 }
 
+export const profileForm = ({ model, provider }: ModelFacts) => `models/profile of ${model}@${provider}` as const;
+
 export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: Provider }) {
   const stored = toDraft(provider.profiles?.[facts.model] ?? {});
   const inForce = toDraft(facts.profile);
-  const [draft, setDraft] = useState(stored);
+  const draft = useFormDraft(profileForm(facts), stored);
   const { attempt, busy, notice, dismiss } = useAttempt();
   const bind = (name: keyof Draft) => ({
-    value: draft[name],
+    value: draft.fields[name],
     onChange: (value: string) => {
-      setDraft({ ...draft, [name]: value });
+      draft.edit({ [name]: value });
       dismiss();
     },
   });
@@ -78,14 +80,15 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
   }
 
   async function save() {
-    const profile = toProfile(draft);
-    await setProvider({ provider: { ...provider, profiles: { ...provider.profiles, [facts.model]: profile } } });
-    setDraft(toDraft(profile));
+    const now = (await currentSettings()).providers?.find(({ name }) => name === provider.name) ?? provider;
+    const profile = toProfile({ ...toDraft(now.profiles?.[facts.model] ?? {}), ...draft.edits });
+    await setProvider({ provider: { ...now, profiles: { ...now.profiles, [facts.model]: profile } } });
+    draft.saved();
     return "The profile is saved.";
   }
 
   return (
-    <Form unsaved={differ(draft, stored)} onSubmit={() => attempt(save)}>
+    <Form onSubmit={() => attempt(save)}>
       {facts.warning && <Notice tone="error">{facts.warning}</Notice>}
       <div className="field-columns">
         <Field label="Window, in tokens">

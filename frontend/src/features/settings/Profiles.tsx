@@ -1,12 +1,13 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, explain, type ModelFacts, type Provider } from "../../api";
+import { hasDraft } from "../../state/forms";
 import { useSettings } from "../../state/settings";
 import { tokens } from "../../ui/amounts";
 import { Fold } from "../../ui/Fold";
 import { Notice, Spinner } from "../../ui/Status";
 import { usePresets } from "./PresetChoice";
-import { ProfileForm } from "./ProfileForm";
+import { ProfileForm, profileForm } from "./ProfileForm";
 
 /** What is known of each model in the chains, with the user's overrides. */
 export function Profiles() {
@@ -43,7 +44,12 @@ export function Profiles() {
       {Array.isArray(models) && models.length > 0 && (
         <div className="model-rows">
           {models.map((facts) => (
-            <Fold key={`${facts.model}@${facts.provider}`} className="model-row" heading={<Heading facts={facts} />}>
+            <Fold
+              key={profileForm(facts)}
+              startsOpen={hasDraft(profileForm(facts))}
+              className="model-row"
+              heading={<Heading facts={facts} />}
+            >
               <ProfileForm facts={facts} provider={providerOf(facts.provider)} />
             </Fold>
           ))}

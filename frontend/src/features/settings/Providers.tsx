@@ -1,11 +1,14 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type API, api, type Provider } from "../../api";
-import { removeProvider, setProvider, useSettings } from "../../state/settings";
+import { hasDraft, useFormDraft } from "../../state/forms";
+import { ask } from "../../state/overlays";
+import { currentSettings, removeProvider, setProvider, useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { Fold } from "../../ui/Fold";
-import { Choice, differ, Field, Form, Input, keyHints, useAttempt } from "./fields";
+import { Choice, Field, Form, Input, keyChange, keyHints, Lines, noKeyChange, useAttempt } from "./fields";
 import { PresetChoice, usePresets } from "./PresetChoice";
+import { edited, fieldsOf } from "./providerFields";
 
 const apis: [API | "", string][] = [
   ["", "Automatic"],
@@ -14,9 +17,12 @@ const apis: [API | "", string][] = [
   ["messages", "Messages"],
 ];
 
+const newForm = "models/new provider";
+const formOf = ({ name }: Provider) => `models/provider ${name}` as const;
+
 export function Providers() {
   const providers = useSettings((settings) => settings.providers) ?? [];
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useState(hasDraft(newForm));
   return (
     <div className="model-group">
       <div className="row">
@@ -30,6 +36,7 @@ export function Providers() {
           <Fold
             key={provider.name}
             className="model-row"
+            startsOpen={hasDraft(formOf(provider))}
             heading={
               <>
                 <span className="model-row-name clip">{provider.name}</span>
@@ -59,33 +66,48 @@ interface FormProps {
 }
 
 function ProviderForm({ stored, removable, onDone }: FormProps) {
-  const [edits, setEdits] = useState<Partial<Provider>>({});
-  const [key, setKey] = useState<string>();
+  const draft = useFormDraft(stored ? formOf(stored) : newForm, { ...fieldsOf(stored), ...noKeyChange });
   const { attempt, busy, notice, dismiss } = useAttempt();
   const kinds = usePresets().map(({ id, name }): [string, string] => [id, name]);
-  const provider = { name: "", base_url: "", ...stored, ...edits };
-  const unsaved = differ(provider, { name: "", base_url: "", ...stored }) || key !== undefined;
+  const provider = draft.fields;
+  const key = keyChange(provider);
   const keyPlace = (key === undefined && stored?.key) || "none";
-  const edit = (change: Partial<Provider>) => {
-    setEdits({ ...edits, ...change });
+  const edit = (change: typeof draft.edits) => {
+    draft.edit(change);
     dismiss();
   };
 
   async function save() {
-    const twin = useSettings
-      .getState()
-      .providers?.find(({ base_url }) => base_url === provider.base_url.trim().replace(/\/+$/, ""));
-    if (!stored && twin) throw new Error(`${twin.name} already has this base URL`);
-    if (stored) await api.moveProvider(stored.base_url, provider.base_url);
-    await setProvider({ provider, key });
-    setKey(undefined);
-    setEdits({});
+    const { providers = [] } = await currentSettings();
+    const before = stored && (providers.find(({ name }) => name === stored.name) ?? stored);
+    const changed = edited(before, draft.edits);
+    const twin = providers.find(({ base_url }) => base_url === changed.base_url.trim().replace(/\/+$/, ""));
+    if (!before && twin) throw new Error(`${twin.name} already has this base URL`);
+    if (before) await api.moveProvider(before.base_url, changed.base_url);
+    await setProvider({ provider: changed, key });
+    draft.saved();
     onDone?.();
     return "The provider is saved.";
   }
 
+  async function remove() {
+    const hasKey = stored?.key === "keychain" || stored?.key === "file";
+    const text = `${hasKey ? "Its API key and its settings" : "Its settings"} are deleted. This cannot be undone.`;
+    if (!(await ask({ title: `Remove ${provider.name}?`, text, confirm: "Remove" }))) return;
+    await attempt(async () => {
+      await removeProvider(provider.name);
+      draft.discard();
+      return "Removed.";
+    });
+  }
+
+  function cancel() {
+    draft.discard();
+    onDone?.();
+  }
+
   return (
-    <Form unsaved={unsaved} onSubmit={() => attempt(save)}>
+    <Form onSubmit={() => attempt(save)}>
       {!stored && (
         <>
           <Field label="Base URL">
@@ -101,7 +123,7 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
               onChange={(base_url) => {
                 edit({ base_url });
                 // A key that was typed for one provider must not go to the next.
-                if (provider.base_url) setKey(undefined);
+                if (provider.base_url) edit(noKeyChange);
               }}
             />
           </Field>
@@ -126,36 +148,39 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
           type="password"
           placeholder={keyHints[keyPlace]}
           value={key ?? ""}
-          onChange={(typed) => setKey(typed || undefined)}
+          onChange={(typed) => edit({ key: typed, removesKey: false })}
         />
-        {(keyPlace === "keychain" || keyPlace === "file") && <Button onClick={() => setKey("")}>Remove</Button>}
+        {(keyPlace === "keychain" || keyPlace === "file") && (
+          <Button onClick={() => edit({ removesKey: true })}>Remove</Button>
+        )}
       </Field>
       <div className="field-columns">
         <Field label="API">
-          <Choice
-            label="API"
-            value={provider.api ?? ""}
-            options={apis}
-            onChange={(chosen) => edit({ api: chosen || undefined })}
-          />
+          <Choice label="API" value={provider.api} options={apis} onChange={(chosen) => edit({ api: chosen })} />
         </Field>
         <Field label="Kind">
           <Choice
             label="Kind"
-            value={provider.preset ?? ""}
+            value={provider.preset}
             options={[["", "Automatic"], ...kinds]}
             onChange={(preset) => edit({ preset })}
           />
         </Field>
       </div>
+      <Lines
+        label="Headers"
+        placeholder="Name: value"
+        value={provider.headers}
+        onChange={(headers) => edit({ headers })}
+      />
       {notice}
       <div className="dialog-actions">
         {removable && (
-          <Button disabled={busy} onClick={() => attempt(() => removeProvider(provider.name).then(() => "Removed."))}>
+          <Button disabled={busy} onClick={remove}>
             <Trash2 /> Remove provider
           </Button>
         )}
-        {onDone && <Button onClick={onDone}>Cancel</Button>}
+        {onDone && <Button onClick={cancel}>Cancel</Button>}
         <Button type="submit" disabled={busy}>
           Save provider
         </Button>

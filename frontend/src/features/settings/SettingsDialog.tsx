@@ -2,6 +2,7 @@ import "./pages.css";
 import {
   Braces,
   Cpu,
+  Dot,
   FileBraces,
   Globe,
   Palette,
@@ -12,10 +13,11 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
+import { draftsUnder, mayDiscardForms, useForms } from "../../state/forms";
 import { resetZoom, useZoom, zoomBy } from "../../state/frame";
 import { closeDialog, openSettings, type SettingsPage, showError, useOverlays } from "../../state/overlays";
-import { useSession } from "../../state/session";
-import { openSettingsFile, setTheme, useSettings } from "../../state/settings";
+import { setTheme, useSettings } from "../../state/settings";
+import { openSettingsFile } from "../../state/settingsFile";
 import { Boundary } from "../../ui/Boundary";
 import { Button, IconButton, Segments } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -23,7 +25,6 @@ import { lazy } from "../../ui/lazy";
 import { scrollable } from "../../ui/scrollable";
 import { ApprovalsPage } from "../approvals/ApprovalsPage";
 import { RulesPage } from "../rules/RulesPage";
-import { leaveForms } from "./fields";
 import { ModelSetup } from "./ModelSetup";
 
 const pages = {
@@ -40,9 +41,9 @@ const pages = {
 export default function SettingsDialog() {
   const current = useOverlays((overlays) => overlays.settingsPage ?? "models");
   const { Page } = pages[current];
-  const hasEditor = useSession((session) => session.folder !== undefined);
+  useForms();
   return (
-    <Dialog title="Settings" wide onClose={() => leaveForms(closeDialog)}>
+    <Dialog title="Settings" wide onClose={async () => (await mayDiscardForms()) && closeDialog()}>
       <div className="settings-pages">
         <nav aria-label="Pages">
           {Object.entries(pages).map(([page, { label, Icon }]) => (
@@ -51,22 +52,19 @@ export default function SettingsDialog() {
               type="button"
               className="list-row"
               aria-current={page === current}
-              onClick={() => page !== current && leaveForms(() => openSettings(page as SettingsPage))}
+              onClick={() => openSettings(page as SettingsPage)}
             >
               <Icon className="dim" />
               {label}
+              {draftsUnder(`${page as SettingsPage}/`).length > 0 && (
+                <Dot className="accent" role="img" aria-label="Not saved" strokeWidth={10} />
+              )}
             </button>
           ))}
-          {hasEditor && (
-            <button
-              type="button"
-              className="list-row"
-              onClick={() => leaveForms(() => openSettingsFile().catch(showError))}
-            >
-              <FileBraces className="dim" />
-              Open the file
-            </button>
-          )}
+          <button type="button" className="list-row" onClick={() => openSettingsFile().catch(showError)}>
+            <FileBraces className="dim" />
+            Open the file
+          </button>
         </nav>
         <div ref={scrollable} key={current} className="grow settings-page">
           <Boundary>

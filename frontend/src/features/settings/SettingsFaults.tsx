@@ -2,7 +2,8 @@ import "./pages.css";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { showError } from "../../state/overlays";
-import { openSettingsFile, useSettings } from "../../state/settings";
+import { useSettings } from "../../state/settings";
+import { openSettingsFile } from "../../state/settingsFile";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
 

@@ -1,8 +1,10 @@
 // What the settings forms share.
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
 import { explain, type KeyPlace } from "../../api";
-import { ask } from "../../state/overlays";
+import { coalesce } from "../../state/coalesce";
+import { onEvent } from "../../state/feed";
+import { onSettingsFixed } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
 import { Notice, Spinner } from "../../ui/Status";
@@ -13,6 +15,12 @@ export const keyHints: Record<KeyPlace, string> = {
   file: "Kept in a private file",
   environment: "Set by the environment",
 };
+
+/** A key's part of a draft. The stored key is never shown, so an empty field keeps it. */
+export const noKeyChange = { key: "", removesKey: false };
+
+/** Undefined keeps the stored key, and an empty one removes it. */
+export const keyChange = ({ key, removesKey }: typeof noKeyChange) => key || (removesKey ? "" : undefined);
 
 export function Field({ label, hint, children }: { label: string; hint?: string; children: ReactNode }) {
   return (
@@ -41,6 +49,28 @@ export function Input({ label, onChange, ...rest }: InputProps) {
       onChange={(change) => onChange(change.target.value)}
       {...rest}
     />
+  );
+}
+
+interface LinesProps {
+  label: string;
+  value: string;
+  placeholder: string;
+  onChange: (value: string) => void;
+}
+
+/** Names with their values, as for headers and variables. */
+export function Lines({ label, onChange, ...rest }: LinesProps) {
+  return (
+    <Field label={label} hint={`One a line; \${env:NAME} keeps a secret out of the settings`}>
+      <textarea
+        className="input field-lines"
+        aria-label={label}
+        spellCheck={false}
+        onChange={(change) => onChange(change.target.value)}
+        {...rest}
+      />
+    </Field>
   );
 }
 
@@ -86,11 +116,13 @@ interface Report {
 /** Runs a form's work, and tells how it went. */
 export function useAttempt() {
   const [outcome, setOutcome] = useState<"busy" | Report>();
+  const dismiss = () => setOutcome((last) => (last === "busy" ? last : undefined));
+  useEffect(() => onSettingsFixed(dismiss), []);
   return {
     busy: outcome === "busy",
     notice: typeof outcome === "object" && <Notice tone={outcome.tone}>{outcome.text}</Notice>,
     spinner: outcome === "busy" && <Spinner />,
-    dismiss: () => setOutcome((last) => (last === "busy" ? last : undefined)),
+    dismiss,
     async attempt(work: () => Promise<string>) {
       setOutcome("busy");
       try {
@@ -102,17 +134,38 @@ export function useAttempt() {
   };
 }
 
+/** A part of the settings, read again whenever the file may have changed. */
+export function useStored<T>(read: () => Promise<T>) {
+  const [state, setState] = useState<{ stored?: T; problem?: string }>({});
+  const [reload] = useState(() =>
+    coalesce(() =>
+      read().then(
+        (stored) => setState({ stored }),
+        (error) => setState({ problem: explain(error) }),
+      ),
+    ),
+  );
+  useEffect(() => {
+    reload();
+    window.addEventListener("focus", reload);
+    const stop = onEvent("settings_changed", reload);
+    return () => {
+      window.removeEventListener("focus", reload);
+      stop();
+    };
+  }, []);
+  return { ...state, reload };
+}
+
 interface FormProps {
-  unsaved: boolean;
   onSubmit: () => void;
   children: ReactNode;
 }
 
-export function Form({ unsaved, onSubmit, children }: FormProps) {
+export function Form({ onSubmit, children }: FormProps) {
   return (
     <form
       className="model-form"
-      data-unsaved={unsaved || undefined}
       onSubmit={(submit) => {
         submit.preventDefault();
         onSubmit();
@@ -121,15 +174,6 @@ export function Form({ unsaved, onSubmit, children }: FormProps) {
       {children}
     </form>
   );
-}
-
-/** Compares what a form holds with what it began with. Both must have their members in one order. */
-export const differ = (a: object, b: object) => JSON.stringify(a) !== JSON.stringify(b);
-
-/** Leaves the forms that are on screen, after asking if that would lose anything. */
-export async function leaveForms(leave: () => unknown) {
-  const question = { title: "Discard your changes?", text: "This page has not been saved.", confirm: "Discard" };
-  if (!document.querySelector("form[data-unsaved]") || (await ask(question))) leave();
 }
 
 /** Reads a field that may be left empty. */

@@ -1,11 +1,21 @@
 import "../settings/settings.css";
 import "./web.css";
-import { useEffect, useState } from "react";
-import { api, explain, type KeyPlace, type SearchService, type WebSettings, type WebSetup } from "../../api";
+import { api, type KeyPlace, type SearchService, type WebSetup } from "../../api";
+import { useFormDraft } from "../../state/forms";
 import { Button, Segments } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Loading, Notice } from "../../ui/Status";
-import { Choice, differ, Field, Form, Input, keyHints, useAttempt } from "../settings/fields";
+import {
+  Choice,
+  Field,
+  Form,
+  Input,
+  keyChange,
+  keyHints,
+  noKeyChange,
+  useAttempt,
+  useStored,
+} from "../settings/fields";
 
 const services: [SearchService | "", string][] = [
   ["", "The first that is set up"],
@@ -16,29 +26,42 @@ const services: [SearchService | "", string][] = [
 ];
 
 export default function WebPage() {
-  const [setup, setSetup] = useState<WebSetup>();
-  const [problem, setProblem] = useState<string>();
-  useEffect(() => {
-    api.webSetup().then(setSetup, (error) => setProblem(explain(error)));
-  }, []);
+  const { stored, problem, reload } = useStored(api.webSetup);
   if (problem) return <Notice tone="error">{problem}</Notice>;
-  return setup ? <WebForm setup={setup} onSaved={setSetup} /> : <Loading />;
+  return stored ? <WebForm setup={stored} reload={reload} /> : <Loading />;
 }
 
-function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetup) => void }) {
-  const [settings, setSettings] = useState(setup.settings);
-  const [keys, setKeys] = useState<{ brave_key?: string; tavily_key?: string }>({});
+function fieldsOf({ settings }: WebSetup) {
+  return {
+    search: (settings.search ?? "") as SearchService | "",
+    searxng_url: settings.searxng_url ?? "",
+    image_model: settings.image_model ?? "",
+    browser_path: settings.browser_path ?? "",
+    browser_visible: settings.browser_visible ?? false,
+  };
+}
+
+function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<void> }) {
+  const draft = useFormDraft("web/search, images and browser", fieldsOf(setup));
+  const keys = {
+    brave_key: useFormDraft("web/Brave Search key", noKeyChange),
+    tavily_key: useFormDraft("web/Tavily key", noKeyChange),
+  };
+  const settings = draft.fields;
   const { busy, notice, spinner, dismiss, attempt } = useAttempt();
-  const change = (changed: WebSettings) => {
+  const change = (changed: typeof draft.edits) => {
     dismiss();
-    setSettings({ ...settings, ...changed });
+    draft.edit(changed);
   };
   const save = async () => {
-    await api.setWeb({ settings, ...keys });
-    setKeys({});
-    const saved = await api.webSetup();
-    setSettings(saved.settings);
-    onSaved(saved);
+    const { search, ...rest } = { ...fieldsOf(await api.webSetup()), ...draft.edits };
+    await api.setWeb({
+      settings: { ...rest, search: search || undefined },
+      brave_key: keyChange(keys.brave_key.fields),
+      tavily_key: keyChange(keys.tavily_key.fields),
+    });
+    await reload();
+    for (const part of [draft, ...Object.values(keys)]) part.saved();
     return "Saved.";
   };
   const test = async () => {
@@ -47,15 +70,15 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
   };
   return (
     <div className="web-page">
-      <Form unsaved={differ(settings, setup.settings) || differ(keys, {})} onSubmit={() => attempt(save)}>
+      <Form onSubmit={() => attempt(save)}>
         <h3>Search</h3>
         <Field label="Service" hint={setup.search ? `Now: ${setup.search}` : "Enter an address or a key to search"}>
           <Choice
             label="Search service"
-            value={settings.search ?? ""}
+            value={settings.search}
             options={services}
             disabled={!!setup.searxng_override}
-            onChange={(search) => change({ search: search || undefined })}
+            onChange={(search) => change({ search })}
           />
         </Field>
         {setup.search_problem && <Problem text={setup.search_problem} />}
@@ -63,7 +86,7 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
           <Input
             label="SearXNG address"
             placeholder="http://localhost:8888"
-            value={setup.searxng_override ?? settings.searxng_url ?? ""}
+            value={setup.searxng_override ?? settings.searxng_url}
             disabled={!!setup.searxng_override}
             onChange={(address) => change({ searxng_url: address })}
           />
@@ -74,8 +97,8 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
               key={name}
               label={name === "brave_key" ? "Brave Search key" : "Tavily key"}
               place={setup[name]}
-              value={keys[name]}
-              onChange={(key) => setKeys({ ...keys, [name]: key })}
+              value={keyChange(keys[name].fields)}
+              onChange={(key) => keys[name].edit({ key: key ?? "", removesKey: key === "" })}
             />
           ))}
         </div>
@@ -84,7 +107,7 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
           <Input
             label="Image model"
             placeholder="gpt-image-2.6-flare"
-            value={settings.image_model ?? ""}
+            value={settings.image_model}
             onChange={(model) => change({ image_model: model })}
           />
         </Field>
@@ -93,7 +116,7 @@ function WebForm({ setup, onSaved }: { setup: WebSetup; onSaved: (setup: WebSetu
           <Input
             label="Browser program"
             placeholder={setup.browser ?? "The path of the program"}
-            value={settings.browser_path ?? ""}
+            value={settings.browser_path}
             onChange={(path) => change({ browser_path: path })}
           />
           <Segments

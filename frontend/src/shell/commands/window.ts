@@ -1,8 +1,9 @@
 import { api } from "../../api";
 import { openLog } from "../../state/faults";
 import { resetZoom, zoomBy } from "../../state/frame";
+import { openDialog } from "../../state/overlays";
 import { chooseFolder } from "../../state/session";
-import { openSettingsFile } from "../../state/settings";
+import { openSettingsFile } from "../../state/settingsFile";
 import { openBeside } from "../../state/windows";
 import type { Command } from "./command";
 
@@ -27,6 +28,7 @@ export const windowCommands: Command[] = [
   { id: "zoom-in", title: "View: Zoom in", shortcut: "Mod+=", run: () => zoomBy(1), anywhere },
   { id: "zoom-out", title: "View: Zoom out", shortcut: "Mod+-", run: () => zoomBy(-1), anywhere },
   { id: "zoom-reset", title: "View: Actual size", shortcut: "Mod+0", run: resetZoom, anywhere },
-  { id: "open-settings-file", title: "Settings: Open the file", run: openSettingsFile },
+  { id: "open-settings-file", title: "Settings: Open the file", run: openSettingsFile, anywhere },
+  { id: "help", title: "Help: Chat and keyboard shortcuts", run: () => openDialog("help") },
   { id: "open-log", title: "Help: Open the log", run: openLog },
 ];

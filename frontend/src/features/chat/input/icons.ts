@@ -18,6 +18,7 @@ export const mentionIcons: Record<MentionKind, LucideIcon> = {
   terminal: SquareTerminal,
   diff: GitCompare,
   command: Slash,
+  action: Slash,
   skill: Wrench,
   prompt: Plug,
 };

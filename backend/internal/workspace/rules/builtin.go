@@ -1,0 +1,17 @@
+package rules
+
+import (
+	_ "embed"
+	"slices"
+
+	"bottega/backend/event"
+)
+
+//go:embed init.md
+var initBody string
+
+// Orders are all that a slash can call on. Of those that share a name, the first is used.
+func (l *Library) Orders() []Guide {
+	builtIn := event.Guide{Kind: event.CommandGuide, Name: "init", Description: "Write an AGENTS.md for this project"}
+	return slices.Concat(l.Commands(), l.Skills(), []Guide{{Guide: builtIn, Body: initBody}})
+}
