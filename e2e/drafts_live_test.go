@@ -1,4 +1,4 @@
-//go:build e2e && live && linux
+//go:build e2e && linux && live
 
 package e2e
 

@@ -50,9 +50,11 @@ func (w *Workspace) Resend(ctx context.Context, chat string, turn int, message e
 		if len(restored.Refused) > 0 {
 			return errors.New(restored.Refused[0].Message)
 		}
-		// The model no longer remembers the turns that this restore took back.
-		_, err = w.review.TakeNotices(chat)
-		return err
+		checkpoint, err := w.checkpoint(chat, turn)
+		if err != nil {
+			return err
+		}
+		return w.review.RewindNotices(chat, checkpoint)
 	})
 }
 

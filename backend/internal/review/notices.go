@@ -35,6 +35,12 @@ func (r *Review) TakeNotices(chat string) (notices []string, err error) {
 	return notices, err
 }
 
+// RewindNotices follows a restore after which the chat no longer remembers its turns from the checkpoint on.
+// What the user has decided about its earlier changes is then given again.
+func (r *Review) RewindNotices(chat string, checkpoint int64) error {
+	return r.update(r.lifetime, func(t *txn) error { return t.ledger.RewindNotices(chat, checkpoint) })
+}
+
 func rejectionNotice(tracker baseline.Tracker, step ledger.Step) string {
 	return "The user rejected your change to " + shown(step.Path) + takenBack(tracker, step)
 }

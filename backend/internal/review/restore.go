@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/linediff"
@@ -117,10 +116,7 @@ func (v reversal) preview() event.RestoreFile {
 	summary := v.tracker.Compare(v.file.Disk, v.restored.Disk).Summary()
 	file := event.RestoreFile{Path: shown(v.file.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed, Conflict: v.conflict, Unknown: v.conflict && v.unknown}
 	if summary.Kind == event.TextContent || summary.Kind == event.NotebookContent {
-		file.Patch = linediff.Unified(version.SplitLines(v.tracker.Shown(v.file.Disk)), version.SplitLines(v.tracker.Shown(v.restored.Disk)))
-	}
-	if len(file.Patch) > maxPatchSize {
-		file.Patch = file.Patch[:strings.LastIndexByte(file.Patch[:maxPatchSize], '\n')+1] + "… the rest is not shown\n"
+		file.Patch = linediff.Preview(version.SplitLines(v.tracker.Shown(v.file.Disk)), version.SplitLines(v.tracker.Shown(v.restored.Disk)), maxPatchSize)
 	}
 	return file
 }

@@ -47,13 +47,32 @@ func (l Ledger) MayHaveNotices(chat string) (due bool, err error) {
 	return due, err
 }
 
-// TakeNotices gives what a chat has not heard yet, oldest first.
+// TakeNotices gives what a chat has not heard yet, oldest first. Each keeps the place in the journal at which it was heard.
 func (l Ledger) TakeNotices(chat string) ([]string, error) {
 	texts, err := rows.Column[string](l.DB, `SELECT text FROM notices WHERE chat = ? AND NOT heard ORDER BY id`, chat)
 	if len(texts) == 0 {
 		return nil, err
 	}
-	return texts, l.exec(`UPDATE notices SET heard = 1, text = '' WHERE chat = ? AND NOT heard`, chat)
+	return texts, l.exec(`UPDATE notices SET heard = (SELECT seq FROM sqlite_sequence WHERE name = 'journal') WHERE chat = ? AND NOT heard`, chat)
+}
+
+// RewindNotices is for a chat that has forgotten its turns from a checkpoint on. It will hear again what it heard
+// in those turns, except about the changes that it made in them. A notice without its text is never given again.
+func (l Ledger) RewindNotices(chat string, checkpoint int64) error {
+	err := l.exec(`UPDATE notices SET heard = 1, text = '' WHERE chat = ?1 AND decision > ?2 AND path != '' AND (
+		NOT EXISTS (SELECT 1 FROM journal WHERE path = notices.path AND id < ?2 AND chat = ?1 AND author IN (?3, ?4, ?5))
+		OR EXISTS (SELECT 1 FROM journal WHERE path = notices.path AND entry ->> 'decision' = notices.decision AND entry ->> 'checkpoint' >= ?2))`,
+		chat, checkpoint, ByAgent, ByCommand, ByCommandOrUser)
+	if err != nil {
+		return err
+	}
+	// The notice of an undo has no path, and goes with those of its decision.
+	err = l.exec(`UPDATE notices SET heard = 1, text = '' WHERE chat = ?1 AND decision > ?2 AND path = ''
+		AND decision NOT IN (SELECT decision FROM notices WHERE chat = ?1 AND path != '' AND text != '')`, chat, checkpoint)
+	if err != nil {
+		return err
+	}
+	return l.exec(`UPDATE notices SET heard = 0 WHERE chat = ? AND heard >= ? AND text != ''`, chat, checkpoint)
 }
 
 // Notify leaves a chat something to hear.

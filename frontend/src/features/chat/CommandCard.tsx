@@ -7,7 +7,9 @@ import { duration } from "../../ui/format";
 import { Notice } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 
-const sandboxes: Partial<Record<Access, { label: string; meaning: string }>> = {
+const sandboxes: Record<Access, { label: string; meaning: string }> = {
+  read: { label: "read-only", meaning: "Known only to read, so it runs outside the sandbox" },
+  full: { label: "unsandboxed", meaning: "Outside the sandbox, with the network and your permissions" },
   sandbox: { label: "sandboxed", meaning: "No network, and no writes outside the folder" },
   network: { label: "network", meaning: "Sandboxed with the network: no writes outside the folder" },
 };
@@ -35,7 +37,7 @@ export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode })
           <code className={chosen ? "whole" : "clip"}>{view.subject}</code>
         </button>
         {sandbox && (
-          <span className="pill" title={sandbox.meaning}>
+          <span className={view.access === "full" ? "pill accent" : "pill"} title={sandbox.meaning}>
             {sandbox.label}
           </span>
         )}
