@@ -1,6 +1,8 @@
 import { renderToStaticMarkup } from "react-dom/server";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { CommandCard } from "./CommandCard";
+
+vi.hoisted(() => vi.stubGlobal("navigator", { platform: "Linux" }));
 
 test.each([
   ["full", "unsandboxed"],
