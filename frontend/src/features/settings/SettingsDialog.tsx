@@ -57,7 +57,7 @@ export default function SettingsDialog() {
               <Icon className="dim" />
               {label}
               {draftsUnder(`${page as SettingsPage}/`).length > 0 && (
-                <Dot className="accent" role="img" aria-label="Not saved" strokeWidth={10} />
+                <Dot className="accent" role="img" aria-label="Not saved" style={{ strokeWidth: 10 }} />
               )}
             </button>
           ))}
