@@ -49,7 +49,7 @@ func TestOnlyWhatChangesDuringACommandIsItsOwn(t *testing.T) {
 	eachWay(t, "seq 3 > f", func(f *fixture) {
 		f.command("true")
 		f.Run("echo mine | tee -a f > notes")
-		f.equal(f.command("sed -i 1d f"), "[{f 0 modified 0 1}]")
+		f.equal(f.command("sed -i 1d f"), "[{f 0 modified 0 1 }]")
 		f.equal(f.pending().Files[0].Commands, "[sed -i 1d f]")
 
 		command := f.begin("sleep")

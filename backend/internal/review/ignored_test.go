@@ -118,7 +118,7 @@ func TestALargeFileComesBackWithinTheQuotaAndIsALossPastIt(t *testing.T) {
 		f.within(command, "rm data/1 data/2")
 		changes, err := command.End()
 		f.check(err)
-		f.equal(changes, "{[{data/1 0 deleted 0 0}] [data/2]}")
+		f.equal(changes, "{[{data/1 0 deleted 0 0 }] [data/2]}")
 		f.contains(errorless(f.TakeNotices(chat)), "cannot be brought back: data/2")
 		f.check(f.locked(f.ctx, (*hold).collect))
 		f.done(f.Reject(f.ctx, nil, true))
