@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,37 +75,52 @@ func (p *process) path(folder, address uint64, follow bool) string {
 	return p.resolve(folder, name, follow)
 }
 
-// resolve works in the process's own view of the disk, which a sandbox may have changed.
+// overlaid are the folders in which a sandbox may show the process other files than we see.
+var overlaid = []string{"/tmp/", "/var/tmp/", "/run/", "/dev/", "/proc/"}
+
+// resolve follows links in the process's own view of the disk. Each system call here delays the
+// process, so the usual paths take one at most.
 func (p *process) resolve(folder uint64, name string, follow bool) string {
 	if !path.IsAbs(name) {
 		base := p.descriptorPath(folder)
 		if base == "" {
 			return ""
+		} else if !follow && !strings.Contains(name, "/") {
+			return path.Join(base, name)
 		}
 		name = base + "/" + name
+	}
+	sameView := !slices.ContainsFunc(overlaid, func(dir string) bool { return strings.HasPrefix(name, dir) })
+	if !strings.HasPrefix(name, "/proc/") {
+		// A folder that we have too is taken to be the same one.
+		if plain, exists := hasNoLink(name, follow); plain && (exists || sameView || isPlainFolder(path.Dir(name))) {
+			return path.Clean(name)
+		}
 	}
 	root, err := unix.Open(p.proc("/root"), unix.O_PATH|unix.O_CLOEXEC, 0)
 	if p.failed(err) {
 		return ""
 	}
 	defer unix.Close(root)
-	if !strings.HasPrefix(name, "/proc/") && hasNoLink(root, name, follow) {
-		return path.Clean(name)
-	}
 	return p.followLinks(root, name, follow)
 }
 
-// hasNoLink answers for most paths in one system call.
-func hasNoLink(root int, name string, follow bool) bool {
-	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_IN_ROOT | unix.RESOLVE_NO_SYMLINKS}
+func isPlainFolder(dir string) bool {
+	return !slices.Contains(overlaid, dir+"/") && unix.Access(dir, unix.F_OK) == nil
+}
+
+// hasNoLink asks for a folder, so that a file leaves no descriptor to close.
+func hasNoLink(name string, follow bool) (plain, exists bool) {
+	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
 	if !follow {
 		how.Flags |= unix.O_NOFOLLOW
 	}
-	found, err := unix.Openat2(root, name, &how)
+	found, err := unix.Openat2(unix.AT_FDCWD, name, &how)
 	if err == nil {
 		_ = unix.Close(found)
 	}
-	return err == nil || errors.Is(err, unix.ENOENT)
+	exists = err == nil || errors.Is(err, unix.ENOTDIR)
+	return exists || errors.Is(err, unix.ENOENT), exists
 }
 
 func (p *process) followLinks(root int, name string, follow bool) string {
