@@ -103,9 +103,9 @@ func TestTheModelHearsOfOthersChangesToItsFilesOnce(t *testing.T) {
 
 func TestTheApprovalOfACommitShowsItsDiff(t *testing.T) {
 	r := newRig(t, event.ApproveAsk, modeltest.Shell("git commit -m staged"), modeltest.Shell("git add . && git commit -m all"), modeltest.Shell("touch commit"))
-	testkit.Sh(t, r.dir, "git init -q; echo 1 | tee a > b; git add .; git -c user.name=A -c user.email=a@example.com commit -qm one; echo staged > a; git add a; echo unstaged > b")
+	testkit.Sh(t, r.dir, "git init -q; echo 1 | tee a > b; git add .; git -c user.name=A -c user.email=a@example.com commit -qm one; echo staged > a; git add a; echo unstaged > b; echo new > c")
 	r.send("Commit.")
-	for _, want := range []string{"+staged", "+staged +unstaged", ""} {
+	for _, want := range []string{"+staged", "+staged +unstaged +new", ""} {
 		item := r.callIs(event.CallWaiting)
 		var added []string
 		for line := range strings.Lines(item.Tool.Approval.Diff) {

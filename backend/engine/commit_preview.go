@@ -2,7 +2,11 @@ package engine
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/terminal/clip"
@@ -29,7 +33,7 @@ func commitPreview(ctx context.Context, effects tool.Effects) string {
 	patch, err := repo.StagedPatch(ctx, nil)
 	if err == nil && (patch == "" || stagesFirst.MatchString(effects.Command)) {
 		if patch, err = git.Open(repo.Top()).Diff(ctx, func(string) bool { return false }); patch != "" {
-			patch = "The command chooses what to stage. This is all that is not committed yet:\n" + patch
+			patch = "The command chooses what to stage. This is all that is not committed yet:\n" + withNewFiles(patch, repo.Top())
 		}
 	}
 	if err != nil {
@@ -38,4 +42,25 @@ func commitPreview(ctx context.Context, effects tool.Effects) string {
 		return clip.Head(patch, maxCommitPreview) + "\nThe rest is not shown."
 	}
 	return patch
+}
+
+// withNewFiles adds the text of each small file that a diff only names.
+func withNewFiles(patch, top string) string {
+	var whole strings.Builder
+	for line := range strings.Lines(patch) {
+		whole.WriteString(line)
+		name, untracked := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Untracked: ")
+		if !untracked || whole.Len() > maxCommitPreview {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(top, name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxCommitPreview {
+			continue
+		}
+		if data, _ := os.ReadFile(filepath.Join(top, name)); utf8.Valid(data) {
+			for added := range strings.Lines(string(data)) {
+				whole.WriteString("+" + strings.TrimSuffix(added, "\n") + "\n")
+			}
+		}
+	}
+	return whole.String()
 }

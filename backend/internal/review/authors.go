@@ -103,6 +103,9 @@ type author struct {
 
 func (a author) isUser() bool { return a.ID == 0 }
 
+// moved reports whether the trace says that the file has come from another path.
+func (a author) moved() bool { return a.touch != nil && a.touch.From != "" }
+
 // tracedWriter gives the command that was the last to touch a file before a time.
 func (a *activity) tracedWriter(seen snapshot.Sighting, before int64) (by author) {
 	for _, command := range a.commands {

@@ -82,7 +82,13 @@ func (t *txn) followHead(head ledger.Head) error {
 		move := headMove{t.ctx, repo, t.tracker(file.Path), before[names[n]], after[names[n]]}
 		byCommand := slices.Contains(idsOf(running.commands), file.LastCommand)
 		switch {
-		case err != nil || !move.commits(file.Record):
+		case err != nil:
+			continue
+		case !move.commits(file.Record):
+			if base, moved := move.newBaseline(file.Record); moved && reviewed && byCommand {
+				file.Base = base
+				err = t.record(move.tracker, ledger.Step{Path: file.Path, File: file})
+			}
 			continue
 		case reviewed && (!byCommand || move.keepsUncommittedWork(file.Record)):
 			file.Record = baseline.Record{}
@@ -111,6 +117,21 @@ func committedMark(state version.State) string { return cmp.Or(state.Hash, "-") 
 func (m headMove) commits(record baseline.Record) bool {
 	modeWaits := record.Base.Kind == version.File && record.Disk.Kind == version.File && record.Base.Mode != record.Disk.Mode
 	return m.before != m.after && m.matches(record.Disk, m.after) && (!modeWaits || m.after.Executable == (record.Disk.Mode&0o100 != 0))
+}
+
+// newBaseline is for a file that a command changed further after checking it out. Rejecting must not
+// write the old branch's version into the new one.
+func (m headMove) newBaseline(record baseline.Record) (base version.State, moved bool) {
+	if m.before == m.after || m.after.Link || !m.matches(record.Base, m.before) {
+		return base, false
+	} else if m.after.ID == "" {
+		return base, true
+	}
+	data, err := m.repo.Read(m.ctx, m.after)
+	if bytes.Contains(m.tracker.Data(record.Disk), []byte("\r\n")) && !bytes.Contains(data, []byte("\r")) { // as git converted it
+		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
+	}
+	return m.tracker.File(data, cmp.Or(record.Disk.Mode, record.Base.Mode, 0o644)), err == nil
 }
 
 // keepsUncommittedWork reports whether the user's edits have survived a command that changed both HEAD and the file.

@@ -75,6 +75,14 @@ func TestTheAgentsCommitIsMarkedAndTheUsersIsAReview(t *testing.T) {
 	})
 }
 
+func TestARejectDoesNotWriteTheBranchThatTheAgentLeft(t *testing.T) {
+	eachWay(t, "git init -q; "+repository+"git branch old; sed -i s/1/one/ a; git commit -qam two", func(f *fixture) {
+		f.command("git checkout -q old; echo 6 >> a")
+		f.done(f.Reject(f.ctx, nil, !f.traced))
+		f.equal(f.Run("git status -s"), "")
+	})
+}
+
 func TestARestoreOnAnotherBranchSaysSo(t *testing.T) {
 	f := newFixture(t, false, "git init -qb main; "+repository)
 	start := f.checkpoint()

@@ -4,25 +4,29 @@ import "testing"
 
 const withIgnored = `printf '/data\n.env\n*.sqlite3\ncache\n' > .gitignore; mkdir -p data/deep app/cache app/empty
 	echo 'MINE,1' > data/x.csv; printf '\0\1' > data/deep/y.bin; ln -s x.csv data/link; chmod 600 data/x.csv
-	head -c 2000000 /dev/urandom > db.sqlite3; echo old > sample.csv
-	echo 1 > app/main.py; echo K=1 > app/.env; echo MINE > app/cache/z; head -c 2000000 /dev/urandom > app/big.sqlite3
+	truncate -s 1100000 db.sqlite3; echo old > sample.csv
+	echo 1 > app/main.py; echo K=1 > app/.env; echo MINE > app/cache/z; truncate -s 1100000 app/big.sqlite3
 	git init -q; git add .; git commit -qm one`
 
 func TestWhatATracedCommandDestroysComesBack(t *testing.T) {
 	for name, scripts := range map[string][]string{
-		"git clean":          {"git clean -fdxq -e empty"},
-		"a folder":           {"rm -rf data"},
-		"emptied":            {": > db.sqlite3"},
-		"written in place":   {"printf changed | dd of=db.sqlite3 conv=notrunc status=none"},
-		"replaced":           {"sed -i s/1/2/ data/x.csv"},
-		"appended, emptied":  {"echo 2 >> data/x.csv", "git status -s; echo 'MINE,1' > data/x.csv"},
-		"no longer ignored":  {": > .gitignore; rm -r data"},
-		"moved in":           {"mv data/x.csv x.csv; sed -i s/1/2/ x.csv", "mv x.csv y.csv", "mv y.csv sample.csv"},
-		"folder moved in":    {"mv data dataset"},
-		"moved out":          {"mv data ../data.$$; rm -r ../data.$$"},
-		"among build output": {"mv data node_modules; rm -r node_modules"},
-		"a failed removal":   {"mv ../missing data/x.csv 2>/dev/null || echo lost > data/x.csv"},
-		"renamed and pruned": {"mv app server; echo changed > server/cache/z"},
+		"git clean":              {"git clean -fdxq -e empty"},
+		"a folder":               {"rm -rf data"},
+		"emptied":                {": > db.sqlite3"},
+		"written in place":       {"printf changed | dd of=db.sqlite3 conv=notrunc status=none"},
+		"replaced":               {"sed -i s/1/2/ data/x.csv"},
+		"appended, emptied":      {"echo 2 >> data/x.csv", "git status -s; echo 'MINE,1' > data/x.csv"},
+		"no longer ignored":      {": > .gitignore; rm -r data"},
+		"moved in":               {"mv data/x.csv x.csv; sed -i s/1/2/ x.csv", "mv x.csv y.csv", "mv y.csv sample.csv"},
+		"folder moved in":        {"mv data dataset"},
+		"moved out":              {"mv data ../data.$$; rm -r ../data.$$"},
+		"among build output":     {"mv data node_modules; rm -r node_modules"},
+		"renamed, still ignored": {"mv data/deep data/old; mkdir data/deep; echo new > data/deep/y.bin"},
+		"through a hard link":    {"ln data/x.csv twin", "echo other > twin"},
+		"a link that has gone":   {"ln sample.csv data/twin; echo other > data/twin; rm data/twin"},
+		"moved with a folder":    {"mv data/x.csv x.csv", "mv x.csv app/y.csv", "echo more >> app/y.csv; mv app lib"},
+		"a failed removal":       {"mv ../missing data/x.csv 2>/dev/null || echo lost > data/x.csv"},
+		"renamed and pruned":     {"mv app server; echo changed > server/cache/z"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachTracedWay(t, withIgnored, func(f *fixture) {
@@ -102,10 +106,11 @@ func TestARepositoryComesBackOnlyWholeAndIntoAnEmptyPlace(t *testing.T) {
 		f.command("rm -rf .git; git init -q; git commit -q --allow-empty -m new")
 		f.equal(f.refusals(f.Reject(f.ctx, nil, true)), ".git:failed")
 		f.equal(f.Run("git log --format=%s"), "new")
-		f.command("rm -rf .git/*")
+		f.command("rm -rf .git/objects")
 		f.contains(f.pending().Loss, ": .git/.")
-		f.Run("rmdir .git")
+		f.Run("rm -rf .git")
 		f.rejectAll()
+		f.equal(f.refusals(f.Undo(f.ctx, false)), ".git:failed")
 		f.equal(f.Run("git log --format=%s"), "one")
 	})
 }
@@ -163,7 +168,12 @@ func TestAddedFilesLeaveOnceIgnoredAndCoveredOnesStayCovered(t *testing.T) {
 		f.command("true")
 		f.command(`printf '\0\2' > lib/mine`)
 		f.wantPending(".gitignore:A1 b.tmp:A1 lib/mine:M1")
-		f.rejectAll()
+		f.done(f.Reject(f.ctx, nil, false))
 		f.wantFile("lib/mine", "\x00\x01")
+		f.wantPending("a.tmp:A1 logs/a:A1")
+		f.Run("printf 'logs\\n*.tmp' > .gitignore")
+		f.wantPending("")
+		f.Run("rm .gitignore")
+		f.wantPending("")
 	})
 }

@@ -53,6 +53,12 @@ func (o *outcome) followMoves() error {
 		if source != "" && change.Before.Disk.Kind == version.Absent {
 			moves[change.Path] = source
 		}
+		// No scan has seen a folder appear in an ignored one.
+		if o.log != nil && o.log.Touches[change.Path] != nil && o.log.Touches[change.Path].Carried != 0 {
+			if err := o.ledger.MarkMade(path.Dir(change.Path)); err != nil {
+				return err
+			}
+		}
 	}
 	return o.noteFolderMoves(moves)
 }

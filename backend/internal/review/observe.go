@@ -96,11 +96,8 @@ func (t *txn) noteFile(file ledger.File, seen snapshot.Sighting, running *activi
 		h.file.Disk = seen.After
 		return h.store(ledger.Step{Path: seen.Path, File: h.file})
 	}
-	by := author{}
-	if !h.seen.Revealed && h.seen.Before != seen.After {
-		by = t.authorOf(seen, running)
-	}
-	if by.isUser() {
+	by := t.authorOf(seen, running)
+	if by.isUser() || h.seen.Before == seen.After || h.seen.Revealed && (!by.moved() || seen.Unchanged) {
 		return h.byUser(seen.After)
 	}
 	if belongs, err := h.belongsInReview(by); !belongs {
@@ -118,7 +115,7 @@ func (h *fileHistory) belongsInReview(by author) (bool, error) {
 	case h.file.Pending():
 		return true, nil
 	case before.Kind == version.Absent:
-		return !seen.Ignored && seen.Info.HasContent(), nil
+		return (!seen.Ignored || by.moved()) && seen.Info.HasContent(), nil
 	case seen.Ignored && (scratch || ignore.BuildProduct(seen.Path)):
 		return false, nil
 	case before.Kind == version.Unkept:
@@ -141,7 +138,7 @@ func (h *fileHistory) byCommand(by author, next version.State) error {
 		entry.Original = h.seen.Path
 	}
 	step := agentStep(h.tracker, h.file, next, entry)
-	step.File.AddedInSight = h.file.AddedInSight || !h.file.Pending() && h.file.Disk.Kind == version.Absent
+	step.File.AddedInSight = h.file.AddedInSight || !h.file.Pending() && h.file.Disk.Kind == version.Absent && !h.seen.Ignored
 	step.File.Credit(nil, []string{by.Text})
 	return h.store(step)
 }

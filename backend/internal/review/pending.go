@@ -3,6 +3,8 @@ package review
 import (
 	"context"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"bottega/backend/event"
@@ -11,6 +13,7 @@ import (
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/workspace/ignore"
 )
 
 // Pending gives what waits for a decision within a scope, as the disk is now.
@@ -74,10 +77,12 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 		return nil, err
 	}
 	files, err := t.ledger.Files()
+	// While a change to the rules may yet be rejected, the files that they hide only stay out of sight.
+	undecided := slices.ContainsFunc(files, func(file ledger.File) bool { return path.Base(file.Path) == ignore.FileName })
 	return slices.DeleteFunc(files, func(file ledger.File) bool {
 		// A file that was moved there has to be able to move back.
 		leaves := err == nil && file.AddedInSight && file.Base.Kind == version.Absent && file.MovedFrom+file.Original == "" && t.ignored(sightings[file.Path])
-		if leaves {
+		if leaves && !undecided {
 			t.changed, err = true, t.ledger.SaveFile(ledger.File{Path: file.Path})
 		}
 		return leaves
@@ -85,7 +90,12 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 }
 
 func (t *txn) ignored(seen snapshot.Sighting) bool {
-	return seen.Beyond || t.rules().Ignored(t.ws.Abs(seen.Path), false)
+	for dir := path.Dir(seen.Path); seen.Beyond && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if t.rules().Generated(t.ws.Abs(dir)) {
+			return true
+		}
+	}
+	return filepath.IsAbs(seen.Path) || t.rules().Ignored(t.ws.Abs(seen.Path), false)
 }
 
 // listing sums up the files that have changes within a scope.
@@ -102,7 +112,12 @@ func (t *txn) listing(files []ledger.File, scope event.Scope) ([]event.PendingFi
 			if err != nil {
 				return nil, err
 			}
-			file.Summary = summarise(part)
+			file.Summary, file.Commands = summarise(part), nil
+			for _, source := range sources[file.Path] {
+				if source.Command != 0 && scope.Holds(source) {
+					file.Commands = append(file.Commands, source.Text)
+				}
+			}
 		}
 		file.Summary.Sources = sources[file.Path]
 	}

@@ -76,7 +76,7 @@ func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Deci
 		if paths = append(paths, shown(step.Path)); step.Writes() {
 			written = append(written, step.Path)
 		}
-		if step.Final() && step.Before.Kind == version.Unkept {
+		if step.Writes() && step.Before.Kind == version.Unkept {
 			u.warnings = append(u.warnings, "Undo cannot bring back the agent's version of "+shown(step.Path)+", which was too large to keep.")
 		}
 	}
@@ -87,7 +87,9 @@ func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Deci
 	}
 	slices.SortFunc(u.refused, func(a, b event.Refusal) int { return strings.Compare(a.Path, b.Path) })
 	decided := event.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}
-	if slices.ContainsFunc(u.steps, func(step ledger.Step) bool { return failures[step.Path] == nil && !step.Final() }) {
+	if slices.ContainsFunc(u.steps, func(step ledger.Step) bool {
+		return failures[step.Path] == nil && (step.Decided == nil || !step.Decided.Final())
+	}) {
 		decided.ID = u.decision
 	}
 	return decided, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -87,7 +88,8 @@ func (t *txn) unusedCopies(running *activity, rel string) (copies []savedCopy, e
 	return copies, nil
 }
 
-// withSavedFiles adds the paths that a trace has saved, since no scan enters an ignored folder.
+// withSavedFiles adds the paths that a trace has saved, since no scan enters an ignored folder,
+// and those of which the watcher may not hear.
 func (r *Review) withSavedFiles(ctx context.Context, candidates []snapshot.Candidate) ([]snapshot.Candidate, error) {
 	if traces, _ := os.ReadDir(filepath.Join(r.dir, tracesFolder)); len(traces) == 0 {
 		return candidates, nil
@@ -96,7 +98,13 @@ func (r *Review) withSavedFiles(ctx context.Context, candidates []snapshot.Candi
 	err := r.update(ctx, func(t *txn) error {
 		running, err := t.activity()
 		for _, command := range running.commands {
-			for n := 0; err == nil && command.log != nil && n < len(command.log.Copied); n++ {
+			if command.log == nil {
+				continue
+			}
+			for _, rel := range command.log.Unwatched {
+				sizes[rel] = 0
+			}
+			for n := 0; err == nil && n < len(command.log.Copied); n++ {
 				var copies []savedCopy
 				rel := command.log.Copied[n]
 				if copies, err = t.unusedCopies(running, rel); len(copies) > 0 {
@@ -178,8 +186,8 @@ func (t *txn) noteLoss(command int64, rel string) error {
 func (t *txn) noteUnsaved(command runningCommand) error {
 	for rel, identity := range command.log.Unsaved {
 		if info, _ := disk.Stat(t.ws.Abs(rel)); !info.Exists || evidence.Identity(info) != identity {
-			if dir, isHead := strings.CutSuffix(rel, ".git/HEAD"); isHead {
-				rel = dir + ".git/"
+			if dir := path.Dir(rel); path.Base(dir) == ".git" {
+				rel = dir + "/"
 			}
 			if err := t.noteLoss(command.ID, rel); err != nil {
 				return err

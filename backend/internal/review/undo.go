@@ -71,6 +71,11 @@ func (u *ruling) undoFile(decision ledger.Decision, seen snapshot.Sighting, forc
 	if err != nil {
 		return err
 	}
+	if decided.Final() { // said once, so that earlier decisions can be undone after it
+		u.changed = true
+		u.fail(seen.Path, fmt.Errorf("the %s of a repository or a very large file cannot be undone", decision.Kind))
+		return u.ledger.ForgetDecided(decision.ID, seen.Path)
+	}
 	tracker, earlier := u.tracker(seen.Path), decided.Before
 	next, conflicts := tracker.UndoneDisk(file.Disk, earlier.Record, decided.After)
 	step := ledger.Step{Path: seen.Path, Before: file.Disk, File: earlier, Decision: decision.ID}

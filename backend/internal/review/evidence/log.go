@@ -21,12 +21,13 @@ const logFile = "log"
 type kind byte
 
 const (
-	created kind = 'n'
-	written kind = 'w'
-	removed kind = 'r'
-	moved   kind = 'm' // from other; with a stamp, as part of a folder
-	shared  kind = 's'
-	linked  kind = 'h' // the stamp is an inode with several names
+	created   kind = 'n'
+	written   kind = 'w'
+	removed   kind = 'r'
+	moved     kind = 'm' // from other; with a stamp, as part of a folder
+	shared    kind = 's'
+	unwatched kind = 'v' // it may change with no event for the watcher
+	linked    kind = 'h' // the stamp is an inode with several names
 	// The copies, which other names: of a file as it was before the command began, as the command
 	// first found it, and after somebody else had written it again.
 	oldCopy, freshCopy, laterCopy kind = 'o', 'f', 'l'
@@ -105,6 +106,8 @@ type Log struct {
 	// Touches has each path that the command has changed, and Copied those with copies.
 	Touches map[string]*Touch
 	Copied  []string
+	// Unwatched has the paths that a scan must look at, whatever the watcher says.
+	Unwatched []string
 	// Inodes has the files that it has written under one of several names.
 	Inodes map[uint64]*Touch
 	// Unsaved has the Identity of each file that it may have destroyed with no copy made.
@@ -155,6 +158,8 @@ func (l *Log) apply(r record) {
 		l.MovedHead = true
 	case unsaved:
 		l.Unsaved[r.path] = r.stamp
+	case unwatched:
+		l.Unwatched = append(l.Unwatched, r.path)
 	case shared:
 		l.touch(r.path).Shared = true
 	case linked:
@@ -184,5 +189,7 @@ func (l *Log) addCopy(r record) {
 	touch.Copies = append(touch.Copies, Copy{
 		Path: filepath.Join(l.dir, r.other), Time: r.time, Size: r.size, Identity: r.stamp, Fresh: r.kind != oldCopy, Later: r.kind == laterCopy,
 	})
-	delete(l.Unsaved, r.path+"/HEAD") // a repository that has been saved whole
+	for _, part := range vitalParts { // of a repository that has been saved whole
+		delete(l.Unsaved, r.path+"/"+part)
+	}
 }

@@ -54,8 +54,10 @@ type Recorder struct {
 	// files has the paths that the command has touched, and generated those of them that are only noted.
 	files     map[string]*file
 	generated map[string]kind
-	others    *otherWriters
-	copies    *copies
+	// fileByFile is set during the renaming of an ignored folder that is small enough to review.
+	fileByFile bool
+	others     *otherWriters
+	copies     *copies
 }
 
 // file is what the recorder knows of a path that the command has touched.
@@ -63,6 +65,8 @@ type file struct {
 	expected
 	// copyAs is the kind of copy that its content needs before it is destroyed, or 0 if none.
 	copyAs kind
+	// held is set if review has had a copy of it, and unwatched once scans have been told to look at it.
+	held, unwatched bool
 	// link is the name of a copy that is a hard link to it.
 	link    string
 	carried time.Time
@@ -86,8 +90,13 @@ func (r *Recorder) Observe(call writetrace.Call) {
 		case call.Op == writetrace.RunSetUID:
 		case call.Op == writetrace.Rename || call.Op == writetrace.Exchange:
 			r.rename(call)
-		case inside:
-			r.change(rel, call)
+		default:
+			if source, ours := r.rel(call.From); ours {
+				r.link(source)
+			}
+			if inside {
+				r.change(rel, call)
+			}
 		}
 	})
 }
@@ -179,11 +188,31 @@ func (r *Recorder) change(rel string, call writetrace.Call) {
 		what = created
 	}
 	if !info.Mode.IsDir() {
-		r.expect(rel, r.prepare(rel, info, call.Op), call.Op)
+		f := r.prepare(rel, info, call.Op)
+		if r.expect(rel, f, call.Op); call.Op == writetrace.Edit { // perhaps through a memory map
+			r.lookOutFor(rel, f)
+		}
 	} else if call.Op != writetrace.RemoveFolder {
 		return
 	}
 	r.add(record{kind: what, path: rel})
+}
+
+// link treats a file that gets a second name as about to be written, since nothing ties a later write to the first.
+func (r *Recorder) link(rel string) {
+	if info := r.stat(rel); info.Mode.IsRegular() && r.followed(end{rel: rel}, written) {
+		r.others.watch(path.Dir(rel))
+		r.lookOutFor(rel, r.prepare(rel, info, writetrace.Edit))
+		r.add(record{kind: written, path: rel})
+	}
+}
+
+// lookOutFor has every scan look at a file that review holds.
+func (r *Recorder) lookOutFor(rel string, f *file) {
+	if f.held && !f.unwatched {
+		f.unwatched = true
+		r.add(record{kind: unwatched, path: rel})
+	}
 }
 
 // noteGenerated deals with a path of which nothing is saved, and at which nobody else is expected.
@@ -225,7 +254,8 @@ func (r *Recorder) know(rel string, info disk.Info) *file {
 	switch {
 	case f == nil:
 		f = &file{}
-		if r.files[rel] = f; info.HasContent() && !r.Coverage.Holds(rel, info) {
+		r.files[rel], f.held = f, info.HasContent() && r.Coverage.Holds(rel, info)
+		if info.HasContent() && !f.held {
 			if f.copyAs = freshCopy; info.Changed.Before(r.Started.Add(-disk.ClockTick)) {
 				f.copyAs = oldCopy
 			}
@@ -258,6 +288,7 @@ func (r *Recorder) save(rel string, f *file, info disk.Info, op writetrace.Op) {
 		f.link = name
 	}
 	if name != "" {
+		f.held = info.Size <= disk.MaxSize
 		r.add(record{kind: as, path: rel, other: name, stamp: Identity(info), size: info.Size})
 		return
 	}

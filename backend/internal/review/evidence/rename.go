@@ -1,8 +1,10 @@
 package evidence
 
 import (
+	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"bottega/backend/internal/review/disk"
@@ -46,7 +48,23 @@ func (r *Recorder) rename(call writetrace.Call) {
 		r.arrive(to, from, target, false)
 		return
 	}
+	r.fileByFile = source.Mode.IsDir() && from.rel != "" && !r.Coverage.Listed(from.rel) && r.Coverage.Ignored(from.rel) &&
+		!r.Coverage.Regenerable(from.rel) && !strings.Contains("/"+from.rel+"/", "/"+gitFolder+"/") && isSmall(from.abs)
 	r.move(from, to, source, false)
+	r.fileByFile = false
+}
+
+// isSmall reports whether copying a folder would not hold up its renaming for long.
+func isSmall(dir string) bool {
+	files, bytes := 1000, int64(100<<20)
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		info, _ := disk.Stat(path)
+		if files, bytes = files-1, bytes-info.Size; files < 0 || bytes < 0 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return files >= 0 && bytes >= 0
 }
 
 // followed reports whether anything is saved at a path, or other writers looked out for.
@@ -60,7 +78,7 @@ func (r *Recorder) move(from, to end, info disk.Info, carried bool) {
 		r.moveFolder(from, to, info)
 		return
 	}
-	if carried && from.rel != "" && to.rel != "" && r.files[from.rel] == nil && r.Coverage.IgnoredFile(to.rel) && !r.Coverage.Regenerable(path.Dir(to.rel)) {
+	if carried && !r.fileByFile && from.rel != "" && to.rel != "" && r.files[from.rel] == nil && r.Coverage.IgnoredFile(to.rel) && !r.Coverage.Regenerable(path.Dir(to.rel)) {
 		r.add(record{kind: removed, path: from.rel}) // it is intact, and goes back with its folder
 		return
 	}
@@ -104,7 +122,10 @@ func (r *Recorder) arrive(from, to end, info disk.Info, carried bool) {
 		entry.kind, entry.other = moved, from.rel
 		f.opens, source.opens = f.opens+source.opens, 0 // it will be closed under its new name
 	}
-	r.add(entry)
+	if r.add(entry); source != nil && source.held && r.Coverage.IgnoredFile(to.rel) {
+		f.held = true
+		r.lookOutFor(to.rel, f) // so that the move shows, and goes back
+	}
 	if born, known := disk.Born(from.abs); source == nil && (!known || born.Before(r.Started.Add(-disk.ClockTick))) {
 		r.share(to.rel) // it comes from where nothing is saved, and may be the only copy
 	}
@@ -116,7 +137,7 @@ func (r *Recorder) moveFolder(from, to end, info disk.Info) {
 		r.add(record{kind: removed, path: from.rel})
 	}
 	// Among build output, nothing would be saved of it later.
-	staysIgnored := to.rel != "" && r.Coverage.Ignored(to.rel) && (from.rel == "" || !r.Coverage.Regenerable(to.rel) || r.Coverage.Regenerable(from.rel))
+	staysIgnored := !r.fileByFile && to.rel != "" && r.Coverage.Ignored(to.rel) && (from.rel == "" || !r.Coverage.Regenerable(to.rel) || r.Coverage.Regenerable(from.rel))
 	switch {
 	case staysIgnored && (from.rel == "" || !r.Coverage.Listed(from.rel) && r.Coverage.Ignored(from.rel)):
 		// Nothing in it is destroyed or comes into review.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bottega/backend/internal/review/disk"
@@ -12,6 +13,9 @@ import (
 )
 
 const gitFolder = ".git"
+
+// vitalParts are those without which a repository is lost. Git itself never removes one.
+var vitalParts = []string{"HEAD", "objects", "refs"}
 
 // repository gathers the files that are removed from a .git folder. It becomes a copy only if the
 // folder itself goes next: review never takes a repository back to an earlier state.
@@ -38,7 +42,7 @@ func (r *Recorder) changeInRepository(rel string, op writetrace.Op) (dealtWith b
 	case !strings.HasSuffix(rest, ".lock"):
 		info := r.stat(rel)
 		r.copies.gather(dir, rest, r.Workspace.Abs(rel), info)
-		if r.add(record{kind: removed, path: rel}); rest == "HEAD" {
+		if r.add(record{kind: removed, path: rel}); slices.Contains(vitalParts, rest) {
 			r.add(record{kind: unsaved, path: rel, stamp: Identity(info)})
 		}
 	}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/rows"
+	"bottega/backend/internal/review/version"
 )
 
 // Decision is an accept, a reject or a restore that can still be undone for some files.
@@ -16,6 +17,17 @@ type Decision struct {
 type Decided struct {
 	Before File            `json:"before"`
 	After  baseline.Record `json:"after"`
+}
+
+// Final reports whether it cannot be undone: it replaced a file of which there is no copy, or
+// brought back one that review cannot compare.
+func (d Decided) Final() bool {
+	return d.Before.Disk != d.After.Disk && (d.Before.Disk.Kind == version.Unkept || d.After.Disk.Kind == version.Stored)
+}
+
+// ForgetDecided leaves a file out of what can be undone.
+func (l Ledger) ForgetDecided(decision int64, path string) error {
+	return l.exec(`DELETE FROM decided WHERE decision = ? AND path = ?`, decision, path)
 }
 
 // LatestDecision gives the newest of one kind, or of any if kind is "". Its ID is 0 if there is none.
@@ -81,10 +93,8 @@ func (l Ledger) Notify(chat, text string) error {
 }
 
 func (l Ledger) noteDecision(step Step) error {
-	if !step.Final() {
-		if err := l.exec(`INSERT INTO decided VALUES (?, ?, ?)`, step.Decision, step.Path, rows.JSON{Of: step.Decided}); err != nil {
-			return err
-		}
+	if err := l.exec(`INSERT INTO decided VALUES (?, ?, ?)`, step.Decision, step.Path, rows.JSON{Of: step.Decided}); err != nil {
+		return err
 	}
 	for _, chat := range step.Tell {
 		err := l.exec(`INSERT INTO notices (chat, decision, path, text) VALUES (?, ?, ?, ?)`, chat, step.Decision, step.Path, step.Notice)

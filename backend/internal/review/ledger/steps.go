@@ -32,12 +32,6 @@ type Step struct {
 // Writes reports whether the step changes the disk.
 func (s Step) Writes() bool { return s.Before != s.File.Disk }
 
-// Final reports whether the step cannot be undone: it replaces a file of which there is no copy, or
-// brings back one that review cannot compare.
-func (s Step) Final() bool {
-	return s.Writes() && (s.Before.Kind == version.Unkept || s.File.Disk.Kind == version.Stored)
-}
-
 // Intend stores steps that are about to be made.
 func (l Ledger) Intend(steps []Step) error {
 	for _, step := range steps {

@@ -132,9 +132,10 @@ func Wrote(db rows.Querier, rel string, state version.State) error {
 	return old.save(db)
 }
 
-// ForgetIgnored drops the copies of files in ignored folders, except of those that keep names.
+// ForgetIgnored drops the copies of files in ignored folders, except of those that keep names,
+// and those that could be written through another hard link.
 func ForgetIgnored(db rows.Querier, keep func(rel string) bool) error {
-	paths, err := rows.Column[string](db, `SELECT path FROM snapshot INDEXED BY snapshot_unwatched WHERE (shared OR scope = 2) AND scope = 2`)
+	paths, err := rows.Column[string](db, `SELECT path FROM snapshot INDEXED BY snapshot_unwatched WHERE (shared OR scope = 2) AND scope = 2 AND NOT shared`)
 	for _, rel := range paths {
 		if err == nil && !keep(rel) {
 			err = (&row{path: rel}).save(db)

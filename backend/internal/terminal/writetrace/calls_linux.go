@@ -29,7 +29,7 @@ var systemCalls = func() map[int]systemCall {
 		unix.SYS_UNLINKAT:  {0, (*process).unlinkat},
 		unix.SYS_RENAMEAT:  {0, func(p *process, a arguments) { p.rename(a[0], a[1], a[2], a[3], 0) }},
 		unix.SYS_RENAMEAT2: {0, func(p *process, a arguments) { p.rename(a[0], a[1], a[2], a[3], a[4]) }},
-		unix.SYS_LINKAT:    {0, func(p *process, a arguments) { p.change(Create, a[2], a[3], false) }},
+		unix.SYS_LINKAT:    {0, func(p *process, a arguments) { p.link(a[0], a[1], a[2], a[3], a[4]) }},
 		unix.SYS_SYMLINKAT: {0, func(p *process, a arguments) { p.change(Create, a[1], a[2], false) }},
 		unix.SYS_FCHMOD:    {0, func(p *process, a arguments) { p.report(Call{Op: Chmod, Path: p.descriptorPath(a[0])}) }},
 		unix.SYS_FCHMODAT:  {0, func(p *process, a arguments) { p.change(Chmod, a[0], a[1], true) }},
@@ -103,6 +103,11 @@ func (p *process) rename(fromFolder, fromName, folder, name, flags uint64) {
 	if call.From, call.Path = p.path(fromFolder, fromName, false), p.path(folder, name, false); call.From != "" {
 		p.report(call)
 	}
+}
+
+func (p *process) link(fromFolder, fromName, folder, name, flags uint64) {
+	from := p.path(fromFolder, fromName, flags&unix.AT_SYMLINK_FOLLOW != 0)
+	p.report(Call{Op: Create, From: from, Path: p.path(folder, name, false), Creates: true, Exclusive: true})
 }
 
 func (p *process) execute(a arguments) {

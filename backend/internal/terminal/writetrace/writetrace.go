@@ -15,7 +15,7 @@ const (
 	Overwrite
 	// Truncate changes a file's size without opening it.
 	Truncate
-	// Create makes a link or an empty file where there is nothing.
+	// Create makes a link or an empty file where there is nothing. For a hard link, From is the file.
 	Create
 	Chmod
 	Remove

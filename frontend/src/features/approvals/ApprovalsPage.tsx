@@ -65,7 +65,8 @@ function Tracing() {
       </p>
     );
   return (
-    <div className="levels">
+    <section className="levels" aria-label="Review">
+      <h3>Review</h3>
       <label>
         <input
           type="checkbox"
@@ -78,7 +79,7 @@ function Tracing() {
           <small>Tells the agent's changes from yours, and saves ignored files before a command destroys them.</small>
         </span>
       </label>
-    </div>
+    </section>
   );
 }
 

@@ -34,6 +34,10 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
   const nothingMatches = providers.every(
     (name) => offers[name] && !matching(offers[name].models ?? [], name, query).length,
   );
+  // A name may be a part of a listed one, as gpt-4o is of gpt-4o-mini.
+  const unlisted = providers.every(
+    (name) => offers[name] && !offers[name].models?.some(({ model }) => model === typed),
+  );
 
   function close() {
     setPicking(false);
@@ -67,7 +71,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
               {groups.map((name) => (
                 <Group key={name} {...{ name, query, current, pick }} offers={offers[name]} />
               ))}
-              {nothingMatches &&
+              {unlisted &&
                 /^[^\s,]+$/.test(typed) &&
                 providers.map((name) => (
                   <Command.Item
