@@ -113,6 +113,9 @@ interface Report {
   text: string;
 }
 
+/** An error below the fold would leave an earlier success to speak for it. */
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 /** Runs a form's work, and tells how it went. */
 export function useAttempt() {
   const [outcome, setOutcome] = useState<"busy" | Report>();
@@ -120,7 +123,11 @@ export function useAttempt() {
   useEffect(() => onSettingsFixed(dismiss), []);
   return {
     busy: outcome === "busy",
-    notice: typeof outcome === "object" && <Notice tone={outcome.tone}>{outcome.text}</Notice>,
+    notice: typeof outcome === "object" && (
+      <div ref={outcome.tone === "error" ? reveal : undefined}>
+        <Notice tone={outcome.tone}>{outcome.text}</Notice>
+      </div>
+    ),
     spinner: outcome === "busy" && <Spinner />,
     dismiss,
     async attempt(work: () => Promise<string>) {
