@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"os"
 	"path"
 	"slices"
@@ -171,4 +172,24 @@ func (t *txn) mayFollowDeath(c runningCommand, seen snapshot.Sighting) bool {
 		}
 	}
 	return false
+}
+
+// Author says who last changed a file: a chat, or "" for the user. told is set if that was a decision,
+// of which the chats concerned have a notice.
+func (r *Review) Author(ctx context.Context, abs string) (chat string, told bool, err error) {
+	rel, _ := r.ws.Rel(abs)
+	err = r.current(ctx, func(t *txn) error {
+		latest, err := t.ledger.Latest(rel)
+		if err != nil || latest.ID == 0 {
+			return err
+		}
+		if seen, err := t.look([]string{rel}); err != nil || seen[rel].After != latest.After {
+			return err
+		}
+		if told = !latest.ByAnyChat(); latest.Author != ledger.ByCommandOrUser {
+			chat = latest.Chat
+		}
+		return nil
+	})
+	return chat, told, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,7 +13,6 @@ import (
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/evidence"
-	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/rows"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
@@ -175,65 +173,4 @@ func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *
 	}
 	h.seen.Before, h.seen.Revealed = state, false
 	return err
-}
-
-func (t *txn) noteLoss(command int64, rel string) error {
-	t.changed = true
-	return t.ledger.NoteLoss(command, rel)
-}
-
-// noteUnsaved notes the loss of each file that a command has changed, and that could not be saved.
-func (t *txn) noteUnsaved(command runningCommand) error {
-	for rel, identity := range command.log.Unsaved {
-		if info, _ := disk.Stat(t.ws.Abs(rel)); !info.Exists || evidence.Identity(info) != identity {
-			if dir := path.Dir(rel); path.Base(dir) == ".git" {
-				rel = dir + "/"
-			}
-			if err := t.noteLoss(command.ID, rel); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func lossWarning(lost []string) string {
-	return "A command changed or deleted files of which there is no copy, so they cannot be brought back: " + snapshot.Examples(lost, shown) + "."
-}
-
-// Loss gives the warning of what commands have destroyed so far, or "".
-func (r *Review) Loss() (string, error) {
-	lost, err := r.unlocked().Losses(0)
-	if len(lost) == 0 {
-		return "", err
-	}
-	return lossWarning(lost), nil
-}
-
-// DismissLosses stops warning of what commands have destroyed so far.
-func (r *Review) DismissLosses(ctx context.Context) error {
-	return r.update(ctx, func(t *txn) error {
-		t.changed = true
-		return t.ledger.ClearLoss("")
-	})
-}
-
-// Author says who last changed a file: a chat, or "" for the user. told is set if that was a decision,
-// of which the chats concerned have a notice.
-func (r *Review) Author(ctx context.Context, abs string) (chat string, told bool, err error) {
-	rel, _ := r.ws.Rel(abs)
-	err = r.current(ctx, func(t *txn) error {
-		latest, err := t.ledger.Latest(rel)
-		if err != nil || latest.ID == 0 {
-			return err
-		}
-		if seen, err := t.look([]string{rel}); err != nil || seen[rel].After != latest.After {
-			return err
-		}
-		if told = !latest.ByAnyChat(); latest.Author != ledger.ByCommandOrUser {
-			chat = latest.Chat
-		}
-		return nil
-	})
-	return chat, told, err
 }
