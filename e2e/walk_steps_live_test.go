@@ -50,6 +50,9 @@ func (k *walk) clickAnywhere() {
 
 // hit clicks a control once or twice, which must come to the same.
 func (k *walk) hit(name string) {
+	k.settle()
+	// The driver takes a file's header for visible while it lies under the pinned one.
+	must(k.t, k.eval(nil, `(function () {`+findControl+`})(arguments[0])?.closest(".diff-list .file-header")?.scrollIntoView({block: "center"})`, name))
 	if k.settle(); k.random.IntN(2) == 0 {
 		k.click(name)
 	} else {

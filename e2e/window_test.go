@@ -28,7 +28,8 @@ func (p *project) open() *window {
 func (p *project) launch(args ...string) *window {
 	w := &window{startDriver(p.t, p.env, args), p.t}
 	p.t.Cleanup(func() {
-		if p.t.Failed() {
+		// A window that has quit would replace the picture with an empty screen.
+		if p.t.Failed() && w.process.ProcessState == nil {
 			w.screenshot("failed-" + strings.ReplaceAll(p.t.Name(), "/", "-"))
 		}
 	})
