@@ -117,9 +117,9 @@ func (k *walk) word() string {
 
 // chat gives the name and the draft of the chat on screen.
 func (k *walk) chat() (string, *draft) {
-	text, err := k.text(".user-message p")
+	title, err := k.text(".chat-bar h2")
 	must(k.t, err)
-	name, _, _ := strings.Cut(strings.Join(strings.Fields(text), " "), " ")
+	name, _, _ := strings.Cut(strings.TrimPrefix(title, "New chat"), " ")
 	if k.drafts[name] == nil {
 		k.drafts[name] = &draft{}
 	}

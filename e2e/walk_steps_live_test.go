@@ -99,7 +99,7 @@ func (k *walk) goToChat(name string) {
 	}
 	k.hit("History")
 	k.clickFound(`return [...document.querySelectorAll("[cmdk-item]")].find((e) => e.innerText.includes(arguments[0]))`, name)
-	k.see(".user-message", name)
+	k.see(".chat-bar h2", name)
 }
 
 // showChange brings one of the changed files into view in review, if there is one.
