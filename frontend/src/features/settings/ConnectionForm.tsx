@@ -102,7 +102,8 @@ export function ConnectionForm() {
           </button>
         </Notice>
       )}
-      {!urlIsSet && (
+      {/* Before the presets are here, Other would stand where the first of them is about to. */}
+      {!urlIsSet && presets.length > 0 && (
         <Field label="Provider" hint={target ? undefined : "Where your models run"}>
           <ProviderChoice targets={targets} chosen={target} withKeys={withKeys} onChange={choose} />
         </Field>
