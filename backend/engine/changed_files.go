@@ -3,38 +3,71 @@ package engine
 import (
 	"context"
 	"os"
+	"slices"
 	"sync"
 
 	"bottega/backend/escape"
+	"bottega/backend/internal/store"
 	"bottega/backend/internal/tools/files"
 )
 
 // maxWorkingFiles is how many of the files that a chat has read or written are checked before each request.
 const maxWorkingFiles = 50
 
-// workingFiles has, by chat, each of those files as it was when last checked.
-type workingFiles struct{ byChat sync.Map }
+// workingSet is those files, the latest first. It is kept in memory, so that a step costs no query.
+type workingSet struct {
+	mu    sync.Mutex
+	files []workingFile
+}
 
-// othersChanges tells a chat's model, once for each change, of its files that somebody else has changed.
-func (h chatHost) othersChanges(chat string) (notices []string) {
-	seen, _ := h.store.LatestSeen(chat, maxWorkingFiles) // or else an edit still finds out
-	stored, _ := h.working.byChat.Load(chat)
-	checked, _ := stored.(map[string]os.FileInfo)
-	now := make(map[string]os.FileInfo, len(seen))
-	for _, file := range seen {
+type workingFile struct {
+	store.SeenFile
+	// info is the file when it was last checked, or nil if it was missing. Neither is known after a restart.
+	info    os.FileInfo
+	checked bool
+}
+
+func (w *Workspace) workingSet(chat string) *workingSet {
+	set, known := w.working.Load(chat)
+	if !known {
+		fresh := &workingSet{}
+		seen, _ := w.store.LatestSeen(chat, maxWorkingFiles) // or else an edit still finds out
+		for _, file := range seen {
+			fresh.files = append(fresh.files, workingFile{SeenFile: file})
+		}
+		set, _ = w.working.LoadOrStore(chat, fresh)
+	}
+	return set.(*workingSet)
+}
+
+// seenFiles is what a chat's file tools mark.
+type seenFiles struct {
+	store.Seen
+	working *workingSet
+}
+
+func (s seenFiles) Mark(path, hash string) {
+	s.Seen.Mark(path, hash)
+	info, _ := os.Stat(path)
+	s.working.mu.Lock()
+	defer s.working.mu.Unlock()
+	others := slices.DeleteFunc(s.working.files, func(file workingFile) bool { return file.Path == path })
+	s.working.files = slices.Insert(others[:min(len(others), maxWorkingFiles-1)], 0, workingFile{store.SeenFile{Path: path, Hash: hash}, info, true})
+}
+
+// takeChanged gives the files that differ both from the last check and from what the model saw.
+func (s *workingSet) takeChanged() (changed []workingFile) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for n := range s.files {
+		file := &s.files[n]
 		info, _ := os.Stat(file.Path)
-		before, known := checked[file.Path]
-		now[file.Path] = info
-		if rel, inside := h.files.Rel(file.Path); inside && (!known || differs(before, info)) && !files.Unchanged(file.Path, file.Hash) {
-			if who := h.changedBy(chat, file.Path); who != "" && info == nil {
-				notices = append(notices, who+" deleted or moved "+escape.Line(rel)+".")
-			} else if who != "" {
-				notices = append(notices, who+" changed "+escape.Line(rel)+" since you read it. Read it again before you edit it, and keep that change.")
-			}
+		same := file.checked && !differs(file.info, info)
+		if file.info, file.checked = info, true; !same && !files.Unchanged(file.Path, file.Hash) {
+			changed = append(changed, *file)
 		}
 	}
-	h.working.byChat.Store(chat, now)
-	return notices
+	return changed
 }
 
 func differs(a, b os.FileInfo) bool {
@@ -42,6 +75,22 @@ func differs(a, b os.FileInfo) bool {
 		return (a == nil) != (b == nil)
 	}
 	return a.Size() != b.Size() || !a.ModTime().Equal(b.ModTime())
+}
+
+// othersChanges tells a chat's model, once for each change, of its files that somebody else has changed.
+func (h chatHost) othersChanges(chat string) (notices []string) {
+	for _, file := range h.workingSet(chat).takeChanged() {
+		rel, inside := h.files.Rel(file.Path)
+		if !inside {
+			continue
+		}
+		if who := h.changedBy(chat, file.Path); who != "" && file.info == nil {
+			notices = append(notices, who+" deleted or moved "+escape.Line(rel)+".")
+		} else if who != "" {
+			notices = append(notices, who+" changed "+escape.Line(rel)+" since you read it. Read it again before you edit it, and keep that change.")
+		}
+	}
+	return notices
 }
 
 // changedBy is "" for a change that the chat knows of already.

@@ -70,8 +70,9 @@ type Workspace struct {
 	// keys are the API keys that have been used, which commands and the log must not see.
 	keys sync.Map
 	// typed holds, by terminal, the typedCommand that is still running there.
-	typed   sync.Map
-	working workingFiles
+	typed sync.Map
+	// working holds, by chat, its workingSet.
+	working sync.Map
 	// pendingUnderOldPaths looks only once, since it reads a file for every folder ever opened.
 	pendingUnderOldPaths func() []string
 }
