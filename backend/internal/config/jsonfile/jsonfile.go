@@ -158,26 +158,53 @@ func (f File) update(current any, change func() map[string]any) error {
 		return nil
 	}
 	members["version"] = formatVersion
+	needsLayout := false
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		if err := document.set(read, name, members[name]); err != nil {
+		reshaped, err := document.set(read, name, members[name])
+		if err != nil {
 			return fmt.Errorf("%s: %w", f, err)
 		}
+		needsLayout = needsLayout || reshaped
 	}
+	if !needsLayout {
+		return f.replace(document.root.Pack())
+	}
+	original := slices.Clone(document.text) // Format writes into it
 	document.root.Format()
-	return f.replace(document.root.Pack())
+	return f.replace(indentedLike(original, document.root.Pack()))
 }
 
-func (d *Document) set(read hujson.Value, name string, to any) error {
+// indentedLike gives a text that is indented with tabs the indentation of another.
+func indentedLike(model, text []byte) (indented []byte) {
+	unit := []byte("\t")
+	for line := range bytes.Lines(model) {
+		if rest := bytes.TrimLeft(line, " \t"); len(rest) < len(line) && bytes.HasPrefix(rest, []byte(`"`)) {
+			unit = line[:len(line)-len(rest)]
+			break
+		}
+	}
+	for line := range bytes.Lines(text) {
+		rest := bytes.TrimLeft(line, "\t")
+		indented = append(append(indented, bytes.Repeat(unit, len(line)-len(rest))...), rest...)
+	}
+	return indented
+}
+
+// set reports whether it has done more than replace plain values, so that the file needs laying out.
+func (d *Document) set(read hujson.Value, name string, to any) (reshaped bool, err error) {
 	value, err := valueOf(to)
 	if err != nil {
-		return err
+		return false, err
 	}
 	steps := place{written: d.root, read: read}.setMember(name, name, value)
 	data, err := indented(steps)
 	if err != nil || len(steps) == 0 {
-		return err
+		return false, err
 	}
-	return d.root.Patch(data)
+	reshaped = slices.ContainsFunc(steps, func(step operation) bool {
+		return step.Op != "replace" || bytes.ContainsAny(bytes.TrimSpace(step.Value)[:1], "{[")
+	})
+	return reshaped, d.root.Patch(data)
 }
 
 func valueOf(value any) (hujson.Value, error) {

@@ -1,11 +1,13 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "../../api";
+import { useCurrentPath } from "../../state/moves";
 import { openFile } from "../../state/tabs";
 import { placeOf } from "./places";
 
 /** Opens the file that a target such as path:line names. It stays plain text unless there is such a file. */
 export function PlaceLink({ target, children }: { target: string; children: ReactNode }) {
-  const { path, start, end } = placeOf(target);
+  const { path: named, start, end } = placeOf(target);
+  const path = useCurrentPath(named);
   const [found, setFound] = useState<{ path: string; file: string }>();
   useEffect(() => {
     // On Windows, even looking for a path that starts so would call another computer.

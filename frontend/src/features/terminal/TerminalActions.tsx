@@ -27,7 +27,8 @@ export function TerminalActions({ terminal }: { terminal: Terminal }) {
       {busy && chat && !background && (
         <IconButton icon={ArrowDownToLine} label="Send to background" onClick={doing(api.backgroundTerminal)} />
       )}
-      {(command || state === "exited") && (
+      {/* It would end the jobs, which need not be those of the last command. */}
+      {(command || state === "exited") && !terminal.jobs && (
         <IconButton icon={RotateCw} label="Restart" onClick={doing(restartTerminal)} />
       )}
       {canStop(terminal) && <IconButton icon={Square} label="Stop the command" onClick={doing(api.stopTerminal)} />}
