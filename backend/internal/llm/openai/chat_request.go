@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
+	"sync/atomic"
 
 	goopenai "github.com/sashabaranov/go-openai"
 
@@ -15,8 +17,8 @@ import (
 // foreignSignature is what Gemini accepts on a call that another model made.
 var foreignSignature = fit.Object{"google": fit.Object{"thought_signature": "skip_thought_signature_validator"}}
 
-// Chat implements fit.Adapter for Chat Completions. go-openai writes the request, and each message of
-// the history once; the messages then join the body as they were written, so that a long chat stays quick.
+// Chat implements fit.Adapter for Chat Completions. go-openai writes the request, and the tools and each
+// message of the history once; those then join the body as they were written, so that a long chat stays quick.
 func Chat(ctx context.Context, call *transport.Call, r *fit.Request, onDelta func(llm.Delta)) (llm.Message, *llm.Exchange) {
 	request := chatRequest(r)
 	// A side call is never extended, so caching it would only cost more.
@@ -32,6 +34,9 @@ func Chat(ctx context.Context, call *transport.Call, r *fit.Request, onDelta fun
 	call.Complete = func(body []byte) [][]byte {
 		if rest, unnamed := bytes.CutPrefix(body, []byte(`{"model":""`)); unnamed {
 			body = append([]byte(`{"model":`+string(fit.Quote(r.Name))), rest...)
+		}
+		if len(r.Tools) > 0 {
+			body = slices.Concat(body[:len(body)-len("}")], []byte(`,"tools":`), chatTools(r.Tools), []byte("}"))
 		}
 		return fit.Body(body, "messages", r.Items(lead, writer.messages))
 	}
@@ -52,11 +57,32 @@ func chatRequest(r *fit.Request) goopenai.ChatCompletionRequest {
 	if r.Effort != "" && r.Use(fit.ReasoningEffort) {
 		request.ReasoningEffort = r.Effort
 	}
-	for _, spec := range r.Tools {
-		function := &goopenai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters}
-		request.Tools = append(request.Tools, goopenai.Tool{Type: goopenai.ToolTypeFunction, Function: function})
-	}
 	return request
+}
+
+type writtenTools struct {
+	specs []llm.ToolSpec
+	json  []byte
+}
+
+// lastTools serves every step of a turn, since its tools stay the same.
+var lastTools atomic.Pointer[writtenTools]
+
+func chatTools(specs []llm.ToolSpec) []byte {
+	same := func(a, b llm.ToolSpec) bool {
+		return a.Name == b.Name && a.Description == b.Description && bytes.Equal(a.Parameters, b.Parameters)
+	}
+	if last := lastTools.Load(); last != nil && slices.EqualFunc(last.specs, specs, same) {
+		return last.json
+	}
+	var tools []goopenai.Tool
+	for _, spec := range specs {
+		function := &goopenai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters}
+		tools = append(tools, goopenai.Tool{Type: goopenai.ToolTypeFunction, Function: function})
+	}
+	written := &writtenTools{slices.Clone(specs), fit.Quote(tools)}
+	lastTools.Store(written)
+	return written.json
 }
 
 type chatWriter struct {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
@@ -90,11 +91,19 @@ func named(id string) preset {
 	return preset{}
 }
 
+// presetHosts spares each request the parsing of every preset's address.
+var presetHosts = sync.OnceValue(func() (hosts []string) {
+	for _, p := range presets {
+		hosts = append(hosts, hostOf(p.BaseURL))
+	}
+	return hosts
+})
+
 // PresetAt finds the preset whose usual host and port an address has. An unknown one is empty.
 func PresetAt(baseURL string) event.Preset {
 	host := strings.Replace(hostOf(baseURL), "127.0.0.1:", "localhost:", 1)
-	for _, p := range presets {
-		if host == hostOf(p.BaseURL) || slices.ContainsFunc(otherHosts[p.ID], func(other string) bool {
+	for n, p := range presets {
+		if host == presetHosts()[n] || slices.ContainsFunc(otherHosts[p.ID], func(other string) bool {
 			return host == other || other[0] == '.' && strings.HasSuffix(host, other)
 		}) {
 			return p.Preset
