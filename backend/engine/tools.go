@@ -20,7 +20,7 @@ func (h chatHost) Tools(scope chat.Scope) []tool.Tool {
 	if h.watcher != nil {
 		h.review.Prepare() // in a run, the first copy is made while the model thinks
 	}
-	seen, writer := seenFiles{h.store.Seen(scope.Turn), h.workingSet(scope.Turn.Chat)}, h.review.Writer(scope.Owner)
+	seen, writer := seenFiles{h.store.Seen(scope.Turn), h.workingSet(scope.Chat)}, h.review.Writer(scope.Owner)
 	terminals := typist{h.terminals, h.Workspace, scope.Owner}
 	tools := []tool.Tool{
 		files.Read(h.files, seen, h.home.config.CacheDir()),
