@@ -30,10 +30,15 @@ func (v *victim) checkChat(answered bool) {
 func (v *victim) checkHunks(finishedSteps int) {
 	diff, _ := v.run(0, "review", "diff")
 	var disk string
-	for _, text := range v.files() {
+	patched := 0
+	for name, text := range v.files() {
 		disk += text
+		if strings.HasPrefix(name, "sed") { // a killed sed leaves its copy, which must be pending like any other
+			v.tally["files left by sed"]++
+		} else {
+			patched += strings.Count(text, v.mark("patch"))
+		}
 	}
-	patched := strings.Count(disk, v.mark("patch"))
 	if whole := len(sharedFiles) + 1; patched != whole && (patched != 0 || finishedSteps >= 2) {
 		v.t.Fatalf("round %d: after %d steps the patch is in %d files", v.round, finishedSteps, patched)
 	}
