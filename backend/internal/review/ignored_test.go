@@ -34,6 +34,7 @@ func TestWhatATracedCommandDestroysComesBack(t *testing.T) {
 				before, start := f.tree(), f.checkpoint()
 				for _, script := range scripts {
 					f.command(script)
+					letClockTick()
 				}
 				f.equal(f.pending().Loss, "")
 				if name == "appended, emptied" { // appending destroys nothing, and is not reverted

@@ -106,9 +106,10 @@ func (r *Recorder) know(rel string, info disk.Info) *file {
 	switch {
 	case f == nil:
 		f = &file{}
-		r.files[rel], f.held = f, info.HasContent() && r.Coverage.Holds(rel, info)
+		unchanged := info.Changed.Before(r.Started.Add(-disk.ClockTick))
+		r.files[rel], f.held = f, info.HasContent() && r.Coverage.Holds(rel, info, unchanged)
 		if info.HasContent() && !f.held {
-			if f.copyAs = freshCopy; info.Changed.Before(r.Started.Add(-disk.ClockTick)) {
+			if f.copyAs = freshCopy; unchanged {
 				f.copyAs = oldCopy
 			}
 		}

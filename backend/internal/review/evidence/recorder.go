@@ -17,8 +17,8 @@ const maxPaths = 500_000
 
 // Coverage says what review holds already. Paths are relative to the workspace.
 type Coverage interface {
-	// Holds reports whether review has a copy of the file as it is now.
-	Holds(rel string, info disk.Info) bool
+	// Holds reports whether review has a copy of the file as it is now, given whether it is unchanged since Started.
+	Holds(rel string, info disk.Info, unchanged bool) bool
 	// Listed reports whether review knows a folder's entries.
 	Listed(dir string) bool
 	// Regenerable reports whether a folder holds build output or installed packages, and is not covered.

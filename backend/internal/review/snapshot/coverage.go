@@ -22,10 +22,11 @@ func (s *Snapshot) Coverage(db rows.Querier) *Coverage {
 	return &Coverage{snapshot: s, db: db, listed: map[string]bool{}, regenerable: map[string]bool{}}
 }
 
-// Holds reports whether there is a copy of the file as it is now.
-func (c *Coverage) Holds(rel string, info disk.Info) bool {
+// Holds reports whether there is a copy of the file as it is now. One that was too fresh to stamp
+// counts if the file is known to be as it was at the last scan.
+func (c *Coverage) Holds(rel string, info disk.Info, unchanged bool) bool {
 	found, _ := load(c.db, rel)
-	return found.form == copied && found.stamp == stampOf(info)
+	return found.form == copied && (found.stamp == stampOf(info) || found.stamp == 0 && unchanged)
 }
 
 // Listed reports whether a folder's entries were known when that was first asked.
