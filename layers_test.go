@@ -28,11 +28,12 @@ var layers = [][]string{
 	{"backend/internal/web"},
 	{"backend/internal/terminal"},
 	{"backend/internal/workspace"},
+	{"backend/internal/proc"},
 	{"backend/internal/store", "backend/internal/config"},
 	{"backend/internal/llm"},
 	{"backend/internal/patch", "backend/internal/notebook", "backend/internal/linediff"},
 	{"backend/internal/textfile", "backend/internal/config/jsonfile"},
-	{"backend/internal/atomicfile"},
+	{"backend/internal/atomicfile", "backend/internal/clip"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
 	{"internal"},
 }

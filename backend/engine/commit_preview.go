@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"bottega/backend/internal/agent/tool"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/workspace/git"
 )
 

@@ -14,9 +14,9 @@ import (
 	"bottega/backend/internal/config/mcpfile"
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/mcp"
+	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/grep"
-	"bottega/backend/internal/terminal/shells"
 )
 
 // howToInstall takes a package's name for apt and Homebrew, and its id for winget.

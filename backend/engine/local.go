@@ -14,8 +14,8 @@ import (
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/llm/local"
 	"bottega/backend/internal/llm/local/hub"
-	"bottega/backend/internal/terminal/loginenv"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/loginenv"
 )
 
 const llamaLoginTimeout = 5 * time.Second

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 )
 
 const loginTimeout = 5 * time.Second

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/sandbox"
-	"bottega/backend/internal/terminal/writetrace"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/tools/shell"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/lsp/catalog"
-	"bottega/backend/internal/terminal/serverlog"
+	"bottega/backend/internal/proc/serverlog"
 )
 
 // kind is what is remembered of one definition's servers.

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
-	"bottega/backend/internal/terminal/serverlog"
+	"bottega/backend/internal/proc/serverlog"
 )
 
 // server is one life of one program. Its methods need the Set's lock, unless they take a context.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

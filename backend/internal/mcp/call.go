@@ -10,7 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 // Part is a piece of what a server has answered: text, or else bytes.

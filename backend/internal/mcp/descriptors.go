@@ -16,7 +16,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/atomicfile"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/config/mcpfile"
-	"bottega/backend/internal/terminal/clip"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/textfile"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/clip"
-	"bottega/backend/internal/terminal/serverlog"
+	"bottega/backend/internal/clip"
+	"bottega/backend/internal/proc/serverlog"
 )
 
 const (

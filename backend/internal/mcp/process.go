@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"bottega/backend/internal/terminal/clip"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/clip"
+	"bottega/backend/internal/proc"
 )
 
 const (

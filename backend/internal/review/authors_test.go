@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/writetrace"
+	"bottega/backend/internal/proc/writetrace"
 )
 
 func (f *fixture) beginFor(chat, text string) *Command {

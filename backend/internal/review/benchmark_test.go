@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/writetrace"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/workspace/watch"
 )
 

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/evidence"
 	"bottega/backend/internal/review/ledger"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 // Command is a shell command whose changes to the workspace are being recorded.

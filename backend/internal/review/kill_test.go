@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/disk"
-	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 

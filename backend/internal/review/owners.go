@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/review/ledger"
-	"bottega/backend/internal/terminal/proc"
 )
 
 const (

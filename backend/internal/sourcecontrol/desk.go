@@ -15,8 +15,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/review"
-	"bottega/backend/internal/terminal/proc"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/git"
 )

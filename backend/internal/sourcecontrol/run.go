@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/workspace/git"
 )
 

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/terminal/bash"
-	"bottega/backend/internal/terminal/clip"
 	"bottega/backend/internal/terminal/tty"
 	"bottega/backend/internal/workspace"
 )

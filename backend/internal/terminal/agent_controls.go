@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // press drops keys that no command is there to read: a password that came late would be echoed.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/terminal/mirror"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 // After typing, a program has answered once it has been quiet for answerQuiet.

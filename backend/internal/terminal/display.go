@@ -5,7 +5,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/terminal/mirror"
 )
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/shells"
 )
 
 // These tests need no program but the shell. On Windows, BOTTEGA_SHELL chooses which they try.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 )
 
 const loginTimeout = 5 * time.Second

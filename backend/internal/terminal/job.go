@@ -10,7 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 // Job is a command that a chat has started.

@@ -5,7 +5,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/terminal/tty"
 )
 

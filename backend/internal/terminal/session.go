@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/proc/shells"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/terminal/bash"
-	"bottega/backend/internal/terminal/shells"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/terminal/mirror"
-	"bottega/backend/internal/terminal/proc"
 	"bottega/backend/internal/terminal/screen"
 	"bottega/backend/internal/terminal/tty"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/writetrace"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/writetrace"
 )
 
 // maxRoutes is how many of a shell's commands are told apart. Older ones count as the oldest of these.

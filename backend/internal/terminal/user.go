@@ -10,10 +10,10 @@ import (
 	"unicode"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/loginenv"
+	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/terminal/integration"
-	"bottega/backend/internal/terminal/loginenv"
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/shells"
 	"bottega/backend/internal/terminal/tty"
 )
 

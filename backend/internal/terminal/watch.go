@@ -6,7 +6,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // A terminal's processes are looked at often just after it has fallen quiet, when a prompt or a

@@ -12,7 +12,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/llm"
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/workspace/git"
 )
 

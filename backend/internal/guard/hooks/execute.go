@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/shells"
 )
 
 // maxOutput is how much of each stream is kept.

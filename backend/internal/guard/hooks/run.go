@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

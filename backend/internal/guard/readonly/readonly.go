@@ -12,7 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc/shells"
 )
 
 // maxCommand keeps deep nesting away from a parser that recurses.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/ignore"
 )

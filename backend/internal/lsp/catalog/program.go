@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bottega/backend/internal/terminal/loginenv"
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/workspace"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 // maxMessage is the most bytes of a diagnostic that are kept.

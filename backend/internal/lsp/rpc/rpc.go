@@ -16,7 +16,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"bottega/backend/fault"
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // farewell is how long a program has to leave by itself.

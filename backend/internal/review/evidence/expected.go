@@ -3,7 +3,7 @@ package evidence
 import (
 	"time"
 
-	"bottega/backend/internal/terminal/writetrace"
+	"bottega/backend/internal/proc/writetrace"
 )
 
 // expected counts the events that a command's calls on a path have yet to cause. An event beyond

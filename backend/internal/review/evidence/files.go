@@ -4,8 +4,8 @@ import (
 	"path"
 	"time"
 
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/disk"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 // file is what the recorder knows of a path that the command has touched.

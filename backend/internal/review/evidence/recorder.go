@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/disk"
-	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 

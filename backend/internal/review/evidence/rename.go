@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/disk"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 // end is one side of a rename. rel is "" outside the workspace.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/review/disk"
-	"bottega/backend/internal/terminal/writetrace"
 )
 
 const gitFolder = ".git"

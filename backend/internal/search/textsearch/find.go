@@ -13,7 +13,7 @@ import (
 	"unicode/utf16"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/textfile"
 )
 

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/terminal/tty"
 )
 

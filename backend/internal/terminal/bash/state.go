@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // A report is a row of fields, each ended by a NUL: reportStart, the exit code, midway or fresh,

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc/shells"
 )
 
 var (

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/terminal/bash"
-	"bottega/backend/internal/terminal/shells"
 )
 
 //go:embed alone.ps1

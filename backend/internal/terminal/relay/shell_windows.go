@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/terminal/bash"
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/shells"
 )
 
 // Shell is a shell that waits for its one command.

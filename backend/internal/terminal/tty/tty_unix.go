@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"sync"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // Paints is set where output is a picture of the terminal's own page, and not what programs wrote.

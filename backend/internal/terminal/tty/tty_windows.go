@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 const (

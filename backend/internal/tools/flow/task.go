@@ -13,7 +13,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/atomicfile"
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 //go:embed task.md

@@ -13,8 +13,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/mcp"
-	"bottega/backend/internal/terminal/clip"
 	"bottega/backend/internal/tools/files/picture"
 	"bottega/backend/internal/web"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/mcp"
-	"bottega/backend/internal/terminal/clip"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"bottega/backend/escape"
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/terminal"
-	"bottega/backend/internal/terminal/clip"
 )
 
 // maxNamed is how many files or ports a result names.

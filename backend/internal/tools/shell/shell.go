@@ -12,8 +12,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/terminal"
-	"bottega/backend/internal/terminal/clip"
 	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )

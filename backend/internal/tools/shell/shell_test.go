@@ -19,8 +19,8 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/terminal"
-	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 

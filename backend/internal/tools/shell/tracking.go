@@ -9,8 +9,8 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/proc/writetrace"
 	"bottega/backend/internal/terminal"
-	"bottega/backend/internal/terminal/writetrace"
 	"bottega/backend/internal/workspace"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"bottega/backend/internal/terminal/proc"
+	"bottega/backend/internal/proc"
 )
 
 // tracedServers holds the TCP ports and socket paths on which a traced process has listened.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"bottega/backend/internal/terminal/clip"
+	"bottega/backend/internal/clip"
 )
 
 const (

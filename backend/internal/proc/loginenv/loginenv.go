@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/internal/terminal/proc"
-	"bottega/backend/internal/terminal/shells"
+	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/shells"
 )
 
 // The profile may print anything, so the variables come between two marks.
