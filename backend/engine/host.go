@@ -45,3 +45,6 @@ func (h chatHost) Checkpoint(chat string) (int64, error) { return h.review.Check
 func (h chatHost) TurnEnded(chat string)                 { h.review.EndTurn(chat) }
 func (h chatHost) Publish(e event.Event)                 { h.bus.publish(e) }
 func (h chatHost) Seq() int64                            { return h.bus.seq() }
+
+func (h chatHost) Checkout(string) chat.Checkout { return h }
+func (h chatHost) Attended() bool                { return h.options.Purpose == ForWindow }

@@ -97,10 +97,9 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 	w.guard = w.newGuard()
 	w.terminals = w.newTerminals()
 	w.chats = chat.NewSet(chat.Options{
-		Host:     chatHost{w},
-		Store:    w.store,
-		LockDir:  filepath.Join(w.dataDir, "running"),
-		Attended: options.Purpose == ForWindow,
+		Host:    chatHost{w},
+		Store:   w.store,
+		LockDir: filepath.Join(w.dataDir, "running"),
 	})
 	w.openParts()
 	return w, nil

@@ -85,7 +85,7 @@ func (s *Set) AllowAlways(chat string, item int) error {
 	if question == nil || question.Always == nil {
 		return errors.New("no rule can cover this call; allow it once")
 	}
-	if err := t.Host.Allow(*question.Always); err != nil {
+	if err := t.checkout.Allow(*question.Always); err != nil {
 		return err
 	}
 	return s.Answer(chat, item, true, "")

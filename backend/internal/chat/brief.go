@@ -25,7 +25,7 @@ type briefing struct {
 
 // compose makes the user's message as the model reads it, and its item but for the numbers.
 func (t *turn) compose(message event.Message, reminders []string) (llm.Message, event.Item, error) {
-	source := t.Host.Brief()
+	source := t.checkout.Brief()
 	source.Window = func() int { return t.models.Agent[0].Profile(t.ctx).Window }
 	if t.subagent != nil && t.subagent.kind.browses {
 		source.Mcp = nil // it has no MCP tools
@@ -61,12 +61,12 @@ func (t *turn) attached() []string {
 	t.briefing.files = nil
 	t.briefing.mu.Unlock()
 	telling := brief.Telling{History: t.loop.History}
-	return telling.News(t.Host.Brief().Touched(files)...)
+	return telling.News(t.checkout.Brief().Touched(files)...)
 }
 
 // news is what has happened outside the chat. It quotes file names and output.
 func (t *turn) news() (notes []string) {
-	for _, note := range t.Host.Reminders(t.id.Chat) {
+	for _, note := range t.checkout.Reminders(t.id.Chat) {
 		notes = append(notes, prompt.Defuse(note))
 	}
 	return notes
@@ -77,7 +77,7 @@ func (t *turn) shellNews() []string {
 	ranCommand := func(message llm.Message) bool {
 		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, "Shell") })
 	}
-	if t.Host.TakeShellIsNew(t.id.Chat) && slices.ContainsFunc(t.loop.History, ranCommand) {
+	if t.checkout.TakeShellIsNew(t.id.Chat) && slices.ContainsFunc(t.loop.History, ranCommand) {
 		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}
 	}
 	return nil

@@ -62,10 +62,10 @@ func (c *card) Permit(ctx context.Context, call tool.Call) error {
 }
 
 func (c *card) ask(ctx context.Context, view event.ToolView, question *event.Approval) error {
-	if !c.turn.Attended && view.Kind == event.ModeView {
+	if !c.turn.Host.Attended() && view.Kind == event.ModeView {
 		return errors.New("this switch needs the user's approval, and nobody is there to give it. Go on in the present mode, and say what is left to do; the user can choose another with --mode")
 	}
-	if !c.turn.Attended {
+	if !c.turn.Host.Attended() {
 		why := strings.TrimSuffix(question.Reason+". "+question.Detail, ". ")
 		return fmt.Errorf("this call needs the user's approval, and nobody is there to give it. %s. "+
 			"Go on without it, and say what is left to do; the user can allow it in the window, or with --approve", why)

@@ -23,14 +23,25 @@ import (
 
 var errBusy = errors.New("this chat is in the middle of a turn; wait for it or stop it")
 
-// Host is the workspace in which chats run.
+// Host is the project to which chats belong.
 type Host interface {
-	Guard
-	Briefer
+	// Checkout is the working tree in which a chat's turns run.
+	Checkout(chat string) Checkout
+	// Attended reports whether someone is connected who can answer approvals.
+	Attended() bool
 	// Models are those for a chat's next turn, or why there are none.
 	Models(chat string) (Models, error)
 	// Tracer is asked for once. The Set closes its exporter.
 	Tracer() trace.Tracer
+	// Publish numbers an event and sends it to the subscribers. Seq is the latest number.
+	Publish(event.Event)
+	Seq() int64
+}
+
+// Checkout is a working tree as a turn sees it.
+type Checkout interface {
+	Guard
+	Briefer
 	Tools(Scope) []tool.Tool
 	// Kinds are the types of subagent that the project defines.
 	Kinds() []Kind
@@ -42,9 +53,6 @@ type Host interface {
 	TakeShellIsNew(chat string) bool
 	Checkpoint(chat string) (int64, error)
 	TurnEnded(chat string)
-	// Publish numbers an event and sends it to the front. Seq is the latest number.
-	Publish(event.Event)
-	Seq() int64
 }
 
 // Options are what a Set is made of.
@@ -53,8 +61,6 @@ type Options struct {
 	Store *store.Chats
 	// LockDir holds a lock for each running chat, so that two processes never run the same one.
 	LockDir string
-	// Attended is set when there is someone to answer approvals.
-	Attended bool
 }
 
 // Set is the chats of one workspace. An idle chat lives in the store alone.

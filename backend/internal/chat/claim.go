@@ -39,7 +39,7 @@ func (s *Set) finish(t *turn, do work) {
 	var answer string
 	// The chat must be released, whatever becomes of the turn's last steps.
 	err := fault.Catch("ending a turn", func() (err error) {
-		defer t.Host.TurnEnded(chat)
+		defer t.checkout.TurnEnded(chat)
 		answer, err = t.run(do)
 		return err
 	})
@@ -51,7 +51,7 @@ func (s *Set) finish(t *turn, do work) {
 	if late := t.due(); len(late) > 0 { // it came after the turn's last look
 		_ = s.SendQueued(chat, late[0].ID) // else it stays in the queue, where the user sees it
 	}
-	if t.Attended && t.untitled != "" {
+	if t.Host.Attended() && t.untitled != "" {
 		s.entitle(chat, t.untitled, t.models)
 	}
 }
@@ -77,8 +77,9 @@ func (s *Set) claim(ctx context.Context, chat string, host Host, sub *subagent) 
 	t := &turn{Options: s.options, set: s, id: store.Turn{Chat: chat}, lock: lock, ended: make(chan struct{}), subagent: sub}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	t.Host, t.transcript.chat, t.transcript.host = host, chat, host
+	t.checkout = host.Checkout(chat)
 	t.modes.rights = policy.Rights{Mode: mode, Granted: mode}
-	t.slots, t.projectKinds = make(chan struct{}, maxSubagents), sync.OnceValue(func() []Kind { return loadKinds(host) })
+	t.slots, t.projectKinds = make(chan struct{}, maxSubagents), sync.OnceValue(func() []Kind { return loadKinds(t.checkout) })
 	s.running[chat] = t
 	s.turns.Add(1)
 	return t, nil

@@ -39,13 +39,13 @@ func (t *turn) tools() []tool.Tool {
 	scope.ReadOnly = func() bool { return t.rights().Mode.ReadOnly() }
 	if t.subagent != nil {
 		scope.Browses = t.subagent.kind.browses
-		return t.subagent.kind.choose(t.Host.Tools(scope))
+		return t.subagent.kind.choose(t.checkout.Tools(scope))
 	}
 	scope.Controls = &Controls{Enter: func(mode event.Mode) error { return t.enter(mode, false) }, Todos: t.todos, Delegate: t.delegate}
-	if t.Attended {
+	if t.Host.Attended() {
 		scope.Controls.Await = t.awaitChoices
 	}
-	return t.Host.Tools(scope)
+	return t.checkout.Tools(scope)
 }
 
 // todos come from the transcript, so that editing a message takes the list back with it.

@@ -19,7 +19,7 @@ type further struct {
 func (c *card) PermitMore(ctx context.Context, effects tool.Effects) error {
 	c.further.mu.Lock()
 	defer c.further.mu.Unlock()
-	verdict := c.turn.Host.Judge(ctx, c.turn.rights(), effects)
+	verdict := c.turn.checkout.Judge(ctx, c.turn.rights(), effects)
 	err := verdict.Refusal
 	if err == nil && verdict.Question != nil {
 		shown, _ := c.turn.transcript.last(func(item event.Item) bool { return item.ID == c.id })

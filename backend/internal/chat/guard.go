@@ -30,7 +30,7 @@ type Guard interface {
 
 // admit may refuse a message before it is stored.
 func (t *turn) admit(message event.Message) error {
-	said := t.Host.RunHooks(t.ctx, t.id.Chat, hooks.Prompt(message.Text))
+	said := t.checkout.RunHooks(t.ctx, t.id.Chat, hooks.Prompt(message.Text))
 	if said.Deny {
 		reason := cmp.Or(strings.Join(said.ForUser, " "), strings.Join(said.ForAgent, " "), "it gave no reason")
 		return fmt.Errorf("a hook refused the message: %s", reason)
@@ -48,7 +48,7 @@ func (t *turn) followUp(loops int, err error) string {
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 		defer cancel()
 	}
-	said := t.Host.RunHooks(ctx, t.id.Chat, hooks.Stop(outcome, loops))
+	said := t.checkout.RunHooks(ctx, t.id.Chat, hooks.Stop(outcome, loops))
 	t.tell(said.ForUser...)
 	if outcome != event.TurnDone || said.FollowUp == "" {
 		return ""
@@ -59,7 +59,7 @@ func (t *turn) followUp(loops int, err error) string {
 
 // tell shows messages to the user, after any that have been waiting.
 func (t *turn) tell(messages ...string) {
-	for _, message := range slices.Concat(t.approvals.unshown, t.Host.Warnings(), messages) {
+	for _, message := range slices.Concat(t.approvals.unshown, t.checkout.Warnings(), messages) {
 		t.root().notice(message)
 	}
 	t.approvals.unshown = nil
@@ -70,11 +70,11 @@ func (c *card) judge(ctx context.Context, call tool.Call) policy.Verdict {
 	if sub := c.turn.subagent; sub != nil && sub.round > sub.budget {
 		return policy.Verdict{Refusal: errBudget}
 	}
-	verdict := c.turn.Host.Judge(ctx, c.turn.rights(), call.Effects)
+	verdict := c.turn.checkout.Judge(ctx, c.turn.rights(), call.Effects)
 	if verdict.Refusal != nil {
 		return verdict
 	}
-	said := c.turn.Host.RunHooks(ctx, c.turn.root().id.Chat, hooks.Before(c.call, call.Effects)...)
+	said := c.turn.checkout.RunHooks(ctx, c.turn.root().id.Chat, hooks.Before(c.call, call.Effects)...)
 	c.turn.tell(said.ForUser...)
 	switch {
 	case ctx.Err() != nil:
@@ -94,7 +94,7 @@ func (c *card) judge(ctx context.Context, call tool.Call) policy.Verdict {
 
 // afterHooks runs the hooks that follow a call that has worked.
 func (c *card) afterHooks(result tool.Result) {
-	said := c.turn.Host.RunHooks(c.turn.ctx, c.turn.root().id.Chat, hooks.After(c.call, c.effects, result)...)
+	said := c.turn.checkout.RunHooks(c.turn.ctx, c.turn.root().id.Chat, hooks.After(c.call, c.effects, result)...)
 	c.turn.tell(said.ForUser...)
 	c.turn.reminders = append(c.turn.reminders, said.ForAgent...)
 }

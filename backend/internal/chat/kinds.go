@@ -76,9 +76,9 @@ func (k Kind) chain(models Models) []llm.Model {
 }
 
 // loadKinds reads the project's types, which cannot take the place of a built-in one.
-func loadKinds(host Host) []Kind {
+func loadKinds(checkout Checkout) []Kind {
 	builtin := builtinKinds()
-	return slices.DeleteFunc(host.Kinds(), func(kind Kind) bool {
+	return slices.DeleteFunc(checkout.Kinds(), func(kind Kind) bool {
 		return slices.ContainsFunc(builtin, func(other Kind) bool { return other.is(kind.Name) })
 	})
 }

@@ -15,7 +15,7 @@ const maxQueued = 20
 func (s *Set) enqueue(chat string, message event.Message) (queued bool, err error) {
 	s.mu.Lock() // so that the turn cannot end without seeing it
 	defer s.mu.Unlock()
-	if t := s.running[chat]; t == nil || !t.Attended || t.subagent != nil {
+	if t := s.running[chat]; t == nil || !t.Host.Attended() || t.subagent != nil {
 		return false, nil
 	}
 	queue, err := s.options.Store.Queue(chat)
@@ -50,7 +50,7 @@ func (s *Set) SendQueued(chat string, id int64) error {
 
 // due lists the queued messages that the agent should read now. A queue that cannot be read stays as it is.
 func (t *turn) due() []event.Queued {
-	if !t.Attended || t.subagent != nil {
+	if !t.Host.Attended() || t.subagent != nil {
 		return nil
 	}
 	queue, _ := t.Store.Queue(t.id.Chat)

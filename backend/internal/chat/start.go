@@ -120,7 +120,7 @@ func (t *turn) begin(number int, message event.Message, queued int64) error {
 	if sub := t.subagent; sub != nil { // its changes are its parent's, under that turn's checkpoint
 		opening.Entry = store.Entry{Title: sub.title, Parent: sub.parent.id.Chat, Agent: sub.kind.Name}
 		reminders = append(reminders, fmt.Sprintf("You have at most %d rounds of tool calls, and each may hold several calls.", sub.budget))
-	} else if opening.Checkpoint, err = t.Host.Checkpoint(t.id.Chat); err != nil {
+	} else if opening.Checkpoint, err = t.checkout.Checkpoint(t.id.Chat); err != nil {
 		return fmt.Errorf("cannot make a checkpoint: %w", err)
 	}
 	composed, item, err := t.compose(message, append(t.news(), reminders...))

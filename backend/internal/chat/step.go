@@ -82,7 +82,7 @@ func (t *turn) Reminders() []string {
 }
 
 // Polls implements agent.Host.
-func (t *turn) Polls(effects tool.Effects) bool { return t.Host.Polls(effects) }
+func (t *turn) Polls(effects tool.Effects) bool { return t.checkout.Polls(effects) }
 
 // Yields implements agent.Host.
 func (t *turn) Yields() bool {

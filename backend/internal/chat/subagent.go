@@ -173,3 +173,6 @@ func (r *relay) follow(item *event.Item) {
 		r.show(r.shown, r.pictures)
 	}
 }
+
+// Checkout is the parent's.
+func (r *relay) Checkout(string) Checkout { return r.Host.Checkout(r.parent) }

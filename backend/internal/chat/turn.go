@@ -24,6 +24,7 @@ import (
 type turn struct {
 	Options
 	set        *Set
+	checkout   Checkout
 	id         store.Turn
 	lock       *flock.Flock
 	ctx        context.Context

@@ -1,7 +1,8 @@
-// The only module that touches Wails.
-import { base64ToBytes } from "./bytes";
-import type { Api, Event } from "./generated";
+// This folder alone touches Wails.
+import { type CallOptions, call } from "./connection";
+import type { Api } from "./generated";
 
+export { onEvents } from "./connection";
 export type * from "./generated";
 
 declare global {
@@ -14,23 +15,17 @@ declare global {
   }
 }
 
-const utf8 = new TextDecoder();
+/** The Go side, for calls that name no checkout. Calls may overtake each other, unless they share a queue. */
+export const api = apiOf("");
 
-function decode<T>(base64: string): T {
-  return JSON.parse(utf8.decode(base64ToBytes(base64)));
-}
-
-/** The Go side. Calls may overtake each other, so wait for one before sending another that depends on it. */
-export const api = new Proxy({} as Api, {
-  get:
-    (_, name: string) =>
-    async (...args: unknown[]) =>
-      decode(await window.go.app.Bridge.Call(name.charAt(0).toUpperCase() + name.slice(1), JSON.stringify(args))),
-});
-
-/** Follows the open folder's events, which arrive in order, one batch a frame. */
-export function onEvents(listener: (batch: Event[]) => void): () => void {
-  return window.runtime.EventsOn("events", (payload) => listener(decode(payload)));
+/** The Go side, for one checkout, which is named by its path. */
+export function apiOf(checkout: string, options: CallOptions = {}): Api {
+  return new Proxy({} as Api, {
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        call(checkout, name.charAt(0).toUpperCase() + name.slice(1), args, options),
+  });
 }
 
 /** Follows the native menus. */

@@ -50,7 +50,7 @@ async function chatToShow(): Promise<string> {
 }
 
 async function enter(folder: Folder) {
-  onEvents(follow);
+  onEvents(folder.path, follow);
   await Promise.all([restoreState().catch(showError), refreshChats().catch(showError)]);
   const views = Promise.all([selectChat(await chatToShow()), reloadViews()]).catch(showError);
   firstFrame.then(loadGuard);
