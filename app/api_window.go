@@ -96,7 +96,7 @@ func (a windowAPI) SetApprove(level event.Approve) error { return a.w.home.SetAp
 
 func (a windowAPI) SetTheme(theme event.Theme) error { return a.w.home.SetTheme(theme) }
 
-func (a windowAPI) Copy(text string) error { return runtime.ClipboardSetText(a.w.context(), text) }
+func (a windowAPI) Copy(text string) error { return setClipboard(a.w.context(), text) }
 func (a windowAPI) Paste() (string, error) { return runtime.ClipboardGetText(a.w.context()) }
 
 func (a windowAPI) OpenLink(address string) error {

@@ -49,6 +49,8 @@ func TestDecisionsAfterKeepMineAndContextMenus(t *testing.T) {
 	p.waitForFile("cart.js", accepted)
 	w.until(`!document.querySelector(".cm-added, .pending-bar, .file-notice, .unsaved-mark")`)
 
+	// A move is known by the file's bytes, so the editor must have the last of them.
+	w.seeNo(".cm-content", "let sum = 0; // mine")
 	p.run("mv", "cart.js", "basket.js")
 	w.see(".tab.selected", "basket.js")
 	w.see("[role=log] .card", "basket.js")
@@ -56,6 +58,13 @@ func TestDecisionsAfterKeepMineAndContextMenus(t *testing.T) {
 	w.rightClick(".cm-line")
 	w.click("Select all")
 	w.editing("basket.js")
+	w.rightClick(".cm-line")
+	w.click("Copy")
+	w.rightClick("[aria-label=Message]")
+	w.click("Paste")
+	w.see("[aria-label=Message]", "export const limit")
+	w.see(".status-bar", "selected")
+	w.press("Control+a", "Backspace")
 	w.rightClick(".cm-line")
 	w.screenshot("context-menu")
 	w.click("Cut")

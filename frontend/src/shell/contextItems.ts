@@ -23,7 +23,11 @@ interface Editable {
 }
 
 function clipboardItems({ selected, readOnly, replace, selectAll }: Editable): MenuItem[] {
-  const cut = () => api.copy(selected).then(() => replace(""));
+  const cut = () => {
+    // At once: by the time of Go's answer, something else may be selected.
+    replace("");
+    return api.copy(selected);
+  };
   const paste = () => api.paste().then((text) => text && replace(text));
   return [
     selected && !readOnly ? item("Cut", cut, "Mod+X") : [],
