@@ -71,12 +71,15 @@ func TestCallsAndToolsAreExportedOverOTLP(t *testing.T) {
 		t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL+"/otel/")
 		t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Basic%20YTpi==")
 		t.Setenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", content)
-		r := newRig(t, event.ApproveAll, modeltest.Read("a.txt").Counted(4321, 0, 1))
+		r := newRig(t, event.ApproveAll, modeltest.Read("a.txt").Counted(4321, 0, 1), modeltest.Read("missing.txt"))
 		r.write("a.txt", "PRIVATE "+modeltest.Key)
 		r.turn("Read.")
 		r.must(r.Close())
 		collector.Close()
 		r.expect(received, "/otel/v1/traces Basic YTpi== ", "invoke_agent", "chat scripted", "execute_tool Read", `"gen_ai.usage.input_tokens","value":{"intValue":"4321"}`)
+		if r.expect(received, `"error.type","value":{"stringValue":"tool_error"}`); strings.Count(received, `"error.type"`) != 1 {
+			t.Errorf("a span that did not fail has an error.type: %.3000s", received)
+		}
 		if strings.Contains(received, "PRIVATE") != (content == "true") || strings.Contains(received, modeltest.Key) {
 			t.Errorf("content %q: %.3000s", content, received)
 		}

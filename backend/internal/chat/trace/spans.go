@@ -3,7 +3,9 @@ package trace
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -44,7 +46,7 @@ func (s *spans) call(call event.ModelCall, exchange *llm.Exchange) {
 		return
 	}
 	span := s.root.Child("chat "+call.Model, exchange.Started, exchange.Ended)
-	span.Client, span.Error = true, call.Error
+	span.Client, span.Error, span.ErrorType = true, call.Error, errorType(exchange.Err)
 	span.Attributes = map[string]any{
 		"gen_ai.operation.name":                    "chat",
 		"gen_ai.provider.name":                     call.Provider,
@@ -64,6 +66,26 @@ func (s *spans) call(call event.ModelCall, exchange *llm.Exchange) {
 	s.export(span, bytes.Join(exchange.Request, nil), reply)
 }
 
+// errorType is "" for a failure of no known kind.
+func errorType(err error) string {
+	failure, known := errors.AsType[*llm.Error](err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		return "cancelled"
+	case !known:
+		return ""
+	case failure.BadKey:
+		return "authentication"
+	case failure.RateLimited:
+		return "rate_limit"
+	case failure.Overflow:
+		return "context_overflow"
+	case failure.Transient:
+		return "unavailable"
+	}
+	return "provider_error"
+}
+
 // Tool tells of a tool call that has just ended.
 func (t *Turn) Tool(call llm.Call, started time.Time, result string, err error) {
 	if t.spans == nil {
@@ -76,7 +98,7 @@ func (t *Turn) Tool(call llm.Call, started time.Time, result string, err error) 
 	}
 	if err != nil {
 		// The error's own words may quote a file, and so count as content.
-		span.Error, result = "the call failed", "Error: "+err.Error()
+		span.Error, span.ErrorType, result = "the call failed", "tool_error", "Error: "+err.Error()
 	}
 	t.spans.export(span, []byte(call.Arguments), []byte(result))
 }
@@ -89,7 +111,7 @@ func (t *Turn) End(outcome event.Outcome) error {
 	root := t.spans.root
 	root.End, root.Attributes["bottega.outcome"] = time.Now(), string(outcome)
 	if outcome == event.TurnFailed {
-		root.Error = "the turn failed"
+		root.Error, root.ErrorType = "the turn failed", "turn_failed"
 	}
 	t.spans.export(root, nil, nil)
 	return t.spans.Exporter.TakeFailure()

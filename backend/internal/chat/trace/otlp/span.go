@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"maps"
@@ -17,7 +18,8 @@ type Span struct {
 	Attributes map[string]any
 	// Client is set on a call to another service.
 	Client bool
-	Error  string
+	// Error describes a failure, and ErrorType is one of a few names by which failures can be counted.
+	Error, ErrorType string
 
 	trace, id, parent string
 }
@@ -58,6 +60,7 @@ func (s Span) encode() object {
 	}
 	if s.Error != "" {
 		span["status"] = object{"code": statusError, "message": s.Error}
+		span["attributes"] = append(encodeAttributes(s.Attributes), encodeAttributes(object{"error.type": cmp.Or(s.ErrorType, "_OTHER")})...)
 	}
 	return span
 }
