@@ -92,6 +92,7 @@ func caches(env []string) []cache {
 		return cmp.Or(loginenv.Get(env, variable), filepath.Join(usual...))
 	}
 	base := either("XDG_CACHE_HOME", home, ".cache")
+	uv := filepath.Join(base, "uv") // on macOS too, where making one in Library would move the user's cache there
 	if runtime.GOOS == "darwin" {
 		base = filepath.Join(home, "Library", "Caches")
 	}
@@ -104,7 +105,7 @@ func caches(env []string) []cache {
 		{either("npm_config_cache", home, ".npm"), "npm"},
 		{filepath.Join(cargo, "registry"), "cargo"},
 		{filepath.Join(cargo, "git"), "cargo"},
-		{either("UV_CACHE_DIR", base, "uv"), "uv"},
+		{either("UV_CACHE_DIR", uv), "uv"},
 		{filepath.Join(base, "golangci-lint"), "golangci-lint"},
 		{either("GOPLSCACHE", base, "gopls"), "gopls"},
 		{filepath.Join(base, "goimports"), "gopls"},
@@ -112,7 +113,7 @@ func caches(env []string) []cache {
 		{dir: either("CCACHE_DIR", base, "ccache")},
 		{dir: filepath.Join(either("GRADLE_USER_HOME", home, ".gradle"), "caches")},
 	}
-	for _, name := range []string{"yarn", "Yarn", "pnpm", "deno", "node-gyp", "sccache", "staticcheck", "composer", "zig"} {
+	for _, name := range []string{"uv", "yarn", "Yarn", "pnpm", "deno", "node-gyp", "sccache", "staticcheck", "composer", "zig"} {
 		found = append(found, cache{dir: filepath.Join(base, name)})
 	}
 	for _, name := range []string{".m2/repository", ".bun/install/cache", ".local/share/pnpm/store", "Library/pnpm/store", ".nuget/packages"} {

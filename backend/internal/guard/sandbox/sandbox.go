@@ -62,7 +62,7 @@ func try(wrapper []string) error {
 	command := exec.CommandContext(ctx, wrapper[0], append(wrapper[1:], "/bin/sh", "-c", ":")...)
 	command.Env, command.Dir = []string{}, "/"
 	if complaint, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("the sandbox cannot start (%s). %s", strings.TrimSpace(string(complaint)+" "+err.Error()), startAdvice)
+		return fmt.Errorf("the sandbox cannot start (%s). %s", strings.TrimSpace(string(complaint)+" "+err.Error()), startAdvice())
 	}
 	return nil
 }

@@ -14,8 +14,6 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-const startAdvice = "Bubblewrap needs user namespaces, which containers and AppArmor often forbid"
-
 // system confines with bubblewrap.
 type system struct {
 	bwrap string

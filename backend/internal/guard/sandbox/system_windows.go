@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-const startAdvice = ""
+func startAdvice() string { return "" }
 
 type system struct{}
 

@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/terminal/tty"
 )
 
@@ -78,8 +80,8 @@ func (s *Shell) spawn() (err error) {
 	cmd := s.command()
 	// Without an empty HISTFILE, bash would shorten the user's history file as it starts.
 	cmd.Env = slices.Concat(env, []string{"PS1=", "HISTFILE=", "PWD=" + cmd.Dir})
-	if runtime.GOOS == "darwin" { // or Apple's bash starts by recommending zsh
-		cmd.Env = append(cmd.Env, "BASH_SILENCE_DEPRECATION_WARNING=1")
+	if runtime.GOOS == "darwin" { // Apple's bash would start by recommending zsh, and no state brings TMPDIR
+		cmd.Env = append(cmd.Env, "BASH_SILENCE_DEPRECATION_WARNING=1", "TMPDIR="+cmp.Or(loginenv.Get(s.config.Env, "TMPDIR"), "/tmp"))
 	}
 	s.config.TTY.Attach(cmd)
 	cmd.Stdin, cmd.Stdout = s.orders.read, s.reports.write
@@ -99,6 +101,9 @@ func (s *Shell) command() *exec.Cmd {
 	words := slices.Concat(s.config.Wrapper, []string{s.program, "--noprofile", "--norc", "--noediting", "+H", "+o", "history", "-i"})
 	if s.config.Physical {
 		words = append(words, "-P")
+	}
+	if at := slices.Index(words, proc.TerminalWord); at >= 0 {
+		words[at] = strings.Replace(words[at], "/dev/tty", s.config.TTY.Name(), 1)
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	if cmd.Dir = s.config.State.Dir; s.config.Wrapper == nil {
@@ -124,9 +129,10 @@ func (s *Shell) awaitWrapped() error {
 	return nil
 }
 
-// device is the terminal's path, as the shell sees it. A sandbox has devices of its own.
+// device is the terminal's path, as the shell sees it. Bubblewrap has devices of its own.
+// Seatbelt is told the real path, since kqueue cannot wait on /dev/tty.
 func (s *Shell) device() string {
-	if s.config.Wrapper != nil {
+	if s.config.Wrapper != nil && !slices.Contains(s.config.Wrapper, proc.TerminalWord) {
 		return "/dev/tty"
 	}
 	return s.config.TTY.Name()

@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -55,7 +56,11 @@ type Report struct {
 
 // ownVariables matches the declarations of variables that each shell must keep for itself.
 var ownVariables = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(declare -\S+ )?(` +
+	var temp string
+	if runtime.GOOS == "darwin" { // where the sandbox has a temporary folder under another name
+		temp = "TMPDIR|"
+	}
+	return regexp.MustCompile(`(?m)^(declare -\S+ )?(` + temp +
 		`BASH|BASHOPTS|BASHPID|BASH_(ALIASES|ARG[CV]0?|CMDS|COMMAND|LINENO|MONOSECONDS|REMATCH|SOURCE|SUBSHELL|VERSINFO|VERSION)|` +
 		`COLUMNS|LINES|DIRSTACK|EPOCH(REALTIME|SECONDS)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PROMPT_COMMAND|` +
 		`PS[012]|PWD|S?RANDOM|SECONDS|SHELLOPTS|TMOUT|_|__bottega_status|` + proc.TagVariable + `)(=|$)`)
