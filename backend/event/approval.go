@@ -9,8 +9,16 @@ const (
 	ReadAccess    Access = "read"
 	SandboxAccess Access = "sandbox"
 	NetworkAccess Access = "network" // the sandbox, with the network
-	FullAccess    Access = "full"
+	// GitAccess is a fresh shell in the sandbox, in which git can stage, commit and create branches.
+	GitAccess  Access = "git"
+	FullAccess Access = "full"
 )
+
+// Confined reports whether a command with this access runs in the sandbox.
+func (a Access) Confined() bool { return a == SandboxAccess || a == NetworkAccess || a == GitAccess }
+
+// Fresh reports whether a command with this access gets none of the chat's shell state but its folder.
+func (a Access) Fresh() bool { return a == ReadAccess || a == GitAccess }
 
 // Approval is a question that must be answered before a call runs.
 type Approval struct {
@@ -27,6 +35,23 @@ type Approval struct {
 	Diff string `json:"diff,omitempty"`
 	// Always is the rule that would spare this question from now on, if there is a sensible one.
 	Always *Rule `json:"always,omitempty"`
+	// MoreRules go with Always, for the other parts of a chain of commands.
+	MoreRules []Rule `json:"more_rules,omitempty"`
+}
+
+// Offer sets the rules that "Always allow" would store. With none, it is not offered.
+func (a *Approval) Offer(rules ...Rule) {
+	if a.Always, a.MoreRules = nil, nil; len(rules) > 0 {
+		a.Always, a.MoreRules = &rules[0], rules[1:]
+	}
+}
+
+// Offered are the rules that "Always allow" would store.
+func (a *Approval) Offered() []Rule {
+	if a == nil || a.Always == nil {
+		return nil
+	}
+	return append([]Rule{*a.Always}, a.MoreRules...)
 }
 
 // RuleKind is what a rule allows.
@@ -36,6 +61,7 @@ type RuleKind string
 const (
 	CommandRule RuleKind = "command" // a command, outside the sandbox
 	NetworkRule RuleKind = "network" // a command, in the sandbox with the network
+	GitRule     RuleKind = "git"     // staging, committing and creating branches; its pattern is *
 	ReadRule    RuleKind = "read"
 	WriteRule   RuleKind = "write"
 	McpRule     RuleKind = "mcp"  // a tool of an MCP server, as server/tool or server/*

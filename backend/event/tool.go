@@ -66,6 +66,9 @@ type ToolView struct {
 	Mcp        *McpCall   `json:"mcp,omitempty"`
 	Links      []WebLink  `json:"links,omitempty"`
 	Problems   []Problem  `json:"problems,omitempty"`
+	// Missing is the access that a command seems to have failed for the lack of, and Dir the folder in which it ran.
+	Missing Access `json:"missing,omitempty"`
+	Dir     string `json:"dir,omitempty"`
 	// Lost names what a command changed or deleted that cannot be brought back.
 	Lost []string `json:"lost,omitempty"`
 	// Pictures are data URLs, scaled down for the card.

@@ -20,6 +20,8 @@ type Site struct {
 	// Port is set with Reach, and Addresses too if Host is a name that was looked up.
 	Port      string `json:"port,omitempty"`
 	Addresses string `json:"addresses,omitempty"`
+	// Sandboxed is set for a port of the sandbox's own loopback, which is not the machine's.
+	Sandboxed bool `json:"sandboxed,omitempty"`
 }
 
 // WebLink is a page that a call found or showed.

@@ -37,6 +37,9 @@ type Browser struct {
 // Granted reports whether the user has allowed this browser a site.
 func (b *Browser) Granted(site event.Site) bool { return b.access.isGranted(site) }
 
+// Locate is web.Network.Locate.
+func (b *Browser) Locate(site event.Site) event.Site { return b.access.network.Locate(site) }
+
 // Do runs one action, waits for the page to settle, and reports on it. While it runs, ask hears of navigations to new sites.
 func (b *Browser) Do(ctx context.Context, ask web.Ask, action func(*Step) error) (Report, error) {
 	b.mu.Lock()

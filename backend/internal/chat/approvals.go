@@ -71,7 +71,7 @@ func (s *Set) answer(chat string, item int, answer verdict) error {
 	return errNotWaiting
 }
 
-// AllowAlways stores the rule that an item's question offers, and then allows its call.
+// AllowAlways stores the rules that an item's question offers, and then allows its call.
 func (s *Set) AllowAlways(chat string, item int) error {
 	t := s.find(chat)
 	if t == nil {
@@ -81,12 +81,14 @@ func (s *Set) AllowAlways(chat string, item int) error {
 	if !ok {
 		return errNotWaiting
 	}
-	question := waiting.(waiter).question
-	if question == nil || question.Always == nil {
+	offered := waiting.(waiter).question.Offered()
+	if len(offered) == 0 {
 		return errors.New("no rule can cover this call; allow it once")
 	}
-	if err := t.checkout.Allow(*question.Always); err != nil {
-		return err
+	for _, rule := range offered {
+		if err := t.checkout.Allow(rule); err != nil {
+			return err
+		}
 	}
 	return s.Answer(chat, item, true, "")
 }

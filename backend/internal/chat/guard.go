@@ -86,7 +86,7 @@ func (c *card) judge(ctx context.Context, call tool.Call) policy.Verdict {
 		subject := cmp.Or(call.Effects.Command, call.Effects.Web.Subject(), call.Effects.Mcp.Subject(), strings.Join(slices.Concat(call.Effects.Writes, call.Effects.Reads), "\n"), c.call.Name)
 		verdict.Question = &event.Approval{Reason: "A hook asks about this call", Subject: subject}
 	case said.Ask:
-		verdict.Question.Always = nil // the hook would ask again all the same
+		verdict.Question.Offer() // the hook would ask again all the same
 	}
 	c.turn.reminders = append(c.turn.reminders, said.ForAgent...)
 	return verdict

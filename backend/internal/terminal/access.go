@@ -12,19 +12,17 @@ import (
 // Definitions stands, in a list of what a shell has inherited, for its functions and aliases.
 const Definitions = "functions or aliases"
 
-// Sandbox confines the shells of commands that have SandboxAccess or NetworkAccess.
+// Sandbox confines the shells of commands whose access is Confined.
 type Sandbox interface {
 	// Wrap gives the words to put before a program to confine it.
 	Wrap(network bool, env []string) ([]string, error)
+	// WrapGit is Wrap for GitAccess.
+	WrapGit(env []string) ([]string, error)
 	// Stamp changes when the shells that are running must make way for new ones.
 	Stamp() string
 	// Watch is called before a command. Its result undoes what the sandbox could not prevent,
 	// and names the files that it has renamed for that.
-	Watch() func() []string
-}
-
-func confined(access event.Access) bool {
-	return access == event.SandboxAccess || access == event.NetworkAccess
+	Watch(command string) func() []string
 }
 
 // keepsAll tells whether a shell may take over all the state of another: whether it has no more rights.
@@ -48,6 +46,16 @@ func (s *Set) Access(id string) event.Access {
 	return ""
 }
 
+// SandboxPorts are the ports on which commands listen in the sandbox's own network.
+func (s *Set) SandboxPorts() (ports []int) {
+	for _, info := range s.List() {
+		if info.Access == event.SandboxAccess {
+			ports = append(ports, info.Ports...)
+		}
+	}
+	return ports
+}
+
 // Inherited lists what the chat's commands have changed that would reach a shell outside the
 // sandbox: NAME=value for each export, and then Definitions if there are any.
 func (s *Session) Inherited() []string {
@@ -64,10 +72,10 @@ func (s *Session) Inherited() []string {
 	return inherited
 }
 
-// Watch is Sandbox.Watch for a command with this access.
-func (s *Session) Watch(access event.Access) func() []string {
-	if sandbox := s.set.options.Sandbox; sandbox != nil && confined(access) {
-		return sandbox.Watch()
+// Watch is Sandbox.Watch for a command that is confined.
+func (s *Session) Watch(command Command) func() []string {
+	if sandbox := s.set.options.Sandbox; sandbox != nil && command.Access.Confined() {
+		return sandbox.Watch(command.Text)
 	}
 	return func() []string { return nil }
 }
@@ -86,7 +94,7 @@ func (s *Session) stateFor(access event.Access) bash.State {
 	state, from := s.state, s.stateAccess()
 	s.mu.Unlock()
 	switch {
-	case access == event.ReadAccess:
+	case access.Fresh():
 		return bash.State{Dir: state.Dir}
 	case keepsAll(from, access):
 		return state
@@ -98,12 +106,15 @@ func (s *Session) stateFor(access event.Access) bash.State {
 func (a *agentTerminal) configure(config *bash.Config) (err error) {
 	options := a.set.options
 	config.Env = a.set.env.forAgent(options.Secrets)
-	switch {
-	case a.access == event.ReadAccess && options.ReadEnvironment != nil:
+	if a.access.Fresh() && options.ReadEnvironment != nil {
 		config.Env = options.ReadEnvironment(slices.Clone(config.Env))
-	case confined(a.access) && options.Sandbox == nil:
+	}
+	switch {
+	case a.access.Confined() && options.Sandbox == nil:
 		return errors.New("there is no sandbox to run the command in")
-	case confined(a.access):
+	case a.access == event.GitAccess:
+		config.Wrapper, err = options.Sandbox.WrapGit(config.Env)
+	case a.access.Confined():
 		config.Wrapper, err = options.Sandbox.Wrap(a.access == event.NetworkAccess, config.Env)
 	}
 	return err
@@ -111,7 +122,7 @@ func (a *agentTerminal) configure(config *bash.Config) (err error) {
 
 // stamp tells apart the sandboxes that a shell with this access would get at different times.
 func (s *Set) stamp(access event.Access) string {
-	if s.options.Sandbox == nil || !confined(access) {
+	if s.options.Sandbox == nil || !access.Confined() {
 		return ""
 	}
 	return s.options.Sandbox.Stamp()

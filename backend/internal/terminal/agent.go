@@ -84,7 +84,7 @@ func (a *agentTerminal) startShell() error {
 	a.mu.Unlock()
 	state.Dir = a.set.startingFolder(state.Dir)
 	return a.launch(state.Dir, func(p *process) (func(), error) {
-		config := bash.Config{TTY: p.tty, State: state, Script: a.private + ".sh", Physical: a.access == event.ReadAccess}
+		config := bash.Config{TTY: p.tty, State: state, Script: a.private + ".sh", Physical: a.access.Fresh()}
 		if err := a.configure(&config); err != nil {
 			return nil, err
 		}

@@ -125,11 +125,11 @@ func (s *Session) takeUp(a *agentTerminal) bool {
 	return true
 }
 
-// handTo makes a terminal the one that the state follows. A shell for reading never is.
+// handTo makes a terminal the one that the state follows. A fresh shell never is.
 func (s *Session) handTo(a *agentTerminal, state bash.State) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if a.access != event.ReadAccess {
+	if !a.access.Fresh() {
 		s.holder, s.from, s.state = a, a.access, state
 	}
 }
@@ -210,7 +210,7 @@ func (s *Session) remember(a *agentTerminal) {
 	defer s.mu.Unlock()
 	switch {
 	case a.job == nil: // a shell that is being ended may be behind
-	case a.access == event.ReadAccess:
+	case a.access.Fresh():
 		s.state.Dir = a.state.Dir
 	case s.holder == a:
 		s.state = a.state

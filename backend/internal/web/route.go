@@ -33,6 +33,22 @@ type Network struct {
 	Dial   func(ctx context.Context, network, address string) (net.Conn, error)
 	// Proxy gives the proxy for an address, or nil.
 	Proxy func(*url.URL) (*url.URL, error)
+	// Sandbox, if set, has servers on a loopback of its own.
+	Sandbox Sandbox
+}
+
+// Sandbox is the network of the agent's sandboxed commands.
+type Sandbox interface {
+	// Serves reports whether one of them listens on a port.
+	Serves(port string) bool
+	Dial(ctx context.Context, address string) (net.Conn, error)
+}
+
+// Locate marks a loopback site whose port a sandboxed command has. Routes to that site
+// lead into the sandbox and nowhere else, so it needs no approval.
+func (n Network) Locate(site event.Site) event.Site {
+	site.Sandboxed = site.Reach == event.LoopbackReach && n.Sandbox != nil && n.Sandbox.Serves(site.Port)
+	return site
 }
 
 // System is the machine's own network, with the proxies that the environment names.
@@ -57,7 +73,10 @@ type Route struct {
 
 // Route asks about a host before it is looked up, since a lookup can itself carry data out, and again if its address is not public.
 func (n Network) Route(ctx context.Context, u *url.URL, ask Ask) (Route, error) {
-	site := SiteOf(u)
+	site := n.Locate(SiteOf(u))
+	if site.Sandboxed {
+		n.Dial = func(ctx context.Context, _, address string) (net.Conn, error) { return n.Sandbox.Dial(ctx, address) }
+	}
 	route := Route{network: n, host: site.Host, port: portOf(u), addresses: fixedAddresses(site.Host)}
 	err := ask(ctx, site, u.String())
 	if err != nil {

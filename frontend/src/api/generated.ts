@@ -1,6 +1,6 @@
 // Generated from the Go sources by `go generate ./app`. Do not edit.
 
-export type Access = "read" | "sandbox" | "network" | "full";
+export type Access = "read" | "sandbox" | "network" | "git" | "full";
 
 export interface Approval {
   reason: string;
@@ -10,9 +10,10 @@ export interface Approval {
   inherited?: string[];
   diff?: string;
   always?: Rule;
+  more_rules?: Rule[];
 }
 
-export type RuleKind = "command" | "network" | "read" | "write" | "mcp" | "host" | "private_host";
+export type RuleKind = "command" | "network" | "git" | "read" | "write" | "mcp" | "host" | "private_host";
 
 export interface Rule {
   kind: RuleKind;
@@ -953,6 +954,8 @@ export interface ToolView {
   mcp?: McpCall;
   links?: WebLink[];
   problems?: Problem[];
+  missing?: Access;
+  dir?: string;
   lost?: string[];
   pictures?: string[];
 }
@@ -1057,6 +1060,7 @@ export interface Site {
   reach?: Reach;
   port?: string;
   addresses?: string;
+  sandboxed?: boolean;
 }
 
 export interface WebLink {

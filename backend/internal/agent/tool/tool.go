@@ -27,6 +27,8 @@ type Effects struct {
 	Dir string
 	// Wants is the access that the model has asked for, if it is more than the sandbox gives.
 	Wants event.Access
+	// Exactly is set when the command must not get less than that, and Approved when the user has just chosen to give it.
+	Exactly, Approved bool
 	// Inherited is what earlier commands have changed in the shell: NAME=value for each export.
 	Inherited []string
 	// Terminal is the id of a terminal that the call types into or ends.

@@ -26,12 +26,14 @@ type command struct {
 }
 
 func (g Gate) inspect(ctx context.Context, effects tool.Effects) command {
-	report := readonly.Inspect(effects.Command, effects.Dir, readonly.Scope{Readable: g.readable, Hidden: g.hidden()})
+	report := readonly.Inspect(effects.Command, effects.Dir, g.scope())
 	c := command{Gate: g, Effects: effects, Report: report}
 	c.confirm = sync.OnceValue(func() string { return report.Confirm(ctx) })
 	c.distrusted = func() bool { return report.UsesGit && g.UntrustedGit(ctx) }
 	return c
 }
+
+func (g Gate) scope() readonly.Scope { return readonly.Scope{Readable: g.readable, Hidden: g.hidden()} }
 
 func (g Gate) judgeCommand(ctx context.Context, level event.Approve, effects tool.Effects) Verdict {
 	c := g.inspect(ctx, effects)
@@ -40,6 +42,9 @@ func (g Gate) judgeCommand(ctx context.Context, level event.Approve, effects too
 	}
 	if err := g.Sandbox(); err != nil {
 		return c.unconfined("There is no sandbox, so this command runs with your permissions", "Why: "+err.Error())
+	}
+	if verdict, judged := c.judgeGit(ctx); judged {
+		return verdict
 	}
 	switch {
 	case c.Wants == event.FullAccess:
@@ -96,19 +101,26 @@ func (c command) loosened(access event.Access, reason, detail string) Verdict {
 	if access == event.NetworkAccess {
 		kind = event.NetworkRule
 	}
+	// The user who clicked saw the command, and not what it would inherit or read.
+	if c.Approved && access == c.Wants && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, steers) && !c.distrusted() {
+		return Verdict{Access: access}
+	}
 	question := c.question(reason, detail)
 	question.Inherited = c.Inherited
 	if !c.fitForRules() {
 		return Verdict{Access: access, Question: question}
 	}
 	standing := matching(c.Rules(), func(rule event.Rule) bool { return rule.Kind == kind || rule.Kind == event.CommandRule })
-	switch uncovered := matching(c.Others, func(words []string) bool { return !rules.Cover(standing, words) }); len(uncovered) {
-	case 0:
+	calls := uncovered(standing, c.Others)
+	if len(calls) == 0 {
 		return Verdict{Access: access}
-	case 1:
-		question.Always = rules.Suggest(kind, uncovered[0])
 	}
+	question.Offer(rules.SuggestAll(kind, calls)...)
 	return Verdict{Access: access, Question: question}
+}
+
+func uncovered(standing []event.Rule, calls [][]string) [][]string {
+	return matching(calls, func(words []string) bool { return !rules.Cover(standing, words) })
 }
 
 // fitForRules reports whether the command would do no more than its words say.

@@ -81,7 +81,8 @@ func both(first, second *event.Approval) *event.Approval {
 	case first == nil:
 		return second
 	case second != nil:
-		first.Subject, first.Always = first.Subject+"\n"+second.Subject, nil
+		first.Offer()
+		first.Subject += "\n" + second.Subject
 		first.Detail = strings.TrimPrefix(first.Detail+". "+second.Reason, ". ")
 	}
 	return first

@@ -5,6 +5,7 @@ package policy
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/rules"
 	"bottega/backend/internal/workspace/workspacetest"
 )
 
@@ -152,4 +154,73 @@ func TestARuleForAPathStaysNarrow(t *testing.T) {
 	f.expect(f.writes(f.elsewhere+"/x"), "run run run")
 	f.expect(f.writes(f.elsewhere+"/.git/config"), "run? run? run")
 	f.expect(f.writes("data/approvals.json"), "run? run? run")
+}
+
+func TestAChainIsOfferedARuleForEachPart(t *testing.T) {
+	f := newFixture(t)
+	chain := f.runs("python3 -m venv .venv && .venv/bin/pip install -e . 2>&1 | tail -n 3 && npm install a && npm install b", event.NetworkAccess)
+	f.rules = f.judge(event.ApproveAuto, chain).Question.Offered()
+	if got := fmt.Sprint(f.rules); got != "[{network python3 -m venv .venv} {network .venv/bin/pip install -e .} {network npm install *}]" {
+		t.Error(got)
+	}
+	f.expect(chain, "full? network full")
+	if offered := f.judge(event.ApproveAuto, f.runs("make a && ./b "+strings.Repeat("x", 300), event.NetworkAccess)).Question.Offered(); offered != nil {
+		t.Errorf("rules that leave a part out were offered: %v", offered)
+	}
+}
+
+func TestEverydayGitGetsANarrowPermission(t *testing.T) {
+	f := newFixture(t)
+	everyday := []string{
+		"git add -A && git commit -qm 'Fix it' && git status --short", "git checkout -b fix", "git switch -c fix", "git branch fix", "git rm --cached a",
+		"git commit -m \"$(cat <<'EOF'\nDon't (ever) fail\n\nWhy.\nEOF\n)\"", "git commit -F - <<'EOF'\nFix\nEOF",
+	}
+	for _, command := range everyday {
+		f.expect(f.runs(command, ""), "full? git? full")
+		f.expect(f.runs(command, event.FullAccess), "full? git? full")
+	}
+	f.rules = f.judge(event.ApproveAuto, f.runs("git add a", "")).Question.Offered()
+	for _, command := range everyday {
+		f.expect(f.runs(command, ""), "full? git full")
+	}
+	for _, command := range []string{
+		"git add a && make", "git add a > .git/commondir", "git -c core.hooksPath=. commit -m x", "GIT_DIR=x git add a", "git commit --amend -m x", "git commit -F .env",
+		"git commit -m \"$(make)\"", "git commit -m \"$(cat <<EOF\n$(make)\nEOF\n)\"", "git commit -F - <<EOF\n$(make)\nEOF", "git add -f a", "git add .env",
+		"git checkout a", "git checkout -b fix origin/main", "git branch -D main", "git config a.b c", "git rebase -i main", "git stash", "git push",
+	} {
+		f.expect(f.runs(command, event.FullAccess), "full? full? full")
+	}
+	f.expect(f.runs("git commit -m x", "", "GIT_AUTHOR_NAME=Bo"), "full? full? full")
+}
+
+func TestGitThatWouldStartAProgramAsksForFullRights(t *testing.T) {
+	for setup, why := range map[string]string{
+		"mkdir h; touch h/pre-commit; chmod +x h/pre-commit; git config core.hooksPath h": "`pre-commit` hook",
+		"touch .git/hooks/commit-msg; chmod +x .git/hooks/commit-msg":                     "`commit-msg` hook",
+		"git config --global commit.gpgsign true":                                         "sign",
+		"git config filter.x.clean ./x":                                                   "filter.x.clean",
+		"git init -q sub":                                                                 "another repository",
+		"mv .git elsewhere; echo gitdir: elsewhere > .git":                                "not known to be its own",
+	} {
+		f := newFixture(t)
+		f.Run(setup)
+		f.rules = []event.Rule{rules.Git}
+		verdict := f.judge(event.ApproveAuto, f.runs("git add -A && git commit -m x", ""))
+		if verdict.Access != event.FullAccess || verdict.Question == nil || !strings.Contains(verdict.Question.Detail, why) {
+			t.Errorf("%s: %s, %+v", setup, verdict.Access, verdict.Question)
+		}
+	}
+}
+
+func TestAClickApprovesOnlyWhatTheCardShowed(t *testing.T) {
+	f := newFixture(t)
+	for want, effects := range map[string]tool.Effects{
+		"full? network full":  f.runs("make > log", event.NetworkAccess, "STAGE=1"),
+		"full full full":      f.runs("git commit -m x", event.FullAccess),
+		"full? network? full": f.runs("make", event.NetworkAccess, "PATH=."),
+		"full? full? full":    f.runs("cat .env", event.FullAccess),
+	} {
+		effects.Approved, effects.Exactly = true, true
+		f.expect(effects, want)
+	}
 }

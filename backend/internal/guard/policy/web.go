@@ -19,7 +19,7 @@ var reaches = map[event.Reach]string{
 
 // judgeWeb keeps the two kinds of rule apart: a yes to a public name says nothing of where it may point later.
 func (g Gate) judgeWeb(use *tool.WebUse) *event.Approval {
-	if use == nil || slices.ContainsFunc(g.Rules(), func(rule event.Rule) bool { return rules.CoversSite(rule, use.Site) }) {
+	if use == nil || use.Site.Sandboxed || slices.ContainsFunc(g.Rules(), func(rule event.Rule) bool { return rules.CoversSite(rule, use.Site) }) {
 		return nil
 	}
 	site := use.Site

@@ -10,16 +10,21 @@ import (
 	"bottega/backend/internal/workspace/git"
 )
 
-// keptVariables change how things are shown, or lead to the user's own git config.
+// keptVariables change how things are shown, lead to the user's own git config, or name them in a commit.
 var keptVariables = []string{
 	"HOME", "USER", "LOGNAME", "LANG", "TZ", "TERM", "TMPDIR", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM",
 	"SYSTEMROOT", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "TEMP", "TMP",
+	"EMAIL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
 }
 
-// Environment narrows env to what a read-only command gets: no variable that gives a program
-// options, and no folder on the PATH that the agent could write to.
+// Environment narrows env to what a read-only command gets, or one of InspectGit's: no variable that
+// gives a program options, and no folder on the PATH that the agent could write to.
 func Environment(env []string, root string) []string {
-	narrowed := append(git.Inert(), "PAGER=cat", "GIT_PAGER=cat")
+	narrowed := append(git.Inert(), "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=true", "GIT_CONFIG_PARAMETERS='gc.auto=0' 'maintenance.auto=false'")
+	writable := []string{root}
+	for _, repo := range workspace.Monorepos(root) {
+		writable = append(writable, repo.Output)
+	}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		if runtime.GOOS == "windows" {
@@ -28,7 +33,7 @@ func Environment(env []string, root string) []string {
 		switch {
 		case name == "PATH":
 			dirs := slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool {
-				return !filepath.IsAbs(dir) || workspace.WithinAny([]string{root}, dir) || workspace.WithinAny([]string{root}, resolve(root, dir))
+				return !filepath.IsAbs(dir) || workspace.WithinAny(writable, dir) || workspace.WithinAny(writable, resolve(root, dir))
 			})
 			if runtime.GOOS != "windows" {
 				dirs = append(dirs, "/usr/bin", "/bin")

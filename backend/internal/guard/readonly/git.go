@@ -57,6 +57,9 @@ func (p place) git(words []string) (err error) {
 	if len(words) == 0 {
 		return unknown("git")
 	}
+	if writes, err := p.gitWrite(words); writes {
+		return err
+	}
 	name := words[0]
 	known, ok := gitCommands[name]
 	if !ok {

@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"bottega/backend/internal/proc/shells"
+	"bottega/backend/internal/workspace/git"
 )
 
 // maxCommand keeps deep nesting away from a parser that recurses.
@@ -98,6 +99,9 @@ type inspection struct {
 	Report
 	scope  Scope
 	source string
+	// repository is set if git may write to it, and writesGit once a command has.
+	repository *git.Repo
+	writesGit  bool
 }
 
 func (in *inspection) obstruct(obstacle string) {

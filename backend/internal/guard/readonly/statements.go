@@ -71,6 +71,9 @@ func (in *inspection) either(some, others []string) []string {
 }
 
 func (in *inspection) redirect(redirect *syntax.Redirect, dirs []string) {
+	if _, isText := quotedText(redirect); isText && in.repository != nil {
+		return
+	}
 	standard := func(fd string) bool { return fd == "0" || fd == "1" || fd == "2" }
 	for _, dir := range dirs {
 		words, understood := in.expand(redirect.Word, dir)

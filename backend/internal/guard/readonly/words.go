@@ -53,6 +53,9 @@ func (in *inspection) expand(word *syntax.Word, dir string) (words []string, und
 		in.statements(inner.Stmts, []string{dir})
 		return []string{devNull}, true
 	}
+	if message, ok := commitMessage(word); ok && in.repository != nil {
+		return []string{message}, true
+	}
 	if slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool { return !plain(part) }) || hasBraces(word) {
 		return nil, false
 	}

@@ -14,6 +14,9 @@ import (
 // maxSuggested keeps a rule short enough to read on a button.
 const maxSuggested = 200
 
+// maxChained is how many rules one click may store.
+const maxChained = 8
+
 // pattern is the words of a command. If it is open, any others may follow.
 type pattern struct {
 	words []string
@@ -76,6 +79,21 @@ func taskLength(words []string) int {
 		return 0
 	}
 	return length
+}
+
+// SuggestAll gives the rules to offer for the calls of a chain, or none unless there is one for each.
+func SuggestAll(kind event.RuleKind, calls [][]string) (suggested []event.Rule) {
+	for _, words := range calls {
+		if Cover(suggested, words) {
+			continue
+		}
+		rule := Suggest(kind, words)
+		if rule == nil || len(suggested) == maxChained {
+			return nil
+		}
+		suggested = append(suggested, *rule)
+	}
+	return suggested
 }
 
 // Suggest gives the rule to offer for a call: a task of a known tool with any further words, and

@@ -14,6 +14,9 @@ import (
 
 const maxRules = 1000
 
+// Git allows staging, committing and creating branches.
+var Git = event.Rule{Kind: event.GitRule, Pattern: "*"}
+
 // Store is a file of rules, outside the workspace.
 type Store struct{ file jsonfile.File }
 
@@ -66,6 +69,11 @@ func check(rule event.Rule) error {
 	case event.CommandRule, event.NetworkRule:
 		_, err := parsePattern(rule.Pattern)
 		return err
+	case event.GitRule:
+		if rule != Git {
+			return errors.New("the rule for git covers staging, committing and creating branches together; write * as its pattern")
+		}
+		return nil
 	case event.McpRule:
 		return checkMcp(rule.Pattern)
 	case event.HostRule:

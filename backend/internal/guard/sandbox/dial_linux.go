@@ -11,6 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+func (s *Sandbox) sharesLoopback() bool { return s.Check() == nil && s.system.loopback != nil }
+
 // Dial connects to an address on the loopback that confined commands share. It opens nothing to them.
 //
 // A program with threads cannot enter a user namespace, so a shell makes the connection there, and we take its socket.
@@ -19,7 +21,7 @@ func (s *Sandbox) Dial(ctx context.Context, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Check() != nil || s.system.loopback == nil {
+	if !s.sharesLoopback() {
 		return nil, errors.ErrUnsupported
 	}
 	bash, err := exec.LookPath("bash")

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,12 +20,19 @@ type layout struct {
 	root     string
 	temp     []string
 	caches   []string
+	outputs  []string // of a monorepo, above root
+	private  []privateFolder
 	hidden   []string
 	readable []string // within hidden folders
 	// needed are folders that must stay in sight even if they lie in a temporary one.
 	needed    []string
 	protected []string // within root
+	git       []gitFolder
 }
+
+// privateFolder is a folder of the user's in which tools make folders of their own. Programs outside the sandbox
+// run what they find there, so on Linux a command's additions go to own, where only the sandbox sees them.
+type privateFolder struct{ dir, own string }
 
 // credentials are where the usual programs keep secrets, below the home folder.
 var credentials = []string{
@@ -42,6 +50,7 @@ func (s *Sandbox) layout(env []string) layout {
 	l := layout{
 		root:      s.options.Workspace.Root(),
 		temp:      existing("/tmp", "/var/tmp", loginenv.Get(env, "TMPDIR")),
+		outputs:   monorepoOutputs(s.options.Workspace.Root()),
 		hidden:    existing(s.options.Private...),
 		readable:  existing(s.options.Readable...),
 		needed:    existing(append(filepath.SplitList(loginenv.Get(env, "PATH")), home)...),
@@ -59,11 +68,21 @@ func (s *Sandbox) layout(env []string) layout {
 	if dirs, found := ignore.FindGitDirs(l.root); found {
 		l.needed = append(l.needed, existing(dirs.Own, dirs.Common)...)
 	}
+	for _, repo := range workspace.Monorepos(l.root) {
+		l.needed = append(l.needed, filepath.Dir(repo.Output))
+	}
 	// A variable that points somewhere odd must not hide or open up the home folder.
 	holdsHome := func(dir string) bool {
 		return slices.ContainsFunc(existing(home), func(home string) bool { return workspace.WithinAny([]string{dir}, home) })
 	}
 	l.caches = slices.DeleteFunc(l.caches, holdsHome)
+	for _, folder := range privateFolders(env) {
+		for _, dir := range existing(folder.dir) {
+			if s.options.CacheDir != "" && !holdsHome(dir) && !l.inRoot(dir) && !slices.Contains(l.temp, dir) {
+				l.private = append(l.private, privateFolder{dir, filepath.Join(s.options.CacheDir, url.PathEscape(dir))})
+			}
+		}
+	}
 	l.temp = slices.DeleteFunc(l.temp, func(dir string) bool { return dir != "/tmp" && holdsHome(dir) || l.inRoot(dir) })
 	l.hidden = slices.DeleteFunc(l.hidden, func(dir string) bool { return workspace.WithinAny([]string{dir}, l.root) })
 	l.protected = slices.DeleteFunc(l.protected, func(path string) bool { return !l.inRoot(path) })
@@ -109,6 +128,8 @@ func caches(env []string) []cache {
 		{filepath.Join(base, "golangci-lint"), "golangci-lint"},
 		{either("GOPLSCACHE", base, "gopls"), "gopls"},
 		{filepath.Join(base, "goimports"), "gopls"},
+		{filepath.Join(home, ".m2", "repository"), "java"}, // a project may bring its own Maven
+		{filepath.Join(pnpmHome(env), "store"), "pnpm"},
 		{dir: either("PIP_CACHE_DIR", base, "pip")},
 		{dir: either("CCACHE_DIR", base, "ccache")},
 		{dir: filepath.Join(either("GRADLE_USER_HOME", home, ".gradle"), "caches")},
@@ -116,15 +137,46 @@ func caches(env []string) []cache {
 	for _, name := range []string{"uv", "yarn", "Yarn", "pnpm", "deno", "node-gyp", "sccache", "staticcheck", "composer", "zig"} {
 		found = append(found, cache{dir: filepath.Join(base, name)})
 	}
-	for _, name := range []string{".m2/repository", ".bun/install/cache", ".local/share/pnpm/store", "Library/pnpm/store", ".nuget/packages"} {
+	for _, name := range []string{".bun/install/cache", ".nuget/packages"} {
 		found = append(found, cache{dir: filepath.Join(home, name)})
+	}
+	return found
+}
+
+func dataHome(env []string) string {
+	return cmp.Or(loginenv.Get(env, "XDG_DATA_HOME"), filepath.Join(loginenv.Get(env, "HOME"), ".local", "share"))
+}
+
+func pnpmHome(env []string) string {
+	usual := filepath.Join(dataHome(env), "pnpm")
+	if runtime.GOOS == "darwin" && loginenv.Get(env, "XDG_DATA_HOME") == "" {
+		usual = filepath.Join(loginenv.Get(env, "HOME"), "Library", "pnpm")
+	}
+	return cmp.Or(loginenv.Get(env, "PNPM_HOME"), usual)
+}
+
+// privateFolders lists the places for a privateFolder, each with the program for which it is made.
+func privateFolders(env []string) []cache {
+	home := loginenv.Get(env, "HOME")
+	if runtime.GOOS != "linux" {
+		return nil
+	}
+	found := []cache{
+		{filepath.Join(home, ".cache"), "sh"},
+		{cmp.Or(loginenv.Get(env, "UV_TOOL_DIR"), filepath.Join(dataHome(env), "uv", "tools")), "uv"},
+		{cmp.Or(loginenv.Get(env, "UV_PYTHON_INSTALL_DIR"), filepath.Join(dataHome(env), "uv", "python")), "uv"},
+		{filepath.Join(pnpmHome(env), ".tools"), "pnpm"},
+		{filepath.Join(home, ".m2", "wrapper"), "java"},
+	}
+	if other := loginenv.Get(env, "XDG_CACHE_HOME"); other != "" && filepath.Clean(other) != found[0].dir {
+		found = append(found, cache{other, "sh"})
 	}
 	return found
 }
 
 // makeCaches creates the caches that installed programs need, since they could not from within.
 func makeCaches(env []string) {
-	for _, c := range caches(env) {
+	for _, c := range append(caches(env), privateFolders(env)...) {
 		if c.owner == "" || !filepath.IsAbs(c.dir) {
 			continue
 		}

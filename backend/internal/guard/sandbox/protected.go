@@ -47,11 +47,11 @@ func nestedRepositories(dir string, depth int) (found []string) {
 	return found
 }
 
-// Stamp changes when a protected file comes, goes or is replaced. A shell that was started
-// before that no longer protects it.
+// Stamp changes when a protected file or a monorepo's output comes, goes or is replaced. A shell
+// that was started before that no longer has it mounted.
 func (s *Sandbox) Stamp() string {
 	var stamp strings.Builder
-	for _, path := range s.definitions() {
+	for _, path := range append(s.definitions(), monorepoOutputs(s.options.Workspace.Root())...) {
 		if info, err := os.Stat(path); err == nil {
 			fmt.Fprintln(&stamp, path, identity(info))
 		}
@@ -59,9 +59,10 @@ func (s *Sandbox) Stamp() string {
 	return stamp.String()
 }
 
-// Watch covers the protected files that do not exist yet, on which nothing can be mounted. The
-// function that it gives renames those that have appeared since, and gives their new names.
-func (s *Sandbox) Watch() (block func() []string) {
+// Watch comes before a command, and deals with what does not exist yet, on which nothing can be mounted. It makes a
+// monorepo's outputs. The function that it gives renames the protected files that have appeared since, and gives their new names.
+func (s *Sandbox) Watch(command string) (block func() []string) {
+	s.makeMonorepoOutputs(command)
 	before := s.runnable()
 	return func() (blocked []string) {
 		root, err := os.OpenRoot(s.options.Workspace.Root()) // so that no link leads the renaming elsewhere
@@ -80,7 +81,7 @@ func (s *Sandbox) Watch() (block func() []string) {
 
 func (s *Sandbox) runnable() (names []string) {
 	root := os.DirFS(s.options.Workspace.Root())
-	for _, pattern := range append([]string{".git/hooks/*"}, definitionFiles...) {
+	for _, pattern := range append([]string{".git/hooks/*", ".git/commondir"}, definitionFiles...) {
 		found, _ := fs.Glob(root, pattern)
 		names = append(names, found...)
 	}

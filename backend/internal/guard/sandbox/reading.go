@@ -10,6 +10,6 @@ func (r Reading) Wrap(network bool, env []string) ([]string, error) {
 	}
 	makeCaches(env)
 	l := r.layout(env)
-	l.protected = []string{l.root}
+	l.protected, l.outputs = []string{l.root}, nil
 	return r.system.wrap(l, network), nil
 }

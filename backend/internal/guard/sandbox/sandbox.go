@@ -23,6 +23,8 @@ type Options struct {
 	Workspace *workspace.Workspace
 	// Private folders are hidden, but for the Readable ones within them.
 	Private, Readable []string
+	// CacheDir keeps what commands write to the privateFolders, which are read-only if it is empty.
+	CacheDir string
 	// Scripts gives the workspace's files that run outside the sandbox, and so must not be changed from within.
 	Scripts func() []string
 }
@@ -34,6 +36,8 @@ type Sandbox struct {
 	system  system
 	probed  sync.Once
 	problem error
+	// emptyLocks has the text of each lock file that we have made for a monorepo, by its path.
+	emptyLocks sync.Map
 }
 
 // New makes a Sandbox. The caller must call Close.
@@ -87,4 +91,5 @@ var NeedsPrivileges = sync.OnceValue(func() bool {
 func (s *Sandbox) Close() {
 	s.probed.Do(func() { s.problem = errors.New("the workspace has been closed") })
 	s.system.close()
+	s.removeEmptyLocks()
 }

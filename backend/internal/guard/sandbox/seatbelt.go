@@ -57,7 +57,12 @@ func seatbelt(l layout, temp string, network bool) []string {
 	rule("allow file-write*", "subpath", l.root, temp)
 	rule("allow file-write*", "subpath", l.temp...)
 	rule("allow file-write*", "subpath", l.caches...)
+	rule("allow file-write*", "subpath", l.outputs...)
 	rule("deny file-write*", "subpath", l.protected...)
+	for _, folder := range l.git {
+		rule("allow file-write*", "subpath", folder.path)
+		rule("deny file-write*", "subpath", folder.guarded...)
+	}
 	for _, name := range definitionFiles {
 		rule("deny file-write*", "subpath", filepath.Join(l.root, name))
 	}

@@ -54,6 +54,9 @@ func (s *system) wrap(l layout, network bool) []string {
 	default:
 		words = append(words, "--unshare-net")
 	}
+	if os.Geteuid() == 0 { // tar would give each file its stored owner, and the sandbox has only one user
+		words = append(words, "--setenv", "TAR_OPTIONS", "--no-same-owner")
+	}
 	return append(append(words, s.mounts(l)...), "--")
 }
 
@@ -79,13 +82,23 @@ func (s *system) mounts(l layout) []string {
 	for _, link := range []string{"/run/current-system", "/run/opengl-driver"} { // NixOS keeps its programs there
 		bind("--ro-bind-try", link)
 	}
-	writable := append([]string{l.root}, l.caches...)
+	var replaced []string
+	for _, folder := range l.private {
+		if mounts := folder.mount(); mounts != nil {
+			words, replaced = append(words, mounts...), append(replaced, folder.dir)
+		}
+	}
+	writable := slices.Concat([]string{l.root}, l.caches, l.outputs)
 	bind("--bind", writable...)
 	bind("--bind", foldersAbove(l.root, l.protected)...)
 	bind("--ro-bind", l.protected...)
+	for _, folder := range l.git {
+		bind("--bind", folder.path)
+		bind("--ro-bind", existing(folder.guarded...)...)
+	}
 
 	inSight := func(path string) bool {
-		return !workspace.WithinAny(covered, path) || workspace.WithinAny(append(kept, writable...), path)
+		return !workspace.WithinAny(covered, path) || workspace.WithinAny(slices.Concat(kept, writable, replaced), path)
 	}
 	sockets := slices.DeleteFunc(hostSockets(), l.inRoot)
 	var emptied []string
@@ -94,6 +107,7 @@ func (s *system) mounts(l layout) []string {
 		case err != nil || !inSight(path) || workspace.WithinAny(emptied, path):
 		case info.IsDir():
 			words, emptied = append(words, "--tmpfs", path), append(emptied, path)
+		case slices.Contains(replaced, filepath.Dir(path)): // whose files are out of sight already
 		default:
 			words = append(words, "--dev-bind", os.DevNull, path)
 		}

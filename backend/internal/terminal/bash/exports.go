@@ -16,7 +16,7 @@ import (
 
 // unportable matches the variables that mean something to bash itself, or put code into every program.
 var unportable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(BASH.*|ENV|HIST.*|MAIL(CHECK|PATH)|OPT(IND|ERR)|PS[0-9]|OLDPWD|SHLVL|IFS|CDPATH|FUNCNEST|` +
+	return regexp.MustCompile(`^(BASH.*|ENV|HIST.*|MAIL(CHECK|PATH)|OPT(IND|ERR)|PS[0-9]|OLDPWD|SHLVL|IFS|CDPATH|FUNCNEST|TAR_OPTIONS|` +
 		`LD_(PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES)$`)
 })
 

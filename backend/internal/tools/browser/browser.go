@@ -63,8 +63,10 @@ func define[A any](d *driver, name string, understand func(A) (action, error)) t
 	return tool.Define(tool.BrowserPrefix+name, string(description), func(args A) (tool.Call, error) {
 		a, err := understand(args)
 		call := tool.Call{View: event.ToolView{Kind: event.BrowserView, Subject: web.Line(a.subject, maxSubject)}}
-		if a.visits != nil && !d.browser.Granted(a.visits.Site) {
-			call.Effects.Web = a.visits
+		if a.visits != nil {
+			if a.visits.Site = d.browser.Locate(a.visits.Site); !d.browser.Granted(a.visits.Site) {
+				call.Effects.Web = a.visits
+			}
 		}
 		call.Run = func(ctx context.Context, _ func(event.ToolView)) (tool.Result, error) {
 			return d.run(ctx, a, call.View)

@@ -69,6 +69,7 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, review Review) to
 		}
 		c.judged, err = c.effects()
 		c.judged.Wants, c.privileged = wants, slices.ContainsFunc(args.RequiredPermissions, isPrivileged)
+		c.judged.Exactly = c.privileged
 		return tool.Call{Effects: c.judged, View: c.view, Confine: c.confine, Run: c.run}, err
 	})
 }
@@ -109,6 +110,9 @@ func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Resul
 	}
 	view, report := c.viewOf(progress), c.tracking.report()
 	view.Background, view.Files, view.Lost = progress.Terminal.ExitCode == nil, report.Files, report.Lost[:min(len(report.Lost), maxViewedLosses)]
+	if view.Missing = c.missing(progress); view.Missing != "" {
+		view.Dir = c.judged.Dir
+	}
 	return tool.Result{Text: text(progress, append(notes(progress), report.notes()...)), View: view}, nil
 }
 
@@ -133,7 +137,7 @@ func (c *call) start(ctx context.Context) (job *terminal.Job, err error) {
 	if traced {
 		c.command.OnCall = t.observe
 	}
-	c.command.OnJobs, c.command.OnEnd, t.blockNew = t.leaveJobs, t.end, c.session.Watch(c.command.Access)
+	c.command.OnJobs, c.command.OnEnd, t.blockNew = t.leaveJobs, t.end, c.session.Watch(c.command)
 	if t.job, err = c.session.Start(ctx, c.command); err != nil {
 		t.end()
 	}

@@ -280,8 +280,31 @@ func TestTheSandboxIsNamedOnlyWhereItMayBeTheCause(t *testing.T) {
 	c := &call{command: terminal.Command{Access: event.SandboxAccess}}
 	for output, want := range map[string]bool{"./main.go:3:2: undefined: x": false, "touch: Read-only file system": true, "lookup example.com: no such host": true, "": true} {
 		notes := c.sandboxNotes(terminal.Progress{Output: output, Terminal: event.Terminal{ExitCode: new(2)}})
-		if slices.Contains(notes, sandboxNote) != want {
+		if slices.Contains(notes, sandboxNotes[event.SandboxAccess]) != want {
 			t.Errorf("%q: got %q", output, notes)
+		}
+	}
+}
+
+func TestTheMissingRightIsNamed(t *testing.T) {
+	for _, c := range []struct {
+		command, output string
+		code            int
+		access, want    event.Access
+	}{
+		{"pip install x", "cache: Permission denied\nTemporary failure in name resolution", 1, event.SandboxAccess, event.NetworkAccess},
+		{"npm install | tail", "EAI_AGAIN", 0, event.SandboxAccess, event.NetworkAccess},
+		{"touch ~/x", "Read-only file system", 1, event.NetworkAccess, event.FullAccess},
+		{"git stash", "", 1, event.SandboxAccess, event.FullAccess},
+		{"git stash list | grep x", "", 1, event.SandboxAccess, ""},
+		{"curl x", "Could not resolve host", 6, event.NetworkAccess, ""},
+		{"grep -r EROFS", "EROFS", 0, event.SandboxAccess, ""},
+		{"touch /x", "Permission denied", 1, event.FullAccess, ""},
+	} {
+		call := &call{command: terminal.Command{Text: c.command, Access: c.access}}
+		progress := terminal.Progress{Output: c.output, Terminal: event.Terminal{ExitCode: &c.code}}
+		if got := call.missing(progress); got != c.want || slices.Contains(call.sandboxNotes(progress), stashNote) != (c.command == "git stash") {
+			t.Errorf("%+v: %q, %q", c, got, call.sandboxNotes(progress))
 		}
 	}
 }

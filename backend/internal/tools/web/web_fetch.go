@@ -42,7 +42,7 @@ func Fetch(network web.Network, pagesDir, cacheDir string) tool.Tool {
 		if err != nil {
 			return tool.Call{}, err
 		}
-		use := &tool.WebUse{Site: web.SiteOf(u), Purpose: "fetches a page from", Sends: u.String()}
+		use := &tool.WebUse{Site: network.Locate(web.SiteOf(u)), Purpose: "fetches a page from", Sends: u.String()}
 		view := event.ToolView{Kind: event.FetchView, Subject: u.Redacted()}
 		return tool.Call{Effects: tool.Effects{Web: use}, View: view, Run: func(ctx context.Context, _ func(event.ToolView)) (tool.Result, error) {
 			response, err := network.Fetch(ctx, u, askOnTheWay(tool.PermitOf(ctx), use), use.Site)

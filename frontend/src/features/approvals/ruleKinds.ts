@@ -2,7 +2,8 @@ import type { RuleKind } from "../../api";
 
 export const ruleKinds: Record<RuleKind, { label: string; example: string }> = {
   network: { label: "Run with the network", example: "npm install *" },
-  command: { label: "Run unsandboxed", example: "git commit *" },
+  command: { label: "Run unsandboxed", example: "git push *" },
+  git: { label: "Stage, commit and branch", example: "*" },
   read: { label: "Read in", example: "/path/to/folder" },
   write: { label: "Read and write in", example: "/path/to/folder" },
   mcp: { label: "Call the MCP tool", example: "server/tool or server/*" },

@@ -12,6 +12,7 @@ const sandboxes: Record<Access, { label: string; meaning: string }> = {
   full: { label: "unsandboxed", meaning: "Outside the sandbox, with the network and your permissions" },
   sandbox: { label: "sandboxed", meaning: "No network, and no writes outside the folder" },
   network: { label: "network", meaning: "Sandboxed with the network: no writes outside the folder" },
+  git: { label: "git", meaning: "Sandboxed, and may stage, commit and create branches" },
 };
 
 /** A command and its output, which shows while it runs and after a failure. */
