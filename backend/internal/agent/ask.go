@@ -16,8 +16,8 @@ const maxSqueezes = 3
 
 // ask gets the next reply from the first model of the chain that gives one.
 func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
-	if fumbler := l.Models.Current(); l.fumbles.tooMany() && l.Models.StepUp() {
-		l.Host.Streamed(llm.Delta{Notice: fmt.Sprintf("%s keeps making calls that fail, so %s takes over.", fumbler.Name().Model, l.Models.Current().Name().Model)})
+	if failing := l.Models.Current(); l.failedCalls.tooMany() && l.Models.StepUp() {
+		l.Host.Streamed(llm.Delta{Notice: fmt.Sprintf("%s keeps making calls that fail, so %s takes over.", failing.Name().Model, l.Models.Current().Name().Model)})
 	}
 	return l.Models.Try(ctx, l.Host.Streamed, func(model llm.Model) (llm.Message, error) {
 		l.equip(model.Name(), model.Prepare(ctx))
@@ -25,7 +25,7 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 			return llm.Message{}, err
 		}
 		for squeezes := 0; ; squeezes++ {
-			request := l.kit.request(l.History)
+			request := l.toolset.request(l.History)
 			request.Memo = &l.memo
 			reply, err := model.Stream(ctx, request, l.Host.Streamed)
 			if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.Overflow || squeezes == maxSqueezes {
@@ -41,17 +41,17 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 
 // squeeze shortens the request after an overflow, in which the server may have said how large its window is.
 func (l *Loop) squeeze(ctx context.Context, model llm.Model) (shrunk bool, err error) {
-	before := l.kit.request(nil).Tokens()
+	before := l.toolset.request(nil).Tokens()
 	l.equip(model.Name(), model.Prepare(ctx))
 	changed, err := l.compact(ctx, compact.AfterOverflow)
-	return changed || l.kit.request(nil).Tokens() < before, err
+	return changed || l.toolset.request(nil).Tokens() < before, err
 }
 
 func (l *Loop) equip(name llm.Name, profile llm.Profile) {
-	if name == l.kit.model && profile.Window == l.kit.profile.Window {
+	if name == l.toolset.model && profile.Window == l.toolset.profile.Window {
 		return
 	}
-	l.kit, l.fumbles = newKit(name, profile, l.Tools, l.Role), 0
+	l.toolset, l.failedCalls = newToolset(name, profile, l.Tools, l.Role), 0
 	if warning := cmp.Or(WindowWarning(name, profile), RetirementWarning(name, profile)); warning != "" {
 		l.Host.Streamed(llm.Delta{Notice: warning})
 	}
@@ -65,7 +65,7 @@ func (l *Loop) Compact(ctx context.Context) (bool, error) {
 }
 
 func (l *Loop) compact(ctx context.Context, occasion compact.Occasion) (changed bool, err error) {
-	room := compact.Room(l.kit.profile.Window, l.kit.request(nil).Tokens(), l.History)
+	room := compact.Room(l.toolset.profile.Window, l.toolset.request(nil).Tokens(), l.History)
 	compaction, err := compact.History(l.History, room, occasion, func(older []llm.Message, limit int) (string, error) {
 		l.Host.Streamed(llm.Delta{Notice: "Summarising the earlier part of the chat…"})
 		summary, err := l.Side.Try(ctx, l.Host.Streamed, func(model llm.Model) (llm.Message, error) {
@@ -86,6 +86,6 @@ func (l *Loop) compact(ctx context.Context, occasion compact.Occasion) (changed 
 }
 
 func (l *Loop) contextUse() event.ContextUse {
-	used := float64(l.kit.request(l.History).Tokens()) * compact.Scale(l.History)
-	return event.ContextUse{Used: int(used), Window: l.kit.profile.Window}
+	used := float64(l.toolset.request(l.History).Tokens()) * compact.Scale(l.History)
+	return event.ContextUse{Used: int(used), Window: l.toolset.profile.Window}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
@@ -79,7 +78,7 @@ func (r *round) start(ctx context.Context, j *job) {
 		return
 	}
 	*r.countOf(j)++
-	ctx = tool.WithRoom(ctx, resultRoom(r.kit.profile.Window))
+	ctx = tool.WithRunning(ctx, tool.Running{ID: j.call.ID, Room: resultRoom(r.toolset.profile.Window)})
 	go func() {
 		j.attempt(func() {
 			j.result, j.err = j.prepared.Run(tool.WithPermit(ctx, j.progress.PermitMore), j.progress.Update)
@@ -107,7 +106,7 @@ func (r *round) collectWhile(busy func() bool) {
 func (r *round) end(j *job) {
 	j.progress.End(j.result, j.err)
 	j.ended = true
-	if j.err == nil && j.prepared.View.Kind == event.ReadView {
+	if j.err == nil && j.result.IsFile {
 		r.unseen = append(r.unseen, j.prepared.Effects.Reads...)
 	}
 	for ; r.failure == nil && len(r.unrecorded) > 0 && r.unrecorded[0].ended; r.unrecorded = r.unrecorded[1:] {
@@ -123,7 +122,7 @@ func (r *round) permit(ctx context.Context, j *job) bool {
 	case ctx.Err() != nil:
 		j.err = ctx.Err()
 	case j.err != nil:
-		r.fumbles.note(true)
+		r.failedCalls.note(true)
 	case slices.Contains(r.unseen, j.prepared.Replaces):
 		j.err = errors.New("you wrote this before you saw the file, so it would lose text. Call StrReplace now, with old_string copied from the file")
 	default:
@@ -135,7 +134,7 @@ func (r *round) permit(ctx context.Context, j *job) bool {
 
 func (l *Loop) resultOf(j *job) llm.Message {
 	if j.permitted {
-		l.fumbles.note(j.err != nil && j.prepared.View.Kind == event.EditView)
+		l.failedCalls.note(j.err != nil && j.prepared.Edits)
 	}
 	text := j.result.Text
 	switch {
@@ -144,18 +143,18 @@ func (l *Loop) resultOf(j *job) llm.Message {
 	case j.err != nil:
 		text = "Error: " + j.err.Error()
 	}
-	if j.err != nil || j.result.View.Kind != event.ReadView { // a file's text must stay exact, or edits would miss
+	if j.err != nil || !j.result.IsFile {
 		text = prompt.Defuse(text)
 	}
 	if j.result.Reminder != "" {
 		text += "\n\n" + Remind([]string{prompt.Defuse(j.result.Reminder)})
 	}
-	repeated := !l.Host.Polls(j.prepared.Effects) && l.repeats.note(j.call, gistOf(text, j.result)) > 1
-	if repeated && j.err == nil && j.result.View.Kind == event.ReadView && l.kit.small() {
+	repeated := !l.Host.Polls(j.prepared.Effects) && l.repeats.note(j.call, cmp.Or(j.result.Gist, text)) > 1
+	if repeated && j.err == nil && j.result.IsFile && l.toolset.small() {
 		text += "\n\n" + Remind([]string{repeatAdvice})
 	}
-	text = fitResult(text, l.kit.profile.Window)
-	return llm.Message{Role: llm.Tool, CallID: j.call.ID, Text: text, Images: j.result.Images, Keep: keepOf(j.result, j.err)}
+	text = fitResult(text, l.toolset.profile.Window)
+	return llm.Message{Role: llm.Tool, CallID: j.call.ID, Text: text, Images: j.result.Images, Keep: j.result.Keep}
 }
 
 // prepare takes a tool that was not offered too: a model may follow the example of another that wrote the history.
@@ -165,7 +164,7 @@ func (l *Loop) prepare(call llm.Call) *job {
 	j := &job{call: call}
 	at := slices.IndexFunc(l.Tools, func(t tool.Tool) bool { return tool.SameName(t.Spec.Name, strings.TrimSpace(name)) })
 	if at < 0 {
-		j.err = fmt.Errorf("there is no tool named %q. Use one of: %s", call.Name, strings.Join(l.kit.names(), ", "))
+		j.err = fmt.Errorf("there is no tool named %q. Use one of: %s", call.Name, strings.Join(l.toolset.names(), ", "))
 		return j
 	}
 	j.attempt(func() { j.prepared, j.err = l.Tools[at].Prepare(call.Arguments) })

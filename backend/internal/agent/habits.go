@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bottega/backend/event"
-	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/llm"
 )
 
@@ -86,15 +84,4 @@ func (r *repeats) stuck() error {
 		return nil
 	}
 	return fmt.Errorf("the model was stopped in a loop: it repeated the same %s call %d times, with the same result. Tell it what to try instead, or choose a stronger model", r.name, r.most)
-}
-
-// gistOf leaves out what differs between results that say the same: a subagent's id, or a terminal's.
-func gistOf(text string, result tool.Result) string {
-	switch view := result.View; {
-	case view.Kind == event.AgentView:
-		return view.Output
-	case view.Kind == event.CommandView && view.Background:
-		return view.Output
-	}
-	return text
 }

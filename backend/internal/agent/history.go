@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"bottega/backend/escape"
-	"bottega/backend/event"
 	"bottega/backend/internal/agent/compact"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/llm"
@@ -49,18 +48,4 @@ func resultRoom(window int) int {
 // fitResult is the last guard on a result's size. Tools page their output before it comes to this.
 func fitResult(text string, window int) string {
 	return strings.ToValidUTF8(llm.Clip(text, resultRoom(window), compact.Gap), "?")
-}
-
-// keepOf is what a summary must keep of a call's result.
-func keepOf(result tool.Result, err error) (keep llm.Keep) {
-	switch {
-	case err != nil:
-	case result.View.Kind == event.TodoView:
-		keep.Todos = result.Text
-	case result.View.Kind == event.ReadView || result.View.Kind == event.EditView:
-		for _, file := range result.View.Files {
-			keep.Files = append(keep.Files, file.Path)
-		}
-	}
-	return keep
 }

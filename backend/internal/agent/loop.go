@@ -56,11 +56,11 @@ type Loop struct {
 	// Role is the instructions of a subagent, which has a prompt of its own and no user to keep posted.
 	Role string
 
-	kit     kit
-	memo    llm.Memo
-	fumbles fumbles
-	silence silence
-	repeats repeats
+	toolset     toolset
+	memo        llm.Memo
+	failedCalls failedCalls
+	silence     silence
+	repeats     repeats
 	// flaws counts the unusable replies in a row.
 	flaws int
 }

@@ -31,11 +31,7 @@ func (v verdict) err() error {
 
 // approvals carries the user's answers to the calls that wait for them, by item. Nothing else
 // answers one: a message cannot.
-type approvals struct {
-	waiting sync.Map
-	// unshown is what hooks have said before the transcript was open.
-	unshown []string
-}
+type approvals struct{ waiting sync.Map }
 
 type waiter struct {
 	answered chan verdict
@@ -62,7 +58,7 @@ func (s *Set) Choose(chat string, item int, choices []event.Choice) error {
 }
 
 func (s *Set) answer(chat string, item int, answer verdict) error {
-	if t := s.find(chat); t != nil {
+	if t := s.running.find(chat); t != nil {
 		if waiting, ok := t.approvals.waiting.LoadAndDelete(item); ok {
 			waiting.(waiter).answered <- answer
 			return nil
@@ -73,7 +69,7 @@ func (s *Set) answer(chat string, item int, answer verdict) error {
 
 // AllowAlways stores the rules that an item's question offers, and then allows its call.
 func (s *Set) AllowAlways(chat string, item int) error {
-	t := s.find(chat)
+	t := s.running.find(chat)
 	if t == nil {
 		return errNotWaiting
 	}

@@ -4,45 +4,49 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/chat/trace"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/llm"
 )
 
-// card is the item of one tool call. It implements agent.Progress.
-type card struct {
-	turn    *turn
-	id      int
-	call    llm.Call
-	effects tool.Effects
-	started time.Time
-	denied  bool
-	further further
+// Card shows one tool call, and asks for its permissions. Any goroutine may call PermitMore and Update.
+type Card struct {
+	turn *turn
+	item int
+	call llm.Call
+	// A call has begun once the agent has turned to it, and started once it may run.
+	begun, started time.Time
+	effects        tool.Effects
+
+	// asking lets the card show one question at a time, and guards refusals.
+	asking   sync.Mutex
+	refusals []error
 }
 
-func (c *card) change(edit func(*event.ToolCall)) {
-	c.turn.transcript.change(c.id, func(item *event.Item) {
+func (c *Card) change(edit func(*event.ToolCall)) {
+	c.turn.transcript.change(c.item, func(item *event.Item) {
 		item.Tool.Name = c.call.Name
 		edit(item.Tool)
 	})
 }
 
-func (c *card) Permit(ctx context.Context, call tool.Call) error {
-	if effects := call.Effects; effects.Command != "" || len(effects.Reads)+len(effects.Writes) == 0 {
-		if err := c.turn.storeCall(); err != nil { // only a file tool goes ahead of the record
-			return err
-		}
-	}
-	verdict := c.judge(ctx, call)
-	err := verdict.Refusal
-	if err == nil && verdict.Question != nil {
-		err = c.ask(ctx, call.View, verdict.Question)
-	}
-	if err != nil {
-		c.denied = ctx.Err() == nil
+func (c *Card) view() event.ToolView {
+	shown, _ := c.turn.transcript.last(func(item event.Item) bool { return item.ID == c.item })
+	return shown.Tool.View
+}
+
+// Permit puts a call to the gate, the hooks and if need be the user. It starts the card and
+// returns nil when the call may run, and otherwise what to tell the agent.
+func (c *Card) Permit(ctx context.Context, call tool.Call) error {
+	verdict := c.turn.judgeCall(ctx, c.call, call.Effects)
+	if err := c.settle(ctx, call.View, verdict.Question, verdict.Refusal); err != nil {
 		c.Update(call.View)
 		return err
 	}
@@ -50,7 +54,11 @@ func (c *card) Permit(ctx context.Context, call tool.Call) error {
 		call.Confine(verdict.Access)
 		call.View.Access = verdict.Access
 	}
-	c.turn.touched(call.Effects)
+	return c.Start(call)
+}
+
+// Start shows a call as running. An agent calls it itself only for a call that it does not ask about.
+func (c *Card) Start(call tool.Call) error {
 	c.started, c.effects = time.Now(), call.Effects
 	c.change(func(shown *event.ToolCall) {
 		shown.Status, shown.View, shown.Approval = event.CallRunning, call.View, nil
@@ -61,7 +69,33 @@ func (c *card) Permit(ctx context.Context, call tool.Call) error {
 	return c.turn.save() // so that the chat shows which command was running, should we be killed
 }
 
-func (c *card) ask(ctx context.Context, view event.ToolView, question *event.Approval) error {
+// PermitMore is for effects that a running call comes upon. It leaves the hooks out:
+// they have seen the call, and its arguments are all that they are told.
+func (c *Card) PermitMore(ctx context.Context, effects tool.Effects) error {
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	verdict := c.turn.role.judge(ctx, effects)
+	return c.settle(ctx, c.view(), verdict.Question, verdict.Refusal)
+}
+
+// settle asks the gate's question unless it has refused, and notes a refusal by either.
+func (c *Card) settle(ctx context.Context, view event.ToolView, question *event.Approval, refusal error) error {
+	if refusal == nil && question != nil {
+		refusal = c.ask(ctx, view, question)
+	}
+	if refusal != nil && ctx.Err() == nil {
+		c.refusals = append(c.refusals, refusal)
+	}
+	return refusal
+}
+
+func (c *Card) wasRefused(err error) bool {
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	return slices.ContainsFunc(c.refusals, func(refusal error) bool { return errors.Is(err, refusal) })
+}
+
+func (c *Card) ask(ctx context.Context, view event.ToolView, question *event.Approval) error {
 	if !c.turn.Host.Attended() && view.Kind == event.ModeView {
 		return errors.New("this switch needs the user's approval, and nobody is there to give it. Go on in the present mode, and say what is left to do; the user can choose another with --mode")
 	}
@@ -78,9 +112,9 @@ func (c *card) ask(ctx context.Context, view event.ToolView, question *event.App
 }
 
 // await shows the call as waiting, on a question or else on the form in its view, until the user has answered.
-func (c *card) await(ctx context.Context, view event.ToolView, question *event.Approval) (verdict, error) {
-	answered := c.turn.approvals.expect(c.id, question)
-	defer c.turn.approvals.forget(c.id)
+func (c *Card) await(ctx context.Context, view event.ToolView, question *event.Approval) (verdict, error) {
+	answered := c.turn.approvals.expect(c.item, question)
+	defer c.turn.approvals.forget(c.item)
 	c.change(func(shown *event.ToolCall) {
 		shown.Status, shown.View, shown.Approval = event.CallWaiting, view, question
 	})
@@ -102,18 +136,22 @@ func (c *card) await(ctx context.Context, view event.ToolView, question *event.A
 	}
 }
 
-func (c *card) Update(view event.ToolView) {
+// Update shows how the call is getting on.
+func (c *Card) Update(view event.ToolView) {
 	var started bool
 	c.change(func(shown *event.ToolCall) {
-		started = view.Agent != nil && view.Agent.Chat != "" && shown.View.Agent.Chat == ""
+		started = view.Agent != nil && view.Agent.Chat != "" && (shown.View.Agent == nil || shown.View.Agent.Chat == "")
 		shown.View = view
 	})
 	if started {
-		_ = c.turn.save() // so that its transcript can be found, should we be killed; the next save reports a fault
+		_ = c.turn.save() // so that its transcript can be found, should we be killed; the next save reports an error
 	}
 }
 
-func (c *card) End(result tool.Result, err error) {
+// End shows and traces the call's result, and runs the hooks that follow a call that has worked.
+func (c *Card) End(result tool.Result, err error) {
+	t, refused := c.turn, c.wasRefused(err)
+	t.reporter.closeCards(func(card *Card) bool { return card == c })
 	c.change(func(shown *event.ToolCall) {
 		shown.Status, shown.Approval = event.CallDone, nil
 		if result.View.Kind != "" {
@@ -123,15 +161,23 @@ func (c *card) End(result tool.Result, err error) {
 			shown.DurationMS = time.Since(c.started).Milliseconds()
 		}
 		switch {
-		case c.denied || c.further.caused(err):
+		case refused:
 			shown.Status, shown.Error = event.CallDenied, err.Error()
-		case errors.Is(err, context.Canceled) || (c.turn.ctx.Err() != nil && shown.View.Kind == event.CommandView):
+		case errors.Is(err, context.Canceled) || (t.ctx.Err() != nil && shown.View.Kind == event.CommandView):
 			shown.Status = event.CallStopped
 		case err != nil:
 			shown.Status, shown.Error = event.CallFailed, err.Error()
 		}
 	})
 	if err == nil && !c.started.IsZero() {
-		c.afterHooks(result)
+		said := t.runHooks(t.ctx, hooks.After(c.call, c.effects, result)...)
+		t.notes = append(t.notes, said.ForAgent...)
+	}
+	t.meter.trace.Tool(c.call, c.begun, result.Text, err)
+	for _, made := range result.ModelCalls {
+		request := llm.Request{Messages: []llm.Message{{Role: llm.User, Text: made.Prompt}}}
+		if err := t.meter.record(trace.Call{Purpose: made.Purpose, Model: made.Model, Request: request, Exchange: made.Exchange, Profile: made.Profile}); err != nil {
+			t.notice("Note: " + err.Error())
+		}
 	}
 }

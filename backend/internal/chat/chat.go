@@ -4,24 +4,16 @@ package chat
 import (
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/gofrs/flock"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat/trace"
 	"bottega/backend/internal/store"
 )
-
-var errBusy = errors.New("this chat is in the middle of a turn; wait for it or stop it")
 
 // Host is the project to which chats belong.
 type Host interface {
@@ -41,7 +33,8 @@ type Host interface {
 // Checkout is a working tree as a turn sees it.
 type Checkout interface {
 	Guard
-	Briefer
+	// Brief is what the model should be told about the project.
+	Brief() brief.Source
 	Tools(Scope) []tool.Tool
 	// Kinds are the types of subagent that the project defines.
 	Kinds() []Kind
@@ -61,43 +54,35 @@ type Options struct {
 	Store *store.Chats
 	// LockDir holds a lock for each running chat, so that two processes never run the same one.
 	LockDir string
+	// Agent, if set, makes the Agent of a chat that is about to run. A chat for which it gives nil has our own loop.
+	Agent func(chat string, reporter *Reporter) Agent
 }
 
 // Set is the chats of one workspace. An idle chat lives in the store alone.
 type Set struct {
 	options Options
 	tracer  trace.Tracer
-	mu      sync.Mutex
-	running map[string]*turn
-	turns   sync.WaitGroup
-	// lifetime ends when the Set is closed.
-	lifetime context.Context
-	end      context.CancelFunc
+	running running
 }
 
 // NewSet makes a Set.
 func NewSet(options Options) *Set {
-	s := &Set{options: options, tracer: options.Host.Tracer(), running: map[string]*turn{}}
-	s.lifetime, s.end = context.WithCancel(context.Background())
+	s := &Set{options: options, tracer: options.Host.Tracer()}
+	s.running = running{host: options.Host, lockDir: options.LockDir, turns: map[string]*turn{}}
+	s.running.lifetime, s.running.end = context.WithCancel(context.Background())
 	return s
 }
 
 // NewID names a chat that its first message will create.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-func (s *Set) find(chat string) *turn {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.running[chat]
-}
-
 // List gives every chat, the latest first.
 func (s *Set) List() ([]event.Chat, error) {
 	chats, err := s.options.Store.List()
 	for n := range chats {
-		if t := s.find(chats[n].ID); t != nil {
+		if t := s.running.find(chats[n].ID); t != nil {
 			chats[n].Running, chats[n].Waiting, chats[n].Failed = true, t.transcript.waiting(), false
-			chats[n].Subagents = s.subagentsOf(t)
+			chats[n].Subagents = s.running.subagentsOf(t)
 		}
 	}
 	return chats, err
@@ -112,7 +97,7 @@ func (s *Set) Transcript(chat string) (event.Transcript, error) {
 func (s *Set) TranscriptEnd(chat string, count int) (event.Transcript, error) {
 	// The number comes first: replaying an event that the snapshot already holds is harmless for stored items.
 	seq := s.options.Host.Seq()
-	if t := s.find(chat); t != nil {
+	if t := s.running.find(chat); t != nil {
 		if snapshot, ok := t.transcript.snapshot(); ok {
 			start := max(0, len(snapshot.Items)-count)
 			if waiting := slices.IndexFunc(snapshot.Items, waitsForUser); waiting >= 0 {
@@ -131,7 +116,7 @@ func (s *Set) TranscriptEnd(chat string, count int) (event.Transcript, error) {
 
 // Stop ends a chat's turn, if it has one, and returns once it has ended.
 func (s *Set) Stop(chat string) {
-	if t := s.find(chat); t != nil {
+	if t := s.running.find(chat); t != nil {
 		t.cancel()
 		<-t.ended
 	}
@@ -139,7 +124,7 @@ func (s *Set) Stop(chat string) {
 
 // WhileIdle runs work, unless a turn of the chat is running in any process. None starts meanwhile.
 func (s *Set) WhileIdle(chat string, work func() error) error {
-	lock, err := s.lock(chat)
+	lock, err := s.running.lock(chat)
 	if err != nil {
 		return err
 	}
@@ -154,27 +139,8 @@ func (s *Set) Delete(chat string) error {
 	return s.WhileIdle(chat, func() error { return s.options.Store.Delete(chat) })
 }
 
-func (s *Set) lock(chat string) (*flock.Flock, error) {
-	if !filepath.IsLocal(chat) || filepath.Base(chat) != chat {
-		return nil, fmt.Errorf("%q is not the id of a chat", chat)
-	}
-	if err := os.MkdirAll(s.options.LockDir, 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(s.options.LockDir, chat))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, errBusy
-	}
-	return lock, nil
-}
-
 // Close stops every turn and waits for them to end.
 func (s *Set) Close() {
-	s.mu.Lock()
-	s.end()
-	s.mu.Unlock()
-	s.turns.Wait()
+	s.running.close()
 	s.tracer.Exporter.Close()
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
-	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
 )
 
@@ -34,31 +32,26 @@ type Controls struct {
 	Delegate func(context.Context, tool.Task, func(agent event.Subagent, pictures []string)) (string, error)
 }
 
-func (t *turn) tools() []tool.Tool {
-	scope := Scope{Turn: t.id, Owner: t.root().id.Chat, FirstDay: brief.FirstDay(t.loop.History)}
-	scope.ReadOnly = func() bool { return t.rights().Mode.ReadOnly() }
-	if t.subagent != nil {
-		scope.Browses = t.subagent.kind.browses
-		return t.subagent.kind.choose(t.checkout.Tools(scope))
+func (c *conversation) controls(models Models) *Controls {
+	controls := &Controls{Enter: func(mode event.Mode) error { return c.enter(mode, false) }, Todos: c.todos}
+	controls.Delegate = func(ctx context.Context, task tool.Task, show func(event.Subagent, []string)) (string, error) {
+		return c.delegate(ctx, models, task, show)
 	}
-	scope.Controls = &Controls{Enter: func(mode event.Mode) error { return t.enter(mode, false) }, Todos: t.todos, Delegate: t.delegate}
-	if t.Host.Attended() {
-		scope.Controls.Await = t.awaitChoices
+	if c.Host.Attended() {
+		controls.Await = func(ctx context.Context) ([]event.Choice, error) {
+			card := c.reporter.card(tool.CallID(ctx))
+			answer, err := card.await(ctx, card.view(), nil)
+			return answer.choices, err
+		}
 	}
-	return t.checkout.Tools(scope)
+	return controls
 }
 
 // todos come from the transcript, so that editing a message takes the list back with it.
-func (t *turn) todos() []event.Todo {
-	item, found := t.transcript.last(func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Kind == event.TodoView })
+func (c *conversation) todos() []event.Todo {
+	item, found := c.transcript.last(func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Kind == event.TodoView })
 	if !found {
 		return nil
 	}
 	return item.Tool.View.Todos
-}
-
-func (t *turn) awaitChoices(ctx context.Context) ([]event.Choice, error) {
-	form, _ := t.transcript.last(func(item event.Item) bool { return item.Tool != nil && item.Tool.Status == event.CallRunning })
-	answer, err := (&card{turn: t, id: form.ID, call: llm.Call{Name: form.Tool.Name}}).await(ctx, form.Tool.View, nil)
-	return answer.choices, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 )
 
 // Markdown is a chat as a document: what was said and done, without the model's reasoning.
@@ -60,7 +61,7 @@ func callBlocks(call *event.ToolCall) []string {
 		return []string{heading, enclose(strings.TrimSpace("$ "+view.Subject+"\n"+view.Output), "```", "\n"), list, quote(call.Error)}
 	}
 	if view.Subject != "" {
-		heading += " " + enclose(shorten(view.Subject, maxName), "`", " ")
+		heading += " " + enclose(clip.Line(view.Subject, maxName), "`", " ")
 	}
 	return []string{heading, list, quote(view.Output), quote(call.Error)}
 }

@@ -7,6 +7,7 @@ import (
 
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 )
 
@@ -83,9 +84,9 @@ func loadKinds(checkout Checkout) []Kind {
 	})
 }
 
-func (t *turn) findKind(name string) (Kind, error) {
+func findKind(name string, projectKinds []Kind) (Kind, error) {
 	var names []string
-	for _, kind := range append(builtinKinds(), t.projectKinds()...) {
+	for _, kind := range append(builtinKinds(), projectKinds...) {
 		if kind.is(name) {
 			return kind, nil
 		}
@@ -101,7 +102,7 @@ func describeKinds(kinds []Kind) string {
 	lines := []string{kindsLead}
 	for _, kind := range kinds[:min(len(kinds), maxKindsListed)] {
 		// No tag may open or close here, since the list is later looked for word for word.
-		lines = append(lines, strings.ReplaceAll("- "+shorten(kind.Name+": "+kind.Description, maxKindSummary), "</", "< /"))
+		lines = append(lines, strings.ReplaceAll("- "+clip.Line(kind.Name+": "+kind.Description, maxKindSummary), "</", "< /"))
 	}
 	if more := len(kinds) - maxKindsListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("... and %d more", more))

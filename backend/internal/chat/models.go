@@ -48,27 +48,51 @@ func (b *bill) add(call event.ModelCall) (firstUnpriced bool) {
 	return before == 0 && b.tally.Unpriced > 0
 }
 
-// chain makes a chain whose calls are traced and counted against the cap.
-func (t *turn) chain(purpose event.CallPurpose, models []llm.Model) *route.Chain {
-	chain := &route.Chain{Health: t.models.Health}
+// meter traces the model calls of a turn, and holds them to the spending cap.
+type meter struct {
+	host Host
+	// A subagent's calls are traced and billed in its parent's chat.
+	chat, subagent string
+	trace          *trace.Turn
+	bill           *bill
+	// limit is the cap, or 0. notice tells the user of a model that it cannot count.
+	limit  float64
+	notice func(string)
+}
+
+func (m *meter) record(call trace.Call) error {
+	call.Agent = m.subagent
+	listed, err := m.trace.Add(call)
+	if err != nil {
+		return err
+	}
+	m.host.Publish(event.Event{Type: event.CallEnded, Chat: m.chat, Call: &listed})
+	if m.bill.add(listed) && m.limit > 0 {
+		m.notice(call.Model.Model + " has no known price, so the spending cap does not count it. Give its prices in its profile.")
+	}
+	return nil
+}
+
+// chain makes a chain whose calls are metered.
+func (m *meter) chain(purpose event.CallPurpose, models []llm.Model, health *route.Health) *route.Chain {
+	chain := &route.Chain{Health: health}
 	for _, model := range models {
-		chain.Models = append(chain.Models, metered{Model: model, turn: t, purpose: purpose, dearest: models[len(models)-1]})
+		chain.Models = append(chain.Models, metered{Model: model, meter: m, purpose: purpose, dearest: models[len(models)-1]})
 	}
 	return chain
 }
 
 type metered struct {
 	llm.Model
-	turn    *turn
+	meter   *meter
 	purpose event.CallPurpose
 	dearest llm.Model
 }
 
 func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
-	if spent, limit := m.turn.root().bill.dollars(), m.turn.models.SpendingCap; limit > 0 && spent >= limit {
+	if spent, limit := m.meter.bill.dollars(), m.meter.limit; limit > 0 && spent >= limit {
 		return llm.Message{}, pause{spent, limit}
 	}
-	request.OnSent = m.turn.storeCallAside()
 	var failure error
 	reply, err := m.Model.Stream(ctx, request, func(delta llm.Delta) {
 		if delta.Exchange == nil {
@@ -84,13 +108,9 @@ func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(l
 }
 
 func (m metered) record(ctx context.Context, request llm.Request, exchange *llm.Exchange) error {
-	t := m.turn
 	call := trace.Call{Purpose: m.purpose, Model: m.Name(), Request: request, Exchange: exchange, Profile: m.Profile(ctx)}
-	if t.subagent != nil {
-		call.Agent = t.id.Chat
-	}
 	if (m.purpose == event.AgentCall || m.purpose == event.SubagentCall) && m.dearest.Name() != m.Name() && exchange.Err == nil {
 		call.Dearest = m.dearest.Profile(ctx)
 	}
-	return t.record(call)
+	return m.meter.record(call)
 }

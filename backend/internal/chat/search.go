@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 )
 
 // An excerpt's length, and how much of it comes before the match, in characters.
@@ -51,5 +52,5 @@ func excerpt(text string, at int) string {
 	if at > excerptLead {
 		text = "…" + string([]rune(text)[at-excerptLead:])
 	}
-	return shorten(text, maxExcerpt)
+	return clip.Line(text, maxExcerpt)
 }

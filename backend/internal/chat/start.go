@@ -2,14 +2,10 @@ package chat
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/agent"
-	"bottega/backend/internal/llm"
-	"bottega/backend/internal/store"
+	"bottega/backend/fault"
 )
 
 const maxMessage = 1 << 20
@@ -22,12 +18,12 @@ func (s *Set) Send(chat string, message event.Message) error {
 	if queued, err := s.enqueue(chat, message); queued || err != nil {
 		return err
 	}
-	return s.start(chat, func(t *turn, last int) error {
-		if err := t.admit(message); err != nil {
+	return s.start(chat, func(c *conversation, last int) error {
+		if err := c.admit(message); err != nil {
 			return err
 		}
-		return t.begin(last+1, message, 0)
-	}, (*turn).converse)
+		return c.begin(last+1, message, 0)
+	}, (*conversation).converse)
 }
 
 // Resend puts message in the place of a turn and all later ones. It calls restore once
@@ -36,43 +32,28 @@ func (s *Set) Resend(chat string, number int, message event.Message, restore fun
 	if err := checkMessage(message); err != nil {
 		return err
 	}
-	return s.start(chat, func(t *turn, _ int) error {
-		if err := t.admit(message); err != nil {
+	return s.start(chat, func(c *conversation, _ int) error {
+		if err := c.admit(message); err != nil {
 			return err
 		}
 		if err := restore(); err != nil {
 			return err
 		}
-		if err := t.reenter(number); err != nil {
+		if err := c.reenter(number); err != nil {
 			return err
 		}
-		return t.begin(number, message, 0)
-	}, (*turn).converse)
+		return c.begin(number, message, 0)
+	}, (*conversation).converse)
 }
 
 // Resume takes up the last turn again, after it failed or was stopped.
 func (s *Set) Resume(chat string) error {
-	return s.start(chat, func(t *turn, last int) error {
-		err := t.reopen(last)
-		t.reminders = t.shellNews()
-		if history := t.loop.History; err == nil && history[len(history)-1].Role == llm.Assistant {
-			t.reminders = append(t.reminders, "Your last reply broke off. Go on from where it ended.")
-		}
-		return err
-	}, (*turn).converse)
+	return s.start(chat, (*conversation).reopen, (*conversation).converse)
 }
 
-// reopen goes on with the last turn.
-func (t *turn) reopen(last int) error {
-	if last == 0 {
-		return errors.New("the chat has no turn yet")
-	}
-	t.id.Number = last
-	items, err := t.load(last)
-	if err == nil {
-		t.open(items)
-	}
-	return err
+// Compact summarises a chat now. It runs as more of the last turn, and ends as a turn does.
+func (s *Set) Compact(chat string) error {
+	return s.start(chat, (*conversation).reopen, (*conversation).compact)
 }
 
 func checkMessage(message event.Message) error {
@@ -85,63 +66,49 @@ func checkMessage(message event.Message) error {
 	return nil
 }
 
-// load reads the chat up to and including a turn, and closes what a killed process left open there.
-func (t *turn) load(through int) ([]event.Item, error) {
-	last := store.Turn{Chat: t.id.Chat, Number: through}
-	history, err := t.Store.Messages(last)
-	if err != nil {
-		return nil, err
-	}
-	items, err := t.Store.Items(t.id.Chat)
-	if err != nil {
-		return nil, err
-	}
-	items = slices.DeleteFunc(items, func(item event.Item) bool { return item.Turn > through })
-	var repaired []event.Item
-	for n := range items {
-		if item, changed := settled(items[n]); changed {
-			items[n], repaired = item, append(repaired, item)
-		}
-	}
-	missing := agent.MissingResults(history)
-	t.loop.History = append(history, missing...)
-	return items, t.Store.Append(last, missing, repaired)
-}
-
-// begin opens a turn with a message, whose id in the queue is given if it comes from there.
-func (t *turn) begin(number int, message event.Message, queued int64) error {
-	t.id.Number = number
-	items, err := t.load(number - 1)
+// start claims a chat and opens a turn, given the number of the last. It then does the work in the background.
+func (s *Set) start(chat string, open func(c *conversation, last int) error, work func(*conversation) (string, error)) error {
+	c, err := newConversation(s, chat)
 	if err != nil {
 		return err
 	}
-	opening := store.Opening{Entry: store.Entry{Title: titleOf(message)}, Queued: queued}
-	reminders := append(t.standing(), t.shellNews()...)
-	if sub := t.subagent; sub != nil { // its changes are its parent's, under that turn's checkpoint
-		opening.Entry = store.Entry{Title: sub.title, Parent: sub.parent.id.Chat, Agent: sub.kind.Name}
-		reminders = append(reminders, fmt.Sprintf("You have at most %d rounds of tool calls, and each may hold several calls.", sub.budget))
-	} else if opening.Checkpoint, err = t.checkout.Checkpoint(t.id.Chat); err != nil {
-		return fmt.Errorf("cannot make a checkpoint: %w", err)
+	if entry, _ := c.Store.Entry(chat); entry.Parent != "" { // a new chat has no entry
+		return errors.New("a subagent takes messages only from the chat that started it")
 	}
-	composed, item, err := t.compose(message, append(t.news(), reminders...))
-	if err != nil {
+	if err := s.running.claim(s.running.lifetime, c.turn, c.loadMode); err != nil {
 		return err
 	}
-	item.ID, item.Turn = nextID(items), number
-	opening.Message, opening.Item = composed, item
-	if err := t.Store.Begin(t.id, opening); err != nil {
-		return fmt.Errorf("cannot save the message: %w", err)
+	last, err := c.Store.Turns(chat)
+	if err == nil {
+		err = open(c, last)
 	}
-	t.loop.History = append(t.loop.History, opening.Message)
-	t.open(items)
-	t.transcript.add(opening.Item)
-	if number == 1 && len([]rune(strings.TrimSpace(message.Text))) > maxTitle { // a shorter one is its own title
-		t.untitled = message.Text
+	if err != nil {
+		s.running.release(c.turn, nil)
+		return err
 	}
+	s.running.work.Go(fault.Contained("what follows a turn", func() { s.finish(c, work) }))
 	return nil
 }
 
-func (t *turn) open(items []event.Item) {
-	t.transcript.open(t.id.Number, items)
-	t.Host.Publish(event.Event{Type: event.ChatsChanged})
+func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) {
+	chat := c.id.Chat
+	var answer string
+	// The chat must be released, whatever becomes of the turn's last steps.
+	err := fault.Catch("ending a turn", func() (err error) {
+		defer c.checkout.TurnEnded(chat)
+		c.beginTrace()
+		answer, err = c.run(func() (string, error) { return work(c) })
+		return err
+	})
+	stopped := c.ctx.Err() != nil
+	s.running.release(c.turn, &event.Event{Type: event.TurnEnded, Chat: chat, Outcome: outcomeOf(err), Text: answer})
+	if err != nil || stopped {
+		return
+	}
+	if late := c.due(); len(late) > 0 { // it came after the turn's last look
+		_ = s.SendQueued(chat, late[0].ID) // else it stays in the queue, where the user sees it
+	}
+	if c.Host.Attended() && len([]rune(strings.TrimSpace(c.untitled))) > maxTitle { // a shorter one is its own title
+		s.entitle(chat, c.untitled)
+	}
 }

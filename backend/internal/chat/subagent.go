@@ -9,7 +9,11 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent"
+	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
+	"bottega/backend/internal/guard/policy"
+	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
 )
 
@@ -26,64 +30,46 @@ const (
 
 var errBudget = errors.New("you have used all your rounds of tool calls. Write your report now, from what you have")
 
-// subagent is what a child chat has that others do not.
+// subagent is a running child chat, which always has our own loop.
 type subagent struct {
-	parent *turn
-	kind   Kind
-	title  string
+	*turn
+	kind  Kind
+	title string
 	// round counts its requests, of which budget may call tools.
 	round, budget int
 }
 
-// root is the turn that the user started.
-func (t *turn) root() *turn {
-	if t.subagent != nil {
-		return t.subagent.parent
-	}
-	return t
-}
-
-func (s *Set) subagentsOf(parent *turn) (ids []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for id, t := range s.running {
-		if t != parent && t.root() == parent {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 // delegate runs a child chat on the calling goroutine, once fewer than four are running.
-func (t *turn) delegate(ctx context.Context, task tool.Task, show func(event.Subagent, []string)) (string, error) {
+func (c *conversation) delegate(ctx context.Context, models Models, task tool.Task, show func(event.Subagent, []string)) (string, error) {
 	message := event.Message{Text: task.Prompt}
-	id, kind, err := t.identify(task)
+	id, kind, err := c.identify(task)
 	if err = cmp.Or(err, checkMessage(message)); err != nil {
 		return "", err
 	}
 	select {
-	case t.slots <- struct{}{}:
-		defer func() { <-t.slots }()
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
 	case <-ctx.Done():
 	}
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
-	sub := &subagent{parent: t, kind: kind, title: task.Title, budget: maxRounds}
+	child := &subagent{kind: kind, title: task.Title, budget: maxRounds}
 	if kind.budgeted {
-		sub.budget = task.Rounds
+		child.budget = task.Rounds
 	}
-	relay := &relay{Host: t.Host, parent: t.id.Chat, shown: event.Subagent{Chat: id, Type: kind.Name}, show: show}
-	child, err := t.set.claim(ctx, id, relay, sub)
+	relay := &relay{Host: c.Host, parent: c.id.Chat, shown: event.Subagent{Chat: id, Type: kind.Name}, show: show}
+	child.turn = newTurn(Options{Host: relay, Store: c.Store}, c.checkout, id, child, c)
+	models.Agent = kind.chain(models)
+	child.agent = &loopAgent{Reporter: &child.reporter, models: models}
+	err = c.set.running.claim(ctx, child.turn, func() error { return nil })
 	if errors.Is(err, errBusy) {
 		return "", fmt.Errorf("subagent %s is still running. Resume it once it has reported", id)
 	} else if err != nil {
 		return "", err
 	}
-	defer t.set.release(child, nil)
-	child.models = t.models
-	child.models.Agent = kind.chain(t.models)
-	last, err := t.Store.Turns(id)
+	defer c.set.running.release(child.turn, nil)
+	last, err := c.Store.Turns(id)
 	if err == nil {
 		err = child.begin(last+1, message, 0)
 	}
@@ -91,38 +77,77 @@ func (t *turn) delegate(ctx context.Context, task tool.Task, show func(event.Sub
 		return "", err
 	}
 	show(relay.shown, nil)
-	return child.run((*turn).report)
+	child.meter = new(*c.meter)
+	child.meter.subagent, child.meter.trace = id, c.set.tracer.Begin(c.id)
+	return child.run(child.report)
 }
 
 // identify names a new subagent, or finds the one to resume, which keeps its type.
-func (t *turn) identify(task tool.Task) (id string, kind Kind, err error) {
+func (c *conversation) identify(task tool.Task) (id string, kind Kind, err error) {
 	if task.Resume == "" {
-		kind, err = t.findKind(task.Type)
+		kind, err = findKind(task.Type, c.kinds())
 		return NewID(), kind, err
 	}
-	entry, err := t.Store.Entry(task.Resume)
-	if errors.Is(err, store.ErrNoChat) || err == nil && entry.Parent != t.id.Chat {
+	entry, err := c.Store.Entry(task.Resume)
+	if errors.Is(err, store.ErrNoChat) || err == nil && entry.Parent != c.id.Chat {
 		err = fmt.Errorf("this chat has no subagent %q. Pass an Agent ID from an earlier result, or leave resume out", task.Resume)
 	}
 	if err == nil {
-		kind, err = t.findKind(entry.Agent)
+		kind, err = findKind(entry.Agent, c.kinds())
 	}
 	return task.Resume, kind, err
 }
 
 // report is a subagent's work.
-func (t *turn) report() (string, error) {
-	answer, err := t.loop.Run(t.ctx)
-	t.dropReply()
+func (s *subagent) report() (string, error) {
+	answer, err := s.ask()
 	if !errors.Is(err, agent.ErrYielded) {
 		return answer, err
 	}
-	said, _ := t.transcript.last(func(item event.Item) bool { return item.Kind == event.AssistantItem })
-	return fmt.Sprintf("The subagent used its %d rounds of tool calls and wrote no report. Resume it to go on.\n%s", t.subagent.budget, said.Text), nil
+	said, _ := s.transcript.last(func(item event.Item) bool { return item.Kind == event.AssistantItem })
+	return fmt.Sprintf("The subagent used its %d rounds of tool calls and wrote no report. Resume it to go on.\n%s", s.budget, said.Text), nil
 }
 
-// nextRound counts a request, and tells the model when its budget is spent.
-func (s *subagent) nextRound() []string {
+// rights follow the parent's, and are never more.
+func (s *subagent) rights() policy.Rights {
+	if s.kind.ReadOnly || s.root.rights().Mode.ReadOnly() {
+		return policy.Rights{Mode: event.AskMode, Fixed: true}
+	}
+	return policy.Rights{Mode: event.AgentMode, Fixed: true}
+}
+
+func (s *subagent) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
+	if s.round > s.budget {
+		return policy.Verdict{Refusal: errBudget}
+	}
+	return s.checkout.Judge(ctx, s.rights(), effects)
+}
+
+// opening takes no checkpoint: the changes are the parent's, under that turn's.
+func (s *subagent) opening(event.Message) (store.Opening, error) {
+	return store.Opening{Entry: store.Entry{Title: s.title, Parent: s.root.id.Chat, Agent: s.kind.Name}}, nil
+}
+
+// compose expands no mention: a model wrote the message, and its @path must not get round the gate.
+func (s *subagent) compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error) {
+	if s.kind.browses {
+		source.Mcp = nil // it has no MCP tools
+	}
+	reminders = append(reminders, fmt.Sprintf("You have at most %d rounds of tool calls, and each may hold several calls.", s.budget))
+	return source.Compose(ctx, history, message, brief.Expansion{}, reminders), nil, nil
+}
+
+func (s *subagent) equip(loop *agent.Loop, models Models, scope Scope) {
+	scope.Browses = s.kind.browses
+	loop.Role = cmp.Or(s.kind.Prompt, s.kind.Description, s.kind.Name)
+	loop.Models, loop.Tools = s.meter.chain(event.SubagentCall, models.Agent, models.Health), s.kind.choose(s.checkout.Tools(scope))
+}
+
+func (s *subagent) yields() bool  { return s.round >= s.budget+graceRounds }
+func (s *subagent) kinds() []Kind { return nil }
+
+// nextRequest tells the model when its budget is spent.
+func (s *subagent) nextRequest() []string {
 	if s.round++; s.round == s.budget+1 {
 		return []string{"No more tools: " + errBudget.Error() + "."}
 	}
@@ -157,7 +182,7 @@ func (r *relay) follow(item *event.Item) {
 		r.shown.Calls++
 	}
 	if item.Tool.Status == event.CallRunning {
-		r.shown.Activity = shorten(item.Tool.Name+" "+item.Tool.View.Subject, maxActivity)
+		r.shown.Activity = clip.Line(item.Tool.Name+" "+item.Tool.View.Subject, maxActivity)
 	}
 	if item.Tool.Approval != nil {
 		r.shown.Asking = item
@@ -173,6 +198,3 @@ func (r *relay) follow(item *event.Item) {
 		r.show(r.shown, r.pictures)
 	}
 }
-
-// Checkout is the parent's.
-func (r *relay) Checkout(string) Checkout { return r.Host.Checkout(r.parent) }

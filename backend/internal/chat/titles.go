@@ -10,6 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/route"
 	"bottega/backend/internal/store"
@@ -29,36 +30,29 @@ func titleOf(message event.Message) string {
 	if line == "" && len(message.Comments) > 0 {
 		line = "Comments on " + message.Comments[0].Path
 	}
-	return cmp.Or(shorten(line, maxTitle), "Untitled")
+	return cmp.Or(clip.Line(line, maxTitle), "Untitled")
 }
 
-// shorten makes one line of at most limit characters.
-func shorten(text string, limit int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > limit {
-		return strings.TrimSpace(string(line[:limit-1])) + "…"
-	}
-	return string(line)
-}
-
-// entitle asks the side chain to name a chat after its first message. It runs once the turn has
+// entitle asks the background model to name a chat after its first message. It runs once the turn has
 // ended, so that a local model is not kept from the work. If it fails, the first line stays.
-func (s *Set) entitle(chat, request string, models Models) {
-	ctx, cancel := context.WithTimeout(s.lifetime, titleTimeout)
+func (s *Set) entitle(chat, request string) {
+	models, err := s.options.Host.Models(chat)
+	if err != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(s.running.lifetime, titleTimeout)
 	defer cancel()
-	// Its failures must not count against a model that the agent needs.
-	models.Health = &route.Health{}
-	t := &turn{Options: s.options, id: store.Turn{Chat: chat, Number: 1}, models: models, bill: &bill{}}
-	t.models.SpendingCap, t.trace = 0, s.tracer.Begin(t.id)
-	defer func() { _ = t.trace.End(event.TurnDone) }()
-	asking := llm.Request{System: titlePrompt, Messages: []llm.Message{{Role: llm.User, Text: prompt.Tagged("request", shorten(request, titleExcerpt))}}}
+	meter := &meter{host: s.options.Host, chat: chat, trace: s.tracer.Begin(store.Turn{Chat: chat, Number: 1}), bill: &bill{}}
+	defer func() { _ = meter.trace.End(event.TurnDone) }()
+	asking := llm.Request{System: titlePrompt, Messages: []llm.Message{{Role: llm.User, Text: prompt.Tagged("request", clip.Line(request, titleExcerpt))}}}
 	ignore := func(llm.Delta) {}
-	reply, err := t.chain(event.TitleCall, models.Side).Try(ctx, ignore, func(model llm.Model) (llm.Message, error) {
+	// Its failures must not count against a model that the agent needs.
+	reply, err := meter.chain(event.TitleCall, models.Side, &route.Health{}).Try(ctx, ignore, func(model llm.Model) (llm.Message, error) {
 		return model.Stream(ctx, asking, ignore)
 	})
 	line, _, _ := strings.Cut(strings.TrimSpace(reply.Text), "\n")
-	if title := shorten(strings.Trim(line, "#*\"'“”. "), maxTitle); err == nil && title != "" && t.Store.SetTitle(chat, title) == nil {
-		t.Host.Publish(event.Event{Type: event.ChatsChanged})
+	if title := clip.Line(strings.Trim(line, "#*\"'“”. "), maxTitle); err == nil && title != "" && s.options.Store.SetTitle(chat, title) == nil {
+		s.options.Host.Publish(event.Event{Type: event.ChatsChanged})
 	}
 }
 

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,76 +13,160 @@ import (
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/brief"
-	"bottega/backend/internal/chat/trace"
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/policy"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
 )
 
-// turn is one run of the agent loop. Its goroutine owns every field but transcript, approvals, modes and bill;
-// its subagents read the others while it waits for them.
+// turn is a running chat, the user's or a subagent's. Its goroutine owns every field but transcript, approvals
+// and reporter; its subagents read the others while it waits for them.
 type turn struct {
 	Options
-	set        *Set
-	checkout   Checkout
-	id         store.Turn
-	lock       *flock.Flock
-	ctx        context.Context
-	cancel     context.CancelFunc
-	ended      chan struct{}
+	checkout Checkout
+	id       store.Turn
+	role     role
+	// root is the chat that the user started: this one, or a subagent's parent.
+	root  *conversation
+	agent Agent
+
+	lock   *flock.Flock
+	ctx    context.Context
+	cancel context.CancelFunc
+	ended  chan struct{}
+
 	transcript transcript
 	approvals  approvals
+	reporter   Reporter
+	meter      *meter
 	// saving keeps an older state of an item from being stored after a newer one.
-	saving   sync.Mutex
-	briefing briefing
-
-	modes modes
-	// subagent is nil in a chat of the user's. slots holds a token for each of its own that is running.
-	subagent     *subagent
-	slots        chan struct{}
-	projectKinds func() []Kind
-	// untitled is the first message, while it needs a title from a model.
-	untitled string
-
-	models    Models
-	bill      *bill
-	loop      agent.Loop
-	trace     *trace.Turn
-	reminders []string
-	// unstoredCall stores the record of the last model call, unless that has been done.
-	unstoredCall func() error
-	// These show the reply that is streaming, or whose calls are yet to run.
-	reasoningItem, textItem int
-	callItems               []int
+	saving sync.Mutex
+	// history is the stored one, until the agent runs and so outdates it.
+	history []llm.Message
+	resumed bool
+	// notes are what hooks have said for the agent, and unshown what they said for the user before the transcript was open.
+	notes, unshown []string
 }
 
-// work is what a turn does once its history is loaded. It returns the final answer.
-type work func(*turn) (string, error)
+// role is all that differs between a conversation and a subagent.
+type role interface {
+	rights() policy.Rights
+	judge(context.Context, tool.Effects) policy.Verdict
+	// opening is how a turn is stored, but for the message itself.
+	opening(event.Message) (store.Opening, error)
+	yields() bool
 
-// equip readies the loop for the turn that t.id names. A subagent's calls are traced in its parent's turn.
-func (t *turn) equip() {
-	purpose := event.AgentCall
-	if sub := t.subagent; sub != nil {
-		purpose, t.loop.Role = event.SubagentCall, cmp.Or(sub.kind.Prompt, sub.kind.Description, sub.kind.Name)
-	}
-	t.trace, t.bill = t.set.tracer.Begin(t.root().id), &bill{}
-	t.loop.Models, t.loop.Side = t.chain(purpose, t.models.Agent), t.chain(event.SummaryCall, t.models.Side)
-	t.loop.Tools, t.loop.Host = t.tools(), t
-	unlisted := brief.Unlisted(t.loop.History)
-	for n, offered := range t.loop.Tools {
-		t.loop.Tools[n].Unlisted = slices.Contains(unlisted, offered.Spec.Name)
-	}
+	// The rest is for our own loop.
+	compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error)
+	equip(*agent.Loop, Models, Scope)
+	// kinds are the project's types of subagent that it can start.
+	kinds() []Kind
+	// nextRequest is told of each request to the model, and gives reminders for it.
+	nextRequest() []string
 }
 
-// run does the work, and shows and stores how it ended.
-func (t *turn) run(do work) (string, error) {
+func newTurn(options Options, checkout Checkout, chat string, role role, root *conversation) *turn {
+	t := &turn{Options: options, checkout: checkout, id: store.Turn{Chat: chat}, role: role, root: root, ended: make(chan struct{})}
+	t.transcript.chat, t.transcript.host, t.reporter.turn = chat, options.Host, t
+	return t
+}
+
+// load reads the chat up to and including a turn, and closes what a killed process left open there.
+func (t *turn) load(through int) ([]llm.Message, []event.Item, error) {
+	last := store.Turn{Chat: t.id.Chat, Number: through}
+	history, err := t.Store.Messages(last)
+	if err != nil {
+		return nil, nil, err
+	}
+	items, err := t.Store.Items(t.id.Chat)
+	if err != nil {
+		return nil, nil, err
+	}
+	items = slices.DeleteFunc(items, func(item event.Item) bool { return item.Turn > through })
+	var repaired []event.Item
+	for n := range items {
+		if item, changed := settled(items[n]); changed {
+			items[n], repaired = item, append(repaired, item)
+		}
+	}
+	missing := agent.MissingResults(history)
+	return append(history, missing...), items, t.Store.Append(last, missing, repaired)
+}
+
+// begin opens a turn with a message, whose id in the queue is given if it comes from there.
+func (t *turn) begin(number int, message event.Message, queued int64) error {
+	history, items, err := t.load(number - 1)
+	if err != nil {
+		return err
+	}
+	opening, err := t.role.opening(message)
+	if err != nil {
+		return err
+	}
+	composed, mentions, err := t.agent.Compose(t.ctx, history, message)
+	if err != nil {
+		return err
+	}
+	item := &opening.Item
+	item.ID, item.Turn, item.Kind, item.Text, item.Comments = nextID(items), number, event.UserItem, message.Text, message.Comments
+	if len(mentions) > 0 || len(message.Uploads) > 0 {
+		item.Attached = &event.Attached{Mentions: mentions, Uploads: message.Uploads}
+	}
+	opening.Message, opening.Queued = composed, queued
+	if err := t.Store.Begin(store.Turn{Chat: t.id.Chat, Number: number}, opening); err != nil {
+		return fmt.Errorf("cannot save the message: %w", err)
+	}
+	t.open(number, append(history, composed), items)
+	t.transcript.add(*item)
+	return nil
+}
+
+// reopen goes on with the last turn.
+func (t *turn) reopen(last int) error {
+	if last == 0 {
+		return errors.New("the chat has no turn yet")
+	}
+	history, items, err := t.load(last)
+	if err == nil {
+		t.open(last, history, items)
+		t.resumed = true
+	}
+	return err
+}
+
+func (t *turn) open(number int, history []llm.Message, items []event.Item) {
+	t.id.Number, t.history = number, history
+	t.transcript.open(number, items)
+	t.Host.Publish(event.Event{Type: event.ChatsChanged})
+}
+
+// takePrompt is what the agent's next run answers.
+func (t *turn) takePrompt() (prompt Prompt, err error) {
+	prompt = Prompt{Turn: t.id.Number, History: t.history, Resumed: t.resumed}
+	if t.history, t.resumed = nil, false; prompt.History == nil {
+		prompt.History, err = t.Store.Messages(t.id)
+	}
+	return prompt, err
+}
+
+// ask runs the agent once.
+func (t *turn) ask() (string, error) {
+	prompt, err := t.takePrompt()
+	if err != nil {
+		return "", err
+	}
+	defer t.reporter.dropReply()
+	return t.agent.Run(t.ctx, prompt)
+}
+
+// run does the work of an open turn, and shows and stores how it ended.
+func (t *turn) run(work func() (string, error)) (string, error) {
 	var answer string
 	err := fault.Catch("Bottega's own code", func() (err error) {
-		t.equip()
-		answer, err = do(t)
+		answer, err = work()
 		return err
 	})
 	if _, crashed := errors.AsType[fault.Panic](err); crashed {
-		t.dropReply()
 		err = fmt.Errorf("%w, which ended this turn. The chat can go on, and the log has the details", err)
 	}
 	switch outcomeOf(err) {
@@ -115,33 +198,8 @@ func outcomeOf(err error) event.Outcome {
 }
 
 func (t *turn) endTrace(outcome event.Outcome) {
-	if lost := t.trace.End(outcome); lost != nil {
+	if lost := t.meter.trace.End(outcome); lost != nil {
 		t.notice("Note: " + lost.Error())
-	}
-}
-
-// converse runs the agent until it has answered and nothing follows up.
-func (t *turn) converse() (string, error) {
-	for loops := 0; ; {
-		answer, err := t.loop.Run(t.ctx)
-		t.dropReply()
-		if failure := t.storeCall(); failure != nil {
-			err = failure
-		}
-		yielded := errors.Is(err, agent.ErrYielded)
-		if !yielded {
-			if next := t.followUp(loops, err); next != "" {
-				t.reminders, loops = append(t.reminders, next), loops+1
-				continue
-			}
-			if err != nil {
-				return "", err
-			}
-			t.conclude(answer)
-		}
-		if taken, err := t.takeQueue(); err != nil || !taken && !yielded {
-			return answer, err
-		}
 	}
 }
 

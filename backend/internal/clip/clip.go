@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -71,6 +72,15 @@ func Head(text string, limit int) string {
 		limit--
 	}
 	return text[:limit] + "…"
+}
+
+// Line makes one line of at most limit characters, which ends in an ellipsis if there were more.
+func Line(text string, limit int) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > limit {
+		return strings.TrimSpace(string(line[:limit-1])) + "…"
+	}
+	return string(line)
 }
 
 // Tail gives at most limit bytes from the end of text, from the start of a line if one is near.

@@ -94,21 +94,19 @@ type Request struct {
 	Tools    []ToolSpec
 	// Memo, if set, goes with each request of one conversation, one request at a time.
 	Memo *Memo
-	// OnSent, if set, is called on any goroutine each time that the request has gone out. It must be quick.
-	OnSent func()
 }
 
 // Memo is where a Model may keep work on a request for the next, which extends it.
 type Memo struct{ Value any }
 
-// Delta is news of a call that is under way. One field is set, besides WasText and Wait.
+// Delta is news of a call that is under way. One field is set, besides WasText, CallID and Wait.
 type Delta struct {
 	Text      string
 	Reasoning string
 	// WasText says that the text so far is void, because it was this Reasoning.
 	WasText bool
-	// Call is the name of a tool call that has just begun.
-	Call string
+	// Call is the name of a tool call that has just begun. CallID is its id, if the server has given that yet.
+	Call, CallID string
 	// Retry says why the reply starts again, after Wait. All earlier deltas are void.
 	Retry string
 	Wait  time.Duration

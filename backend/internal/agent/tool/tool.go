@@ -71,7 +71,13 @@ type Result struct {
 	// Reminder is a note from Bottega that follows Text, which cannot itself hold one.
 	Reminder string
 	Images   []llm.Image
-	View     event.ToolView // for the user
+	// IsFile is set when Text is what the call's Reads hold. It must reach the model exactly, or edits would miss.
+	IsFile bool
+	// Gist, if set, is Text without what differs between results that say the same, such as a terminal's id.
+	Gist string
+	// Keep is what a summary must keep of a call that has worked.
+	Keep llm.Keep
+	View event.ToolView // for the user
 	// ModelCalls are for the inspector.
 	ModelCalls []ModelCall
 }
@@ -81,6 +87,8 @@ type Call struct {
 	// Arguments are the model's as the tool has understood them: JSON, under their real names.
 	Arguments string
 	Effects   Effects
+	// Edits is set when the call edits the files that it Writes.
+	Edits bool
 	// Replaces is a file whose whole text the call would replace, so the model must have seen it.
 	Replaces string
 	// View shows the call until Run updates it.

@@ -59,10 +59,7 @@ type Call struct {
 }
 
 // Add stores a call, and returns it as lists show it.
-func (t *Turn) Add(call Call) (event.ModelCall, error) { return t.Store(t.Describe(call)) }
-
-// Describe is the first half of Add. Each call must be stored before the next is described.
-func (t *Turn) Describe(call Call) store.Call {
+func (t *Turn) Add(call Call) (event.ModelCall, error) {
 	described := call.describe()
 	if t.last.Error != "" && t.last.Purpose == call.Purpose {
 		described.Attempt = event.FallbackAttempt
@@ -75,12 +72,7 @@ func (t *Turn) Describe(call Call) store.Call {
 		use = event.ContextUse{Used: described.Usage.Input + described.Usage.Output, Window: call.Profile.Window}
 	}
 	t.spans.call(described, call.Exchange)
-	return store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use}
-}
-
-// Store is the second half of Add. It may run on another goroutine.
-func (t *Turn) Store(call store.Call) (event.ModelCall, error) {
-	listed, err := t.log.Add(call)
+	listed, err := t.log.Add(store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use})
 	if err != nil {
 		return listed, fmt.Errorf("cannot save the record of a model call: %w", err)
 	}

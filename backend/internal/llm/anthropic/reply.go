@@ -120,7 +120,7 @@ func (d *decoder) begin(index int, start fragment) {
 	d.reply.Hold(blockSize + len(start.Type) + len(start.ID) + len(start.Name) + len(start.Data) + len(start.Input))
 	switch {
 	case start.Type == "tool_use":
-		d.reply.BeginCall(start.Name)
+		d.reply.BeginCall(start.ID, start.Name)
 	case start.Type == "thinking" && d.reply.Reasoning() != "":
 		d.reply.Think("\n\n")
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http/httptrace"
 	"sync"
 
 	"bottega/backend/event"
@@ -101,9 +100,6 @@ func (l *Lessons) learn(shown traits, window int) {
 // Stream sends a request, and sends it again for as long as a refusal shows how to change it.
 // A change is remembered only once it has worked.
 func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
-	if request.OnSent != nil {
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { request.OnSent() }})
-	}
 	for changes := (changes{traits: m.Lessons.known()}); ; {
 		fitted := m.fit(request, changes)
 		message, record := m.Adapters[fitted.api](ctx, m.Endpoint.Begin(fitted.api), fitted, onDelta)

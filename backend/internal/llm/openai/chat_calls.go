@@ -33,7 +33,7 @@ func (d *chatDecoder) addCall(piece callDelta) {
 	if call == nil {
 		call = &partialCall{index: piece.Index}
 		d.calls = append(d.calls, call)
-		d.reply.BeginCall(piece.Function.Name)
+		d.reply.BeginCall(idOf(piece), piece.Function.Name)
 	}
 	if call.isNamedFurtherBy(piece) {
 		call.Name += strings.TrimPrefix(piece.Function.Name, call.Name)

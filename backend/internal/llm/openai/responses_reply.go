@@ -96,7 +96,7 @@ func (d *responsesDecoder) begin(data json.RawMessage) error {
 	err := transport.Decode(data, &item)
 	switch {
 	case item.isCall():
-		d.reply.BeginCall(item.Name)
+		d.reply.BeginCall(item.CallID, item.Name)
 	case item.Type == "message" && d.reply.Text() != "":
 		d.reply.Say("\n\n")
 	}

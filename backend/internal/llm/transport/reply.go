@@ -60,9 +60,9 @@ func (r *Reply) Rethink(reasoning string) {
 }
 
 // BeginCall announces a tool call.
-func (r *Reply) BeginCall(name string) {
+func (r *Reply) BeginCall(id, name string) {
 	if r.calls++; r.calls <= maxCalls {
-		r.emit(llm.Delta{Call: cmp.Or(name, unnamed)})
+		r.emit(llm.Delta{Call: cmp.Or(name, unnamed), CallID: id})
 	}
 }
 

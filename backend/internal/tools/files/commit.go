@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/llm"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/textfile"
 	"bottega/backend/internal/tools/files/locate"
@@ -48,7 +49,7 @@ func (e editor) call(writes []string, plan func(*draft) error) tool.Call {
 		}
 		return tool.Result{}, errors.New("another program keeps changing the file, so nothing was written. Wait for it to finish, then Read the file again")
 	}
-	return tool.Call{Effects: tool.Effects{Writes: writes}, View: view, Run: run}
+	return tool.Call{Effects: tool.Effects{Writes: writes}, Edits: true, View: view, Run: run}
 }
 
 func (e editor) write(d *draft) error {
@@ -79,16 +80,17 @@ func (e editor) write(d *draft) error {
 
 func (d *draft) result(view event.ToolView) tool.Result {
 	var lines []string
+	var keep llm.Keep
 	for _, e := range d.entries {
 		if e.link.Status != "" {
-			view.Files, lines = append(view.Files, e.link), append(lines, d.describe(e))
+			view.Files, keep.Files, lines = append(view.Files, e.link), append(keep.Files, e.link.Path), append(lines, d.describe(e))
 		}
 	}
 	if len(lines) == 0 {
 		lines = []string{"Nothing changed: the result is the same as what was there."}
 	}
 	notes := cut(strings.Join(d.notes, "\n"), pageSize/2)
-	return tool.Result{Text: strings.TrimSpace(cut(strings.Join(lines, "\n"), pageSize/2) + "\n" + notes), View: view}
+	return tool.Result{Text: strings.TrimSpace(cut(strings.Join(lines, "\n"), pageSize/2) + "\n" + notes), Keep: keep, View: view}
 }
 
 func (d *draft) describe(e *entry) string {

@@ -101,7 +101,7 @@ func (r reading) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 	}
 	r.mark(hash, got.uncut)
 	view := event.ToolView{Kind: event.ReadView, Subject: r.name, Detail: got.detail, Files: []event.FileLink{{Path: r.name, Line: got.line}}}
-	return tool.Result{Text: got.text, Images: got.images, View: view}, nil
+	return tool.Result{Text: got.text, Images: got.images, IsFile: true, Keep: llm.Keep{Files: []string{r.name}}, View: view}, nil
 }
 
 func (r reading) mark(hash string, uncut []lineRange) {

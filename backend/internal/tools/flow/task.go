@@ -48,10 +48,10 @@ func Task(delegate Delegate, dir string) tool.Tool {
 			}
 			id := "Agent ID: " + view.Agent.Chat
 			if err != nil {
-				return tool.Result{Text: id, View: view}, fmt.Errorf("the subagent failed: %w\nResume it, or do the work yourself.\n\n%s", err, id)
+				return tool.Result{Text: id, Gist: "failed", View: view}, fmt.Errorf("the subagent failed: %w\nResume it, or do the work yourself.\n\n%s", err, id)
 			}
 			view.Output = cmp.Or(strings.TrimSpace(report), "The subagent ended without a report.")
-			return tool.Result{Text: fitReport(view.Output, tool.PageSize(ctx), filepath.Join(dir, "report-"+view.Agent.Chat+".md")) + "\n\n" + id, View: view}, nil
+			return tool.Result{Text: fitReport(view.Output, tool.PageSize(ctx), filepath.Join(dir, "report-"+view.Agent.Chat+".md")) + "\n\n" + id, Gist: view.Output, View: view}, nil
 		}}, err
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/llm"
 )
 
 //go:embed todo_write.md
@@ -43,7 +44,8 @@ func TodoWrite(current func() []event.Todo) tool.Tool {
 		}
 		todos, err := applyTodos(todos, args.Todos)
 		return tool.Call{Run: func(context.Context, func(event.ToolView)) (tool.Result, error) {
-			return tool.Result{Text: listTodos(todos), View: event.ToolView{Kind: event.TodoView, Todos: todos}}, nil
+			list := listTodos(todos)
+			return tool.Result{Text: list, Keep: llm.Keep{Todos: list}, View: event.ToolView{Kind: event.TodoView, Todos: todos}}, nil
 		}}, err
 	})
 }

@@ -21,7 +21,7 @@ func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follo
 	prepare := t.Prepare
 	t.Prepare = func(arguments string) (tool.Call, error) {
 		call, err := prepare(arguments)
-		if err != nil || call.View.Kind != event.EditView || len(call.Effects.Writes) == 0 {
+		if err != nil || !call.Edits {
 			return call, err
 		}
 		edit, paths := call.Run, call.Effects.Writes

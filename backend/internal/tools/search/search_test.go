@@ -166,7 +166,7 @@ func TestAPageFitsASmallWindowAndStillShowsAMatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, err := call.Run(tool.WithRoom(t.Context(), room), nil); err != nil || len(result.Text) > room || !strings.Contains(result.Text, "a.txt:50:") {
+	if result, err := call.Run(tool.WithRunning(t.Context(), tool.Running{Room: room}), nil); err != nil || len(result.Text) > room || !strings.Contains(result.Text, "a.txt:50:") {
 		t.Errorf("%q, %v", result.Text, err)
 	}
 }

@@ -113,7 +113,11 @@ func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Resul
 	if view.Missing = c.missing(progress); view.Missing != "" {
 		view.Dir = c.judged.Dir
 	}
-	return tool.Result{Text: text(progress, append(notes(progress), report.notes()...)), View: view}, nil
+	result := tool.Result{Text: text(progress, append(notes(progress), report.notes()...)), View: view}
+	if view.Background {
+		result.Gist = "Running: " + view.Output
+	}
+	return result, nil
 }
 
 func (c *call) start(ctx context.Context) (job *terminal.Job, err error) {

@@ -25,17 +25,17 @@ var (
 	basicTools = []string{"Read", "Grep", "Glob", "Delete", "Shell"}
 )
 
-// kit is the prompt and the tools that suit one model. The same profile always gives the same kit, so that caches hit.
-type kit struct {
+// toolset is the prompt and the tools that suit one model. The same profile always gives the same toolset, so that caches hit.
+type toolset struct {
 	model   llm.Name
 	profile llm.Profile
 	system  string
 	tools   []llm.ToolSpec
 }
 
-func newKit(model llm.Name, profile llm.Profile, tools []tool.Tool, role string) kit {
-	k := kit{model: model, profile: profile}
-	small := k.small()
+func newToolset(model llm.Name, profile llm.Profile, tools []tool.Tool, role string) toolset {
+	ts := toolset{model: model, profile: profile}
+	small := ts.small()
 	for _, t := range tools {
 		spec := t.Spec
 		switch format, edits := editTools[spec.Name]; {
@@ -51,16 +51,16 @@ func newKit(model llm.Name, profile llm.Profile, tools []tool.Tool, role string)
 			spec.Parameters = requiredOnly(spec.Parameters)
 		}
 		spec.Description = prompt.Reword(spec.Description, profile.Edits)
-		k.tools = append(k.tools, spec)
+		ts.tools = append(ts.tools, spec)
 	}
-	k.system = prompt.System(small, profile.Edits)
+	ts.system = prompt.System(small, profile.Edits)
 	if role != "" {
-		k.system = prompt.Subagent(role, small, profile.Edits, k.names())
+		ts.system = prompt.Subagent(role, small, profile.Edits, ts.names())
 	}
-	return k
+	return ts
 }
 
-func (k kit) small() bool { return k.profile.Window <= llm.SmallWindow }
+func (ts toolset) small() bool { return ts.profile.Window <= llm.SmallWindow }
 
 // requiredOnly leaves a schema's optional arguments out, since small models fill them in at random. They are still accepted.
 func requiredOnly(parameters json.RawMessage) json.RawMessage {
@@ -76,12 +76,12 @@ func requiredOnly(parameters json.RawMessage) json.RawMessage {
 	return parameters
 }
 
-func (k kit) request(history []llm.Message) llm.Request {
-	return llm.Request{System: k.system, Tools: k.tools, Messages: history}
+func (ts toolset) request(history []llm.Message) llm.Request {
+	return llm.Request{System: ts.system, Tools: ts.tools, Messages: history}
 }
 
-func (k kit) names() (names []string) {
-	for _, spec := range k.tools {
+func (ts toolset) names() (names []string) {
+	for _, spec := range ts.tools {
 		names = append(names, spec.Name)
 	}
 	return names

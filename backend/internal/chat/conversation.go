@@ -1,0 +1,133 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/agent"
+	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/policy"
+	"bottega/backend/internal/llm"
+	"bottega/backend/internal/store"
+)
+
+// conversation is a running chat of the user's. It has a mode, a queue, checkpoints and subagents.
+type conversation struct {
+	*turn
+	set   *Set
+	modes modes
+	// slots holds a token for each subagent that is running.
+	slots        chan struct{}
+	projectKinds func() []Kind
+	// untitled is the first message, if this run began with it.
+	untitled string
+}
+
+func newConversation(s *Set, chat string) (*conversation, error) {
+	c := &conversation{set: s, slots: make(chan struct{}, maxSubagents)}
+	c.turn = newTurn(s.options, s.options.Host.Checkout(chat), chat, c, c)
+	c.projectKinds = sync.OnceValue(func() []Kind { return loadKinds(c.checkout) })
+	if s.options.Agent != nil {
+		if c.agent = s.options.Agent(chat, &c.reporter); c.agent != nil {
+			return c, nil
+		}
+	}
+	models, err := c.Host.Models(chat)
+	c.agent = &loopAgent{Reporter: &c.reporter, models: models}
+	return c, err
+}
+
+// beginTrace gives the turn that has been opened a trace and a bill of its own.
+func (c *conversation) beginTrace() {
+	c.meter = &meter{host: c.Host, chat: c.id.Chat, trace: c.set.tracer.Begin(c.id), bill: &bill{}, notice: c.notice}
+}
+
+// converse runs the agent until it has answered and nothing follows up.
+func (c *conversation) converse() (string, error) {
+	if c.id.Number == 1 && !c.resumed {
+		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
+		c.untitled = first.Text
+	}
+	for loops := 0; ; {
+		answer, err := c.ask()
+		yielded := errors.Is(err, agent.ErrYielded)
+		if !yielded {
+			if next := c.followUp(loops, err); next != "" {
+				c.notes, loops = append(c.notes, next), loops+1
+				continue
+			}
+			if err != nil {
+				return "", err
+			}
+			c.conclude(answer)
+		}
+		if taken, err := c.takeQueue(); err != nil || !taken && !yielded {
+			return answer, err
+		}
+	}
+}
+
+// conclude takes the final answer, which in Plan mode is a plan that the user can start.
+func (c *conversation) conclude(answer string) {
+	if strings.TrimSpace(answer) == "" {
+		c.notice("The model ended its turn without a reply.")
+	} else if c.rights().Mode == event.PlanMode {
+		if item, found := c.transcript.last(func(item event.Item) bool { return item.Kind == event.AssistantItem }); found {
+			c.transcript.change(item.ID, func(item *event.Item) { item.Plan = true })
+		}
+	}
+}
+
+// compact summarises the chat. A failure is not the turn's, which the window would offer to take up again.
+func (c *conversation) compact() (string, error) {
+	prompt, err := c.takePrompt()
+	if err != nil {
+		return "", err
+	}
+	switch changed, err := c.agent.Compact(c.ctx, prompt); {
+	case c.ctx.Err() != nil:
+		return "", c.ctx.Err()
+	case err != nil:
+		c.notice("Nothing has changed: " + err.Error())
+	case !changed:
+		c.notice("There is nothing to summarise yet.")
+	}
+	return "", nil
+}
+
+func (c *conversation) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
+	return c.checkout.Judge(ctx, c.rights(), effects)
+}
+
+func (c *conversation) opening(message event.Message) (opening store.Opening, err error) {
+	opening.Entry.Title = titleOf(message)
+	if mode := c.rights().Mode; mode.ReadOnly() {
+		opening.Item.Mode = mode
+	}
+	if opening.Checkpoint, err = c.checkout.Checkpoint(c.id.Chat); err != nil {
+		return opening, fmt.Errorf("cannot make a checkpoint: %w", err)
+	}
+	return opening, nil
+}
+
+func (c *conversation) compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error) {
+	named, err := source.Expand(ctx, history, message)
+	if err != nil {
+		return llm.Message{}, nil, err
+	}
+	return source.Compose(ctx, history, message, named, reminders), named.Mentions, nil
+}
+
+func (c *conversation) equip(loop *agent.Loop, models Models, scope Scope) {
+	scope.Controls = c.controls(models)
+	loop.Models, loop.Tools = c.meter.chain(event.AgentCall, models.Agent, models.Health), c.checkout.Tools(scope)
+}
+
+func (c *conversation) yields() bool          { return len(c.due()) > 0 }
+func (c *conversation) kinds() []Kind         { return c.projectKinds() }
+func (c *conversation) nextRequest() []string { return nil }

@@ -1,0 +1,139 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/agent"
+	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/prompt"
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/llm"
+)
+
+// loopAgent is Bottega's own Agent: agent.Loop, with the checkout's tools and rules.
+type loopAgent struct {
+	*Reporter
+	loop   agent.Loop
+	models Models
+	// equipped is the turn for which the loop has its models and tools.
+	equipped int
+	// touched are the files that calls have read or written since the last request.
+	touched []string
+}
+
+func (a *loopAgent) Compose(ctx context.Context, history []llm.Message, message event.Message) (llm.Message, []event.Mention, error) {
+	source := a.turn.checkout.Brief()
+	source.Window = func() int { return a.models.Agent[0].Profile(ctx).Window }
+	reminders := slices.Concat(a.news(), a.standing(history), a.shellNews(history))
+	return a.turn.role.compose(ctx, source, history, message, reminders)
+}
+
+func (a *loopAgent) Run(ctx context.Context, asked Prompt) (string, error) {
+	a.equip(asked)
+	if asked.Resumed {
+		a.turn.notes = append(a.turn.notes, a.shellNews(asked.History)...)
+		if asked.History[len(asked.History)-1].Role == llm.Assistant {
+			a.turn.notes = append(a.turn.notes, "Your last reply broke off. Go on from where it ended.")
+		}
+	}
+	return a.loop.Run(ctx)
+}
+
+func (a *loopAgent) Compact(ctx context.Context, asked Prompt) (bool, error) {
+	a.equip(asked)
+	return a.loop.Compact(ctx)
+}
+
+// equip gives the loop its history, and once a turn its models and tools.
+func (a *loopAgent) equip(asked Prompt) {
+	if a.loop.History = asked.History; a.equipped == asked.Turn {
+		return
+	}
+	a.equipped = asked.Turn
+	t := a.turn
+	scope := Scope{Turn: t.id, Owner: t.root.id.Chat, FirstDay: brief.FirstDay(asked.History)}
+	scope.ReadOnly = func() bool { return t.role.rights().Mode.ReadOnly() }
+	t.meter.limit = a.models.SpendingCap
+	a.loop.Host, a.loop.Side = a, t.meter.chain(event.SummaryCall, a.models.Side, a.models.Health)
+	t.role.equip(&a.loop, a.models, scope)
+	unlisted := brief.Unlisted(asked.History)
+	for n, offered := range a.loop.Tools {
+		a.loop.Tools[n].Unlisted = slices.Contains(unlisted, offered.Spec.Name)
+	}
+}
+
+// Begin implements agent.Host.
+func (a *loopAgent) Begin(call llm.Call) agent.Progress { return loopCard{a.Call(call), a} }
+
+// loopCard notes the files of a call that may run, since they can bring rules into play.
+type loopCard struct {
+	*Card
+	agent *loopAgent
+}
+
+func (c loopCard) Permit(ctx context.Context, call tool.Call) error {
+	err := c.Card.Permit(ctx, call)
+	if err == nil {
+		c.agent.touched = slices.Concat(c.agent.touched, call.Effects.Reads, call.Effects.Writes)
+	}
+	return err
+}
+
+// Polls implements agent.Host.
+func (a *loopAgent) Polls(effects tool.Effects) bool { return a.turn.checkout.Polls(effects) }
+
+// Reminders implements agent.Host.
+func (a *loopAgent) Reminders() []string {
+	update := brief.Telling{History: a.loop.History}
+	rules := update.News(a.turn.checkout.Brief().Touched(a.touched)...)
+	a.touched = nil
+	return slices.Concat(a.TakeNotes(), rules, a.news(), a.turn.role.nextRequest(), a.standing(a.loop.History))
+}
+
+// news is what has happened outside the chat. It quotes file names and output.
+func (a *loopAgent) news() (notes []string) {
+	for _, note := range a.turn.checkout.Reminders(a.turn.id.Chat) {
+		notes = append(notes, prompt.Defuse(note))
+	}
+	return notes
+}
+
+// shellNews keeps the model from running a command in a folder that it believes it is still in.
+func (a *loopAgent) shellNews(history []llm.Message) []string {
+	ranCommand := func(message llm.Message) bool {
+		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, "Shell") })
+	}
+	if a.turn.checkout.TakeShellIsNew(a.turn.id.Chat) && slices.ContainsFunc(history, ranCommand) {
+		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}
+	}
+	return nil
+}
+
+// standing is what must stay in the model's view and is not there: it has changed, or a summary has taken its place.
+func (a *loopAgent) standing(history []llm.Message) (reminders []string) {
+	mode := a.turn.role.rights().Mode
+	if guidance, told := prompt.Mode(mode), lastReminder(history, prompt.ModeLead); !strings.HasPrefix(told, strings.TrimSpace(guidance)) && (told != "" || mode != event.AgentMode) {
+		reminders = append(reminders, guidance)
+	}
+	if list := describeKinds(a.turn.role.kinds()); list != "" && !strings.HasPrefix(lastReminder(history, kindsLead), list) {
+		reminders = append(reminders, list)
+	}
+	return reminders
+}
+
+// lastReminder is the history's text from the start of the last reminder that opens with lead.
+func lastReminder(history []llm.Message, lead string) string {
+	const tag = "<system_reminder>\n"
+	for _, message := range slices.Backward(history) {
+		if message.Role != llm.User {
+			continue
+		}
+		if at := strings.LastIndex(message.Text, tag+lead); at >= 0 {
+			return message.Text[at+len(tag):]
+		}
+	}
+	return ""
+}

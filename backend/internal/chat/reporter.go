@@ -1,0 +1,166 @@
+package chat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/chat/trace"
+	"bottega/backend/internal/llm"
+)
+
+// Reporter shows and stores what an Agent does. It takes one call at a time.
+type Reporter struct {
+	turn *turn
+	// These items show the reply that is streaming.
+	reasoningItem, textItem int
+
+	mu sync.Mutex
+	// open are the cards whose calls have not ended, oldest first.
+	open []*Card
+}
+
+// Streamed shows the next piece of a reply.
+func (r *Reporter) Streamed(delta llm.Delta) {
+	transcript := &r.turn.transcript
+	switch {
+	case delta.Retry != "":
+		for _, id := range []int{r.reasoningItem, r.textItem} {
+			if id != 0 {
+				transcript.change(id, func(item *event.Item) { item.Text = "" })
+			}
+		}
+		r.dropReply()
+		notice := event.Item{Kind: event.NoticeItem, Text: delta.Retry}
+		if delta.Wait > 0 {
+			notice.RetryAtMS = time.Now().Add(delta.Wait).UnixMilli()
+		}
+		transcript.add(notice)
+	case delta.WasText:
+		if r.textItem != 0 {
+			transcript.change(r.textItem, func(item *event.Item) { item.Kind, item.Text = event.ReasoningItem, delta.Reasoning })
+		}
+		r.reasoningItem, r.textItem = 0, 0
+	case delta.Notice != "":
+		r.turn.notice(delta.Notice)
+	case delta.Call != "":
+		if r.card(delta.CallID) != nil { // some servers give every call the same id
+			delta.CallID = ""
+		}
+		r.announce(llm.Call{ID: delta.CallID, Name: delta.Call})
+	case delta.Reasoning != "":
+		r.grow(&r.reasoningItem, event.ReasoningItem, delta.Reasoning)
+	default:
+		r.grow(&r.textItem, event.AssistantItem, delta.Text)
+	}
+}
+
+// grow adds text to an item, which begins with the first text that is not blank.
+func (r *Reporter) grow(id *int, kind event.ItemKind, text string) {
+	if *id == 0 && strings.TrimSpace(text) != "" {
+		*id = r.turn.transcript.add(event.Item{Kind: kind})
+	}
+	if *id != 0 {
+		r.turn.transcript.extend(*id, text)
+	}
+}
+
+// Call gives the card of the call that has this id, until that has ended. A call with a new id gets
+// the oldest card that was announced without one, or else a new card. Later text follows the card.
+func (r *Reporter) Call(call llm.Call) *Card {
+	card := r.card(call.ID)
+	if card == nil {
+		card = r.card("")
+	}
+	if card == nil {
+		card = r.announce(call)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if card.call.ID = call.ID; call.Name != "" {
+		card.call = call
+	}
+	if card.begun.IsZero() {
+		card.begun, r.reasoningItem, r.textItem = time.Now(), 0, 0
+	}
+	return card
+}
+
+func (r *Reporter) card(id string) *Card {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if at := slices.IndexFunc(r.open, func(card *Card) bool { return card.call.ID == id }); at >= 0 {
+		return r.open[at]
+	}
+	return nil
+}
+
+func (r *Reporter) announce(call llm.Call) *Card {
+	item := event.Item{Kind: event.ToolItem, Tool: &event.ToolCall{Name: call.Name, Status: event.CallStreaming}}
+	card := &Card{turn: r.turn, item: r.turn.transcript.add(item), call: call}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.open = append(r.open, card)
+	return card
+}
+
+// closeCards takes the cards that match off the open list.
+func (r *Reporter) closeCards(matches func(*Card) bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.open = slices.DeleteFunc(r.open, matches)
+}
+
+// dropReply ends the streaming reply, and gives up on the calls that have not ended.
+func (r *Reporter) dropReply() {
+	r.reasoningItem, r.textItem = 0, 0
+	r.closeCards(func(card *Card) bool {
+		r.turn.transcript.change(card.item, func(item *event.Item) { *item, _ = settled(*item) })
+		return true
+	})
+}
+
+// Record adds a message to the history, and stores it with all that has been shown. An error should end the run.
+func (r *Reporter) Record(message llm.Message) error {
+	if message.Role == llm.Assistant && r.textItem != 0 {
+		r.turn.transcript.change(r.textItem, func(item *event.Item) { item.Text = message.Text })
+	}
+	r.reasoningItem, r.textItem = 0, 0
+	r.mu.Lock()
+	for _, card := range r.open { // a server may end a call under another id than it began it with
+		if card.begun.IsZero() && len(message.Calls) > 0 && !slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return call.ID == card.call.ID }) {
+			card.call.ID = ""
+		}
+	}
+	r.mu.Unlock()
+	return r.turn.save(message)
+}
+
+// Compacted stores a compaction of the history, which has taken the request from one size to another.
+func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.ContextUse) error {
+	if err := r.turn.Store.Compact(r.turn.id, compaction, after); err != nil {
+		return fmt.Errorf("cannot save the chat: %w", err)
+	}
+	what := "Shortened tool output"
+	if compaction.Summary != nil {
+		what = "Summarised the chat"
+	}
+	r.turn.notice(fmt.Sprintf("%s for the model, from about %d tokens to %d. You still see all of it here.", what, before.Used, after.Used))
+	return r.turn.save()
+}
+
+// Usage stores a call of a model, and adds its cost to the turn's.
+func (r *Reporter) Usage(call trace.Call) error { return r.turn.meter.record(call) }
+
+// TakeNotes gives, once, what hooks have said for the agent.
+func (r *Reporter) TakeNotes() []string {
+	notes := r.turn.notes
+	r.turn.notes = nil
+	return notes
+}
+
+// Yields reports whether the agent should stop at its next step, as it should when the user has queued a message.
+func (r *Reporter) Yields() bool { return r.turn.role.yields() }
