@@ -133,3 +133,34 @@ func TestGoAndNpmTestsRunInTheSandbox(t *testing.T) {
 	r.expect(r.shell("go test -vet=off ./..."), "ok ", "Exit code: 0")
 	r.expect(r.shell("npm test"), "pass 1", "Exit code: 0")
 }
+
+func TestOneRuleLetsTheAgentBranchAndCommit(t *testing.T) {
+	r := newSandboxRig(t)
+	r.sh("git init -q; git config user.name Ada; git config user.email ada@example.com; echo 1 > a; git add a; git commit -qm First")
+	r.expect(r.shell("echo 2 > a; git() { touch .git/planted; }; command git stash"), "git stash writes to .git")
+	r.model.Add(asking("all", "git checkout -b fix").And(modeltest.Shell("git add -A && git commit -m \"$(cat <<'EOF'\nDon't (ever) fail\nEOF\n)\"")))
+	r.send("Commit it.")
+	waiting := r.callIs(event.CallWaiting)
+	items := r.items()
+	r.expect(waiting.Tool.Approval.Reason+items[len(items)-1].Tool.View.Subject, "writes to the git repository", "git add -A")
+	r.must(r.AllowAlways(r.chat, waiting.ID))
+	r.ending()
+	r.sh(`test "$(git log -1 --format=%s fix)" = "Don't (ever) fail"; test ! -e .git/planted; git diff --quiet HEAD`)
+	r.expect(r.shell("touch .git/x"), "Read-only file system")
+}
+
+func TestACommandThatTheSandboxStoppedRunsAgainWithOneCall(t *testing.T) {
+	r := newSandboxRig(t)
+	r.shell("mkdir sub; cd sub")
+	r.shell("touch ~/out.txt && echo made > here && echo WORKED")
+	items := r.items()
+	stopped := items[slices.IndexFunc(items, func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Missing == event.FullAccess })]
+	r.shell("cd ..")
+	testkit.FailsWith(t, r.chats.RunAgain(r.chat, items[0].ID), "not a command")
+	r.must(r.chats.RunAgain(r.chat, stopped.ID))
+	if e := r.waitFor(func(e event.Event) bool { return e.Type == event.TurnEnded || asks(e) }); asks(e) {
+		t.Fatalf("it asked: %+v", e.Item.Tool.Approval)
+	}
+	r.expect(r.model.Last().Body, "outside the sandbox for the user", `WORKED\n`, "sub/here (added)")
+	r.expect(r.shell("touch ~/out.txt"), "Read-only file system")
+}

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type loopAgent struct {
 	equipped int
 	// touched are the files that calls have read or written since the last request.
 	touched []string
+	// again is a command that the user wants run again before the model goes on.
+	again *event.ToolView
 }
 
 func (a *loopAgent) Compose(ctx context.Context, history []llm.Message, message event.Message) (llm.Message, []event.Mention, error) {
@@ -38,6 +41,10 @@ func (a *loopAgent) Run(ctx context.Context, asked Prompt) (string, error) {
 		if asked.History[len(asked.History)-1].Role == llm.Assistant {
 			a.turn.notes = append(a.turn.notes, "Your last reply broke off. Go on from where it ended.")
 		}
+	}
+	if view := a.again; view != nil {
+		a.again = nil
+		a.runAgain(ctx, *view)
 	}
 	return a.loop.Run(ctx)
 }
@@ -63,6 +70,20 @@ func (a *loopAgent) equip(asked Prompt) {
 	for n, offered := range a.loop.Tools {
 		a.loop.Tools[n].Unlisted = slices.Contains(unlisted, offered.Spec.Name)
 	}
+}
+
+// Record implements agent.Host. A reply's calls run one after another, so those that wait get their command now.
+func (a *loopAgent) Record(message llm.Message) error {
+	a.mu.Lock()
+	cards := slices.Clone(a.open)
+	a.mu.Unlock()
+	for n := 1; n < len(message.Calls) && len(cards) == len(message.Calls); n++ {
+		var arguments shellArguments
+		if call := message.Calls[n]; tool.SameName(call.Name, shellTool) && json.Unmarshal([]byte(call.Arguments), &arguments) == nil {
+			cards[n].Update(event.ToolView{Kind: event.CommandView, Subject: arguments.Command})
+		}
+	}
+	return a.Reporter.Record(message)
 }
 
 // Begin implements agent.Host.
@@ -104,7 +125,7 @@ func (a *loopAgent) news() (notes []string) {
 // shellNews keeps the model from running a command in a folder that it believes it is still in.
 func (a *loopAgent) shellNews(history []llm.Message) []string {
 	ranCommand := func(message llm.Message) bool {
-		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, "Shell") })
+		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, shellTool) })
 	}
 	if a.turn.checkout.TakeShellIsNew(a.turn.id.Chat) && slices.ContainsFunc(history, ranCommand) {
 		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}
