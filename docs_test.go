@@ -57,7 +57,7 @@ func TestTheManualNamesEveryFlagVariableAndTool(t *testing.T) {
 	for _, surface := range []struct{ sources, pattern, prefix, pages string }{
 		{"backend/cmd/bottega/*.go", `Flags\(\)\.\w+\((?:&[\w.]+, )?"([a-z-]+)"`, "--", "docs/cli.md"},
 		{"backend/internal/config/*.go", `"(BOTTEGA_\w+)"`, "`", "docs/settings.md"},
-		{"backend/engine/*.go", `"(BOTTEGA_\w+)"`, "`", "docs/settings.md"},
+		{"backend/internal/home/*.go", `"(BOTTEGA_\w+)"`, "`", "docs/settings.md"},
 		{"backend/internal/tools/*/*.go", `tool\.Define\("(\w+)"`, "`", "docs/*.md"},
 	} {
 		manual := joined(t, surface.pages)

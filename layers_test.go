@@ -1,13 +1,12 @@
 package main
 
 import (
-	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +16,12 @@ import (
 var layers = [][]string{
 	{"."},
 	{"app", "backend/cmd", "eval"},
+	{"backend/rpc"},
 	{"backend/engine"},
+	{"backend/internal/doctor"},
+	{"backend/internal/project"},
+	{"backend/internal/checkout"},
+	{"backend/internal/home", "backend/internal/editor", "backend/internal/uploads"},
 	{"backend/internal/chat", "backend/internal/tools"},
 	{"backend/internal/guard"},
 	{"backend/internal/agent"},
@@ -33,7 +37,7 @@ var layers = [][]string{
 	{"backend/internal/llm"},
 	{"backend/internal/patch", "backend/internal/notebook", "backend/internal/linediff"},
 	{"backend/internal/textfile", "backend/internal/config/jsonfile"},
-	{"backend/internal/atomicfile", "backend/internal/clip"},
+	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/clip"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
 	{"internal"},
 }
@@ -87,36 +91,17 @@ func checkImport(t *testing.T, dir, imported string) {
 	}
 }
 
-// The engine's API is frozen at release, so it must not pin the types of the parts behind it.
-func TestTheEngineExportsNoInternalType(t *testing.T) {
-	paths, _ := filepath.Glob("backend/engine/*.go")
-	for _, name := range slices.DeleteFunc(paths, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
-		internal := map[string]bool{}
-		for _, spec := range file.Imports {
-			imported := strings.Trim(spec.Path.Value, `"`)
-			local := path.Base(imported)
-			if spec.Name != nil {
-				local = spec.Name.Name
+// A type spread over many small files is still one large type.
+func TestNoTypeInTheMiddleHasManyMethods(t *testing.T) {
+	for _, dir := range []string{"engine", "internal/project", "internal/checkout", "internal/home", "internal/editor"} {
+		methods := map[string]int{}
+		for _, match := range regexp.MustCompile(`(?m)^func \((?:\w+ )?\*?(\w+)\)`).FindAllStringSubmatch(joined(t, "backend/"+dir+"/*.go"), -1) {
+			if methods[match[1]]++; methods[match[1]] == 31 && match[1] != "rig" {
+				t.Errorf("%s.%s has over 30 methods", dir, match[1])
 			}
-			internal[local] = strings.Contains(imported, "/internal/")
 		}
-		ast.FileExports(file)
-		ast.Inspect(file, func(node ast.Node) bool {
-			switch node := node.(type) {
-			case *ast.FuncDecl:
-				return node.Recv == nil || ast.IsExported(strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*"))
-			case *ast.SelectorExpr:
-				if internal[types.ExprString(node.X)] {
-					t.Errorf("%s exports %s", name, types.ExprString(node))
-				}
-			case *ast.BlockStmt:
-				return false
-			}
-			return true
-		})
+		if len(methods) == 0 {
+			t.Errorf("%s has no methods", dir)
+		}
 	}
 }

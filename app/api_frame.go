@@ -15,9 +15,7 @@ import (
 	"bottega/backend/event"
 )
 
-func (a windowAPI) Frame() event.Frame               { return a.w.home.Frame() }
-func (a windowAPI) PrepareSettings() (string, error) { return a.w.home.PrepareSettings() }
-func (a windowAPI) EditSettings() error              { return a.w.home.EditSettings() }
+func (a windowAPI) Frame() event.Frame { return a.w.home.Frame() }
 
 // ZoomView reports whether the view could do it. If not, the page must.
 func (a windowAPI) ZoomView(percent int) bool { return zoomView(percent) }

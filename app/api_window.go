@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -13,7 +12,7 @@ import (
 	"bottega/backend/fault"
 )
 
-// windowAPI is what the page may call at any time. Its TypeScript form is generated.
+// windowAPI is the service for what is native: the window, its dialogs, and the disk of the machine that shows it.
 type windowAPI struct{ w *window }
 
 // Start opens the first folder here rather than at start-up, when a fault would kill WebKit.
@@ -24,7 +23,7 @@ func (a windowAPI) Start() event.Start {
 		// This first call has made WebKit install handlers that would end the process on a fault that we recover from.
 		runtime.ResetSignalHandlers()
 		a.w.startDir = cmp.Or(handedAtStart(), a.w.startDir)
-		go fault.Contained("resuming the local model", a.w.localModels().Resume)()
+		go fault.Contained("resuming the local model", a.w.local.Resume)()
 		if a.w.startDir != "" {
 			_, err = a.w.openFolder(a.w.startDir, true)
 		} else if dir != "" && a.w.reopen {
@@ -43,23 +42,6 @@ func (a windowAPI) Start() event.Start {
 	return start
 }
 
-func (a windowAPI) ChooseFolder() (string, error) {
-	options := runtime.OpenDialogOptions{Title: "Open Folder", CanCreateDirectories: true}
-	// Projects tend to lie side by side. Wails refuses a start that does not exist.
-	var starts []string
-	if recent, _, _ := a.w.home.Recent(); len(recent) > 0 {
-		starts = append(starts, filepath.Dir(recent[0].Path))
-	}
-	home, _ := os.UserHomeDir()
-	for _, dir := range append(starts, home) {
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-			options.DefaultDirectory = dir
-			break
-		}
-	}
-	return runtime.OpenDirectoryDialog(a.w.context(), options)
-}
-
 func (a windowAPI) OpenFolder(path string) (event.Folder, error) { return a.w.openFolder(path, true) }
 
 func (a windowAPI) CloseFolder() error {
@@ -70,33 +52,12 @@ func (a windowAPI) CloseFolder() error {
 	return a.w.home.SetOpen("")
 }
 
-func (a windowAPI) ForgetFolder(path string) error { return a.w.home.Forget(path) }
-func (a windowAPI) Activity() []string             { return a.w.folder.Load().activity() }
-func (a windowAPI) Quit()                          { a.w.quit() }
-func (a windowAPI) CancelQuit()                    { a.w.quitAsked.Store(false) }
+func (a windowAPI) Quit() { a.w.quit() }
 
-// Settings also follows a theme that was changed in the file.
-func (a windowAPI) Settings() event.Settings {
-	settings := a.w.home.Settings()
-	a.w.showTheme(settings.Theme)
-	return settings
-}
-
-func (a windowAPI) SetTraceWrites(on bool) error { return a.w.home.SetTraceWrites(on) }
-
-// TracingProblem says why the system cannot trace commands, or is "".
-func (a windowAPI) TracingProblem() (string, error) {
-	if err := engine.CheckTracing(); err != nil {
-		return err.Error(), nil
-	}
-	return "", nil
-}
-
-func (a windowAPI) SetApprove(level event.Approve) error { return a.w.home.SetApprove(level) }
-
-func (a windowAPI) SetTheme(theme event.Theme) error { return a.w.home.SetTheme(theme) }
+func (a windowAPI) CancelQuit() { a.w.quitAsked.Store(false) }
 
 func (a windowAPI) Copy(text string) error { return setClipboard(a.w.context(), text) }
+
 func (a windowAPI) Paste() (string, error) { return runtime.ClipboardGetText(a.w.context()) }
 
 func (a windowAPI) OpenLink(address string) error {
@@ -107,3 +68,21 @@ func (a windowAPI) OpenLink(address string) error {
 	runtime.BrowserOpenURL(a.w.context(), address)
 	return nil
 }
+
+// ShowTheme makes the native parts match the page.
+func (a windowAPI) ShowTheme(theme event.Theme) { a.w.showTheme(theme) }
+
+// LogError keeps an error that the page did not catch.
+func (windowAPI) LogError(text string) { fault.Log("the page: %s", text) }
+
+// LogPath gives the log, having begun one if there was none.
+func (a windowAPI) LogPath() (string, error) {
+	path := a.w.home.LogPath()
+	if _, err := os.Stat(path); err != nil {
+		logStart()
+	}
+	_, err := os.Stat(path)
+	return path, err
+}
+
+func (a windowAPI) EditSettings() error { return a.w.home.EditSettings() }

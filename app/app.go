@@ -20,7 +20,7 @@ import (
 	"bottega/backend/fault"
 )
 
-//go:generate go run ./internal/tsgen . ../backend/event ../frontend/src/api/generated.ts
+//go:generate go test -run TestTheGeneratedTypesAreCurrent -update
 
 const minWidth, minHeight = 860, 560
 
@@ -31,7 +31,8 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 	if err != nil {
 		return err
 	}
-	w := &window{home: home, startDir: dir, reopen: reopen}
+	w := newWindow(home)
+	w.startDir, w.reopen = dir, reopen
 	if dir != "" {
 		// Any other fault is shown in the window.
 		if w.claim, err = home.Claim(dir, nil, true); errors.Is(err, engine.ErrOpenElsewhere) {
@@ -59,7 +60,7 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		BackgroundColour: ground,
 		AssetServer:      &assetserver.Options{Assets: assets, Middleware: guardPipes},
 		Menu:             w.menu(),
-		Bind:             []any{&Bridge{w}},
+		Bind:             []any{&Bridge{window: w}},
 		Logger:           wailsLog{},
 		OnStartup:        w.started,
 		OnBeforeClose:    func(context.Context) bool { return !w.mayQuit() },
@@ -73,7 +74,7 @@ func (w *window) shutDown(context.Context) {
 	if err := w.closeFolder(); err != nil {
 		fault.Log("closing the folder: %v", err)
 	}
-	w.localModels().Close()
+	w.local.Close()
 }
 
 func (w *window) started(ctx context.Context) {

@@ -1,63 +1,72 @@
 package app
 
 import (
-	"encoding/json"
-	"errors"
-	"reflect"
+	"context"
+	"fmt"
+	"io"
+	"sync"
 
 	"bottega/backend/fault"
 )
 
-// Bridge is the one object that Wails binds. Every call of the page passes through it, so that a
-// panic becomes an error: Wails would leave the page waiting for ever.
-type Bridge struct{ window *window }
-
-// Call runs a method of windowAPI or folderAPI. Arguments and result are JSON, the result as bytes.
-func (b *Bridge) Call(name string, arguments string) (result []byte, err error) {
-	err = fault.Catch(name, func() (err error) {
-		result, err = b.call(name, arguments)
-		return err
-	})
-	return result, err
+// Bridge is the one object that Wails binds: a pipe from the page to the rpc server.
+type Bridge struct {
+	window *window
+	mu     sync.Mutex
+	// connection is the latest load of the page, and next the number of its next message.
+	connection, next int64
+	// early holds the messages that have overtaken others.
+	early map[int64]string
+	pipe  io.WriteCloser
 }
 
-func (b *Bridge) call(name, arguments string) ([]byte, error) {
-	method := reflect.ValueOf(windowAPI{b.window}).MethodByName(name)
-	if !method.IsValid() {
-		folder := b.window.folder.Load()
-		if folder == nil {
-			return nil, errors.New("no folder is open")
-		}
-		method = reflect.ValueOf(folderAPI{folder}).MethodByName(name)
+// Write takes a message of the page's. They are numbered from 0, because Wails hands each to a goroutine of its own.
+// A page that has loaded again has a higher connection number, which ends the calls of the one before.
+func (b *Bridge) Write(connection, number int64, message string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if connection < b.connection {
+		return
+	} else if connection > b.connection {
+		b.connect(connection)
 	}
-	return invoke(method, arguments)
+	b.early[number] = message
+	for ; b.early[b.next] != ""; b.next++ {
+		_, _ = io.WriteString(b.pipe, b.early[b.next]+"\n") // the log has why the server stopped reading
+		delete(b.early, b.next)
+	}
 }
 
-func invoke(method reflect.Value, arguments string) ([]byte, error) {
-	var given []json.RawMessage
-	if err := json.Unmarshal([]byte(arguments), &given); err != nil {
-		return nil, err
+func (b *Bridge) connect(connection int64) {
+	if b.pipe != nil {
+		b.pipe.Close()
 	}
-	values := make([]reflect.Value, len(given))
-	for n, data := range given {
-		value := reflect.New(method.Type().In(n))
-		if err := json.Unmarshal(data, value.Interface()); err != nil {
-			return nil, err
+	requests, pipe := io.Pipe()
+	b.connection, b.next, b.early, b.pipe = connection, 0, map[int64]string{}, pipe
+	go func() {
+		defer requests.Close()
+		if err := b.window.server.Serve(context.Background(), requests, answers{b.window, connection}); err != nil {
+			fault.Log("the page's connection: %v", err)
 		}
-		values[n] = value.Elem()
+	}()
+}
+
+// answers sends the page bytes, because Wails corrupts some characters above U+FFFF in a string.
+type answers struct {
+	window     *window
+	connection int64
+}
+
+func (a answers) Write(line []byte) (int, error) {
+	a.window.emit(fmt.Sprint("answer-", a.connection), line)
+	return len(line), nil
+}
+
+// Call makes one call on the open folder, outside the page's connection. Arguments and result are JSON, the result as bytes.
+func (b *Bridge) Call(name string, arguments string) ([]byte, error) {
+	var checkout string
+	if open := b.window.folder.Load(); open != nil {
+		checkout = open.path
 	}
-	var result any
-	for _, out := range method.Call(values) {
-		switch {
-		case out.Type() == reflect.TypeFor[error]():
-			if !out.IsNil() {
-				return nil, out.Interface().(error)
-			}
-		case out.Kind() == reflect.Slice && out.IsNil():
-			result = []any{}
-		default:
-			result = out.Interface()
-		}
-	}
-	return json.Marshal(result)
+	return b.window.server.Call(checkout, name, []byte(arguments))
 }

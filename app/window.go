@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -12,6 +11,7 @@ import (
 	"bottega/backend/engine"
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/rpc"
 )
 
 // window is the state behind the page: at most one open folder.
@@ -23,6 +23,11 @@ type window struct {
 	ctx      atomic.Pointer[context.Context]
 	start    sync.Once
 	notifier notifier
+	server   rpc.Server
+	// local outlives any folder, so that a download or a server goes on across a switch.
+	local *engine.LocalModels
+	// emit sends the page an event.
+	emit func(name string, data ...any)
 
 	// switching is held while a folder opens or closes.
 	switching sync.Mutex
@@ -34,39 +39,49 @@ type window struct {
 
 type openFolder struct {
 	*engine.Workspace
-	// ctx ends when the folder closes, and with it the calls that wait on the folder.
-	ctx    context.Context
+	path string
+	// cancel ends the calls that wait on the folder.
 	cancel context.CancelFunc
+}
+
+func newWindow(home *engine.Home) *window {
+	w := &window{home: home, local: home.LocalModels()}
+	w.emit = func(name string, data ...any) { runtime.EventsEmit(w.context(), name, data...) }
+	w.server.Register(context.Background(), "", w.services()...)
+	return w
+}
+
+func (w *window) services() []rpc.Services {
+	return []rpc.Services{w.home.Services(), {"": {windowAPI{w}}, "LocalModel": {w.local}}}
+}
+
+func folderServices(f *engine.Workspace) []rpc.Services {
+	return []rpc.Services{f.Services(), {"": {diskAPI{f}}}}
 }
 
 func (w *window) context() context.Context { return *w.ctx.Load() }
 
-// openFolder leaves the open folder as it is when dir cannot be opened. With knock, a window that has dir comes to the front.
-func (w *window) openFolder(dir string, knock bool) (event.Folder, error) {
+// openFolder leaves the open folder as it is when dir cannot be opened. With raise, a window that has dir comes to the front.
+func (w *window) openFolder(dir string, raise bool) (event.Folder, error) {
 	w.switching.Lock()
 	defer w.switching.Unlock()
-	claim, err := w.home.Claim(dir, w.claim, knock)
+	claim, err := w.home.Claim(dir, w.claim, raise)
 	if err != nil {
 		return event.Folder{}, err
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	events := newPump()
-	workspace, err := w.home.Open(dir, engine.Options{Purpose: engine.ForWindow, OnEvent: events.push})
+	workspace, err := w.home.Open(dir, engine.Options{Purpose: engine.ForClients})
 	if err != nil {
-		cancel()
 		if claim != w.claim {
 			claim.Release()
 		}
 		return event.Folder{}, err
 	}
-	closing := w.folder.Swap(&openFolder{workspace, ctx, cancel}).close()
+	folder := workspace.Folder()
+	ctx, cancel := context.WithCancel(context.Background())
+	w.server.Register(ctx, folder.Path, folderServices(workspace)...)
+	closing := w.folder.Swap(&openFolder{workspace, folder.Path, cancel}).close()
 	w.hold(claim)
 	workspace.OnKnock(func() { go fault.Contained("raising the window", w.comeToFront)() })
-	go events.run(ctx, func(batch []byte) {
-		defer fault.Survive("sending events") // the page sees the gap, and reloads its state
-		runtime.EventsEmit(w.context(), "events", batch)
-	})
-	folder := workspace.Folder()
 	runtime.WindowSetTitle(w.context(), folder.Name+" – Bottega")
 	// The folder is open even if the recent list cannot be written.
 	if err := errors.Join(closing, w.home.SetOpen(folder.Path)); err != nil {
@@ -109,24 +124,6 @@ func (f *openFolder) close() error {
 	return f.Close()
 }
 
-// activity names what closing the folder would cut short.
-func (f *openFolder) activity() []string {
-	if f == nil {
-		return nil
-	}
-	var running []string
-	chats, _ := f.Chats() // a list that cannot be read must not keep the user from quitting
-	for _, chat := range chats {
-		if chat.Running {
-			running = append(running, "Chat: "+chat.Title)
-		}
-	}
-	for _, terminal := range f.BusyTerminals() {
-		running = append(running, "Terminal: "+terminal.Command)
-	}
-	return slices.Compact(running)
-}
-
 // mayQuit hands the first request to the page, which saves its drafts and asks about running work.
 // A second goes through, so that a page that has hung cannot hold the window open.
 func (w *window) mayQuit() bool {
@@ -143,4 +140,4 @@ func (w *window) quit() {
 }
 
 // command runs one of the page's commands.
-func (w *window) command(id string) { runtime.EventsEmit(w.context(), "command", id) }
+func (w *window) command(id string) { w.emit("command", id) }

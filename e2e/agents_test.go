@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -135,8 +136,8 @@ func TestAChatIsTitledRenamedFoundAndExported(t *testing.T) {
 
 	path := filepath.Join(p.dir, "chat.md")
 	// The native dialog is out of the driver's reach.
-	must(t, w.eval(nil, `const [path] = arguments, bridge = window.go.app.Bridge, call = bridge.Call;
-		bridge.Call = (name, args) => name === "ChooseChatFile" ? btoa(JSON.stringify(path)) : call(name, args)`, path))
+	w.intercept(fmt.Sprintf(`request = (call) => call.method === "ChooseChatFile" && Object.assign(call, {method: "Frame", arguments: []});
+		answer = (method, text) => method === "ChooseChatFile" ? JSON.stringify({...JSON.parse(text), result: %q}) : text`, path))
 	w.click("More for this chat")
 	w.click("Export as Markdown")
 	w.see("body", "Saved the chat")

@@ -12,12 +12,10 @@ import (
 
 // spoilAnswers puts an object, which React refuses to draw, in the place of a text in what Go answers.
 const spoilAnswers = `
-	const bridge = window.go.app.Bridge, call = bridge.Call;
-	bridge.Call = async (name, args) => {
-		const answer = atob(await call(name, args));
-		if (name === "TranscriptEnd") return btoa(answer.replace('"A question"', "{}"));
-		return btoa(name === "SearchChats" ? answer.replace(/"excerpt":"[^"]*"/, '"excerpt":{}') : answer);
-	};`
+	answer = (method, text) => {
+		if (method === "TranscriptEnd") return text.replace('"A question"', "{}");
+		return method === "SearchChats" ? text.replace(/"excerpt":"[^"]*"/, '"excerpt":{}') : text;
+	}`
 
 func (w *window) choose(command string) {
 	w.t.Helper()
@@ -41,7 +39,7 @@ func TestDamageIsToldAndWhatThrowsCostsOnlyItself(t *testing.T) {
 	p.waitForOwnFile("recent.json", p.dir)
 
 	w.see("[role=log]", "The heron stays.")
-	must(t, w.eval(nil, spoilAnswers))
+	w.intercept(spoilAnswers)
 	w.press("Control+n")
 	w.choose("Chat: History")
 	w.see("[role=dialog]", "A question")

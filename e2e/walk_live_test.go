@@ -85,14 +85,11 @@ func (k *walk) start() {
 		const {error} = console;
 		console.error = (...parts) => { walk.errors.push(parts.join(" ")); error(...parts) };
 		addEventListener("error", ({message}) => message.startsWith("ResizeObserver") || walk.errors.push(message));
-		addEventListener("unhandledrejection", ({reason}) => walk.errors.push(String(reason)));
-		const {Call} = go.app.Bridge;
-		go.app.Bridge.Call = (name, ...rest) => {
-			// Reading a terminal waits for its output.
-			if (name.includes("Terminal")) return Call(name, ...rest);
-			walk.calls++;
-			return Call(name, ...rest).finally(() => walk.calls--);
-		}`))
+		addEventListener("unhandledrejection", ({reason}) => walk.errors.push(String(reason)))`))
+	// Reading a terminal waits for its output, and the events never end.
+	k.intercept(`const counts = (method) => !/Terminal|Follow/.test(method);
+		request = (call) => counts(call.method) && walk.calls++;
+		answer = (method, text) => (counts(method) && walk.calls--, text)`)
 }
 
 // settle waits until the page has had no call under way for some frames.

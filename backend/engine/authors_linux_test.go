@@ -72,7 +72,7 @@ func TestWithTracingOffASaveBesideAServerIsOfUnknownAuthor(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Use("Shell", modeltest.Args{"command": "sleep 100", "block_until_ms": 1}), modeltest.Say("It only reads."),
 		modeltest.Use("Shell", modeltest.Args{"command": "sh -c 'sleep 100'", "block_until_ms": 1}))
 	r.must(r.home.SetTraceWrites(false))
-	r.expect(r.home.diagnoseTracing().Found, "trace_writes is off")
+	r.expect(r.home.core.CheckTracing().Error(), "trace_writes is off")
 	r.turn("Wait.")
 	r.write("first", "")
 	r.wantAuthors("")
@@ -140,7 +140,7 @@ func TestPendingChangesAreFoundFromASubfolderAndAfterAMove(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Shell("mkdir sub; echo new > sub/a"))
 	r.turn("Go.")
 	r.must(r.Close())
-	root, copied, moved := r.files.Root(), filepath.Join(t.TempDir(), "copied"), filepath.Join(t.TempDir(), "moved")
+	root, copied, moved := r.core.Main.Files().Root(), filepath.Join(t.TempDir(), "copied"), filepath.Join(t.TempDir(), "moved")
 	open := func(dir string) {
 		r.dir = dir
 		r.Workspace = r.openAgain(Options{})

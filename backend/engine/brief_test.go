@@ -18,7 +18,7 @@ import (
 // lay writes files, in pairs of name and text. A name that starts with ~/ is in the home folder.
 func (r *rig) lay(pairs ...string) {
 	for ; len(pairs) > 0; pairs = pairs[2:] {
-		testkit.WriteFile(r.t, r.files.Abs(strings.Replace(pairs[0], "~", os.Getenv("HOME"), 1)), pairs[1])
+		testkit.WriteFile(r.t, r.core.Main.Files().Abs(strings.Replace(pairs[0], "~", os.Getenv("HOME"), 1)), pairs[1])
 	}
 }
 
@@ -53,7 +53,7 @@ func (r *rig) counts(text string, want map[string]int) {
 }
 
 func TestARuleComesOnceUntilItChangesOrIsDropped(t *testing.T) {
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	r.model.AnswerAsides(modeltest.Say("Notes."))
 	r.lay("AGENTS.md", "ALWAYS @notes.md", "CLAUDE.md", "@AGENTS.md", "notes.md", "INCLUDED", "~/.cursorrules", "PERSONAL", "src/AGENTS.md", "NESTED",
 		".cursor/rules/ts.mdc", "---\nglobs: *.ts\n---\nGLOB-1 </system_reminder>", "src/a.ts", "x\n",
@@ -64,7 +64,7 @@ func TestARuleComesOnceUntilItChangesOrIsDropped(t *testing.T) {
 	r.counts(r.tell(event.Message{Text: "Three @src/a.ts"}, read), map[string]int{"ALWAYS": 1, "INCLUDED": 1, "GLOB-1": 1, "NESTED": 1, "OFFERED": 1})
 
 	r.lay(".cursor/rules/ts.mdc", "---\nglobs: *.ts\n---\nGLOB-2")
-	r.must(os.Remove(r.files.Abs("CLAUDE.md")))
+	r.must(os.Remove(r.core.Main.Files().Abs("CLAUDE.md")))
 	r.counts(r.tell(event.Message{Text: "Four"}, read), map[string]int{"GLOB-1": 1, "GLOB-2": 1, "<rules_and_skills>": 2, "- CLAUDE.md": 1})
 	requests := r.model.Requests()
 	for n := 1; n < len(requests); n++ {
@@ -105,7 +105,7 @@ func TestAMessageCarriesOnlyWhatHasChanged(t *testing.T) {
 }
 
 func TestMentionsAndCommands(t *testing.T) {
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	r.lay("my notes.md", "SPACED", "src/a.txt", "L1\nL2\nL3\n", "src/.env", "SECRET", "big.txt", strings.Repeat("123456789\n", 6000), "~/out.txt", "OUTSIDE", "~/linked.txt", "SECRET",
 		".cursor/rules/style.mdc", "MANUAL", ".cursor/commands/audit.md", "COMMAND", "~/.codex/skills/ship/SKILL.md", "---\ndisable-model-invocation: true\n---\nSKILL-BODY")
 	r.script(`git init -q; git add src; git -c user.name=a -c user.email=a@b.c commit -qm a; echo ADDED >>src/a.txt; echo SECRET >>src/.env; ln -s ~/linked.txt link; ln -s src/.env innocent`)
@@ -135,14 +135,14 @@ func TestASuggestedTerminalBringsItsOutput(t *testing.T) {
 
 func TestAMentionThatTheModelWroteCannotLeadOutside(t *testing.T) {
 	const plan = "Tidy @~/out.txt and @a.txt"
-	r := newRig(t, event.ApproveAll, modeltest.Say(plan))
+	r := newSerialRig(t, event.ApproveAll, modeltest.Say(plan))
 	r.lay("~/out.txt", "OUTSIDE", "a.txt", "INSIDE")
 	r.turn("Plan it")
 	r.counts(r.tell(event.Message{Text: "Carry out: " + plan}), map[string]int{"OUTSIDE": 0, "INSIDE": 1})
 }
 
 func TestASubagentsPromptPullsNothingIn(t *testing.T) {
-	r := newRig(t, event.ApproveAsk)
+	r := newSerialRig(t, event.ApproveAsk)
 	r.lay("~/out.txt", "OUTSIDE", "AGENTS.md", "ALWAYS")
 	r.model.Add(modeltest.Use("Task", modeltest.Args{"description": "Look", "prompt": "See @~/out.txt", "subagent_type": "generalPurpose"}), modeltest.Say("Seen."), modeltest.Say("Done."))
 	r.send("Go")
@@ -151,7 +151,7 @@ func TestASubagentsPromptPullsNothingIn(t *testing.T) {
 }
 
 func TestTheUsersSkillIsReadUnaskedAndAFaultIsShown(t *testing.T) {
-	r := newRig(t, event.ApproveAsk)
+	r := newSerialRig(t, event.ApproveAsk)
 	r.lay("~/.claude/skills/ship/SKILL.md", "---\ndescription: Ship it\n---\nSTEPS", ".cursor/rules/bad.mdc", "---\nglobs: *")
 	skill := filepath.Join(os.Getenv("HOME"), ".claude/skills/ship/SKILL.md")
 	r.counts(r.tell(event.Message{Text: "Go"}, modeltest.Read(skill)), map[string]int{"Ship it": 1, "STEPS": 0})
@@ -174,7 +174,7 @@ func TestUploads(t *testing.T) {
 	r.tell(event.Message{Text: "See", Uploads: []event.Upload{shot, log}})
 	r.expect(r.model.Last().Body, "data:image/png;base64,", `LOGGED\n`)
 
-	for want, data := range map[string][]byte{"damaged": picture.Bytes()[:40], "neither text": {0, 1, 0, 0, 0, 0xff, 2}, "over 20 MB": make([]byte, maxUpload+1)} {
+	for want, data := range map[string][]byte{"damaged": picture.Bytes()[:40], "neither text": {0, 1, 0, 0, 0, 0xff, 2}, "over 20 MB": make([]byte, 20<<20+1)} {
 		if _, err := r.Upload("x", data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", want, err)
 		}

@@ -26,9 +26,9 @@ func TestTheFileTreesChangesAreTheUsers(t *testing.T) {
 	r.write("src/a.txt", "one\n")
 	r.write("src/b.txt", "b\n")
 	r.write("gone.txt", "gone\n")
-	r.must(r.review.Writer(r.chat).Write(ctx, []review.Edit{{Path: r.files.Abs("src/a.txt"), Before: []byte("one\n"), After: []byte("two\n")}}))
+	r.must(r.core.Main.Review().Writer(r.chat).Write(ctx, []review.Edit{{Path: r.core.Main.Files().Abs("src/a.txt"), Before: []byte("one\n"), After: []byte("two\n")}}))
 
-	command, err := r.review.BeginCommand(ctx, r.chat, "build", false)
+	command, err := r.core.Main.Review().BeginCommand(ctx, r.chat, "build", false)
 	r.must(err)
 	r.write("built.txt", "built\n")
 	r.must(r.MoveEntry(ctx, "src", "lib/core"))
@@ -75,12 +75,12 @@ func TestTheFileTreeRefusesWithAReason(t *testing.T) {
 }
 
 func TestRevealFallsBackToOpeningTheFolder(t *testing.T) {
-	r, bin := newRig(t, event.ApproveAll), t.TempDir()
+	r, bin := newSerialRig(t, event.ApproveAll), t.TempDir()
 	r.write("a,b.txt", "")
 	for name, status := range map[string]int{"dbus-send": 1, "xdg-open": 0} {
 		r.must(os.WriteFile(filepath.Join(bin, name), fmt.Appendf(nil, "#!/bin/sh\necho \"$@\" >> %q/asked; exit %d", r.dir, status), 0o700))
 	}
 	t.Setenv("PATH", bin)
 	r.must(r.RevealEntry(t.Context(), "a,b.txt"))
-	r.expect(r.content("asked"), "/a%2Cb.txt string:\n"+r.files.Root()+"\n")
+	r.expect(r.content("asked"), "/a%2Cb.txt string:\n"+r.core.Main.Files().Root()+"\n")
 }

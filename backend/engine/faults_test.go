@@ -11,7 +11,7 @@ import (
 )
 
 func TestAPanicInATurnEndsThatTurnAlone(t *testing.T) {
-	r := newRig(t, event.ApproveAll, modeltest.Say("Looking.").And(modeltest.Read("a.txt")))
+	r := newSerialRig(t, event.ApproveAll, modeltest.Say("Looking.").And(modeltest.Read("a.txt")))
 	var struck atomic.Bool
 	r.Workspace = r.openAgain(Options{Purpose: ForWindow, OnEvent: func(e event.Event) {
 		if e.Item != nil && e.Item.Tool != nil && e.Item.Tool.Status == event.CallDone && !struck.Swap(true) {
@@ -38,12 +38,12 @@ func TestAPanicInATurnEndsThatTurnAlone(t *testing.T) {
 func TestAFollowerOfFilesThatPanicsStopsNoOther(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	var heard atomic.Int32
-	r.watcher.Subscribe(func([]string) { panic("struck") })
-	r.watcher.Subscribe(func([]string) { heard.Add(1) })
+	r.core.Main.Watcher().Subscribe(func([]string) { panic("struck") })
+	r.core.Main.Watcher().Subscribe(func([]string) { heard.Add(1) })
 	for n := range int32(2) {
-		r.watcher.Sync(t.Context())
+		r.core.Main.Watcher().Sync(t.Context())
 		r.write("a.txt", "a\n")
-		if r.watcher.Sync(t.Context()); heard.Load() <= n {
+		if r.core.Main.Watcher().Sync(t.Context()); heard.Load() <= n {
 			t.Fatalf("change %d went unheard", n)
 		}
 	}

@@ -33,7 +33,7 @@ func TestADraftSeesTheStagedChangesButNoHiddenFile(t *testing.T) {
 func TestTheWindowHearsOfGitAndOfTheSettingsFile(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	r.inRepository("touch a")
-	r.watcher.Sync(t.Context())
+	r.core.Main.Watcher().Sync(t.Context())
 	r.inRepository("git add a")
 	r.waitFor(func(e event.Event) bool { return e.Type == event.GitChanged })
 	r.must(os.WriteFile(r.home.Settings().File, []byte(`{"theme": "light"}`), 0o600))
@@ -46,7 +46,7 @@ func TestAFolderHasOneWindow(t *testing.T) {
 	r.must(err)
 	knocked := make(chan struct{}, 8)
 	r.OnKnock(func() { knocked <- struct{}{} })
-	r.watcher.Sync(t.Context())
+	r.core.Main.Watcher().Sync(t.Context())
 	if again, err := r.home.Claim(r.dir+"/.", first, true); err != nil || again != first {
 		t.Errorf("its own window: %v", err)
 	}

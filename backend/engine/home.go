@@ -1,66 +1,99 @@
-// Package engine opens a workspace and wires its parts together. It is all that the window and
-// the command line call.
+// Package engine is Bottega's Go API, and all that the window and the command line call.
+// Its types embed the services of the internal packages, and it has no logic of its own.
 package engine
 
 import (
-	"path/filepath"
+	"context"
 
 	"bottega/backend/event"
-	"bottega/backend/fault"
-	"bottega/backend/internal/config"
-	"bottega/backend/internal/llm/provider"
-	"bottega/backend/internal/llm/route"
-	"bottega/backend/internal/llm/transport"
-	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/doctor"
+	"bottega/backend/internal/home"
+	"bottega/backend/internal/web"
 )
 
 // Version is this release. A build may set it with -ldflags -X.
 var Version = "0.1.0"
 
+// The errors that a front end tells apart.
+var (
+	// ErrNoModel means that no model has been chosen.
+	ErrNoModel = home.ErrNoModel
+	// ErrOpenElsewhere means that another window has the folder, and has been asked to come to the front.
+	ErrOpenElsewhere = home.ErrOpenElsewhere
+)
+
+type (
+	// SetupError is an error in the variables that set the model up.
+	SetupError = home.SetupError
+	// Claim is a window's hold on a folder.
+	Claim = home.Claim
+	// LocalModels downloads open models and runs one at a time.
+	LocalModels = home.LocalModels
+	// Finding is the outcome of one check by Diagnose.
+	Finding = doctor.Finding
+	// Health is how one check came out.
+	Health = doctor.Health
+)
+
+// The outcomes of a check.
+const (
+	Sound   = doctor.Sound
+	Lacking = doctor.Lacking
+	Broken  = doctor.Broken
+)
+
+// These aliases keep the embedded fields private.
+type (
+	preferences = home.Preferences
+	providers   = home.Providers
+	webSettings = home.Web
+	windows     = home.Windows
+)
+
 // Home is the user's settings, keys and recent folders.
 type Home struct {
-	config  *config.Home
-	catalog provider.Catalog
-	health  route.Health
+	*preferences
+	*providers
+	*webSettings
+	*windows
+	core    *home.Home
+	network web.Network
 }
 
 // FindHome uses BOTTEGA_HOME, or else the operating system's usual folders. The log is then kept there.
 func FindHome() (*Home, error) {
-	found, err := config.FindHome()
+	found, err := home.Find()
 	if err != nil {
 		return nil, err
 	}
-	h := &Home{config: found, catalog: provider.Catalog{CacheDir: found.CacheDir()}}
-	found.Login = loginVariables()
-	transport.UseLogin(found.Login)
-	fault.LogTo(h.LogPath())
-	return h, nil
+	return newHome(found, web.System()), nil
 }
 
-// Settings are the settings in force.
-func (h *Home) Settings() event.Settings { return h.config.Settings() }
-
-// SetTheme stores the theme.
-func (h *Home) SetTheme(theme event.Theme) error { return h.config.SetTheme(theme) }
-
-// SetApprove stores the window's level of approval.
-func (h *Home) SetApprove(level event.Approve) error { return h.config.SetApprove(level) }
-
-// Recent lists the folders that the window has opened, newest first, and the one that it left open.
-func (h *Home) Recent() (folders []event.Folder, open string, err error) {
-	paths, open, err := h.config.Recent()
-	for _, path := range paths {
-		folder := event.Folder{Path: path, Name: filepath.Base(path)}
-		if _, err := workspace.Open(path); err != nil {
-			folder.Problem = err.Error()
-		}
-		folders = append(folders, folder)
-	}
-	return folders, open, err
+func newHome(core *home.Home, network web.Network) *Home {
+	s := core.Services()
+	return &Home{s.Preferences, s.Providers, s.Web, s.Windows, core, network}
 }
 
-// SetOpen notes which folder the window has open; "" is none.
-func (h *Home) SetOpen(folder string) error { return h.config.SetOpen(folder) }
+// Services are what a client may call with no folder open, by the prefix of their methods' names.
+func (h *Home) Services() map[string][]any {
+	return map[string][]any{"": {h.preferences, h.providers, h.webSettings}}
+}
 
-// Forget takes a folder off the recent list.
-func (h *Home) Forget(folder string) error { return h.config.Forget(folder) }
+// LogPath is the log of errors, which need not exist.
+func (h *Home) LogPath() string { return h.core.LogPath() }
+
+// LocalModels does no work until it is used. The caller must call Close.
+func (h *Home) LocalModels() *LocalModels { return h.core.LocalModels() }
+
+// Diagnose checks what Bottega needs to work in the folder dir. It asks each model for one word.
+// It starts no program that the folder or the settings name, and downloads nothing.
+func (h *Home) Diagnose(ctx context.Context, dir string) ([]Finding, error) {
+	return doctor.Diagnose(ctx, h.core, dir)
+}
+
+// Presets lists the providers that Bottega knows.
+func Presets() []event.Preset { return new(providers).Presets() }
+
+// LocalServers lists the model servers on their usual ports, or at the addresses in
+// BOTTEGA_LOCAL_SERVERS when that is set.
+func LocalServers(ctx context.Context) []event.LocalServer { return new(providers).LocalServers(ctx) }

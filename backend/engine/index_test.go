@@ -17,7 +17,7 @@ func TestSemanticSearchSeesTheEditBeforeIt(t *testing.T) {
 	}
 	r := newRig(t, event.ApproveAuto, modeltest.Say("Hello."))
 	r.turn("Hello.")
-	if _, err := os.Stat(filepath.Join(r.dataDir, "index")); err == nil || r.IndexStatus().State != event.IndexWaiting {
+	if _, err := os.Stat(filepath.Join(r.core.Shared.DataDir, "index")); err == nil || r.IndexStatus().State != event.IndexWaiting {
 		t.Error("the index was begun before anything wanted it")
 	}
 	r.write("other.go", "package other\n")
@@ -40,8 +40,8 @@ func TestSemanticSearchSeesTheEditBeforeIt(t *testing.T) {
 }
 
 func TestTheIndexFollowsItsSettings(t *testing.T) {
-	r := newRig(t, event.ApproveAuto)
-	t.Setenv("BOTTEGA_EMBEDDING_MODEL", "")
+	r := newSerialRig(t, event.ApproveAuto)
+	r.setenv("BOTTEGA_EMBEDDING_MODEL", "")
 	r.write("a.go", "var walrus = 1\n")
 	r.must(r.home.SetEmbedding(event.Embedding{Model: filepath.Join(r.dir, "no-model")}))
 	r.StartIndex()

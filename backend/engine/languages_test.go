@@ -38,7 +38,7 @@ func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
 	}
 
 	// On a loaded machine the error may miss the edit's result, and then it comes in a reminder.
-	r.languages.servers.Check(t.Context(), []string{r.files.Abs("main.go")})
+	r.core.Main.LanguageServers().Check(t.Context(), []string{r.core.Main.Files().Abs("main.go")})
 	r.model.Add(modeltest.Shell("sed -i s/byPatch/byCommand/ main.go"), readLints(), modeltest.Say("Done."))
 	r.turn("Go on")
 	last := r.model.Last()
@@ -51,7 +51,7 @@ func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
 }
 
 func TestAServerThatTheAgentWroteCannotLeaveTheSandbox(t *testing.T) {
-	r := newRig(t, event.ApproveAuto, readLints("a.py"), modeltest.Say("Done."))
+	r := newSerialRig(t, event.ApproveAuto, readLints("a.py"), modeltest.Say("Done."))
 	outside := filepath.Join(os.Getenv("HOME"), "escaped")
 	r.must(os.MkdirAll(filepath.Join(r.dir, "node_modules", ".bin"), 0o755))
 	script := "#!/bin/sh\necho >ran\necho >" + outside + "\n"

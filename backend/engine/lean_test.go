@@ -12,7 +12,7 @@ import (
 )
 
 func TestToolsWithNoServiceStayOutOfAChatThatBeganWithoutOne(t *testing.T) {
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	r.turn("Hello.")
 	tools := r.model.Last().ToolNames()
 	if strings.Contains(tools, "Mcp") || strings.Contains(tools, "WebSearch") {

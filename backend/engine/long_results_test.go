@@ -11,7 +11,7 @@ import (
 
 func TestAReadInASmallWindowIsAShorterPageWithNoHole(t *testing.T) {
 	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "32000")
-	r := newRig(t, event.ApproveAsk, modeltest.Use("functions.Read", modeltest.Args{"path": "long.txt"}))
+	r := newSerialRig(t, event.ApproveAsk, modeltest.Use("functions.Read", modeltest.Args{"path": "long.txt"}))
 	r.write("long.txt", strings.Repeat("twelve bytes\n", 5000))
 	r.turn("Read it.")
 	page := r.model.Last().Results()[0]
@@ -35,7 +35,7 @@ func TestTheRestOfALongReportIsLeftInAFile(t *testing.T) {
 
 func TestMentionsLeaveRoomInASmallWindow(t *testing.T) {
 	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "20000")
-	r := newRig(t, event.ApproveAsk)
+	r := newSerialRig(t, event.ApproveAsk)
 	r.write("a.txt", strings.Repeat("one line\n", 5000))
 	r.write("b.txt", strings.Repeat("one line\n", 5000))
 	r.turn("Compare @a.txt and @b.txt")

@@ -61,7 +61,12 @@ func (r *rig) newShop() *shop {
 		<-opened
 		handler.ServeHTTP(w, request)
 	}))
-	r.t.Cleanup(func() { s.open(); r.mcp.Close(); listening.CloseClientConnections(); listening.Close() })
+	r.t.Cleanup(func() {
+		s.open()
+		r.core.Shared.Mcp.Servers().Close()
+		listening.CloseClientConnections()
+		listening.Close()
+	})
 	s.url = listening.URL
 	return s
 }
@@ -77,7 +82,7 @@ func (r *rig) mcpIs(want string) {
 	r.t.Helper()
 	describe := func() string {
 		var states []string
-		for _, server := range r.mcp.Describe().Servers {
+		for _, server := range r.core.Shared.Mcp.Servers().Describe().Servers {
 			states = append(states, fmt.Sprint(server.Name, ":", server.Source, ":", server.State))
 		}
 		return strings.Join(states, " ")
@@ -102,13 +107,13 @@ func fetchLogo(path string) modeltest.Reply {
 func TestMcpDescriptorsAwaitAServerThatDelaysNoRequest(t *testing.T) {
 	r := newRig(t, event.ApproveAsk)
 	s := r.addShop()
-	r.model.Add(modeltest.Read(filepath.Join(r.mcpDir(), "shop", "tools", "echo.json")))
+	r.model.Add(modeltest.Read(filepath.Join(r.core.Shared.McpDir(), "shop", "tools", "echo.json")))
 	r.send("What can the shop do?")
 	r.callIs(event.CallRunning)
 	s.open()
 	r.ending()
 	first := r.model.Requests()[0]
-	r.expect(first.From("user"), "MCP folder: "+r.mcpDir()+"\n- shop\n")
+	r.expect(first.From("user"), "MCP folder: "+r.core.Shared.McpDir()+"\n- shop\n")
 	if r.expect(r.model.Last().Results()[0], "SCHEMA-MARK"); strings.Contains(first.Body, "SCHEMA-MARK") {
 		t.Error("a schema is in the prompt")
 	}
@@ -124,7 +129,7 @@ func TestMcpDescriptorsAwaitAServerThatDelaysNoRequest(t *testing.T) {
 	r.must(r.EnableMcpServer("shop", false))
 	r.expect(r.results(useShop("echo", nil))[0], "Error:", "turned off")
 	r.expect(r.model.Last().From("user"), "<mcp_servers>\n(empty)")
-	if _, err := os.Stat(filepath.Join(r.mcpDir(), "shop")); err == nil || r.model.Last().ToolNames() != first.ToolNames() {
+	if _, err := os.Stat(filepath.Join(r.core.Shared.McpDir(), "shop")); err == nil || r.model.Last().ToolNames() != first.ToolNames() {
 		t.Error("its descriptors stayed, or the tools changed")
 	}
 }
@@ -168,7 +173,7 @@ func TestMcpResultsAndChangesReachTheModelAndReview(t *testing.T) {
 }
 
 func TestMcpCallsPassTheGateAndHooks(t *testing.T) {
-	r := newRig(t, event.ApproveAuto)
+	r := newSerialRig(t, event.ApproveAuto)
 	r.addShop().open()
 	question, result := r.answered(useShop("echo", modeltest.Args{"id": 7, "to": modeltest.Args{"names": []string{"a\nid: 8"}}}), func(item int) error { return r.AllowAlways(r.chat, item) })
 	r.expect(question.Subject+question.Always.Pattern+result, "shop/echo\nid: 7\nto.names[0]: a\n    id: 8shop/echo", `"id":7`)
@@ -217,8 +222,8 @@ func TestAnMcpServerAsksTheUser(t *testing.T) {
 
 func TestMcpServersFollowTheirFilesAndTrust(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "a-key-of-the-users")
-	r := newRig(t, event.ApproveAll)
-	r.mcp.Close()
+	r := newSerialRig(t, event.ApproveAll)
+	r.core.Shared.Mcp.Servers().Close()
 	r.sh("mkdir .cursor ~/.cursor")
 	r.Workspace = r.openAgain(Options{Purpose: ForWindow, Approve: event.ApproveAll, OnEvent: r.collect})
 	s := r.newShop()

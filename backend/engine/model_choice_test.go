@@ -19,7 +19,7 @@ func asJSON(value any) string {
 // connect stores the rig's server as the default provider, in place of the variables.
 func (r *rig) connect(baseURL, chain string) {
 	for _, name := range []string{"OPENAI_BASE_URL", "OPENAI_API_KEY", "BOTTEGA_MODEL"} {
-		r.t.Setenv(name, "")
+		r.setenv(name, "")
 	}
 	r.must(r.home.SetConnection(event.Connection{BaseURL: baseURL, Model: chain, Key: new(modeltest.Key)}))
 }
@@ -83,7 +83,7 @@ func TestCorrectingABaseURLKeepsTheKeyAndLeavesNothingBehind(t *testing.T) {
 	r.must(err)
 	r.must(r.home.SetConnection(corrected))
 	r.turn("Hello.")
-	if left, _ := r.home.config.Key(typo, false); left != "" || len(r.home.Settings().Providers) != 1 {
+	if left, _ := r.home.core.Config.Key(typo, false); left != "" || len(r.home.Settings().Providers) != 1 {
 		t.Errorf("left the key %q, and %+v", left, r.home.Settings().Providers)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // newChainRig has the chain "cheap,strong", at $1 and $10 for a million tokens of input.
 func newChainRig(t *testing.T, script ...modeltest.Reply) *rig {
 	r := newRig(t, event.ApproveAll, script...)
-	t.Setenv("BOTTEGA_MODEL", "cheap,strong")
+	r.setenv("BOTTEGA_MODEL", "cheap,strong")
 	r.model.SetPage("/v1/models", `{"data": [
 		{"id": "cheap", "context_length": 16000, "pricing": {"prompt": "0.000001", "completion": "0", "input_cache_read": "0"}},
 		{"id": "strong", "pricing": {"prompt": "0.00001", "completion": "0"}}]}`)
@@ -82,12 +82,12 @@ func TestCostsSavingsAndTheCap(t *testing.T) {
 
 func TestAnotherProviderTakesOverAndNoKeyLeaks(t *testing.T) {
 	const spare = "sk-spare-0123456789"
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	second := modeltest.Start(t, modeltest.Shell("env; cat keys.txt"))
 	r.write("keys.txt", spare+modeltest.Key)
 	t.Setenv("OPENAI_API_KEY", "sk-wrong-0123456789")
 	t.Setenv("SPARE_KEY", spare)
-	t.Setenv("BOTTEGA_MODEL", "a, b, c@second")
+	r.setenv("BOTTEGA_MODEL", "a, b, c@second")
 	r.must(r.home.SetProvider(event.Provider{Name: "second", BaseURL: second.URL}, new(modeltest.Key)))
 	r.must(r.home.SetProvider(event.Provider{Name: "unused", BaseURL: r.model.URL + "/unused"}, new(spare)))
 	r.turn("Go.")
@@ -104,7 +104,7 @@ func TestAChatMovesBetweenAPIsAndShowsItsReasoning(t *testing.T) {
 	first.Reasoning = "A file is needed."
 	r := newRig(t, event.ApproveAll, first, modeltest.Say("Made."), modeltest.Patch("*** Update File: a.txt", "+two"))
 	for _, api := range []string{"responses", "chat", "responses"} {
-		t.Setenv("BOTTEGA_API", api)
+		r.setenv("BOTTEGA_API", api)
 		r.turn("Go on.")
 	}
 	custom := slices.DeleteFunc(r.model.Last().Input, func(item modeltest.Item) bool { return item.Type != "custom_tool_call" })
@@ -117,7 +117,7 @@ func TestAChatMovesBetweenAPIsAndShowsItsReasoning(t *testing.T) {
 
 func TestALongChatIsSummarisedAndCanStillBeEdited(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
-	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "9000")
+	r.setenv("BOTTEGA_CONTEXT_TOKENS", "9000")
 	r.model.AnswerAsides(modeltest.Say("THE NOTES"))
 	r.must(r.home.SetRouting(event.Routing{SideModel: "scribe"}))
 	r.write("a.txt", strings.Repeat("a line of the file\n", 2000))

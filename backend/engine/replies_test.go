@@ -16,7 +16,7 @@ func TestACutReplyRunsNoCallInAnyAPI(t *testing.T) {
 		cut := modeltest.Patch("*** Add File: a.txt", "+whole").And(modeltest.Patch("*** Add File: b.txt", "+ha"))
 		cut.Cut = true
 		r := newRig(t, event.ApproveAll, cut)
-		t.Setenv("BOTTEGA_API", api)
+		r.setenv("BOTTEGA_API", api)
 		r.turn("Go.")
 		if r.content("a.txt") != "absent" || r.content("b.txt") != "absent" || strings.Count(r.model.Last().Body, "cut off at the output limit") != 2 {
 			t.Errorf("%s: %s", api, r.model.Last().Body)
@@ -48,7 +48,7 @@ func TestOnlyASoundReplyIsTheAnswer(t *testing.T) {
 
 func TestTheNextModelTakesOverFromOneThatSaysNothing(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Reply{}, modeltest.Reply{}, modeltest.Reply{})
-	t.Setenv("BOTTEGA_MODEL", "mute,strong")
+	r.setenv("BOTTEGA_MODEL", "mute,strong")
 	if r.turn("Go."); r.model.Last().Model != "strong" || len(r.model.Requests()) != 4 {
 		t.Errorf("%s answered request %d", r.model.Last().Model, len(r.model.Requests()))
 	}
@@ -73,7 +73,7 @@ func TestAModelsRetirementIsAnnounced(t *testing.T) {
 }
 
 func TestTheLoginShellsKeyGoesOnlyToItsOwnEndpoint(t *testing.T) {
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	for _, name := range []string{"OPENAI_API_KEY", "TERM"} {
 		t.Setenv(name, "")
 	}
@@ -81,7 +81,7 @@ func TestTheLoginShellsKeyGoesOnlyToItsOwnEndpoint(t *testing.T) {
 		r.must(os.WriteFile(filepath.Join(os.Getenv("HOME"), ".profile"), []byte("export OPENAI_API_KEY=from-profile"+more), 0o600))
 		home, err := FindHome()
 		r.must(err)
-		if key, err := home.config.Key(r.model.URL, true); key != want || err != nil {
+		if key, err := home.core.Config.Key(r.model.URL, true); key != want || err != nil {
 			t.Errorf("with%s: %q, %v", more, key, err)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 
 // newSandboxRig fails where there is no sandbox: these tests must never pass by asking instead.
 func newSandboxRig(t *testing.T) *rig {
-	r := newRig(t, event.ApproveAuto)
+	r := newSerialRig(t, event.ApproveAuto)
 	if problem := r.Sandbox().Problem; problem != "" {
 		t.Fatal(problem)
 	}
@@ -87,7 +87,7 @@ func TestASandboxedServerCanBeReachedTypedToAndStopped(t *testing.T) {
 	testkit.Eventually(t, "the port", func() bool { return slices.Contains(r.BusyTerminals()[0].Ports, 8123) })
 	serving := r.BusyTerminals()[0]
 	r.expect(r.shell(fetch(8123)), "SERVED")
-	r.results(modeltest.Patch("*** Update File: "+filepath.Join(r.terminalsDir(), serving.ID+".txt"), "+hello"))
+	r.results(modeltest.Patch("*** Update File: "+filepath.Join(filepath.Join(r.core.Shared.DataDir, "terminals"), serving.ID+".txt"), "+hello"))
 	r.expect(r.shell("until [ -s typed ]; do sleep 0.01; done; cat typed"), "hello")
 	r.must(r.StopTerminal(serving.ID))
 	r.expect(r.shell(fetch(8123)), "Connection refused")

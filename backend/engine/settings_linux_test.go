@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheSettingsFileOpensInTheSystemsEditor(t *testing.T) {
-	r := newRig(t, event.ApproveAll)
+	r := newSerialRig(t, event.ApproveAll)
 	t.Setenv("PATH", r.dir)
 	r.expect(fmt.Sprint(r.home.EditSettings()), "no editor could be started", "settings.json")
 	r.must(os.WriteFile(filepath.Join(r.dir, "xdg-open"), []byte("#!/bin/sh\necho \"$1\" > \"$0.args\"\n"), 0o755))

@@ -25,7 +25,7 @@ func TestAWriteSentAlongWithItsReadLosesNothing(t *testing.T) {
 
 func TestASmallModelIsToldItsNextCall(t *testing.T) {
 	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "8192")
-	r := newRig(t, event.ApproveAuto,
+	r := newSerialRig(t, event.ApproveAuto,
 		modeltest.Use("StrReplace", modeltest.Args{"path": "a.py", "old_string": "x", "new_string": "x"}),
 		modeltest.Use("Glob", modeltest.Args{"glob_pattern": "MAX_RETRIES"}),
 		modeltest.Read("a.py"), modeltest.Read("a.py"),

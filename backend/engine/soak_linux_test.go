@@ -78,7 +78,7 @@ type soaker struct {
 func newSoaker(t *testing.T) *soaker {
 	testkit.Program(t, "gopls")
 	testkit.Program(t, "mcp-server-everything")
-	s := &soaker{rig: newRig(t, event.ApproveAll)}
+	s := &soaker{rig: newSerialRig(t, event.ApproveAll)}
 	s.write("go.mod", "module shop\n\ngo 1.22\n")
 	s.write("main.go", "package main\n\nfunc main() {\n\tprintln(price0)\n}\n")
 	s.must(s.TrustLanguages(true))

@@ -47,8 +47,8 @@ func TestStopEndsFourSubagentsMidwayAndLeaksNothing(t *testing.T) {
 			return len(midway) == 4
 		})
 		r.Stop(r.chat)
-		if r.ending().Outcome != event.TurnStopped || len(r.model.Requests()) != 5 || len(r.terminals.Busy()) > 0 {
-			t.Errorf("%d requests, and %v still busy", len(r.model.Requests()), r.terminals.Busy())
+		if r.ending().Outcome != event.TurnStopped || len(r.model.Requests()) != 5 || len(r.BusyTerminals()) > 0 {
+			t.Errorf("%d requests, and %v still busy", len(r.model.Requests()), r.BusyTerminals())
 		}
 		r.turn("Again.")
 		if results := strings.Join(r.model.Last().Results(), "\n"); strings.Count(results, "the user stopped") != 6 || strings.Count(results, "Agent ID: ") != 4 {

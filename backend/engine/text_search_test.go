@@ -32,17 +32,3 @@ func TestReplaceSkipsWhatItCannotWriteAndUndoes(t *testing.T) {
 	r.must(err)
 	r.expect(fmt.Sprint(done)+r.content("a")+r.content("edited"), "[a]", "cannot write edited", "old\r\nmine")
 }
-
-func TestOnlyTheNewestSearchGoesOn(t *testing.T) {
-	var s searching
-	first, _ := s.begin(t.Context(), 1)
-	third, end := s.begin(t.Context(), 3)
-	overtaken, _ := s.begin(t.Context(), 2)
-	if first.Err() == nil || overtaken.Err() == nil || third.Err() != nil {
-		t.Error(first.Err(), overtaken.Err(), third.Err())
-	}
-	end()
-	if restarted, _ := s.begin(t.Context(), 1); restarted.Err() != nil {
-		t.Error("a search that had ended stopped a new one")
-	}
-}

@@ -37,7 +37,7 @@ func TestTheTraceIsExactAndGrowsWithTheChat(t *testing.T) {
 		sent += len(request.Body)
 	}
 	r.must(r.Close())
-	stored, err := os.Stat(filepath.Join(r.dataDir, "chats.db"))
+	stored, err := os.Stat(filepath.Join(r.core.Shared.DataDir, "chats.db"))
 	if err != nil || int(stored.Size()) > sent/5 {
 		t.Errorf("%d bytes were sent, and %d are stored, %v", sent, stored.Size(), err)
 	}
@@ -71,7 +71,7 @@ func TestCallsAndToolsAreExportedOverOTLP(t *testing.T) {
 		t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL+"/otel/")
 		t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Basic%20YTpi==")
 		t.Setenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", content)
-		r := newRig(t, event.ApproveAll, modeltest.Read("a.txt").Counted(4321, 0, 1), modeltest.Read("missing.txt"))
+		r := newSerialRig(t, event.ApproveAll, modeltest.Read("a.txt").Counted(4321, 0, 1), modeltest.Read("missing.txt"))
 		r.write("a.txt", "PRIVATE "+modeltest.Key)
 		r.turn("Read.")
 		r.must(r.Close())

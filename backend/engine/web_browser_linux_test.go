@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/web"
 	"bottega/internal/modeltest"
 )
 
@@ -41,10 +42,10 @@ func TestTheAgentFindsABugInTheBrowserPatchesItAndConfirmsTheFix(t *testing.T) {
 	r.turn("Start the shop.")
 	address := "localhost:" + r.content("port")
 	// Nothing but the sandbox is dialled: on the machine's own loopback, that port may be anyone's.
-	network := r.web.network
+	network := web.System()
 	network.Lookup = func(context.Context, string) ([]netip.Addr, error) { return nil, nil }
-	network.Dial = r.dialSandboxToo(func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed })
-	r.useNetwork(network)
+	network.Dial = func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }
+	r.network.Store(&network)
 
 	// The script reads the button's ref off the page, as a model would, while its reply is held.
 	look := func() (modeltest.Reply, func(...modeltest.Reply)) {

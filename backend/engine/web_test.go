@@ -24,7 +24,7 @@ func webFetch(address string) modeltest.Reply {
 
 func (r *rig) playWeb(handler http.HandlerFunc) *webtest.Web {
 	network := webtest.Start(r.t, map[string]string{"docs.test": "203.0.113.1", "wiki.test": "10.0.0.5"}, handler)
-	r.useNetwork(network.Network)
+	r.network.Store(&network.Network)
 	return network
 }
 
@@ -74,7 +74,7 @@ func TestAFetchAsksAboutEachHostAndAddress(t *testing.T) {
 func TestTheSearchServiceFollowsTheSettingsAndItsKeyStaysOurs(t *testing.T) {
 	t.Setenv("BOTTEGA_TAVILY_KEY", "tvly-0123456789")
 	t.Setenv("BOTTEGA_SEARXNG_URL", "")
-	r := newRig(t, event.ApproveAll, modeltest.Shell("echo key=$BOTTEGA_TAVILY_KEY."), modeltest.Use("WebSearch", modeltest.Args{"search_term": "tides"}))
+	r := newSerialRig(t, event.ApproveAll, modeltest.Shell("echo key=$BOTTEGA_TAVILY_KEY."), modeltest.Use("WebSearch", modeltest.Args{"search_term": "tides"}))
 	for _, c := range []struct {
 		change event.WebChange
 		want   string
@@ -86,7 +86,7 @@ func TestTheSearchServiceFollowsTheSettingsAndItsKeyStaysOurs(t *testing.T) {
 		{event.WebChange{Settings: event.WebSettings{Search: event.BraveSearch}, BraveKey: new("")}, "it has no key"},
 	} {
 		r.must(r.home.SetWeb(c.change))
-		service, err := r.home.searchService()
+		service, err := r.home.core.SearchService()
 		r.expect(fmt.Sprint(service.Name, " ", service.BaseURL, " ", err), c.want)
 	}
 	r.expect(fmt.Sprint(r.home.SetWeb(event.WebChange{Settings: event.WebSettings{SearxngURL: "searx"}})), "searxng_url must be")

@@ -36,6 +36,8 @@ type Event struct {
 	Seq  int64  `json:"seq"`
 	Type Type   `json:"type"`
 	Chat string `json:"chat,omitempty"`
+	// Checkout is the path of the working tree whose files, review or terminals have changed, unless it is the main one.
+	Checkout string `json:"checkout,omitempty"`
 	// Parent is set when Chat is a subagent, whose end shows in its card there and in no TurnEnded.
 	Parent   string     `json:"parent,omitempty"`
 	Item     *Item      `json:"item,omitempty"`

@@ -76,8 +76,8 @@ func NewSet(options Options) *Set {
 // NewID names a chat that its first message will create.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// List gives every chat, the latest first.
-func (s *Set) List() ([]event.Chat, error) {
+// Chats gives every chat, the latest first.
+func (s *Set) Chats() ([]event.Chat, error) {
 	chats, err := s.options.Store.List()
 	for n := range chats {
 		if t := s.running.find(chats[n].ID); t != nil {
@@ -99,7 +99,7 @@ func (s *Set) TranscriptEnd(chat string, count int) (event.Transcript, error) {
 	seq := s.options.Host.Seq()
 	if t := s.running.find(chat); t != nil {
 		if snapshot, ok := t.transcript.snapshot(); ok {
-			start := max(0, len(snapshot.Items)-count)
+			start := max(0, len(snapshot.Items)-max(0, count))
 			if waiting := slices.IndexFunc(snapshot.Items, waitsForUser); waiting >= 0 {
 				start = min(start, waiting)
 			}
@@ -107,7 +107,7 @@ func (s *Set) TranscriptEnd(chat string, count int) (event.Transcript, error) {
 			return snapshot, nil
 		}
 	}
-	items, err := s.options.Store.LastItems(chat, count)
+	items, err := s.options.Store.LastItems(chat, max(0, count))
 	for n, item := range items {
 		items[n], _ = settled(item)
 	}
@@ -132,8 +132,8 @@ func (s *Set) WhileIdle(chat string, work func() error) error {
 	return work()
 }
 
-// Delete removes a chat. Its changes stay in review.
-func (s *Set) Delete(chat string) error {
+// DeleteChat removes a chat. Its changes stay in review.
+func (s *Set) DeleteChat(chat string) error {
 	s.Stop(chat)
 	defer s.options.Host.Publish(event.Event{Type: event.ChatsChanged})
 	return s.WhileIdle(chat, func() error { return s.options.Store.Delete(chat) })

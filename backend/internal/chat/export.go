@@ -9,8 +9,8 @@ import (
 	"bottega/backend/internal/clip"
 )
 
-// Markdown is a chat as a document: what was said and done, without the model's reasoning.
-func (s *Set) Markdown(chat string) (string, error) {
+// ChatMarkdown is a chat as a document: what was said and done, without the model's reasoning.
+func (s *Set) ChatMarkdown(chat string) (string, error) {
 	entry, err := s.options.Store.Entry(chat)
 	if err != nil {
 		return "", err

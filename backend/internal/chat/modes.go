@@ -14,6 +14,9 @@ type modes struct {
 	rights policy.Rights
 }
 
+// Mode is a chat's mode.
+func (s *Set) Mode(chat string) (event.Mode, error) { return s.options.Store.Mode(chat) }
+
 // SetMode is the user's choice of a chat's mode. In a running turn it holds from the next call on.
 func (s *Set) SetMode(chat string, mode event.Mode) error {
 	mode, err := event.ParseMode(string(mode))

@@ -30,6 +30,9 @@ func (s *Set) enqueue(chat string, message event.Message) (queued bool, err erro
 	return queued, err
 }
 
+// Queue lists the messages that a chat's agent has not yet read.
+func (s *Set) Queue(chat string) ([]event.Queued, error) { return s.options.Store.Queue(chat) }
+
 // Unqueue takes a message back. It fails if the agent has read it.
 func (s *Set) Unqueue(chat string, id int64) error {
 	defer s.options.steeringChanged(chat)

@@ -15,9 +15,9 @@ const (
 	excerptLead = 24
 )
 
-// Search lists the chats that hold every word of a query, in any case, in their titles or in what was said.
-func (s *Set) Search(query string) ([]event.Chat, error) {
-	chats, err := s.List()
+// SearchChats lists the chats that hold every word of a query, in any case, in their titles or in what was said.
+func (s *Set) SearchChats(query string) ([]event.Chat, error) {
+	chats, err := s.Chats()
 	words := strings.Fields(strings.ToLower(query))
 	if err != nil || len(words) == 0 {
 		return chats, err

@@ -56,8 +56,8 @@ func (s *Set) entitle(chat, request string) {
 	}
 }
 
-// Rename gives a chat a name that no title replaces.
-func (s *Set) Rename(chat, name string) error {
+// RenameChat gives a chat a name that no title replaces.
+func (s *Set) RenameChat(chat, name string) error {
 	switch name = strings.Join(strings.Fields(name), " "); {
 	case name == "":
 		return errors.New("the name is empty")

@@ -131,13 +131,13 @@ type Overrides struct {
 	API     event.API
 }
 
-// EnvironmentOverrides reads and checks them.
-func EnvironmentOverrides() (Overrides, error) {
+// Overrides reads and checks them.
+func (h *Home) Overrides() (Overrides, error) {
 	o := Overrides{
-		Profile: event.Profile{Effort: environment(effortVariable), Edits: event.EditFormat(environment(editsVariable))},
-		API:     event.API(environment(apiVariable)),
+		Profile: event.Profile{Effort: h.environment(effortVariable), Edits: event.EditFormat(h.environment(editsVariable))},
+		API:     event.API(h.environment(apiVariable)),
 	}
-	if window := environment(windowVariable); window != "" {
+	if window := h.environment(windowVariable); window != "" {
 		o.Profile.Window, _ = strconv.Atoi(window) // what is no number is out of range
 		if err := checkWindow(windowVariable, o.Profile.Window); err != nil {
 			return o, fmt.Errorf("%w, not %q", err, window)

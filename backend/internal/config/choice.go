@@ -23,7 +23,7 @@ func WithChoice(settings event.Settings, choice event.ModelChoice) (string, erro
 }
 
 // ModelIsOverridden reports whether the environment sets the agent's chain.
-func ModelIsOverridden() bool { return environment(modelVariable) != "" }
+func (h *Home) ModelIsOverridden() bool { return h.environment(modelVariable) != "" }
 
 // ProvidersInUse are the user's providers, and then the presets that a chain names.
 // The default one counts only once something shows that the user means it.

@@ -33,7 +33,7 @@ func (s embeddingSettings) check() error {
 func (h *Home) Embedding() (event.Embedding, error) {
 	stored, err := h.storedSettings()
 	s := stored.Embedding
-	if model := environment(embeddingVariable); model != "" {
+	if model := h.environment(embeddingVariable); model != "" {
 		return event.Embedding{Model: model, Off: s.Off, Overridden: true}, err
 	}
 	return event.Embedding{Model: s.Model, BaseURL: strings.TrimSuffix(tidied(s.BaseURL), "/embeddings"), Off: s.Off}, err

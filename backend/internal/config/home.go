@@ -18,15 +18,22 @@ type Home struct {
 
 	settingsDir, dataDir string
 	keychain             keychain
+	// getenv, if set, takes the place of the process's environment.
+	getenv func(name string) string
 	// lastGood stays in force while the settings file has a fault.
 	lastGood atomic.Pointer[storedSettings]
+}
+
+// HomeAt keeps everything in dir, which is absolute. With a getenv, it reads its variables from that.
+func HomeAt(dir string, getenv func(name string) string) *Home {
+	return &Home{settingsDir: dir, dataDir: dir, keychain: systemKeychain{}, getenv: getenv}
 }
 
 // FindHome uses BOTTEGA_HOME, or else the operating system's usual folders. It creates nothing.
 func FindHome() (*Home, error) {
 	if dir := os.Getenv("BOTTEGA_HOME"); dir != "" {
 		dir, err := filepath.Abs(dir)
-		return &Home{settingsDir: dir, dataDir: dir, keychain: systemKeychain{}}, err
+		return HomeAt(dir, nil), err
 	}
 	settings, err := os.UserConfigDir()
 	if err != nil {

@@ -34,7 +34,7 @@ func (h *Home) keyFile() jsonfile.File {
 // findKey gives the key itself unless it is in the keychain. OPENAI_API_KEY comes first for the endpoint that it is
 // meant for, and last for a default provider that no other variable belongs to. A preset's variable goes to its host alone.
 func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) string) (key string, place event.KeyPlace, err error) {
-	if key := environment(keyVariable); key != "" && baseURL == tidied(cmp.Or(environment(baseURLVariable), defaultBaseURL)) {
+	if key := h.environment(keyVariable); key != "" && baseURL == tidied(cmp.Or(h.environment(baseURLVariable), defaultBaseURL)) {
 		return key, event.KeyEnvironment, nil
 	}
 	var keys storedKeys
@@ -45,19 +45,19 @@ func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) strin
 	case stored.Key != "":
 		return stored.Key, event.KeyInFile, nil
 	}
-	if key := keyInVariables(baseURL, isDefault, getenv); key != "" {
+	if key := h.keyInVariables(baseURL, isDefault, getenv); key != "" {
 		return key, event.KeyEnvironment, nil
 	}
 	return "", event.NoKey, err
 }
 
-func keyInVariables(baseURL string, isDefault bool, getenv func(string) string) string {
+func (h *Home) keyInVariables(baseURL string, isDefault bool, getenv func(string) string) string {
 	variable := provider.PresetAt(baseURL).KeyVariable
 	if variable == "" && !isDefault {
 		return ""
 	}
-	if variable = cmp.Or(variable, keyVariable); environment(variable) != "" {
-		getenv = environment // which spares the wait, and keeps a key with its address
+	if variable = cmp.Or(variable, keyVariable); h.environment(variable) != "" {
+		getenv = h.environment // which spares the wait, and keeps a key with its address
 	}
 	if claimed := getenv(baseURLVariable); variable == keyVariable && claimed != "" && tidied(claimed) != baseURL {
 		return "" // the key belongs to that endpoint

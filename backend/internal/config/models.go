@@ -159,7 +159,7 @@ func (h *Home) SetRouting(routing event.Routing) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.SpendingCap = routing.SpendingCap
 		changes := map[string]any{"explore_model": routing.ExploreModel, "side_model": routing.SideModel, "spending_cap": routing.SpendingCap}
-		if !ModelIsOverridden() {
+		if !h.ModelIsOverridden() {
 			changes["model"] = routing.Model
 		}
 		return changes

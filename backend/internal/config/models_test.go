@@ -74,7 +74,7 @@ func TestFaultySettingsAreNamedAndNotStored(t *testing.T) {
 	}
 	for variable, value := range map[string]string{windowVariable: "32k", apiVariable: "grpc", effortVariable: "lots", editsVariable: "diff"} {
 		t.Setenv(variable, value)
-		if _, err := EnvironmentOverrides(); err == nil || !strings.Contains(err.Error(), variable) || !strings.Contains(err.Error(), value) {
+		if _, err := new(Home).Overrides(); err == nil || !strings.Contains(err.Error(), variable) || !strings.Contains(err.Error(), value) {
 			t.Errorf("%s: %v", variable, err)
 		}
 		t.Setenv(variable, "")

@@ -58,8 +58,8 @@ func tidied(address string) string {
 func (h *Home) Settings() event.Settings {
 	stored, document, err := h.readSettings()
 	settings := event.Settings{
-		BaseURL:      tidied(cmp.Or(environment(baseURLVariable), stored.defaultURL())),
-		Model:        cmp.Or(environment(modelVariable), stored.Model),
+		BaseURL:      tidied(cmp.Or(h.environment(baseURLVariable), stored.defaultURL())),
+		Model:        cmp.Or(h.environment(modelVariable), stored.Model),
 		ExploreModel: stored.ExploreModel,
 		SideModel:    stored.SideModel,
 		SpendingCap:  stored.SpendingCap,
@@ -75,7 +75,7 @@ func (h *Home) Settings() event.Settings {
 	}
 	settings.Providers = withDefault(stored.Providers, settings.BaseURL)
 	for n, p := range settings.Providers {
-		getenv := environment
+		getenv := h.environment
 		if settings.Model != "" && provider.PresetAt(p.BaseURL).KeyVariable != "" {
 			getenv = h.loginEnvironment // which is worth a wait only where a key is sure to be needed
 		}
@@ -84,14 +84,19 @@ func (h *Home) Settings() event.Settings {
 	}
 	settings.Key = settings.Providers[0].Key
 	for _, name := range variables {
-		if environment(name) != "" && (name != keyVariable || settings.Key == event.KeyEnvironment) {
+		if h.environment(name) != "" && (name != keyVariable || settings.Key == event.KeyEnvironment) {
 			settings.Overrides = append(settings.Overrides, name)
 		}
 	}
 	return settings
 }
 
-func environment(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+func (h *Home) environment(name string) string {
+	if h.getenv == nil {
+		return strings.TrimSpace(os.Getenv(name))
+	}
+	return strings.TrimSpace(h.getenv(name))
+}
 
 // loginEnvironment reads a variable of the login shell.
 func (h *Home) loginEnvironment(name string) string {

@@ -52,25 +52,25 @@ func (h *Home) Web() (setup event.WebSetup, err error) {
 	setup.Settings = event.WebSettings(stored.Web)
 	setup.Settings.SearxngURL, _ = tidySearxngURL("", stored.Web.SearxngURL) // it has been checked
 	setup.BraveKey, setup.TavilyKey = h.searchKeyPlace(BraveURL), h.searchKeyPlace(TavilyURL)
-	setup.SearxngOverride, err = tidySearxngURL(searxngVariable, environment(searxngVariable))
+	setup.SearxngOverride, err = tidySearxngURL(searxngVariable, h.environment(searxngVariable))
 	return setup, err
 }
 
-func searchKeyInEnvironment(baseURL string) string {
-	return environment(map[string]string{BraveURL: BraveKeyVariable, TavilyURL: TavilyKeyVariable}[baseURL])
+func (h *Home) searchKeyInEnvironment(baseURL string) string {
+	return h.environment(map[string]string{BraveURL: BraveKeyVariable, TavilyURL: TavilyKeyVariable}[baseURL])
 }
 
 func (h *Home) searchKeyPlace(baseURL string) event.KeyPlace {
-	if searchKeyInEnvironment(baseURL) != "" {
+	if h.searchKeyInEnvironment(baseURL) != "" {
 		return event.KeyEnvironment
 	}
-	_, place, _ := h.findKey(baseURL, false, environment) // a file that cannot be read is reported when the key is needed
+	_, place, _ := h.findKey(baseURL, false, h.environment) // a file that cannot be read is reported when the key is needed
 	return place
 }
 
 // SearchKey is the key for BraveURL or TavilyURL.
 func (h *Home) SearchKey(baseURL string) (string, error) {
-	if key := searchKeyInEnvironment(baseURL); key != "" {
+	if key := h.searchKeyInEnvironment(baseURL); key != "" {
 		return key, nil
 	}
 	return h.Key(baseURL, false)

@@ -121,7 +121,7 @@ func (sv *server) refreshAll() {
 
 // refreshSoon keeps the editor's diagnostics current, for a server that must be asked for them.
 func (sv *server) refreshSoon() {
-	if sv.refreshing || sv.Pushes || sv.set.options.OnChange == nil {
+	if options := &sv.set.options; sv.refreshing || sv.Pushes || options.OnChange == nil || options.Unwatched != nil && options.Unwatched() {
 		return
 	}
 	sv.refreshing = true

@@ -59,6 +59,8 @@ type Options struct {
 	SyncFiles func(context.Context) (complete bool)
 	// OnChange, if set, is told event.ProblemsChanged or event.LanguagesChanged.
 	OnChange func(event.Type)
+	// Unwatched, if set, reports that nobody is looking at the problems, so that they need not be kept current.
+	Unwatched func() bool
 }
 
 // waits are how long servers are given.

@@ -10,7 +10,7 @@ import (
 // signalFile is written after each change, for the watchers of other processes.
 const signalFile = "review-signal/changed"
 
-// announce has OnChange called, here and in other processes.
+// announce has the listener called, here and in other processes.
 func (r *Review) announce() {
 	_ = os.WriteFile(filepath.Join(r.dir, signalFile), nil, 0o600) // others then learn of it at their next look
 	r.tell()
@@ -23,18 +23,16 @@ func (r *Review) tell() {
 	}
 }
 
-// listen calls OnChange from a goroutine of its own, after our changes and those that the watcher sees.
-func (r *Review) listen() {
-	if r.onChange == nil {
-		return
-	}
+// Listen has onChange called, from a goroutine of its own, when what is pending may have changed by anyone's doing.
+// There is one listener at most.
+func (r *Review) Listen(onChange func()) {
 	r.background.Go(func() {
 		for {
 			select {
 			case <-r.lifetime.Done():
 				return
 			case <-r.news:
-				fault.Contained("telling of a change in review", r.onChange)()
+				fault.Contained("telling of a change in review", onChange)()
 			}
 		}
 	})

@@ -177,16 +177,15 @@ func TestTwoProcessesWorkAtOnce(t *testing.T) {
 	f.equal(f.Run("ls -A"), "")
 }
 
-func TestOnChangeHearsOfEveryonesChanges(t *testing.T) {
+func TestTheListenerHearsOfEveryonesChanges(t *testing.T) {
 	f := newFixture(t, true, "")
 	counts := make(chan int, 100)
 	other := f.second()
-	f.options.OnChange = func() {
+	f.Listen(func() {
 		if review, err := other.Pending(f.ctx, event.Scope{}); err == nil {
 			counts <- len(review.Files)
 		}
-	}
-	f.reopen()
+	})
 	await := func(want int) {
 		for count := -1; count != want; {
 			select {

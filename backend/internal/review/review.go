@@ -46,9 +46,6 @@ type Options struct {
 	Quota int64
 	// UserBusy reports whether a command has run in one of the user's terminals since a time. It may be nil.
 	UserBusy func(since time.Time) bool
-	// OnChange is called when what is pending may have changed, by anyone's doing.
-	// It may call back into the Review, but not Close it.
-	OnChange func()
 }
 
 // Review is the review of one workspace. It is safe for concurrent use.
@@ -56,7 +53,6 @@ type Review struct {
 	ws       *workspace.Workspace
 	dir      string
 	watcher  *watch.Watcher
-	onChange func()
 	userBusy func(since time.Time) bool
 	news     chan struct{}
 	db       *sql.DB
@@ -115,7 +111,7 @@ func Open(options Options) (*Review, error) {
 	}
 	ws := options.Workspace
 	r := &Review{
-		ws: ws, dir: dir, watcher: options.Watcher, onChange: options.OnChange, db: db,
+		ws: ws, dir: dir, watcher: options.Watcher, db: db,
 		snapshot: snapshot.Snapshot{Workspace: ws, DataDir: dir, Quota: cmp.Or(options.Quota, defaultQuota), Broad: ws.Broad()},
 		owners:   newOwners(filepath.Join(dir, ownersFolder)),
 		scanning: make(gate, 1), inUse: make(gate, 1), fileLock: flock.New(filepath.Join(dir, "review.lock")),
@@ -129,7 +125,6 @@ func Open(options Options) (*Review, error) {
 	}
 	// A failure, on a full disk say, must not keep the workspace shut: every later call tries again, and reports it.
 	_ = r.settleAbandoned(r.lifetime)
-	r.listen()
 	return r, nil
 }
 

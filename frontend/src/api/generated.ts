@@ -1,4 +1,6 @@
-// Generated from the Go sources by `go generate ./app`. Do not edit.
+// Generated from the Go sources by `make generate`. Do not edit.
+
+export type API = "chat" | "responses" | "messages" | "images";
 
 export type Access = "read" | "sandbox" | "network" | "git" | "full";
 
@@ -13,31 +15,32 @@ export interface Approval {
   more_rules?: Rule[];
 }
 
-export type RuleKind = "command" | "network" | "git" | "read" | "write" | "mcp" | "host" | "private_host";
+export type Approve = "ask" | "auto" | "all";
 
-export interface Rule {
-  kind: RuleKind;
-  pattern: string;
+export interface Attached {
+  mentions?: Mention[];
+  uploads?: Upload[];
 }
 
-export interface Sandbox {
-  problem?: string;
+export type Attempt = "retry" | "fallback";
+
+export interface BufferProblems {
+  revision: number;
+  list?: Problem[];
 }
 
-export interface Trust {
-  programs?: Program[];
-  fingerprint: string;
-  trusted: boolean;
-  decided: boolean;
-  changed?: boolean;
-  changes?: string[];
-  problems?: string[];
-}
+export type CallPurpose = "inline" | "commit" | "agent" | "summary" | "subagent" | "title" | "search" | "image";
 
-export interface Program {
-  source: string;
-  name: string;
-  command: string;
+export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
+
+export interface CellChange {
+  index: number;
+  type: string;
+  status: FileStatus;
+  before: string;
+  after: string;
+  lines?: LineChange[];
+  note?: string;
 }
 
 export interface Chat {
@@ -51,50 +54,87 @@ export interface Chat {
   excerpt?: string;
 }
 
-export interface Transcript {
-  seq: number;
-  items?: Item[];
-}
-
-export type ItemKind = "user" | "assistant" | "reasoning" | "tool" | "notice" | "error";
-
-export interface Item {
-  id: number;
-  turn: number;
-  kind: ItemKind;
-  text?: string;
-  attached?: Attached;
-  comments?: Comment[];
-  tool?: ToolCall;
-  paused?: boolean;
-  retry_at_ms?: number;
-  mode?: Mode;
-  plan?: boolean;
-}
-
-export interface ModelChoice {
-  provider: string;
-  model: string;
-  effort?: string;
-}
-
 export interface ChatModels {
   choice: ModelChoice;
   chain?: ModelChoice[];
   providers?: string[];
 }
 
-export interface ModelOffers {
-  models?: ModelOffer[];
-  problem?: string;
+export interface Choice {
+  question: string;
+  options?: string[];
+  text?: string;
 }
 
-export interface ModelOffer {
+export interface Comment {
+  path: string;
+  start_line: number;
+  end_line: number;
+  removed?: boolean;
+  code: string;
+  text: string;
+}
+
+export interface Committed {
+  id?: string;
+  text?: string;
+}
+
+export interface Completion {
+  label: string;
+  kind?: string;
+  detail?: string;
+  docs?: string;
+  filter: string;
+  text: string;
+  snippet?: boolean;
+  range?: TextRange;
+  also?: TextChange[];
+  token?: string;
+}
+
+export interface Completions {
+  items?: Completion[];
+  incomplete?: boolean;
+}
+
+export type Conflict = "edit" | "unknown" | "other";
+
+export interface Connection {
+  base_url: string;
   model: string;
-  window?: number;
-  prices?: Prices;
-  efforts?: string[];
-  effort?: string;
+  preset?: string;
+  corrects?: string;
+  key?: string;
+}
+
+export type ContentKind = "text" | "notebook" | "image" | "binary" | "link" | "large";
+
+export interface ContextUse {
+  used: number;
+  window: number;
+}
+
+export interface Cursor {
+  path: string;
+  start_line: number;
+  end_line: number;
+  selection?: string;
+}
+
+export interface Decided {
+  id?: number;
+  paths?: string[];
+  refused?: Refusal[];
+  warnings?: string[];
+}
+
+export interface Deleted {
+  id: string;
+  path: string;
+  is_dir?: boolean;
+  time: number;
+  problem?: string;
 }
 
 export interface Document {
@@ -112,59 +152,172 @@ export interface Document {
   style?: TextStyle;
 }
 
-export interface TextStyle {
-  tabs?: boolean;
-  width: number;
-  tab_width: number;
-  trim_space?: boolean;
-  final_newline?: boolean;
-  ending?: string;
+export type EditFormat = "patch" | "replace";
+
+export interface Editor {
+  open?: string[];
+  recent?: string[];
+  cursor?: Cursor;
 }
 
-export interface Saving {
+export interface Embedding {
+  model: string;
+  base_url: string;
+  off: boolean;
+  overridden?: boolean;
+}
+
+export interface Entry {
   path: string;
-  text: string;
-  version?: string;
-  encoding?: string;
-  ending?: string;
-  to_utf8?: boolean;
+  name: string;
+  is_dir?: boolean;
+  ignored?: boolean;
 }
 
-export interface Saved {
-  document?: Document;
-  stale?: boolean;
-  unencodable?: string;
-}
-
-export interface Unsaved {
-  path: string;
-  base: string;
-  text: string;
-  writer?: string;
-  encoding?: string;
-  ending?: string;
-}
-
-export interface UnsavedPatch {
-  path: string;
-  writer: string;
-  version?: string;
-  length: number;
-  head: number;
-  tail: number;
-  text: string;
-}
-
-export interface Merged {
-  mine: string;
-  conflict?: boolean;
-  theirs?: string;
-  both?: string;
-}
-
-export interface Committed {
-  id?: string;
+export interface Event {
+  seq: number;
+  type: Type;
+  chat?: string;
+  checkout?: string;
+  parent?: string;
+  item?: Item;
+  item_id?: number;
   text?: string;
+  outcome?: Outcome;
+  paths?: string[];
+  terminal?: Terminal;
+  call?: ModelCall;
+}
+
+export interface Fault {
+  line?: number;
+  message: string;
+}
+
+export interface FileDiff {
+  file: PendingFile;
+  before: string;
+  after: string;
+  before_size: number;
+  after_size: number;
+  hunks?: Hunk[];
+  cells?: CellChange[];
+  notes?: string[];
+}
+
+export interface FileLink {
+  path: string;
+  line?: number;
+  status?: FileStatus;
+  added?: number;
+  removed?: number;
+  patch?: string;
+}
+
+export interface FileMatch {
+  path: string;
+  marks?: number[];
+  recent?: boolean;
+}
+
+export type FileStatus = "added" | "modified" | "deleted";
+
+export interface Folder {
+  path: string;
+  name: string;
+  branch?: string;
+  problem?: string;
+}
+
+export interface FoundFile {
+  path: string;
+  hash: string;
+  matches?: TextMatch[];
+}
+
+export interface Frame {
+  width: number;
+  height: number;
+  maximised: boolean;
+  zoom: number;
+}
+
+export type GitArea = "staged" | "unstaged" | "conflicts" | "commit";
+
+export interface GitBranch {
+  name: string;
+  remote?: boolean;
+  current?: boolean;
+  time_ms: number;
+}
+
+export interface GitChange {
+  path: string;
+  from?: string;
+  mark: string;
+}
+
+export interface GitChanges {
+  files?: GitChange[];
+  total: number;
+}
+
+export interface GitCommit {
+  id: string;
+  author: string;
+  time_ms: number;
+  message: string;
+}
+
+export interface GitStatus {
+  repository: boolean;
+  no_git?: boolean;
+  branch?: string;
+  head?: string;
+  upstream?: string;
+  ahead?: number;
+  behind?: number;
+  operation?: string;
+  message?: string;
+  conflicts: GitChanges;
+  staged: GitChanges;
+  unstaged: GitChanges;
+  can_undo?: boolean;
+}
+
+export interface Guide {
+  kind: GuideKind;
+  name: string;
+  path: string;
+  personal?: boolean;
+  description?: string;
+  globs?: string[];
+  unlisted?: boolean;
+  broken?: boolean;
+  faults?: Fault[];
+}
+
+export type GuideKind = "always" | "globs" | "nested" | "described" | "manual" | "skill" | "command" | "subagent";
+
+export interface Hunk {
+  lines: LineChange;
+  cell?: CellChange;
+  mode?: boolean;
+  mixed?: boolean;
+}
+
+export type IndexState = "off" | "waiting" | "downloading" | "building" | "ready";
+
+export interface IndexStatus {
+  state: IndexState;
+  done: number;
+  total: number;
+  files: number;
+  passages: number;
+  bytes: number;
+  model?: string;
+  spare?: boolean;
+  problem?: string;
 }
 
 export interface InlineEdit {
@@ -183,257 +336,23 @@ export interface InlineRound {
   proposal: string;
 }
 
-export type Type = "inline_edit_delta" | "inline_edit_retried" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "git_changed" | "index_changed" | "problems_changed" | "languages_changed" | "mcp_changed" | "mcp_logged" | "settings_changed";
-
-export type Outcome = "done" | "stopped" | "failed";
-
-export interface Event {
-  seq: number;
-  type: Type;
-  chat?: string;
-  parent?: string;
-  item?: Item;
-  item_id?: number;
-  text?: string;
-  outcome?: Outcome;
-  paths?: string[];
-  terminal?: Terminal;
-  call?: ModelCall;
-}
-
-export type TodoStatus = "pending" | "in_progress" | "completed" | "cancelled";
-
-export interface Todo {
-  id: string;
-  content: string;
-  status: TodoStatus;
-}
-
-export interface Question {
-  id: string;
-  prompt: string;
-  options: Option[] | null;
-  allow_multiple?: boolean;
-}
-
-export interface Option {
-  id: string;
-  label: string;
-}
-
-export interface Choice {
-  question: string;
-  options?: string[];
-  text?: string;
-}
-
-export interface Subagent {
-  chat?: string;
-  type: string;
-  calls?: number;
-  activity?: string;
-  asking?: Item;
-}
-
-export interface Queued {
+export interface Item {
   id: number;
-  message: Message;
-  problem?: string;
+  turn: number;
+  kind: ItemKind;
+  text?: string;
+  attached?: Attached;
+  comments?: Comment[];
+  tool?: ToolCall;
+  paused?: boolean;
+  retry_at_ms?: number;
+  mode?: Mode;
+  plan?: boolean;
 }
 
-export interface Folder {
-  path: string;
-  name: string;
-  branch?: string;
-  problem?: string;
-}
+export type ItemKind = "user" | "assistant" | "reasoning" | "tool" | "notice" | "error";
 
-export interface Entry {
-  path: string;
-  name: string;
-  is_dir?: boolean;
-  ignored?: boolean;
-}
-
-export interface Start {
-  version: string;
-  settings: Settings;
-  recent?: Folder[];
-  folder?: Folder;
-  problem?: string;
-}
-
-export interface Deleted {
-  id: string;
-  path: string;
-  is_dir?: boolean;
-  time: number;
-  problem?: string;
-}
-
-export type GitArea = "staged" | "unstaged" | "conflicts" | "commit";
-
-export interface GitStatus {
-  repository: boolean;
-  no_git?: boolean;
-  branch?: string;
-  head?: string;
-  upstream?: string;
-  ahead?: number;
-  behind?: number;
-  operation?: string;
-  message?: string;
-  conflicts: GitChanges;
-  staged: GitChanges;
-  unstaged: GitChanges;
-  can_undo?: boolean;
-}
-
-export interface GitChanges {
-  files?: GitChange[];
-  total: number;
-}
-
-export interface GitChange {
-  path: string;
-  from?: string;
-  mark: string;
-}
-
-export interface GitCommit {
-  id: string;
-  author: string;
-  time_ms: number;
-  message: string;
-}
-
-export interface GitBranch {
-  name: string;
-  remote?: boolean;
-  current?: boolean;
-  time_ms: number;
-}
-
-export type GuideKind = "always" | "globs" | "nested" | "described" | "manual" | "skill" | "command" | "subagent";
-
-export interface Guide {
-  kind: GuideKind;
-  name: string;
-  path: string;
-  personal?: boolean;
-  description?: string;
-  globs?: string[];
-  unlisted?: boolean;
-  broken?: boolean;
-  faults?: Fault[];
-}
-
-export interface Fault {
-  line?: number;
-  message: string;
-}
-
-export type IndexState = "off" | "waiting" | "downloading" | "building" | "ready";
-
-export interface IndexStatus {
-  state: IndexState;
-  done: number;
-  total: number;
-  files: number;
-  passages: number;
-  bytes: number;
-  model?: string;
-  spare?: boolean;
-  problem?: string;
-}
-
-export interface Embedding {
-  model: string;
-  base_url: string;
-  off: boolean;
-  overridden?: boolean;
-}
-
-export interface Passage {
-  path: string;
-  start_line: number;
-  end_line: number;
-  score: number;
-  text: string;
-}
-
-export interface Passages {
-  passages?: Passage[];
-  note?: string;
-}
-
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export interface TextRange {
-  start: Position;
-  end: Position;
-}
-
-export interface TextChange {
-  range: TextRange;
-  text: string;
-}
-
-export type Severity = "error" | "warning" | "info" | "hint";
-
-export interface Problem {
-  path: string;
-  range: TextRange;
-  severity: Severity;
-  message: string;
-  source?: string;
-}
-
-export interface Problems {
-  list?: Problem[];
-  errors: number;
-  warnings: number;
-  total: number;
-}
-
-export interface BufferProblems {
-  revision: number;
-  list?: Problem[];
-}
-
-export interface Completions {
-  items?: Completion[];
-  incomplete?: boolean;
-}
-
-export interface Completion {
-  label: string;
-  kind?: string;
-  detail?: string;
-  docs?: string;
-  filter: string;
-  text: string;
-  snippet?: boolean;
-  range?: TextRange;
-  also?: TextChange[];
-  token?: string;
-}
-
-export interface Location {
-  path: string;
-  range: TextRange;
-  preview: string;
-}
-
-export interface Locations {
-  list?: Location[];
-  total: number;
-}
-
-export type LanguageState = "off" | "missing" | "idle" | "starting" | "running" | "failed";
+export type KeyPlace = "none" | "keychain" | "file" | "environment";
 
 export interface LanguageServer {
   name: string;
@@ -447,6 +366,8 @@ export interface LanguageServer {
   install?: string;
 }
 
+export type LanguageState = "off" | "missing" | "idle" | "starting" | "running" | "failed";
+
 export interface Languages {
   servers?: LanguageServer[];
   trusted: boolean;
@@ -454,12 +375,11 @@ export interface Languages {
   problem?: string;
 }
 
-export interface LocalServer {
-  name: string;
-  base_url: string;
-  models?: string[];
-  preset?: string;
-  needs_key?: boolean;
+export interface LineChange {
+  old_start: number;
+  old_count: number;
+  new_start: number;
+  new_count: number;
 }
 
 export interface LocalLibrary {
@@ -467,8 +387,6 @@ export interface LocalLibrary {
   folder: string;
   models?: LocalModel[];
 }
-
-export type LocalState = "absent" | "downloading" | "ready" | "starting" | "running";
 
 export interface LocalModel {
   id: string;
@@ -481,6 +399,45 @@ export interface LocalModel {
   base_url?: string;
   problem?: string;
   log?: string;
+}
+
+export interface LocalServer {
+  name: string;
+  base_url: string;
+  models?: string[];
+  preset?: string;
+  needs_key?: boolean;
+}
+
+export type LocalState = "absent" | "downloading" | "ready" | "starting" | "running";
+
+export interface Location {
+  path: string;
+  range: TextRange;
+  preview: string;
+}
+
+export interface Locations {
+  list?: Location[];
+  total: number;
+}
+
+export interface McpAuth {
+  CLIENT_ID?: string;
+  CLIENT_SECRET?: string;
+  scopes?: string[];
+  port?: number;
+}
+
+export interface McpCall {
+  server: string;
+  tool?: string;
+  resource?: string;
+  arguments?: McpValue[];
+  progress?: McpProgress;
+  form?: McpForm;
+  structured?: McpValue[];
+  saved?: string;
 }
 
 export interface McpDefinition {
@@ -497,21 +454,26 @@ export interface McpDefinition {
   disabled?: boolean;
 }
 
-export interface McpAuth {
-  CLIENT_ID?: string;
-  CLIENT_SECRET?: string;
-  scopes?: string[];
-  port?: number;
+export interface McpField {
+  question: Question;
+  required?: boolean;
+  hint?: string;
+  format?: string;
+  answer: Choice;
+  problem?: string;
 }
 
-export type McpSource = "settings" | "home" | "workspace";
+export interface McpForm {
+  serial: number;
+  message: string;
+  url?: string;
+  fields?: McpField[];
+}
 
-export type McpState = "off" | "untrusted" | "invalid" | "starting" | "ready" | "needs_sign_in" | "failed";
-
-export interface McpServers {
-  servers?: McpServer[];
-  shadowed?: McpServer[];
-  problems?: string[];
+export interface McpProgress {
+  done: number;
+  total?: number;
+  message?: string;
 }
 
 export interface McpServer {
@@ -529,85 +491,20 @@ export interface McpServer {
   resources?: number;
 }
 
+export interface McpServers {
+  servers?: McpServer[];
+  shadowed?: McpServer[];
+  problems?: string[];
+}
+
+export type McpSource = "settings" | "home" | "workspace";
+
+export type McpState = "off" | "untrusted" | "invalid" | "starting" | "ready" | "needs_sign_in" | "failed";
+
 export interface McpValue {
   name: string;
   value: string;
 }
-
-export interface McpCall {
-  server: string;
-  tool?: string;
-  resource?: string;
-  arguments?: McpValue[];
-  progress?: McpProgress;
-  form?: McpForm;
-  structured?: McpValue[];
-  saved?: string;
-}
-
-export interface McpProgress {
-  done: number;
-  total?: number;
-  message?: string;
-}
-
-export interface McpForm {
-  serial: number;
-  message: string;
-  url?: string;
-  fields?: McpField[];
-}
-
-export interface McpField {
-  question: Question;
-  required?: boolean;
-  hint?: string;
-  format?: string;
-  answer: Choice;
-  problem?: string;
-}
-
-export interface Message {
-  text: string;
-  comments?: Comment[];
-  uploads?: Upload[];
-  editor?: Editor;
-}
-
-export interface Editor {
-  open?: string[];
-  recent?: string[];
-  cursor?: Cursor;
-}
-
-export interface Cursor {
-  path: string;
-  start_line: number;
-  end_line: number;
-  selection?: string;
-}
-
-export interface Upload {
-  id: string;
-  name: string;
-  is_image?: boolean;
-}
-
-export interface Comment {
-  path: string;
-  start_line: number;
-  end_line: number;
-  removed?: boolean;
-  code: string;
-  text: string;
-}
-
-export interface Attached {
-  mentions?: Mention[];
-  uploads?: Upload[];
-}
-
-export type MentionKind = "prompt" | "file" | "folder" | "rule" | "terminal" | "diff" | "command" | "skill" | "action";
 
 export interface Mention {
   kind: MentionKind;
@@ -617,370 +514,23 @@ export interface Mention {
   problem?: string;
 }
 
-export type Mode = "agent" | "plan" | "debug" | "ask";
+export type MentionKind = "prompt" | "file" | "folder" | "rule" | "terminal" | "diff" | "command" | "skill" | "action";
 
-export type API = "chat" | "responses" | "messages" | "images";
-
-export type EditFormat = "patch" | "replace";
-
-export interface Preset {
-  id: string;
-  name: string;
-  base_url: string;
-  key_variable?: string;
-  default_model?: string;
-}
-
-export interface Provider {
-  name: string;
-  base_url: string;
-  preset?: string;
-  api?: API;
-  idle_seconds?: number;
-  headers?: Record<string, string>;
-  profiles?: Record<string, Profile>;
-  key?: KeyPlace;
-}
-
-export interface ProviderChange {
-  provider: Provider;
-  key?: string;
-}
-
-export interface Profile {
-  window?: number;
-  max_output?: number;
-  prices?: Prices;
-  vision?: boolean;
-  effort?: string;
-  edits?: EditFormat;
-}
-
-export interface Prices {
-  input: number;
-  output: number;
-  cache_read?: number;
-  cache_write?: number;
-}
-
-export interface ModelFacts {
-  provider: string;
-  model: string;
-  profile: Profile;
-  warning?: string;
-}
-
-export interface Routing {
-  model: string;
-  explore_model: string;
-  side_model: string;
-  spending_cap: number;
-}
-
-export type FileStatus = "added" | "modified" | "deleted";
-
-export type ContentKind = "text" | "notebook" | "image" | "binary" | "link" | "large";
-
-export interface Review {
-  files?: PendingFile[];
-  warnings?: string[];
-  loss?: string;
-  undo?: string;
-}
-
-export interface PendingFile {
-  path: string;
-  status: FileStatus;
-  kind: ContentKind;
-  hunks: number;
-  added: number;
-  removed: number;
-  version: string;
-  commands?: string[];
-  mixed?: boolean;
-  unknown?: boolean;
-  committed?: boolean;
-  sources?: Source[];
-  last_turn?: boolean;
-  moved_from?: string;
-  moved_to?: string;
-  old_mode?: string;
-  new_mode?: string;
-}
-
-export interface Source {
-  chat: string;
-  checkpoint?: number;
-  turn?: number;
-  last_turn?: boolean;
-  command?: number;
-  text?: string;
-}
-
-export interface Scope {
-  chat?: string;
-  checkpoint?: number;
-  last_turn?: boolean;
-  command?: number;
-  edits?: boolean;
-}
-
-export interface CommandChanges {
-  files?: FileLink[];
-  lost?: string[];
-}
-
-export interface FileDiff {
-  file: PendingFile;
-  before: string;
-  after: string;
-  before_size: number;
-  after_size: number;
-  hunks?: Hunk[];
-  cells?: CellChange[];
-  notes?: string[];
-}
-
-export interface LineChange {
-  old_start: number;
-  old_count: number;
-  new_start: number;
-  new_count: number;
-}
-
-export interface Hunk {
-  lines: LineChange;
-  cell?: CellChange;
-  mode?: boolean;
-  mixed?: boolean;
-}
-
-export interface CellChange {
-  index: number;
-  type: string;
-  status: FileStatus;
-  before: string;
-  after: string;
-  lines?: LineChange[];
-  note?: string;
-}
-
-export interface Target {
-  path: string;
-  hunk?: number;
-  version?: string;
-  scope?: Scope;
-}
-
-export type RefusalReason = "stale" | "conflict" | "failed";
-
-export type Conflict = "edit" | "unknown" | "other";
-
-export interface Refusal {
-  path: string;
-  reason: RefusalReason;
-  message: string;
-  conflict?: Conflict;
-}
-
-export interface Decided {
-  id?: number;
-  paths?: string[];
-  refused?: Refusal[];
-  warnings?: string[];
-}
-
-export interface RestorePlan {
-  files?: RestoreFile[];
-  branch?: string;
-  current_branch?: string;
-}
-
-export interface RestoreFile {
-  path: string;
-  status: FileStatus;
-  added: number;
-  removed: number;
+export interface Merged {
+  mine: string;
   conflict?: boolean;
-  unknown?: boolean;
-  patch?: string;
+  theirs?: string;
+  both?: string;
 }
 
-export interface FileMatch {
-  path: string;
-  marks?: number[];
-  recent?: boolean;
-}
-
-export interface TextQuery {
+export interface Message {
   text: string;
-  match_case: boolean;
-  whole_word: boolean;
-  regex: boolean;
-  include: string;
-  exclude: string;
-  replacement: string;
+  comments?: Comment[];
+  uploads?: Upload[];
+  editor?: Editor;
 }
 
-export interface TextResults {
-  files?: FoundFile[];
-  cut?: boolean;
-  skipped?: string[];
-}
-
-export interface FoundFile {
-  path: string;
-  hash: string;
-  matches?: TextMatch[];
-}
-
-export interface TextMatch {
-  line: number;
-  column: number;
-  end_column: number;
-  before: string;
-  text: string;
-  after: string;
-  replacement?: string;
-}
-
-export interface ReplaceTarget {
-  path: string;
-  hash: string;
-  matches: number[] | null;
-}
-
-export interface Replaced {
-  paths?: string[];
-  refused?: string[];
-}
-
-export type Approve = "ask" | "auto" | "all";
-
-export type Theme = "system" | "dark" | "light";
-
-export type KeyPlace = "none" | "keychain" | "file" | "environment";
-
-export interface Settings {
-  base_url: string;
-  key: KeyPlace;
-  key_file: string;
-  providers?: Provider[];
-  model: string;
-  explore_model: string;
-  side_model: string;
-  spending_cap: number;
-  theme: Theme;
-  approve: Approve;
-  trace_writes: boolean;
-  overrides?: string[];
-  problem?: string;
-  file?: string;
-  faults?: SettingsFault[];
-}
-
-export interface SettingsFault {
-  line?: number;
-  message: string;
-}
-
-export interface Frame {
-  width: number;
-  height: number;
-  maximised: boolean;
-  zoom: number;
-}
-
-export interface Connection {
-  base_url: string;
-  model: string;
-  preset?: string;
-  corrects?: string;
-  key?: string;
-}
-
-export type TerminalState = "idle" | "running" | "waiting" | "exited";
-
-export interface Terminal {
-  id: string;
-  chat?: string;
-  shell: string;
-  state: TerminalState;
-  cwd: string;
-  access?: Access;
-  command?: string;
-  exit_code?: number;
-  started_ms?: number;
-  ended_ms?: number;
-  background?: boolean;
-  ports?: number[];
-  jobs?: boolean;
-}
-
-export interface TerminalOutput {
-  data?: string;
-  next: number;
-  skipped?: boolean;
-  closed?: boolean;
-}
-
-export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
-
-export interface ToolCall {
-  name: string;
-  status: CallStatus;
-  view: ToolView;
-  approval?: Approval;
-  error?: string;
-  duration_ms?: number;
-}
-
-export type ViewKind = "lints" | "read" | "search" | "edit" | "command" | "terminal" | "mode" | "todos" | "question" | "agent" | "mcp" | "fetch" | "links" | "image" | "browser";
-
-export interface ToolView {
-  kind?: ViewKind;
-  subject?: string;
-  detail?: string;
-  files?: FileLink[];
-  terminal?: string;
-  output?: string;
-  exit_code?: number;
-  background?: boolean;
-  access?: Access;
-  todos?: Todo[];
-  questions?: Question[];
-  choices?: Choice[];
-  agent?: Subagent;
-  mcp?: McpCall;
-  links?: WebLink[];
-  problems?: Problem[];
-  missing?: Access;
-  dir?: string;
-  lost?: string[];
-  pictures?: string[];
-}
-
-export interface FileLink {
-  path: string;
-  line?: number;
-  status?: FileStatus;
-  added?: number;
-  removed?: number;
-  patch?: string;
-}
-
-export type CallPurpose = "inline" | "commit" | "agent" | "summary" | "subagent" | "title" | "search" | "image";
-
-export type Attempt = "retry" | "fallback";
-
-export interface Usage {
-  input_tokens: number;
-  cache_read_tokens: number;
-  cache_write_tokens: number;
-  output_tokens: number;
-  reasoning_tokens: number;
-  estimated?: boolean;
-}
+export type Mode = "agent" | "plan" | "debug" | "ask";
 
 export interface ModelCall {
   id: number;
@@ -1006,13 +556,178 @@ export interface ModelCall {
   response?: string;
 }
 
-export interface RequestPart {
-  group: PartGroup;
-  name: string;
-  tokens: number;
+export interface ModelChoice {
+  provider: string;
+  model: string;
+  effort?: string;
 }
 
+export interface ModelFacts {
+  provider: string;
+  model: string;
+  profile: Profile;
+  warning?: string;
+}
+
+export interface ModelOffer {
+  model: string;
+  window?: number;
+  prices?: Prices;
+  efforts?: string[];
+  effort?: string;
+}
+
+export interface ModelOffers {
+  models?: ModelOffer[];
+  problem?: string;
+}
+
+export interface ModelReply {
+  reasoning?: string;
+  text?: string;
+  calls?: ReplyCall[];
+}
+
+export interface Option {
+  id: string;
+  label: string;
+}
+
+export type Outcome = "done" | "stopped" | "failed";
+
 export type PartGroup = "prompt" | "tools" | "context" | "history";
+
+export interface Passage {
+  path: string;
+  start_line: number;
+  end_line: number;
+  score: number;
+  text: string;
+}
+
+export interface Passages {
+  passages?: Passage[];
+  note?: string;
+}
+
+export interface PendingFile {
+  path: string;
+  status: FileStatus;
+  kind: ContentKind;
+  hunks: number;
+  added: number;
+  removed: number;
+  version: string;
+  commands?: string[];
+  mixed?: boolean;
+  unknown?: boolean;
+  committed?: boolean;
+  sources?: Source[];
+  last_turn?: boolean;
+  moved_from?: string;
+  moved_to?: string;
+  old_mode?: string;
+  new_mode?: string;
+}
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Preset {
+  id: string;
+  name: string;
+  base_url: string;
+  key_variable?: string;
+  default_model?: string;
+}
+
+export interface Prices {
+  input: number;
+  output: number;
+  cache_read?: number;
+  cache_write?: number;
+}
+
+export interface Problem {
+  path: string;
+  range: TextRange;
+  severity: Severity;
+  message: string;
+  source?: string;
+}
+
+export interface Problems {
+  list?: Problem[];
+  errors: number;
+  warnings: number;
+  total: number;
+}
+
+export interface Profile {
+  window?: number;
+  max_output?: number;
+  prices?: Prices;
+  vision?: boolean;
+  effort?: string;
+  edits?: EditFormat;
+}
+
+export interface Program {
+  source: string;
+  name: string;
+  command: string;
+}
+
+export interface Provider {
+  name: string;
+  base_url: string;
+  preset?: string;
+  api?: API;
+  idle_seconds?: number;
+  headers?: Record<string, string>;
+  profiles?: Record<string, Profile>;
+  key?: KeyPlace;
+}
+
+export interface Question {
+  id: string;
+  prompt: string;
+  options: Option[] | null;
+  allow_multiple?: boolean;
+}
+
+export interface Queued {
+  id: number;
+  message: Message;
+  problem?: string;
+}
+
+export interface Refusal {
+  path: string;
+  reason: RefusalReason;
+  message: string;
+  conflict?: Conflict;
+}
+
+export type RefusalReason = "stale" | "conflict" | "failed";
+
+export interface ReplaceTarget {
+  path: string;
+  hash: string;
+  matches: number[] | null;
+}
+
+export interface Replaced {
+  paths?: string[];
+  refused?: string[];
+}
+
+export interface ReplyCall {
+  name: string;
+  arguments: string;
+}
 
 export interface RequestChange {
   since: number;
@@ -1022,15 +737,132 @@ export interface RequestChange {
   setup?: boolean;
 }
 
-export interface ModelReply {
-  reasoning?: string;
-  text?: string;
-  calls?: ReplyCall[];
+export interface RequestPart {
+  group: PartGroup;
+  name: string;
+  tokens: number;
 }
 
-export interface ReplyCall {
-  name: string;
-  arguments: string;
+export interface RestoreFile {
+  path: string;
+  status: FileStatus;
+  added: number;
+  removed: number;
+  conflict?: boolean;
+  unknown?: boolean;
+  patch?: string;
+}
+
+export interface RestorePlan {
+  files?: RestoreFile[];
+  branch?: string;
+  current_branch?: string;
+}
+
+export interface Review {
+  files?: PendingFile[];
+  warnings?: string[];
+  loss?: string;
+  undo?: string;
+}
+
+export interface Routing {
+  model: string;
+  explore_model: string;
+  side_model: string;
+  spending_cap: number;
+}
+
+export interface Rule {
+  kind: RuleKind;
+  pattern: string;
+}
+
+export type RuleKind = "command" | "network" | "git" | "read" | "write" | "mcp" | "host" | "private_host";
+
+export interface Sandbox {
+  problem?: string;
+}
+
+export interface Saved {
+  document?: Document;
+  stale?: boolean;
+  unencodable?: string;
+}
+
+export interface Saving {
+  path: string;
+  text: string;
+  version?: string;
+  encoding?: string;
+  ending?: string;
+  to_utf8?: boolean;
+}
+
+export interface Scope {
+  chat?: string;
+  checkpoint?: number;
+  last_turn?: boolean;
+  command?: number;
+  edits?: boolean;
+}
+
+export type SearchService = "searxng" | "brave" | "tavily" | "model";
+
+export interface Settings {
+  base_url: string;
+  key: KeyPlace;
+  key_file: string;
+  providers?: Provider[];
+  model: string;
+  explore_model: string;
+  side_model: string;
+  spending_cap: number;
+  theme: Theme;
+  approve: Approve;
+  trace_writes: boolean;
+  overrides?: string[];
+  problem?: string;
+  file?: string;
+  faults?: SettingsFault[];
+}
+
+export interface SettingsFault {
+  line?: number;
+  message: string;
+}
+
+export type Severity = "error" | "warning" | "info" | "hint";
+
+export interface Source {
+  chat: string;
+  checkpoint?: number;
+  turn?: number;
+  last_turn?: boolean;
+  command?: number;
+  text?: string;
+}
+
+export interface Spending {
+  chat: Tally;
+  turns?: Record<string, Tally>;
+  context: ContextUse;
+}
+
+export interface Start {
+  version: string;
+  settings: Settings;
+  recent?: Folder[];
+  folder?: Folder;
+  problem?: string;
+}
+
+export interface Subagent {
+  chat?: string;
+  type: string;
+  calls?: number;
+  activity?: string;
+  asking?: Item;
 }
 
 export interface Tally {
@@ -1042,25 +874,182 @@ export interface Tally {
   unpriced?: number;
 }
 
-export interface ContextUse {
-  used: number;
-  window: number;
+export interface Target {
+  path: string;
+  hunk?: number;
+  version?: string;
+  scope?: Scope;
 }
 
-export interface Spending {
-  chat: Tally;
-  turns?: Record<string, Tally>;
-  context: ContextUse;
+export interface Terminal {
+  id: string;
+  chat?: string;
+  shell: string;
+  state: TerminalState;
+  cwd: string;
+  access?: Access;
+  command?: string;
+  exit_code?: number;
+  started_ms?: number;
+  ended_ms?: number;
+  background?: boolean;
+  ports?: number[];
+  jobs?: boolean;
 }
 
-export type Reach = "loopback" | "private" | "link-local" | "unknown";
+export interface TerminalOutput {
+  data?: string;
+  next: number;
+  skipped?: boolean;
+  closed?: boolean;
+}
 
-export interface Site {
-  host: string;
-  reach?: Reach;
-  port?: string;
-  addresses?: string;
-  sandboxed?: boolean;
+export type TerminalState = "idle" | "running" | "waiting" | "exited";
+
+export interface TextChange {
+  range: TextRange;
+  text: string;
+}
+
+export interface TextMatch {
+  line: number;
+  column: number;
+  end_column: number;
+  before: string;
+  text: string;
+  after: string;
+  replacement?: string;
+}
+
+export interface TextQuery {
+  text: string;
+  match_case: boolean;
+  whole_word: boolean;
+  regex: boolean;
+  include: string;
+  exclude: string;
+  replacement: string;
+}
+
+export interface TextRange {
+  start: Position;
+  end: Position;
+}
+
+export interface TextResults {
+  files?: FoundFile[];
+  cut?: boolean;
+  skipped?: string[];
+}
+
+export interface TextStyle {
+  tabs?: boolean;
+  width: number;
+  tab_width: number;
+  trim_space?: boolean;
+  final_newline?: boolean;
+  ending?: string;
+}
+
+export type Theme = "system" | "dark" | "light";
+
+export interface Todo {
+  id: string;
+  content: string;
+  status: TodoStatus;
+}
+
+export type TodoStatus = "pending" | "in_progress" | "completed" | "cancelled";
+
+export interface ToolCall {
+  name: string;
+  status: CallStatus;
+  view: ToolView;
+  approval?: Approval;
+  error?: string;
+  duration_ms?: number;
+}
+
+export interface ToolView {
+  kind?: ViewKind;
+  subject?: string;
+  detail?: string;
+  files?: FileLink[];
+  terminal?: string;
+  output?: string;
+  exit_code?: number;
+  background?: boolean;
+  access?: Access;
+  todos?: Todo[];
+  questions?: Question[];
+  choices?: Choice[];
+  agent?: Subagent;
+  mcp?: McpCall;
+  links?: WebLink[];
+  problems?: Problem[];
+  missing?: Access;
+  dir?: string;
+  lost?: string[];
+  pictures?: string[];
+}
+
+export interface Transcript {
+  seq: number;
+  items?: Item[];
+}
+
+export interface Trust {
+  programs?: Program[];
+  fingerprint: string;
+  trusted: boolean;
+  decided: boolean;
+  changed?: boolean;
+  changes?: string[];
+  problems?: string[];
+}
+
+export type Type = "inline_edit_delta" | "inline_edit_retried" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "git_changed" | "index_changed" | "problems_changed" | "languages_changed" | "mcp_changed" | "mcp_logged" | "settings_changed";
+
+export interface Unsaved {
+  path: string;
+  base: string;
+  text: string;
+  writer?: string;
+  encoding?: string;
+  ending?: string;
+}
+
+export interface UnsavedPatch {
+  path: string;
+  writer: string;
+  version?: string;
+  length: number;
+  head: number;
+  tail: number;
+  text: string;
+}
+
+export interface Upload {
+  id: string;
+  name: string;
+  is_image?: boolean;
+}
+
+export interface Usage {
+  input_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  output_tokens: number;
+  reasoning_tokens: number;
+  estimated?: boolean;
+}
+
+export type ViewKind = "lints" | "read" | "search" | "edit" | "command" | "terminal" | "mode" | "todos" | "question" | "agent" | "mcp" | "fetch" | "links" | "image" | "browser";
+
+export interface WebChange {
+  settings: WebSettings;
+  brave_key?: string;
+  tavily_key?: string;
 }
 
 export interface WebLink {
@@ -1068,8 +1057,6 @@ export interface WebLink {
   title?: string;
   snippet?: string;
 }
-
-export type SearchService = "searxng" | "brave" | "tavily" | "model";
 
 export interface WebSettings {
   search?: SearchService;
@@ -1090,194 +1077,201 @@ export interface WebSetup {
   browser_problem?: string;
 }
 
-export interface WebChange {
-  settings: WebSettings;
-  brave_key?: string;
-  tavily_key?: string;
-}
-
-export interface Api {
-  mode(chat: string): Promise<Mode>;
-  setMode(chat: string, mode: Mode): Promise<void>;
-  queue(chat: string): Promise<Queued[]>;
-  unqueue(chat: string, id: number): Promise<void>;
-  sendQueued(chat: string, id: number): Promise<void>;
-  renameChat(chat: string, name: string): Promise<void>;
-  searchChats(query: string): Promise<Chat[]>;
-  choose(chat: string, item: number, choices: Choice[]): Promise<void>;
-  exportChat(chat: string, path: string): Promise<void>;
-  chooseChatFile(chat: string): Promise<string>;
-  guides(): Promise<Guide[]>;
-  suggest(word: string): Promise<Mention[]>;
-  uploadFile(path: string): Promise<Upload>;
-  upload(name: string, data: string): Promise<Upload>;
-  uploadedImage(upload: Upload): Promise<string>;
-  save(saving: Saving): Promise<Saved>;
-  merge(base: string, mine: string, theirs: string): Promise<Merged>;
-  documentSince(path: string, version: string): Promise<Document>;
-  committed(path: string, known: string): Promise<Committed>;
-  unsavedPaths(): Promise<string[]>;
-  unsaved(path: string): Promise<Unsaved>;
-  keepUnsaved(unsaved: Unsaved): Promise<void>;
-  moveUnsaved(from: string, to: string): Promise<void>;
-  dropUnsaved(path: string): Promise<void>;
-  patchUnsaved(patch: UnsavedPatch): Promise<boolean>;
-  inlineEdit(edit: InlineEdit): Promise<string>;
-  stopInlineEdit(id: number): Promise<void>;
-  attachSelection(cursor: Cursor): Promise<Upload>;
-  createEntry(path: string, isDir: boolean): Promise<void>;
-  copyEntry(path: string, dir: string): Promise<string>;
-  deleteEntry(path: string): Promise<Deleted>;
-  moveEntry(from: string, to: string): Promise<void>;
-  deletedEntries(): Promise<Deleted[]>;
-  restoreEntry(id: string): Promise<void>;
-  discardEntry(id: string): Promise<void>;
-  revealEntry(path: string): Promise<void>;
-  logError(text: string): Promise<void>;
-  logPath(): Promise<string>;
-  takeDamage(): Promise<string[]>;
-  folder(): Promise<Folder>;
-  windowState(): Promise<string>;
-  setWindowState(state: string): Promise<void>;
-  entries(dir: string): Promise<Entry[]>;
-  document(path: string): Promise<Document>;
-  findFile(dir: string, name: string): Promise<string>;
-  newChatID(): Promise<string>;
-  chats(): Promise<Chat[]>;
-  send(chat: string, message: Message): Promise<void>;
-  resume(chat: string): Promise<void>;
-  stop(chat: string): Promise<void>;
-  deleteChat(chat: string): Promise<void>;
-  transcriptEnd(chat: string, count: number): Promise<Transcript>;
-  resend(chat: string, turn: number, message: Message, force: boolean): Promise<void>;
-  pending(scope: Scope): Promise<Review>;
-  diff(path: string, scope: Scope): Promise<FileDiff>;
-  dismissLosses(): Promise<void>;
-  undo(force: boolean): Promise<Decided>;
+export interface CheckoutApi {
   accept(targets: Target[]): Promise<Decided>;
-  reject(targets: Target[], force: boolean): Promise<Decided>;
-  planRestore(chat: string, turn: number): Promise<RestorePlan>;
-  restore(chat: string, turn: number, force: boolean): Promise<Decided>;
-  undoDecision(id: number, force: boolean): Promise<Decided>;
-  terminals(): Promise<Terminal[]>;
-  terminalInput(id: string, data: string): Promise<void>;
-  stopTerminal(id: string): Promise<void>;
-  restartTerminal(id: string): Promise<void>;
-  backgroundTerminal(id: string): Promise<void>;
-  closeTerminal(id: string): Promise<void>;
-  lastOutput(id: string): Promise<string>;
-  openTerminal(cols: number, rows: number): Promise<Terminal>;
-  resizeTerminal(id: string, cols: number, rows: number): Promise<void>;
-  terminalOutput(id: string, from: number): Promise<TerminalOutput>;
-  frame(): Promise<Frame>;
-  prepareSettings(): Promise<string>;
-  editSettings(): Promise<void>;
-  zoomView(percent: number): Promise<boolean>;
-  rememberZoom(percent: number): Promise<void>;
-  rememberSize(): Promise<void>;
-  isFolder(path: string): Promise<boolean>;
-  newWindow(dir: string): Promise<void>;
-  gitStatus(): Promise<GitStatus>;
-  gitLog(limit: number): Promise<GitCommit[]>;
-  gitBranches(): Promise<GitBranch[]>;
-  gitInit(): Promise<void>;
-  gitStage(targets: Target[]): Promise<void>;
-  gitUnstage(targets: Target[]): Promise<void>;
-  gitSwitch(branch: GitBranch): Promise<void>;
-  gitCreateBranch(name: string): Promise<void>;
-  gitStop(): Promise<void>;
-  gitChanged(commit: string): Promise<GitChanges>;
-  gitDiff(area: GitArea, commit: string, path: string): Promise<FileDiff>;
-  gitResolve(path: string, force: boolean): Promise<boolean>;
-  gitDiscard(targets: Target[]): Promise<number>;
-  gitUndoDiscard(force: boolean): Promise<string[]>;
-  gitCommit(message: string, amend: boolean): Promise<void>;
-  gitDraft(chat: string, current: string): Promise<string>;
-  answer(chat: string, item: number, allow: boolean, reason: string): Promise<void>;
+  activity(): Promise<string[]>;
   allowAlways(chat: string, item: number): Promise<void>;
-  rules(): Promise<Rule[]>;
-  addRule(rule: Rule): Promise<void>;
-  changeRule(old: Rule, fresh: Rule): Promise<void>;
-  removeRule(rule: Rule): Promise<void>;
-  sandbox(): Promise<Sandbox>;
-  trust(): Promise<Trust>;
-  setTrust(fingerprint: string, trusted: boolean): Promise<void>;
-  notify(title: string, body: string): Promise<void>;
-  startIndex(): Promise<IndexStatus>;
-  rebuildIndex(): Promise<void>;
-  searchByMeaning(query: string): Promise<Passages>;
-  embedding(): Promise<Embedding>;
-  setEmbedding(settings: Embedding): Promise<void>;
+  answer(chat: string, item: number, allow: boolean, reason: string): Promise<void>;
+  attachSelection(cursor: Cursor): Promise<Upload>;
+  backgroundTerminal(id: string): Promise<void>;
+  busyTerminals(): Promise<Terminal[]>;
+  chatMarkdown(chat: string): Promise<string>;
+  chatModels(chat: string): Promise<ChatModels>;
+  chats(): Promise<Chat[]>;
+  choose(chat: string, item: number, choices: Choice[]): Promise<void>;
+  closeTerminal(id: string): Promise<void>;
+  committed(name: string, known: string): Promise<Committed>;
+  compact(chat: string): Promise<void>;
+  copyEntry(name: string, dir: string): Promise<string>;
+  createEntry(name: string, isDir: boolean): Promise<void>;
+  deleteChat(chat: string): Promise<void>;
+  deleteEntry(name: string): Promise<Deleted>;
+  deletedEntries(): Promise<Deleted[]>;
+  diff(path: string): Promise<FileDiff>;
+  diffIn(path: string, scope: Scope): Promise<FileDiff>;
+  discardEntry(id: string): Promise<void>;
+  dismissLosses(): Promise<void>;
+  document(name: string): Promise<Document>;
+  documentSince(name: string, version: string): Promise<Document>;
+  draftCommitMessage(chat: string, current: string): Promise<string>;
+  dropUnsaved(path: string): Promise<void>;
+  enableMcpServer(name: string, enabled: boolean): Promise<void>;
+  entries(dir: string): Promise<Entry[]>;
+  exportChat(chat: string, path: string): Promise<void>;
+  exportTrace(chat: string, path: string): Promise<void>;
+  findFile(dir: string, name: string): Promise<string>;
+  folder(): Promise<Folder>;
+  gitBranches(): Promise<GitBranch[]>;
+  gitChanged(commit: string): Promise<GitChanges>;
+  gitCommit(message: string, amend: boolean): Promise<void>;
+  gitCreateBranch(name: string): Promise<void>;
+  gitDiff(area: GitArea, commit: string, path: string): Promise<FileDiff>;
+  gitDiscard(targets: Target[]): Promise<number>;
+  gitInit(): Promise<void>;
+  gitLog(limit: number): Promise<GitCommit[]>;
+  gitResolve(path: string, force: boolean): Promise<boolean>;
+  gitStage(targets: Target[]): Promise<void>;
+  gitStatus(): Promise<GitStatus>;
+  gitStop(): Promise<void>;
+  gitSwitch(branch: GitBranch): Promise<void>;
+  gitUndoDiscard(force: boolean): Promise<string[]>;
+  gitUnstage(targets: Target[]): Promise<void>;
+  guides(): Promise<Guide[]>;
+  indexStatus(): Promise<IndexStatus>;
+  inlineEdit(edit: InlineEdit): Promise<string>;
+  keepUnsaved(unsaved: Unsaved): Promise<void>;
+  languageBufferProblems(path: string): Promise<BufferProblems>;
+  languageChangeBuffer(path: string, revision: number, changes: TextChange[]): Promise<void>;
+  languageCloseBuffer(path: string): Promise<void>;
+  languageComplete(path: string, at: Position, explicit: boolean): Promise<Completions>;
+  languageDefinition(path: string, at: Position): Promise<Locations>;
+  languageFormat(path: string, indent: number, spaces: boolean): Promise<TextChange[]>;
+  languageHover(path: string, at: Position): Promise<string>;
+  languageLog(name: string): Promise<string>;
+  languageProblems(): Promise<Problems>;
+  languageReferences(path: string, at: Position): Promise<Locations>;
+  languageResolve(path: string, token: string): Promise<Completion>;
+  languageRestart(name: string): Promise<void>;
+  languageSetBuffer(path: string, revision: number, text: string): Promise<void>;
   languages(): Promise<Languages>;
-  trustLanguages(trusted: boolean): Promise<void>;
-  restartLanguageServer(name: string): Promise<void>;
-  languageServerLog(name: string): Promise<string>;
-  problems(): Promise<Problems>;
-  setLanguageText(path: string, revision: number, text: string): Promise<void>;
-  changeLanguageText(path: string, revision: number, changes: TextChange[]): Promise<void>;
-  closeLanguageText(path: string): Promise<void>;
-  bufferProblems(path: string): Promise<BufferProblems>;
-  hover(path: string, at: Position): Promise<string>;
-  completions(path: string, at: Position, explicit: boolean): Promise<Completions>;
-  resolveCompletion(path: string, token: string): Promise<Completion>;
-  definition(path: string, at: Position): Promise<Locations>;
-  references(path: string, at: Position): Promise<Locations>;
-  formatting(path: string, indent: number, spaces: boolean): Promise<TextChange[]>;
-  localServers(): Promise<LocalServer[]>;
-  localLibrary(): Promise<LocalLibrary>;
-  downloadLocalModel(id: string): Promise<void>;
-  pauseLocalModel(id: string): Promise<void>;
-  removeLocalModel(id: string): Promise<void>;
-  startLocalModel(id: string): Promise<string>;
-  stopLocalModel(): Promise<void>;
-  mcpServers(): Promise<McpServers>;
+  lastOutput(id: string): Promise<string>;
+  loss(): Promise<string>;
+  matchFiles(query: string, recent: string[]): Promise<FileMatch[]>;
   mcpLog(name: string): Promise<string>;
-  removeMcpServer(name: string): Promise<void>;
+  mcpServers(): Promise<McpServers>;
+  merge(base: string, mine: string, theirs: string): Promise<Merged>;
+  mode(chat: string): Promise<Mode>;
+  modelCall(chat: string, id: number): Promise<ModelCall>;
+  modelCalls(chat: string): Promise<ModelCall[]>;
+  moveEntry(name: string, newName: string): Promise<void>;
+  moveUnsaved(from: string, to: string): Promise<void>;
+  newChatID(): Promise<string>;
+  openTerminal(cols: number, rows: number): Promise<Terminal>;
+  patchUnsaved(patch: UnsavedPatch): Promise<boolean>;
+  pending(): Promise<Review>;
+  pendingElsewhere(): Promise<string[]>;
+  pendingIn(scope: Scope): Promise<Review>;
+  pendingOverview(scope: Scope): Promise<Review>;
+  planRestore(chat: string, turn: number): Promise<RestorePlan>;
+  queue(chat: string): Promise<Queued[]>;
+  rebuildIndex(): Promise<void>;
+  reject(targets: Target[], force: boolean): Promise<Decided>;
+  renameChat(chat: string, name: string): Promise<void>;
+  replaceRule(old: Rule | null, fresh: Rule | null): Promise<void>;
+  replaceText(query: TextQuery, targets: ReplaceTarget[]): Promise<Replaced>;
+  resend(chat: string, turn: number, message: Message, force: boolean): Promise<void>;
+  resizeTerminal(id: string, cols: number, rows: number): Promise<void>;
   restartMcpServer(name: string): Promise<void>;
+  restartTerminal(id: string): Promise<void>;
+  restore(chat: string, turn: number, force: boolean): Promise<Decided>;
+  restoreEntry(id: string): Promise<void>;
+  resume(chat: string): Promise<void>;
+  revealEntry(path: string): Promise<void>;
+  reviewPath(path: string): Promise<string>;
+  rules(): Promise<Rule[]>;
+  sandbox(): Promise<Sandbox>;
+  save(saving: Saving): Promise<Saved>;
+  searchByMeaning(query: string, limit: number, patience: number): Promise<Passages>;
+  searchChats(query: string): Promise<Chat[]>;
+  searchText(serial: number, query: TextQuery): Promise<TextResults>;
+  send(chat: string, message: Message): Promise<void>;
+  sendQueued(chat: string, id: number): Promise<void>;
+  setChatModel(chat: string, choice: ModelChoice): Promise<void>;
+  setMcpServer(old: string, name: string, definition: McpDefinition | null): Promise<void>;
+  setMode(chat: string, mode: Mode): Promise<void>;
+  setTrust(fingerprint: string, trusted: boolean): Promise<void>;
+  setWindowState(state: string): Promise<void>;
   signInToMcp(name: string): Promise<string>;
   signOutOfMcp(name: string): Promise<void>;
-  saveMcpServer(old: string, name: string, definition: McpDefinition): Promise<void>;
-  enableMcpServer(name: string, enabled: boolean): Promise<void>;
-  presets(): Promise<Preset[]>;
-  removeProvider(name: string): Promise<void>;
-  setRouting(routing: Routing): Promise<void>;
-  modelFacts(): Promise<ModelFacts[]>;
-  setConnection(connection: Connection): Promise<void>;
-  setProvider(change: ProviderChange): Promise<void>;
-  moveProvider(from: string, to: string): Promise<void>;
-  presetsWithKeys(): Promise<string[]>;
-  modelOffers(provider: string): Promise<ModelOffers>;
-  chatModels(chat: string): Promise<ChatModels>;
-  setChatModel(chat: string, choice: ModelChoice): Promise<void>;
-  models(connection: Connection): Promise<string[]>;
-  testConnection(connection: Connection): Promise<ModelFacts>;
-  chooseTraceFile(chat: string): Promise<string>;
-  compact(chat: string): Promise<void>;
   spending(chat: string): Promise<Spending>;
-  modelCalls(chat: string): Promise<ModelCall[]>;
-  modelCall(chat: string, id: number): Promise<ModelCall>;
-  exportTrace(chat: string, path: string): Promise<void>;
-  matchFiles(query: string, recent: string[]): Promise<FileMatch[]>;
-  searchText(serial: number, query: TextQuery): Promise<TextResults>;
-  replaceText(query: TextQuery, targets: ReplaceTarget[]): Promise<Replaced>;
+  startIndex(): Promise<IndexStatus>;
+  stop(chat: string): Promise<void>;
+  stopInlineEdit(id: number): Promise<void>;
+  stopTerminal(id: string): Promise<void>;
+  suggest(word: string): Promise<Mention[]>;
+  takeDamage(): Promise<string[]>;
+  terminalInput(id: string, data: string): Promise<void>;
+  terminalOutput(id: string, from: number): Promise<TerminalOutput>;
+  terminals(): Promise<Terminal[]>;
+  transcript(chat: string): Promise<Transcript>;
+  transcriptEnd(chat: string, count: number): Promise<Transcript>;
+  trust(): Promise<Trust>;
+  trustLanguages(trusted: boolean): Promise<void>;
+  undo(force: boolean): Promise<Decided>;
+  undoDecision(id: number, force: boolean): Promise<Decided>;
   undoReplace(): Promise<Replaced>;
-  webSetup(): Promise<WebSetup>;
-  setWeb(change: WebChange): Promise<void>;
-  testSearch(): Promise<number>;
-  start(): Promise<Start>;
-  chooseFolder(): Promise<string>;
-  openFolder(path: string): Promise<Folder>;
-  closeFolder(): Promise<void>;
-  forgetFolder(path: string): Promise<void>;
-  activity(): Promise<string[]>;
-  quit(): Promise<void>;
+  undoRestore(force: boolean): Promise<Decided>;
+  unqueue(chat: string, id: number): Promise<void>;
+  unsaved(path: string): Promise<Unsaved>;
+  unsavedPaths(): Promise<string[]>;
+  upload(name: string, data: string): Promise<Upload>;
+  uploadFile(path: string): Promise<Upload>;
+  uploadedImage(upload: Upload): Promise<string>;
+  windowState(): Promise<string>;
+}
+
+export interface HomeApi {
   cancelQuit(): Promise<void>;
-  settings(): Promise<Settings>;
-  setTraceWrites(on: boolean): Promise<void>;
-  tracingProblem(): Promise<string>;
-  setApprove(level: Approve): Promise<void>;
-  setTheme(theme: Theme): Promise<void>;
+  chooseChatFile(chat: string): Promise<string>;
+  chooseFolder(): Promise<string>;
+  chooseTraceFile(chat: string): Promise<string>;
+  closeFolder(): Promise<void>;
   copy(text: string): Promise<void>;
-  paste(): Promise<string>;
+  editSettings(): Promise<void>;
+  embedding(): Promise<Embedding>;
+  forget(folder: string): Promise<void>;
+  frame(): Promise<Frame>;
+  isFolder(path: string): Promise<boolean>;
+  localModelDownload(id: string): Promise<void>;
+  localModelPause(id: string): Promise<void>;
+  localModelRemove(id: string): Promise<void>;
+  localModelResume(): Promise<void>;
+  localModelStart(id: string): Promise<string>;
+  localModelStatus(): Promise<LocalLibrary>;
+  localModelStop(): Promise<void>;
+  localServers(): Promise<LocalServer[]>;
+  logError(text: string): Promise<void>;
+  logPath(): Promise<string>;
+  modelFacts(): Promise<ModelFacts[]>;
+  modelOffers(name: string): Promise<ModelOffers>;
+  models(connection: Connection): Promise<string[]>;
+  moveProvider(from: string, to: string): Promise<void>;
+  newWindow(dir: string): Promise<void>;
+  notify(title: string, body: string): Promise<void>;
+  openFolder(path: string): Promise<Folder>;
   openLink(address: string): Promise<void>;
+  paste(): Promise<string>;
+  prepareSettings(): Promise<string>;
+  presets(): Promise<Preset[]>;
+  presetsWithKeys(): Promise<string[]>;
+  quit(): Promise<void>;
+  rememberSize(): Promise<void>;
+  rememberZoom(percent: number): Promise<void>;
+  removeProvider(name: string): Promise<void>;
+  setApprove(level: Approve): Promise<void>;
+  setConnection(connection: Connection): Promise<void>;
+  setEmbedding(settings: Embedding): Promise<void>;
+  setProvider(changed: Provider, key: string | null): Promise<void>;
+  setRouting(routing: Routing): Promise<void>;
+  setTheme(theme: Theme): Promise<void>;
+  setTraceWrites(on: boolean): Promise<void>;
+  setWeb(change: WebChange): Promise<void>;
+  settings(): Promise<Settings>;
+  showTheme(theme: Theme): Promise<void>;
+  start(): Promise<Start>;
+  testConnection(connection: Connection): Promise<ModelFacts>;
+  testSearch(): Promise<number>;
+  tracingProblem(): Promise<string>;
+  webSetup(): Promise<WebSetup>;
+  zoomView(percent: number): Promise<boolean>;
 }

@@ -1,13 +1,15 @@
 // This folder alone touches Wails.
-import { type CallOptions, call } from "./connection";
-import type { Api } from "./generated";
+import { type CallOptions, connection } from "./connection";
+import type { CheckoutApi, HomeApi } from "./generated";
 
 export { onEvents } from "./connection";
 export type * from "./generated";
 
+export type Api = HomeApi & CheckoutApi;
+
 declare global {
   interface Window {
-    go: { app: { Bridge: { Call(method: string, args: string): Promise<string> } } };
+    go: { app: { Bridge: { Write(connection: number, number: number, message: string): Promise<void> } } };
     runtime: {
       EventsOn(name: string, listener: (payload: string) => void): () => void;
       OnFileDrop(listener: (x: number, y: number, paths: string[]) => void, useDropTarget: boolean): void;
@@ -24,7 +26,7 @@ export function apiOf(checkout: string, options: CallOptions = {}): Api {
     get:
       (_, name: string) =>
       (...args: unknown[]) =>
-        call(checkout, name.charAt(0).toUpperCase() + name.slice(1), args, options),
+        connection.call(checkout, name.charAt(0).toUpperCase() + name.slice(1), args, options),
   });
 }
 

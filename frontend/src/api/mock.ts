@@ -1,16 +1,23 @@
 // For tests: answers the page's calls in place of Go.
 import { vi } from "vitest";
-import type { Api } from "./generated";
+import type { Api } from ".";
+import { connection } from "./connection";
 
 type Handlers = { [Name in keyof Api]?: (...args: Parameters<Api[Name]>) => unknown };
 
-/** A call with no handler fails. */
+/** A call with no handler fails. The spy that is returned has each call's checkout, method, arguments and options. */
 export function mockApi(handlers: Handlers) {
-  const Call = async (method: string, args: string) => {
+  vi.stubGlobal("window", { setTimeout, addEventListener() {} });
+  return vi.spyOn(connection, "call").mockImplementation(async (_checkout, method, args) => {
     const name = (method.charAt(0).toLowerCase() + method.slice(1)) as keyof Api;
     const handler = handlers[name] as ((...args: unknown[]) => unknown) | undefined;
     if (!handler) throw new Error(`the test does not expect ${name}`);
-    return btoa(JSON.stringify((await handler(...JSON.parse(args))) ?? null));
-  };
-  vi.stubGlobal("window", { go: { app: { Bridge: { Call } } }, setTimeout, addEventListener() {} });
+    return JSON.parse(JSON.stringify((await handler(...JSON.parse(JSON.stringify(args)))) ?? null));
+  });
+}
+
+export function answerWith(answer: (method: string, args: string) => Promise<unknown>) {
+  vi.spyOn(connection, "call").mockImplementation(async (_checkout, method, args) =>
+    JSON.parse(atob(String(await answer(method, JSON.stringify(args))))),
+  );
 }

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { answerWith } from "../api/mock";
 import { sendDraft } from "./chats";
 import { setDraft, useDrafts } from "./drafts";
 import { useOverlays } from "./overlays";
@@ -9,7 +10,8 @@ async function Call(method: string, args: string) {
   calls.push(method);
   return btoa(JSON.stringify(method === "Suggest" ? [{ kind, text: JSON.parse(args)[0] }] : []));
 }
-vi.stubGlobal("window", { go: { app: { Bridge: { Call } } } });
+vi.stubGlobal("window", {});
+answerWith(Call);
 
 async function send(text: string) {
   calls = [];

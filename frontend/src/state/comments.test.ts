@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from "vitest";
+import { answerWith } from "../api/mock";
 import { moveComments, placeOf, refreshCommentPlaces } from "./commentPlaces";
 import { changeOpenComment, closeComment, commentsOf, commentsToSend, openComment } from "./comments";
 import { clearSent, draftMessage } from "./compose";
@@ -41,7 +42,8 @@ test("after a reject above it, a comment has its code's new number, though an eq
   write(4, "the first brace");
   write(1, "on the rejected line");
   const document = { kind: "text", content: lines.slice(2).join("\n") };
-  vi.stubGlobal("window", { go: { app: { Bridge: { Call: async () => btoa(JSON.stringify(document)) } } } });
+  vi.stubGlobal("window", {});
+  answerWith(async () => btoa(JSON.stringify(document)));
   await refreshCommentPlaces();
   expect(written()).toEqual(["2 the first brace", "1 on the rejected line"]);
   moveComments("f.txt", true, lines.join("\n"));

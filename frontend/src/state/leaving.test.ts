@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { api } from "../api";
+import { answerWith } from "../api/mock";
 import { setDraft } from "./drafts";
 import { leaveFolder } from "./leaving";
 import { restoreState, saveState } from "./saved";
@@ -8,7 +9,8 @@ import { withStored } from "./unsaved";
 const calls: string[] = [];
 const Call = async (method: string) => calls.push(method) && btoa('""');
 const [body, reload] = [{ inert: false }, vi.fn()];
-vi.stubGlobal("window", { go: { app: { Bridge: { Call } } }, setTimeout: () => 1 });
+vi.stubGlobal("window", { setTimeout: () => 1 });
+answerWith(Call);
 vi.stubGlobal("document", { body });
 vi.stubGlobal("location", { reload });
 

@@ -22,7 +22,7 @@ function loader(load: () => Promise<ProblemsState>): () => Promise<void> {
   return coalesce(async () => useProblems.setState(await load().catch((error) => ({ fault: explain(error) }))));
 }
 
-const loadProblems = loader(async () => ({ problems: await api.problems() }));
+const loadProblems = loader(async () => ({ problems: await api.languageProblems() }));
 export const loadLanguages = loader(async () => ({ languages: await api.languages(), fault: undefined }));
 
 export function reloadProblems() {

@@ -1,6 +1,7 @@
 // Calls to Go are answered in any order. Here the test chooses the worst.
 import { expect, test, vi } from "vitest";
 import type { PendingFile, Terminal } from "../api";
+import { answerWith } from "../api/mock";
 import { loadDiff, useReview } from "./review";
 import { loadSteering, nextMode, useSteering } from "./steering";
 import { followTerminal, loadTerminals, useTerminals } from "./terminals";
@@ -8,7 +9,8 @@ import { followTerminal, loadTerminals, useTerminals } from "./terminals";
 const waiting: { method: string; answer: (value: unknown) => void }[] = [];
 const Call = (method: string) =>
   new Promise((resolve) => waiting.push({ method, answer: (value) => resolve(btoa(JSON.stringify(value))) }));
-vi.stubGlobal("window", { go: { app: { Bridge: { Call } } } });
+vi.stubGlobal("window", {});
+answerWith(Call);
 
 const settled = () => new Promise((done) => setTimeout(done));
 
@@ -27,7 +29,7 @@ async function called(method: string) {
 test("an old diff does not replace the one that overtook it", async () => {
   const [old, current] = ["1", "2"].map((version) => ({ path: "a.txt", version }) as PendingFile);
   for (const file of [old, current]) loadDiff(file as PendingFile);
-  const [first, second] = [await called("Diff"), await called("Diff")];
+  const [first, second] = [await called("DiffIn"), await called("Diff")];
   await second({ file: current });
   await first({ file: old });
   expect(useReview.getState().diffs.get("a.txt")?.file).toEqual(current);

@@ -83,7 +83,7 @@ function currentScope(): Scope | undefined {
 const sameScope = (a?: Scope, b?: Scope) => JSON.stringify(a) === JSON.stringify(b);
 
 async function listWithin(scope: Scope): Promise<ScopedFile[]> {
-  const { files = [] } = await api.pending(scope);
+  const { files = [] } = await api.pendingOverview(scope);
   // The last turn is named outright, so that a decision means the same should the next one begin meanwhile.
   const turn = files[0]?.sources?.find(({ chat, last_turn }) => scope.last_turn && last_turn && chat === scope.chat);
   return files.map((file) => ({ ...file, scope: turn ? { chat: turn.chat, checkpoint: turn.checkpoint } : scope }));
@@ -92,7 +92,7 @@ async function listWithin(scope: Scope): Promise<ScopedFile[]> {
 export const refreshReview = coalesce(async () => {
   try {
     const scope = currentScope();
-    const [pending, scoped] = await Promise.all([api.pending({}), scope && listWithin(scope)]);
+    const [pending, scoped] = await Promise.all([api.pendingOverview({}), scope && listWithin(scope)]);
     if (!sameScope(scope, currentScope())) return; // whatever changed it has asked for another refresh
     const paths = new Set(pending.files?.map((file) => file.path));
     const shownScope = scoped?.[0]?.scope;
@@ -149,7 +149,7 @@ function diffLoader(into: "diffs" | "wholeDiffs") {
   async function fetchDiff({ path, scope }: ScopedFile) {
     const mine = ++asked;
     try {
-      const answer = await api.diff(path, scope ?? {});
+      const answer = await api.diffIn(path, scope ?? {});
       const diff = scope ? { ...answer, file: { ...answer.file, scope } } : answer;
       const state = useReview.getState();
       const held = state[into].get(path);

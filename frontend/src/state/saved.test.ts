@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { answerWith } from "../api/mock";
 import { useDrafts } from "./drafts";
 import { restoreState } from "./saved";
 import { useTabs } from "./tabs";
@@ -8,7 +9,8 @@ test("a state from before a diff's tab was saved opens whole", async () => {
     "tabs":{"files":["a.txt"],"active":null,"wrap":true},"chats":{"active":"a","fresh":"b"},
     "drafts":{"texts":{"a":"unsent"},"uploads":{},
     "comments":[{"path":"a.txt","start_line":1,"end_line":1,"code":"x","text":"why?"}]},"expanded":["src"]}`;
-  vi.stubGlobal("window", { go: { app: { Bridge: { Call: async () => btoa(JSON.stringify(state)) } } } });
+  vi.stubGlobal("window", {});
+  answerWith(async () => btoa(JSON.stringify(state)));
   await restoreState();
   expect(useTabs.getState()).toMatchObject({ files: ["a.txt"], wrap: true });
   expect(useTabs.getState().gitDiff).toBeUndefined();

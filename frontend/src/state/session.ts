@@ -154,7 +154,7 @@ export async function closeFolder() {
 }
 
 export async function forgetFolder(path: string) {
-  await api.forgetFolder(path);
+  await api.forget(path);
   useSession.setState(({ recent }) => ({
     recent: recent.filter((folder) => folder.path !== path),
     problem: undefined,

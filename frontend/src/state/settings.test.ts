@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { answerWith } from "../api/mock";
 import { showError, useOverlays } from "./overlays";
 import { followSettingsFile, useSettings } from "./settings";
 import { openSettingsFile } from "./settingsFile";
@@ -7,7 +8,8 @@ vi.mock("./session", () => ({ useSession: { getState: () => ({}) } }));
 
 const calls: string[] = [];
 const Call = async (method: string) => calls.push(method) && btoa("null");
-vi.stubGlobal("window", { go: { app: { Bridge: { Call } } }, addEventListener: () => {} });
+vi.stubGlobal("window", { addEventListener: () => {} });
+answerWith(Call);
 
 test("an error in the settings file leaves the screen once it is fixed", () => {
   const problem = "/home/settings.json, line 3: a comma may be missing";

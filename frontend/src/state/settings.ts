@@ -1,13 +1,5 @@
 import { create } from "zustand";
-import {
-  type Approve,
-  api,
-  type Connection,
-  type ProviderChange,
-  type Routing,
-  type Settings,
-  type Theme,
-} from "../api";
+import { type Approve, api, type Connection, type Provider, type Routing, type Settings, type Theme } from "../api";
 import { coalesce } from "./coalesce";
 import { onEvent } from "./feed";
 import { dismissToast, showError, useOverlays } from "./overlays";
@@ -52,7 +44,8 @@ export function followSettingsFile() {
 export const setTheme = (theme: Theme) => api.setTheme(theme).then(refreshSettings);
 export const setApprove = (level: Approve) => api.setApprove(level).then(refreshSettings);
 export const setConnection = (connection: Connection) => api.setConnection(connection).then(refreshSettings);
-export const setProvider = (change: ProviderChange) => api.setProvider(change).then(refreshSettings);
+export const setProvider = ({ provider, key }: { provider: Provider; key?: string }) =>
+  api.setProvider(provider, key ?? null).then(refreshSettings);
 export const removeProvider = (name: string) => api.removeProvider(name).then(refreshSettings);
 export const setRouting = (routing: Routing) => api.setRouting(routing).then(refreshSettings);
 
@@ -69,5 +62,6 @@ export function followTheme() {
   };
   prefersLight.addEventListener("change", apply);
   useSettings.subscribe(apply);
+  useSettings.subscribe(({ theme }) => api.showTheme(theme));
   apply();
 }

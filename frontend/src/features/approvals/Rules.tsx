@@ -46,14 +46,14 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
   const [pattern, setPattern] = useState(rule.pattern);
   return (
     <div className="row rule">
-      <KindMenu kind={rule.kind} onChange={(kind) => apply(api.changeRule(rule, { kind, pattern }))} />
+      <KindMenu kind={rule.kind} onChange={(kind) => apply(api.replaceRule(rule, { kind, pattern }))} />
       <input
         className="input mono"
         aria-label={`Rule ${rule.pattern}`}
         spellCheck={false}
         value={pattern}
         onChange={(change) => setPattern(change.target.value)}
-        onBlur={() => pattern !== rule.pattern && apply(api.changeRule(rule, { ...rule, pattern }))}
+        onBlur={() => pattern !== rule.pattern && apply(api.replaceRule(rule, { ...rule, pattern }))}
         onKeyDown={(press) => isShortcut(press, "Enter") && press.currentTarget.blur()}
       />
       <IconButton
@@ -61,7 +61,7 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
         label={`Remove ${rule.pattern}`}
         // Leaving the field would save its edit, as another rule than the one that this removes.
         onMouseDown={(press) => press.preventDefault()}
-        onClick={() => apply(api.removeRule(rule))}
+        onClick={() => apply(api.replaceRule(rule, null))}
       />
     </div>
   );
@@ -70,7 +70,7 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
 function NewRule({ apply }: { apply: Apply }) {
   const [kind, setKind] = useState<RuleKind>("network");
   const [pattern, setPattern] = useState("");
-  const add = async () => pattern.trim() && (await apply(api.addRule({ kind, pattern }))) && setPattern("");
+  const add = async () => pattern.trim() && (await apply(api.replaceRule(null, { kind, pattern }))) && setPattern("");
   return (
     <div className="row rule">
       <KindMenu kind={kind} onChange={setKind} />

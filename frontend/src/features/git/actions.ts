@@ -164,7 +164,7 @@ export function draftMessage() {
   whileBusy("draft", async () => {
     const before = commitMessage();
     if (!(await withGit(() => hasStaged("draft")))) return;
-    const drafted = await api.gitDraft(useChats.getState().active, before);
+    const drafted = await api.draftCommitMessage(useChats.getState().active, before);
     const replaced = commitMessage();
     setCommitMessage(drafted);
     if (replaced.trim()) {

@@ -27,7 +27,7 @@ export function LibraryRow({ model, folder }: { model: LocalModel; folder: strin
 
   async function remove() {
     const text = `This frees ${weight(received || model.size)} in ${folder}. You can download it again.`;
-    if (await ask({ title: `Delete ${model.name}?`, text, confirm: "Delete" })) await api.removeLocalModel(model.id);
+    if (await ask({ title: `Delete ${model.name}?`, text, confirm: "Delete" })) await api.localModelRemove(model.id);
   }
 
   return (
@@ -72,17 +72,17 @@ function Actions({ model: { id, state, received, base_url } }: { model: LocalMod
 
   async function startAndChoose() {
     // A failure shows in the row, with the server's log.
-    const address = await api.startLocalModel(id).catch(() => undefined);
+    const address = await api.localModelStart(id).catch(() => undefined);
     if (address) await choose(address, id, preset);
   }
 
   // One button that changes its job, so that it keeps the keyboard's focus.
   const jobs: Record<LocalModel["state"], [label: string, run: () => Promise<void>]> = {
-    absent: [received ? "Resume" : "Download", () => api.downloadLocalModel(id)],
-    downloading: ["Pause", () => api.pauseLocalModel(id)],
+    absent: [received ? "Resume" : "Download", () => api.localModelDownload(id)],
+    downloading: ["Pause", () => api.localModelPause(id)],
     ready: ["Start", startAndChoose],
-    starting: ["Stop", () => api.stopLocalModel()],
-    running: ["Stop", () => api.stopLocalModel()],
+    starting: ["Stop", () => api.localModelStop()],
+    running: ["Stop", () => api.localModelStop()],
   };
   const [label, run] = jobs[state];
   return (

@@ -68,7 +68,7 @@ function useLibrary() {
     (async () => {
       while (shown) {
         setState(
-          await api.localLibrary().then(
+          await api.localModelStatus().then(
             (library) => ({ library }),
             (failure) => ({ error: explain(failure) }),
           ),

@@ -35,7 +35,7 @@ export function ServerForm({ edited, server, onDone }: Props) {
   };
   const save = async () => {
     const before = serverInSettings(await api.mcpServers(), edited)?.definition;
-    await api.saveMcpServer(edited, name, definitionOf({ ...draftOf(before), ...form.edits }, before));
+    await api.setMcpServer(edited, name, definitionOf({ ...draftOf(before), ...form.edits }, before));
     await refreshMcp();
     close();
     return "Saved.";

@@ -45,7 +45,7 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
   const remove = async () => {
     const text = "It leaves your settings, and stops in every folder.";
     if (await ask({ title: `Remove ${name}?`, text, confirm: "Remove" }))
-      await api.removeMcpServer(name).then(refreshMcp);
+      await api.setMcpServer(name, "", null).then(refreshMcp);
   };
   const openDefinition = () => {
     closeDialog();

@@ -57,7 +57,7 @@ const states = {
 function Server({ server, trusted }: { server: LanguageServer; trusted: boolean }) {
   const { name, extensions, state, command, roots, sandboxed, problem, install } = server;
   const [logShown, showLog] = useState(false);
-  const restart = () => api.restartLanguageServer(name).then(loadLanguages, showError);
+  const restart = () => api.languageRestart(name).then(loadLanguages, showError);
   const nested = roots?.filter((root) => root !== ".");
   return (
     <li aria-label={name}>
@@ -99,7 +99,7 @@ function Server({ server, trusted }: { server: LanguageServer; trusted: boolean 
 function Log({ name }: { name: string }) {
   const [text, setText] = useState("Loading…");
   useEffect(() => {
-    api.languageServerLog(name).then(
+    api.languageLog(name).then(
       (log) => setText(log.trimEnd() || "It has printed nothing."),
       (error) => setText(explain(error)),
     );

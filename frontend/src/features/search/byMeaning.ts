@@ -1,9 +1,13 @@
 import { api, type Passage } from "../../api";
 
+const passagesShown = 30;
+/** It is short, because the pane can say that the index is not yet whole. */
+const patienceNs = 2e9;
+
 export type { Passage };
 
 /** note says what limits the answer, such as an index that is not yet whole. */
 export async function searchByMeaning(query: string): Promise<{ passages: Passage[]; note?: string }> {
-  const { passages = [], note } = await api.searchByMeaning(query);
+  const { passages = [], note } = await api.searchByMeaning(query, passagesShown, patienceNs);
   return { passages, note };
 }

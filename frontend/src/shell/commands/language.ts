@@ -39,5 +39,5 @@ export const languageCommands: Command[] = [
     run: () => fixInChat(useProblems.getState().problems?.list ?? []),
   },
   { id: "language-servers", title: "Languages: Show the servers", run: () => openSettings("languages") },
-  { id: "restart-languages", title: "Languages: Restart the servers", run: () => api.restartLanguageServer("") },
+  { id: "restart-languages", title: "Languages: Restart the servers", run: () => api.languageRestart("") },
 ];

@@ -14,7 +14,7 @@ async function format(view: EditorView) {
   const { state } = view;
   if (state.readOnly) throw new Error("this file is read-only");
   const spaces = !state.facet(indentUnit).startsWith("\t");
-  const changes = await askAloud(view, (path) => api.formatting(path, getIndentUnit(state), spaces));
+  const changes = await askAloud(view, (path) => api.languageFormat(path, getIndentUnit(state), spaces));
   if (changes?.length) view.dispatch({ changes: toSpecs(state.doc, changes), userEvent: "format" });
   else if (changes) toast({ text: "The formatter has nothing to change." });
 }

@@ -29,7 +29,7 @@ async function suggest(context: CompletionContext): Promise<CompletionResult | n
   const path = state.facet(filePath);
   try {
     await view.plugin(mirror)?.flush();
-    const { items, incomplete } = await api.completions(path, positionAt(state.doc, pos), explicit);
+    const { items, incomplete } = await api.languageComplete(path, positionAt(state.doc, pos), explicit);
     if (!items) return words();
     const toOption = (item: Item, rank: number) => {
       const { from, to } = item.range ? spanOf(state.doc, item.range) : { from: typed.from, to: pos };
@@ -56,7 +56,7 @@ function option(path: string, item: Item, rank: number, reach: Reach): Completio
   let resolving: Promise<Item> | undefined;
   let known = item;
   const resolve = () => {
-    resolving ??= item.token ? api.resolveCompletion(path, item.token).catch(() => item) : Promise.resolve(item);
+    resolving ??= item.token ? api.languageResolve(path, item.token).catch(() => item) : Promise.resolve(item);
     return resolving.then(
       (full) =>
         (known = {

@@ -68,9 +68,9 @@ class Mirror {
     if (sent?.since.empty) return inTurn(async () => undefined);
     const revision = ++this.revision;
     this.sent = { doc, since: ChangeSet.empty(doc.length) };
-    const whole = () => api.setLanguageText(path, revision, doc.toString());
+    const whole = () => api.languageSetBuffer(path, revision, doc.toString());
     return inTurn(() =>
-      sent ? api.changeLanguageText(path, revision, fromChangeSet(sent.doc, sent.since)).catch(whole) : whole(),
+      sent ? api.languageChangeBuffer(path, revision, fromChangeSet(sent.doc, sent.since)).catch(whole) : whole(),
     );
   }
 
@@ -83,7 +83,7 @@ class Mirror {
     clearTimeout(this.timer);
     const { path, sent } = this;
     this.sent = undefined;
-    if (sent) inTurn(() => api.closeLanguageText(path)).catch(() => undefined); // it fails only when the folder has closed
+    if (sent) inTurn(() => api.languageCloseBuffer(path)).catch(() => undefined); // it fails only when the folder has closed
   }
 
   private sendSoon(delay: number) {
@@ -95,7 +95,7 @@ class Mirror {
   private async draw() {
     if (!this.sent) return;
     await queue;
-    const { revision, list = [] } = await api.bufferProblems(this.path);
+    const { revision, list = [] } = await api.languageBufferProblems(this.path);
     const drawn = JSON.stringify([revision, list]);
     if (!this.sent || revision !== this.revision || drawn === this.drawn) return;
     this.drawn = drawn;

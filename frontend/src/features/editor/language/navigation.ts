@@ -50,8 +50,8 @@ function jump(path: string, { line, column }: Position) {
   focusOn("editor");
 }
 
-export const goToDefinition = (view: EditorView) => find(view, "definition", api.definition, true);
-export const findReferences = (view: EditorView) => find(view, "reference", api.references, false);
+export const goToDefinition = (view: EditorView) => find(view, "definition", api.languageDefinition, true);
+export const findReferences = (view: EditorView) => find(view, "reference", api.languageReferences, false);
 
 export function goBack() {
   const last = trail.pop();

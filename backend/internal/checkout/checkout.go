@@ -1,0 +1,210 @@
+// Package checkout is one working tree of a project: its files, review, terminals, git, language servers, index and tools.
+package checkout
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+
+	"bottega/backend/event"
+	"bottega/backend/fault"
+	"bottega/backend/internal/bus"
+	"bottega/backend/internal/chat"
+	"bottega/backend/internal/editor"
+	"bottega/backend/internal/home"
+	"bottega/backend/internal/llm"
+	"bottega/backend/internal/review"
+	"bottega/backend/internal/sourcecontrol"
+	"bottega/backend/internal/store"
+	"bottega/backend/internal/terminal"
+	"bottega/backend/internal/uploads"
+	"bottega/backend/internal/web"
+	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/filelist"
+	"bottega/backend/internal/workspace/watch"
+)
+
+// Project is what the checkouts of one project share.
+type Project struct {
+	Home *home.Home
+	// DataDir holds the project's chats, trust and approval rules.
+	DataDir string
+	Store   *store.Chats
+	Bus     *bus.Bus
+	Keys    *home.Keys
+	Uploads uploads.Store
+	Mcp     Mcp
+	// Approve, when set, takes the place of the setting.
+	Approve event.Approve
+	// Trust lets the programs that a checkout defines when it opens run, without storing that.
+	Trust bool
+	// Watch is unset for one look at the files, which needs no watcher.
+	Watch bool
+	// Network is the way to the web.
+	Network web.Network
+	// SideCall asks a chat's models outside its turns.
+	SideCall func(context.Context, SideCall, func(llm.Delta)) (llm.Message, error)
+}
+
+// SideCall is a call of a model that belongs to no turn, and adds nothing to a history.
+type SideCall struct {
+	// Chat shows the call in its inspector and its spending. It need not have a turn yet.
+	Chat    string
+	Purpose event.CallPurpose
+	// Request words the call for the model whose turn it is in the chain.
+	Request func(llm.Profile) (llm.Request, error)
+}
+
+// Place says which working tree to open.
+type Place struct {
+	Files *workspace.Workspace
+	// DataDir holds its review, terminals and index.
+	DataDir string
+	// Drafts holds its unsaved text and the window's state.
+	Drafts *store.Chats
+	// Name marks its events. The main checkout has none.
+	Name string
+}
+
+// parts are the lower layers on which a checkout's services are built.
+type parts struct {
+	project   *Project
+	files     *workspace.Workspace
+	dataDir   string
+	drafts    *store.Chats
+	name      string
+	guard     *Guard
+	watcher   *watch.Watcher // nil without Project.Watch
+	review    *review.Review
+	terminals *terminal.Set
+	list      *filelist.List
+}
+
+// Services are what a front end may ask of a checkout.
+type Services struct {
+	Folder    *Folder
+	Tree      *Tree
+	Search    *Search
+	Index     *Index
+	Languages *Languages
+	Changes   *Changes
+	Terminals *Terminals
+	Commits   *Commits
+	Mentions  *Mentions
+	Documents *editor.Documents
+	Inline    *editor.Inline
+}
+
+// Checkout is one open working tree. It is safe for concurrent use.
+type Checkout struct {
+	*parts
+	Services
+	Repository *sourcecontrol.Desk
+	host       *host
+}
+
+// Open is quick: each part does its slow work in the background, or when it is first used.
+func Open(project *Project, place Place) (*Checkout, error) {
+	p := &parts{project: project, files: place.Files, dataDir: place.DataDir, drafts: place.Drafts, name: place.Name}
+	if project.Watch {
+		p.watcher = watch.New(p.files, p.dataDir)
+	}
+	var err error
+	if p.review, err = review.Open(review.Options{Workspace: p.files, Dir: p.dataDir, Watcher: p.watcher, UserBusy: p.userBusySince}); err != nil {
+		p.closeWatcher()
+		return nil, err
+	}
+	p.guard, p.list = NewGuard(project, p.files, p.dataDir), filelist.New(p.files, p.watcher)
+	h := &host{parts: p, index: &Index{parts: p}}
+	p.terminals = h.newTerminals()
+	p.guard.gate.TerminalAccess = p.terminals.Access
+	h.languages, h.web = newLanguages(p), newWebAccess(p)
+	repository := sourcecontrol.New(sourcecontrol.Options{
+		Workspace: p.files, Dir: filepath.Join(p.dataDir, "git"),
+		Environment: p.terminals.Environment, Untrusted: p.guard.Trust.UntrustedGit, Write: p.review.UserWriter().Write,
+	})
+	return &Checkout{parts: p, host: h, Repository: repository, Services: Services{
+		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
+		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p},
+		Documents: editor.NewDocuments(editor.Options{Files: p.files, Store: p.drafts, Write: p.review.UserWriter().Write, Follow: p.follow}),
+		Inline:    editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish}),
+	}}, nil
+}
+
+// Attend begins the background work that keeps a person's views current. A run leaves both cores to its turn instead.
+// It is called once at most, and needs Project.Watch.
+func (c *Checkout) Attend() {
+	c.review.Listen(func() { c.notify(event.ReviewChanged) })
+	c.watcher.Subscribe(func(paths []string) {
+		c.project.Bus.Notify(event.Event{Type: event.FilesChanged, Checkout: c.name, Paths: paths})
+	})
+	c.watcher.OnRepository(func() { c.notify(event.GitChanged) })
+	c.watcher.Start()
+	c.review.Prepare()
+	c.terminals.Warm()
+}
+
+// ForChats is the checkout as a turn sees it.
+func (c *Checkout) ForChats() chat.Checkout { return c.host }
+
+// Files are its paths and ignore rules.
+func (c *Checkout) Files() *workspace.Workspace { return c.files }
+
+// Guard is its gate, sandbox and trust.
+func (c *Checkout) Guard() *Guard { return c.guard }
+
+// Review is its journal.
+func (c *Checkout) Review() *review.Review { return c.review }
+
+// Watcher is nil without Project.Watch.
+func (c *Checkout) Watcher() *watch.Watcher { return c.watcher }
+
+// Environment is for a program that the user has set up, such as a server.
+func (c *Checkout) Environment(ctx context.Context) ([]string, error) { return c.childEnvironment(ctx) }
+
+// Close ends every process that the checkout started. Its turns must have ended. beside runs while the servers stop.
+func (c *Checkout) Close(beside ...func()) error {
+	var closing sync.WaitGroup
+	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close) {
+		closing.Go(fault.Contained("closing a part of the folder", end))
+	}
+	closing.Wait()
+	c.terminals.Close()
+	c.guard.Sandbox.Close()
+	defer c.closeWatcher()
+	return c.review.Close()
+}
+
+func (p *parts) closeWatcher() {
+	if p.watcher != nil {
+		p.watcher.Close()
+	}
+}
+
+// follow has the changes in a folder reported even if it is ignored.
+func (p *parts) follow(dir string) {
+	if p.watcher != nil && p.files.Ignored(dir, true) {
+		p.watcher.Follow(dir)
+	}
+}
+
+func (p *parts) publish(e event.Event) {
+	e.Checkout = p.name
+	p.project.Bus.Publish(e)
+}
+
+func (p *parts) notify(change event.Type) {
+	p.project.Bus.Notify(event.Event{Type: change, Checkout: p.name})
+}
+
+// childEnvironment first notes the API keys that are in the environment, since a server may start before any has been used.
+func (p *parts) childEnvironment(ctx context.Context) ([]string, error) {
+	for n, provider := range p.project.Home.Config.Settings().Providers {
+		if provider.Key == event.KeyEnvironment || provider.Key == event.KeyInFile {
+			if key, err := p.project.Home.Config.Key(provider.BaseURL, n == 0); err == nil {
+				p.project.Keys.Note(key)
+			}
+		}
+	}
+	return p.terminals.Environment(ctx)
+}

@@ -1,0 +1,116 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/chat"
+	"bottega/backend/internal/guard/readonly"
+	"bottega/backend/internal/llm"
+	"bottega/backend/internal/terminal"
+	"bottega/backend/internal/uploads"
+	"bottega/backend/internal/workspace/rules"
+)
+
+// host is the checkout as its chats see it.
+type host struct {
+	*parts
+	index        *Index
+	languages    *Languages
+	web          webAccess
+	skillsOpened sync.Once
+	// typed holds, by terminal, the typedCommand that is still running there.
+	typed sync.Map
+	// working holds, by chat, its workingSet.
+	working sync.Map
+}
+
+func terminalsDir(dataDir string) string { return filepath.Join(dataDir, "terminals") }
+
+func (h *host) newTerminals() *terminal.Set {
+	return terminal.NewSet(terminal.Options{
+		Dir: terminalsDir(h.dataDir), Root: h.files.Root(), Secrets: h.project.Keys.List, Sandbox: h.guard.Sandbox,
+		ReadEnvironment: func(env []string) []string { return readonly.Environment(env, h.files.Root()) },
+		OnChange:        h.terminalChanged, OnClose: h.terminalClosed, OnForget: h.forgetChat,
+	})
+}
+
+// Brief comes before a turn's first request, and so before the gate has judged any call.
+func (h *host) Brief() brief.Source {
+	library := h.library()
+	h.skillsOpened.Do(func() {
+		h.guard.gate.Readable = slices.Concat(h.guard.gate.Readable, library.Readable())
+	})
+	canSearch := func() bool {
+		_, err := h.project.Home.SearchService()
+		return err == nil
+	}
+	return brief.Source{
+		Workspace: h.files, Library: library, Terminals: h.terminals, TerminalsDir: terminalsDir(h.dataDir), CanSearch: canSearch,
+		Upload:  func(upload event.Upload) ([]byte, error) { return uploads.Read(h.project.Uploads, upload) },
+		Picture: uploads.FitPicture, Warn: h.guard.Warn, Lints: h.languages.describeLints,
+		Mcp: mcpBriefer{h.project.Mcp.Servers(), sync.OnceFunc(h.project.Mcp.Servers().Reload), h.guard.Warn},
+	}
+}
+
+func (h *host) Reminders(chat string) []string {
+	if !h.project.Bus.Attended() { // the window has its status bar
+		h.guard.Warn(h.project.Mcp.Servers().Failures()...)
+	}
+	// Notices that cannot be read now stay untaken, and go with a later request.
+	decisions, _ := h.review.TakeNotices(chat)
+	return slices.Concat(decisions, h.othersChanges(chat), h.terminals.Session(chat).TakeNotices(), h.languages.lintReminders(chat), h.project.Mcp.Reminders(chat))
+}
+
+func (h *host) TakeShellIsNew(chat string) bool { return h.terminals.Session(chat).TakeIsNew() }
+
+func (h *host) Checkpoint(chat string) (int64, error) { return h.review.Checkpoint(chat) }
+
+func (h *host) TurnEnded(chat string) { h.review.EndTurn(chat) }
+
+func (h *host) Kinds() (kinds []chat.Kind) {
+	home, _ := os.UserHomeDir() // without one, the workspace's are all
+	for _, agent := range rules.Agents(h.files, home) {
+		kinds = append(kinds, chat.Kind{Name: agent.Name, Description: agent.Description, Prompt: agent.Prompt, Model: agent.Model, ReadOnly: agent.ReadOnly})
+	}
+	return kinds
+}
+
+func (h *host) Polls(effects tool.Effects) bool {
+	folder := terminalsDir(h.dataDir)
+	waits := strings.HasPrefix(strings.TrimSpace(effects.Command), "sleep ")
+	if !waits && !strings.Contains(effects.Command, folder) && !slices.ContainsFunc(effects.Reads, func(path string) bool { return strings.HasPrefix(path, folder) }) {
+		return false
+	}
+	return slices.ContainsFunc(h.terminals.Busy(), func(busy event.Terminal) bool {
+		file := filepath.Join(folder, busy.ID+".txt")
+		return waits || strings.Contains(effects.Command, file) || slices.Contains(effects.Reads, file) || slices.Contains(effects.Reads, folder)
+	})
+}
+
+// forgetChat drops what is held in memory for a chat that has long been idle. If it goes on, it does so as after a restart.
+func (h *host) forgetChat(chat string) {
+	h.languages.followers.Delete(chat)
+	h.working.Delete(chat)
+	h.project.Mcp.Forget(chat)
+}
+
+// rulesFor gives the rules that apply to an inline edit of a file.
+func (h *host) rulesFor(path string) ([]string, error) {
+	abs, err := h.showable(path)
+	if err != nil {
+		return nil, err
+	}
+	return new(brief.Telling).News(h.Brief().Touched([]string{abs})...), nil
+}
+
+func (p *parts) askInline(ctx context.Context, chat string, request func(llm.Profile) (llm.Request, error), onDelta func(llm.Delta)) (llm.Message, error) {
+	return p.project.SideCall(ctx, SideCall{chat, event.InlineCall, request}, onDelta)
+}

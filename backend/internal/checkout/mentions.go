@@ -1,0 +1,150 @@
+package checkout
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/search/fuzzy"
+	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/git"
+	"bottega/backend/internal/workspace/ignore"
+	"bottega/backend/internal/workspace/rules"
+)
+
+// Mentions is the service for what a message can name or carry.
+type Mentions struct{ *parts }
+
+// Guides lists every rule, skill, command and subagent definition, with its errors.
+func (m *Mentions) Guides(ctx context.Context) ([]event.Guide, error) {
+	paths, err := m.list.Paths(ctx)
+	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return path.Base(file) != rules.NestedName })
+	library := m.library()
+	var guides []event.Guide
+	for _, guide := range slices.Concat(library.Rules(), library.Nested(paths), library.Skills(), library.Commands(), library.Subagents()) {
+		library.Includes(&guide)
+		guides = append(guides, guide.Guide)
+	}
+	return guides, err
+}
+
+// Suggest completes a word that starts with @ or /, best first.
+func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, error) {
+	var named []event.Mention
+	var paths []string
+	if strings.HasPrefix(word, "/") {
+		named = append(m.orders(), m.project.Mcp.Servers().Prompts()...)
+	} else {
+		files, err := m.list.Paths(ctx)
+		if err != nil {
+			return nil, err
+		}
+		named, paths = m.mentionable(), withFolders(files)
+	}
+	names := make([]string, len(named), len(named)+len(paths))
+	for n, mention := range named {
+		names[n] = mention.Text[1:]
+	}
+	names = append(names, paths...)
+	var best []event.Mention
+	for _, n := range fuzzy.New(word[min(len(word), 1):]).Best(names, maxMatches) {
+		switch name := names[n]; {
+		case n < len(named):
+			best = append(best, named[n])
+		case strings.HasSuffix(name, "/"):
+			best = append(best, event.Mention{Kind: event.FolderMention, Text: rules.Quote(name), Path: name})
+		default:
+			best = append(best, event.Mention{Kind: event.FileMention, Text: rules.Quote(name), Path: name})
+		}
+	}
+	return best, nil
+}
+
+var windowActions = []event.Mention{
+	{Kind: event.ActionMention, Text: "/compact", Detail: "Summarise this chat, to free the context"},
+	{Kind: event.ActionMention, Text: "/help", Detail: "Show what you can type, and the keyboard shortcuts"},
+}
+
+func (m *Mentions) orders() (orders []event.Mention) {
+	guides := m.library().Orders()
+	for _, guide := range guides {
+		if first, _ := rules.Named(guides, guide.Name); first.Path == guide.Path {
+			orders = append(orders, event.Mention{Kind: event.MentionKind(guide.Kind), Text: "/" + guide.Name, Detail: guide.Description})
+		}
+	}
+	for _, action := range windowActions {
+		if _, taken := rules.Named(guides, action.Text[1:]); !taken {
+			orders = append(orders, action)
+		}
+	}
+	return orders
+}
+
+// mentionable is all that @ can name but files and folders.
+func (m *Mentions) mentionable() (named []event.Mention) {
+	if git.Open(m.files.Root()) != nil {
+		named = append(named, event.Mention{Kind: event.DiffMention, Text: "@" + brief.DiffName, Detail: "All that is not committed"})
+	}
+	for _, terminal := range m.terminals.List() {
+		text := "@" + brief.TerminalName(terminal)
+		named = append(named, event.Mention{Kind: event.TerminalMention, Text: text, Detail: brief.DescribeTerminal(terminal)})
+	}
+	all := m.library().Rules()
+	for _, rule := range all {
+		name := rule.Name
+		if first, _ := rules.Named(all, name); first.Path != rule.Path {
+			name = rule.Path
+		}
+		if rule.Usable() && rule.Kind != event.AlwaysRule {
+			named = append(named, event.Mention{Kind: event.RuleMention, Text: rules.Quote(name), Detail: rule.Description})
+		}
+	}
+	return named
+}
+
+// withFolders adds the folders that hold some files, each with a slash at its end.
+func withFolders(files []string) []string {
+	paths, seen := slices.Clip(files), map[string]bool{".": true}
+	for _, file := range files {
+		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
+			paths, seen[dir] = append(paths, dir+"/"), true
+		}
+	}
+	return paths
+}
+
+// AttachSelection stores selected text for a message to carry, under the name of its place.
+func (m *Mentions) AttachSelection(cursor event.Cursor) (event.Upload, error) {
+	if _, err := m.showable(cursor.Path); err != nil {
+		return event.Upload{}, err
+	}
+	name := fmt.Sprintf("%s:%d", cursor.Path, cursor.StartLine)
+	if cursor.EndLine > cursor.StartLine {
+		name += fmt.Sprintf("-%d", cursor.EndLine)
+	}
+	return m.project.Uploads.Upload(name, []byte(cursor.Selection))
+}
+
+func (p *parts) library() *rules.Library {
+	home, _ := os.UserHomeDir() // with no home there are no rules of the user's
+	return rules.Open(p.files, home, p.guard.gate.Private...)
+}
+
+// showable resolves the path of a file whose text is about to go to a model, and refuses a hidden one.
+func (p *parts) showable(path string) (string, error) {
+	abs, err := p.files.Resolve(path)
+	if err != nil {
+		return "", err
+	}
+	hiding := p.files.HidingRules()
+	if hiding.Hidden(abs, false) || hiding.Hidden(p.files.Abs(path), false) || workspace.WithinAny(p.guard.gate.Private, abs) {
+		return "", fmt.Errorf("%s is hidden from models, by %s or because such files hold secrets", filepath.Base(path), ignore.HidingFileName)
+	}
+	return abs, nil
+}

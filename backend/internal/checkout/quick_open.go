@@ -1,0 +1,52 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/search/fuzzy"
+)
+
+const maxMatches = 50
+
+// Search is the service that finds files by name or by text, and replaces text.
+type Search struct {
+	*parts
+	typing       fuzzy.Typing
+	searching    searching
+	replacements replacements
+}
+
+// MatchFiles gives the files that fit a few typed letters, best first. Of the recent ones, which
+// may be ignored files too, those whose name holds the letters as they stand come before all others.
+func (s *Search) MatchFiles(ctx context.Context, query string, recent []string) ([]event.FileMatch, error) {
+	paths, err := s.list.Paths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	query = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(query), s.files.Root()+string(os.PathSeparator)), "./")
+	letters := fuzzy.New(query)
+	var matches []event.FileMatch
+	add := func(path string, isRecent bool) {
+		if !slices.ContainsFunc(matches, func(match event.FileMatch) bool { return match.Path == path }) {
+			matches = append(matches, event.FileMatch{Path: path, Marks: letters.Marks(path), Recent: isRecent})
+		}
+	}
+	// A path typed in full opens even if it is ignored.
+	if typed := s.findFile(".", query); typed != "" {
+		add(typed, false)
+	}
+	for _, n := range letters.Best(recent, maxMatches) {
+		name := recent[n][strings.LastIndexByte(recent[n], '/')+1:]
+		if strings.Contains(strings.ToLower(name), strings.ToLower(query)) && s.findFile(".", recent[n]) != "" {
+			add(recent[n], true)
+		}
+	}
+	for _, n := range s.typing.Best(letters, paths, maxMatches) {
+		add(paths[n], false)
+	}
+	return matches, nil
+}

@@ -1,0 +1,80 @@
+package checkout
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"path/filepath"
+	"slices"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/browser"
+	"bottega/backend/internal/chat"
+	browsertools "bottega/backend/internal/tools/browser"
+	webtools "bottega/backend/internal/tools/web"
+	"bottega/backend/internal/web"
+)
+
+// webAccess is the checkout's way to the web, and the browsers of its subagents.
+type webAccess struct {
+	*parts
+	network  web.Network
+	browsers *browser.Set
+}
+
+// pagesDir holds the long pages that WebFetch has read.
+func pagesDir(dataDir string) string { return filepath.Join(dataDir, "pages") }
+
+func newWebAccess(p *parts) webAccess {
+	network := p.project.Network
+	network.Dial = p.dialSandboxToo(network.Dial)
+	return webAccess{p, network, browser.NewSet(browser.Options{
+		Network:     network,
+		Environment: p.terminals.Environment,
+		Allowed: func(site event.Site) bool {
+			verdict := p.guard.gate.Judge(context.Background(), tool.Effects{Web: &tool.WebUse{Site: site}})
+			return verdict.Refusal == nil && verdict.Question == nil
+		},
+		Settings: func() (event.WebSettings, error) {
+			setup, err := p.project.Home.Config.Web()
+			return setup.Settings, err
+		},
+	})}
+}
+
+type dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// dialSandboxToo lets an approved loopback address reach a server that the agent has started in the sandbox.
+// That server comes first if it is known to have the port, since the user may run one of their own on the same.
+func (p *parts) dialSandboxToo(dial dialer) dialer {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		target, _ := netip.ParseAddrPort(address) // a proxy's name is no address
+		confined := slices.DeleteFunc(p.terminals.List(), func(t event.Terminal) bool { return t.Access != event.SandboxAccess })
+		if len(confined) == 0 || !target.Addr().IsLoopback() && !target.Addr().IsUnspecified() {
+			return dial(ctx, network, address)
+		}
+		if slices.ContainsFunc(confined, func(t event.Terminal) bool { return slices.Contains(t.Ports, int(target.Port())) }) {
+			return p.guard.Sandbox.Dial(ctx, address)
+		}
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			if inside, failure := p.guard.Sandbox.Dial(ctx, address); failure == nil {
+				return inside, nil
+			}
+		}
+		return conn, err
+	}
+}
+
+func (w webAccess) tools(scope chat.Scope) []tool.Tool {
+	tools := []tool.Tool{
+		webtools.Search(w.project.Home.SearchService, scope.FirstDay),
+		webtools.Fetch(w.network, pagesDir(w.dataDir), w.project.Home.Config.CacheDir()),
+		webtools.GenerateImage(w.files, w.review.Writer(scope.Owner), w.network, w.project.Home.Painter),
+	}
+	if scope.Browses {
+		tools = append(tools, browsertools.Tools(w.browsers.Of(scope.Chat))...)
+	}
+	return tools
+}

@@ -1,0 +1,154 @@
+// Package editor is the Go side of the window's editor: open documents, saving and inline edits.
+package editor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/review"
+	"bottega/backend/internal/store"
+	"bottega/backend/internal/textfile"
+	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/buffer"
+	"bottega/backend/internal/workspace/git"
+)
+
+// Options are what the editor needs of its checkout.
+type Options struct {
+	Files *workspace.Workspace
+	// Store keeps the unsaved text.
+	Store *store.Chats
+	// Write changes files as the user.
+	Write func(context.Context, []review.Edit) error
+	// Follow has the changes in a folder reported, even if it is ignored.
+	Follow func(dir string)
+}
+
+// Documents is the service that reads and saves the editor's files, and keeps their unsaved text.
+type Documents struct{ options Options }
+
+// NewDocuments makes the service.
+func NewDocuments(options Options) *Documents { return &Documents{options} }
+
+// Document reads a file for the window. Of one that is binary or over 10 MB it gives the start.
+func (d *Documents) Document(name string) (event.Document, error) {
+	document, err := d.DocumentSince(name, "")
+	if document.Missing {
+		return document, workspace.PlainError(name, fs.ErrNotExist)
+	}
+	return document, err
+}
+
+// DocumentSince is Document for a caller that has some version, and to which a missing file is no error.
+func (d *Documents) DocumentSince(name, version string) (event.Document, error) {
+	abs := d.options.Files.Abs(name)
+	document, err := buffer.Read(abs, version)
+	document.Path, _ = d.options.Files.Rel(abs)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		document.Missing = true
+	case errors.Is(err, fs.ErrPermission):
+		return document, workspace.PlainError(name, err)
+	case err != nil:
+		return document, fmt.Errorf("cannot read %s: %w", name, err)
+	case version == "":
+		d.options.Follow(filepath.Dir(abs))
+	}
+	return document, nil
+}
+
+// Save writes the editor's text as the user's own change, unless the file has changed meanwhile.
+func (d *Documents) Save(ctx context.Context, saving event.Saving) (event.Saved, error) {
+	abs, err := d.options.Files.Resolve(saving.Path)
+	if err != nil {
+		return event.Saved{}, err
+	}
+	edit := review.Edit{Path: abs, Create: saving.Version == ""}
+	if !edit.Create {
+		edit.Before, err = os.ReadFile(abs)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && buffer.Version(edit.Before) != saving.Version {
+			return event.Saved{Stale: true}, nil
+		} else if err != nil {
+			return event.Saved{}, workspace.PlainError(saving.Path, err)
+		}
+	}
+	data, document, err := buffer.Encode(d.options.Files.Abs(saving.Path), edit.Before, saving)
+	if err != nil {
+		return event.Saved{Unencodable: err.Error()}, nil
+	}
+	edit.After, document.Path = data, saving.Path
+	if err := d.options.Write(ctx, []review.Edit{edit}); errors.Is(err, review.ErrChanged) {
+		return event.Saved{Stale: true}, nil
+	} else if err != nil {
+		return event.Saved{}, err
+	}
+	return event.Saved{Document: &document}, nil
+}
+
+// Merge joins unsaved text with a change on disk. Both come from base.
+func (*Documents) Merge(base, mine, theirs string) event.Merged {
+	return buffer.Merge(base, mine, theirs)
+}
+
+// Committed is a file's text in HEAD. The text is left out if it has the known id.
+func (d *Documents) Committed(ctx context.Context, name, known string) (event.Committed, error) {
+	abs, err := d.options.Files.Resolve(name)
+	repo := git.Open(filepath.Dir(abs))
+	if err != nil || repo == nil {
+		return event.Committed{}, err
+	}
+	path, _ := workspace.Within(repo.Top(), abs)
+	blobs, err := repo.Blobs(ctx, repo.QuickHead(), []string{path})
+	blob := blobs[path]
+	if err != nil || blob.ID == "" || blob.ID == known {
+		return event.Committed{ID: blob.ID}, err
+	}
+	data, err := repo.Read(ctx, blob)
+	if err != nil || len(data) > buffer.MaxSize {
+		return event.Committed{}, err
+	}
+	if text, err := textfile.Plain(data); err == nil {
+		return event.Committed{ID: blob.ID, Text: string(text)}, nil
+	}
+	return event.Committed{}, nil
+}
+
+// UnsavedPaths lists the files for which the editor holds unsaved text.
+func (d *Documents) UnsavedPaths() ([]string, error) { return d.options.Store.UnsavedPaths() }
+
+// Unsaved is a file's unsaved text, or nil.
+func (d *Documents) Unsaved(path string) (*event.Unsaved, error) {
+	return d.options.Store.Unsaved(path)
+}
+
+// KeepUnsaved stores unsaved text, so that it outlives the window.
+func (d *Documents) KeepUnsaved(unsaved event.Unsaved) error {
+	return d.options.Store.KeepUnsaved(unsaved)
+}
+
+// PatchUnsaved stores an edit without being sent the whole text. If it reports false, the caller must send that.
+func (d *Documents) PatchUnsaved(patch event.UnsavedPatch) (bool, error) {
+	unsaved, err := d.options.Store.Unsaved(patch.Path)
+	if patch.Version != "" {
+		unsaved = nil
+		if file, err := d.Document(patch.Path); err == nil && file.Version == patch.Version {
+			unsaved = &event.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer, Encoding: file.Encoding, Ending: file.Ending}
+		}
+	}
+	if err != nil || unsaved == nil || !buffer.Patch(unsaved, patch) {
+		return false, err
+	}
+	return true, d.options.Store.KeepUnsaved(*unsaved)
+}
+
+// MoveUnsaved lets unsaved text follow its file.
+func (d *Documents) MoveUnsaved(from, to string) error { return d.options.Store.MoveUnsaved(from, to) }
+
+// DropUnsaved forgets text that was saved or discarded.
+func (d *Documents) DropUnsaved(path string) error { return d.options.Store.DropUnsaved(path) }

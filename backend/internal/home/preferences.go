@@ -1,0 +1,45 @@
+package home
+
+import (
+	"bottega/backend/event"
+	"bottega/backend/internal/proc/writetrace"
+)
+
+// Preferences is the service for the settings that have no service of their own.
+type Preferences struct{ home *Home }
+
+// Settings are the settings in force.
+func (p *Preferences) Settings() event.Settings { return p.home.Config.Settings() }
+
+// SetTheme stores the theme.
+func (p *Preferences) SetTheme(theme event.Theme) error { return p.home.Config.SetTheme(theme) }
+
+// SetApprove stores the window's level of approval.
+func (p *Preferences) SetApprove(level event.Approve) error { return p.home.Config.SetApprove(level) }
+
+// SetTraceWrites stores whether the agent's commands run under a write trace.
+func (p *Preferences) SetTraceWrites(on bool) error { return p.home.Config.SetTraceWrites(on) }
+
+// Embedding says how search indexes are made.
+func (p *Preferences) Embedding() (event.Embedding, error) { return p.home.Config.Embedding() }
+
+// SetEmbedding stores how search indexes are made. An open one follows when it is next asked anything.
+func (p *Preferences) SetEmbedding(settings event.Embedding) error {
+	return p.home.Config.SetEmbedding(settings)
+}
+
+// PrepareSettings gives the path of the settings file, having written a commented one if there was none.
+func (p *Preferences) PrepareSettings() (path string, err error) {
+	return p.home.Config.PrepareSettings()
+}
+
+// Forget takes a folder off the recent list.
+func (p *Preferences) Forget(folder string) error { return p.home.Config.Forget(folder) }
+
+// TracingProblem says why the system cannot trace commands, or is "". The first call tries it out.
+func (*Preferences) TracingProblem() string {
+	if err := writetrace.Check(); err != nil {
+		return err.Error()
+	}
+	return ""
+}

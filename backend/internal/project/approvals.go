@@ -1,0 +1,37 @@
+package project
+
+import (
+	"context"
+
+	"bottega/backend/event"
+)
+
+// Approvals is the service for standing rules, the sandbox and trust.
+type Approvals struct{ project *Project }
+
+// Rules lists the user's standing approvals.
+func (a *Approvals) Rules() ([]event.Rule, error) { return a.project.Main.Guard().Rules.List() }
+
+// ReplaceRule takes one rule out and puts another in its place. Either may be nil.
+func (a *Approvals) ReplaceRule(old, fresh *event.Rule) error {
+	return a.project.Main.Guard().Rules.Replace(old, fresh)
+}
+
+// Sandbox says whether commands can be confined. The first call tries it out.
+func (a *Approvals) Sandbox() event.Sandbox {
+	if err := a.project.Main.Guard().Sandbox.Check(); err != nil {
+		return event.Sandbox{Problem: err.Error()}
+	}
+	return event.Sandbox{}
+}
+
+// Trust says what the workspace's own files would start, and whether they may.
+func (a *Approvals) Trust(ctx context.Context) event.Trust {
+	return a.project.Main.Guard().Trust.Describe(ctx)
+}
+
+// SetTrust stores the user's answer on the definitions that Trust gave with this fingerprint.
+func (a *Approvals) SetTrust(ctx context.Context, fingerprint string, trusted bool) error {
+	defer a.project.servers.set.Reload()
+	return a.project.Main.Guard().Trust.Decide(ctx, fingerprint, trusted)
+}

@@ -1,0 +1,70 @@
+package project
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/config"
+)
+
+// Calls is the service for a chat's models: which it asks, and what it has asked them.
+type Calls struct{ project *Project }
+
+// SetChatModel has a chat ask a model first, from its next turn on. The agent's chain follows as its fallbacks.
+func (c *Calls) SetChatModel(chat string, choice event.ModelChoice) error {
+	if _, err := config.WithChoice(c.project.Shared.Home.Config.Settings(), choice); err != nil {
+		return err
+	}
+	return c.project.Shared.Store.SetModelChoice(chat, choice)
+}
+
+// ChatModels tells which models a chat's next turn will ask. It calls no provider.
+func (c *Calls) ChatModels(chat string) (models event.ChatModels, err error) {
+	if models.Choice, err = c.project.modelChoice(chat); err != nil {
+		return models, err
+	}
+	settings := c.project.Shared.Home.Config.Settings()
+	chain, lost := config.WithChoice(settings, models.Choice)
+	if lost != nil { // it is shown, so that the user can see what to replace
+		models.Chain = []event.ModelChoice{{Provider: models.Choice.Provider, Model: models.Choice.Model}}
+	}
+	for _, link := range config.Links(settings, cmp.Or(chain, settings.Model)) {
+		if entry := (event.ModelChoice{Provider: link.Provider.Name, Model: link.Model}); !slices.Contains(models.Chain, entry) {
+			models.Chain = append(models.Chain, entry)
+		}
+	}
+	for _, p := range config.ProvidersInUse(settings) {
+		models.Providers = append(models.Providers, p.Name)
+	}
+	return models, nil
+}
+
+// ModelCalls lists a chat's model calls, oldest first, without their requests and responses.
+func (c *Calls) ModelCalls(chat string) ([]event.ModelCall, error) {
+	return c.project.Shared.Store.Calls(chat)
+}
+
+// ModelCall is all of one call.
+func (c *Calls) ModelCall(chat string, id int) (event.ModelCall, error) {
+	return c.project.tracer().Call(chat, id)
+}
+
+// ExportTrace writes all of a chat's calls as a JSON array.
+func (c *Calls) ExportTrace(chat string, out io.Writer) error {
+	return c.project.tracer().Export(chat, out)
+}
+
+// Spending is what a chat has used.
+func (c *Calls) Spending(chat string) (event.Spending, error) {
+	return c.project.tracer().Spending(chat)
+}
+
+// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose.
+func (p *Project) modelChoice(chat string) (event.ModelChoice, error) {
+	if !p.Shared.Bus.Attended() && p.Shared.Home.Config.ModelIsOverridden() {
+		return event.ModelChoice{}, nil
+	}
+	return p.Shared.Store.ModelChoice(chat)
+}

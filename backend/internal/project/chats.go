@@ -1,0 +1,98 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"bottega/backend/event"
+	"bottega/backend/internal/chat"
+)
+
+// Chats is the service for chats. It adds to chat.Set what needs the chat's checkout.
+type Chats struct {
+	*chat.Set
+	project *Project
+}
+
+// NewChatID names a chat that its first message will create.
+func (*Chats) NewChatID() string { return chat.NewID() }
+
+// Resend reverts the agent's changes from a turn onward, and runs message in that turn's place.
+// Without force, a conflict with the user's own edits stops it before anything has changed.
+func (c *Chats) Resend(ctx context.Context, chat string, turn int, message event.Message, force bool) error {
+	return c.Set.Resend(chat, turn, message, func() error {
+		plan, err := c.PlanRestore(ctx, chat, turn)
+		if err != nil {
+			return err
+		}
+		for _, file := range plan.Files {
+			if file.Conflict && !force {
+				return errors.New("restoring would discard your own edit in " + file.Path)
+			}
+		}
+		restored, err := c.restore(ctx, chat, turn, force)
+		if err != nil {
+			return err
+		}
+		if len(restored.Refused) > 0 {
+			return errors.New(restored.Refused[0].Message)
+		}
+		checkpoint, err := c.checkpoint(chat, turn)
+		if err != nil {
+			return err
+		}
+		return c.project.checkoutOf(chat).Review().RewindNotices(chat, checkpoint)
+	})
+}
+
+// PlanRestore says what Restore would do.
+func (c *Chats) PlanRestore(ctx context.Context, chat string, turn int) (event.RestorePlan, error) {
+	checkpoint, err := c.checkpoint(chat, turn)
+	if err != nil {
+		return event.RestorePlan{}, err
+	}
+	return c.project.checkoutOf(chat).Review().PlanRestore(ctx, chat, checkpoint)
+}
+
+// Restore reverts a chat's changes from a turn onward, accepted or not. Turn 0 is the last.
+func (c *Chats) Restore(ctx context.Context, chat string, turn int, force bool) (restored event.Decided, err error) {
+	err = c.WhileIdle(chat, func() error {
+		restored, err = c.restore(ctx, chat, turn, force)
+		return err
+	})
+	return restored, err
+}
+
+func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) (event.Decided, error) {
+	checkpoint, err := c.checkpoint(chat, turn)
+	if err != nil {
+		return event.Decided{}, err
+	}
+	return c.project.checkoutOf(chat).Review().Restore(ctx, chat, checkpoint, force)
+}
+
+func (c *Chats) checkpoint(chat string, turn int) (_ int64, err error) {
+	if turn == 0 {
+		if turn, err = c.project.Shared.Store.Turns(chat); err != nil {
+			return 0, err
+		}
+	}
+	return c.project.Shared.Store.Checkpoint(chat, turn)
+}
+
+// Activity names the turns and commands that closing the project would cut short.
+func (c *Chats) Activity() (running []string) {
+	chats, _ := c.Chats() // a list that cannot be read must not keep the user from quitting
+	for _, chat := range chats {
+		if chat.Running {
+			running = append(running, "Chat: "+chat.Title)
+		}
+	}
+	for _, open := range c.project.openCheckouts() {
+		for _, terminal := range open.Terminals.BusyTerminals() {
+			running = append(running, "Terminal: "+terminal.Command)
+		}
+	}
+	return slices.Compact(running)
+}
