@@ -28,7 +28,7 @@ func TestStopEndsFourSubagentsMidwayAndLeaksNothing(t *testing.T) {
 	before := goleak.IgnoreCurrent()
 	t.Run("stop", func(t *testing.T) {
 		var tasks modeltest.Reply
-		r := newRig(t, event.ApproveAll)
+		r := newSerialRig(t, event.ApproveAll)
 		for n := range 6 {
 			prompt, step := fmt.Sprint("AREA-", n), modeltest.Shell("echo begun; sleep 600")
 			if n%2 == 0 {

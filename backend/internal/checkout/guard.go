@@ -40,7 +40,7 @@ var concealKey = sync.OnceFunc(func() { _ = environ.Conceal("OPENAI_API_KEY") })
 // NewGuard guards the working tree whose data is in dataDir. Rules and trust are the project's.
 func NewGuard(project *Project, files *workspace.Workspace, dataDir string) *Guard {
 	concealKey()
-	g := &Guard{project: project, Rules: rules.In(project.DataDir), Trust: trust.Trust{Workspace: files, DataDir: project.DataDir}}
+	g := &Guard{project: project, Rules: rules.In(project.DataDir), Trust: trust.Trust{Workspace: files, DataDir: project.DataDir, Settings: project.Home.Config}}
 	if project.Trust {
 		g.Trust.Grant(context.Background())
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/config"
 	"bottega/backend/internal/config/mcpfile"
 )
 
@@ -59,8 +58,8 @@ func (t Trust) readServers() (servers []Server, problems []string) {
 	}
 	home, homeless := os.UserHomeDir()
 	addFile(event.McpFromWorkspace, t.Workspace.Root())
-	if settings, err := config.FindHome(); err == nil {
-		found, _ := settings.McpServers() // faulty settings are reported as such
+	if t.Settings != nil {
+		found, _ := t.Settings.McpServers() // faulty settings are reported as such
 		add(event.McpFromSettings, home, found)
 	}
 	if resolved, _ := t.Workspace.Resolve(home); homeless == nil && resolved != t.Workspace.Root() {

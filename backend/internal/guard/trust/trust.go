@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config"
 	"bottega/backend/internal/config/jsonfile"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/workspace"
@@ -19,7 +20,9 @@ type Trust struct {
 	Workspace *workspace.Workspace
 	// DataDir is the workspace's data folder.
 	DataDir string
-	granted []string
+	// Settings, if set, define MCP servers too.
+	Settings *config.Home
+	granted  []string
 }
 
 // Grant trusts the definitions as they are now, and stores nothing.
