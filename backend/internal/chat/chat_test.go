@@ -75,7 +75,7 @@ func TestARunningChatIsKeptFromOthersUntilItIsStopped(t *testing.T) {
 	r, other := newRig(t, dir, askFirst), newRig(t, dir, echo)
 	r.send("a")
 	r.waiting()
-	if chats, _ := r.List(); len(chats) != 1 || !chats[0].Running || !chats[0].Waiting {
+	if chats, _ := r.Chats(); len(chats) != 1 || !chats[0].Running || !chats[0].Waiting {
 		t.Errorf("the list is %+v", chats)
 	}
 	testkit.FailsWith(t, other.Send(id, event.Message{Text: "b"}), "in the middle of a turn")
