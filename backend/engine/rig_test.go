@@ -133,10 +133,13 @@ func (r *rig) collect(e event.Event) {
 	}
 }
 
+// patience is how long a test waits for an event.
+var patience = time.Minute
+
 // waitFor returns the next event that matches.
 func (r *rig) waitFor(matches func(event.Event) bool) event.Event {
 	r.t.Helper()
-	for timeout := time.After(time.Minute); ; {
+	for timeout := time.After(patience); ; {
 		r.mu.Lock()
 		unread := r.events[r.read:]
 		r.mu.Unlock()

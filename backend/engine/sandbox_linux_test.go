@@ -87,10 +87,17 @@ func TestASandboxedServerCanBeReachedTypedToAndStopped(t *testing.T) {
 	testkit.Eventually(t, "the port", func() bool { return slices.Contains(r.BusyTerminals()[0].Ports, 8123) })
 	serving := r.BusyTerminals()[0]
 	r.expect(r.shell(fetch(8123)), "SERVED")
+	page := modeltest.Use("WebFetch", modeltest.Args{"url": "http://localhost:8123"})
+	r.expect(r.results(page)[0], "SERVED")
 	r.results(modeltest.Patch("*** Update File: "+filepath.Join(filepath.Join(r.core.Shared.DataDir, "terminals"), serving.ID+".txt"), "+hello"))
 	r.expect(r.shell("until [ -s typed ]; do sleep 0.01; done; cat typed"), "hello")
 	r.must(r.StopTerminal(serving.ID))
 	r.expect(r.shell(fetch(8123)), "Connection refused")
+	testkit.Eventually(t, "the port to close", func() bool {
+		return !slices.ContainsFunc(r.Terminals(), func(t event.Terminal) bool { return len(t.Ports) > 0 })
+	})
+	question, _ := r.answered(page, func(item int) error { return r.Answer(r.chat, item, false, "") })
+	r.expect(question.Reason, "on this machine")
 	if busy := r.BusyTerminals(); len(busy) > 0 {
 		t.Errorf("still busy: %+v", busy)
 	}
@@ -156,8 +163,8 @@ func TestACommandThatTheSandboxStoppedRunsAgainWithOneCall(t *testing.T) {
 	items := r.items()
 	stopped := items[slices.IndexFunc(items, func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Missing == event.FullAccess })]
 	r.shell("cd ..")
-	testkit.FailsWith(t, r.chats.RunAgain(r.chat, items[0].ID), "not a command")
-	r.must(r.chats.RunAgain(r.chat, stopped.ID))
+	testkit.FailsWith(t, r.RunAgain(r.chat, items[0].ID), "not a command")
+	r.must(r.RunAgain(r.chat, stopped.ID))
 	if e := r.waitFor(func(e event.Event) bool { return e.Type == event.TurnEnded || asks(e) }); asks(e) {
 		t.Fatalf("it asked: %+v", e.Item.Tool.Approval)
 	}

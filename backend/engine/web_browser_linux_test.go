@@ -66,11 +66,6 @@ func TestTheAgentFindsABugInTheBrowserPatchesItAndConfirmsTheFix(t *testing.T) {
 	r.model.Add(modeltest.Task("browser-use", "TRY the Add button"))
 	r.model.Branch("TRY", modeltest.Use("BrowserNavigate", modeltest.Args{"url": address}), hold)
 	r.send("Why does Add do nothing?")
-	asking := r.waitFor(func(e event.Event) bool {
-		return e.Parent == r.chat && e.Item != nil && e.Item.Tool != nil && e.Item.Tool.Approval != nil
-	})
-	r.expect(asking.Item.Tool.Approval.Reason, address+", on this machine")
-	r.must(r.Answer(asking.Chat, asking.Item.ID, true, ""))
 	clickAdd(modeltest.Use("BrowserConsole", modeltest.Args{}), modeltest.Use("BrowserScreenshot", modeltest.Args{}), modeltest.Say("Line 2 of shop.js throws."))
 	r.ending()
 	requests := r.requestsOf("TRY")

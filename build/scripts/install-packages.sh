@@ -43,6 +43,7 @@ if [ "$1" = live ]; then
 	has gio || need libglib2.0-bin
 	has rpm || need rpm
 	has clangd || need clangd
+	has mvn || need "maven default-jdk-headless"
 	# rustup puts rust-analyzer on the PATH whether or not it is installed, so it is run and not looked for.
 	if ! rust-analyzer --version >/dev/null 2>&1; then
 		if has rustup; then

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/bus"
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/editor"
+	"bottega/backend/internal/guard/sandbox"
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/review"
@@ -77,6 +78,7 @@ type parts struct {
 	watcher   *watch.Watcher // nil without Project.Watch
 	review    *review.Review
 	terminals *terminal.Set
+	servers   *sandbox.Servers
 	list      *filelist.List
 }
 
@@ -118,6 +120,7 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	h := &host{parts: p, index: &Index{parts: p}}
 	p.terminals = h.newTerminals()
 	p.guard.gate.TerminalAccess = p.terminals.Access
+	p.servers = p.guard.Sandbox.Servers(p.terminals.SandboxListens)
 	h.languages, h.web = newLanguages(p), newWebAccess(p)
 	repository := sourcecontrol.New(sourcecontrol.Options{
 		Workspace: p.files, Dir: filepath.Join(p.dataDir, "git"),
@@ -169,6 +172,7 @@ func (c *Checkout) Close(beside ...func()) error {
 		closing.Go(fault.Contained("closing a part of the folder", end))
 	}
 	closing.Wait()
+	c.servers.Close()
 	c.terminals.Close()
 	c.guard.Sandbox.Close()
 	defer c.closeWatcher()

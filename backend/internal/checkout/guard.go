@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -46,7 +47,7 @@ func NewGuard(project *Project, files *workspace.Workspace, dataDir string) *Gua
 	}
 	readable := []string{terminalsDir(dataDir), project.McpDir()}
 	private := append(privateDirs(project.Home, files), slices.Compact([]string{project.DataDir, dataDir})...)
-	g.Sandbox = sandbox.New(sandbox.Options{Workspace: files, Private: private, Readable: readable, Scripts: g.Trust.Scripts})
+	g.Sandbox = sandbox.New(sandbox.Options{Workspace: files, Private: private, Readable: readable, CacheDir: filepath.Join(dataDir, "sandbox"), Scripts: g.Trust.Scripts})
 	g.gate = policy.Gate{
 		Workspace: files, Readable: append(slices.Clip(readable), pagesDir(dataDir)), Private: private,
 		Level: g.level, Rules: g.standingRules, Sandbox: g.checkSandbox,

@@ -21,8 +21,7 @@ type commandReview struct {
 }
 
 func (r commandReview) Traces(access event.Access) bool {
-	confined := access == event.SandboxAccess || access == event.NetworkAccess
-	return r.project.Home.CheckTracing() == nil && (!confined || !sandbox.NeedsPrivileges())
+	return r.project.Home.CheckTracing() == nil && (!access.Confined() || !sandbox.NeedsPrivileges())
 }
 
 func (r commandReview) ReadOnly(ctx context.Context, effects tool.Effects) bool {

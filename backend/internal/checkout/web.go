@@ -2,10 +2,7 @@ package checkout
 
 import (
 	"context"
-	"net"
-	"net/netip"
 	"path/filepath"
-	"slices"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
@@ -28,7 +25,7 @@ func pagesDir(dataDir string) string { return filepath.Join(dataDir, "pages") }
 
 func newWebAccess(p *parts) webAccess {
 	network := p.project.Network
-	network.Dial = p.dialSandboxToo(network.Dial)
+	network.Sandbox = p.servers
 	return webAccess{p, network, browser.NewSet(browser.Options{
 		Network:     network,
 		Environment: p.terminals.Environment,
@@ -41,30 +38,6 @@ func newWebAccess(p *parts) webAccess {
 			return setup.Settings, err
 		},
 	})}
-}
-
-type dialer = func(ctx context.Context, network, address string) (net.Conn, error)
-
-// dialSandboxToo lets an approved loopback address reach a server that the agent has started in the sandbox.
-// That server comes first if it is known to have the port, since the user may run one of their own on the same.
-func (p *parts) dialSandboxToo(dial dialer) dialer {
-	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		target, _ := netip.ParseAddrPort(address) // a proxy's name is no address
-		confined := slices.DeleteFunc(p.terminals.List(), func(t event.Terminal) bool { return t.Access != event.SandboxAccess })
-		if len(confined) == 0 || !target.Addr().IsLoopback() && !target.Addr().IsUnspecified() {
-			return dial(ctx, network, address)
-		}
-		if slices.ContainsFunc(confined, func(t event.Terminal) bool { return slices.Contains(t.Ports, int(target.Port())) }) {
-			return p.guard.Sandbox.Dial(ctx, address)
-		}
-		conn, err := dial(ctx, network, address)
-		if err != nil {
-			if inside, failure := p.guard.Sandbox.Dial(ctx, address); failure == nil {
-				return inside, nil
-			}
-		}
-		return conn, err
-	}
 }
 
 func (w webAccess) tools(scope chat.Scope) []tool.Tool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/proc"
 	"bottega/backend/internal/terminal/bash"
 )
 
@@ -46,14 +47,13 @@ func (s *Set) Access(id string) event.Access {
 	return ""
 }
 
-// SandboxPorts are the ports on which commands listen in the sandbox's own network.
-func (s *Set) SandboxPorts() (ports []int) {
-	for _, info := range s.List() {
-		if info.Access == event.SandboxAccess {
-			ports = append(ports, info.Ports...)
-		}
-	}
-	return ports
+// SandboxListens reports whether a command listens on a port of the sandbox's own network.
+// A server may print its address before its tab shows the port, so its processes are looked at too.
+func (s *Set) SandboxListens(port int) bool {
+	return slices.ContainsFunc(s.all(), func(tab tab) bool {
+		info := tab.base().describe()
+		return info.Access == event.SandboxAccess && (slices.Contains(info.Ports, port) || slices.Contains(proc.Ports(tab.base().leftovers()), port))
+	})
 }
 
 // Inherited lists what the chat's commands have changed that would reach a shell outside the

@@ -1111,6 +1111,7 @@ export interface CheckoutApi {
   exportTrace(chat: string, path: string): Promise<void>;
   findFile(dir: string, name: string): Promise<string>;
   folder(): Promise<Folder>;
+  forwardLink(address: string): Promise<string>;
   gitBranches(): Promise<GitBranch[]>;
   gitChanged(commit: string): Promise<GitChanges>;
   gitCommit(message: string, amend: boolean): Promise<void>;
@@ -1179,6 +1180,7 @@ export interface CheckoutApi {
   revealEntry(path: string): Promise<void>;
   reviewPath(path: string): Promise<string>;
   rules(): Promise<Rule[]>;
+  runAgain(chat: string, item: number): Promise<void>;
   sandbox(): Promise<Sandbox>;
   save(saving: Saving): Promise<Saved>;
   searchByMeaning(query: string, limit: number, patience: number): Promise<Passages>;

@@ -9,7 +9,6 @@ import (
 	"net/netip"
 	"net/url"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,7 +27,7 @@ var checkEvery = time.Second
 // Servers are the servers on the sandbox's loopback, and the ports of the host that lead to them.
 type Servers struct {
 	*Sandbox
-	ports func() []int
+	hasPort func(int) bool
 
 	mu       sync.Mutex
 	forwards map[string]net.Listener // by the port in the sandbox
@@ -36,9 +35,9 @@ type Servers struct {
 	close    context.CancelFunc
 }
 
-// Servers takes a function that lists the ports on which sandboxed commands listen. The caller must call Close.
-func (s *Sandbox) Servers(ports func() []int) *Servers {
-	servers := &Servers{Sandbox: s, ports: ports, forwards: map[string]net.Listener{}}
+// Servers takes a function that tells whether a sandboxed command listens on a port. The caller must call Close.
+func (s *Sandbox) Servers(hasPort func(int) bool) *Servers {
+	servers := &Servers{Sandbox: s, hasPort: hasPort, forwards: map[string]net.Listener{}}
 	servers.closed, servers.close = context.WithCancel(context.Background())
 	return servers
 }
@@ -51,7 +50,7 @@ func (s *Servers) Serves(port string) bool { return s.listens(port) && s.sharesL
 
 func (s *Servers) listens(port string) bool {
 	number, _ := strconv.Atoi(port)
-	return slices.Contains(s.ports(), number)
+	return s.hasPort(number)
 }
 
 // Expose gives the address at which the user's browser finds a link. If the link is to a sandboxed server,

@@ -130,7 +130,7 @@ func TestAnOpenedPortLeadsIntoTheSandboxUntilItsServerEnds(t *testing.T) {
 	_, err = output.Read(make([]byte, 1))
 	testkit.Must(t, err)
 	var ended atomic.Bool
-	servers := c.Servers(func() []int { return map[bool][]int{false: {port}}[ended.Load()] })
+	servers := c.Servers(func(asked int) bool { return asked == port && !ended.Load() })
 	defer servers.Close()
 
 	for _, link := range []string{"http://localhost:1/", fmt.Sprintf("http://example.com:%d/", port)} {
