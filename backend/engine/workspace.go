@@ -103,7 +103,7 @@ func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{
 		"": {
 			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.attachments, w.folder, w.tree, w.fileSearch,
-			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.inlineEdits,
+			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.core.Main.Open, w.inlineEdits,
 		},
 		"Git":      {w.core.Main.Repository},
 		"Language": {struct{ LanguageServers }{w.LanguageServers()}},

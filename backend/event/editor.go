@@ -6,6 +6,9 @@ const (
 	InlineEditRetried Type = "inline_edit_retried" // ItemID, Text: why the reply starts again
 )
 
+// UnsavedNotKept has Paths, whose unsaved text could not be stored, and Text: why.
+const UnsavedNotKept Type = "unsaved_not_kept"
+
 // InlineCall is the purpose of a call for an inline edit.
 const InlineCall CallPurpose = "inline"
 

@@ -94,6 +94,7 @@ type Services struct {
 	Commits   *Commits
 	Mentions  *Mentions
 	Documents *editor.Documents
+	Open      *editor.Open
 	Inline    *editor.Inline
 }
 
@@ -126,11 +127,15 @@ func Open(project *Project, place Place) (*Checkout, error) {
 		Workspace: p.files, Dir: filepath.Join(p.dataDir, "git"),
 		Environment: p.terminals.Environment, Untrusted: p.guard.Trust.UntrustedGit, Write: p.review.UserWriter().Write,
 	})
+	documents, open := editor.New(editor.Options{
+		Files: p.files, Store: p.drafts, Write: p.review.UserWriter().Write, Follow: p.follow, Servers: h.languages.servers, Publish: p.publish,
+	})
+	h.documents = documents
 	return &Checkout{parts: p, host: h, Repository: repository, Services: Services{
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
 		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p},
-		Documents: editor.NewDocuments(editor.Options{Files: p.files, Store: p.drafts, Write: p.review.UserWriter().Write, Follow: p.follow}),
-		Inline:    editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish}),
+		Documents: documents, Open: open,
+		Inline: editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
 	}}, nil
 }
 
@@ -167,6 +172,7 @@ func (c *Checkout) Environment(ctx context.Context) ([]string, error) { return c
 
 // Close ends every process that the checkout started. Its turns must have ended. beside runs while the servers stop.
 func (c *Checkout) Close(beside ...func()) error {
+	c.Open.StoreUnsaved() // the window has asked about any that fail
 	var closing sync.WaitGroup
 	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close) {
 		closing.Go(fault.Contained("closing a part of the folder", end))

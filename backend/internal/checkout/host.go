@@ -12,6 +12,7 @@ import (
 	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/editor"
 	"bottega/backend/internal/guard/readonly"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/terminal"
@@ -23,6 +24,7 @@ import (
 type host struct {
 	*parts
 	index        *Index
+	documents    *editor.Documents
 	languages    *Languages
 	web          webAccess
 	skillsOpened sync.Once

@@ -67,10 +67,10 @@ func (h *host) withUnsaved(tools []tool.Tool) []tool.Tool {
 	return tools
 }
 
-func (p *parts) unsavedNote(files []string) string {
-	paths, _ := p.drafts.UnsavedPaths() // the call has done its work, with a note or without
+func (h *host) unsavedNote(files []string) string {
+	paths, _ := h.documents.UnsavedPaths() // the call has done its work, with a note or without
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		abs, err := p.files.Resolve(path)
+		abs, err := h.files.Resolve(path)
 		return err != nil || !slices.Contains(files, abs)
 	})
 	if len(paths) == 0 {

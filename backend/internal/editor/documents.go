@@ -27,14 +27,23 @@ type Options struct {
 	// Write changes files as the user.
 	Write func(context.Context, []review.Edit) error
 	// Follow has the changes in a folder reported, even if it is ignored.
-	Follow func(dir string)
+	Follow  func(dir string)
+	Servers Servers
+	Publish func(event.Event)
 }
 
 // Documents is the service that reads and saves the editor's files, and keeps their unsaved text.
-type Documents struct{ options Options }
+type Documents struct {
+	options Options
+	open    *Open
+}
 
-// NewDocuments makes the service.
-func NewDocuments(options Options) *Documents { return &Documents{options} }
+// New makes the services.
+func New(options Options) (*Documents, *Open) {
+	d := &Documents{options: options}
+	d.open = &Open{documents: d, byPath: map[string]*open{}}
+	return d, d.open
+}
 
 // Document reads a file for the window. Of one that is binary or over 10 MB it gives the start.
 func (d *Documents) Document(name string) (event.Document, error) {
@@ -118,37 +127,3 @@ func (d *Documents) Committed(ctx context.Context, name, known string) (event.Co
 	}
 	return event.Committed{}, nil
 }
-
-// UnsavedPaths lists the files for which the editor holds unsaved text.
-func (d *Documents) UnsavedPaths() ([]string, error) { return d.options.Store.UnsavedPaths() }
-
-// Unsaved is a file's unsaved text, or nil.
-func (d *Documents) Unsaved(path string) (*event.Unsaved, error) {
-	return d.options.Store.Unsaved(path)
-}
-
-// KeepUnsaved stores unsaved text, so that it outlives the window.
-func (d *Documents) KeepUnsaved(unsaved event.Unsaved) error {
-	return d.options.Store.KeepUnsaved(unsaved)
-}
-
-// PatchUnsaved stores an edit without being sent the whole text. If it reports false, the caller must send that.
-func (d *Documents) PatchUnsaved(patch event.UnsavedPatch) (bool, error) {
-	unsaved, err := d.options.Store.Unsaved(patch.Path)
-	if patch.Version != "" {
-		unsaved = nil
-		if file, err := d.Document(patch.Path); err == nil && file.Version == patch.Version {
-			unsaved = &event.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer, Encoding: file.Encoding, Ending: file.Ending}
-		}
-	}
-	if err != nil || unsaved == nil || !buffer.Patch(unsaved, patch) {
-		return false, err
-	}
-	return true, d.options.Store.KeepUnsaved(*unsaved)
-}
-
-// MoveUnsaved lets unsaved text follow its file.
-func (d *Documents) MoveUnsaved(from, to string) error { return d.options.Store.MoveUnsaved(from, to) }
-
-// DropUnsaved forgets text that was saved or discarded.
-func (d *Documents) DropUnsaved(path string) error { return d.options.Store.DropUnsaved(path) }

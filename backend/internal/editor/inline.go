@@ -7,6 +7,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/inline"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/lsp/protocol"
 )
 
 // InlineOptions are what an inline edit needs of its checkout.
@@ -16,6 +17,7 @@ type InlineOptions struct {
 	// Ask calls a chat's models outside its turns.
 	Ask     func(ctx context.Context, chat string, request func(llm.Profile) (llm.Request, error), onDelta func(llm.Delta)) (llm.Message, error)
 	Publish func(event.Event)
+	Open    *Open
 }
 
 // Inline is the service for inline edits.
@@ -50,6 +52,18 @@ func (i *Inline) InlineEdit(ctx context.Context, edit event.InlineEdit) (string,
 		return "", err
 	}
 	return inline.Proposal(reply, edit.Lines)
+}
+
+// InlineEditAt is InlineEdit for whole lines of a revision of an open document, which gives Before, Lines and After.
+func (i *Inline) InlineEditAt(ctx context.Context, edit event.InlineEdit, revision int, lines event.TextRange) (string, error) {
+	text, err := i.options.Open.text(edit.Path, revision)
+	if err != nil {
+		return "", err
+	}
+	from := protocol.Offset(text, lines.Start)
+	to := max(from, protocol.Offset(text, lines.End))
+	edit.Before, edit.Lines, edit.After = text[:from], text[from:to], text[min(to+1, len(text)):]
+	return i.InlineEdit(ctx, edit)
 }
 
 // StopInlineEdit ends an inline edit, even if this call has overtaken the one that starts it.

@@ -41,6 +41,31 @@ func (s *Set) ChangeBuffer(path string, revision int, changes []event.TextChange
 	return nil
 }
 
+// typingPause is how long the user must rest before a server hears of their keys, unless it is asked something sooner.
+const typingPause = 200 * time.Millisecond
+
+// FollowBuffer is SetBuffer for a text that changes with every key. It keeps the caller's string, not a copy.
+func (s *Set) FollowBuffer(path string, revision int, text string) {
+	s.mu.Lock()
+	d := s.documents[s.options.Workspace.Abs(path)]
+	if d == nil || d.buffer == nil {
+		s.mu.Unlock()
+		s.SetBuffer(path, revision, text)
+		return
+	}
+	defer s.mu.Unlock()
+	s.edit(d, revision, text)
+	edited := d.buffer
+	time.AfterFunc(typingPause, func() {
+		s.locked(func() {
+			if d.buffer == edited && d.server != nil && s.closing.Err() == nil {
+				d.server.sync()
+				s.announce(event.ProblemsChanged) // those of this text may be known already
+			}
+		})
+	})
+}
+
 func (s *Set) edit(d *document, revision int, text string) {
 	d.buffer = &buffer{text: text, revision: revision, unsaved: text != d.disk}
 	if d.server != nil {

@@ -152,6 +152,19 @@ export interface Document {
   style?: TextStyle;
 }
 
+export interface DocumentEdit {
+  path: string;
+  revision: number;
+  text?: string;
+  version?: string;
+  changes?: TextChange[];
+  clean?: boolean;
+  base?: string;
+  encoding?: string;
+  ending?: string;
+  served?: boolean;
+}
+
 export type EditFormat = "patch" | "replace";
 
 export interface Editor {
@@ -1008,7 +1021,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "inline_edit_delta" | "inline_edit_retried" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "git_changed" | "index_changed" | "problems_changed" | "languages_changed" | "mcp_changed" | "mcp_logged" | "settings_changed";
+export type Type = "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "git_changed" | "index_changed" | "problems_changed" | "languages_changed" | "mcp_changed" | "mcp_logged" | "settings_changed";
 
 export interface Unsaved {
   path: string;
@@ -1089,6 +1102,7 @@ export interface CheckoutApi {
   chatModels(chat: string): Promise<ChatModels>;
   chats(): Promise<Chat[]>;
   choose(chat: string, item: number, choices: Choice[]): Promise<void>;
+  closeDocument(path: string): Promise<void>;
   closeTerminal(id: string): Promise<void>;
   committed(name: string, known: string): Promise<Committed>;
   compact(chat: string): Promise<void>;
@@ -1105,6 +1119,7 @@ export interface CheckoutApi {
   documentSince(name: string, version: string): Promise<Document>;
   draftCommitMessage(chat: string, current: string): Promise<string>;
   dropUnsaved(path: string): Promise<void>;
+  editDocument(edit: DocumentEdit): Promise<void>;
   enableMcpServer(name: string, enabled: boolean): Promise<void>;
   entries(dir: string): Promise<Entry[]>;
   exportChat(chat: string, path: string): Promise<void>;
@@ -1130,6 +1145,7 @@ export interface CheckoutApi {
   guides(): Promise<Guide[]>;
   indexStatus(): Promise<IndexStatus>;
   inlineEdit(edit: InlineEdit): Promise<string>;
+  inlineEditAt(edit: InlineEdit, revision: number, lines: TextRange): Promise<string>;
   keepUnsaved(unsaved: Unsaved): Promise<void>;
   languageBufferProblems(path: string): Promise<BufferProblems>;
   languageChangeBuffer(path: string, revision: number, changes: TextChange[]): Promise<void>;
@@ -1183,6 +1199,7 @@ export interface CheckoutApi {
   runAgain(chat: string, item: number): Promise<void>;
   sandbox(): Promise<Sandbox>;
   save(saving: Saving): Promise<Saved>;
+  saveDocument(saving: Saving, revision: number, length: number): Promise<Saved>;
   searchByMeaning(query: string, limit: number, patience: number): Promise<Passages>;
   searchChats(query: string): Promise<Chat[]>;
   searchText(serial: number, query: TextQuery): Promise<TextResults>;
@@ -1200,6 +1217,7 @@ export interface CheckoutApi {
   stop(chat: string): Promise<void>;
   stopInlineEdit(id: number): Promise<void>;
   stopTerminal(id: string): Promise<void>;
+  storeUnsaved(): Promise<string[]>;
   suggest(word: string): Promise<Mention[]>;
   takeDamage(): Promise<string[]>;
   terminalInput(id: string, data: string): Promise<void>;
