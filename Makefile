@@ -13,6 +13,7 @@ GOPLS := build/tools/gopls-v0.23.0/gopls
 NFPM := build/tools/nfpm-v2.43.0/nfpm
 WINRES := build/tools/go-winres-v0.3.3/go-winres
 ACTIONLINT := build/tools/actionlint-v1.7.12/actionlint
+APIDIFF := build/tools/apidiff-2c960c75c82f/apidiff
 
 # SQLite and the WebAssembly runtime are vast, and their races are not ours to find.
 # A package that uses sync.Map must keep the detector: the linker may give its copy to all, which then seem to race.
@@ -21,7 +22,7 @@ RACE := -race -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite= 
 
 # The tests find the real language servers and MCP server on the PATH.
 export PATH := $(CURDIR)/$(dir $(GOPLS)):$(CURDIR)/build/peers/node_modules/.bin:$(PATH)
-export VERSION NFPM WINRES
+export VERSION NFPM WINRES APIDIFF
 MAKEFLAGS += --no-print-directory
 
 ifeq ($(SYSTEM),Darwin)
@@ -128,7 +129,7 @@ else
 	@echo "The real-window tests run on Linux only."
 endif
 
-test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(ACTIONLINT) package build/tools/bottega-e2e
+test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(ACTIONLINT) $(APIDIFF) package build/tools/bottega-e2e
 	$(ACTIONLINT)
 	go test -tags live,e2e -count=1 -timeout 60m -run Live ./e2e
 	PATH="$$PATH:$(CURDIR)/$(dir $(LIVE_PEERS)).bin" go test -tags live -count=1 -timeout 60m -run Live $(PACKAGES)
@@ -170,9 +171,10 @@ $(GOPLS): TOOL := golang.org/x/tools/gopls
 $(NFPM): TOOL := github.com/goreleaser/nfpm/v2/cmd/nfpm
 $(WINRES): TOOL := github.com/tc-hib/go-winres
 $(ACTIONLINT): TOOL := github.com/rhysd/actionlint/cmd/actionlint
+$(APIDIFF): TOOL := golang.org/x/exp/cmd/apidiff
 
 # Optimising a tool takes longer than it saves, except in the standard library and the parts named in BUSY.
-$(LINT) $(GOPLS) $(NFPM) $(WINRES) $(ACTIONLINT):
+$(LINT) $(GOPLS) $(NFPM) $(WINRES) $(ACTIONLINT) $(APIDIFF):
 	@echo "Installing $(@F) into $(@D)"
 	@CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags "-s -w" -gcflags "all=-N -l -dwarf=false" -gcflags=std= $(BUSY) \
 		$(TOOL)@$(lastword $(subst -, ,$(notdir $(@D))))

@@ -27,7 +27,6 @@ func (f *fixture) FollowBuffer(path string, _ int, text string) { f.served[path]
 func (f *fixture) CloseBuffer(path string)                      { delete(f.served, path) }
 
 func newFixture(t *testing.T, text string) *fixture {
-	t.Parallel()
 	f := &fixture{served: map[string]string{}, events: make(chan event.Event, 10)}
 	chats, err := store.OpenChats(t.TempDir())
 	testkit.Must(t, err)
