@@ -13,7 +13,7 @@ GOPLS := build/tools/gopls-v0.23.0/gopls
 NFPM := build/tools/nfpm-v2.43.0/nfpm
 WINRES := build/tools/go-winres-v0.3.3/go-winres
 ACTIONLINT := build/tools/actionlint-v1.7.12/actionlint
-APIDIFF := build/tools/apidiff-2c960c75c82f/apidiff
+APIDIFF := build/tools/apidiff-v0.0.0-20261211212107-2c960c75c82f/apidiff
 
 # SQLite and the WebAssembly runtime are vast, and their races are not ours to find.
 # A package that uses sync.Map must keep the detector: the linker may give its copy to all, which then seem to race.
@@ -177,4 +177,4 @@ $(APIDIFF): TOOL := golang.org/x/exp/cmd/apidiff
 $(LINT) $(GOPLS) $(NFPM) $(WINRES) $(ACTIONLINT) $(APIDIFF):
 	@echo "Installing $(@F) into $(@D)"
 	@CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install -ldflags "-s -w" -gcflags "all=-N -l -dwarf=false" -gcflags=std= $(BUSY) \
-		$(TOOL)@$(lastword $(subst -, ,$(notdir $(@D))))
+		$(TOOL)@$(patsubst $(@F)-%,%,$(notdir $(@D)))
