@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,6 +15,11 @@ import (
 
 // releases are the commits whose exported API must go on working.
 var releases = []string{"420354a", "861d12e"}
+
+var (
+	movedType = regexp.MustCompile(`(?m)^- (\w+): changed from \w+ to (bottega/[\w/]+)\.\w+$`)
+	qualifier = regexp.MustCompile(`bottega/[\w/]+\.`)
+)
 
 func TestLiveTheReleasedGoAPIIsWhole(t *testing.T) {
 	apidiff, err := filepath.Abs(os.Getenv("APIDIFF")) // make test-live sets it
@@ -36,8 +42,21 @@ func TestLiveTheReleasedGoAPIIsWhole(t *testing.T) {
 			}
 			exported := filepath.Join(old, "api")
 			run(old, apidiff, "-w", exported, name)
-			if broken := run(".", apidiff, "-incompatible", exported, name); broken != "" {
-				t.Errorf("%s has changed since %s:\n%s", name, release, broken)
+			report := run(".", apidiff, "-incompatible", exported, name)
+			// apidiff takes a type that has moved behind an alias for another, so each is compared with its new self.
+			moved := map[string][]string{}
+			for _, match := range movedType.FindAllStringSubmatch(report, -1) {
+				moved[match[2]] = append(moved[match[2]], match[1])
+			}
+			for owner, names := range moved {
+				about := regexp.MustCompile(`(?m)^- \(?\*?(` + strings.Join(names, "|") + `)\b.*\n`)
+				report += strings.Join(about.FindAllString(run(".", apidiff, "-allow-internal", "-incompatible", exported, owner), -1), "")
+			}
+			for line := range strings.Lines(qualifier.ReplaceAllString(report, "")) {
+				_, change, _ := strings.Cut(strings.TrimSpace(line), ": changed from ")
+				if from, to, changed := strings.Cut(change, " to "); !changed || from != to {
+					t.Errorf("%s has changed since %s: %s", name, release, line)
+				}
 			}
 		}
 	}

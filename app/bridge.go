@@ -13,11 +13,16 @@ import (
 type Bridge struct {
 	window *window
 	mu     sync.Mutex
-	// connection is the latest load of the page, and next the number of its next message.
-	connection, next int64
-	// early holds the messages that have overtaken others.
+	latest *connection
+}
+
+// connection is one load of the page.
+type connection struct {
+	number int64
+	pipe   io.WriteCloser
+	// next is the number of the message that is due, and early holds those that have overtaken it.
+	next  int64
 	early map[int64]string
-	pipe  io.WriteCloser
 }
 
 // Write takes a message of the page's. They are numbered from 0, because Wails hands each to a goroutine of its own.
@@ -25,27 +30,26 @@ type Bridge struct {
 func (b *Bridge) Write(connection, number int64, message string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if connection < b.connection {
-		return
-	} else if connection > b.connection {
+	if b.latest == nil || connection > b.latest.number {
 		b.connect(connection)
 	}
-	b.early[number] = message
-	for ; b.early[b.next] != ""; b.next++ {
-		_, _ = io.WriteString(b.pipe, b.early[b.next]+"\n") // the log has why the server stopped reading
-		delete(b.early, b.next)
+	if c := b.latest; c.number == connection {
+		for c.early[number] = message; c.early[c.next] != ""; c.next++ {
+			_, _ = io.WriteString(c.pipe, c.early[c.next]+"\n") // the log has why the server stopped reading
+			delete(c.early, c.next)
+		}
 	}
 }
 
-func (b *Bridge) connect(connection int64) {
-	if b.pipe != nil {
-		b.pipe.Close()
+func (b *Bridge) connect(number int64) {
+	if b.latest != nil {
+		b.latest.pipe.Close()
 	}
 	requests, pipe := io.Pipe()
-	b.connection, b.next, b.early, b.pipe = connection, 0, map[int64]string{}, pipe
+	b.latest = &connection{number: number, pipe: pipe, early: map[int64]string{}}
 	go func() {
 		defer requests.Close()
-		if err := b.window.server.Serve(context.Background(), requests, answers{b.window, connection}); err != nil {
+		if err := b.window.server.Serve(context.Background(), requests, answers{b.window, number}); err != nil {
 			fault.Log("the page's connection: %v", err)
 		}
 	}()
