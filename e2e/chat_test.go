@@ -93,30 +93,39 @@ func TestAVanishedFolder(t *testing.T) {
 	w = p.launch()
 	w.see(".welcome", "does not exist")
 	must(t, os.Rename(p.dir+"-moved", p.dir))
-	// A double click, with both clicks before the folder is open.
-	must(t, w.eval(nil, `const row = document.querySelector(".recent button"); row.click(); row.click()`))
+	w.clickOn(".recent button")
 	w.see("[aria-label=Message]", "Still there?")
-	w.until(`wails.eventListeners.events.length === 1`)
 }
 
-func TestSwitchingFoldersKeepsEachOnesDraft(t *testing.T) {
-	p := newProject(t, files{"a.txt": "", "../garden/b.txt": ""})
+func TestSwitchingFoldersKeepsEachOnesTextAndThePage(t *testing.T) {
+	p := newProject(t, files{"a.txt": "pears\n", "../garden/a.txt": "roses\n", "../garden/b.txt": ""})
 	w := p.open()
+	must(t, w.eval(nil, "window.isTheSamePage = true"))
+	w.openTerminal()
 	w.fill("Message", "For the shop.")
-	// The old page may list the new folder just before it is replaced.
-	must(t, w.eval(nil, "window.isOld = true"))
+	w.editFile("a.txt")
+	w.typeText("ripe ")
 	w.fromPalette("File: Open folder in this window")
 	p.answerFolderDialog(w, filepath.Join(p.dir, "../garden"))
-	w.until("!window.isOld")
 	w.see(".tree", "b.txt")
-	w.seeNo("[aria-label=Message]", "shop")
+	w.focusIsOn(inComposer)
+	w.seeNo(inComposer, "shop")
+	w.editFile("a.txt")
+	w.see(inEditor, "roses")
+	w.unsavedTabs(0)
+	w.click("Terminal")
+	w.see(screen, "garden $")
 
-	w.press("Control+Shift+p")
-	w.see("[role=dialog]", "Close folder")
-	w.click("File: Close folder")
+	w.command("close-folder")
 	w.see(".recent", "garden", "shop")
 	w.clickOn(".recent:last-child button")
-	w.see("[aria-label=Message]", "For the shop.")
+	w.see(inComposer, "For the shop.")
+	w.see(inEditor, "ripe pears")
+	w.see(screen, "shop $")
+	w.press("Control+s")
+	p.waitForFile("a.txt", "ripe pears\n")
+	p.waitForFile("../garden/a.txt", "roses\n")
+	w.until("window.isTheSamePage")
 }
 
 func TestTheTreeAndTheOpenFileFollowTheDisk(t *testing.T) {

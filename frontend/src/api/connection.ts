@@ -21,7 +21,6 @@ const utf8 = new TextDecoder();
 const connectionNumber = Math.max(Date.now(), Number(globalThis.sessionStorage?.connection ?? 0) + 1);
 const waiting = new Map<number, (answer: Answer) => void>();
 let sent = 0;
-let followed = "";
 
 function send(message: object) {
   if (sent === 0) {
@@ -43,7 +42,7 @@ export const connection = {
       signal?.throwIfAborted();
       const id = sent;
       const cancel = () => send({ id, cancel: true });
-      send({ id, checkout: checkout || followed, method, arguments: args, queue });
+      send({ id, checkout, method, arguments: args, queue });
       signal?.addEventListener("abort", cancel);
       waiting.set(id, (answer) => {
         if ("item" in answer) return signal?.aborted || onItem?.(answer.item);
@@ -58,7 +57,6 @@ export const connection = {
 /** Follows a checkout's events, which arrive in order, one batch a frame. Approvals wait only while a page follows. */
 export function onEvents(checkout: string, listener: (batch: Event[]) => void): () => void {
   const following = new AbortController();
-  followed = checkout;
   // It fails only for a folder that has closed, as every other call then says.
   connection.call(checkout, "Follow", [], following, (batch) => listener(batch as Event[])).catch(() => {});
   return () => following.abort();

@@ -2,7 +2,7 @@
 import { type CallOptions, connection } from "./connection";
 import type { CheckoutApi, HomeApi } from "./generated";
 
-export { onEvents } from "./connection";
+export { type CallOptions, onEvents } from "./connection";
 export type * from "./generated";
 
 export type Api = HomeApi & CheckoutApi;
@@ -18,7 +18,7 @@ declare global {
 }
 
 /** The Go side, for calls that name no checkout. Calls may overtake each other, unless they share a queue. */
-export const api = apiOf("");
+export const api: HomeApi = apiOf("");
 
 /** The Go side, for one checkout, which is named by its path. */
 export function apiOf(checkout: string, options: CallOptions = {}): Api {

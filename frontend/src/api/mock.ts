@@ -7,17 +7,11 @@ type Handlers = { [Name in keyof Api]?: (...args: Parameters<Api[Name]>) => unkn
 
 /** A call with no handler fails. The spy that is returned has each call's checkout, method, arguments and options. */
 export function mockApi(handlers: Handlers) {
-  vi.stubGlobal("window", { setTimeout, addEventListener() {} });
+  vi.stubGlobal("window", { setTimeout, addEventListener() {}, removeEventListener() {} });
   return vi.spyOn(connection, "call").mockImplementation(async (_checkout, method, args) => {
     const name = (method.charAt(0).toLowerCase() + method.slice(1)) as keyof Api;
     const handler = handlers[name] as ((...args: unknown[]) => unknown) | undefined;
     if (!handler) throw new Error(`the test does not expect ${name}`);
     return JSON.parse(JSON.stringify((await handler(...JSON.parse(JSON.stringify(args)))) ?? null));
   });
-}
-
-export function answerWith(answer: (method: string, args: string) => Promise<unknown>) {
-  vi.spyOn(connection, "call").mockImplementation(async (_checkout, method, args) =>
-    JSON.parse(atob(String(await answer(method, JSON.stringify(args))))),
-  );
 }

@@ -1,5 +1,6 @@
 import "./shell.css";
 import { useEffect } from "react";
+import { CheckoutContext } from "../state/checkout";
 import { noteFirstRender } from "../state/opening";
 import { useSession } from "../state/session";
 import { Boundary } from "../ui/Boundary";
@@ -13,14 +14,16 @@ const Welcome = lazy(() => import("./Welcome"), null);
 
 export function App() {
   const started = useSession((session) => session.started);
-  const hasFolder = useSession((session) => session.folder !== undefined);
+  const checkout = useSession((session) => session.checkout);
   useEffect(noteFirstRender, []);
   return (
-    <div className="app">
-      <Boundary>{hasFolder ? <Workbench /> : started && <Welcome />}</Boundary>
-      {!hasFolder && <Toasts />}
-      <Overlays />
-      <ContextMenu />
-    </div>
+    <CheckoutContext key={checkout.serial} value={checkout}>
+      <div className="app">
+        <Boundary>{checkout.path ? <Workbench /> : started && <Welcome />}</Boundary>
+        {!checkout.path && <Toasts />}
+        <Overlays />
+        <ContextMenu />
+      </div>
+    </CheckoutContext>
   );
 }

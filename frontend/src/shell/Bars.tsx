@@ -6,6 +6,7 @@ import { IndexStatus } from "../features/index/IndexStatus";
 import { McpStatus } from "../features/mcp/McpStatus";
 import { ProblemsStatus } from "../features/problems/ProblemsStatus";
 import { openChat, useChats } from "../state/chats";
+import { useCheckout } from "../state/checkout";
 import { useLayout } from "../state/layout";
 import { useSession } from "../state/session";
 import { useTabs } from "../state/tabs";
@@ -58,6 +59,7 @@ function following(all: { id: string }[], current?: string): string {
 }
 
 export function StatusBar() {
+  const checkout = useCheckout();
   const busy = useTerminals(useShallow(({ list }) => list.filter(canStop)));
   const waiting = useChats(useShallow(({ list }) => list.filter((chat) => chat.waiting)));
   const details = useTabs((tabs) => tabs.details);
@@ -68,7 +70,10 @@ export function StatusBar() {
       <IndexStatus />
       <McpStatus />
       {busy.length > 0 && (
-        <button type="button" onClick={() => showTerminal(following(busy, useTerminals.getState().active))}>
+        <button
+          type="button"
+          onClick={() => showTerminal(checkout, following(busy, useTerminals.get(checkout).active))}
+        >
           {count(busy.length, "command")} running
         </button>
       )}
@@ -76,7 +81,7 @@ export function StatusBar() {
         <button
           type="button"
           className="accent"
-          onClick={() => openChat(following(waiting, useChats.getState().active))}
+          onClick={() => openChat(checkout, following(waiting, useChats.get(checkout).active))}
         >
           {count(waiting.length, "chat")} waiting for you
         </button>

@@ -1,13 +1,16 @@
 import { useEffect, useLayoutEffect, useState } from "react";
+import { useCheckout } from "../state/checkout";
 import { type Menu, type Opening, OpenMenu, openingAt } from "../ui/Menu";
 import { contextItems } from "./contextItems";
 
 /** Answers every right click that no view has a menu of its own for. WebKit's menu never shows. */
 export function ContextMenu() {
+  const checkout = useCheckout();
   const [shown, setShown] = useState<{ menu: Menu; opening: Opening }>();
   useEffect(() => {
     const open = (click: MouseEvent) => {
-      const groups = !click.defaultPrevented && click.target instanceof Element ? contextItems(click.target) : [];
+      const groups =
+        !click.defaultPrevented && click.target instanceof Element ? contextItems(checkout, click.target) : [];
       click.preventDefault();
       if (groups.flat().length === 0) return;
       const owner = document.activeElement instanceof HTMLElement ? document.activeElement : null;

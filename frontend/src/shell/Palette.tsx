@@ -1,12 +1,12 @@
+import { useCheckout } from "../state/checkout";
 import "./palette.css";
 import { Command } from "cmdk";
 import { File } from "lucide-react";
 import { memo, type RefObject, useEffect, useRef, useState } from "react";
-import { api, explain, type FileMatch } from "../api";
+import { explain, type FileMatch } from "../api";
 import { focusOn } from "../state/layout";
 import { closeDialog, showError } from "../state/overlays";
-import { recentFiles } from "../state/recentFiles";
-import { openAt, openFile, useTabs } from "../state/tabs";
+import { openAt, openFile, recentFiles, useTabs } from "../state/tabs";
 import { splitPath } from "../ui/format";
 import { shortcutLabel } from "../ui/keys";
 import { Picker } from "../ui/Picker";
@@ -16,6 +16,7 @@ import { fuzzyFilter } from "./fuzzy";
 
 /** Finds a file by a few of its letters, with an optional :line:column, or after ">" a command. */
 export default function Palette({ start }: { start: string }) {
+  const checkout = useCheckout();
   const [query, setQuery] = useState(start);
   const wantsCommand = query.startsWith(">");
   const { name, line, column = 1 } = parseFileQuery(query);
@@ -26,10 +27,10 @@ export default function Palette({ start }: { start: string }) {
   async function open(chosen: FileMatch) {
     closeDialog();
     // Enter may come before the list for the last letters does.
-    const [file] = found.query === wanted ? [chosen] : await api.matchFiles(wanted, recentFiles());
+    const [file] = found.query === wanted ? [chosen] : await checkout.api.matchFiles(wanted, recentFiles(checkout));
     if (!file) throw new Error(`no file matches ${wanted}`);
-    if (line) openAt(file.path, line, column);
-    else openFile(file.path);
+    if (line) openAt(checkout, file.path, line, column);
+    else openFile(checkout, file.path);
     focusOn("editor");
   }
 
@@ -114,6 +115,7 @@ function Marked({ text, marks }: { text: string; marks: number[] }) {
 }
 
 function useMatches(query: string | undefined) {
+  const checkout = useCheckout();
   const [found, setFound] = useState<{ query?: string; files: FileMatch[]; empty: string }>({
     files: [],
     empty: "Looking…",
@@ -121,7 +123,7 @@ function useMatches(query: string | undefined) {
   useEffect(() => {
     if (query === undefined) return;
     let current = true;
-    api.matchFiles(query, recentFiles()).then(
+    checkout.api.matchFiles(query, recentFiles(checkout)).then(
       (files) =>
         current && setFound({ query, files, empty: "No file matches. To open an ignored one, type its whole path." }),
       (error) => current && setFound({ query, files: [], empty: explain(error) }),

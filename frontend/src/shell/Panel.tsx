@@ -1,3 +1,4 @@
+import { useCheckout } from "../state/checkout";
 import { focusOn, useLayout } from "../state/layout";
 import { showPlaces, showProblems, useProblems } from "../state/problems";
 import { Boundary } from "../ui/Boundary";
@@ -37,6 +38,7 @@ export function Panel({ height }: { height: number }) {
 }
 
 function Switcher({ current }: { current: PaneName }) {
+  const checkout = useCheckout();
   const total = useProblems(({ problems }) => problems?.total ?? 0);
   const places = useProblems((state) => state.places);
   const options: [PaneName, string][] = [
@@ -45,8 +47,8 @@ function Switcher({ current }: { current: PaneName }) {
   ];
   const show = {
     terminal: () => focusOn("terminal"),
-    problems: showProblems,
-    places: () => places && showPlaces(places.title, places),
+    problems: () => showProblems(checkout),
+    places: () => places && showPlaces(checkout, places.title, places),
   };
   if (places) options.push(["places", panes.places.label]);
   return <Segments value={current} options={options} onChange={(chosen) => show[chosen]()} />;

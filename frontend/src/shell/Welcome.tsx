@@ -1,5 +1,4 @@
 import { Folder, FolderOpen, FolderX, X } from "lucide-react";
-import { useRef } from "react";
 import icon from "../../../build/appicon.svg";
 import { ModelSetup } from "../features/settings/ModelSetup";
 import { showError } from "../state/overlays";
@@ -10,14 +9,6 @@ import { runCommand } from "./commands";
 
 export default function Welcome() {
   const { recent, problem, version } = useSession();
-  // A double click must not open the folder twice.
-  const opening = useRef(false);
-  async function open(path: string) {
-    if (opening.current) return;
-    opening.current = true;
-    await openFolder(path).catch(showError);
-    opening.current = false;
-  }
   return (
     <main className="welcome">
       <header className="row">
@@ -40,7 +31,12 @@ export default function Welcome() {
           {recent.length === 0 && <p className="dim welcome-hint">Folders that you open are listed here.</p>}
           {recent.map(({ path, name, problem: fault }) => (
             <div key={path} className="row recent">
-              <button type="button" className="list-row clip" title={fault ?? path} onClick={() => open(path)}>
+              <button
+                type="button"
+                className="list-row clip"
+                title={fault ?? path}
+                onClick={() => openFolder(path).catch(showError)}
+              >
                 {fault ? <FolderX className="removed" /> : <Folder className="dim" />}
                 {name}
                 <span className="dim clip">{path}</span>

@@ -5,8 +5,10 @@ import { ChatPane } from "../features/chat/ChatPane";
 import { TabStrip } from "../features/editor/TabStrip";
 import { ReviewPane } from "../features/review/ReviewPane";
 import { SettingsFaults } from "../features/settings/SettingsFaults";
+import { useCheckout } from "../state/checkout";
 import { useLayout } from "../state/layout";
-import { catchUp, useSession } from "../state/session";
+import { showError } from "../state/overlays";
+import { refreshFolder, useSession } from "../state/session";
 import { isInspecting, isShowingGit, useTabs } from "../state/tabs";
 import { Boundary, Shield } from "../ui/Boundary";
 import { Button } from "../ui/Button";
@@ -128,13 +130,14 @@ function Middle() {
 }
 
 function FolderProblem() {
+  const checkout = useCheckout();
   const problem = useSession((session) => session.folder?.problem);
   if (!problem) return null;
   return (
     <div className="bar folder-problem" role="alert">
       <FolderX className="removed" />
       <span className="grow clip">{explain(problem)}</span>
-      <Button onClick={catchUp}>Look again</Button>
+      <Button onClick={() => refreshFolder(checkout).catch(showError)}>Look again</Button>
       <Button onClick={() => runCommand("open-folder-here")}>Open Folder</Button>
     </div>
   );

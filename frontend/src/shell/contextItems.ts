@@ -2,6 +2,7 @@
 import { api } from "../api";
 import { activeEditor } from "../features/editor/active";
 import { quoteInChat } from "../state/chats";
+import type { Checkout } from "../state/checkout";
 import { showError } from "../state/overlays";
 import { closeFile, useTabs } from "../state/tabs";
 import type { MenuItem } from "../ui/Menu";
@@ -70,22 +71,27 @@ function editorItems(): MenuItem[][] {
   ];
 }
 
-function tabItems(path: string): MenuItem[][] {
-  const { files } = useTabs.getState();
+function tabItems(checkout: Checkout, path: string): MenuItem[][] {
+  const { files } = useTabs.get(checkout);
   const others = files.filter((file) => file !== path);
-  const closing = [item("Close others", () => closeFile(...others)), item("Close all", () => closeFile(...files))];
+  const closing = [
+    item("Close others", () => closeFile(checkout, ...others)),
+    item("Close all", () => closeFile(checkout, ...files)),
+  ];
   return [
-    [item("Close", () => closeFile(path)), ...(others.length > 0 ? closing : [])],
+    [item("Close", () => closeFile(checkout, path)), ...(others.length > 0 ? closing : [])],
     [item("Copy relative path", () => api.copy(path))],
   ];
 }
 
-function readingItems(target: Element): MenuItem[][] {
+function readingItems(checkout: Checkout, target: Element): MenuItem[][] {
   const selected = target.closest(".selectable") ? String(getSelection()) : "";
   const address = target.closest("a")?.href;
   const copy = item("Copy", () => api.copy(selected), "Mod+C");
   // A dialog covers the message box.
-  const quote = target.closest("[role=dialog]") ? [] : item("Add to chat", () => quoteInChat("About this:", selected));
+  const quote = target.closest("[role=dialog]")
+    ? []
+    : item("Add to chat", () => quoteInChat(checkout, "About this:", selected));
   return [
     selected ? [copy, quote].flat() : [],
     address ? [item("Open link", () => api.openLink(address)), item("Copy link", () => api.copy(address))] : [],
@@ -94,10 +100,10 @@ function readingItems(target: Element): MenuItem[][] {
 
 const textFields = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
 
-export function contextItems(target: Element): MenuItem[][] {
+export function contextItems(checkout: Checkout, target: Element): MenuItem[][] {
   const field = target.closest<HTMLInputElement | HTMLTextAreaElement>(textFields);
   if (field) return field.disabled ? [] : [fieldItems(field)];
   if (target.closest(".cm-content")) return editorItems();
   const path = target.closest<HTMLElement>("[data-tab-file]")?.dataset.tabFile;
-  return path ? tabItems(path) : readingItems(target);
+  return path ? tabItems(checkout, path) : readingItems(checkout, target);
 }

@@ -8,9 +8,10 @@ const maxOpened = 8;
 
 async function open(paths: string[]) {
   if (paths.length > maxOpened) throw new Error(`drop at most ${maxOpened} files or folders at once`);
+  const { checkout } = useSession.getState();
   for (const path of paths) {
     if (await api.isFolder(path)) await openBeside(path);
-    else if (useSession.getState().folder) editFile((await api.findFile(".", path)) || path);
+    else if (checkout.path) editFile(checkout, (await checkout.api.findFile(".", path)) || path);
     else throw new Error("drop a folder here, to open it");
   }
 }

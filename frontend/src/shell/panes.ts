@@ -1,5 +1,6 @@
 // Moving the focus between the panes, and keeping it from getting lost.
 import { dropFocusRequest, focusIsRequested, focusOn } from "../state/layout";
+import { useSession } from "../state/session";
 import { useTabs } from "../state/tabs";
 
 /** By the data-pane attribute, where the focus goes in each. Without a match it goes to the first control. */
@@ -24,7 +25,7 @@ const shownPanes = () => [...document.querySelectorAll<HTMLElement>("[data-pane]
 function enter(pane: HTMLElement | undefined) {
   const name = pane?.dataset.pane ?? "";
   // The file may still be loading.
-  if (name === "middle" && useTabs.getState().active) return focusOn("editor");
+  if (name === "middle" && useTabs.get(useSession.getState().checkout).active) return focusOn("editor");
   const homesHere = [...(homes[name] ?? []), "button:enabled"].map((home) => pane?.querySelector<HTMLElement>(home));
   homesHere.find(Boolean)?.focus({ preventScroll: true });
 }

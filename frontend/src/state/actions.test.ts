@@ -1,24 +1,27 @@
-import { expect, test, vi } from "vitest";
-import { answerWith } from "../api/mock";
+import { expect, test } from "vitest";
+import { mockApi } from "../api/mock";
 import { sendDraft } from "./chats";
+import { Checkout } from "./checkout";
 import { setDraft, useDrafts } from "./drafts";
 import { useOverlays } from "./overlays";
 
+const checkout = new Checkout("/shop");
+
 let calls: string[] = [];
 let kind = "action";
-async function Call(method: string, args: string) {
-  calls.push(method);
-  return btoa(JSON.stringify(method === "Suggest" ? [{ kind, text: JSON.parse(args)[0] }] : []));
-}
-vi.stubGlobal("window", {});
-answerWith(Call);
+mockApi({
+  suggest: (text) => [{ kind, text }],
+  send: () => void calls.push("Send"),
+  compact: () => void calls.push("Compact"),
+  chats: () => [],
+});
 
 async function send(text: string) {
   calls = [];
-  setDraft("chat", text);
-  await sendDraft("chat");
-  expect(useDrafts.getState().texts.chat).toBeUndefined();
-  return calls.filter((method) => method === "Send" || method === "Compact");
+  setDraft(checkout, "chat", text);
+  await sendDraft(checkout, "chat");
+  expect(useDrafts.get(checkout).texts.chat).toBeUndefined();
+  return calls;
 }
 
 test("/compact and /help act in the window, unless they are a part of a message or the project's own", async () => {

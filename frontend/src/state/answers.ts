@@ -1,14 +1,16 @@
 // Half-filled answers to the agent. They outlast a look at another chat, and are not stored: no question outlives its turn.
-import { create } from "zustand";
+import { useCheckout } from "./checkout";
+import { checkoutStore } from "./stores";
 
-const useAnswers = create<Record<string, unknown>>(() => ({}));
+const useAnswers = checkoutStore<Record<string, unknown>>(() => ({}));
 
 /** Like useState, under a name. The third result forgets the answer once it has been given. */
 export function useAnswer<T>(name: string, initial: T): [T, (answer: T) => void, () => void] {
+  const checkout = useCheckout();
   const answer = useAnswers((answers) => answers[name] as T | undefined);
   return [
     answer ?? initial,
-    (changed) => useAnswers.setState({ [name]: changed }),
-    () => useAnswers.setState(({ [name]: _, ...others }) => others, true),
+    (changed) => useAnswers.set(checkout, { [name]: changed }),
+    () => useAnswers.set(checkout, { [name]: undefined }),
   ];
 }

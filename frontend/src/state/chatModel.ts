@@ -1,43 +1,22 @@
-// The models of the chat on screen.
-import { create } from "zustand";
-import { api, type ChatModels, type ModelChoice } from "../api";
-import { coalesce } from "./coalesce";
+// A chat's models.
+import type { ChatModels, ModelChoice } from "../api";
+import { chatLoader, chatStore, useChats } from "./chatStores";
+import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
-import { useSettings } from "./settings";
 
-interface ChatModel {
-  chat: string;
-  /** Absent until they are loaded. */
-  models?: ChatModels;
-  picking: boolean;
-}
+/** The models are absent until they are loaded. */
+export const useChatModel = chatStore<{ models?: ChatModels; picking: boolean }>({ picking: false });
 
-export const useChatModel = create<ChatModel>(() => ({ chat: "", picking: false }));
-
-let choosing: Promise<unknown> = Promise.resolve();
-
-const refresh = coalesce(async () => {
-  const { chat } = useChatModel.getState();
-  if (!chat) return;
-  await choosing;
-  const models = await api.chatModels(chat);
-  if (useChatModel.getState().chat === chat) useChatModel.setState({ models });
+export const loadChatModel = chatLoader(async (checkout, chat) => {
+  await checkout.inOrder("choices");
+  await checkout.api.chatModels(chat).then((models) => useChatModel.of(checkout, chat).setState({ models }), showError);
 });
 
-export function loadChatModel(chat: string) {
-  if (useChatModel.getState().chat !== chat) useChatModel.setState({ chat, picking: false });
-  refresh().catch(showError);
+export function chooseModel(checkout: Checkout, chat: string, choice: ModelChoice) {
+  checkout.inOrder("choices", () => checkout.api.setChatModel(chat, choice)).catch(showError);
+  loadChatModel(checkout, chat);
 }
 
-/** Keeps the chat's models current while its message box is on screen. */
-export const followChatModel = () => useSettings.subscribe(() => refresh().catch(showError));
-
-/** Calls may overtake each other, and a message must not overtake the choice before it. */
-export const modelSettled = () => choosing;
-
-export function chooseModel(chat: string, choice: ModelChoice) {
-  choosing = choosing.then(() => api.setChatModel(chat, choice)).catch(showError);
-  refresh().catch(showError);
+export function setPicking(checkout: Checkout, picking: boolean) {
+  useChatModel.of(checkout, useChats.get(checkout).active).setState({ picking });
 }
-
-export const setPicking = (picking: boolean) => useChatModel.setState({ picking });

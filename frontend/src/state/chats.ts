@@ -1,122 +1,120 @@
-import { create } from "zustand";
-import { api, type Chat } from "../api";
-import { modelSettled } from "./chatModel";
-import { coalesce } from "./coalesce";
+import type { Chat } from "../api";
+import { type Chats, keepChat, keptChats, useChats } from "./chatStores";
+import type { Checkout } from "./checkout";
 import { setComments } from "./comments";
 import { clearSent, draftMessage } from "./compose";
 import { setDraft, useDrafts } from "./drafts";
 import { focusOn } from "./layout";
 import { ask, openDialog, showError, toast } from "./overlays";
 import { loadSpending } from "./spending";
-import { loadSteering, modeSettled, setMode } from "./steering";
-import { loadTranscript } from "./transcript";
+import { loadSteering, setMode } from "./steering";
+import { loader } from "./stores";
+import { transcriptOf } from "./transcript";
 
-interface Chats {
-  list: Chat[];
-  active: string;
-  /** The chat that has no message yet. It stays the same until it gets one, and so does its draft. */
-  fresh: string;
-  /** The subagent of the active chat whose transcript is on screen in its place. */
-  subagent?: { id: string; title: string };
-}
-
-export const useChats = create<Chats>(() => ({ list: [], active: "", fresh: "" }));
+export { useChats };
 
 export function activeChat({ list, active }: Chats): Chat | undefined {
   return list.find((chat) => chat.id === active);
 }
 
-export const refreshChats = coalesce(async () => useChats.setState({ list: await api.chats() }));
+const loadChats = loader(async (checkout) => useChats.set(checkout, { list: await checkout.api.chats() }));
+export const refreshChats = (checkout: Checkout) => loadChats(checkout.project);
 
-export function selectChat(id: string) {
-  useChats.setState({ active: id, subagent: undefined });
-  loadSteering(id);
-  loadSpending(id);
-  return loadTranscript(id);
+export function selectChat(checkout: Checkout, id: string) {
+  useChats.set(checkout, { active: id, subagent: undefined });
+  keepChat(checkout, id);
+  loadSteering(checkout, id).catch(showError);
+  loadSpending(checkout, id);
+  return transcriptOf(checkout, id).open();
 }
 
-export function openSubagent(id: string, title: string) {
-  useChats.setState({ subagent: { id, title } });
-  loadTranscript(id);
+export function openSubagent(checkout: Checkout, id: string, title: string) {
+  useChats.set(checkout, { subagent: { id, title } });
+  keepChat(checkout, id);
+  transcriptOf(checkout, id).open();
 }
 
-export function openChat(id: string) {
-  selectChat(id);
+export function openChat(checkout: Checkout, id: string) {
+  selectChat(checkout, id);
   focusOn("composer");
 }
 
-export async function freshChat(): Promise<string> {
-  const { fresh, list } = useChats.getState();
-  if (!fresh || list.some((chat) => chat.id === fresh)) useChats.setState({ fresh: await api.newChatID() });
-  return useChats.getState().fresh;
+export async function freshChat(checkout: Checkout): Promise<string> {
+  const { fresh, list } = useChats.get(checkout);
+  if (!fresh || list.some((chat) => chat.id === fresh))
+    useChats.set(checkout, { fresh: await checkout.api.newChatID() });
+  return useChats.get(checkout).fresh;
 }
 
-export async function newChat() {
-  openChat(await freshChat());
+export async function newChat(checkout: Checkout) {
+  openChat(checkout, await freshChat(checkout));
 }
 
-const actions = new Map<string, (chat: string) => unknown>([
-  ["/compact", (chat) => api.compact(chat)],
+const actions = new Map<string, (checkout: Checkout, chat: string) => unknown>([
+  ["/compact", (checkout, chat) => checkout.api.compact(chat)],
   ["/help", () => openDialog("help")],
 ]);
 
 /** Carries out a command that is for the window and not the model, unless one of the user's own has taken its name. */
-async function runAction(chat: string, typed: string): Promise<boolean> {
+async function runAction(checkout: Checkout, chat: string, typed: string): Promise<boolean> {
   const word = typed.trim().toLowerCase();
   const action = actions.get(word);
-  if (!action || !(await api.suggest(word)).some(({ kind, text }) => kind === "action" && text === word)) return false;
-  await action(chat);
+  if (!action || !(await checkout.api.suggest(word)).some(({ kind, text }) => kind === "action" && text === word))
+    return false;
+  await action(checkout, chat);
   return true;
 }
 
 /** Sends the draft, or queues it during a turn, and clears it only once the message is stored. */
-export async function sendDraft(chat: string) {
-  const message = draftMessage(chat);
-  if (await runAction(chat, message.text)) return clearSent(chat, { text: message.text });
-  await Promise.all([modeSettled(), modelSettled()]);
-  await api.send(chat, message);
-  clearSent(chat, message);
-  await refreshChats();
+export async function sendDraft(checkout: Checkout, chat: string) {
+  const message = draftMessage(checkout, chat);
+  if (await runAction(checkout, chat, message.text)) return clearSent(checkout, chat, { text: message.text });
+  // A message must not overtake the choice of mode or model before it.
+  await checkout.inOrder("choices");
+  await checkout.api.send(chat, message);
+  clearSent(checkout, chat, message);
+  await refreshChats(checkout);
 }
 
 /** Leaves Plan mode and sets the agent to work. The draft stays as it is. */
-export async function startPlan(chat: string, text: string) {
-  await setMode(chat, "agent");
-  await api.send(chat, { text, editor: draftMessage(chat).editor });
-  await refreshChats();
+export async function startPlan(checkout: Checkout, chat: string, text: string) {
+  await setMode(checkout, chat, "agent");
+  await checkout.api.send(chat, { text, editor: draftMessage(checkout, chat).editor });
+  await refreshChats(checkout);
 }
 
-export async function exportChat() {
-  const chat = activeChat(useChats.getState());
+export async function exportChat(checkout: Checkout) {
+  const chat = activeChat(useChats.get(checkout));
   if (!chat) throw new Error("this chat has no messages yet");
-  const path = await api.chooseChatFile(chat.id);
+  const path = await checkout.api.chooseChatFile(chat.id);
   if (!path) return;
-  await api.exportChat(chat.id, path);
+  await checkout.api.exportChat(chat.id, path);
   toast({ text: `Saved the chat as ${path}` });
 }
 
-export function stopTurn() {
-  api.stop(useChats.getState().active).catch(showError);
+export function stopTurn(checkout: Checkout) {
+  checkout.api.stop(useChats.get(checkout).active).catch(showError);
 }
 
-export const compactChat = () => api.compact(useChats.getState().active);
+export const compactChat = (checkout: Checkout) => checkout.api.compact(useChats.get(checkout).active);
 
 /** Adds text to the draft as a block of code. */
-export function quoteInChat(heading: string, text: string) {
-  const { active } = useChats.getState();
+export function quoteInChat(checkout: Checkout, heading: string, text: string) {
+  const { active } = useChats.get(checkout);
   const longestRun = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);
-  const draft = useDrafts.getState().texts[active]?.trimEnd();
-  setDraft(active, `${draft ? `${draft}\n\n` : ""}${heading}\n${fence}\n${text.trimEnd()}\n${fence}\n`);
+  const draft = useDrafts.get(checkout).texts[active]?.trimEnd();
+  setDraft(checkout, active, `${draft ? `${draft}\n\n` : ""}${heading}\n${fence}\n${text.trimEnd()}\n${fence}\n`);
   focusOn("composer");
 }
 
-export async function deleteChat(chat: Chat) {
+export async function deleteChat(checkout: Checkout, chat: Chat) {
   const text = "The conversation and its checkpoints go for good. Its changes stay in your files and in review.";
   if (!(await ask({ title: `Delete “${chat.title}”?`, text, confirm: "Delete" }))) return;
-  const wasActive = useChats.getState().active === chat.id;
-  if (wasActive) await selectChat(await freshChat());
-  await api.deleteChat(chat.id);
-  setDraft(chat.id, "");
-  setComments(chat.id, () => []);
+  const wasActive = useChats.get(checkout).active === chat.id;
+  if (wasActive) await selectChat(checkout, await freshChat(checkout));
+  await checkout.api.deleteChat(chat.id);
+  keptChats(checkout).delete(chat.id);
+  setDraft(checkout, chat.id, "");
+  setComments(checkout, chat.id, () => []);
 }

@@ -14,3 +14,15 @@ export function coalesce(load: () => Promise<void>): () => Promise<void> {
     return next;
   };
 }
+
+/** Wraps some work so that it runs after a pause, once for all the calls made meanwhile. */
+export function soon(work: () => void, pauseMs: () => number): () => void {
+  let timer: number | undefined;
+  return () => {
+    if (timer !== undefined) return;
+    timer = window.setTimeout(() => {
+      timer = undefined;
+      work();
+    }, pauseMs());
+  };
+}

@@ -1,8 +1,8 @@
 // Keeps comments on their code while the lines above it come and go.
-import { api } from "../api";
-import { coalesce } from "./coalesce";
+import type { Checkout } from "./checkout";
 import { commentsOf, setComments } from "./comments";
 import { type DraftComment, useDrafts } from "./drafts";
+import { loader } from "./stores";
 
 const reach = 3;
 
@@ -30,23 +30,23 @@ function relocated(comment: DraftComment, lines: string[]): DraftComment {
 }
 
 /** Moves the comments on one side of a file's diff to where their code is in its text. */
-export function moveComments(path: string, removed: boolean, text: string) {
+export function moveComments(checkout: Checkout, path: string, removed: boolean, text: string) {
   const isHere = (comment: DraftComment) => comment.path === path && !!comment.removed === removed && !comment.inCell;
-  for (const chat of Object.keys(useDrafts.getState().comments)) {
-    const now = commentsOf(chat);
+  for (const chat of Object.keys(useDrafts.get(checkout).comments)) {
+    const now = commentsOf(checkout, chat);
     if (!now.some(isHere)) continue;
     const lines = text.replace(/\n$/, "").split("\n");
     const moved = now.map((comment) => (isHere(comment) ? relocated(comment, lines) : comment));
-    if (moved.some((comment, n) => comment !== now[n])) setComments(chat, () => moved);
+    if (moved.some((comment, n) => comment !== now[n])) setComments(checkout, chat, () => moved);
   }
 }
 
 /** Reads the commented files, which may be out of sight or no longer in review. */
-export const refreshCommentPlaces = coalesce(async () => {
-  const comments = Object.values(useDrafts.getState().comments).flat();
+export const refreshCommentPlaces = loader(async (checkout) => {
+  const comments = Object.values(useDrafts.get(checkout).comments).flat();
   for (const path of new Set(comments.filter(({ removed }) => !removed).map(({ path }) => path))) {
     // A comment on a file that is gone still quotes its code.
-    const document = await api.document(path).catch(() => undefined);
-    if (document?.kind === "text") moveComments(path, false, document.content);
+    const document = await checkout.api.document(path).catch(() => undefined);
+    if (document?.kind === "text") moveComments(checkout, path, false, document.content);
   }
 });

@@ -1,16 +1,15 @@
 // Accepting, rejecting, restoring and undoing.
-import { api, type Decided, type Refusal, type Target } from "../api";
+import type { Decided, Refusal, Target } from "../api";
+import type { Checkout } from "./checkout";
 import { ask, type Question, showError, toast } from "./overlays";
 import { atCursor, loadDiff, moveCursor, refreshReview, shown, useReview } from "./review";
 import type { ScopedFile } from "./reviewGroups";
 
 export type Verdict = "accept" | "reject";
 
-let queue: Promise<unknown> = Promise.resolve();
-
 /** Runs steps in the order of the keys that caused them, each on the state that the last one left. */
-export function inOrder(step: () => unknown) {
-  queue = queue.then(step).catch(showError);
+export function inOrder(checkout: Checkout, step: () => unknown) {
+  checkout.inOrder("decisions", step).catch(showError);
 }
 
 /** One question covers every file. Where their reasons differ, each is listed with its own. */
@@ -43,7 +42,10 @@ interface Outcome {
 }
 
 /** Runs a decision, and again with force if it would discard the user's own edits and they agree. */
-async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decided>): Promise<Outcome> {
+async function carryOut(
+  checkout: Checkout,
+  run: (force: boolean, only?: string[]) => Promise<Decided>,
+): Promise<Outcome> {
   const { paths = [], refused = [], warnings = [], id } = await run(false);
   const ids = [id];
   const inConflict = refused.filter((refusal) => refusal.reason === "conflict");
@@ -59,27 +61,27 @@ async function carryOut(run: (force: boolean, only?: string[]) => Promise<Decide
   const [first, ...others] = failures;
   if (first) showError(`${first.message}.${others.length > 0 ? ` So were ${others.length} more.` : ""}`);
   else if (warnings.length > 0) showError([...new Set(warnings)].join(" "));
-  await refreshReview();
+  await refreshReview(checkout);
   return { paths, decisions: ids.filter((made) => made !== undefined) };
 }
 
 /** The targets carry the version on screen, so that what the user has not seen is never decided. */
-function targetsOf(file: ScopedFile, hunk?: number): Target[] {
+function targetsOf(checkout: Checkout, file: ScopedFile, hunk?: number): Target[] {
   const { path, version, scope, moved_from: from } = file;
-  const source = from && useReview.getState().pending?.files?.find((other) => other.path === from);
+  const source = from && useReview.get(checkout).pending?.files?.find((other) => other.path === from);
   if (source) return [source, file].map(({ path, version }) => ({ path, version, scope }));
   return [{ path, version, scope, hunk: hunk === undefined ? undefined : hunk + 1 }];
 }
 
-async function decide(verdict: Verdict, targets: Target[]): Promise<Outcome> {
+async function decide(checkout: Checkout, verdict: Verdict, targets: Target[]): Promise<Outcome> {
   if (targets.length === 0) return { paths: [], decisions: [] };
   if (verdict === "reject") {
-    return carryOut((force, only) =>
-      api.reject(only ? targets.filter(({ path }) => only.includes(path)) : targets, force),
+    return carryOut(checkout, (force, only) =>
+      checkout.api.reject(only ? targets.filter(({ path }) => only.includes(path)) : targets, force),
     );
   }
-  const outcome = await carryOut(() => api.accept(targets));
-  useReview.setState(({ accepted, pending }) => {
+  const outcome = await carryOut(checkout, () => checkout.api.accept(targets));
+  useReview.set(checkout, ({ accepted, pending }) => {
     const finished = outcome.paths.filter((path) => !pending?.files?.some((file) => file.path === path));
     return { accepted: [...new Set([...accepted, ...finished])] };
   });
@@ -87,53 +89,62 @@ async function decide(verdict: Verdict, targets: Target[]): Promise<Outcome> {
 }
 
 /** Decides one hunk of a file, or without a number the whole file. */
-export function decideFile(verdict: Verdict, file: ScopedFile, hunk?: number) {
-  const targets = targetsOf(file, hunk);
-  inOrder(() => decide(verdict, targets));
+export function decideFile(checkout: Checkout, verdict: Verdict, file: ScopedFile, hunk?: number) {
+  const targets = targetsOf(checkout, file, hunk);
+  inOrder(checkout, () => decide(checkout, verdict, targets));
 }
 
-export function decideAtCursor(verdict: Verdict, scope: "hunk" | "file") {
-  inOrder(async () => {
-    const here = atCursor();
+export function decideAtCursor(checkout: Checkout, verdict: Verdict, scope: "hunk" | "file") {
+  inOrder(checkout, async () => {
+    const here = atCursor(checkout);
     if (!here) return;
-    useReview.setState({ cursor: here.cursor });
+    useReview.set(checkout, { cursor: here.cursor });
     await decide(
+      checkout,
       verdict,
-      scope === "hunk" ? targetsOf(here.diff?.file ?? here.file, here.cursor.hunk) : targetsOf(here.file),
+      scope === "hunk"
+        ? targetsOf(checkout, here.diff?.file ?? here.file, here.cursor.hunk)
+        : targetsOf(checkout, here.file),
     );
-    const next = atCursor();
-    if (next) await loadDiff(next.file);
-    moveCursor(next?.cursor);
+    const next = atCursor(checkout);
+    if (next) await loadDiff(checkout, next.file);
+    moveCursor(checkout, next?.cursor);
   });
 }
 
-export const decideAll = (verdict: Verdict) => decideFiles(verdict, shown(useReview.getState()).all);
+export const decideAll = (checkout: Checkout, verdict: Verdict) =>
+  decideFiles(checkout, verdict, shown(useReview.get(checkout)).all);
 
-export function decideFiles(verdict: Verdict, files: ScopedFile[]) {
-  const targets = files.flatMap((file) => targetsOf(file));
-  inOrder(async () => {
-    announce(verdict === "accept" ? "Accepted" : "Rejected", await decide(verdict, targets));
+export function decideFiles(checkout: Checkout, verdict: Verdict, files: ScopedFile[]) {
+  const targets = files.flatMap((file) => targetsOf(checkout, file));
+  inOrder(checkout, async () => {
+    announce(checkout, verdict === "accept" ? "Accepted" : "Rejected", await decide(checkout, verdict, targets));
   });
 }
 
-function announce(done: string, { paths, decisions }: Outcome) {
+function announce(checkout: Checkout, done: string, { paths, decisions }: Outcome) {
   if (paths.length === 0) return;
   const undo = () =>
-    inOrder(async () => {
-      for (const id of [...decisions].reverse()) await carryOut((force) => api.undoDecision(id, force));
+    inOrder(checkout, async () => {
+      for (const id of [...decisions].reverse())
+        await carryOut(checkout, (force) => checkout.api.undoDecision(id, force));
     });
   const what = paths.length === 1 ? paths[0] : `${paths.length} files`;
   toast({ text: `${done} ${what}.`, action: decisions.length > 0 ? { label: "Undo", run: undo } : undefined });
 }
 
-export function undoDecision() {
-  inOrder(async () => {
-    if (useReview.getState().pending?.undo) await carryOut((force) => api.undo(force));
+export function undoDecision(checkout: Checkout) {
+  inOrder(checkout, async () => {
+    if (useReview.get(checkout).pending?.undo) await carryOut(checkout, (force) => checkout.api.undo(force));
   });
 }
 
-export function restore(chat: string, turn: number, force: boolean) {
-  inOrder(async () => {
-    announce("Restored", await carryOut((agreed) => api.restore(chat, turn, force || agreed)));
+export function restore(checkout: Checkout, chat: string, turn: number, force: boolean) {
+  inOrder(checkout, async () => {
+    announce(
+      checkout,
+      "Restored",
+      await carryOut(checkout, (agreed) => checkout.api.restore(chat, turn, force || agreed)),
+    );
   });
 }

@@ -1,6 +1,7 @@
 // What the user has typed and not yet sent.
-import { create } from "zustand";
 import type { Comment, Upload } from "../api";
+import type { Checkout } from "./checkout";
+import { checkoutStore } from "./stores";
 
 export interface DraftComment extends Comment {
   /** Present while its form is open: the text that Cancel goes back to. */
@@ -18,14 +19,16 @@ export interface Drafts {
   comments: Record<string, DraftComment[]>;
 }
 
-export const useDrafts = create<Drafts>(() => ({ texts: {}, uploads: {}, comments: {} }));
+export const useDrafts = checkoutStore<Drafts>(() => ({ texts: {}, uploads: {}, comments: {} }));
 
-export function setDraft(chat: string, text: string) {
-  useDrafts.setState(({ texts: { [chat]: _, ...others } }) => ({ texts: text ? { ...others, [chat]: text } : others }));
+export function setDraft(checkout: Checkout, chat: string, text: string) {
+  useDrafts.set(checkout, ({ texts: { [chat]: _, ...others } }) => ({
+    texts: text ? { ...others, [chat]: text } : others,
+  }));
 }
 
-function setUploads(chat: string, change: (now: Upload[]) => Upload[]) {
-  useDrafts.setState(({ uploads: { [chat]: now = [], ...others } }) => {
+function setUploads(checkout: Checkout, chat: string, change: (now: Upload[]) => Upload[]) {
+  useDrafts.set(checkout, ({ uploads: { [chat]: now = [], ...others } }) => {
     const changed = change(now);
     return { uploads: changed.length > 0 ? { ...others, [chat]: changed } : others };
   });
@@ -35,10 +38,10 @@ export function withoutUploads(uploads: Upload[], gone: Upload[]): Upload[] {
   return uploads.filter(({ id }) => !gone.some((other) => other.id === id));
 }
 
-export function addUploads(chat: string, added: Upload[]) {
-  setUploads(chat, (now) => [...withoutUploads(now, added), ...added]);
+export function addUploads(checkout: Checkout, chat: string, added: Upload[]) {
+  setUploads(checkout, chat, (now) => [...withoutUploads(now, added), ...added]);
 }
 
-export function removeUploads(chat: string, gone: Upload[]) {
-  setUploads(chat, (now) => withoutUploads(now, gone));
+export function removeUploads(checkout: Checkout, chat: string, gone: Upload[]) {
+  setUploads(checkout, chat, (now) => withoutUploads(now, gone));
 }

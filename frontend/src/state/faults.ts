@@ -1,6 +1,6 @@
 // What has gone wrong in Bottega itself: the log, and damaged data.
 import { api, explain } from "../api";
-import { onReload } from "./feed";
+import type { Checkout } from "./checkout";
 import { focusOn } from "./layout";
 import { closeDialog, showError, toast } from "./overlays";
 import { openFile } from "./tabs";
@@ -24,12 +24,15 @@ export function followFaults() {
     if (!message.startsWith("ResizeObserver")) logError(error ?? message);
   });
   window.addEventListener("unhandledrejection", ({ reason }) => logError(reason));
-  onReload(() => api.takeDamage().then((notices) => notices.forEach(showDamage), showError));
 }
 
-export async function openLog() {
+export function followDamage(checkout: Checkout) {
+  checkout.onReload(() => checkout.api.takeDamage().then((notices) => notices.forEach(showDamage), showError));
+}
+
+export async function openLog(checkout: Checkout) {
   const path = await api.logPath();
   closeDialog();
-  openFile((await api.findFile(".", path)) || path);
+  openFile(checkout, (await checkout.api.findFile(".", path)) || path);
   focusOn("editor");
 }

@@ -1,25 +1,16 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { draftsUnder, formDraft, mayDiscardForms, useForms } from "./forms";
+import { useOverlays } from "./overlays";
 
-const storage = new Map<string, string>();
-vi.stubGlobal("sessionStorage", { getItem: (name) => storage.get(name) ?? null, setItem: storage.set.bind(storage) });
-
-/** The modules as they are after a change of folder, which reloads the page. */
-async function reload() {
-  vi.resetModules();
-  return { ...(await import("./forms")), ...(await import("./overlays")) };
-}
-
-beforeEach(() => storage.clear());
+beforeEach(() => useForms.setState({}, true));
 const stored = { model: "a", cap: "2" };
 
-test("a draft survives a reload, and its untouched fields follow the file", async () => {
-  (await reload()).formDraft("models/chains", stored).edit({ cap: "" });
-  const { formDraft } = await reload();
+test("a draft's untouched fields follow the file", () => {
+  formDraft("models/chains", stored).edit({ cap: "" });
   expect(formDraft("models/chains", { model: "by hand", cap: "2" }).fields).toEqual({ model: "by hand", cap: "" });
 });
 
-test("saving leaves other forms, and what was typed meanwhile", async () => {
-  const { formDraft, useForms } = await reload();
+test("saving leaves other forms, and what was typed meanwhile", () => {
   formDraft("web/form", { key: "" }).edit({ key: "k" });
   formDraft("models/chains", stored).edit({ model: "b", cap: "3" });
   const saving = formDraft("models/chains", stored);
@@ -29,7 +20,6 @@ test("saving leaves other forms, and what was typed meanwhile", async () => {
 });
 
 test("drafts go only after a question, and a change that was typed back is none", async () => {
-  const { formDraft, draftsUnder, mayDiscardForms, useOverlays } = await reload();
   for (const cap of ["3", "2"]) formDraft("models/chains", stored).edit({ cap });
   expect(await mayDiscardForms()).toBe(true);
   formDraft("models/chains", stored).edit({ cap: "3" });

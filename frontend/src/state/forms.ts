@@ -1,6 +1,5 @@
 // What has been typed into the settings forms and not yet saved.
 import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import { ask, type SettingsPage } from "./overlays";
 
 /** A page, and a name for one of its forms. */
@@ -9,13 +8,8 @@ export type FormName = `${SettingsPage}/${string}`;
 /** Flat, and never undefined, so that a field that was emptied can be told from one that was not touched. */
 export type Fields = Record<string, string | boolean>;
 
-/**
- * The changed fields of each form. The others follow the settings, so saving leaves an edit of the file alone.
- * A draft may hold a key, so it is kept in the session's storage: that outlives a change of folder, and not the window.
- */
-export const useForms = create<Partial<Record<FormName, Fields>>>()(
-  persist(() => ({}), { name: "forms", storage: createJSONStorage(() => sessionStorage) }),
-);
+/** The changed fields of each form. The others follow the settings, so saving leaves an edit of the file alone. */
+export const useForms = create<Partial<Record<FormName, Fields>>>(() => ({}));
 
 function setEdits(name: FormName, edits: Fields, without: Partial<Fields>) {
   const left = Object.entries(edits).filter(([field, value]) => value !== without[field]);

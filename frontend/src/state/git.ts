@@ -1,8 +1,8 @@
 // The repository's status, kept current by the watcher.
-import { create } from "zustand";
-import { api, explain, type GitStatus } from "../api";
-import { coalesce } from "./coalesce";
-import { onEvent, onReload } from "./feed";
+import { explain, type GitStatus } from "../api";
+import type { Checkout } from "./checkout";
+import { soon } from "./coalesce";
+import { checkoutStore, loader, perCheckout } from "./stores";
 
 interface Git {
   /** Absent until first loaded. A new object means that any diff may be out of date. */
@@ -11,7 +11,7 @@ interface Git {
   marks: Map<string, string>;
 }
 
-export const useGit = create<Git>(() => ({ marks: new Map() }));
+export const useGit = checkoutStore<Git>(() => ({ marks: new Map() }));
 
 function marksOf({ staged, unstaged, conflicts }: GitStatus): Map<string, string> {
   const marks = new Map<string, string>();
@@ -29,35 +29,28 @@ export function useGitMark(path: string): string | undefined {
 }
 
 const shortestPauseMs = 100;
-let pauseMs = shortestPauseMs;
-let timer: number | undefined;
+const pace = perCheckout(() => ({ pauseMs: shortestPauseMs }));
 
-export const refreshGit = coalesce(async () => {
+export const refreshGit = loader(async (checkout) => {
   const began = performance.now();
   try {
-    const status = await api.gitStatus();
-    useGit.setState({ status, error: undefined, marks: marksOf(status) });
+    const status = await checkout.api.gitStatus();
+    useGit.set(checkout, { status, error: undefined, marks: marksOf(status) });
   } catch (error) {
-    useGit.setState({ error: explain(error) });
+    useGit.set(checkout, { error: explain(error) });
   }
   // While a build keeps writing, git runs for at most a third of the time.
-  pauseMs = Math.min(5000, Math.max(shortestPauseMs, 3 * (performance.now() - began)));
+  pace(checkout).pauseMs = Math.min(5000, Math.max(shortestPauseMs, 3 * (performance.now() - began)));
 });
 
-function refreshSoon() {
-  if (timer !== undefined) return;
-  timer = window.setTimeout(() => {
-    timer = undefined;
-    refreshGit();
-  }, pauseMs);
-}
-
-export function followGit() {
-  onEvent("git_changed", refreshSoon);
-  onEvent("files_changed", refreshSoon);
-  onReload(() => {
-    refreshGit();
-    // For what no watch reaches, such as the global config.
-    window.addEventListener("focus", refreshSoon);
-  });
+export function followGit(checkout: Checkout) {
+  const refreshSoon = soon(
+    () => refreshGit(checkout),
+    () => pace(checkout).pauseMs,
+  );
+  checkout.onEvent("git_changed", refreshSoon);
+  checkout.onEvent("files_changed", refreshSoon);
+  checkout.onReload(() => refreshGit(checkout));
+  // For what no watch reaches, such as the global config.
+  checkout.onFocus(refreshSoon);
 }

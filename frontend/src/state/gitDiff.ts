@@ -1,9 +1,10 @@
 // The diff from git that has a tab, and the place in it.
-import { create } from "zustand";
-import { api, explain, type GitArea, type GitChange, type GitChanges, type GitCommit, type PendingFile } from "../api";
+import { explain, type GitArea, type GitChange, type GitChanges, type GitCommit, type PendingFile } from "../api";
+import type { Checkout } from "./checkout";
 import { useGit } from "./git";
 import { focusOn } from "./layout";
 import type { Cursor, Diffs } from "./review";
+import { checkoutStore } from "./stores";
 import { showGitDiff, useTabs } from "./tabs";
 
 export type WorkArea = Exclude<GitArea, "commit">;
@@ -19,29 +20,32 @@ interface GitDiff extends Diffs {
 
 const nothingLoaded = () => ({ diffs: new Map(), diffErrors: new Map(), cursor: undefined, committed: undefined });
 
-export const useGitDiff = create<GitDiff>(() => ({ area: "unstaged", revealed: 0, ...nothingLoaded() }));
+export const useGitDiff = checkoutStore<GitDiff>((checkout): GitDiff => {
+  useGit.subscribe(checkout, () => dropUnlisted(checkout));
+  return { area: "unstaged", revealed: 0, ...nothingLoaded() };
+});
 
-export function moveGitCursor(cursor: Cursor | undefined) {
-  useGitDiff.setState(({ revealed }) => ({ cursor, revealed: revealed + 1 }));
+export function moveGitCursor(checkout: Checkout, cursor: Cursor | undefined) {
+  useGitDiff.set(checkout, ({ revealed }) => ({ cursor, revealed: revealed + 1 }));
 }
 
 /** With a path, it shows that file and leaves the focus where it is. */
-export function showChanges(area: WorkArea, path?: string) {
-  if (useGitDiff.getState().area !== area) useGitDiff.setState({ area, commit: undefined, ...nothingLoaded() });
-  showGitDiff(areaTitles[area]);
-  if (path) moveGitCursor({ path, hunk: 0 });
+export function showChanges(checkout: Checkout, area: WorkArea, path?: string) {
+  if (useGitDiff.get(checkout).area !== area) useGitDiff.set(checkout, { area, commit: undefined, ...nothingLoaded() });
+  showGitDiff(checkout, areaTitles[area]);
+  if (path) moveGitCursor(checkout, { path, hunk: 0 });
   else focusOn("git-diff");
 }
 
-export function showCommit(commit: GitCommit) {
-  useGitDiff.setState({ area: "commit", commit, ...nothingLoaded() });
-  showGitDiff(`Commit ${commit.id.slice(0, 7)}`);
-  return listCommit(commit);
+export function showCommit(checkout: Checkout, commit: GitCommit) {
+  useGitDiff.set(checkout, { area: "commit", commit, ...nothingLoaded() });
+  showGitDiff(checkout, `Commit ${commit.id.slice(0, 7)}`);
+  return listCommit(checkout, commit);
 }
 
-async function listCommit(commit: GitCommit) {
-  const committed = await api.gitChanged(commit.id).catch(explain);
-  if (useGitDiff.getState().commit === commit) useGitDiff.setState({ committed });
+async function listCommit(checkout: Checkout, commit: GitCommit) {
+  const committed = await checkout.api.gitChanged(commit.id).catch(explain);
+  if (useGitDiff.get(checkout).commit === commit) useGitDiff.set(checkout, { committed });
 }
 
 export interface DiffTab extends Pick<GitDiff, "area" | "commit"> {
@@ -49,19 +53,23 @@ export interface DiffTab extends Pick<GitDiff, "area" | "commit"> {
   inFront: boolean;
 }
 
-export function diffTab(): DiffTab | undefined {
-  const { gitDiff } = useTabs.getState();
-  const { area, commit } = useGitDiff.getState();
+export function diffTab(checkout: Checkout): DiffTab | undefined {
+  const { gitDiff } = useTabs.get(checkout);
+  const { area, commit } = useGitDiff.get(checkout);
   return gitDiff && { ...gitDiff, area, commit };
 }
 
-export function restoreDiffTab({ area, commit, ...gitDiff }: DiffTab) {
-  useGitDiff.setState({ area, commit });
-  useTabs.setState({ gitDiff });
-  if (commit) listCommit(commit);
+export function restoreDiffTab(checkout: Checkout, { area, commit, ...gitDiff }: DiffTab) {
+  useGitDiff.set(checkout, { area, commit });
+  useTabs.set(checkout, { gitDiff });
+  if (commit) listCommit(checkout, commit);
 }
 
-export function listedChanges({ area, committed } = useGitDiff.getState(), { status } = useGit.getState()) {
+export function listedChanges(
+  checkout: Checkout,
+  { area, committed } = useGitDiff.get(checkout),
+  { status } = useGit.get(checkout),
+) {
   return area === "commit" ? committed : status?.[area];
 }
 
@@ -88,25 +96,25 @@ export function filesOf(changes: GitChange[], diffs: Diffs["diffs"]): PendingFil
 const loads = new WeakMap<object, Map<string, Promise<void>>>();
 
 /** Makes a file's diff current, asking at most once for each listing. */
-export function loadGitDiff({ path }: { path: string }): Promise<void> {
-  const { area, commit, diffs, diffErrors } = useGitDiff.getState();
-  const listing = listedChanges();
+export function loadGitDiff(checkout: Checkout, { path }: { path: string }): Promise<void> {
+  const { area, commit, diffs, diffErrors } = useGitDiff.get(checkout);
+  const listing = listedChanges(checkout);
   if (typeof listing !== "object") return Promise.resolve();
   const asked = loads.get(listing) ?? new Map<string, Promise<void>>();
   loads.set(listing, asked);
   const earlier = asked.get(path);
   if (earlier && (diffs.has(path) || diffErrors.has(path) || underWay.has(earlier))) return earlier;
-  const isWanted = () => useGitDiff.getState().area === area && useGitDiff.getState().commit === commit;
-  const load = api.gitDiff(area, commit?.id ?? "", path).then(
+  const isWanted = () => useGitDiff.get(checkout).area === area && useGitDiff.get(checkout).commit === commit;
+  const load = checkout.api.gitDiff(area, commit?.id ?? "", path).then(
     (diff) => {
-      const held = useGitDiff.getState().diffs.get(path)?.file;
+      const held = useGitDiff.get(checkout).diffs.get(path)?.file;
       // An answer that a later listing has overtaken is still better than none.
-      if (!isWanted() || (held && (listing !== listedChanges() || held.version === diff.file.version))) return;
-      useGitDiff.setState((now) => ({ diffs: new Map(now.diffs).set(path, diff) }));
+      if (!isWanted() || (held && (listing !== listedChanges(checkout) || held.version === diff.file.version))) return;
+      useGitDiff.set(checkout, (now) => ({ diffs: new Map(now.diffs).set(path, diff) }));
     },
     (error) => {
-      if (!isWanted() || listing !== listedChanges()) return;
-      useGitDiff.setState((now) => ({ diffErrors: new Map(now.diffErrors).set(path, explain(error)) }));
+      if (!isWanted() || listing !== listedChanges(checkout)) return;
+      useGitDiff.set(checkout, (now) => ({ diffErrors: new Map(now.diffErrors).set(path, explain(error)) }));
     },
   );
   asked.set(path, load);
@@ -117,11 +125,11 @@ export function loadGitDiff({ path }: { path: string }): Promise<void> {
 
 const underWay = new Set<Promise<void>>();
 
-// A file that leaves an area may come back with other changes.
-useGit.subscribe(() => {
-  const { area, diffs } = useGitDiff.getState();
-  const listing = listedChanges();
+/** A file that leaves an area may come back with other changes. */
+function dropUnlisted(checkout: Checkout) {
+  const { area, diffs } = useGitDiff.get(checkout);
+  const listing = listedChanges(checkout);
   if (area === "commit" || typeof listing !== "object") return;
   const paths = new Set(listing.files?.map(({ path }) => path));
-  useGitDiff.setState({ diffs: new Map([...diffs].filter(([path]) => paths.has(path))), diffErrors: new Map() });
-});
+  useGitDiff.set(checkout, { diffs: new Map([...diffs].filter(([path]) => paths.has(path))), diffErrors: new Map() });
+}

@@ -1,8 +1,8 @@
 // What protects the user in the open folder: the sandbox, and trust in the folder's own programs.
-import { create } from "zustand";
-import { api, type Event, type Sandbox, type Trust } from "../api";
-import { coalesce } from "./coalesce";
+import type { Event, Sandbox, Trust } from "../api";
+import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
+import { checkoutStore, loader } from "./stores";
 
 interface Guard {
   sandbox?: Sandbox;
@@ -11,21 +11,25 @@ interface Guard {
   putOff?: string;
 }
 
-export const useGuard = create<Guard>(() => ({}));
+export const useGuard = checkoutStore<Guard>(() => ({}));
 
-export const refreshTrust = coalesce(async () => useGuard.setState({ trust: await api.trust() }));
+export const refreshTrust = loader(async (checkout) => useGuard.set(checkout, { trust: await checkout.api.trust() }));
 
-export function loadGuard() {
-  api.sandbox().then((sandbox) => useGuard.setState({ sandbox }), showError);
-  refreshTrust().catch(showError);
+export function loadGuard(checkout: Checkout) {
+  checkout.api.sandbox().then((sandbox) => useGuard.set(checkout, { sandbox }), showError);
+  refreshTrust(checkout).catch(showError);
 }
 
-export function setTrust({ fingerprint }: Trust, trusted: boolean) {
-  api.setTrust(fingerprint, trusted).catch(showError).then(refreshTrust).catch(showError);
+export function setTrust(checkout: Checkout, { fingerprint }: Trust, trusted: boolean) {
+  checkout.api
+    .setTrust(fingerprint, trusted)
+    .catch(showError)
+    .then(() => refreshTrust(checkout))
+    .catch(showError);
 }
 
-export function followTrust({ type, paths }: Event) {
+export function followTrust(checkout: Checkout, { type, paths }: Event) {
   // A definition may name any file as its script.
-  const matters = !paths || useGuard.getState().trust?.programs || paths.some((path) => path.startsWith(".cursor"));
-  if (type === "turn_ended" || (type === "files_changed" && matters)) refreshTrust().catch(showError);
+  const matters = !paths || useGuard.get(checkout).trust?.programs || paths.some((path) => path.startsWith(".cursor"));
+  if (type === "turn_ended" || (type === "files_changed" && matters)) refreshTrust(checkout).catch(showError);
 }

@@ -1,10 +1,9 @@
 // The open folder's MCP servers.
-import { create } from "zustand";
-import { api, explain, type McpServers } from "../api";
-import { coalesce } from "./coalesce";
-import { onEvent, onReload } from "./feed";
+
+import { explain, type McpServers } from "../api";
+import type { Checkout } from "./checkout";
 import { useGuard } from "./guard";
-import { useSession } from "./session";
+import { checkoutStore, loader } from "./stores";
 
 interface Mcp {
   listed?: McpServers;
@@ -12,30 +11,22 @@ interface Mcp {
   failure?: string;
 }
 
-export const useMcp = create<Mcp>(() => ({}));
+export const useMcp = checkoutStore<Mcp>(() => ({}));
 
-export const refreshMcp = coalesce(async () => {
-  if (!useSession.getState().folder) return;
+export const refreshMcp = loader(async (checkout) => {
+  if (!checkout.path) return;
   try {
-    useMcp.setState({ listed: await api.mcpServers(), failure: undefined });
+    useMcp.set(checkout, { listed: await checkout.api.mcpServers(), failure: undefined });
   } catch (error) {
-    useMcp.setState({ failure: explain(error) });
+    useMcp.set(checkout, { failure: explain(error) });
   }
 });
 
-/** Keeps the list current until the function that it returns is called. */
-export function followMcp(): () => void {
-  const stops = [
-    onEvent("mcp_changed", refreshMcp),
-    onReload(refreshMcp),
-    // A server's script may be any file, and a change to it ends the trust.
-    useGuard.subscribe(({ trust }, { trust: old }) => {
-      if (trust?.fingerprint !== old?.fingerprint || trust?.trusted !== old?.trusted) refreshMcp();
-    }),
-  ];
-  refreshMcp();
-  return () => {
-    for (const stop of stops) stop();
-    useMcp.setState({}, true);
-  };
+export function followMcp(checkout: Checkout) {
+  checkout.onEvent("mcp_changed", () => refreshMcp(checkout));
+  checkout.onReload(() => refreshMcp(checkout));
+  // A server's script may be any file, and a change to it ends the trust.
+  useGuard.subscribe(checkout, ({ trust }, { trust: old }) => {
+    if (trust?.fingerprint !== old?.fingerprint || trust?.trusted !== old?.trusted) refreshMcp(checkout);
+  });
 }

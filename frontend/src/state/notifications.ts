@@ -1,5 +1,6 @@
 import { api, type Event } from "../api";
 import { useChats } from "./chats";
+import type { Checkout } from "./checkout";
 
 const maxBody = 200;
 
@@ -12,10 +13,10 @@ function news({ type, item, outcome, text }: Event): [title: string, body: strin
 }
 
 /** Tells the desktop when the agent waits or finishes while the window is in the background. */
-export function notifyOf(event: Event) {
+export function notifyOf(checkout: Checkout, event: Event) {
   const [title, body] = news(event) ?? [];
   if (!title || document.hasFocus()) return;
-  const chat = useChats.getState().list.find(({ id }) => id === (event.parent ?? event.chat));
+  const chat = useChats.get(checkout).list.find(({ id }) => id === (event.parent ?? event.chat));
   const shortened = [...(body ?? "")].slice(0, maxBody).join("");
   // A desktop without notifications is no fault: the chat list and the status bar say the same.
   api.notify(chat ? `${title}: ${chat.title}` : title, shortened).catch(() => undefined);

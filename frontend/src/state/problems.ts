@@ -1,11 +1,10 @@
 // What the language servers have found, and what they are doing.
-import { create } from "zustand";
-import { api, explain, type LanguageServer, type Languages, type Locations, type Problem, type Problems } from "../api";
+import { explain, type LanguageServer, type Languages, type Locations, type Problem, type Problems } from "../api";
 import { quoteInChat } from "./chats";
-import { coalesce } from "./coalesce";
-import { onEvent, onReload } from "./feed";
+import type { Checkout } from "./checkout";
 import { focusOn, useLayout } from "./layout";
 import { showError } from "./overlays";
+import { checkoutStore, loader } from "./stores";
 
 interface ProblemsState {
   problems?: Problems;
@@ -16,26 +15,30 @@ interface ProblemsState {
   places?: Locations & { title: string; inFront: boolean };
 }
 
-export const useProblems = create<ProblemsState>(() => ({}));
+export const useProblems = checkoutStore<ProblemsState>(() => ({}));
 
-function loader(load: () => Promise<ProblemsState>): () => Promise<void> {
-  return coalesce(async () => useProblems.setState(await load().catch((error) => ({ fault: explain(error) }))));
+function loading(load: (checkout: Checkout) => Promise<ProblemsState>) {
+  return loader(async (checkout) =>
+    useProblems.set(checkout, await load(checkout).catch((error) => ({ fault: explain(error) }))),
+  );
 }
 
-const loadProblems = loader(async () => ({ problems: await api.languageProblems() }));
-export const loadLanguages = loader(async () => ({ languages: await api.languages(), fault: undefined }));
+const loadProblems = loading(async ({ api }) => ({ problems: await api.languageProblems() }));
+export const loadLanguages = loading(async ({ api }) => ({ languages: await api.languages(), fault: undefined }));
 
-export function reloadProblems() {
-  loadProblems();
-  loadLanguages();
+export function reloadProblems(checkout: Checkout) {
+  loadProblems(checkout);
+  loadLanguages(checkout);
 }
 
-onEvent("problems_changed", loadProblems);
-onEvent("languages_changed", loadLanguages);
-onReload(reloadProblems);
+export function followProblems(checkout: Checkout) {
+  checkout.onEvent("problems_changed", () => loadProblems(checkout));
+  checkout.onEvent("languages_changed", () => loadLanguages(checkout));
+  checkout.onReload(() => reloadProblems(checkout));
+}
 
-export function trustLanguages(trusted: boolean) {
-  api.trustLanguages(trusted).then(loadLanguages, showError);
+export function trustLanguages(checkout: Checkout, trusted: boolean) {
+  checkout.api.trustLanguages(trusted).then(() => loadLanguages(checkout), showError);
 }
 
 /** The servers that some file has called for. */
@@ -56,18 +59,18 @@ export function isServed(path: string, languages?: Languages): boolean {
   );
 }
 
-export function showProblems() {
-  useProblems.setState(({ places }) => ({ places: places && { ...places, inFront: false } }));
+export function showProblems(checkout: Checkout) {
+  useProblems.set(checkout, ({ places }) => ({ places: places && { ...places, inFront: false } }));
   focusOn("problems");
 }
 
-export function showPlaces(title: string, locations: Locations) {
-  useProblems.setState({ places: { ...locations, title, inFront: true } });
+export function showPlaces(checkout: Checkout, title: string, locations: Locations) {
+  useProblems.set(checkout, { places: { ...locations, title, inFront: true } });
   focusOn("problems");
 }
 
-export function closePlaces() {
-  useProblems.setState({ places: undefined });
+export function closePlaces(checkout: Checkout) {
+  useProblems.set(checkout, { places: undefined });
   useLayout.setState({ terminal: false });
   focusOn("editor");
 }
@@ -79,7 +82,7 @@ export function describeProblem({ path, range: { start }, severity, message, sou
 const maxQuoted = 50;
 
 /** Drafts a message that asks for these to be mended, errors first. */
-export function fixInChat(problems: Problem[]) {
+export function fixInChat(checkout: Checkout, problems: Problem[]) {
   if (problems.length === 0) throw new Error("there are no problems to fix");
   const isError = ({ severity }: Problem) => Number(severity === "error");
   const lines = problems
@@ -87,5 +90,5 @@ export function fixInChat(problems: Problem[]) {
     .slice(0, maxQuoted)
     .map(describeProblem);
   if (problems.length > maxQuoted) lines.push(`... and ${problems.length - maxQuoted} more`);
-  quoteInChat(problems.length === 1 ? "Fix this problem:" : "Fix these problems:", lines.join("\n"));
+  quoteInChat(checkout, problems.length === 1 ? "Fix this problem:" : "Fix these problems:", lines.join("\n"));
 }

@@ -1,16 +1,17 @@
 // Calls to Go are answered in any order. Here the test chooses the worst.
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import type { PendingFile, Terminal } from "../api";
-import { answerWith } from "../api/mock";
+import { mockApi } from "../api/mock";
+import { useChats } from "./chats";
+import { Checkout } from "./checkout";
 import { loadDiff, useReview } from "./review";
 import { loadSteering, nextMode, useSteering } from "./steering";
 import { followTerminal, loadTerminals, useTerminals } from "./terminals";
 
+const checkout = new Checkout("/shop");
+
 const waiting: { method: string; answer: (value: unknown) => void }[] = [];
-const Call = (method: string) =>
-  new Promise((resolve) => waiting.push({ method, answer: (value) => resolve(btoa(JSON.stringify(value))) }));
-vi.stubGlobal("window", {});
-answerWith(Call);
+mockApi({}).mockImplementation((_checkout, method) => new Promise((answer) => waiting.push({ method, answer })));
 
 const settled = () => new Promise((done) => setTimeout(done));
 
@@ -28,27 +29,28 @@ async function called(method: string) {
 
 test("an old diff does not replace the one that overtook it", async () => {
   const [old, current] = ["1", "2"].map((version) => ({ path: "a.txt", version }) as PendingFile);
-  for (const file of [old, current]) loadDiff(file as PendingFile);
-  const [first, second] = [await called("DiffIn"), await called("Diff")];
+  for (const file of [old, current]) loadDiff(checkout, file as PendingFile);
+  const [first, second] = [await called("DiffIn"), await called("DiffIn")];
   await second({ file: current });
   await first({ file: old });
-  expect(useReview.getState().diffs.get("a.txt")?.file).toEqual(current);
+  expect(useReview.get(checkout).diffs.get("a.txt")?.file).toEqual(current);
 });
 
 test("a late list of terminals neither drops a new one nor brings back a closed one", async () => {
   const [kept, closed, opened] = ["1", "2", "3"].map((id) => ({ id }) as Terminal);
-  loadTerminals();
+  loadTerminals(checkout);
   const list = await called("Terminals");
-  followTerminal({ seq: 1, type: "terminal_closed", terminal: closed });
-  followTerminal({ seq: 2, type: "terminal_changed", terminal: opened });
+  followTerminal(checkout, { seq: 1, type: "terminal_closed", terminal: closed });
+  followTerminal(checkout, { seq: 2, type: "terminal_changed", terminal: opened });
   await list([kept, closed]);
-  expect(useTerminals.getState().list).toEqual([kept, opened]);
+  expect(useTerminals.get(checkout).list).toEqual([kept, opened]);
 });
 
 test("a late answer does not take the mode back a step", async () => {
-  loadSteering("chat");
+  useChats.set(checkout, { active: "chat" });
+  loadSteering(checkout, "chat");
   const [mode, queue] = [await called("Mode"), await called("Queue")];
-  nextMode();
+  nextMode(checkout);
   await Promise.all([mode("agent"), queue([])]);
-  expect(useSteering.getState().mode).toBe("plan");
+  expect(useSteering.of(checkout, "chat").getState().mode).toBe("plan");
 });

@@ -1,11 +1,11 @@
 // The pending changes, and the place in them.
 import { useMemo } from "react";
-import { create } from "zustand";
-import { api, explain, type FileDiff, type PendingFile, type Review, type Scope } from "../api";
+import { explain, type FileDiff, type PendingFile, type Review, type Scope } from "../api";
 import { useChats } from "./chats";
-import { coalesce } from "./coalesce";
+import type { Checkout } from "./checkout";
 import { moveComments } from "./commentPlaces";
 import { foldBulk, folderOf, type Grouping, type Narrowing, type ScopedFile } from "./reviewGroups";
+import { checkoutStore, loader } from "./stores";
 import { showReview } from "./tabs";
 
 export interface Cursor {
@@ -41,7 +41,7 @@ interface ReviewState extends Diffs {
   grouping: Grouping;
 }
 
-export const useReview = create<ReviewState>(() => ({
+export const useReview = checkoutStore<ReviewState>(() => ({
   diffs: new Map(),
   wholeDiffs: new Map(),
   diffErrors: new Map(),
@@ -75,28 +75,31 @@ export function useShown() {
   return useMemo(() => shown({ pending, scoped, narrowing, filter }), [pending, scoped, narrowing, filter]);
 }
 
-function currentScope(): Scope | undefined {
-  const { lastTurnOnly, narrowing } = useReview.getState();
-  return lastTurnOnly ? { chat: useChats.getState().active, last_turn: true } : narrowing?.scope;
+function currentScope(checkout: Checkout): Scope | undefined {
+  const { lastTurnOnly, narrowing } = useReview.get(checkout);
+  return lastTurnOnly ? { chat: useChats.get(checkout).active, last_turn: true } : narrowing?.scope;
 }
 
 const sameScope = (a?: Scope, b?: Scope) => JSON.stringify(a) === JSON.stringify(b);
 
-async function listWithin(scope: Scope): Promise<ScopedFile[]> {
-  const { files = [] } = await api.pendingOverview(scope);
+async function listWithin(checkout: Checkout, scope: Scope): Promise<ScopedFile[]> {
+  const { files = [] } = await checkout.api.pendingOverview(scope);
   // The last turn is named outright, so that a decision means the same should the next one begin meanwhile.
   const turn = files[0]?.sources?.find(({ chat, last_turn }) => scope.last_turn && last_turn && chat === scope.chat);
   return files.map((file) => ({ ...file, scope: turn ? { chat: turn.chat, checkpoint: turn.checkpoint } : scope }));
 }
 
-export const refreshReview = coalesce(async () => {
+export const refreshReview = loader(async (checkout) => {
   try {
-    const scope = currentScope();
-    const [pending, scoped] = await Promise.all([api.pendingOverview({}), scope && listWithin(scope)]);
-    if (!sameScope(scope, currentScope())) return; // whatever changed it has asked for another refresh
+    const scope = currentScope(checkout);
+    const [pending, scoped] = await Promise.all([
+      checkout.api.pendingOverview({}),
+      scope && listWithin(checkout, scope),
+    ]);
+    if (!sameScope(scope, currentScope(checkout))) return; // whatever changed it has asked for another refresh
     const paths = new Set(pending.files?.map((file) => file.path));
     const shownScope = scoped?.[0]?.scope;
-    useReview.setState(({ diffs, wholeDiffs, accepted, narrowing }) => ({
+    useReview.set(checkout, ({ diffs, wholeDiffs, accepted, narrowing }) => ({
       pending,
       scoped,
       error: undefined,
@@ -109,33 +112,38 @@ export const refreshReview = coalesce(async () => {
       ...(!pending.files && narrowing && { narrowing: undefined, scoped: undefined }),
     }));
   } catch (error) {
-    useReview.setState({ error: explain(error) });
+    useReview.set(checkout, { error: explain(error) });
   }
 });
 
 /** Nothing is shown until the new listing is here, so that no decision can take more than it names. */
-function narrow(narrowing: Narrowing | undefined, lastTurnOnly: boolean) {
-  const before = currentScope();
-  useReview.setState({ narrowing, lastTurnOnly });
-  if (sameScope(before, currentScope())) return Promise.resolve();
-  useReview.setState({ scoped: currentScope() && [], diffs: new Map() });
-  return refreshReview();
+function narrow(checkout: Checkout, narrowing: Narrowing | undefined, lastTurnOnly: boolean) {
+  const before = currentScope(checkout);
+  useReview.set(checkout, { narrowing, lastTurnOnly });
+  if (sameScope(before, currentScope(checkout))) return Promise.resolve();
+  useReview.set(checkout, { scoped: currentScope(checkout) && [], diffs: new Map() });
+  return refreshReview(checkout);
 }
 
-export const narrowTo = ({ label, scope, folder }: Narrowing) => narrow({ label, scope, folder }, false);
+export const narrowTo = (checkout: Checkout, { label, scope, folder }: Narrowing) =>
+  narrow(checkout, { label, scope, folder }, false);
 
-export const toggleLastTurn = () => narrow(undefined, !useReview.getState().lastTurnOnly);
+export const toggleLastTurn = (checkout: Checkout) =>
+  narrow(checkout, undefined, !useReview.get(checkout).lastTurnOnly);
 
-export function showAllChanges() {
-  useReview.setState({ filter: "" });
-  return narrow(undefined, false);
+export function showAllChanges(checkout: Checkout) {
+  useReview.set(checkout, { filter: "" });
+  return narrow(checkout, undefined, false);
 }
 
-useChats.subscribe(({ active }, before) => {
-  if (active === before.active || !useReview.getState().lastTurnOnly) return;
-  useReview.setState({ scoped: [] });
-  refreshReview();
-});
+export function followReview(checkout: Checkout) {
+  checkout.onEvent("review_changed", () => refreshReview(checkout));
+  useChats.subscribe(checkout, ({ active }, before) => {
+    if (active === before.active || !useReview.get(checkout).lastTurnOnly) return;
+    useReview.set(checkout, { scoped: [] });
+    refreshReview(checkout);
+  });
+}
 
 const scopeOf = (diff: FileDiff) => (diff.file as ScopedFile).scope;
 
@@ -146,28 +154,28 @@ const ages = new WeakMap<FileDiff, number>();
 /** Gives a function that makes a file's diff current, asking at most once for each listing of the file. */
 function diffLoader(into: "diffs" | "wholeDiffs") {
   const loads = new WeakMap<PendingFile, Promise<void>>();
-  async function fetchDiff({ path, scope }: ScopedFile) {
+  async function fetchDiff(checkout: Checkout, { path, scope }: ScopedFile) {
     const mine = ++asked;
     try {
-      const answer = await api.diffIn(path, scope ?? {});
+      const answer = await checkout.api.diffIn(path, scope ?? {});
       const diff = scope ? { ...answer, file: { ...answer.file, scope } } : answer;
-      const state = useReview.getState();
+      const state = useReview.get(checkout);
       const held = state[into].get(path);
       if (held && (ages.get(held) ?? 0) > mine) return;
       if (into === "diffs" && !sameScope(scope, state.scoped?.[0]?.scope)) return;
       ages.set(diff, mine);
-      moveComments(path, false, diff.after);
-      if (into === "diffs") moveComments(path, true, diff.before);
-      useReview.setState({ [into]: new Map(state[into]).set(path, diff) });
+      moveComments(checkout, path, false, diff.after);
+      if (into === "diffs") moveComments(checkout, path, true, diff.before);
+      useReview.set(checkout, { [into]: new Map(state[into]).set(path, diff) });
     } catch (error) {
-      useReview.setState(({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));
+      useReview.set(checkout, ({ diffErrors }) => ({ diffErrors: new Map(diffErrors).set(path, explain(error)) }));
     }
   }
-  return (file: ScopedFile): Promise<void> => {
-    const held = useReview.getState()[into].get(file.path)?.file;
+  return (checkout: Checkout, file: ScopedFile): Promise<void> => {
+    const held = useReview.get(checkout)[into].get(file.path)?.file;
     const facts = ["version", "moved_from", "committed", "unknown"] as const;
     if (held && facts.every((fact) => held[fact] === file[fact])) return Promise.resolve();
-    const load = loads.get(file) ?? fetchDiff(file);
+    const load = loads.get(file) ?? fetchDiff(checkout, file);
     loads.set(file, load);
     return load;
   };
@@ -190,8 +198,8 @@ export function settle(files: PendingFile[], cursor?: Cursor): Cursor | undefine
 }
 
 /** The hunk that the keys act on. Its diff is absent until loaded. */
-export function atCursor() {
-  const state = useReview.getState();
+export function atCursor(checkout: Checkout) {
+  const state = useReview.get(checkout);
   const files = shown(state).single;
   const cursor = settle(files, state.cursor);
   const file = files.find(({ path }) => path === cursor?.path);
@@ -200,8 +208,8 @@ export function atCursor() {
   return { cursor, file, diff, hunk: diff?.hunks?.[cursor.hunk] };
 }
 
-export function moveCursor(cursor: Cursor | undefined) {
-  useReview.setState(({ revealed }) => ({ cursor, revealed: revealed + 1 }));
+export function moveCursor(checkout: Checkout, cursor: Cursor | undefined) {
+  useReview.set(checkout, ({ revealed }) => ({ cursor, revealed: revealed + 1 }));
 }
 
 /** The hunk after or before the cursor's, wrapping round. */
@@ -213,19 +221,19 @@ export function stepped(files: PendingFile[], cursor: Cursor | undefined, by: 1 
   return settle(files, { path: from.path, hunk: from.hunk + by });
 }
 
-export function stepCursor(by: 1 | -1) {
-  const state = useReview.getState();
-  moveCursor(stepped(shown(state).single, state.cursor, by));
+export function stepCursor(checkout: Checkout, by: 1 | -1) {
+  const state = useReview.get(checkout);
+  moveCursor(checkout, stepped(shown(state).single, state.cursor, by));
 }
 
 /** Shows a file within a group, or else widens what is shown as far as it takes. */
-export async function revealInReview(path: string, group?: Narrowing) {
-  const target = useReview.getState().pending?.files?.find((other) => other.path === path)?.moved_to ?? path;
+export async function revealInReview(checkout: Checkout, path: string, group?: Narrowing) {
+  const target = useReview.get(checkout).pending?.files?.find((other) => other.path === path)?.moved_to ?? path;
   const holds = ({ path }: PendingFile) => path === target;
-  showReview();
-  if (group) await narrowTo(group);
-  else if (!shown(useReview.getState()).all.some(holds)) await showAllChanges();
-  const output = shown(useReview.getState()).bulk.find(({ files }) => files.some(holds));
-  if (output) await narrowTo(output);
-  moveCursor({ path: target, hunk: 0 });
+  showReview(checkout);
+  if (group) await narrowTo(checkout, group);
+  else if (!shown(useReview.get(checkout)).all.some(holds)) await showAllChanges(checkout);
+  const output = shown(useReview.get(checkout)).bulk.find(({ files }) => files.some(holds));
+  if (output) await narrowTo(checkout, output);
+  moveCursor(checkout, { path: target, hunk: 0 });
 }

@@ -1,11 +1,13 @@
 // Drafts, tabs and layout, kept with the workspace from one start to the next.
-import { api, type Comment } from "../api";
+import type { Comment } from "../api";
 import { useChats } from "./chats";
-import { coalesce } from "./coalesce";
+import type { Checkout } from "./checkout";
+import { soon } from "./coalesce";
 import { type Drafts, useDrafts } from "./drafts";
 import { type DiffTab, diffTab, restoreDiffTab } from "./gitDiff";
 import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
+import { loader, perCheckout } from "./stores";
 import { useTabs } from "./tabs";
 import { useTree } from "./tree";
 
@@ -23,43 +25,33 @@ interface Saved {
   gitDiff?: DiffTab;
 }
 
-function current(): string {
-  const { files, active, wrap, moves } = useTabs.getState();
-  const chats = useChats.getState();
+function current(checkout: Checkout): string {
+  const { files, active, wrap, moves } = useTabs.get(checkout);
+  const chats = useChats.get(checkout);
   const saved: Saved = {
     version,
     layout: useLayout.getState(),
     tabs: { files, active, wrap, moves },
     chats: { active: chats.active, fresh: chats.fresh },
-    drafts: useDrafts.getState(),
-    expanded: useTree.getState().expanded,
-    gitDiff: diffTab(),
+    drafts: useDrafts.get(checkout),
+    expanded: useTree.get(checkout).expanded,
+    gitDiff: diffTab(checkout),
   };
   return JSON.stringify(saved);
 }
 
-/** Absent while saving is off. */
-let written: string | undefined;
+/** The text is absent until the stored state has been read. */
+const written = perCheckout<{ state?: string }>(() => ({}));
 
-export const saveState = coalesce(async () => {
-  const state = current();
-  if (written === undefined || state === written) return;
-  await api.setWindowState(state);
-  written &&= state;
+export const saveState = loader(async (checkout) => {
+  const [state, last] = [current(checkout), written(checkout)];
+  if (last.state === undefined || state === last.state) return;
+  await checkout.api.setWindowState(state);
+  last.state = state;
 });
 
-export async function withoutSaving(work: () => Promise<void>) {
-  const before = written;
-  written = undefined;
-  try {
-    await work();
-  } finally {
-    written = before;
-  }
-}
-
-export async function restoreState() {
-  const stored = await api.windowState();
+export async function restoreState(checkout: Checkout) {
+  const stored = await checkout.api.windowState();
   if (stored) {
     const saved: Saved = JSON.parse(stored);
     if (saved.version > version) {
@@ -67,23 +59,22 @@ export async function restoreState() {
         "A newer version of Bottega saved this folder's drafts and layout. Update Bottega to get them back.",
       );
     }
-    useLayout.setState(saved.layout);
-    useTabs.setState(saved.tabs);
-    useChats.setState(saved.chats);
+    if (checkout === checkout.project) {
+      useLayout.setState(saved.layout);
+      useChats.set(checkout, saved.chats);
+    }
+    useTabs.set(checkout, saved.tabs);
     const { comments } = saved.drafts;
     const byChat = Array.isArray(comments) ? { [saved.chats.active]: comments } : comments;
-    useDrafts.setState({ ...saved.drafts, comments: byChat });
-    useTree.setState({ expanded: saved.expanded });
-    if (saved.gitDiff) restoreDiffTab(saved.gitDiff);
+    useDrafts.set(checkout, { ...saved.drafts, comments: byChat });
+    useTree.set(checkout, { expanded: saved.expanded });
+    if (saved.gitDiff) restoreDiffTab(checkout, saved.gitDiff);
   }
-  written = current();
-  let timer: number | undefined;
-  const saveSoon = () => {
-    if (timer !== undefined) return;
-    timer = window.setTimeout(() => {
-      timer = undefined;
-      saveState().catch(showError);
-    }, pauseMs);
-  };
-  for (const store of [useLayout, useTabs, useChats, useDrafts, useTree]) store.subscribe(saveSoon);
+  written(checkout).state = current(checkout);
+  const saveSoon = soon(
+    () => saveState(checkout).catch(showError),
+    () => pauseMs,
+  );
+  checkout.onClose(useLayout.subscribe(saveSoon));
+  for (const store of [useTabs, useChats, useDrafts, useTree]) store.subscribe(checkout, saveSoon);
 }

@@ -1,32 +1,27 @@
 // The open folder's index for semantic search.
-import { create } from "zustand";
-import { api, type IndexStatus } from "../api";
-import { coalesce } from "./coalesce";
-import { onEvent, onReload } from "./feed";
+import type { IndexStatus } from "../api";
+import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
+import { checkoutStore, loader } from "./stores";
 
 /** Lets the window's first frames, and review's first copy, have the machine. */
 const startDelay = 1500;
 
-export const useSearchIndex = create<{ status?: IndexStatus }>(() => ({}));
+export const useSearchIndex = checkoutStore<{ status?: IndexStatus }>(() => ({}));
 
-export const refreshIndex = coalesce(async () => useSearchIndex.setState({ status: await api.startIndex() }));
+export const refreshIndex = loader(async (checkout) =>
+  useSearchIndex.set(checkout, { status: await checkout.api.startIndex() }),
+);
 
-export const rebuildIndex = () => api.rebuildIndex().then(refreshIndex);
+export const rebuildIndex = (checkout: Checkout) => checkout.api.rebuildIndex().then(() => refreshIndex(checkout));
 
-/** Starts the index of the folder that has just opened, and follows it until told to stop. */
-export function followIndex(): () => void {
-  const refresh = () => void refreshIndex().catch(showError);
+/** Starts the index of a checkout that has just opened, and follows it. */
+export function followIndex(checkout: Checkout) {
+  const refresh = () => void refreshIndex(checkout).catch(showError);
   const timer = setTimeout(refresh, startDelay);
-  const refreshIfStarted = () => useSearchIndex.getState().status && refresh();
-  const stops = [
-    onEvent("index_changed", refresh),
-    onEvent("settings_changed", refreshIfStarted),
-    onReload(refreshIfStarted),
-  ];
-  return () => {
-    clearTimeout(timer);
-    for (const stop of stops) stop();
-    useSearchIndex.setState({ status: undefined });
-  };
+  const refreshIfStarted = () => useSearchIndex.get(checkout).status && refresh();
+  checkout.onEvent("index_changed", refresh);
+  checkout.onEvent("settings_changed", refreshIfStarted);
+  checkout.onReload(refreshIfStarted);
+  checkout.onClose(() => clearTimeout(timer));
 }

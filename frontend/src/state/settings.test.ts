@@ -1,15 +1,12 @@
 import { expect, test, vi } from "vitest";
-import { answerWith } from "../api/mock";
+import { mockApi } from "../api/mock";
+import { noCheckout } from "./checkout";
 import { showError, useOverlays } from "./overlays";
 import { followSettingsFile, useSettings } from "./settings";
 import { openSettingsFile } from "./settingsFile";
 
-vi.mock("./session", () => ({ useSession: { getState: () => ({}) } }));
-
-const calls: string[] = [];
-const Call = async (method: string) => calls.push(method) && btoa("null");
-vi.stubGlobal("window", { addEventListener: () => {} });
-answerWith(Call);
+const editSettings = vi.fn();
+mockApi({ editSettings });
 
 test("an error in the settings file leaves the screen once it is fixed", () => {
   const problem = "/home/settings.json, line 3: a comma may be missing";
@@ -22,6 +19,6 @@ test("an error in the settings file leaves the screen once it is fixed", () => {
 });
 
 test("with no folder, the file opens in the system's editor", async () => {
-  await openSettingsFile();
-  expect(calls).toEqual(["EditSettings"]);
+  await openSettingsFile(noCheckout);
+  expect(editSettings).toHaveBeenCalledOnce();
 });

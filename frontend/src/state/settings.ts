@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import { type Approve, api, type Connection, type Provider, type Routing, type Settings, type Theme } from "../api";
 import { coalesce } from "./coalesce";
-import { onEvent } from "./feed";
 import { dismissToast, showError, useOverlays } from "./overlays";
 
 export const useSettings = create<Settings>(() => ({
@@ -35,10 +34,8 @@ export function followSettingsFile() {
   onSettingsFixed((problem) => {
     for (const { id, text } of useOverlays.getState().toasts) if (text.includes(problem)) dismissToast(id);
   });
-  const refresh = () => refreshSettings().catch(showError);
-  onEvent("settings_changed", refresh);
   // With no folder open, nothing watches the file.
-  window.addEventListener("focus", refresh);
+  window.addEventListener("focus", () => refreshSettings().catch(showError));
 }
 
 export const setTheme = (theme: Theme) => api.setTheme(theme).then(refreshSettings);

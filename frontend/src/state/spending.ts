@@ -1,32 +1,18 @@
-// What the chat on screen has used.
-import { create } from "zustand";
-import { api, type Event, explain, type Spending } from "../api";
-import { coalesce } from "./coalesce";
+// What a chat has used.
+import { explain, type Spending } from "../api";
+import { chatLoader, chatStore } from "./chatStores";
 
 interface State {
-  chat: string;
   /** Absent while loading. It is a new object whenever the chat's calls may have changed. */
   spending?: Spending;
   error?: string;
 }
 
-export const useSpending = create<State>(() => ({ chat: "" }));
+export const useSpending = chatStore<State>({});
 
-const refresh = coalesce(async () => {
-  const { chat } = useSpending.getState();
-  const loaded = await api.spending(chat).then(
-    (spending) => ({ spending, error: undefined }),
-    (failure) => ({ error: explain(failure) }),
-  );
-  if (useSpending.getState().chat === chat) useSpending.setState(loaded);
-});
-
-export function loadSpending(chat: string) {
-  if (useSpending.getState().chat !== chat) useSpending.setState({ chat }, true);
-  refresh();
-}
-
-export function followSpending(batch: Event[]) {
-  const events = batch.filter(({ chat }) => chat === useSpending.getState().chat);
-  if (events.some(({ type }) => type === "call_ended" || type === "turn_started" || type === "turn_ended")) refresh();
-}
+export const loadSpending = chatLoader((checkout, chat) =>
+  checkout.api.spending(chat).then(
+    (spending) => useSpending.of(checkout, chat).setState({ spending, error: undefined }),
+    (failure) => useSpending.of(checkout, chat).setState({ error: explain(failure) }),
+  ),
+);

@@ -1,16 +1,14 @@
-// The mode of the chat on screen, and the messages that wait for its agent.
-import { create } from "zustand";
-import { api, type Mode, type Queued } from "../api";
-import { coalesce } from "./coalesce";
+// A chat's mode, and the messages that wait for its agent.
+import type { Mode, Queued } from "../api";
+import { chatLoader, chatStore, useChats } from "./chatStores";
+import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
 
-interface Steering {
-  chat: string;
-  mode: Mode;
-  queue: Queued[];
-}
-
-export const useSteering = create<Steering>(() => ({ chat: "", mode: "agent", queue: [] }));
+export const useSteering = chatStore<{ mode: Mode; queue: Queued[]; switches: number }>({
+  mode: "agent",
+  queue: [],
+  switches: 0,
+});
 
 export const modes: { mode: Mode; label: string; meaning: string }[] = [
   { mode: "agent", label: "Agent", meaning: "Edits and runs commands until the job is done" },
@@ -19,35 +17,25 @@ export const modes: { mode: Mode; label: string; meaning: string }[] = [
   { mode: "ask", label: "Ask", meaning: "Reads and answers, and changes nothing" },
 ];
 
-let switching: Promise<unknown> = Promise.resolve();
-
-const refresh = coalesce(async () => {
-  const { chat } = useSteering.getState();
-  const lastSwitch = switching;
-  await lastSwitch;
-  const [mode, queue] = await Promise.all([api.mode(chat), api.queue(chat)]);
-  if (useSteering.getState().chat !== chat) return;
+export const loadSteering = chatLoader(async (checkout, chat) => {
+  const steering = useSteering.of(checkout, chat);
+  const { switches } = steering.getState();
+  await checkout.inOrder("choices");
+  const [mode, queue] = await Promise.all([checkout.api.mode(chat), checkout.api.queue(chat)]);
   // After a further switch this mode is out of date, and the next one must not be counted from it.
-  useSteering.setState(switching === lastSwitch ? { mode, queue } : { queue });
+  steering.setState((now) => (now.switches === switches ? { mode, queue } : { queue }));
 });
 
-export function loadSteering(chat: string) {
-  if (useSteering.getState().chat !== chat) useSteering.setState({ chat, queue: [] });
-  refresh().catch(showError);
-}
-
-/** Calls may overtake each other, and a message must not overtake the switch before it. */
-export const modeSettled = () => switching;
-
-export function setMode(chat: string, mode: Mode): Promise<void> {
-  if (useSteering.getState().chat === chat) useSteering.setState({ mode });
-  const switched = switching.then(() => api.setMode(chat, mode));
-  switching = switched.catch(() => void refresh().catch(showError));
+export function setMode(checkout: Checkout, chat: string, mode: Mode): Promise<void> {
+  useSteering.of(checkout, chat).setState(({ switches }) => ({ mode, switches: switches + 1 }));
+  const switched = checkout.inOrder("choices", () => checkout.api.setMode(chat, mode));
+  switched.catch(() => loadSteering(checkout, chat)).catch(showError);
   return switched;
 }
 
-export function nextMode() {
-  const { chat, mode } = useSteering.getState();
+export function nextMode(checkout: Checkout) {
+  const chat = useChats.get(checkout).active;
+  const { mode } = useSteering.of(checkout, chat).getState();
   const next = modes[modes.findIndex((other) => other.mode === mode) + 1];
-  return setMode(chat, next?.mode ?? "agent");
+  return setMode(checkout, chat, next?.mode ?? "agent");
 }

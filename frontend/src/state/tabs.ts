@@ -1,6 +1,7 @@
-import { create } from "zustand";
 import type { Cursor, Editor } from "../api";
+import type { Checkout } from "./checkout";
 import { focusOn } from "./layout";
+import { checkoutStore, perCheckout } from "./stores";
 
 export interface LineRange {
   start: number;
@@ -34,7 +35,7 @@ interface Tabs {
   moves: [from: string, to: string][];
 }
 
-export const useTabs = create<Tabs>(() => ({
+export const useTabs = checkoutStore<Tabs>(() => ({
   files: [],
   active: null,
   unsaved: [],
@@ -45,23 +46,46 @@ export const useTabs = create<Tabs>(() => ({
 }));
 
 const maxRecent = 10;
+const maxVisited = 20;
 
-/** The files that have been closed, the latest first. */
-let recent: string[] = [];
+interface Memory {
+  /** The files that have been closed, the latest first. */
+  recent: string[];
+  /** The files that have been on screen, the latest first. */
+  visited: string[];
+  /** Asks the text on screen where the user is in it. */
+  readCursor?: () => Cursor;
+  moveListeners: MoveListener[];
+}
 
-/** Asks the text on screen where the user is in it. */
-let readCursor: (() => Cursor) | undefined;
+const memory = perCheckout<Memory>(() => ({ recent: [], visited: [], moveListeners: [] }));
 
-export function offerCursor(read: () => Cursor): () => void {
-  readCursor = read;
+export function followVisits(checkout: Checkout) {
+  const own = memory(checkout);
+  useTabs.subscribe(checkout, ({ active }, before) => {
+    if (active && active !== before.active) own.visited = [...new Set([active, ...own.visited])].slice(0, maxVisited);
+  });
+}
+
+/** The files that were on screen, the latest first. The one that is there now comes last, so that Enter goes back. */
+export function recentFiles(checkout: Checkout): string[] {
+  const { files, active } = useTabs.get(checkout);
+  const others = [...new Set([...memory(checkout).visited, ...files])].filter((path) => path !== active);
+  return active ? [...others, active] : others;
+}
+
+export function offerCursor(checkout: Checkout, read: () => Cursor): () => void {
+  const own = memory(checkout);
+  own.readCursor = read;
   return () => {
-    if (readCursor === read) readCursor = undefined;
+    if (own.readCursor === read) own.readCursor = undefined;
   };
 }
 
 /** What the user is looking at, with the file on screen first. */
-export function editorState(): Editor {
-  const { files, active } = useTabs.getState();
+export function editorState(checkout: Checkout): Editor {
+  const { files, active } = useTabs.get(checkout);
+  const { recent, readCursor } = memory(checkout);
   return {
     open: active ? [active, ...files.filter((file) => file !== active)] : files,
     recent: recent.filter((file) => !files.includes(file)),
@@ -70,8 +94,8 @@ export function editorState(): Editor {
 }
 
 /** The lines are the saved file's. With one the cursor goes to its start, so that typing replaces nothing. Two are selected. */
-export function openFile(path: string, start?: number, end?: number) {
-  useTabs.setState(({ files }) => ({
+export function openFile(checkout: Checkout, path: string, start?: number, end?: number) {
+  useTabs.set(checkout, ({ files }) => ({
     files: files.includes(path) ? files : [...files, path],
     active: path,
     reveal: start ? { start, end: end || start, columns: end ? undefined : [1, 1], onDisk: true } : undefined,
@@ -79,23 +103,30 @@ export function openFile(path: string, start?: number, end?: number) {
 }
 
 /** Opens a file with the cursor at a column of a line, or with some columns selected. */
-export function openAt(path: string, line: number, column: number, endColumn = column, onDisk = false) {
-  openFile(path);
-  useTabs.setState({ reveal: { start: line, end: line, columns: [column, endColumn], onDisk } });
+export function openAt(
+  checkout: Checkout,
+  path: string,
+  line: number,
+  column: number,
+  endColumn = column,
+  onDisk = false,
+) {
+  openFile(checkout, path);
+  useTabs.set(checkout, { reveal: { start: line, end: line, columns: [column, endColumn], onDisk } });
 }
 
 const without = (paths: string[], path: string) => paths.filter((other) => other !== path);
 
 /** Closes tabs, and asks first about those with unsaved text. */
-export function closeFile(...paths: string[]) {
-  const { unsaved } = useTabs.getState();
-  for (const path of paths) if (!unsaved.includes(path)) dropTab(path);
-  useTabs.setState({ closing: paths.filter((path) => unsaved.includes(path)) });
+export function closeFile(checkout: Checkout, ...paths: string[]) {
+  const { unsaved } = useTabs.get(checkout);
+  for (const path of paths) if (!unsaved.includes(path)) dropTab(checkout, path);
+  useTabs.set(checkout, { closing: paths.filter((path) => unsaved.includes(path)) });
 }
 
-export function dropTab(path: string) {
-  recent = [path, ...without(recent, path)].slice(0, maxRecent);
-  useTabs.setState(({ files, active, unsaved, closing }) => {
+export function dropTab(checkout: Checkout, path: string) {
+  memory(checkout).recent = [path, ...without(memory(checkout).recent, path)].slice(0, maxRecent);
+  useTabs.set(checkout, ({ files, active, unsaved, closing }) => {
     const rest = { files: without(files, path), unsaved: without(unsaved, path), closing: without(closing, path) };
     if (active !== path) return rest;
     const next = rest.files[Math.min(files.indexOf(path), rest.files.length - 1)];
@@ -103,35 +134,35 @@ export function dropTab(path: string) {
   });
 }
 
-export function markUnsaved(path: string, isUnsaved: boolean) {
-  const { unsaved, closing } = useTabs.getState();
+export function markUnsaved(checkout: Checkout, path: string, isUnsaved: boolean) {
+  const { unsaved, closing } = useTabs.get(checkout);
   if (unsaved.includes(path) === isUnsaved) return;
-  if (closing.includes(path)) dropTab(path);
-  else useTabs.setState({ unsaved: isUnsaved ? [...unsaved, path] : without(unsaved, path) });
+  if (closing.includes(path)) dropTab(checkout, path);
+  else useTabs.set(checkout, { unsaved: isUnsaved ? [...unsaved, path] : without(unsaved, path) });
 }
 
 /** Opens closed tabs again, each where it was among some earlier tabs. */
-export function reopenTabs(paths: string[], earlier: Pick<Tabs, "files" | "active">) {
-  const files = [...useTabs.getState().files];
+export function reopenTabs(checkout: Checkout, paths: string[], earlier: Pick<Tabs, "files" | "active">) {
+  const files = [...useTabs.get(checkout).files];
   for (const path of paths) if (!files.includes(path)) files.splice(earlier.files.indexOf(path), 0, path);
-  useTabs.setState({ files });
-  if (earlier.active && paths.includes(earlier.active)) openFile(earlier.active);
+  useTabs.set(checkout, { files });
+  if (earlier.active && paths.includes(earlier.active)) openFile(checkout, earlier.active);
 }
 
-export function editFile(path: string | undefined) {
+export function editFile(checkout: Checkout, path: string | undefined) {
   if (!path) return;
-  openFile(path);
+  openFile(checkout, path);
   focusOn("editor");
 }
 
-export function reopenTab() {
-  editFile(editorState().recent?.[0]);
+export function reopenTab(checkout: Checkout) {
+  editFile(checkout, editorState(checkout).recent?.[0]);
 }
 
-export function stepTab(by: 1 | -1) {
-  const { files, active } = useTabs.getState();
+export function stepTab(checkout: Checkout, by: 1 | -1) {
+  const { files, active } = useTabs.get(checkout);
   const from = active ? files.indexOf(active) : Math.min(0, -by);
-  editFile(files.at((from + by) % files.length));
+  editFile(checkout, files.at((from + by) % files.length));
 }
 
 export const hasPreview = (path: string) => /\.(md|markdown|mdc|svg)$/i.test(path);
@@ -140,8 +171,8 @@ export function isPreviewing({ previews }: Tabs, path: string): boolean {
   return hasPreview(path) && (previews[path] ?? /\.svg$/i.test(path));
 }
 
-export function setPreviewing(path: string, previewing: boolean) {
-  useTabs.setState(({ previews }) => ({ previews: { ...previews, [path]: previewing } }));
+export function setPreviewing(checkout: Checkout, path: string, previewing: boolean) {
+  useTabs.set(checkout, ({ previews }) => ({ previews: { ...previews, [path]: previewing } }));
 }
 
 function toBack({ inspector, gitDiff }: Tabs): Partial<Tabs> {
@@ -152,12 +183,12 @@ function toBack({ inspector, gitDiff }: Tabs): Partial<Tabs> {
   };
 }
 
-export function showGitDiff(title: string) {
-  useTabs.setState((tabs) => ({ ...toBack(tabs), gitDiff: { inFront: true, title } }));
+export function showGitDiff(checkout: Checkout, title: string) {
+  useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), gitDiff: { inFront: true, title } }));
 }
 
-export function closeGitDiff() {
-  useTabs.setState({ gitDiff: undefined });
+export function closeGitDiff(checkout: Checkout) {
+  useTabs.set(checkout, { gitDiff: undefined });
 }
 
 export function isShowingGit({ active, gitDiff }: Tabs): boolean {
@@ -165,11 +196,10 @@ export function isShowingGit({ active, gitDiff }: Tabs): boolean {
 }
 
 type MoveListener = (from: string, to: string) => void;
-const moveListeners = new Set<MoveListener>();
 
 /** The listener hears of each tab's move just before it happens. */
-export function onTabMove(listener: MoveListener) {
-  moveListeners.add(listener);
+export function onTabMove(checkout: Checkout, listener: MoveListener) {
+  memory(checkout).moveListeners.push(listener);
 }
 
 /** Where a path is after a file, or a folder above it, has moved. */
@@ -178,33 +208,35 @@ export function afterMove(path: string, from: string, to: string): string {
 }
 
 /** Keeps open and closed tabs on a file, or on a folder's files, that has moved. */
-export function followMove(from: string, to: string) {
-  const { files, active, unsaved } = useTabs.getState();
+export function followMove(checkout: Checkout, from: string, to: string) {
+  const { files, active, unsaved } = useTabs.get(checkout);
   const moved = (path: string) => {
     const target = afterMove(path, from, to);
     // Neither unsaved text may replace the other.
     return unsaved.includes(path) && unsaved.includes(target) ? path : target;
   };
-  for (const path of files) if (moved(path) !== path) for (const listener of moveListeners) listener(path, moved(path));
-  recent = [...new Set(recent.map((path) => afterMove(path, from, to)))];
-  useTabs.setState({
+  const own = memory(checkout);
+  for (const path of files)
+    if (moved(path) !== path) for (const listener of own.moveListeners) listener(path, moved(path));
+  own.recent = [...new Set(own.recent.map((path) => afterMove(path, from, to)))];
+  useTabs.set(checkout, {
     files: [...new Set(files.map(moved))],
     active: active && moved(active),
     unsaved: unsaved.map(moved),
   });
 }
 
-export function showReview() {
-  useTabs.setState(toBack);
+export function showReview(checkout: Checkout) {
+  useTabs.set(checkout, toBack);
   focusOn("review");
 }
 
-export function showInspector(turn?: number) {
-  useTabs.setState((tabs) => ({ ...toBack(tabs), inspector: { inFront: true, turn } }));
+export function showInspector(checkout: Checkout, turn?: number) {
+  useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), inspector: { inFront: true, turn } }));
 }
 
-export function closeInspector() {
-  useTabs.setState({ inspector: undefined });
+export function closeInspector(checkout: Checkout) {
+  useTabs.set(checkout, { inspector: undefined });
 }
 
 export function isInspecting({ active, inspector }: Tabs): boolean {

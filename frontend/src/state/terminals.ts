@@ -1,9 +1,9 @@
-import { create } from "zustand";
-import { api, type Event, type Terminal, type ToolView } from "../api";
+import type { Event, Terminal, ToolView } from "../api";
 import { quoteInChat } from "./chats";
-import { coalesce } from "./coalesce";
+import type { Checkout } from "./checkout";
 import { focusOn, useLayout } from "./layout";
 import { ask } from "./overlays";
+import { checkoutStore, loader, perCheckout } from "./stores";
 
 interface Terminals {
   list: Terminal[];
@@ -14,7 +14,7 @@ interface Terminals {
   wanted?: string;
 }
 
-export const useTerminals = create<Terminals>(() => ({ list: [], focused: false }));
+export const useTerminals = checkoutStore<Terminals>(() => ({ list: [], focused: false }));
 
 export function isBusy(terminal: Terminal): boolean {
   return terminal.state === "running" || terminal.state === "waiting";
@@ -34,29 +34,30 @@ export function backgroundOutcome({ list }: Terminals, view: ToolView): "backgro
 }
 
 /** The terminals that events have told of since the list was asked for. The list may be older than that news. */
-const heardOf = new Set<string>();
+const news = perCheckout(() => new Set<string>());
 
-export const loadTerminals = coalesce(async () => {
+export const loadTerminals = loader(async (checkout) => {
+  const heardOf = news(checkout);
   heardOf.clear();
-  const listed = await api.terminals();
-  useTerminals.setState((now) => {
+  const listed = await checkout.api.terminals();
+  useTerminals.set(checkout, (now) => {
     const list = [...listed.filter(({ id }) => !heardOf.has(id)), ...now.list.filter(({ id }) => heardOf.has(id))];
     return { list, active: list.some(({ id }) => id === now.active) ? now.active : list[0]?.id };
   });
 });
 
-export function followTerminal({ type, terminal }: Event) {
+export function followTerminal(checkout: Checkout, { type, terminal }: Event) {
   if (!terminal) return;
-  heardOf.add(terminal.id);
-  const { list, active, focused } = useTerminals.getState();
+  news(checkout).add(terminal.id);
+  const { list, active, focused } = useTerminals.get(checkout);
   const at = list.findIndex(({ id }) => id === terminal.id);
   if (type === "terminal_closed") {
     const rest = list.filter(({ id }) => id !== terminal.id);
-    useTerminals.setState({ list: rest, active: active === terminal.id ? rest[Math.max(0, at - 1)]?.id : active });
+    useTerminals.set(checkout, { list: rest, active: active === terminal.id ? rest[Math.max(0, at - 1)]?.id : active });
     return;
   }
   const agentStarted = terminal.chat && isBusy(terminal) && terminal.started_ms !== list[at]?.started_ms;
-  useTerminals.setState({
+  useTerminals.set(checkout, {
     list: at < 0 ? [...list, terminal] : list.with(at, terminal),
     active: !active || (agentStarted && !focused) ? terminal.id : active,
   });
@@ -65,44 +66,48 @@ export function followTerminal({ type, terminal }: Event) {
     useLayout.setState({ terminal: true, panelTab: "terminal" });
 }
 
-export function showTerminal(id: string) {
-  useTerminals.setState({ active: id });
+export function showTerminal(checkout: Checkout, id: string) {
+  useTerminals.set(checkout, { active: id });
   focusOn("terminal");
 }
 
-export async function newTerminal() {
-  const terminal = await api.openTerminal(100, 24);
-  useTerminals.setState(({ list }) => ({
+export async function newTerminal(checkout: Checkout) {
+  const terminal = await checkout.api.openTerminal(100, 24);
+  useTerminals.set(checkout, ({ list }) => ({
     list: list.some(({ id }) => id === terminal.id) ? list : [...list, terminal],
   }));
-  showTerminal(terminal.id);
+  showTerminal(checkout, terminal.id);
 }
 
 /** The keys go to the terminal next. On the button, a space would restart it again. */
-export function restartTerminal(id: string) {
-  showTerminal(id);
-  return api.restartTerminal(id);
+export function restartTerminal(checkout: Checkout, id: string) {
+  showTerminal(checkout, id);
+  return checkout.api.restartTerminal(id);
 }
 
-export async function toggleTerminal() {
-  const { list, focused } = useTerminals.getState();
+export async function toggleTerminal(checkout: Checkout) {
+  const { list, focused } = useTerminals.get(checkout);
   if (useLayout.getState().terminal && focused) {
     useLayout.setState({ terminal: false });
     focusOn("composer");
-  } else if (list.length === 0) await newTerminal();
+  } else if (list.length === 0) await newTerminal(checkout);
   else focusOn("terminal");
 }
 
-export async function sendFailureToChat({ id, command, exit_code }: Terminal) {
-  quoteInChat(`This failed with exit code ${exit_code}:`, `$ ${command}\n${await api.lastOutput(id)}`);
+export async function sendFailureToChat(checkout: Checkout, { id, command, exit_code }: Terminal) {
+  quoteInChat(
+    checkout,
+    `This failed with exit code ${exit_code}:`,
+    `$ ${command}\n${await checkout.api.lastOutput(id)}`,
+  );
 }
 
-export async function closeTerminal(terminal: Terminal) {
+export async function closeTerminal(checkout: Checkout, terminal: Terminal) {
   const question = {
     title: "Close this terminal?",
     text: "Its command is still running, and will be stopped.",
     items: [terminal.command ?? terminal.shell],
     confirm: "Stop and close",
   };
-  if (!canStop(terminal) || (await ask(question))) await api.closeTerminal(terminal.id);
+  if (!canStop(terminal) || (await ask(question))) await checkout.api.closeTerminal(terminal.id);
 }

@@ -1,7 +1,7 @@
 // The file tree, and word of changes on disk.
-import { create } from "zustand";
-import { api, type Entry, explain } from "../api";
-import { coalesce } from "./coalesce";
+import { type Entry, explain } from "../api";
+import type { Checkout } from "./checkout";
+import { checkoutStore, loader, perCheckout } from "./stores";
 
 export const root = ".";
 
@@ -11,7 +11,7 @@ interface Tree {
   folders: Map<string, Entry[] | string>;
 }
 
-export const useTree = create<Tree>(() => ({ expanded: [], folders: new Map() }));
+export const useTree = checkoutStore<Tree>(() => ({ expanded: [], folders: new Map() }));
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/"))) || root;
@@ -26,57 +26,60 @@ export function isWithin(top: string, path: string): boolean {
   return top === root ? !/^(\/|[a-z]:[\\/])/i.test(path) : `${path}/`.startsWith(`${top}/`);
 }
 
-const stale = new Set<string>();
+const stale = perCheckout(() => new Set<string>());
 
-const loadStale = coalesce(async () => {
-  const dirs = [...stale];
-  stale.clear();
-  const loaded = await Promise.all(dirs.map(async (dir) => [dir, await api.entries(dir).catch(explain)] as const));
-  useTree.setState(({ folders }) => ({ folders: new Map([...folders, ...loaded]) }));
+const loadStale = loader(async (checkout) => {
+  const dirs = [...stale(checkout)];
+  stale(checkout).clear();
+  const loaded = await Promise.all(
+    dirs.map(async (dir) => [dir, await checkout.api.entries(dir).catch(explain)] as const),
+  );
+  useTree.set(checkout, ({ folders }) => ({ folders: new Map([...folders, ...loaded]) }));
 });
 
-async function load(dirs: string[]) {
-  for (const dir of dirs) stale.add(dir);
-  if (dirs.length > 0) await loadStale();
+async function load(checkout: Checkout, dirs: string[]) {
+  for (const dir of dirs) stale(checkout).add(dir);
+  if (dirs.length > 0) await loadStale(checkout);
 }
 
-export function setExpanded(dir: string, open: boolean) {
-  const others = useTree.getState().expanded.filter((other) => other !== dir);
-  useTree.setState({ expanded: open ? [...others, dir] : others });
-  if (open) load([dir]);
+export function setExpanded(checkout: Checkout, dir: string, open: boolean) {
+  const others = useTree.get(checkout).expanded.filter((other) => other !== dir);
+  useTree.set(checkout, { expanded: open ? [...others, dir] : others });
+  if (open) load(checkout, [dir]);
 }
 
 /** Opens a folder and those above it, and waits for their entries. */
-export async function openFolders(dir: string) {
+export async function openFolders(checkout: Checkout, dir: string) {
   const dirs: string[] = [];
   for (; dir !== root; dir = parentOf(dir)) dirs.push(dir);
-  useTree.setState(({ expanded }) => ({ expanded: [...new Set([...expanded, ...dirs])] }));
-  await load([root, ...dirs]);
+  useTree.set(checkout, ({ expanded }) => ({ expanded: [...new Set([...expanded, ...dirs])] }));
+  await load(checkout, [root, ...dirs]);
 }
 
 /** Keeps the open folders of a moved one open. */
-export function moveExpanded(from: string, to: string) {
+export function moveExpanded(checkout: Checkout, from: string, to: string) {
   const moved = (dir: string) => (isWithin(from, dir) ? to + dir.slice(from.length) : dir);
-  useTree.setState(({ expanded }) => ({ expanded: [...new Set(expanded.map(moved))] }));
+  useTree.set(checkout, ({ expanded }) => ({ expanded: [...new Set(expanded.map(moved))] }));
 }
 
 type Listener = (touches: (path: string) => boolean) => void;
-const listeners = new Set<Listener>();
+const listeners = perCheckout(() => new Set<Listener>());
 
-export function onFilesChanged(listener: Listener): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+export function onFilesChanged(checkout: Checkout, listener: Listener): () => void {
+  listeners(checkout).add(listener);
+  return () => listeners(checkout).delete(listener);
 }
 
 /** Reloads what these paths affect. Without paths, anything may have changed. */
-export function followFiles(paths?: string[]) {
+export function followFiles(checkout: Checkout, paths?: string[]) {
   const changed = new Set(paths);
   const touches = (path: string): boolean => !paths || changed.has(path) || (path !== root && touches(parentOf(path)));
   const parents = new Set(paths?.map(parentOf));
   const rulesChanged = paths?.some((path) => path.endsWith(".gitignore"));
   const loaded = load(
-    [root, ...useTree.getState().expanded].filter((dir) => rulesChanged || parents.has(dir) || touches(dir)),
+    checkout,
+    [root, ...useTree.get(checkout).expanded].filter((dir) => rulesChanged || parents.has(dir) || touches(dir)),
   );
-  for (const listener of listeners) listener(touches);
+  for (const listener of listeners(checkout)) listener(touches);
   return loaded;
 }

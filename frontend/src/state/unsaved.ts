@@ -1,16 +1,11 @@
 // The stored copies of unsaved text, which outlive a crash.
-import { api } from "../api";
+import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
+import { perCheckout } from "./stores";
 import { dropTab, onTabMove, useTabs } from "./tabs";
 
-let queue: Promise<unknown> = Promise.resolve();
-
 /** Calls to Go can overtake each other, so all that touch the stored copies wait their turn. */
-export function withStored<T>(call: () => Promise<T>): Promise<T> {
-  const result = queue.then(call);
-  queue = result.catch(() => undefined);
-  return result;
-}
+export const withStored = <T>(checkout: Checkout, call: () => Promise<T>) => checkout.inOrder("unsaved", call);
 
 /** Holds a file's unsaved text in the page. */
 export interface Holder {
@@ -19,26 +14,28 @@ export interface Holder {
   storeNow(): Promise<boolean>;
 }
 
-export const holders = new Set<Holder>();
+export const holders = perCheckout(() => new Set<Holder>());
 
 /** Gives the files whose text could not be stored. */
-export async function storeUnsavedNow(): Promise<string[]> {
-  const failed = await Promise.all([...holders].map(async (holder) => ((await holder.storeNow()) ? [] : holder.path)));
-  await queue;
+export async function storeUnsavedNow(checkout: Checkout): Promise<string[]> {
+  const failed = await Promise.all(
+    [...holders(checkout)].map(async (holder) => ((await holder.storeNow()) ? [] : holder.path)),
+  );
+  await checkout.inOrder("unsaved");
   return failed.flat();
 }
 
 /** Gives every file with stored text a tab, also if the tabs were last saved before it had one. */
-export async function restoreUnsaved() {
-  const unsaved = await api.unsavedPaths();
-  useTabs.setState(({ files }) => ({ unsaved, files: [...new Set([...files, ...unsaved])] }));
+export async function restoreUnsaved(checkout: Checkout) {
+  onTabMove(checkout, (from, to) => {
+    if (useTabs.get(checkout).unsaved.includes(from))
+      withStored(checkout, () => checkout.api.moveUnsaved(from, to)).catch(showError);
+  });
+  const unsaved = await checkout.api.unsavedPaths();
+  useTabs.set(checkout, ({ files }) => ({ unsaved, files: [...new Set([...files, ...unsaved])] }));
 }
 
-export function discardUnsaved(path: string) {
-  dropTab(path);
-  withStored(() => api.dropUnsaved(path)).catch(showError);
+export function discardUnsaved(checkout: Checkout, path: string) {
+  dropTab(checkout, path);
+  withStored(checkout, () => checkout.api.dropUnsaved(path)).catch(showError);
 }
-
-onTabMove((from, to) => {
-  if (useTabs.getState().unsaved.includes(from)) withStored(() => api.moveUnsaved(from, to)).catch(showError);
-});

@@ -1,34 +1,9 @@
 // Menus are described here as data. What draws and steers one is loaded after the window's first frame.
 import { type ComponentProps, type MouseEvent, type ReactNode, useState } from "react";
 import { lazyPopup } from "./lazy";
+import type { Menu, MenuItem, Opening } from "./OpenMenu";
 
-export interface MenuItem {
-  label: string;
-  /** A second line. */
-  meaning?: string;
-  tooltip?: string;
-  shortcut?: string;
-  /** Present in a menu of choices. */
-  checked?: boolean;
-  /** Runs once the menu has given the focus back, so that it may move the focus on. */
-  run: () => void;
-}
-
-export interface Menu {
-  label: string;
-  /** A line is drawn between two groups. */
-  groups: MenuItem[][];
-  side?: "top" | "right";
-  align?: "start" | "end";
-}
-
-export interface Opening {
-  at: DOMRect;
-  /** With keys, the checked item, or else the first, is ready for Enter. */
-  byKey: boolean;
-  /** Gets the focus afterwards. */
-  owner: HTMLElement | null;
-}
+export type { Menu, MenuItem, Opening };
 
 export const OpenMenu = lazyPopup(() => import("./OpenMenu"));
 

@@ -2,7 +2,34 @@ import { Check } from "lucide-react";
 import { DropdownMenu, Portal } from "radix-ui";
 import { type FocusEvent, Fragment, useRef } from "react";
 import { shortcutLabel } from "./keys";
-import type { Menu, MenuItem, Opening } from "./Menu";
+
+export interface MenuItem {
+  label: string;
+  /** A second line. */
+  meaning?: string;
+  tooltip?: string;
+  shortcut?: string;
+  /** Present in a menu of choices. */
+  checked?: boolean;
+  /** Runs once the menu has given the focus back, so that it may move the focus on. */
+  run: () => void;
+}
+
+export interface Menu {
+  label: string;
+  /** A line is drawn between two groups. */
+  groups: MenuItem[][];
+  side?: "top" | "right";
+  align?: "start" | "end";
+}
+
+export interface Opening {
+  at: DOMRect;
+  /** With keys, the checked item, or else the first, is ready for Enter. */
+  byKey: boolean;
+  /** Gets the focus afterwards. */
+  owner: HTMLElement | null;
+}
 
 interface Props {
   menu: Menu;

@@ -1,7 +1,8 @@
+import { useCheckout } from "../../state/checkout";
 import "./approvals.css";
 import { ShieldAlert } from "lucide-react";
 import { createElement, Fragment, useEffect, useEffectEvent, useRef, useState } from "react";
-import { type Approval, api, type Rule, type ToolView } from "../../api";
+import type { Approval, Rule, ToolView } from "../../api";
 import { useAnswer } from "../../state/answers";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
@@ -30,6 +31,7 @@ const hearsApproval: Hears = (within, focused) => {
 };
 
 export function ApprovalCard({ chat, id, approval, view }: Props) {
+  const checkout = useCheckout();
   const card = useRef<HTMLElement>(null);
   const [reason, setReason, forgetReason] = useAnswer(`${chat} ${id} ${approval.subject}`, "");
   const [answered, setAnswered] = useState(false);
@@ -41,7 +43,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
       showError(error);
     });
   };
-  const answer = (allow: boolean) => send(() => api.answer(chat, id, allow, reason));
+  const answer = (allow: boolean) => send(() => checkout.api.answer(chat, id, allow, reason));
 
   const onKey = useEffectEvent((press: KeyboardEvent) => {
     const isMine = card.current && hearsApproval(card.current, press.target as Element);
@@ -88,7 +90,11 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
       </div>
       <div className="card-row approval-actions">
         {approval.always && (
-          <Always rule={approval.always} disabled={answered} onClick={() => send(() => api.allowAlways(chat, id))} />
+          <Always
+            rule={approval.always}
+            disabled={answered}
+            onClick={() => send(() => checkout.api.allowAlways(chat, id))}
+          />
         )}
         <div className="row">
           <Button disabled={answered} onClick={() => answer(false)}>

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./approvals.css";
 import { useEffect, useState } from "react";
 import { api } from "../../api";
@@ -84,6 +85,7 @@ function Tracing() {
 }
 
 function TrustSection() {
+  const checkout = useCheckout();
   const trust = useGuard((guard) => guard.trust);
   if (!trust) return null;
   return (
@@ -94,7 +96,9 @@ function TrustSection() {
           <>
             <span className={trust.trusted ? "pill" : "pill accent"}>{trust.trusted ? "trusted" : "off"}</span>
             <span className="grow" />
-            <Button onClick={() => setTrust(trust, !trust.trusted)}>{trust.trusted ? "Stop trusting" : "Trust"}</Button>
+            <Button onClick={() => setTrust(checkout, trust, !trust.trusted)}>
+              {trust.trusted ? "Stop trusting" : "Trust"}
+            </Button>
           </>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { ChevronDown, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type Rule, type RuleKind } from "../../api";
+import { explain, type Rule, type RuleKind } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { Button, IconButton } from "../../ui/Button";
 import { isShortcut } from "../../ui/keys";
 import { useDropMenu } from "../../ui/Menu";
@@ -11,15 +12,16 @@ import { ruleKinds } from "./ruleKinds";
 type Apply = (change: Promise<void>) => Promise<boolean>;
 
 export function Rules() {
+  const checkout = useCheckout();
   const [rules, setRules] = useState<Rule[]>();
   const [problem, setProblem] = useState("");
   useEffect(() => {
-    api.rules().then(setRules, (error) => setProblem(explain(error)));
+    checkout.api.rules().then(setRules, (error) => setProblem(explain(error)));
   }, []);
   const apply: Apply = async (change) => {
     try {
       await change;
-      setRules(await api.rules());
+      setRules(await checkout.api.rules());
       setProblem("");
       return true;
     } catch (error) {
@@ -43,17 +45,18 @@ export function Rules() {
 }
 
 function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
+  const checkout = useCheckout();
   const [pattern, setPattern] = useState(rule.pattern);
   return (
     <div className="row rule">
-      <KindMenu kind={rule.kind} onChange={(kind) => apply(api.replaceRule(rule, { kind, pattern }))} />
+      <KindMenu kind={rule.kind} onChange={(kind) => apply(checkout.api.replaceRule(rule, { kind, pattern }))} />
       <input
         className="input mono"
         aria-label={`Rule ${rule.pattern}`}
         spellCheck={false}
         value={pattern}
         onChange={(change) => setPattern(change.target.value)}
-        onBlur={() => pattern !== rule.pattern && apply(api.replaceRule(rule, { ...rule, pattern }))}
+        onBlur={() => pattern !== rule.pattern && apply(checkout.api.replaceRule(rule, { ...rule, pattern }))}
         onKeyDown={(press) => isShortcut(press, "Enter") && press.currentTarget.blur()}
       />
       <IconButton
@@ -61,16 +64,18 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
         label={`Remove ${rule.pattern}`}
         // Leaving the field would save its edit, as another rule than the one that this removes.
         onMouseDown={(press) => press.preventDefault()}
-        onClick={() => apply(api.replaceRule(rule, null))}
+        onClick={() => apply(checkout.api.replaceRule(rule, null))}
       />
     </div>
   );
 }
 
 function NewRule({ apply }: { apply: Apply }) {
+  const checkout = useCheckout();
   const [kind, setKind] = useState<RuleKind>("network");
   const [pattern, setPattern] = useState("");
-  const add = async () => pattern.trim() && (await apply(api.replaceRule(null, { kind, pattern }))) && setPattern("");
+  const add = async () =>
+    pattern.trim() && (await apply(checkout.api.replaceRule(null, { kind, pattern }))) && setPattern("");
   return (
     <div className="row rule">
       <KindMenu kind={kind} onChange={setKind} />

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./approvals.css";
 import { setTrust, useGuard } from "../../state/guard";
 import { Button } from "../../ui/Button";
@@ -7,13 +8,14 @@ import { Programs } from "./Programs";
 
 /** Asks about definitions that have no answer yet. It opens unasked, so no answer has the focus. */
 export function TrustDialog() {
+  const checkout = useCheckout();
   const { trust, putOff } = useGuard();
   const opens = useAfterTyping(!!trust && !trust.decided && trust.fingerprint !== putOff);
   if (!trust || !opens) return null;
   return (
     <Dialog
       title={trust.changed ? "This folder's programs have changed" : "Trust this folder?"}
-      onClose={() => useGuard.setState({ putOff: trust.fingerprint })}
+      onClose={() => useGuard.set(checkout, { putOff: trust.fingerprint })}
     >
       <p className="dim" tabIndex={-1} data-autofocus>
         Its files define programs that would run with your permissions, outside the sandbox. You can work here without
@@ -21,8 +23,8 @@ export function TrustDialog() {
       </p>
       <Programs trust={trust} />
       <div className="dialog-actions">
-        <Button onClick={() => setTrust(trust, false)}>Keep them off</Button>
-        <Button look="primary" onClick={() => setTrust(trust, true)}>
+        <Button onClick={() => setTrust(checkout, trust, false)}>Keep them off</Button>
+        <Button look="primary" onClick={() => setTrust(checkout, trust, true)}>
           Trust
         </Button>
       </div>

@@ -1,18 +1,20 @@
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
-import { api, type Chat } from "../../api";
+import type { Chat } from "../../api";
 import { deleteChat, exportChat } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { closeDialog, openDialog, showError } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { useDropMenu } from "../../ui/Menu";
 
 export function ChatMenu({ chat }: { chat: Chat }) {
+  const checkout = useCheckout();
   const label = "More for this chat";
   const items = [
     { label: "Rename", run: () => openDialog("rename") },
-    { label: "Export as Markdown", run: () => exportChat().catch(showError) },
-    { label: "Delete", run: () => deleteChat(chat).catch(showError) },
+    { label: "Export as Markdown", run: () => exportChat(checkout).catch(showError) },
+    { label: "Delete", run: () => deleteChat(checkout, chat).catch(showError) },
   ];
   const [button, menu] = useDropMenu({ label, groups: [items], align: "end" });
   return (
@@ -24,6 +26,7 @@ export function ChatMenu({ chat }: { chat: Chat }) {
 }
 
 export function RenameDialog({ chat }: { chat: Chat }) {
+  const checkout = useCheckout();
   const [name, setName] = useState(chat.title);
   return (
     <Dialog title="Rename the chat" onClose={closeDialog}>
@@ -31,7 +34,7 @@ export function RenameDialog({ chat }: { chat: Chat }) {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          api.renameChat(chat.id, name).then(closeDialog, showError);
+          checkout.api.renameChat(chat.id, name).then(closeDialog, showError);
         }}
       >
         <input

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./chat.css";
 import "./composer.css";
 import "./flow.css";
@@ -12,6 +13,7 @@ import { ContextMeter } from "./ContextMeter";
 import { Transcript } from "./Transcript";
 
 export function ChatPane() {
+  const checkout = useCheckout();
   const id = useChats((chats) => chats.active);
   const chat = useChats(activeChat);
   const subagent = useChats((chats) => chats.subagent);
@@ -21,10 +23,10 @@ export function ChatPane() {
     return (
       <>
         <div className="bar chat-bar">
-          <IconButton autoFocus icon={ArrowLeft} label="Back to the chat" onClick={() => openChat(id)} />
+          <IconButton autoFocus icon={ArrowLeft} label="Back to the chat" onClick={() => openChat(checkout, id)} />
           <h2 className="grow clip">{subagent.title}</h2>
           <span className="pill">subagent</span>
-          {running && <Button onClick={stopTurn}>Stop all</Button>}
+          {running && <Button onClick={() => stopTurn(checkout)}>Stop all</Button>}
         </div>
         <BackToWrite chat={id} />
         <Transcript key={subagent.id} chat={subagent.id} running={chat.subagents?.includes(subagent.id) ?? false} />
@@ -40,7 +42,7 @@ export function ChatPane() {
         <ContextMeter running={running} />
         {chat && <ChatMenu chat={chat} />}
         <IconButton icon={HistoryIcon} label="History" onClick={() => openDialog("history")} />
-        <IconButton icon={Plus} label="New chat" shortcut="Mod+N" onClick={() => newChat().catch(showError)} />
+        <IconButton icon={Plus} label="New chat" shortcut="Mod+N" onClick={() => newChat(checkout).catch(showError)} />
       </div>
       <Transcript key={id} chat={id} running={running} />
       <Composer chat={id} running={running} />
@@ -51,6 +53,7 @@ export function ChatPane() {
 
 /** A subagent takes no messages, so whatever asks for the message box brings its chat back. */
 function BackToWrite({ chat }: { chat: string }) {
-  useFocusRequest("composer", () => openChat(chat));
+  const checkout = useCheckout();
+  useFocusRequest("composer", () => openChat(checkout, chat));
   return null;
 }

@@ -1,6 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { currentPath } from "../../state/moves";
 import { showError } from "../../state/overlays";
 import { openFile } from "../../state/tabs";
@@ -10,6 +11,7 @@ import { scrollable } from "../../ui/scrollable";
 
 /** A fenced block. A label of the form startLine:endLine:path cites a file. */
 export function CodeBlock({ label, text }: { label: string; text: string }) {
+  const checkout = useCheckout();
   const [copied, setCopied] = useState(false);
   const [, start, end, path] = /^(\d+):(\d+):(.+)$/.exec(label) ?? [];
   // A streamed line outgrows the box without changing its size, so each new text is measured again.
@@ -21,7 +23,7 @@ export function CodeBlock({ label, text }: { label: string; text: string }) {
           <button
             type="button"
             className="file-link clip"
-            onClick={() => openFile(currentPath(path), Number(start), Number(end))}
+            onClick={() => openFile(checkout, currentPath(checkout, path), Number(start), Number(end))}
           >
             {path} <span className="dim">{start === end ? start : `${start}–${end}`}</span>
           </button>

@@ -1,6 +1,7 @@
 import { ChevronRight, SquareTerminal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Access, ToolCall } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { showTerminal, useTerminals } from "../../state/terminals";
 import { IconButton } from "../../ui/Button";
 import { duration } from "../../ui/format";
@@ -17,6 +18,7 @@ const sandboxes: Record<Access, { label: string; meaning: string }> = {
 
 /** A command and its output, which shows while it runs and after a failure. */
 export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode }) {
+  const checkout = useCheckout();
   const { view, status, error, duration_ms: took } = call;
   const [chosen, setChosen] = useState<boolean>();
   const terminal = useTerminals(({ list }) => list.find(({ id }) => id === view.terminal));
@@ -45,7 +47,11 @@ export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode })
         {waitsForInput ? <span className="pill accent">waiting for input</span> : mark}
         {!!took && !view.background && <span className="dim took">{duration(took)}</span>}
         {terminal && (
-          <IconButton icon={SquareTerminal} label="Show its terminal" onClick={() => showTerminal(terminal.id)} />
+          <IconButton
+            icon={SquareTerminal}
+            label="Show its terminal"
+            onClick={() => showTerminal(checkout, terminal.id)}
+          />
         )}
       </div>
       {view.lost && (

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { explain } from "../../api";
 import { useChatModel } from "../../state/chatModel";
 import { sendDraft, stopTurn } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { commentsOf, hasText, removeComment } from "../../state/comments";
 import { addUploads, removeUploads, setDraft, useDrafts } from "../../state/drafts";
 import { useFocusRequest } from "../../state/layout";
@@ -23,11 +24,12 @@ import { Queue } from "./Queue";
 const markNarrow = narrowBelow(350);
 
 export function Composer({ chat, running }: { chat: string; running: boolean }) {
+  const checkout = useCheckout();
   const area = useRef<HTMLTextAreaElement>(null);
   const text = useDrafts((drafts) => drafts.texts[chat] ?? "");
-  const comments = useDrafts((drafts) => commentsOf(chat, drafts)).filter(hasText);
+  const comments = useDrafts((drafts) => commentsOf(checkout, chat, drafts)).filter(hasText);
   const uploads = useDrafts((drafts) => drafts.uploads[chat]);
-  const intake = useIntake((upload) => addUploads(chat, [upload]));
+  const intake = useIntake((upload) => addUploads(checkout, chat, [upload]));
   const chooser = useRef<HTMLInputElement>(null);
   const model = useChatModel(({ models }) => models?.chain?.[0]?.model ?? "");
   const [sending, setSending] = useState(false);
@@ -44,7 +46,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
     if (!canSend) return;
     setSending(true);
     setFailure(undefined);
-    await sendDraft(chat).catch((error) =>
+    await sendDraft(checkout, chat).catch((error) =>
       setFailure({ text: `${explain(error)} Your message is kept below.`, model, chat }),
     );
     setSending(false);
@@ -67,12 +69,12 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
         <div className="composer-comments">
           {comments.map((comment, n) => (
             <CommentLine key={n} comment={comment}>
-              <IconButton icon={X} label="Remove the comment" onClick={() => removeComment(chat, comment)} />
+              <IconButton icon={X} label="Remove the comment" onClick={() => removeComment(checkout, chat, comment)} />
             </CommentLine>
           ))}
         </div>
       )}
-      <Attachments uploads={uploads} onRemove={(upload) => removeUploads(chat, [upload])} />
+      <Attachments uploads={uploads} onRemove={(upload) => removeUploads(checkout, chat, [upload])} />
       <MessageInput
         ref={area}
         rows={2}
@@ -81,7 +83,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
           running ? "Add to the task while the agent works" : "Ask for a change; @ for files, / for commands"
         }
         value={text}
-        onValue={(value) => setDraft(chat, value)}
+        onValue={(value) => setDraft(checkout, chat, value)}
         onEnter={send}
       />
       <div ref={markNarrow} className="row composer-actions">
@@ -102,9 +104,9 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
         <IconButton icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
         {running &&
           (hasDraft ? (
-            <IconButton icon={Square} label="Stop" onClick={stopTurn} />
+            <IconButton icon={Square} label="Stop" onClick={() => stopTurn(checkout)} />
           ) : (
-            <Button className="send" aria-label="Stop" onClick={stopTurn}>
+            <Button className="send" aria-label="Stop" onClick={() => stopTurn(checkout)}>
               <Square /> <span className="when-wide">Stop</span>
             </Button>
           ))}

@@ -2,6 +2,7 @@ import { Popover } from "radix-ui";
 import type { RefObject } from "react";
 import type { Spending } from "../../api";
 import { compactChat } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { showInspector } from "../../state/tabs";
 import { tokens } from "../../ui/amounts";
@@ -17,6 +18,7 @@ interface Props {
 }
 
 export default function ContextDetails({ meter, spending: { chat, context }, running, onClose }: Props) {
+  const checkout = useCheckout();
   return (
     <Popover.Root open onOpenChange={onClose}>
       <Popover.Anchor virtualRef={meter} />
@@ -38,10 +40,10 @@ export default function ContextDetails({ meter, spending: { chat, context }, run
           <Facts facts={tallyFacts(chat)} />
           <div className="dialog-actions">
             <Popover.Close asChild>
-              <Button onClick={() => showInspector()}>Inspect calls</Button>
+              <Button onClick={() => showInspector(checkout)}>Inspect calls</Button>
             </Popover.Close>
             <Popover.Close asChild>
-              <Button disabled={running} onClick={() => compactChat().catch(showError)}>
+              <Button disabled={running} onClick={() => compactChat(checkout).catch(showError)}>
                 Summarise now
               </Button>
             </Popover.Close>

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { FileLink, Item, ToolCall } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useCurrentPath } from "../../state/moves";
 import { openFile } from "../../state/tabs";
 import { Spinner } from "../../ui/Status";
@@ -49,9 +50,10 @@ function Look({ call: { name, view, error } }: { call: ToolCall }) {
 }
 
 function FileButton({ file: { path: named, line }, withLine }: { file: FileLink; withLine?: boolean }) {
+  const checkout = useCheckout();
   const path = useCurrentPath(named);
   return (
-    <button type="button" className="file-link mono clip" title={path} onClick={() => openFile(path, line)}>
+    <button type="button" className="file-link mono clip" title={path} onClick={() => openFile(checkout, path, line)}>
       {withLine ? `${path}:${line}` : path}
     </button>
   );

@@ -1,8 +1,9 @@
 import { Command } from "cmdk";
 import { Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, type Chat } from "../../api";
+import type { Chat } from "../../api";
 import { deleteChat, openChat, useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { closeDialog, showError } from "../../state/overlays";
 import { Picker } from "../../ui/Picker";
 import { ChatLabel } from "./RecentChats";
@@ -12,11 +13,12 @@ const searchDelayMs = 80;
 
 /** Matches by title show at once, and those in what was said follow. */
 function useMatches(list: Chat[], query: string): Chat[] {
+  const checkout = useCheckout();
   const [found, setFound] = useState<{ query: string; chats: Chat[] }>();
   useEffect(() => {
     if (!query.trim()) return;
     const timer = setTimeout(
-      () => api.searchChats(query).then((chats) => setFound({ query, chats }), showError),
+      () => checkout.api.searchChats(query).then((chats) => setFound({ query, chats }), showError),
       searchDelayMs,
     );
     return () => clearTimeout(timer);
@@ -28,6 +30,7 @@ function useMatches(list: Chat[], query: string): Chat[] {
 }
 
 export default function History() {
+  const checkout = useCheckout();
   const list = useChats((chats) => chats.list);
   const [query, setQuery] = useState("");
   const matches = useMatches(list, query).slice(0, maxListed);
@@ -41,7 +44,7 @@ export default function History() {
           className="list-row"
           onSelect={() => {
             closeDialog();
-            openChat(chat.id);
+            openChat(checkout, chat.id);
           }}
         >
           <ChatLabel chat={chat} />
@@ -51,7 +54,7 @@ export default function History() {
               className="delete-chat"
               onClick={(click) => {
                 click.stopPropagation();
-                deleteChat(chat).catch(showError);
+                deleteChat(checkout, chat).catch(showError);
               }}
             />
           </span>

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { modes, setMode, useSteering } from "../../state/steering";
@@ -5,6 +6,7 @@ import { ChoiceMenu } from "../../ui/ChoiceMenu";
 import { shortcutLabel } from "../../ui/keys";
 
 export function ModeMenu({ chat }: { chat: string }) {
+  const checkout = useCheckout();
   const current = useSteering((steering) => steering.mode);
   return (
     <ChoiceMenu
@@ -13,7 +15,7 @@ export function ModeMenu({ chat }: { chat: string }) {
       value={current}
       choices={modes.map(({ mode, label, meaning }) => ({ value: mode, label, meaning, name: `${label} mode` }))}
       onChange={(mode) => {
-        setMode(chat, mode).catch(showError);
+        setMode(checkout, chat, mode).catch(showError);
         focusOn("composer");
       }}
     />

@@ -1,11 +1,12 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { api } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useCurrentPath } from "../../state/moves";
 import { openFile } from "../../state/tabs";
 import { placeOf } from "./places";
 
 /** Opens the file that a target such as path:line names. It stays plain text unless there is such a file. */
 export function PlaceLink({ target, children }: { target: string; children: ReactNode }) {
+  const checkout = useCheckout();
   const { path: named, start, end } = placeOf(target);
   const path = useCurrentPath(named);
   const [found, setFound] = useState<{ path: string; file: string }>();
@@ -13,7 +14,7 @@ export function PlaceLink({ target, children }: { target: string; children: Reac
     // On Windows, even looking for a path that starts so would call another computer.
     if (/^[\\/]{2}/.test(path)) return;
     let current = true;
-    api.findFile(".", path).then(
+    checkout.api.findFile(".", path).then(
       (file) => current && setFound({ path, file }),
       () => {}, // the text is still there to read
     );
@@ -23,7 +24,12 @@ export function PlaceLink({ target, children }: { target: string; children: Reac
   }, [path]);
   if (found?.path !== path || !found.file) return children;
   return (
-    <button type="button" className="place-link" title={target} onClick={() => openFile(found.file, start, end)}>
+    <button
+      type="button"
+      className="place-link"
+      title={target}
+      onClick={() => openFile(checkout, found.file, start, end)}
+    >
       {children}
     </button>
   );

@@ -2,6 +2,7 @@ import { ClipboardList, Pencil, Play } from "lucide-react";
 import { useState } from "react";
 import type { Item } from "../../api";
 import { startPlan } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { setDraft, useDrafts } from "../../state/drafts";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
@@ -18,6 +19,7 @@ interface Props {
 
 /** The answer of a turn in Plan mode. The user's changes to it are kept as a draft. */
 export function PlanCard({ chat, item, idle, endsChat }: Props) {
+  const checkout = useCheckout();
   const { text: written = "" } = item;
   const draftName = `${chat} plan ${hash(written)}`;
   const draft = useDrafts((drafts) => drafts.texts[draftName]);
@@ -27,7 +29,7 @@ export function PlanCard({ chat, item, idle, endsChat }: Props) {
 
   function change(value: string) {
     setTyped(value);
-    setDraft(draftName, value === written ? "" : value);
+    setDraft(checkout, draftName, value === written ? "" : value);
   }
 
   async function start() {
@@ -39,7 +41,7 @@ export function PlanCard({ chat, item, idle, endsChat }: Props) {
             .split("\n")[0]
             ?.replace(/^#+\s*/, "")}`
         : `Carry out the plan, as I have edited it:\n\n${text}`;
-    await startPlan(chat, request).then(() => setTyped(undefined), showError);
+    await startPlan(checkout, chat, request).then(() => setTyped(undefined), showError);
     setStarting(false);
   }
 

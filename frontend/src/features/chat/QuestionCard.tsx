@@ -1,8 +1,10 @@
 import { MessageCircleQuestion } from "lucide-react";
-import { api, type ToolCall } from "../../api";
+import type { ToolCall } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { answerOf, QuestionForm } from "./QuestionForm";
 
 export function QuestionCard({ chat, id, call }: { chat: string; id: number; call: ToolCall }) {
+  const checkout = useCheckout();
   const { subject, questions = [], choices = [] } = call.view;
   const waiting = call.status === "waiting";
   return (
@@ -16,7 +18,7 @@ export function QuestionCard({ chat, id, call }: { chat: string; id: number; cal
         <QuestionForm
           name={`${chat} ${id}`}
           fields={questions.map((question) => ({ question, answer: { question: question.id } }))}
-          send={(chosen) => api.choose(chat, id, chosen)}
+          send={(chosen) => checkout.api.choose(chat, id, chosen)}
         />
       ) : (
         questions.map((question) => (

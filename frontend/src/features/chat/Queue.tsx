@@ -1,6 +1,7 @@
 import { ArrowUp, CornerDownRight, Pencil, X } from "lucide-react";
-import { api, type Queued } from "../../api";
+import type { Queued } from "../../api";
 import { activeChat, useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { restoreDraft } from "../../state/compose";
 import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
@@ -23,11 +24,12 @@ export function Queue({ chat }: { chat: string }) {
 }
 
 function Waiting({ chat, queued, running }: { chat: string; queued: Queued; running: boolean }) {
+  const checkout = useCheckout();
   const { id, message, problem } = queued;
   // It leaves the queue first, so that the agent cannot read it while it is being edited.
   async function edit() {
-    await api.unqueue(chat, id);
-    restoreDraft(chat, message);
+    await checkout.api.unqueue(chat, id);
+    restoreDraft(checkout, chat, message);
     focusOn("composer");
   }
   return (
@@ -38,10 +40,18 @@ function Waiting({ chat, queued, running }: { chat: string; queued: Queued; runn
           {message.text || "A message with no text"}
         </span>
         {!running && (
-          <IconButton icon={ArrowUp} label="Send it now" onClick={() => api.sendQueued(chat, id).catch(showError)} />
+          <IconButton
+            icon={ArrowUp}
+            label="Send it now"
+            onClick={() => checkout.api.sendQueued(chat, id).catch(showError)}
+          />
         )}
         <IconButton icon={Pencil} label="Edit the queued message" onClick={() => edit().catch(showError)} />
-        <IconButton icon={X} label="Remove the queued message" onClick={() => api.unqueue(chat, id).catch(showError)} />
+        <IconButton
+          icon={X}
+          label="Remove the queued message"
+          onClick={() => checkout.api.unqueue(chat, id).catch(showError)}
+        />
       </div>
       {problem && <p className="removed selectable">Held back: {problem}</p>}
     </div>

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleDot, MessageSquare } from "lucide-react";
 import type { Chat } from "../../api";
 import { openChat, useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { age } from "../../ui/format";
 import { Spinner } from "../../ui/Status";
 
@@ -24,6 +25,7 @@ export function ChatLabel({ chat }: { chat: Chat }) {
 }
 
 export function RecentChats() {
+  const checkout = useCheckout();
   const { list, active } = useChats();
   if (list.length === 0) return null;
   return (
@@ -37,7 +39,7 @@ export function RecentChats() {
             type="button"
             className={`list-row ${chat.id === active ? "" : "dim"}`}
             title={chat.title}
-            onClick={() => openChat(chat.id)}
+            onClick={() => openChat(checkout, chat.id)}
           >
             <ChatLabel chat={chat} />
           </button>

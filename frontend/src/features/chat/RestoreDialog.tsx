@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { api, type RestoreFile, type RestorePlan } from "../../api";
+import type { RestoreFile, RestorePlan } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { Code } from "../../ui/Code";
@@ -20,8 +21,9 @@ interface Props {
 
 /** Shows what a restore will do before it does it. */
 export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }: Props) {
+  const checkout = useCheckout();
   const { files = [], branch, current_branch: current } = plan;
-  const switchBack = (name: string) => api.gitSwitch({ name, time_ms: 0 }).then(onReplan, showError);
+  const switchBack = (name: string) => checkout.api.gitSwitch({ name, time_ms: 0 }).then(onReplan, showError);
   const conflicts = files.some((file) => file.conflict);
   const action = resending ? "Run from here" : `Restore ${count(files.length, "file")}`;
   return (

@@ -2,11 +2,13 @@ import { AppWindow, Bot, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Subagent, ToolCall } from "../../api";
 import { openSubagent } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { count, duration } from "../../ui/format";
 import { ApprovalCard } from "../approvals/ApprovalCard";
 import { Pictures } from "../web/Pictures";
 
 export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Subagent; mark: ReactNode }) {
+  const checkout = useCheckout();
   const { chat = "", type, calls = 0, asking } = agent;
   const title = call.view.subject || "Subagent";
   const facts = [type, calls > 0 && count(calls, "call"), call.duration_ms && duration(call.duration_ms)];
@@ -21,7 +23,7 @@ export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Sub
         className="card-row"
         title={`Open ${title}`}
         disabled={!chat}
-        onClick={() => openSubagent(chat, title)}
+        onClick={() => openSubagent(checkout, chat, title)}
       >
         <Icon className="dim" />
         <span className="grow">

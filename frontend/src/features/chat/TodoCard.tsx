@@ -1,14 +1,16 @@
 import { Circle, CircleCheck, CircleDot, CircleSlash, ListChecks } from "lucide-react";
 import type { Todo } from "../../api";
-import { useTranscript } from "../../state/transcript";
+import { useChats } from "../../state/chats";
+import { shownChat, useTranscript } from "../../state/transcript";
 import { Fold } from "../../ui/Fold";
 
 const marks = { pending: Circle, in_progress: CircleDot, completed: CircleCheck, cancelled: CircleSlash };
 
 /** The checklist as one call left it. Only the latest is open. */
 export function TodoCard({ chat, id, todos }: { chat: string; id: number; todos: Todo[] }) {
+  const isShown = useChats(shownChat) === chat;
   const isLatest = useTranscript(
-    (shown) => shown.chat === chat && shown.items?.findLast(({ tool }) => tool?.view.kind === "todos")?.id === id,
+    ({ items }) => isShown && items?.findLast(({ tool }) => tool?.view.kind === "todos")?.id === id,
   );
   const steps = todos.filter(({ status }) => status !== "cancelled");
   const heading = (

@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import type { FileLink, ToolCall } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useCurrentPath } from "../../state/moves";
 import { revealInReview, useReview } from "../../state/review";
 import { openFile } from "../../state/tabs";
@@ -148,6 +149,7 @@ function ChangedFiles({ files = [] }: { files?: FileLink[] }) {
 const fileIcons = { added: FilePlus, modified: FilePen, deleted: FileMinus };
 
 function ChangedFile({ file: { path: named, line, status = "modified", added, removed, patch } }: { file: FileLink }) {
+  const checkout = useCheckout();
   const moved = useCurrentPath(named);
   const path = status === "deleted" ? named : moved;
   const [open, setOpen] = useState(false);
@@ -160,7 +162,7 @@ function ChangedFile({ file: { path: named, line, status = "modified", added, re
       className="card-row"
       title={path}
       disabled={gone}
-      onClick={() => (pending ? revealInReview(path) : openFile(path, line))}
+      onClick={() => (pending ? revealInReview(checkout, path) : openFile(checkout, path, line))}
     >
       <Icon className="dim" aria-label={status} />
       <FileName path={path} />

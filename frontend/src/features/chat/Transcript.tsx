@@ -1,10 +1,11 @@
 import { ArrowDown, CircleAlert, MessageSquare, Plug } from "lucide-react";
 import { Fragment, memo, useDeferredValue, useEffect, useMemo } from "react";
-import { api, type Item } from "../../api";
+import type { Item } from "../../api";
 import { useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
 import { openDialog, showError } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
-import { dropEarlier, loadEarlier, loadTranscript, useStream, useTranscript } from "../../state/transcript";
+import { transcriptOf, useStream, useTranscript } from "../../state/transcript";
 import { Shield } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
 import { Empty, Loading, Notice, Spinner } from "../../ui/Status";
@@ -25,11 +26,12 @@ interface Props {
 }
 
 export function Transcript({ chat, running }: Props) {
+  const checkout = useCheckout();
   const { items, error } = useTranscript();
   if (error) {
     return (
       <Empty icon={CircleAlert} title="Cannot load this chat" hint={error}>
-        <Button onClick={() => loadTranscript(chat)}>Try again</Button>
+        <Button onClick={() => transcriptOf(checkout, chat).open()}>Try again</Button>
       </Empty>
     );
   }
@@ -61,6 +63,7 @@ const leastBlockHeight = 30;
 const headOf = (block: Block) => (Array.isArray(block) ? block[0] : block);
 
 function Items({ chat, running, items }: Props & { items: Item[] }) {
+  const checkout = useCheckout();
   const all = useMemo(() => toBlocks(items), [items]);
   // The first frame draws only what can be in view.
   const blocks = useDeferredValue(true, false) ? all : all.slice(-Math.ceil(innerHeight / leastBlockHeight));
@@ -77,15 +80,16 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
   }, [turn, toEnd]);
   useEffect(() => {
     // A message that is being edited has to stay.
-    if (running && atEnd && !scroller.current?.querySelector("textarea")) dropEarlier(items);
-  }, [items, running, atEnd, scroller]);
+    if (running && atEnd && !scroller.current?.querySelector("textarea"))
+      transcriptOf(checkout, chat).dropEarlier(items);
+  }, [chat, items, running, atEnd, scroller]);
   const toolIsActive = items.some(({ tool }) => tool && ["streaming", "waiting", "running"].includes(tool.status));
   return (
     <div className="pane transcript-frame">
       <div ref={scroller} className="transcript">
         <div role="log" aria-label="Messages" aria-busy={running}>
           {firstID > 1 && (
-            <Button look="quiet" onClick={() => loadEarlier()}>
+            <Button look="quiet" onClick={() => transcriptOf(checkout, chat).loadEarlier()}>
               Show earlier messages
             </Button>
           )}
@@ -133,6 +137,7 @@ interface ItemProps {
 }
 
 const ItemView = memo(function ItemView({ chat, item, idle, endsChat, isSubagent }: ItemProps) {
+  const checkout = useCheckout();
   switch (item.kind) {
     case "user":
       if (isSubagent)
@@ -156,7 +161,7 @@ const ItemView = memo(function ItemView({ chat, item, idle, endsChat, isSubagent
           {endsChat && (
             <div className="dialog-actions">
               <Button onClick={() => openDialog("settings")}>Settings</Button>
-              <Button look="primary" onClick={() => api.resume(chat).catch(showError)}>
+              <Button look="primary" onClick={() => checkout.api.resume(chat).catch(showError)}>
                 {item.paused ? "Continue" : "Try again"}
               </Button>
             </div>

@@ -1,9 +1,11 @@
 import { Pencil, Undo2 } from "lucide-react";
 import { createElement, useEffect, useState } from "react";
-import { api, type Item, type RestorePlan, type Upload } from "../../api";
+import type { Item, RestorePlan, Upload } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { restore } from "../../state/decisions";
 import { withoutUploads } from "../../state/drafts";
 import { showError } from "../../state/overlays";
+import { perCheckout } from "../../state/stores";
 import { editorState } from "../../state/tabs";
 import { Button } from "../../ui/Button";
 import { focusAtEnd } from "../../ui/focus";
@@ -15,20 +17,21 @@ import { useIntake } from "./input/useIntake";
 import { RestoreDialog } from "./RestoreDialog";
 
 /** The edits under way, which outlast a look at another chat. */
-const edits = new Map<string, { text: string; uploads: Upload[] }>();
+const edits = perCheckout(() => new Map<string, { text: string; uploads: Upload[] }>());
 
 export function UserMessage({ chat, item, idle }: { chat: string; item: Item; idle: boolean }) {
+  const checkout = useCheckout();
   const { turn, text = "", comments, attached } = item;
   const name = `${chat} ${turn} ${text}`;
-  const [edit, setEdit] = useState(edits.get(name)?.text);
-  const [uploads, setUploads] = useState(edits.get(name)?.uploads ?? []);
+  const [edit, setEdit] = useState(edits(checkout).get(name)?.text);
+  const [uploads, setUploads] = useState(edits(checkout).get(name)?.uploads ?? []);
   useEffect(() => {
-    if (edit !== undefined) edits.set(name, { text: edit, uploads });
+    if (edit !== undefined) edits(checkout).set(name, { text: edit, uploads });
   }, [edit, uploads]);
   const intake = useIntake((upload) => setUploads((now) => [...withoutUploads(now, [upload]), upload]));
   const [plan, setPlan] = useState<RestorePlan>();
   const editing = edit !== undefined;
-  const preview = () => api.planRestore(chat, turn).then(setPlan, showError);
+  const preview = () => checkout.api.planRestore(chat, turn).then(setPlan, showError);
 
   function startEditing() {
     setEdit(text);
@@ -36,15 +39,15 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   }
 
   function stopEditing() {
-    edits.delete(name);
+    edits(checkout).delete(name);
     setEdit(undefined);
   }
 
   function confirm(force: boolean) {
     setPlan(undefined);
-    if (!editing) return restore(chat, turn, force);
-    const message = { text: edit, comments, uploads, editor: editorState() };
-    api.resend(chat, turn, message, force).then(stopEditing, showError);
+    if (!editing) return restore(checkout, chat, turn, force);
+    const message = { text: edit, comments, uploads, editor: editorState(checkout) };
+    checkout.api.resend(chat, turn, message, force).then(stopEditing, showError);
   }
 
   return (

@@ -1,3 +1,4 @@
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { useTabs } from "../../state/tabs";
 import { discardUnsaved } from "../../state/unsaved";
@@ -7,19 +8,23 @@ import { splitPath } from "../../ui/format";
 import { scrollable } from "../../ui/scrollable";
 import { loadBuffers } from "./active";
 
-const cancel = () => useTabs.setState({ closing: [] });
+const cancel = (checkout: Checkout) => useTabs.set(checkout, { closing: [] });
 
 /** Each tab closes as its file is saved. One that could not be saved stays open. */
-async function saveAndClose(paths: string[]) {
-  await (await loadBuffers()).saveFiles(paths);
+async function saveAndClose(checkout: Checkout, paths: string[]) {
+  await (await loadBuffers()).saveFiles(checkout, paths);
 }
 
 export function CloseDialog() {
+  const checkout = useCheckout();
   const closing = useTabs((tabs) => tabs.closing);
   const [first, second] = closing;
   if (!first) return null;
   return (
-    <Dialog title={`Save your edits to ${second ? `${closing.length} files` : splitPath(first)[1]}?`} onClose={cancel}>
+    <Dialog
+      title={`Save your edits to ${second ? `${closing.length} files` : splitPath(first)[1]}?`}
+      onClose={() => cancel(checkout)}
+    >
       <p className="dim">They will be lost if you do not save them.</p>
       {second && (
         <pre ref={scrollable} className="question-items selectable">
@@ -27,9 +32,17 @@ export function CloseDialog() {
         </pre>
       )}
       <div className="dialog-actions">
-        <Button onClick={() => closing.forEach(discardUnsaved)}>Don't save</Button>
-        <Button onClick={cancel}>Cancel</Button>
-        <Button look="primary" data-autofocus onClick={() => saveAndClose(closing).catch(showError).finally(cancel)}>
+        <Button onClick={() => closing.forEach((path) => void discardUnsaved(checkout, path))}>Don't save</Button>
+        <Button onClick={() => cancel(checkout)}>Cancel</Button>
+        <Button
+          look="primary"
+          data-autofocus
+          onClick={() =>
+            saveAndClose(checkout, closing)
+              .catch(showError)
+              .finally(() => cancel(checkout))
+          }
+        >
           Save
         </Button>
       </div>

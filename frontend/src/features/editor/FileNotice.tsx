@@ -1,6 +1,7 @@
 import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
+import { useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { closeFile } from "../../state/tabs";
 import { Button } from "../../ui/Button";
@@ -21,8 +22,9 @@ function Strip({ text, children }: { text: string; children?: ReactNode }) {
 
 /** Says what is unusual about a file, and what can be done about it. */
 export function FileNotice({ buffer }: { buffer: Buffer }) {
+  const checkout = useCheckout();
   const { document, conflict, missing, problem, plain } = useStore(buffer.status);
-  const close = <Button onClick={() => closeFile(buffer.path)}>Close tab</Button>;
+  const close = <Button onClick={() => closeFile(checkout, buffer.path)}>Close tab</Button>;
   if (conflict) {
     const settle = (choice: "mine" | "theirs" | "both") => () => settleConflict(buffer, choice).catch(showError);
     return (

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./editor.css";
 import "./marks.css";
 import "./bars.css";
@@ -22,10 +23,11 @@ export default function FileView({ path }: { path: string }) {
 }
 
 function Unreadable({ path, reason }: { path: string; reason: string }) {
+  const checkout = useCheckout();
   useFocusRequest("editor", () => document.getElementById("close-unreadable")?.focus());
   return (
     <Empty icon={CircleAlert} title="Cannot show this file" hint={reason}>
-      <Button id="close-unreadable" onClick={() => closeFile(path)}>
+      <Button id="close-unreadable" onClick={() => closeFile(checkout, path)}>
         Close tab
       </Button>
     </Empty>
@@ -33,11 +35,12 @@ function Unreadable({ path, reason }: { path: string; reason: string }) {
 }
 
 function OpenFile({ buffer }: { buffer: Buffer }) {
+  const checkout = useCheckout();
   const kind = useStore(buffer.status, ({ document }) => document.kind);
   const previewing = useTabs((tabs) => isPreviewing(tabs, buffer.path));
   const wantsLine = useTabs((tabs) => tabs.reveal !== undefined);
   useEffect(() => {
-    if (wantsLine && previewing) setPreviewing(buffer.path, false);
+    if (wantsLine && previewing) setPreviewing(checkout, buffer.path, false);
   }, [buffer, wantsLine, previewing]);
   useDetails(buffer);
   return (
@@ -49,16 +52,17 @@ function OpenFile({ buffer }: { buffer: Buffer }) {
 }
 
 function useDetails(buffer: Buffer) {
+  const checkout = useCheckout();
   useEffect(() => {
     const show = () => {
       const details = detailsOf(buffer.view.state, buffer.status.getState());
-      if (details.join() !== useTabs.getState().details?.join()) useTabs.setState({ details });
+      if (details.join() !== useTabs.get(checkout).details?.join()) useTabs.set(checkout, { details });
     };
     show();
     const stops = [buffer.subscribe(show), buffer.status.subscribe(show)];
     return () => {
       for (const stop of stops) stop();
-      useTabs.setState({ details: undefined });
+      useTabs.set(checkout, { details: undefined });
     };
   }, [buffer]);
 }

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useStore } from "zustand";
+import { useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { revealInReview, stops, useReview } from "../../state/review";
 import { Button, IconButton } from "../../ui/Button";
@@ -10,13 +11,14 @@ import { decideShown } from "./decide";
 
 /** Lies over the foot of a file that has changes to review. */
 export function PendingBar({ buffer }: { buffer: Buffer }) {
+  const checkout = useCheckout();
   const file = useReview(({ pending }) => pending?.files?.find(({ path }) => path === buffer.path));
   // Until a conflict is settled, the text on screen does not hold the changes.
   const conflict = useStore(buffer.status, (status) => status.conflict);
   if (!file || file.moved_to || conflict) return null;
   return (
     <section className="row pending-bar" aria-label="Changes to review in this file">
-      <Button look="quiet" title="Show in Review" onClick={() => revealInReview(file.path)}>
+      <Button look="quiet" title="Show in Review" onClick={() => revealInReview(checkout, file.path)}>
         {count(stops(file), "change")}
       </Button>
       {file.kind === "text" && file.status !== "deleted" && (

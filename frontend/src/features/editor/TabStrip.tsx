@@ -1,5 +1,6 @@
 import { GitBranch, GitCompareArrows, ScanSearch } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
+import { useCheckout } from "../../state/checkout";
 import {
   closeFile,
   closeGitDiff,
@@ -22,6 +23,7 @@ import { PendingBadge } from "../review/ChangeList";
 import { CloseDialog } from "./CloseDialog";
 
 export function TabStrip() {
+  const checkout = useCheckout();
   const [files, active, unsaved, inspector, gitDiff] = useTabs(
     useShallow((tabs) => [tabs.files, tabs.active, tabs.unsaved, tabs.inspector, tabs.gitDiff] as const),
   );
@@ -32,14 +34,14 @@ export function TabStrip() {
   return (
     <div className="bar">
       <div className="tabs grow" onWheel={(wheel) => wheel.currentTarget.scrollBy(wheel.deltaY, 0)}>
-        <Tab selected={active === null && !inspecting && !showingGit} onSelect={showReview}>
+        <Tab selected={active === null && !inspecting && !showingGit} onSelect={() => showReview(checkout)}>
           <GitCompareArrows /> Review <PendingBadge />
         </Tab>
         {inspector && (
           <Tab
             selected={inspecting}
-            onSelect={() => showInspector(inspector.turn)}
-            close={{ label: "Close the inspector", run: closeInspector }}
+            onSelect={() => showInspector(checkout, inspector.turn)}
+            close={{ label: "Close the inspector", run: () => closeInspector(checkout) }}
           >
             <ScanSearch /> Inspector
           </Tab>
@@ -47,22 +49,22 @@ export function TabStrip() {
         {gitDiff && (
           <Tab
             selected={showingGit}
-            onSelect={() => showGitDiff(gitDiff.title)}
-            close={{ label: "Close the diff", run: closeGitDiff }}
+            onSelect={() => showGitDiff(checkout, gitDiff.title)}
+            close={{ label: "Close the diff", run: () => closeGitDiff(checkout) }}
           >
             <GitBranch /> <span className="clip">{gitDiff.title}</span>
           </Tab>
         )}
         {files.map((path) => {
           const [folder, name] = splitPath(path);
-          const close = { label: `Close ${name}`, run: () => closeFile(path) };
+          const close = { label: `Close ${name}`, run: () => closeFile(checkout, path) };
           return (
             <Tab
               key={path}
               selected={path === active}
               title={path}
               file={path}
-              onSelect={() => editFile(path)}
+              onSelect={() => editFile(checkout, path)}
               close={close}
             >
               <span className="clip">{name}</span>
@@ -79,6 +81,7 @@ export function TabStrip() {
 }
 
 function PreviewChoice({ path }: { path: string }) {
+  const checkout = useCheckout();
   const previewing = useTabs((tabs) => isPreviewing(tabs, path));
   return (
     <Segments
@@ -87,7 +90,7 @@ function PreviewChoice({ path }: { path: string }) {
         ["source", "Source"],
         ["preview", "Preview"],
       ]}
-      onChange={(choice) => setPreviewing(path, choice === "preview")}
+      onChange={(choice) => setPreviewing(checkout, path, choice === "preview")}
     />
   );
 }

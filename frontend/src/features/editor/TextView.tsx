@@ -1,6 +1,7 @@
 import { searchPanelOpen } from "@codemirror/search";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { useStore } from "zustand";
+import { useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { offerCursor, useTabs } from "../../state/tabs";
 import { narrowBelow } from "../../ui/narrow";
@@ -24,6 +25,7 @@ const markNarrow = narrowBelow(640);
 let leftWithFocus = false;
 
 export function TextView({ buffer }: { buffer: Buffer }) {
+  const checkout = useCheckout();
   const { view, path } = buffer;
   const frame = useRef<HTMLDivElement>(null);
   const bar = useStore(buffer.status, (status) => status.bar);
@@ -39,7 +41,7 @@ export function TextView({ buffer }: { buffer: Buffer }) {
       view.dom.remove();
     };
   }, [buffer, view]);
-  useEffect(() => offerCursor(() => cursorOf(path, view.state, maxSelection)), [view, path]);
+  useEffect(() => offerCursor(checkout, () => cursorOf(path, view.state, maxSelection)), [view, path]);
   useLayoutEffect(
     () => offerEditor({ path, view, cursor: () => cursorOf(path, view.state), run: (name) => actions[name](buffer) }),
     [buffer, view, path],
@@ -47,7 +49,7 @@ export function TextView({ buffer }: { buffer: Buffer }) {
   useEffect(() => {
     if (!wanted) return;
     reveal(buffer, wanted);
-    useTabs.setState({ reveal: undefined });
+    useTabs.set(checkout, { reveal: undefined });
   }, [buffer, wanted]);
   useChangeMarks(buffer);
   useFocusRequest("editor", () => view.focus());

@@ -4,10 +4,12 @@ import { Compartment, type StateEffect, Text, Transaction } from "@codemirror/st
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { createStore } from "zustand";
 import type { Document } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { markUnsaved, useTabs } from "../../state/tabs";
 import { loadLanguage } from "../../ui/syntax";
 import { edits } from "./changes";
 import { languageSupport } from "./language";
+import { owner } from "./owner";
 import { basics, comforts, gutters, isTooHeavy, styled } from "./setup";
 import { StoredCopy } from "./storedCopy";
 
@@ -43,6 +45,7 @@ export class Buffer {
   private language = "";
 
   constructor(
+    readonly checkout: Checkout,
     public path: string,
     document: Document,
     restored?: string,
@@ -54,6 +57,7 @@ export class Buffer {
       doc: restored === undefined ? this.base : textOf(restored),
       extensions: [
         [gutter, features, style, syntax].map((part) => part.of([])),
+        owner.of(checkout),
         basics,
         EditorView.updateListener.of((update) => this.updated(update)),
       ],
@@ -85,7 +89,7 @@ export class Buffer {
     const plain = document.kind !== "text" || isTooHeavy(this.view.state.doc);
     const effects = [
       gutter.reconfigure(gutters(document)),
-      style.reconfigure(styled(path, document, useTabs.getState().wrap)),
+      style.reconfigure(styled(path, document, useTabs.get(this.checkout).wrap)),
     ];
     const language = plain ? "" : path;
     if (language !== this.language) {
@@ -136,7 +140,7 @@ export class Buffer {
   private noteChange() {
     if (this.closed) return;
     this.copy.storeSoon();
-    markUnsaved(this.path, this.dirty);
+    markUnsaved(this.checkout, this.path, this.dirty);
   }
 
   private updated(update: ViewUpdate) {

@@ -1,9 +1,10 @@
 // The buffers of the open tabs. Each is made when first needed, and follows the disk until its tab closes.
-import { api, type Document, explain } from "../../api";
+import { type Document, explain } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { coalesce } from "../../state/coalesce";
-import { onEvent } from "../../state/feed";
 import { noteMove } from "../../state/moves";
 import { showError } from "../../state/overlays";
+import { perCheckout } from "../../state/stores";
 import { followMove, onTabMove, useTabs } from "../../state/tabs";
 import { onFilesChanged } from "../../state/tree";
 import { withStored } from "../../state/unsaved";
@@ -11,43 +12,52 @@ import { Buffer } from "./buffer";
 import { followDisk, save } from "./disk";
 import { stopInlineEdit } from "./inline/session";
 
-const buffers = new Map<string, Buffer>();
-const loading = new Map<string, Promise<Buffer | undefined>>();
+const buffersOf = perCheckout((checkout) => {
+  const buffers = new Map<string, Buffer>();
+  followFiles(checkout, buffers);
+  followTabs(checkout, buffers);
+  checkout.onClose(() => buffers.forEach(remove));
+  return buffers;
+});
+const loading = perCheckout(() => new Map<string, Promise<Buffer | undefined>>());
 const followers = new WeakMap<Buffer, () => Promise<void>>();
 
-export function loadedBuffer(path: string): Buffer | undefined {
-  return buffers.get(path);
+export function loadedBuffer(checkout: Checkout, path: string): Buffer | undefined {
+  return buffersOf(checkout).get(path);
 }
 
 /** Gives nothing if the tab has closed or moved meanwhile. */
-export function openBuffer(path: string): Promise<Buffer | undefined> {
-  if (buffers.has(path)) return Promise.resolve(buffers.get(path));
-  const opening = loading.get(path) ?? load(path).finally(() => loading.delete(path));
-  loading.set(path, opening);
+export function openBuffer(checkout: Checkout, path: string): Promise<Buffer | undefined> {
+  if (loadedBuffer(checkout, path)) return Promise.resolve(loadedBuffer(checkout, path));
+  const opening = loading(checkout).get(path) ?? load(checkout, path).finally(() => loading(checkout).delete(path));
+  loading(checkout).set(path, opening);
   return opening;
 }
 
-async function load(path: string): Promise<Buffer | undefined> {
-  const [found, stored] = await Promise.all([api.document(path).catch(explain), withStored(() => api.unsaved(path))]);
-  if (!useTabs.getState().files.includes(path) || buffers.has(path)) return buffers.get(path);
+async function load(checkout: Checkout, path: string): Promise<Buffer | undefined> {
+  const [found, stored] = await Promise.all([
+    checkout.api.document(path).catch(explain),
+    withStored(checkout, () => checkout.api.unsaved(path)),
+  ]);
+  if (!useTabs.get(checkout).files.includes(path) || loadedBuffer(checkout, path)) return loadedBuffer(checkout, path);
   if (stored) {
     // The version fits no file, so the disk is merged in like any later change.
     const { base: content, encoding, ending } = stored;
     const base: Document = { path, kind: "text", size: 0, content, encoding, ending, version: "restored" };
     const isCurrent = typeof found === "object" && found.kind === "text" && found.content === stored.base;
-    const buffer = add(new Buffer(path, isCurrent ? found : base, stored.text));
+    const buffer = add(new Buffer(checkout, path, isCurrent ? found : base, stored.text));
     await refresh(buffer);
     return buffer;
   }
   if (typeof found === "string") throw new Error(found);
-  if (found.path === path) return add(new Buffer(path, found));
+  if (found.path === path) return add(new Buffer(checkout, path, found));
   // One file has one tab, however a link spelled its path.
-  followMove(path, found.path);
+  followMove(checkout, path, found.path);
   return undefined;
 }
 
 function add(buffer: Buffer): Buffer {
-  buffers.set(buffer.path, buffer);
+  buffersOf(buffer.checkout).set(buffer.path, buffer);
   followers.set(
     buffer,
     coalesce(() => followDisk(buffer).catch(showError)),
@@ -65,23 +75,19 @@ export async function refresh(buffer: Buffer) {
 }
 
 function remove(buffer: Buffer) {
-  buffers.delete(buffer.path);
+  buffersOf(buffer.checkout).delete(buffer.path);
   stopInlineEdit(buffer.view);
   buffer.close();
 }
 
 /** One file that cannot be saved holds up no other. */
-export async function saveFiles(paths: string[]) {
+export async function saveFiles(checkout: Checkout, paths: string[]) {
   for (const path of paths) {
-    await openBuffer(path)
+    await openBuffer(checkout, path)
       .then((buffer) => buffer && save(buffer))
       .catch(showError);
   }
 }
-
-onFilesChanged((touches) => {
-  for (const buffer of buffers.values()) if (touches(buffer.path)) refresh(buffer);
-});
 
 /** More changes at once are a checkout or a build, not a rename. */
 const maxRenamePaths = 20;
@@ -93,41 +99,46 @@ async function followRename(buffer: Buffer, others: string[]) {
   const { missing, document } = status.getState();
   if (!missing || !document.size || !document.version) return;
   const found = await Promise.all(
-    others.map((other) => api.documentSince(other, document.version ?? "").catch(() => undefined)),
+    others.map((other) => buffer.checkout.api.documentSince(other, document.version ?? "").catch(() => undefined)),
   );
   const [same, ...more] = others.filter((_, n) => found[n]?.unchanged);
-  if (same && more.length === 0 && buffer.path === path) noteMove(path, same);
+  if (same && more.length === 0 && buffer.path === path) noteMove(buffer.checkout, path, same);
 }
 
-onEvent("files_changed", ({ paths = [] }) => {
-  if (paths.length > maxRenamePaths) return;
-  const others = paths.filter((path) => !buffers.has(path));
-  for (const buffer of buffers.values())
-    if (others.length > 0 && paths.includes(buffer.path)) followRename(buffer, others);
-});
+function followFiles(checkout: Checkout, buffers: Map<string, Buffer>) {
+  onFilesChanged(checkout, (touches) => {
+    for (const buffer of buffers.values()) if (touches(buffer.path)) refresh(buffer);
+  });
+  checkout.onEvent("files_changed", ({ paths = [] }) => {
+    if (paths.length > maxRenamePaths) return;
+    const others = paths.filter((path) => !buffers.has(path));
+    for (const buffer of buffers.values())
+      if (others.length > 0 && paths.includes(buffer.path)) followRename(buffer, others);
+  });
+  // Files outside the workspace are not watched.
+  checkout.onFocus(() => {
+    const buffer = buffers.get(useTabs.get(checkout).active ?? "");
+    if (buffer) refresh(buffer);
+  });
+}
 
-// Files outside the workspace are not watched.
-window.addEventListener("focus", () => {
-  const buffer = buffers.get(useTabs.getState().active ?? "");
-  if (buffer) refresh(buffer);
-});
-
-onTabMove((from, to) => {
-  const { unsaved } = useTabs.getState();
-  const [moved, replaced] = [buffers.get(from), buffers.get(to)];
-  if (unsaved.includes(to)) return;
-  if (replaced && (moved || unsaved.includes(from))) remove(replaced);
-  if (!moved) return;
-  buffers.delete(from);
-  buffers.set(to, moved);
-  moved.path = to;
-  moved.configure();
-  refresh(moved);
-});
-
-useTabs.subscribe(({ files, wrap }, before) => {
-  for (const buffer of buffers.values()) {
-    if (files !== before.files && !files.includes(buffer.path)) remove(buffer);
-    else if (wrap !== before.wrap) buffer.configure();
-  }
-});
+function followTabs(checkout: Checkout, buffers: Map<string, Buffer>) {
+  onTabMove(checkout, (from, to) => {
+    const { unsaved } = useTabs.get(checkout);
+    const [moved, replaced] = [buffers.get(from), buffers.get(to)];
+    if (unsaved.includes(to)) return;
+    if (replaced && (moved || unsaved.includes(from))) remove(replaced);
+    if (!moved) return;
+    buffers.delete(from);
+    buffers.set(to, moved);
+    moved.path = to;
+    moved.configure();
+    refresh(moved);
+  });
+  useTabs.subscribe(checkout, ({ files, wrap }, before) => {
+    for (const buffer of buffers.values()) {
+      if (files !== before.files && !files.includes(buffer.path)) remove(buffer);
+      else if (wrap !== before.wrap) buffer.configure();
+    }
+  });
+}

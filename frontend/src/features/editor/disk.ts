@@ -1,7 +1,7 @@
 // Between a buffer and its file: following changes, settling conflicts, and saving.
 import { isolateHistory } from "@codemirror/commands";
 import type { ChangeSpec } from "@codemirror/state";
-import { api, type Document, explain, type Merged } from "../../api";
+import { type Document, explain, type Merged } from "../../api";
 import { ask } from "../../state/overlays";
 import { editFile } from "../../state/tabs";
 import type { Buffer } from "./buffer";
@@ -11,7 +11,7 @@ import { revealConflict } from "./conflictMarkers";
 async function merge(buffer: Buffer, theirs: Document, then: (merged: Merged) => void) {
   while (!buffer.closed) {
     const { doc } = buffer.view.state;
-    const merged = await api.merge(buffer.base.toString(), doc.toString(), theirs.content);
+    const merged = await buffer.checkout.api.merge(buffer.base.toString(), doc.toString(), theirs.content);
     if (doc === buffer.view.state.doc && !buffer.closed) return then(merged);
   }
 }
@@ -19,7 +19,7 @@ async function merge(buffer: Buffer, theirs: Document, then: (merged: Merged) =>
 async function catchUp(buffer: Buffer) {
   const { status, path } = buffer;
   const { document, conflict } = status.getState();
-  const found = await api.documentSince(path, (conflict ?? document).version ?? "").catch(explain);
+  const found = await buffer.checkout.api.documentSince(path, (conflict ?? document).version ?? "").catch(explain);
   if (buffer.closed || path !== buffer.path) return;
   if (typeof found === "string") return status.setState({ problem: found });
   status.setState({ problem: undefined, missing: found.missing });
@@ -62,7 +62,7 @@ export function settleConflict(buffer: Buffer, choice: "mine" | "theirs" | "both
 /** Undo brings the unsaved text back. */
 export function revert(buffer: Buffer): Promise<void> {
   return buffer.inOrder(async () => {
-    const now = await api.document(buffer.path);
+    const now = await buffer.checkout.api.document(buffer.path);
     if (!buffer.closed) buffer.adopt(now, now.content, true);
   });
 }
@@ -90,7 +90,7 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   const { document, conflict, missing, problem } = status.getState();
   if (buffer.closed || document.kind !== "text" || !(buffer.dirty || missing || toUtf8)) return;
   if (conflict) {
-    editFile(path);
+    editFile(buffer.checkout, path);
     throw new Error(`${path} was not saved: it has changed on disk in the same lines. Choose which to keep first`);
   }
   if (attempt > 1 && problem) throw new Error(`${path} was not saved. ${problem}`);
@@ -100,7 +100,7 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   const text = doc.toString();
   const { encoding, ending } = document;
   const version = missing ? undefined : document.version;
-  const saved = await api.save({ path, text, version, encoding, ending, to_utf8: toUtf8 });
+  const saved = await buffer.checkout.api.save({ path, text, version, encoding, ending, to_utf8: toUtf8 });
   if (saved.document) return buffer.saved({ ...saved.document, content: text }, doc);
   if (saved.stale) {
     await catchUp(buffer);

@@ -1,15 +1,13 @@
 // The pending hunks of a file, drawn in its editor.
-import { type EditorState, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import type { FileDiff } from "../../api";
+import type { FileDiff, PendingFile } from "../../api";
 import type { Verdict } from "../../state/decisions";
 import { showError } from "../../state/overlays";
 import { splitLines } from "../../ui/format";
 import { wordMarks } from "../review/marks";
-import type { Buffer } from "./buffer";
 import { lineChanges, linesOf, mapLine } from "./changes";
 import { touchesConflict } from "./conflictMarkers";
-import { decideShown } from "./decide";
 import { type Choice, otherLines, ownLines } from "./diffMarks";
 
 /** The place of a hunk in the text. */
@@ -68,12 +66,10 @@ function verdicts(decide: (verdict: Verdict) => void, number: number): Choice[] 
   ];
 }
 
+type Decide = (verdict: Verdict, file: PendingFile, hunk?: number) => Promise<void>;
+
 /** Hunks are between the baseline and the disk, so they are moved past any unsaved edits. */
-function layOut(buffer: Buffer, { file, before, hunks = [] }: FileDiff): Shown {
-  const {
-    base,
-    view: { state },
-  } = buffer;
+function layOut(state: EditorState, base: Text, { file, before, hunks = [] }: FileDiff, decideHunk: Decide): Shown {
   const { doc } = state;
   const texts = { hint: file.path, before: splitLines(before), after: linesOf(base) };
   const unsaved = doc.eq(base) ? [] : lineChanges(texts.after, linesOf(doc));
@@ -93,7 +89,7 @@ function layOut(buffer: Buffer, { file, before, hunks = [] }: FileDiff): Shown {
     // A move is one decision, which the file's own buttons make.
     const decide = file.moved_from
       ? undefined
-      : (verdict: Verdict) => decideShown(buffer, verdict, file, index).catch(showError);
+      : (verdict: Verdict) => decideHunk(verdict, file, index).catch(showError);
     stops.push({ from, to, decide });
     return [
       otherLines(doc, start, {
@@ -109,10 +105,9 @@ function layOut(buffer: Buffer, { file, before, hunks = [] }: FileDiff): Shown {
   return { stops, decorations: Decoration.set(ranges, true) };
 }
 
-/** The diff must lead to the buffer's base. */
-export function showHunks(buffer: Buffer, diff: FileDiff | undefined) {
-  const { view } = buffer;
-  const shown = diff ? layOut(buffer, diff) : nothing;
+/** The diff must lead to the base. */
+export function showHunks(view: EditorView, base: Text, diff: FileDiff | undefined, decide: Decide) {
+  const shown = diff ? layOut(view.state, base, diff, decide) : nothing;
   if (shown !== view.state.field(pendingHunks)) view.dispatch({ effects: show.of(shown) });
 }
 

@@ -1,12 +1,21 @@
 // Keeps the stored copy of a buffer's unsaved text close behind it.
 import type { Text } from "@codemirror/state";
-import type { ViewUpdate } from "@codemirror/view";
-import { api, explain } from "../../api";
+import type { EditorView, ViewUpdate } from "@codemirror/view";
+import { type Document, explain } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
 import { type Holder, holders, withStored } from "../../state/unsaved";
-import type { Buffer } from "./buffer";
 
 const delayMs = 300;
+
+interface Source {
+  readonly checkout: Checkout;
+  readonly path: string;
+  readonly view: EditorView;
+  readonly base: Text;
+  readonly dirty: boolean;
+  readonly status: { getState(): { document: Document } };
+}
 
 export class StoredCopy implements Holder {
   private readonly writer = crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -20,10 +29,10 @@ export class StoredCopy implements Holder {
   private failed = false;
 
   constructor(
-    private readonly buffer: Buffer,
+    private readonly buffer: Source,
     private exists: boolean,
   ) {
-    holders.add(this);
+    holders(buffer.checkout).add(this);
   }
 
   get path() {
@@ -50,19 +59,21 @@ export class StoredCopy implements Holder {
 
   release() {
     this.storeNow();
-    holders.delete(this);
+    holders(this.buffer.checkout).delete(this);
   }
 
   private store() {
     clearTimeout(this.timer);
     this.timer = undefined;
     const { path, dirty } = this.buffer;
-    const write = dirty ? this.nextWrite() : (this.exists || this.failed) && (() => api.dropUnsaved(path));
+    const write = dirty
+      ? this.nextWrite()
+      : (this.exists || this.failed) && (() => this.buffer.checkout.api.dropUnsaved(path));
     this.exists = dirty;
     this.last = { base: this.buffer.base, length: this.buffer.view.state.doc.length };
     [this.head, this.tail] = [Infinity, Infinity];
     if (!write) return;
-    this.outcome = withStored(async () => {
+    this.outcome = withStored(this.buffer.checkout, async () => {
       try {
         await write();
         this.failed = false;
@@ -80,13 +91,20 @@ export class StoredCopy implements Holder {
     const { doc } = view.state;
     const { version, encoding, ending } = status.getState().document;
     const whole = () =>
-      api.keepUnsaved({ path, writer, base: base.toString(), text: doc.toString(), encoding, ending });
+      this.buffer.checkout.api.keepUnsaved({
+        path,
+        writer,
+        base: base.toString(),
+        text: doc.toString(),
+        encoding,
+        ending,
+      });
     // A legacy file may not read as the same text twice, so the engine cannot start from it.
     if (base !== last?.base || head === Infinity || !(this.exists || encoding?.startsWith("UTF"))) return whole;
     const text = doc.sliceString(head, doc.length - tail);
     const patch = { path, writer, head, tail, text, length: last.length, version: this.exists ? undefined : version };
     return async () => {
-      if (this.failed || !(await api.patchUnsaved(patch))) await whole();
+      if (this.failed || !(await this.buffer.checkout.api.patchUnsaved(patch))) await whole();
     };
   }
 }

@@ -1,10 +1,9 @@
 // Keeps the pending hunks and git's marks of the buffer on screen current.
 import { useEffect } from "react";
-import { api } from "../../api";
 import { coalesce } from "../../state/coalesce";
-import { onEvent } from "../../state/feed";
 import { loadWholeDiff, useReview } from "../../state/review";
 import type { Buffer } from "./buffer";
+import { decideShown } from "./decide";
 import { showGitChanges } from "./gitGutter";
 import { showHunks } from "./hunks";
 
@@ -27,16 +26,17 @@ function onPause(buffer: Buffer, draw: () => void): () => void {
 function followReview(buffer: Buffer): (() => void)[] {
   const draw = () => {
     if (buffer.closed) return;
-    const { pending, wholeDiffs } = useReview.getState();
+    const { pending, wholeDiffs } = useReview.get(buffer.checkout);
     const file = pending?.files?.find(({ path }) => path === buffer.path);
     const diff = file?.kind === "text" ? wholeDiffs.get(file.path) : undefined;
-    if (file?.kind === "text") loadWholeDiff(file);
+    if (file?.kind === "text") loadWholeDiff(buffer.checkout, file);
     // Review and the buffer hear of a change apart. Hunks show only while they agree on the disk.
-    showHunks(buffer, diff?.after === buffer.status.getState().document.content ? diff : undefined);
+    const agreed = diff?.after === buffer.status.getState().document.content ? diff : undefined;
+    showHunks(buffer.view, buffer.base, agreed, (...decision) => decideShown(buffer, ...decision));
   };
   draw();
   return [
-    useReview.subscribe(draw),
+    useReview.subscribe(buffer.checkout, draw),
     buffer.status.subscribe((now, before) => now.document !== before.document && queueMicrotask(draw)),
     onPause(buffer, draw),
   ];
@@ -49,15 +49,14 @@ function followGit(buffer: Buffer): (() => void)[] {
   const load = coalesce(async () => {
     if (buffer.status.getState().plain) return;
     // A repository that cannot be read is the Git pane's to report.
-    const committed = await api.committed(buffer.path, id).catch(() => undefined);
+    const committed = await buffer.checkout.api.committed(buffer.path, id).catch(() => undefined);
     if (id && committed?.id === id) return;
     id = committed?.id ?? "";
     lines = id ? (committed?.text ?? "").split("\n") : undefined;
     draw();
   });
   load();
-  window.addEventListener("focus", load);
-  return [onEvent("git_changed", load), onPause(buffer, draw), () => window.removeEventListener("focus", load)];
+  return [buffer.checkout.onEvent("git_changed", load), onPause(buffer, draw), buffer.checkout.onFocus(load)];
 }
 
 export function useChangeMarks(buffer: Buffer) {

@@ -1,6 +1,7 @@
 import { File, Folder, Trash2 } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
-import { api, type Deleted, explain } from "../../api";
+import { type Deleted, explain } from "../../api";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { ask } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -9,23 +10,24 @@ import { Empty, Loading, Notice } from "../../ui/Status";
 import { restore } from "./changes";
 import { useExplorer } from "./store";
 
-async function discard({ id, path }: Deleted) {
+async function discard(checkout: Checkout, { id, path }: Deleted) {
   const text = `${path} cannot be brought back afterwards.`;
-  if (await ask({ title: "Delete for good?", text, confirm: "Delete for good" })) await api.discardEntry(id);
+  if (await ask({ title: "Delete for good?", text, confirm: "Delete for good" })) await checkout.api.discardEntry(id);
 }
 
 export default function DeletedDialog() {
+  const checkout = useCheckout();
   const [items, setItems] = useState<Deleted[]>();
   const [problem, setProblem] = useState<string>();
   const listAfter = useCallback(async (work?: Promise<void>) => {
     setProblem(undefined);
     const report = (error: unknown) => setProblem(explain(error));
     await work?.catch(report);
-    await api.deletedEntries().then(setItems, report);
+    await checkout.api.deletedEntries().then(setItems, report);
   }, []);
   useEffect(() => void listAfter(), [listAfter]);
   return (
-    <Dialog title="Recently deleted" onClose={() => useExplorer.setState({ showsDeleted: false })}>
+    <Dialog title="Recently deleted" onClose={() => useExplorer.set(checkout, { showsDeleted: false })}>
       {problem && <Notice tone="error">{problem}</Notice>}
       {!items && !problem && <Loading />}
       {items?.length === 0 && (
@@ -42,13 +44,13 @@ export default function DeletedDialog() {
           ) : (
             <>
               <span className="dim">{age(item.time)}</span>
-              <Button aria-label={`Restore ${item.path}`} onClick={() => listAfter(restore(item))}>
+              <Button aria-label={`Restore ${item.path}`} onClick={() => listAfter(restore(checkout, item))}>
                 Restore
               </Button>
               <IconButton
                 icon={Trash2}
                 label={`Delete ${item.path} for good`}
-                onClick={() => listAfter(discard(item))}
+                onClick={() => listAfter(discard(checkout, item))}
               />
             </>
           )}

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, CircleAlert, File } from "lucide-react";
 import { type ComponentProps, type KeyboardEvent, useEffect, useRef } from "react";
+import { useCheckout } from "../../state/checkout";
 import { useGitMark } from "../../state/git";
 import { dismissToast, showError, useOverlays } from "../../state/overlays";
 import { useTabs } from "../../state/tabs";
@@ -78,6 +79,7 @@ interface FieldProps {
 }
 
 function NameField({ naming, name, stem, onDone }: FieldProps) {
+  const checkout = useCheckout();
   const field = useRef<HTMLInputElement>(null);
   const busy = useRef(false);
   const refusal = useRef(0);
@@ -92,7 +94,7 @@ function NameField({ naming, name, stem, onDone }: FieldProps) {
     busy.current = true;
     dismissToast(refusal.current);
     try {
-      if (typed !== "" && typed !== name) await applyName(naming, typed);
+      if (typed !== "" && typed !== name) await applyName(checkout, naming, typed);
     } catch (error) {
       showError(error);
       refusal.current = useOverlays.getState().toasts.at(-1)?.id ?? 0;
@@ -100,7 +102,7 @@ function NameField({ naming, name, stem, onDone }: FieldProps) {
       if (!left) return;
     }
     if (!left && [field.current, document.body].includes(document.activeElement as HTMLElement)) onDone();
-    useExplorer.setState((explorer) => (explorer.naming === naming ? { naming: undefined } : {}));
+    useExplorer.set(checkout, (explorer) => (explorer.naming === naming ? { naming: undefined } : {}));
   }
 
   function onKey(press: KeyboardEvent<HTMLInputElement>) {

@@ -1,3 +1,4 @@
+import { type Checkout, useCheckout } from "../../state/checkout";
 import "./explorer.css";
 import {
   ArchiveRestore,
@@ -23,29 +24,31 @@ import { revealInTree, showDeleted, useExplorer } from "./store";
 
 const DeletedDialog = lazy(() => import("./DeletedDialog"), null);
 
-const createHere = (isDir: boolean) => () => create(isDir)(useExplorer.getState().cursor);
+const createHere = (checkout: Checkout, isDir: boolean) => () =>
+  create(isDir)(checkout, useExplorer.get(checkout).cursor);
 
 export function Explorer() {
+  const checkout = useCheckout();
   const active = useTabs((tabs) => tabs.active);
   const showsDeleted = useExplorer((explorer) => explorer.showsDeleted);
   return (
     <>
       <div className="explorer-tools">
-        <IconButton icon={FilePlus} label="New file" onClick={createHere(false)} />
-        <IconButton icon={FolderPlus} label="New folder" onClick={createHere(true)} />
+        <IconButton icon={FilePlus} label="New file" onClick={createHere(checkout, false)} />
+        <IconButton icon={FolderPlus} label="New folder" onClick={createHere(checkout, true)} />
         <span className="grow" />
         <IconButton
           icon={LocateFixed}
           label="Reveal the open file"
           disabled={!active}
-          onClick={() => active && revealInTree(active).catch(showError)}
+          onClick={() => active && revealInTree(checkout, active).catch(showError)}
         />
         <IconButton
           icon={ChevronsDownUp}
           label="Collapse all folders"
-          onClick={() => useTree.setState({ expanded: [] })}
+          onClick={() => useTree.set(checkout, { expanded: [] })}
         />
-        <IconButton icon={ArchiveRestore} label="Recently deleted" onClick={showDeleted} />
+        <IconButton icon={ArchiveRestore} label="Recently deleted" onClick={() => showDeleted(checkout)} />
       </div>
       <Files />
       {showsDeleted && <DeletedDialog />}
@@ -65,11 +68,12 @@ function Files() {
 }
 
 function NoFiles() {
+  const checkout = useCheckout();
   const button = useRef<HTMLButtonElement>(null);
   useFocusRequest("files", () => button.current?.focus());
   return (
     <Empty icon={FolderOpen} title="No files yet" hint="Ask the agent to start something.">
-      <Button ref={button} onClick={() => create(false)()}>
+      <Button ref={button} onClick={() => create(false)(checkout)}>
         Create a file
       </Button>
     </Empty>

@@ -1,4 +1,5 @@
 import { type MouseEvent, useMemo, useRef } from "react";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { useReview } from "../../state/review";
@@ -12,12 +13,13 @@ import { EntryRow } from "./EntryRow";
 import { type Row, withParents } from "./rows";
 import { moveCursor, useExplorer } from "./store";
 
-function activate({ entry, open }: Row) {
-  if (entry.is_dir) setExpanded(entry.path, !open);
-  else openFile(entry.path);
+function activate(checkout: Checkout, { entry, open }: Row) {
+  if (entry.is_dir) setExpanded(checkout, entry.path, !open);
+  else openFile(checkout, entry.path);
 }
 
 export function FileTree({ rows }: { rows: Row[] }) {
+  const checkout = useCheckout();
   const scroller = useRef<HTMLDivElement>(null);
   const { cursor: cursorPath, picked, naming, dropOn } = useExplorer();
   const pendingFiles = useReview((review) => review.pending?.files);
@@ -37,20 +39,20 @@ export function FileTree({ rows }: { rows: Row[] }) {
   function place(index: number, extend: boolean) {
     if (picked.length === 0) anchor.current = cursor;
     const range = extend ? rows.slice(Math.min(anchor.current, index), Math.max(anchor.current, index) + 1) : [];
-    useExplorer.setState({ cursor: rows[index]?.key, picked: range.map(({ key }) => key) });
+    useExplorer.set(checkout, { cursor: rows[index]?.key, picked: range.map(({ key }) => key) });
   }
 
   function onClick(click: MouseEvent, clicked: Row, index: number) {
     if (!click.ctrlKey && !click.metaKey) {
       place(index, click.shiftKey);
-      if (!click.shiftKey) activate(clicked);
+      if (!click.shiftKey) activate(checkout, clicked);
       return;
     }
     const all = new Set(picked.length > 0 || found < 0 ? picked : [row.key]);
     if (!all.delete(clicked.key)) all.add(clicked.key);
     anchor.current = index;
     // Keys act on the cursor's row, which must not be the one that was just left out.
-    useExplorer.setState({ cursor: [...all].at(-1) ?? clicked.key, picked: [...all] });
+    useExplorer.set(checkout, { cursor: [...all].at(-1) ?? clicked.key, picked: [...all] });
   }
 
   function openMenu() {
@@ -61,24 +63,27 @@ export function FileTree({ rows }: { rows: Row[] }) {
     );
   }
 
-  const run = (action: Action, path: string) => Promise.resolve(path).then(action.run).catch(showError);
+  const run = (action: Action, path: string) =>
+    Promise.resolve(path)
+      .then((path) => action.run(checkout, path))
+      .catch(showError);
   const actionKeys = Object.fromEntries(
     actionGroups.flat().flatMap((action) => (action.shortcut ? [[action.shortcut, () => run(action, row.key)]] : [])),
   );
   const keys = {
     ...actionKeys,
     "Mod+Backspace": actionKeys.Delete,
-    Enter: () => activate(row),
-    " ": () => activate(row),
-    "Mod+A": () => useExplorer.setState({ picked: rows.map(({ key }) => key) }),
-    Escape: () => useExplorer.setState({ picked: [], clipboard: undefined }),
+    Enter: () => activate(checkout, row),
+    " ": () => activate(checkout, row),
+    "Mod+A": () => useExplorer.set(checkout, { picked: rows.map(({ key }) => key) }),
+    Escape: () => useExplorer.set(checkout, { picked: [], clipboard: undefined }),
     "Shift+F10": openMenu,
     ContextMenu: openMenu,
   };
 
   function pathAt(target: EventTarget): string {
     const path = (target instanceof Element && target.closest<HTMLElement>("[data-path]")?.dataset.path) || root;
-    if (path !== root && !picked.includes(path)) moveCursor(path);
+    if (path !== root && !picked.includes(path)) moveCursor(checkout, path);
     return path;
   }
 
@@ -93,7 +98,7 @@ export function FileTree({ rows }: { rows: Row[] }) {
         cursor={cursor}
         keys={keys}
         onCursor={place}
-        onToggle={activate}
+        onToggle={(it) => activate(checkout, it)}
       >
         {(shown, props, index) => (
           <EntryRow
@@ -103,7 +108,7 @@ export function FileTree({ rows }: { rows: Row[] }) {
             onNamed={focus}
             {...props}
             onClick={(click) => shown.naming || onClick(click, shown, index)}
-            onPointerDown={(press) => shown.naming || startDrag(press, shown.key)}
+            onPointerDown={(press) => shown.naming || startDrag(checkout, press, shown.key)}
           />
         )}
       </VirtualTree>

@@ -1,6 +1,6 @@
 // The actions on a row, for the tree's keys, its menu and the palette.
 import { api } from "../../api";
-import { useSession } from "../../state/session";
+import type { Checkout } from "../../state/checkout";
 import { parentOf, root } from "../../state/tree";
 import { searchIn } from "../search/store";
 import { paste, remove } from "./changes";
@@ -11,58 +11,85 @@ export interface Action {
   label: string;
   /** The tree takes it while it has the focus. */
   shortcut?: string;
-  run: (path: string) => unknown;
+  run: (checkout: Checkout, path: string) => unknown;
   /** It also works on the top folder. */
   onRoot?: boolean;
 }
 
-const hold = (cut: boolean) => (path: string) => useExplorer.setState({ clipboard: { paths: subjects(path), cut } });
+const hold = (cut: boolean) => (checkout: Checkout, path: string) =>
+  useExplorer.set(checkout, { clipboard: { paths: subjects(checkout, path), cut } });
 
-function absolute(path: string): string {
-  const top = useSession.getState().folder?.path ?? "";
+function absolute(top: string, path: string): string {
   const joined = path === root ? top : `${top.replace(/[\\/]$/, "")}/${path}`;
   return top.startsWith("/") ? joined : joined.replaceAll("/", "\\");
 }
 
-export const create = (isDir: boolean) => (path?: string) => startNaming({ dir: folderAt(path), isDir });
+export const create = (isDir: boolean) => (checkout: Checkout, path?: string) =>
+  startNaming(checkout, { dir: folderAt(checkout, path), isDir });
 
 /** In the groups that the menu shows. */
 export const actionGroups: Action[][] = [
   [
     { id: "new-file", label: "New file", run: create(false), onRoot: true },
     { id: "new-folder", label: "New folder", run: create(true), onRoot: true },
-    { id: "find-in-folder", label: "Find in folder", shortcut: "Shift+Alt+F", run: (path) => searchIn(folderAt(path)) },
+    {
+      id: "find-in-folder",
+      label: "Find in folder",
+      shortcut: "Shift+Alt+F",
+      run: (checkout, path) => searchIn(checkout, folderAt(checkout, path)),
+    },
     {
       id: "reveal-entry",
       label: "Show in the file manager",
       shortcut: "Mod+Alt+R",
-      run: (path) => api.revealEntry(path),
+      run: (checkout, path) => checkout.api.revealEntry(path),
       onRoot: true,
     },
   ],
   [
     { id: "cut-entry", label: "Cut", shortcut: "Mod+X", run: hold(true) },
     { id: "copy-entry", label: "Copy", shortcut: "Mod+C", run: hold(false) },
-    { id: "paste-entry", label: "Paste", shortcut: "Mod+V", run: (path) => paste(folderAt(path)), onRoot: true },
+    {
+      id: "paste-entry",
+      label: "Paste",
+      shortcut: "Mod+V",
+      run: (checkout, path) => paste(checkout, folderAt(checkout, path)),
+      onRoot: true,
+    },
   ],
   [
     {
       id: "copy-path",
       label: "Copy path",
       shortcut: "Mod+Alt+C",
-      run: (path) => api.copy(subjects(path).map(absolute).join("\n")),
+      run: (checkout, path) =>
+        api.copy(
+          subjects(checkout, path)
+            .map((each) => absolute(checkout.path, each))
+            .join("\n"),
+        ),
       onRoot: true,
     },
     {
       id: "copy-relative-path",
       label: "Copy relative path",
       shortcut: "Mod+Shift+Alt+C",
-      run: (path) => api.copy(subjects(path).join("\n")),
+      run: (checkout, path) => api.copy(subjects(checkout, path).join("\n")),
     },
   ],
   [
-    { id: "rename-entry", label: "Rename", shortcut: "F2", run: (path) => startNaming({ dir: parentOf(path), path }) },
-    { id: "delete-entry", label: "Delete", shortcut: "Delete", run: (path) => remove(subjects(path)) },
+    {
+      id: "rename-entry",
+      label: "Rename",
+      shortcut: "F2",
+      run: (checkout, path) => startNaming(checkout, { dir: parentOf(path), path }),
+    },
+    {
+      id: "delete-entry",
+      label: "Delete",
+      shortcut: "Delete",
+      run: (checkout, path) => remove(checkout, subjects(checkout, path)),
+    },
     { id: "show-deleted", label: "Recently deleted", run: showDeleted, onRoot: true },
   ],
 ];

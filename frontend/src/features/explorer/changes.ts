@@ -1,8 +1,10 @@
 // What the user does to files from the tree. Nothing is overwritten, and a move or a deletion can be undone.
-import { api, type Deleted } from "../../api";
+import type { Deleted } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
 import { noteMove } from "../../state/moves";
 import { showError, toast } from "../../state/overlays";
+import { perCheckout } from "../../state/stores";
 import { closeFile, editFile, reopenTabs, useTabs } from "../../state/tabs";
 import { childOf, followFiles, isWithin, moveExpanded, openFolders, parentOf } from "../../state/tree";
 import { count, splitPath } from "../../ui/format";
@@ -22,77 +24,77 @@ function undo<T>(items: T[], work: (item: T) => Promise<unknown>) {
   return { label: "Undo", run: () => each(items, work).then(() => focusOn("files")) };
 }
 
-async function show(path: string) {
-  await openFolders(parentOf(path));
-  moveCursor(path);
+async function show(checkout: Checkout, path: string) {
+  await openFolders(checkout, parentOf(path));
+  moveCursor(checkout, path);
 }
 
-async function move([from, to]: [string, string]): Promise<[string, string]> {
-  await api.moveEntry(from, to);
-  noteMove(from, to);
-  moveExpanded(from, to);
-  followFiles([from, to]);
-  await show(to);
+async function move(checkout: Checkout, [from, to]: [string, string]): Promise<[string, string]> {
+  await checkout.api.moveEntry(from, to);
+  noteMove(checkout, from, to);
+  moveExpanded(checkout, from, to);
+  followFiles(checkout, [from, to]);
+  await show(checkout, to);
   return [to, from];
 }
 
 /** Ends a naming. The name may hold slashes, and a new one that ends in a slash is a folder's. */
-export async function applyName({ dir, path, isDir }: Naming, name: string) {
+export async function applyName(checkout: Checkout, { dir, path, isDir }: Naming, name: string) {
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
   if (parts.length === 0 || parts.includes("..")) throw new Error(`"${name}" cannot be a name; type another`);
   const target = childOf(dir, parts.join("/"));
-  if (path) return void (await move([path, target]));
+  if (path) return void (await move(checkout, [path, target]));
   const makesFolder = isDir === true || name.endsWith("/");
-  await api.createEntry(target, makesFolder);
-  await show(target);
-  if (!makesFolder) editFile(target);
+  await checkout.api.createEntry(target, makesFolder);
+  await show(checkout, target);
+  if (!makesFolder) editFile(checkout, target);
 }
 
 export const canMove = (path: string, dir: string) => parentOf(path) !== dir && !isWithin(path, dir);
 
-export async function moveInto(paths: string[], dir: string) {
+export async function moveInto(checkout: Checkout, paths: string[], dir: string) {
   const moves = paths.filter((path) => parentOf(path) !== dir);
-  const backs = await each(moves, (path) => move([path, childOf(dir, nameOf(path))]));
+  const backs = await each(moves, (path) => move(checkout, [path, childOf(dir, nameOf(path))]));
   if (backs.length === 0) return;
   const text = `Moved ${describe(backs.map(([path]) => path))} to ${dir === "." ? "the top folder" : dir}.`;
-  toast({ text, action: undo(backs, move) });
+  toast({ text, action: undo(backs, (it) => move(checkout, it)) });
 }
 
-export async function paste(dir: string) {
-  const { clipboard } = useExplorer.getState();
+export async function paste(checkout: Checkout, dir: string) {
+  const { clipboard } = useExplorer.get(checkout);
   if (!clipboard) throw new Error("cut or copy a file in the tree first");
   if (clipboard.cut) {
-    useExplorer.setState({ clipboard: undefined });
-    await moveInto(clipboard.paths, dir);
+    useExplorer.set(checkout, { clipboard: undefined });
+    await moveInto(checkout, clipboard.paths, dir);
     return;
   }
   await each(clipboard.paths, async (path) =>
-    show(await api.copyEntry(path, isWithin(path, dir) ? parentOf(path) : dir)),
+    show(checkout, await checkout.api.copyEntry(path, isWithin(path, dir) ? parentOf(path) : dir)),
   );
 }
 
 /** By deleted entry, what opens the tabs that closed with it. */
-const reopeners = new Map<Deleted["id"], () => void>();
+const reopeners = perCheckout(() => new Map<Deleted["id"], () => void>());
 
-export async function restore({ id, path }: Deleted) {
-  await api.restoreEntry(id);
-  reopeners.get(id)?.();
-  reopeners.delete(id);
-  followFiles([path]);
-  await show(path);
+export async function restore(checkout: Checkout, { id, path }: Deleted) {
+  await checkout.api.restoreEntry(id);
+  reopeners(checkout).get(id)?.();
+  reopeners(checkout).delete(id);
+  followFiles(checkout, [path]);
+  await show(checkout, path);
 }
 
-export async function remove(paths: string[]) {
-  const deleted = await each(paths, (path) => api.deleteEntry(path));
+export async function remove(checkout: Checkout, paths: string[]) {
+  const deleted = await each(paths, (path) => checkout.api.deleteEntry(path));
   if (deleted.length === 0) return;
   const gone = deleted.map(({ path }) => path);
-  const tabs = useTabs.getState();
+  const tabs = useTabs.get(checkout);
   for (const { id, path } of deleted) {
     const closed = tabs.files.filter((file) => !tabs.unsaved.includes(file) && isWithin(path, file));
-    closeFile(...closed);
-    reopeners.set(id, () => reopenTabs(closed, tabs));
+    closeFile(checkout, ...closed);
+    reopeners(checkout).set(id, () => reopenTabs(checkout, closed, tabs));
   }
-  followFiles(gone);
-  useExplorer.setState({ picked: [] });
-  toast({ text: `Deleted ${describe(gone)}.`, action: undo(deleted, restore) });
+  followFiles(checkout, gone);
+  useExplorer.set(checkout, { picked: [] });
+  toast({ text: `Deleted ${describe(gone)}.`, action: undo(deleted, (it) => restore(checkout, it)) });
 }

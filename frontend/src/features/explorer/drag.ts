@@ -1,5 +1,6 @@
 // Dragging rows with pointer events. The web's own drag and drop belongs to files that come from outside the window.
 import type { PointerEvent as Press } from "react";
+import type { Checkout } from "../../state/checkout";
 import { root, setExpanded } from "../../state/tree";
 import { canMove, moveInto } from "./changes";
 import { folderAt, subjects, useExplorer } from "./store";
@@ -8,10 +9,10 @@ const slackPx = 6;
 const edgePx = 24;
 const openAfterMs = 700;
 
-export function startDrag(press: Press, path: string) {
+export function startDrag(checkout: Checkout, press: Press, path: string) {
   const tree = press.currentTarget.closest(".tree");
   if (press.button !== 0 || press.pointerType === "touch" || !tree) return;
-  const paths = subjects(path);
+  const paths = subjects(checkout, path);
   const listening = new AbortController();
   const options = { signal: listening.signal, capture: true };
   let pointer: PointerEvent | undefined;
@@ -19,9 +20,11 @@ export function startDrag(press: Press, path: string) {
 
   const aim = ({ clientX, clientY }: PointerEvent) => {
     const under = document.elementFromPoint(clientX, clientY);
-    const dir = tree.contains(under) ? folderAt(under?.closest<HTMLElement>("[data-path]")?.dataset.path) : "";
+    const dir = tree.contains(under)
+      ? folderAt(checkout, under?.closest<HTMLElement>("[data-path]")?.dataset.path)
+      : "";
     const dropOn = dir && paths.some((dragged) => canMove(dragged, dir)) ? dir : undefined;
-    if (dropOn !== useExplorer.getState().dropOn) useExplorer.setState({ dropOn });
+    if (dropOn !== useExplorer.get(checkout).dropOn) useExplorer.set(checkout, { dropOn });
     return dropOn ?? "";
   };
 
@@ -33,7 +36,7 @@ export function startDrag(press: Press, path: string) {
     const dir = aim(pointer);
     if (dir !== hovered.dir) hovered = { dir, since: now };
     if (dir && dir !== root && now - hovered.since > openAfterMs) {
-      setExpanded(dir, true);
+      setExpanded(checkout, dir, true);
       hovered.since = Number.POSITIVE_INFINITY;
     }
     requestAnimationFrame(onFrame);
@@ -49,8 +52,8 @@ export function startDrag(press: Press, path: string) {
   const end = (dir = "") => {
     listening.abort();
     document.body.classList.remove("dragging-entry");
-    if (pointer) useExplorer.setState({ dropOn: undefined });
-    if (dir) moveInto(paths, dir);
+    if (pointer) useExplorer.set(checkout, { dropOn: undefined });
+    if (dir) moveInto(checkout, paths, dir);
   };
 
   addEventListener("pointermove", onMove, options);

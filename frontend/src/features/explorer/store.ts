@@ -1,6 +1,7 @@
 // The place in the file tree, and what is under way there.
-import { create } from "zustand";
+import type { Checkout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
+import { checkoutStore } from "../../state/stores";
 import { useTabs } from "../../state/tabs";
 import { isWithin, openFolders, parentOf, root, useTree } from "../../state/tree";
 
@@ -22,26 +23,34 @@ interface Explorer {
   showsDeleted?: boolean;
 }
 
-export const useExplorer = create<Explorer>(() => ({ picked: [] }));
-
-export function moveCursor(cursor: string) {
-  useExplorer.setState({ cursor, picked: [] });
-}
-
-useTabs.subscribe(({ active }, before) => active && active !== before.active && moveCursor(active));
-
-// A row that a closed folder hides must not be deleted or moved along with those in sight.
-useTree.subscribe(({ expanded }, before) => {
-  const { picked } = useExplorer.getState();
-  if (expanded === before.expanded || picked.length === 0) return;
-  const open = new Set(expanded);
-  const isOpen = (dir: string): boolean => dir === root || (open.has(dir) && isOpen(parentOf(dir)));
-  useExplorer.setState({ picked: picked.filter((path) => isOpen(parentOf(path))) });
+export const useExplorer = checkoutStore<Explorer>((checkout): Explorer => {
+  useTabs.subscribe(
+    checkout,
+    ({ active }, before) => active && active !== before.active && moveCursor(checkout, active),
+  );
+  useTree.subscribe(
+    checkout,
+    ({ expanded }, before) => expanded !== before.expanded && unpickHidden(checkout, expanded),
+  );
+  return { cursor: useTabs.get(checkout).active ?? undefined, picked: [] };
 });
 
+export function moveCursor(checkout: Checkout, cursor: string) {
+  useExplorer.set(checkout, { cursor, picked: [] });
+}
+
+/** A row that a closed folder hides must not be deleted or moved along with those in sight. */
+function unpickHidden(checkout: Checkout, expanded: string[]) {
+  const { picked } = useExplorer.get(checkout);
+  if (picked.length === 0) return;
+  const open = new Set(expanded);
+  const isOpen = (dir: string): boolean => dir === root || (open.has(dir) && isOpen(parentOf(dir)));
+  useExplorer.set(checkout, { picked: picked.filter((path) => isOpen(parentOf(path))) });
+}
+
 /** What an action on a row applies to: all that is picked if the row is, with a folder standing for its files. */
-export function subjects(path: string): string[] {
-  const { picked } = useExplorer.getState();
+export function subjects(checkout: Checkout, path: string): string[] {
+  const { picked } = useExplorer.get(checkout);
   if (!picked.includes(path)) return [path];
   const all = new Set(picked);
   const inPicked = (other: string): boolean => other !== root && (all.has(other) || inPicked(parentOf(other)));
@@ -49,26 +58,26 @@ export function subjects(path: string): string[] {
 }
 
 /** The folder in which a new thing goes when the cursor is on path. */
-export function folderAt(path = root): string {
-  const siblings = useTree.getState().folders.get(parentOf(path));
+export function folderAt(checkout: Checkout, path = root): string {
+  const siblings = useTree.get(checkout).folders.get(parentOf(path));
   const isDir = Array.isArray(siblings) && siblings.some((entry) => entry.path === path && entry.is_dir);
   return isDir ? path : parentOf(path);
 }
 
-export async function revealInTree(path: string) {
+export async function revealInTree(checkout: Checkout, path: string) {
   if (!isWithin(root, path)) throw new Error(`${path} lies outside this folder`);
-  await openFolders(parentOf(path));
-  moveCursor(path);
+  await openFolders(checkout, parentOf(path));
+  moveCursor(checkout, path);
   focusOn("files");
 }
 
-export async function startNaming(naming: Naming) {
-  await openFolders(naming.dir);
-  useExplorer.setState({ naming, picked: [] });
+export async function startNaming(checkout: Checkout, naming: Naming) {
+  await openFolders(checkout, naming.dir);
+  useExplorer.set(checkout, { naming, picked: [] });
   focusOn("files");
 }
 
-export function showDeleted() {
-  useExplorer.setState({ showsDeleted: true });
+export function showDeleted(checkout: Checkout) {
+  useExplorer.set(checkout, { showsDeleted: true });
   focusOn("files");
 }

@@ -1,8 +1,9 @@
+import { useCheckout } from "../../state/checkout";
 import "./git.css";
 import { Command } from "cmdk";
 import { GitBranch as BranchIcon, Check, Cloud, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type GitBranch } from "../../api";
+import { explain, type GitBranch } from "../../api";
 import { refreshGit } from "../../state/git";
 import { closeDialog } from "../../state/overlays";
 import { Button } from "../../ui/Button";
@@ -15,21 +16,22 @@ import { branchChoices } from "./branchChoices";
 import { GitFailure } from "./GitFailure";
 
 export default function Branches() {
+  const checkout = useCheckout();
   const [query, setQuery] = useState("");
   const [branches, setBranches] = useState<GitBranch[] | string>("Looking…");
   const [outcome, setOutcome] = useState<Failure | "working">();
   useEffect(() => {
-    api.gitBranches().then(setBranches, (error) => setBranches(explain(error)));
+    checkout.api.gitBranches().then(setBranches, (error) => setBranches(explain(error)));
   }, []);
 
   function run(change: Promise<void>) {
     setOutcome("working");
-    change.then(closeDialog, (error) => setOutcome(failureOf(error))).finally(refreshGit);
+    change.then(closeDialog, (error) => setOutcome(failureOf(error))).finally(() => refreshGit(checkout));
   }
 
   if (outcome === "working") {
     return (
-      <Dialog title="Switch branch" onClose={() => api.gitStop()}>
+      <Dialog title="Switch branch" onClose={() => checkout.api.gitStop()}>
         <p className="row dim">
           <Spinner /> Git is switching. Closing this stops it.
         </p>
@@ -65,7 +67,7 @@ export default function Branches() {
                 key="create"
                 value="create"
                 className="list-row"
-                onSelect={() => run(api.gitCreateBranch(branch))}
+                onSelect={() => run(checkout.api.gitCreateBranch(branch))}
               >
                 <Plus className="dim" />
                 <span className="clip">Create branch {branch}</span>
@@ -73,7 +75,7 @@ export default function Branches() {
             );
           }
           const Icon = branch.current ? Check : branch.remote ? Cloud : BranchIcon;
-          const choose = branch.current ? closeDialog : () => run(api.gitSwitch(branch));
+          const choose = branch.current ? closeDialog : () => run(checkout.api.gitSwitch(branch));
           const id = `${branch.remote ? "remote" : "local"} ${branch.name}`;
           return (
             <Command.Item key={id} value={id} title={branch.name} className="list-row" onSelect={choose}>

@@ -1,6 +1,7 @@
 import { Sparkles } from "lucide-react";
 import { useRef } from "react";
-import { api, type GitStatus } from "../../api";
+import type { GitStatus } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { useTabs } from "../../state/tabs";
@@ -12,6 +13,7 @@ import { commit, draftMessage, setAmend, useGitWork } from "./actions";
 import { setCommitMessage, useCommitMessage, useOffer } from "./message";
 
 export function CommitBox({ status }: { status: GitStatus }) {
+  const checkout = useCheckout();
   const message = useCommitMessage();
   const { busy } = useGitWork();
   const { amend } = useOffer();
@@ -30,13 +32,13 @@ export function CommitBox({ status }: { status: GitStatus }) {
         aria-label="Commit message"
         placeholder={`Message (${shortcutLabel("Mod+Enter")} to commit)`}
         value={message}
-        onValue={setCommitMessage}
-        onEnter={commit}
+        onValue={(text) => setCommitMessage(checkout, text)}
+        onEnter={() => commit(checkout)}
         // A plain Enter starts the message's body.
         onKeyDown={(press) => {
           if (!isShortcut(press, "Mod+Enter")) return;
           press.preventDefault();
-          commit();
+          commit(checkout);
         }}
       />
       {busy === "commit" ? (
@@ -45,11 +47,16 @@ export function CommitBox({ status }: { status: GitStatus }) {
           <span className="grow clip dim" role="status">
             Committing…
           </span>
-          <Button onClick={() => api.gitStop().catch(showError)}>Stop</Button>
+          <Button onClick={() => checkout.api.gitStop().catch(showError)}>Stop</Button>
         </div>
       ) : (
         <div className="row">
-          <Button look="primary" className="commit-button" disabled={!mayCommit || busy !== undefined} onClick={commit}>
+          <Button
+            look="primary"
+            className="commit-button"
+            disabled={!mayCommit || busy !== undefined}
+            onClick={() => commit(checkout)}
+          >
             Commit
           </Button>
           {status.head && (amend || status.operation !== "merge") && (
@@ -57,7 +64,7 @@ export function CommitBox({ status }: { status: GitStatus }) {
               look="quiet"
               title="Add to the last commit, or reword it"
               aria-pressed={amend}
-              onClick={() => setAmend(!amend)}
+              onClick={() => setAmend(checkout, !amend)}
             >
               Amend
             </Button>
@@ -67,7 +74,12 @@ export function CommitBox({ status }: { status: GitStatus }) {
               <Spinner />
             </span>
           ) : (
-            <IconButton icon={Sparkles} label="Draft a message" disabled={!hasChanges} onClick={draftMessage} />
+            <IconButton
+              icon={Sparkles}
+              label="Draft a message"
+              disabled={!hasChanges}
+              onClick={() => draftMessage(checkout)}
+            />
           )}
         </div>
       )}

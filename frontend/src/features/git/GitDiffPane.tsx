@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./git.css";
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { useMemo, useState } from "react";
@@ -22,13 +23,14 @@ const whenEmpty: Record<GitArea, [title: string, hint: string]> = {
 };
 
 export default function GitDiffPane() {
+  const checkout = useCheckout();
   const state = useGitDiff();
   const git = useGit();
   const { area, commit } = state;
-  const listing = git.error ?? listedChanges(state, git);
+  const listing = git.error ?? listedChanges(checkout, state, git);
   const total = typeof listing === "object" ? listing.total : 0;
   const actions = useActions();
-  const keys = useDiffKeys("git-diff", step, keysFor(actions));
+  const keys = useDiffKeys("git-diff", (by) => step(checkout, by), keysFor(checkout, actions));
   return (
     <section className="pane review" aria-label="Git diff" tabIndex={-1} {...keys}>
       <div className="bar review-bar">
@@ -38,7 +40,7 @@ export default function GitDiffPane() {
         {total > 0 &&
           area !== "conflicts" &&
           actions.map(({ verb, label }) => (
-            <Button key={verb} onClick={() => act(verb)}>
+            <Button key={verb} onClick={() => act(checkout, verb)}>
               {label} all
             </Button>
           ))}
@@ -63,7 +65,8 @@ function About({ commit: { id, author, time_ms, message } }: { commit: GitCommit
 }
 
 function Body({ area, listing }: { area: GitArea; listing?: GitChanges | string }) {
-  const [source] = useState(newSource);
+  const checkout = useCheckout();
+  const [source] = useState(() => newSource(checkout));
   const diffs = useGitDiff((state) => state.diffs);
   const files = useMemo(() => filesOf((typeof listing === "object" && listing.files) || [], diffs), [listing, diffs]);
   if (listing === undefined) return <Loading />;

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { api, explain, type GitStatus } from "../../api";
+import { explain, type GitStatus } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { isShortcut } from "../../ui/keys";
 import { act } from "./actions";
 import { GitRow, openChange } from "./GitRow";
@@ -11,12 +12,13 @@ const rowHeight = 28;
 const page = 25;
 
 function useHistory(head?: string): [History, showOlder: () => void] {
+  const checkout = useCheckout();
   const [limit, setLimit] = useState(page);
   const [history, setHistory] = useState<History>({});
   useEffect(() => {
     if (!head) return setHistory({ commits: [] });
     let current = true;
-    api.gitLog(limit + 1).then(
+    checkout.api.gitLog(limit + 1).then(
       (commits) => current && setHistory({ commits: commits.slice(0, limit), hasOlder: commits.length > limit }),
       (error) => current && setHistory({ error: explain(error) }),
     );
@@ -29,6 +31,7 @@ function useHistory(head?: string): [History, showOlder: () => void] {
 
 /** The changes and the history. Tab enters it once, and the arrows move within it. */
 export function GitList({ status }: { status: GitStatus }) {
+  const checkout = useCheckout();
   const [history, showOlder] = useHistory(status.head);
   const items = useMemo(() => itemsOf(status, history), [status, history]);
   const scroller = useRef<HTMLElement>(null);
@@ -67,10 +70,10 @@ export function GitList({ status }: { status: GitStatus }) {
       list.scrollToIndex(to);
     } else if (item?.kind === "file" && !press.repeat) {
       const action = actionsOf[item.area].find(({ key }) => isShortcut(press, key));
-      if (action) act(action.verb, { path: item.change.path });
+      if (action) act(checkout, action.verb, { path: item.change.path });
       if (!isShortcut(press, "O")) return;
       press.preventDefault();
-      openChange(item.change);
+      openChange(checkout, item.change);
     }
   }
 

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./git.css";
 import { CircleAlert, GitBranch, Undo2 } from "lucide-react";
 import { useRef } from "react";
@@ -11,6 +12,7 @@ import { GitFailure } from "./GitFailure";
 import { GitList } from "./GitList";
 
 export default function GitPane() {
+  const checkout = useCheckout();
   const failure = useGitWork((work) => work.failure);
   const { status, error } = useGit();
   const hasList = status?.repository && !error;
@@ -23,7 +25,7 @@ export default function GitPane() {
       {failure && <GitFailure {...failure} />}
       {hasList ? <GitList status={status} /> : <NoList />}
       {hasList && status.can_undo && (
-        <Button look="quiet" onClick={undoDiscard}>
+        <Button look="quiet" onClick={() => undoDiscard(checkout)}>
           <Undo2 /> Undo the last discard
         </Button>
       )}
@@ -32,11 +34,12 @@ export default function GitPane() {
 }
 
 function NoList() {
+  const checkout = useCheckout();
   const { status, error } = useGit();
   if (error) {
     return (
       <Empty icon={CircleAlert} title="Git cannot read this folder" hint={error}>
-        <FirstButton label="Try again" run={refreshGit} />
+        <FirstButton label="Try again" run={() => refreshGit(checkout)} />
       </Empty>
     );
   }
@@ -44,13 +47,13 @@ function NoList() {
   if (status.no_git) {
     return (
       <Empty icon={GitBranch} title="Git is not installed" hint="Install it to keep this folder's history.">
-        <FirstButton label="Look again" run={refreshGit} />
+        <FirstButton label="Look again" run={() => refreshGit(checkout)} />
       </Empty>
     );
   }
   return (
     <Empty icon={GitBranch} title="No repository" hint="Git keeps this folder's history, once you commit.">
-      <FirstButton label="Create a repository" run={createRepository} />
+      <FirstButton label="Create a repository" run={() => createRepository(checkout)} />
     </Empty>
   );
 }

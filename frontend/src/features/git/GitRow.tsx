@@ -1,4 +1,5 @@
 import type { GitChange } from "../../api";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { areaTitles, showChanges, showCommit, useGitDiff } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
 import { isShowingGit, openFile, useTabs } from "../../state/tabs";
@@ -18,9 +19,9 @@ const marks: Record<string, [meaning: string, colour: string]> = {
   "!": ["in conflict", "accent"],
 };
 
-export function openChange({ path, mark }: GitChange) {
+export function openChange(checkout: Checkout, { path, mark }: GitChange) {
   if (mark === "D") return;
-  openFile(path);
+  openFile(checkout, path);
   focusOn("editor");
 }
 
@@ -44,6 +45,7 @@ interface Props {
 }
 
 export function GitRow({ item, isStop, readOnly, onOlder }: Props) {
+  const checkout = useCheckout();
   const tabIndex = isStop ? 0 : -1;
   const main = {
     type: "button",
@@ -56,13 +58,19 @@ export function GitRow({ item, isStop, readOnly, onOlder }: Props) {
     case "area":
       return (
         <>
-          <button {...main} title={`Show ${item.area}`} onClick={() => showChanges(item.area)}>
+          <button {...main} title={`Show ${item.area}`} onClick={() => showChanges(checkout, item.area)}>
             {areaTitles[item.area]} <span>{item.total.toLocaleString("en")}</span>
           </button>
           {!readOnly &&
             item.area !== "conflicts" &&
             actionsOf[item.area].map(({ verb, label, icon }) => (
-              <IconButton key={verb} icon={icon} label={`${label} all`} tabIndex={tabIndex} onClick={() => act(verb)} />
+              <IconButton
+                key={verb}
+                icon={icon}
+                label={`${label} all`}
+                tabIndex={tabIndex}
+                onClick={() => act(checkout, verb)}
+              />
             ))}
         </>
       );
@@ -75,8 +83,8 @@ export function GitRow({ item, isStop, readOnly, onOlder }: Props) {
           <button
             {...main}
             title={about}
-            onClick={() => showChanges(item.area, path)}
-            onDoubleClick={() => openChange(item.change)}
+            onClick={() => showChanges(checkout, item.area, path)}
+            onDoubleClick={() => openChange(checkout, item.change)}
           >
             <span className={`git-letter ${colour}`} role="img" aria-label={meaning}>
               {mark}
@@ -91,7 +99,7 @@ export function GitRow({ item, isStop, readOnly, onOlder }: Props) {
                 label={`${label} ${path}`}
                 shortcut={key}
                 tabIndex={tabIndex}
-                onClick={() => act(verb, { path })}
+                onClick={() => act(checkout, verb, { path })}
               />
             ))}
         </>
@@ -101,7 +109,11 @@ export function GitRow({ item, isStop, readOnly, onOlder }: Props) {
       const { id, message, author, time_ms } = item.commit;
       const [subject] = message.split("\n");
       return (
-        <button {...main} title={`${subject}\n${id.slice(0, 7)} by ${author}`} onClick={() => showCommit(item.commit)}>
+        <button
+          {...main}
+          title={`${subject}\n${id.slice(0, 7)} by ${author}`}
+          onClick={() => showCommit(checkout, item.commit)}
+        >
           <span className="grow clip">{subject}</span>
           <span className="dim">{age(time_ms)}</span>
         </button>

@@ -1,6 +1,7 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import type { GitBranch, GitStatus } from "../../api";
 import { mockApi } from "../../api/mock";
+import { Checkout } from "../../state/checkout";
 import { refreshGit } from "../../state/git";
 import { useOverlays } from "../../state/overlays";
 import { markUnsaved, useTabs } from "../../state/tabs";
@@ -8,13 +9,15 @@ import { act, commit, setAmend, useGitWork } from "./actions";
 import { branchChoices } from "./branchChoices";
 import { commitMessage, setCommitMessage, useOffer } from "./message";
 
+const checkout = new Checkout("/shop");
+
 let steps: string[];
 let status: GitStatus;
 
 vi.mock("../editor/buffers", () => ({
-  saveFiles(paths: string[]) {
+  saveFiles(_: Checkout, paths: string[]) {
     steps.push(`save ${paths}`);
-    for (const path of paths) if (path !== "locked") markUnsaved(path, false);
+    for (const path of paths) if (path !== "locked") markUnsaved(checkout, path, false);
   },
 }));
 
@@ -22,7 +25,7 @@ const listed = (...paths: string[]) => ({ total: paths.length, files: paths.map(
 
 function become(change: Partial<GitStatus>) {
   status = { repository: true, branch: "main", conflicts: listed(), staged: listed(), unstaged: listed(), ...change };
-  return refreshGit();
+  return refreshGit(checkout);
 }
 
 beforeEach(async () => {
@@ -34,8 +37,8 @@ beforeEach(async () => {
     gitResolve: (path) => void steps.push(`resolve ${path}`),
     gitCommit: () => void steps.push("commit"),
   });
-  useTabs.setState({ unsaved: [] });
-  setCommitMessage("");
+  useTabs.set(checkout, { unsaved: [] });
+  setCommitMessage(checkout, "");
   await become({});
 });
 
@@ -45,10 +48,10 @@ async function answer(title: string, given: boolean | "other") {
 }
 
 async function commitAnswering(title: string, given: boolean | "other") {
-  setCommitMessage("Finish");
-  commit();
+  setCommitMessage(checkout, "Finish");
+  commit(checkout);
   await answer(title, given);
-  await vi.waitFor(() => expect(useGitWork.getState().busy).toBeUndefined());
+  await vi.waitFor(() => expect(useGitWork.get(checkout).busy).toBeUndefined());
 }
 
 const saveQuestion = "Save your edits first?";
@@ -60,14 +63,14 @@ test.each([
   ["stage", "a", true, ["save a", "stage a"]],
   ["stage", "a", "other", ["stage a"]],
 ] as const)("%s of the unsaved %s, with the answer %s", async (verb, path, given, done) => {
-  useTabs.setState({ unsaved: [path, "unrelated"] });
-  await Promise.all([act(verb, { path }), answer(saveQuestion, given)]);
+  useTabs.set(checkout, { unsaved: [path, "unrelated"] });
+  await Promise.all([act(checkout, verb, { path }), answer(saveQuestion, given)]);
   expect(steps).toEqual(done);
 });
 
 test("a commit takes in the unsaved edits of a staged file", async () => {
   await become({ staged: listed("a") });
-  useTabs.setState({ unsaved: ["a", "unrelated"] });
+  useTabs.set(checkout, { unsaved: ["a", "unrelated"] });
   await commitAnswering(saveQuestion, true);
   expect(steps).toEqual(["save a", "stage a", "commit"]);
 });
@@ -83,20 +86,20 @@ test.each([
 });
 
 test("Amend and its message end with a switch of branch", async () => {
-  await setAmend(true);
-  expect([useOffer.getState().amend, commitMessage()]).toEqual([true, "The last"]);
+  await setAmend(checkout, true);
+  expect([useOffer.get(checkout).amend, commitMessage(checkout)]).toEqual([true, "The last"]);
   await become({ branch: "other" });
-  expect([useOffer.getState().amend, commitMessage()]).toEqual([false, ""]);
+  expect([useOffer.get(checkout).amend, commitMessage(checkout)]).toEqual([false, ""]);
 });
 
 test("a merge's message ends with the merge, and a typed one stays", async () => {
   await become({ operation: "merge", message: "Merge fix" });
-  expect(commitMessage()).toBe("Merge fix");
+  expect(commitMessage(checkout)).toBe("Merge fix");
   await become({});
-  expect(commitMessage()).toBe("");
-  setCommitMessage("Mine");
+  expect(commitMessage(checkout)).toBe("");
+  setCommitMessage(checkout, "Mine");
   await become({ branch: "other", operation: "merge", message: "Merge fix" });
-  expect(commitMessage()).toBe("Mine");
+  expect(commitMessage(checkout)).toBe("Mine");
 });
 
 test.each([

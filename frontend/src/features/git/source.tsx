@@ -1,5 +1,6 @@
 // Git's changes as a source of diffs, with their buttons and keys.
 import type { PendingFile, Target } from "../../api";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { useGit } from "../../state/git";
 import { filesOf, listedChanges, loadGitDiff, moveGitCursor, useGitDiff } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
@@ -11,9 +12,10 @@ import type { KeyAction } from "../review/useDiffKeys";
 import { act, verbs, withGit } from "./actions";
 import { type Action, actionsOf } from "./verbs";
 
-export function newSource(): DiffSource {
-  const point: DiffSource["point"] = (cursor) => useGitDiff.setState({ cursor });
-  return { diffs: useGitDiff, folds: newFolds(), load: loadGitDiff, point, FileActions, HunkActions };
+export function newSource(checkout: Checkout): DiffSource {
+  const diffs = useGitDiff.of(checkout);
+  const load = (file: PendingFile) => loadGitDiff(checkout, file);
+  return { diffs, folds: newFolds(), load, point: (cursor) => diffs.setState({ cursor }), FileActions, HunkActions };
 }
 
 export function useActions(): Action[] {
@@ -25,13 +27,14 @@ export function useActions(): Action[] {
 const hunkOf = ({ path, version }: PendingFile, hunk: number): Target => ({ path, version, hunk: hunk + 1 });
 
 function FileActions({ file: { path } }: { file: PendingFile }) {
+  const checkout = useCheckout();
   return useActions().map(({ verb, label, key }) => (
     <Button
       key={verb}
       look="quiet"
       aria-label={`${label} file ${path}`}
       title={`${label} (Shift ${key})`}
-      onClick={() => act(verb, { path })}
+      onClick={() => act(checkout, verb, { path })}
     >
       {label} {verb !== "resolve" && <span className="when-wide">file</span>}
     </Button>
@@ -39,6 +42,7 @@ function FileActions({ file: { path } }: { file: PendingFile }) {
 }
 
 function HunkActions({ file, hunk, current }: HunkProps) {
+  const checkout = useCheckout();
   const actions = useActions().filter(({ verb }) => verb !== "resolve");
   if (actions.length === 0) return null;
   return (
@@ -48,7 +52,7 @@ function HunkActions({ file, hunk, current }: HunkProps) {
           key={verb}
           aria-label={`${label} hunk ${hunk + 1}`}
           shortcut={current ? key : undefined}
-          onClick={() => act(verb, hunkOf(file, hunk))}
+          onClick={() => act(checkout, verb, hunkOf(file, hunk))}
         >
           {label}
         </Button>
@@ -57,43 +61,43 @@ function HunkActions({ file, hunk, current }: HunkProps) {
   );
 }
 
-function atCursor() {
-  const { diffs, cursor: wanted } = useGitDiff.getState();
-  const listing = listedChanges();
+function atCursor(checkout: Checkout) {
+  const { diffs, cursor: wanted } = useGitDiff.get(checkout);
+  const listing = listedChanges(checkout);
   const files = filesOf((typeof listing === "object" && listing.files) || [], diffs);
   const cursor = settle(files, wanted);
   return { files, cursor, file: files.find(({ path }) => path === cursor?.path) };
 }
 
-export function step(by: 1 | -1) {
-  const { files, cursor } = atCursor();
-  moveGitCursor(stepped(files, cursor, by));
+export function step(checkout: Checkout, by: 1 | -1) {
+  const { files, cursor } = atCursor(checkout);
+  moveGitCursor(checkout, stepped(files, cursor, by));
 }
 
-function actAtCursor({ verb }: Action, scope: "hunk" | "file") {
-  withGit(async () => {
+function actAtCursor(checkout: Checkout, { verb }: Action, scope: "hunk" | "file") {
+  withGit(checkout, async () => {
     // An earlier key may just have changed the file.
-    const shown = atCursor().file;
-    if (shown) await loadGitDiff(shown);
-    const { cursor, file } = atCursor();
+    const shown = atCursor(checkout).file;
+    if (shown) await loadGitDiff(checkout, shown);
+    const { cursor, file } = atCursor(checkout);
     if (!cursor || !file) return;
-    useGitDiff.setState({ cursor });
-    await verbs[verb]([scope === "hunk" ? hunkOf(file, cursor.hunk) : { path: file.path }]);
-  }).then(() => moveGitCursor(useGitDiff.getState().cursor));
+    useGitDiff.set(checkout, { cursor });
+    await verbs[verb](checkout, [scope === "hunk" ? hunkOf(file, cursor.hunk) : { path: file.path }]);
+  }).then(() => moveGitCursor(checkout, useGitDiff.get(checkout).cursor));
 }
 
-function openAtCursor() {
-  const { cursor, file } = atCursor();
+function openAtCursor(checkout: Checkout) {
+  const { cursor, file } = atCursor(checkout);
   if (!cursor || !file || file.status === "deleted") return;
-  const hunk = useGitDiff.getState().diffs.get(file.path)?.hunks?.[cursor.hunk];
-  openFile(file.path, hunk && hunk.lines.new_start + 1);
+  const hunk = useGitDiff.get(checkout).diffs.get(file.path)?.hunks?.[cursor.hunk];
+  openFile(checkout, file.path, hunk && hunk.lines.new_start + 1);
   focusOn("editor");
 }
 
-export function keysFor(actions: Action[]): KeyAction[] {
+export function keysFor(checkout: Checkout, actions: Action[]): KeyAction[] {
   const acting = actions.flatMap((action): KeyAction[] => [
-    [[action.key], () => actAtCursor(action, "hunk")],
-    [[`Shift+${action.key}`], () => actAtCursor(action, "file")],
+    [[action.key], () => actAtCursor(checkout, action, "hunk")],
+    [[`Shift+${action.key}`], () => actAtCursor(checkout, action, "file")],
   ]);
-  return [...acting, [["O"], openAtCursor]];
+  return [...acting, [["O"], () => openAtCursor(checkout)]];
 }

@@ -1,4 +1,5 @@
-import { api, type Embedding } from "../../api";
+import type { Embedding } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useFormDraft } from "../../state/forms";
 import { Button, Segments } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
@@ -30,6 +31,7 @@ interface Props {
 
 /** Chooses where the index gets its vectors from. */
 export function EmbeddingForm({ settings, save }: Props) {
+  const checkout = useCheckout();
   const draft = useFormDraft("index/embeddings", fieldsOf(settings));
   const { source, address, ...models } = draft.fields;
   const { busy, notice, spinner, dismiss, attempt } = useAttempt();
@@ -37,7 +39,7 @@ export function EmbeddingForm({ settings, save }: Props) {
 
   const submit = () =>
     attempt(async () => {
-      const { source, address, ...models } = { ...fieldsOf(await api.embedding()), ...draft.edits };
+      const { source, address, ...models } = { ...fieldsOf(await checkout.api.embedding()), ...draft.edits };
       if (source === "endpoint" && !address.trim()) throw new Error("Enter the endpoint's base URL");
       await save({ model: models[source].trim(), base_url: source === "endpoint" ? address.trim() : "" });
       draft.saved();

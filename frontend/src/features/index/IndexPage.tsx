@@ -1,6 +1,7 @@
+import { useCheckout } from "../../state/checkout";
 import "./index.css";
 import { useEffect } from "react";
-import { api, type Embedding, explain, type IndexStatus } from "../../api";
+import { type Embedding, explain, type IndexStatus } from "../../api";
 import { showError } from "../../state/overlays";
 import { rebuildIndex, refreshIndex, useSearchIndex } from "../../state/searchIndex";
 import { useSession } from "../../state/session";
@@ -12,19 +13,20 @@ import { activity } from "./describe";
 import { EmbeddingForm } from "./EmbeddingForm";
 
 export default function IndexPage() {
+  const checkout = useCheckout();
   const folder = useSession((session) => session.folder?.name);
   const status = useSearchIndex((index) => index.status);
-  const { stored: settings, problem, reload } = useStored(api.embedding);
+  const { stored: settings, problem, reload } = useStored(checkout.api.embedding);
   useEffect(() => {
-    if (folder) refreshIndex().catch(showError);
+    if (folder) refreshIndex(checkout).catch(showError);
   }, [folder]);
   if (problem) return <Notice tone="error">{problem}</Notice>;
   if (!settings) return <Loading />;
 
   const save = async (changed: Partial<Embedding>) => {
-    await api.setEmbedding({ ...(await api.embedding()), ...changed });
+    await checkout.api.setEmbedding({ ...(await checkout.api.embedding()), ...changed });
     await reload();
-    if (folder) await refreshIndex();
+    if (folder) await refreshIndex(checkout);
   };
   return (
     <div className="index-page">
@@ -58,6 +60,7 @@ export default function IndexPage() {
 }
 
 function State({ folder, status }: { folder: string; status: IndexStatus }) {
+  const checkout = useCheckout();
   const { state, done, total, files, passages, bytes, model, spare, problem } = status;
   const busy = activity(status);
   return (
@@ -68,7 +71,7 @@ function State({ folder, status }: { folder: string; status: IndexStatus }) {
           {busy ?? (state === "off" ? "Not indexed" : "Up to date")}
         </span>
         <span className="grow" />
-        <Button disabled={state === "off"} onClick={() => rebuildIndex().catch(showError)}>
+        <Button disabled={state === "off"} onClick={() => rebuildIndex(checkout).catch(showError)}>
           Rebuild
         </Button>
       </div>

@@ -1,6 +1,7 @@
 import { CircleAlert, Copy } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, explain, type ModelCall } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { showError, toast } from "../../state/overlays";
 import { IconButton, Segments } from "../../ui/Button";
 import { Empty, Loading, Notice } from "../../ui/Status";
@@ -13,12 +14,13 @@ import { Parts } from "./Parts";
 type Page = "overview" | "request" | "response";
 
 export function CallView({ chat, id }: { chat: string; id: number }) {
+  const checkout = useCheckout();
   const [page, setPage] = useState<Page>("overview");
   // The last call stays on screen while the next one loads.
   const [call, setCall] = useState<ModelCall | string>();
   useEffect(() => {
     let current = true;
-    api
+    checkout.api
       .modelCall(chat, id)
       .catch(explain)
       .then((loaded) => current && setCall(loaded));

@@ -1,7 +1,9 @@
+import { type Checkout, useCheckout } from "../../state/checkout";
 import "./inspector.css";
 import { CircleAlert, Download, ScanSearch } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type ModelCall } from "../../api";
+import { explain, type ModelCall } from "../../api";
+import { useChats } from "../../state/chats";
 import { showError, toast } from "../../state/overlays";
 import { loadSpending, useSpending } from "../../state/spending";
 import { useTabs } from "../../state/tabs";
@@ -16,12 +18,13 @@ import { describeTally } from "./describe";
 const markNarrow = narrowBelow(560);
 
 export default function InspectorPane() {
-  const chat = useSpending((state) => state.chat);
+  const chat = useChats((chats) => chats.active);
   const wish = useTabs((tabs) => tabs.inspector);
   return <Inspector key={`${chat} ${wish?.turn}`} chat={chat} turn={wish?.turn} />;
 }
 
 function Inspector({ chat, turn }: { chat: string; turn?: number }) {
+  const checkout = useCheckout();
   const tally = useSpending(({ spending }) => spending?.chat);
   const calls = useCalls(chat);
   // Until the user chooses a call, the latest is shown.
@@ -29,7 +32,7 @@ function Inspector({ chat, turn }: { chat: string; turn?: number }) {
   if (typeof calls === "string") {
     return (
       <Empty icon={CircleAlert} title="Cannot load the calls" hint={calls}>
-        <Button onClick={() => loadSpending(chat)}>Try again</Button>
+        <Button onClick={() => loadSpending(checkout, chat)}>Try again</Button>
       </Empty>
     );
   }
@@ -44,7 +47,7 @@ function Inspector({ chat, turn }: { chat: string; turn?: number }) {
       <div className="bar">
         <h2>Inspector</h2>
         <span className="grow clip dim">{[count(tally.calls, "call"), ...describeTally(tally)].join(" · ")}</span>
-        <Button onClick={() => exportCalls(chat).catch(showError)}>
+        <Button onClick={() => exportCalls(checkout, chat).catch(showError)}>
           <Download /> Export
         </Button>
       </div>
@@ -58,12 +61,13 @@ function Inspector({ chat, turn }: { chat: string; turn?: number }) {
 
 /** The chat's calls, or why they cannot be read. */
 function useCalls(chat: string): ModelCall[] | string | undefined {
+  const checkout = useCheckout();
   const { spending, error } = useSpending();
   const [calls, setCalls] = useState<ModelCall[] | string>();
   useEffect(() => {
     if (!spending) return;
     let current = true;
-    api
+    checkout.api
       .modelCalls(chat)
       .catch(explain)
       .then((loaded) => current && setCalls(loaded));
@@ -74,9 +78,9 @@ function useCalls(chat: string): ModelCall[] | string | undefined {
   return error ?? calls;
 }
 
-async function exportCalls(chat: string) {
-  const path = await api.chooseTraceFile(chat);
+async function exportCalls(checkout: Checkout, chat: string) {
+  const path = await checkout.api.chooseTraceFile(chat);
   if (!path) return;
-  await api.exportTrace(chat, path);
+  await checkout.api.exportTrace(chat, path);
   toast({ text: `Exported to ${path}` });
 }

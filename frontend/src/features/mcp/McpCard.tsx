@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./mcp.css";
 import { ExternalLink, Plug } from "lucide-react";
 import type { ReactNode } from "react";
@@ -12,6 +13,7 @@ import { Pictures } from "../web/Pictures";
 import { Values } from "./Values";
 
 export function McpCard({ chat, id, call, mark }: { chat: string; id: number; call: ToolCall; mark: ReactNode }) {
+  const checkout = useCheckout();
   const { status, error, view } = call;
   if (!view.mcp) return null;
   const { server, tool, resource, progress, form, structured, saved } = view.mcp;
@@ -37,7 +39,7 @@ export function McpCard({ chat, id, call, mark }: { chat: string; id: number; ca
       <Values label="Result" values={structured} />
       <Pictures pictures={view.pictures} label={`Picture from ${server}`} />
       {saved && (
-        <button type="button" className="card-row dim" title={saved} onClick={() => openFile(saved)}>
+        <button type="button" className="card-row dim" title={saved} onClick={() => openFile(checkout, saved)}>
           Open the whole result
         </button>
       )}
@@ -59,6 +61,7 @@ function Progress({ progress: { done, total, message } }: { progress: McpProgres
 }
 
 function Question({ chat, id, server, form }: { chat: string; id: number; server: string; form: McpForm }) {
+  const checkout = useCheckout();
   const { message, url, fields = [] } = form;
   return (
     <section className="question mcp-form" aria-label={`Question from ${server}`}>
@@ -72,7 +75,7 @@ function Question({ chat, id, server, form }: { chat: string; id: number; server
         name={`${chat} ${id} ${form.serial}`}
         fields={fields}
         labels={["Decline", url ? "Continue" : "Answer"]}
-        send={(choices) => api.choose(chat, id, choices)}
+        send={(choices) => checkout.api.choose(chat, id, choices)}
       >
         {url && (
           <Button onClick={() => api.openLink(url).catch(showError)}>

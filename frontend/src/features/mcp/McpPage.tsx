@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./mcp.css";
 import "../settings/settings.css";
 import { Plug, Plus } from "lucide-react";
@@ -17,9 +18,10 @@ export default function McpPage() {
 }
 
 function Servers() {
+  const checkout = useCheckout();
   const { listed, failure } = useMcp();
   const [edited, setEdited] = useState(draftsUnder("mcp/server ").at(0));
-  useEffect(() => void refreshMcp(), []);
+  useEffect(() => void refreshMcp(checkout), []);
   if (failure) return <Notice tone="error">{failure} Open the folder again.</Notice>;
   if (!listed) return <Loading />;
   if (edited !== undefined) {

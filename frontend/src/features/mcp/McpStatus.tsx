@@ -1,14 +1,12 @@
 import "./mcp.css";
 import { Plug } from "lucide-react";
-import { useEffect } from "react";
 import type { McpState } from "../../api";
-import { followMcp, useMcp } from "../../state/mcp";
+import { useMcp } from "../../state/mcp";
 import { openSettings } from "../../state/overlays";
 import { count } from "../../ui/format";
 
 /** The status bar's word on the MCP servers, if any is on. */
 export function McpStatus() {
-  useEffect(followMcp, []);
   const { servers = [], problems = [] } = useMcp((mcp) => mcp.listed) ?? {};
   const among = (...states: McpState[]) => servers.filter(({ state }) => states.includes(state)).length;
   const [ready, starting, waiting] = [among("ready"), among("starting"), among("needs_sign_in")];

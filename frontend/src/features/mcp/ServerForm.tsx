@@ -1,4 +1,5 @@
-import { api, type McpServer, type McpServers } from "../../api";
+import type { McpServer, McpServers } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { useFormDraft } from "../../state/forms";
 import { refreshMcp } from "../../state/mcp";
 import { Button, Segments } from "../../ui/Button";
@@ -18,6 +19,7 @@ interface Props {
 
 /** Adds a server to the settings, or changes one that is there. */
 export function ServerForm({ edited, server, onDone }: Props) {
+  const checkout = useCheckout();
   const form = useFormDraft(`mcp/server ${edited}`, { name: edited, ...draftOf(server?.definition) });
   const { name, ...draft } = form.fields;
   const { attempt, busy, notice, spinner, dismiss } = useAttempt();
@@ -34,9 +36,9 @@ export function ServerForm({ edited, server, onDone }: Props) {
     onDone();
   };
   const save = async () => {
-    const before = serverInSettings(await api.mcpServers(), edited)?.definition;
-    await api.setMcpServer(edited, name, definitionOf({ ...draftOf(before), ...form.edits }, before));
-    await refreshMcp();
+    const before = serverInSettings(await checkout.api.mcpServers(), edited)?.definition;
+    await checkout.api.setMcpServer(edited, name, definitionOf({ ...draftOf(before), ...form.edits }, before));
+    await refreshMcp(checkout);
     close();
     return "Saved.";
   };

@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronRight, LogOut, Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, explain, type McpServer, type McpSource, type McpState } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { coalesce } from "../../state/coalesce";
-import { onEvent } from "../../state/feed";
 import { refreshMcp } from "../../state/mcp";
 import { ask, closeDialog, openSettings, showError } from "../../state/overlays";
 import { openFile } from "../../state/tabs";
@@ -37,6 +37,7 @@ interface Props {
 }
 
 export function ServerRow({ server, shadowedBy, onEdit }: Props) {
+  const checkout = useCheckout();
   const { name, state, source, file, tools = [] } = server;
   const [open, setOpen] = useState(false);
   const Chevron = open ? ChevronDown : ChevronRight;
@@ -45,11 +46,11 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
   const remove = async () => {
     const text = "It leaves your settings, and stops in every folder.";
     if (await ask({ title: `Remove ${name}?`, text, confirm: "Remove" }))
-      await api.setMcpServer(name, "", null).then(refreshMcp);
+      await checkout.api.setMcpServer(name, "", null).then(() => refreshMcp(checkout));
   };
   const openDefinition = () => {
     closeDialog();
-    openFile(source === "workspace" ? sources.workspace : file);
+    openFile(checkout, source === "workspace" ? sources.workspace : file);
   };
   return (
     <section className="card mcp-server" aria-label={shadowedBy ? `${name}, from ${sources[source]}` : name}>
@@ -70,10 +71,18 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
           </span>
         </button>
         {server.signed_in && (
-          <IconButton icon={LogOut} label={`Sign out of ${name}`} onClick={act(() => api.signOutOfMcp(name))} />
+          <IconButton
+            icon={LogOut}
+            label={`Sign out of ${name}`}
+            onClick={act(() => checkout.api.signOutOfMcp(name))}
+          />
         )}
         {runs && (
-          <IconButton icon={RotateCw} label={`Restart ${name}`} onClick={act(() => api.restartMcpServer(name))} />
+          <IconButton
+            icon={RotateCw}
+            label={`Restart ${name}`}
+            onClick={act(() => checkout.api.restartMcpServer(name))}
+          />
         )}
         <IconButton icon={Pencil} label={`Edit ${name}`} onClick={source === "settings" ? onEdit : openDefinition} />
         {source === "settings" && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={act(remove)} />}
@@ -85,7 +94,7 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
             aria-label={`Use ${name} in this folder`}
             title="On or off in this folder"
             aria-checked={state !== "off"}
-            onClick={act(() => api.enableMcpServer(name, state === "off"))}
+            onClick={act(() => checkout.api.enableMcpServer(name, state === "off"))}
           />
         )}
       </div>
@@ -103,10 +112,11 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
 
 /** What keeps a server from working, with the way out. */
 function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: { server: McpServer }) {
+  const checkout = useCheckout();
   const [busy, setBusy] = useState(false);
   function signIn() {
     setBusy(true);
-    api
+    checkout.api
       .signInToMcp(name)
       .then(api.openLink)
       .catch(showError)
@@ -117,7 +127,7 @@ function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: {
       <div className="card-body row">
         <p className="grow">Finish signing in in your browser.</p>
         <Button onClick={() => api.copy(page).catch(showError)}>Copy the link</Button>
-        <Button onClick={() => api.restartMcpServer(name).catch(showError)}>Cancel</Button>
+        <Button onClick={() => checkout.api.restartMcpServer(name).catch(showError)}>Cancel</Button>
       </div>
     );
   }
@@ -184,11 +194,12 @@ function Details({ server }: { server: McpServer }) {
 }
 
 function Log({ name }: { name: string }) {
+  const checkout = useCheckout();
   const [text, setText] = useState<string>();
   useEffect(() => {
-    const load = coalesce(async () => setText(await api.mcpLog(name).catch(explain)));
+    const load = coalesce(async () => setText(await checkout.api.mcpLog(name).catch(explain)));
     load();
-    return onEvent("mcp_logged", (event) => event.text === name && load());
+    return checkout.onEvent("mcp_logged", (event) => event.text === name && load());
   }, [name]);
   return (
     <div ref={scrollable} className="card-body output mcp-log" role="log" aria-label={`Log of ${name}`}>

@@ -1,6 +1,8 @@
 import { useEffect, useRef } from "react";
-import { followChatModel, loadChatModel, setPicking, useChatModel } from "../../state/chatModel";
+import { loadChatModel, setPicking, useChatModel } from "../../state/chatModel";
+import { useCheckout } from "../../state/checkout";
 import { openSettings } from "../../state/overlays";
+import { useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { lazyPopup } from "../../ui/lazy";
 
@@ -11,10 +13,13 @@ const shortName = (model: string) => model.replace(/^.*\//, "").replace(/^claude
 
 /** Names the chat's model in the message box, and opens the picker. */
 export function ModelButton({ chat }: { chat: string }) {
+  const checkout = useCheckout();
   const button = useRef<HTMLButtonElement>(null);
   const { models, picking } = useChatModel();
-  useEffect(() => loadChatModel(chat), [chat]);
-  useEffect(followChatModel, []);
+  useEffect(() => {
+    loadChatModel(checkout, chat);
+    return useSettings.subscribe(() => loadChatModel(checkout, chat));
+  }, [chat]);
   const names = models?.chain?.map(({ model }) => model) ?? [];
   const name = names[0] ?? (models ? "No model" : "");
   return (
@@ -27,7 +32,7 @@ export function ModelButton({ chat }: { chat: string }) {
         aria-haspopup="dialog"
         aria-expanded={picking}
         title={names.length > 0 ? `Choose this chat's model: ${names.join(" → ")}` : "Connect a model"}
-        onClick={() => (models && !models.providers ? openSettings("models") : setPicking(!picking))}
+        onClick={() => (models && !models.providers ? openSettings("models") : setPicking(checkout, !picking))}
       >
         <span className="clip">{shortName(name)}</span>
       </Button>

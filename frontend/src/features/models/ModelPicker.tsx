@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./picker.css";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
@@ -23,6 +24,7 @@ interface Props {
 }
 
 export default function ModelPicker({ chat, models: { choice, chain = [], providers = [] }, anchor }: Props) {
+  const checkout = useCheckout();
   const [query, setQuery] = useState("");
   const offers = useOffers(providers);
   const input = useRef<HTMLInputElement>(null);
@@ -40,17 +42,17 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
   );
 
   function close() {
-    setPicking(false);
+    setPicking(checkout, false);
     focusOn("composer");
   }
 
   function pick(provider: string, { model, efforts }: ModelOffer) {
-    chooseModel(chat, { provider, model, effort: efforts?.find((effort) => effort === choice.effort) });
+    chooseModel(checkout, chat, { provider, model, effort: efforts?.find((effort) => effort === choice.effort) });
     close();
   }
 
   return (
-    <Popover.Root open onOpenChange={() => setPicking(false)}>
+    <Popover.Root open onOpenChange={() => setPicking(checkout, false)}>
       <Popover.Anchor virtualRef={{ current: anchor.current?.closest(".composer") ?? document.body }} />
       <Popover.Portal>
         <Popover.Content
@@ -108,7 +110,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
                     ...offer.efforts.map((effort): [string, string] => [effort, effort]),
                   ]}
                   onChange={(effort) => {
-                    chooseModel(chat, { ...choice, effort });
+                    chooseModel(checkout, chat, { ...choice, effort });
                     input.current?.focus();
                   }}
                 />
@@ -123,7 +125,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
                   look="quiet"
                   title="Follow the model in Settings again"
                   onClick={() => {
-                    chooseModel(chat, { provider: "", model: "" });
+                    chooseModel(checkout, chat, { provider: "", model: "" });
                     close();
                   }}
                 >
@@ -133,7 +135,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
               <Button
                 look="quiet"
                 onClick={() => {
-                  setPicking(false);
+                  setPicking(checkout, false);
                   openSettings("models");
                 }}
               >

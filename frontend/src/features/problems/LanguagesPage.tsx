@@ -1,7 +1,8 @@
+import { useCheckout } from "../../state/checkout";
 import "./problems.css";
 import { Braces, RotateCw, ScrollText } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type LanguageServer } from "../../api";
+import { explain, type LanguageServer } from "../../api";
 import { showError } from "../../state/overlays";
 import { loadLanguages, trustLanguages, useProblems } from "../../state/problems";
 import { useSession } from "../../state/session";
@@ -10,10 +11,11 @@ import { Empty, Loading, Notice } from "../../ui/Status";
 import { trustMeaning } from "./TrustOffer";
 
 export default function LanguagesPage() {
+  const checkout = useCheckout();
   const folder = useSession((session) => session.folder?.name);
   const { languages, fault } = useProblems();
   useEffect(() => {
-    if (folder) loadLanguages(); // one may have been installed meanwhile
+    if (folder) loadLanguages(checkout); // one may have been installed meanwhile
   }, [folder]);
   if (!folder) return <Empty icon={Braces} title="No folder is open" hint="Open one to see its language servers." />;
   if (fault) return <Notice tone="error">{fault}</Notice>;
@@ -25,7 +27,7 @@ export default function LanguagesPage() {
         <h3 className="clip">Language servers in {folder}</h3>
         <span className={trusted ? "pill" : "pill accent"}>{trusted ? "trusted" : "off"}</span>
         <span className="grow" />
-        <Button onClick={() => trustLanguages(!trusted)}>{trusted ? "Turn off" : "Trust and turn on"}</Button>
+        <Button onClick={() => trustLanguages(checkout, !trusted)}>{trusted ? "Turn off" : "Trust and turn on"}</Button>
       </div>
       <p className="dim">
         {trusted
@@ -55,9 +57,10 @@ const states = {
 };
 
 function Server({ server, trusted }: { server: LanguageServer; trusted: boolean }) {
+  const checkout = useCheckout();
   const { name, extensions, state, command, roots, sandboxed, problem, install } = server;
   const [logShown, showLog] = useState(false);
-  const restart = () => api.languageRestart(name).then(loadLanguages, showError);
+  const restart = () => checkout.api.languageRestart(name).then(() => loadLanguages(checkout), showError);
   const nested = roots?.filter((root) => root !== ".");
   return (
     <li aria-label={name}>
@@ -97,9 +100,10 @@ function Server({ server, trusted }: { server: LanguageServer; trusted: boolean 
 }
 
 function Log({ name }: { name: string }) {
+  const checkout = useCheckout();
   const [text, setText] = useState("Loading…");
   useEffect(() => {
-    api.languageLog(name).then(
+    checkout.api.languageLog(name).then(
       (log) => setText(log.trimEnd() || "It has printed nothing."),
       (error) => setText(explain(error)),
     );

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./problems.css";
 import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -12,6 +13,7 @@ const maxShown = 4;
 
 /** What ReadLints found, and what it could not check. */
 export function LintsCard({ call: { view, error }, mark }: { call: ToolCall; mark: ReactNode }) {
+  const checkout = useCheckout();
   const [all, setAll] = useState(false);
   const untrusted = useProblems(({ languages }) => awaitingTrust(languages).length > 0);
   const problems = view.problems ?? [];
@@ -29,7 +31,13 @@ export function LintsCard({ call: { view, error }, mark }: { call: ToolCall; mar
         {problems.length === 0 && mark}
       </div>
       {shown.map((problem, n) => (
-        <button key={n} type="button" className="card-row" title={problem.path} onClick={() => openPlace(problem)}>
+        <button
+          key={n}
+          type="button"
+          className="card-row"
+          title={problem.path}
+          onClick={() => openPlace(checkout, problem)}
+        >
           <ProblemLine problem={problem} />
           <span className="grow" />
           <span className="dim lint-place">
@@ -45,7 +53,7 @@ export function LintsCard({ call: { view, error }, mark }: { call: ToolCall; mar
       {unchecked && (
         <div className="card-body">
           <p className="dim whole selectable">{unchecked.charAt(0).toUpperCase() + unchecked.slice(1)}</p>
-          {untrusted && <Button onClick={showProblems}>Turn on language servers…</Button>}
+          {untrusted && <Button onClick={() => showProblems(checkout)}>Turn on language servers…</Button>}
         </div>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { type Checkout, useCheckout } from "../../state/checkout";
 import "./problems.css";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
@@ -18,12 +19,13 @@ interface Props<T> {
   onEscape: () => void;
 }
 
-export function openPlace({ path, range: { start, end } }: Place) {
-  openAt(path, start.line, start.column, end.line === start.line ? end.column : undefined);
+export function openPlace(checkout: Checkout, { path, range: { start, end } }: Place) {
+  openAt(checkout, path, start.line, start.column, end.line === start.line ? end.column : undefined);
 }
 
 /** Places in files, under a heading for each file. */
 export function PlaceList<T extends Place>({ label, places, draw, action, onAct, onEscape }: Props<T>) {
+  const checkout = useCheckout();
   const scroller = useRef<HTMLDivElement>(null);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => toRows(places, folded), [places, folded]);
@@ -39,7 +41,7 @@ export function PlaceList<T extends Place>({ label, places, draw, action, onAct,
 
   function activate(row: Row<T>, goThere: boolean) {
     if (!row.place) return toggle(row);
-    openPlace(row.place);
+    openPlace(checkout, row.place);
     if (goThere) focusOn("editor");
   }
 

@@ -1,12 +1,14 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Location } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { closePlaces, useProblems } from "../../state/problems";
 import { IconButton } from "../../ui/Button";
 import { PlaceList } from "./PlaceList";
 
 /** The references to a name, or its definitions if it has several. */
 export default function PlacesPane({ switcher }: { switcher: ReactNode }) {
+  const checkout = useCheckout();
   const places = useProblems((state) => state.places);
   if (!places?.list) return null;
   const { title, list, total } = places;
@@ -16,10 +18,10 @@ export default function PlacesPane({ switcher }: { switcher: ReactNode }) {
         <h3 className="clip">{title}</h3>
         {total > list.length && <span className="dim clip">first {list.length.toLocaleString("en")}</span>}
         <span className="grow" />
-        <IconButton icon={X} label="Close the references" shortcut="Escape" onClick={closePlaces} />
+        <IconButton icon={X} label="Close the references" shortcut="Escape" onClick={() => closePlaces(checkout)} />
         {switcher}
       </div>
-      <PlaceList key={title} label={title} places={list} draw={drawLocation} onEscape={closePlaces} />
+      <PlaceList key={title} label={title} places={list} draw={drawLocation} onEscape={() => closePlaces(checkout)} />
     </>
   );
 }

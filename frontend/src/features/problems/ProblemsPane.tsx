@@ -1,6 +1,7 @@
 import { Braces, CircleAlert, CircleCheck, MessageSquarePlus, Settings } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { Languages, Problem } from "../../api";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { focusOn, useFocusRequest } from "../../state/layout";
 import { openSettings } from "../../state/overlays";
 import {
@@ -18,6 +19,7 @@ import { ProblemLine } from "./ProblemLine";
 import { TrustOffer } from "./TrustOffer";
 
 export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
+  const checkout = useCheckout();
   const { problems, languages, fault } = useProblems();
   const [filter, setFilter] = useState("");
   const shown = useMemo(() => {
@@ -40,7 +42,7 @@ export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
         {problems && problems.total > listed && <span className="dim clip">first {listed.toLocaleString("en")}</span>}
         <span className="grow" />
         {shown.length > 0 && (
-          <Button look="quiet" title="Fix all in chat" onClick={() => fixInChat(shown)}>
+          <Button look="quiet" title="Fix all in chat" onClick={() => fixInChat(checkout, shown)}>
             <MessageSquarePlus /> <span className="when-wide">Fix all in chat</span>
           </Button>
         )}
@@ -53,8 +55,8 @@ export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
           label="Problems"
           places={shown}
           draw={drawProblem}
-          action={drawFix}
-          onAct={fixInChat}
+          action={(problems) => drawFix(checkout, problems)}
+          onAct={(problems) => fixInChat(checkout, problems)}
           onEscape={() => focusOn("editor")}
         />
       ) : (
@@ -77,7 +79,7 @@ function drawProblem(problem: Problem) {
   );
 }
 
-function drawFix(problems: Problem[]) {
+function drawFix(checkout: Checkout, problems: Problem[]) {
   return (
     <Button
       look="quiet"
@@ -85,7 +87,7 @@ function drawFix(problems: Problem[]) {
       shortcut="Mod+Enter"
       onClick={(click) => {
         click.stopPropagation();
-        fixInChat(problems);
+        fixInChat(checkout, problems);
       }}
     >
       Fix in chat
@@ -114,13 +116,14 @@ function Troubles({ languages }: { languages: Languages }) {
 }
 
 function Nothing({ languages, fault, filtered }: { languages?: Languages; fault?: string; filtered: boolean }) {
+  const checkout = useCheckout();
   const frame = useRef<HTMLDivElement>(null);
   useFocusRequest("problems", () => frame.current?.focus());
   return (
     <div ref={frame} className="pane no-problems" tabIndex={-1}>
       {fault ? (
         <Empty icon={CircleAlert} title="Cannot list the problems" hint={fault}>
-          <Button onClick={reloadProblems}>Try again</Button>
+          <Button onClick={() => reloadProblems(checkout)}>Try again</Button>
         </Empty>
       ) : filtered ? (
         <Empty icon={Braces} title="No problem matches" hint="Clear the filter to see them all." />

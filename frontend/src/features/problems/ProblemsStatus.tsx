@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./problems.css";
 import { Braces, CircleX, TriangleAlert } from "lucide-react";
 import type { Languages } from "../../api";
@@ -7,6 +8,7 @@ import { count } from "../../ui/format";
 
 /** The status bar's word on language servers. It is silent until one is wanted. */
 export function ProblemsStatus() {
+  const checkout = useCheckout();
   const { problems, languages } = useProblems();
   if (!languages) return null;
   const { errors = 0, warnings = 0 } = problems ?? {};
@@ -17,7 +19,7 @@ export function ProblemsStatus() {
           type="button"
           className="row problems-status"
           title={`Problems: ${count(errors, "error")}, ${count(warnings, "warning")}`}
-          onClick={showProblems}
+          onClick={() => showProblems(checkout)}
         >
           <CircleX className={errors ? "removed" : undefined} aria-label="Errors" /> {errors}
           <TriangleAlert className={warnings ? "warning" : undefined} aria-label="Warnings" /> {warnings}
@@ -31,13 +33,14 @@ export function ProblemsStatus() {
 const notes: Record<string, string> = { running: "", starting: " starting", failed: " failed", missing: " missing" };
 
 function Servers({ languages }: { languages: Languages }) {
+  const checkout = useCheckout();
   const [waiting] = awaitingTrust(languages);
   if (waiting) {
     return (
       <button
         type="button"
         className={`row problems-status ${languages.decided ? "" : "accent"}`}
-        onClick={showProblems}
+        onClick={() => showProblems(checkout)}
       >
         <Braces />
         {languages.decided ? `${waiting.name} off` : `Turn on ${waiting.name}?`}

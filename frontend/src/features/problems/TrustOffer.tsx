@@ -1,5 +1,6 @@
 import { ShieldQuestion } from "lucide-react";
 import type { Languages } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { awaitingTrust, trustLanguages } from "../../state/problems";
 import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Status";
@@ -11,6 +12,7 @@ export function trustMeaning(sandboxed: boolean): string {
 
 /** The one question on language servers. It waits in the Problems pane, and never takes the focus. */
 export function TrustOffer({ languages }: { languages: Languages }) {
+  const checkout = useCheckout();
   const servers = awaitingTrust(languages);
   return (
     <Empty
@@ -19,8 +21,8 @@ export function TrustOffer({ languages }: { languages: Languages }) {
       hint={trustMeaning(servers.every(({ sandboxed }) => sandboxed))}
     >
       <div className="row">
-        {!languages.decided && <Button onClick={() => trustLanguages(false)}>Keep them off</Button>}
-        <Button look="primary" onClick={() => trustLanguages(true)}>
+        {!languages.decided && <Button onClick={() => trustLanguages(checkout, false)}>Keep them off</Button>}
+        <Button look="primary" onClick={() => trustLanguages(checkout, true)}>
           Trust and turn on
         </Button>
       </div>

@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./review.css";
 import { Check, CircleHelp, FileMinus, FilePen, FilePlus, FileSymlink, Files, ListTree, Terminal } from "lucide-react";
 import { useMemo, useRef } from "react";
@@ -92,10 +93,11 @@ export function ChangeList() {
 }
 
 function Controls({ filter, grouping }: { filter: string; grouping: Grouping }) {
+  const checkout = useCheckout();
   const choices = (Object.keys(groupings) as Grouping[]).map((choice) => ({
     label: groupings[choice],
     checked: choice === grouping,
-    run: () => useReview.setState({ grouping: choice }),
+    run: () => useReview.set(checkout, { grouping: choice }),
   }));
   const [button, menu] = useDropMenu({ label: "Group changes", groups: [choices], align: "end" });
   return (
@@ -106,7 +108,7 @@ function Controls({ filter, grouping }: { filter: string; grouping: Grouping }) 
         placeholder="Filter by path"
         spellCheck={false}
         value={filter}
-        onChange={({ target }) => useReview.setState({ filter: target.value })}
+        onChange={({ target }) => useReview.set(checkout, { filter: target.value })}
       />
       <IconButton icon={ListTree} label="Group changes" {...button} />
       {menu}
@@ -115,6 +117,7 @@ function Controls({ filter, grouping }: { filter: string; grouping: Grouping }) 
 }
 
 function FileRow({ file, group, current }: { file: PendingFile; group?: Group; current: boolean }) {
+  const checkout = useCheckout();
   const Icon = iconOf(file);
   // The counts are those of the whole file, of which a group may hold only a part.
   const whole = !group?.scope || file.sources?.length === 1;
@@ -124,7 +127,7 @@ function FileRow({ file, group, current }: { file: PendingFile; group?: Group; c
       className={group ? "list-row in-group" : "list-row"}
       title={file.path}
       aria-current={current}
-      onClick={() => revealInReview(file.path, group)}
+      onClick={() => revealInReview(checkout, file.path, group)}
     >
       <Icon className="dim" aria-label={file.status} />
       <FileName path={file.path} />
@@ -135,9 +138,10 @@ function FileRow({ file, group, current }: { file: PendingFile; group?: Group; c
 }
 
 function GroupRow({ group, bulk }: { group: Group; bulk: boolean }) {
+  const checkout = useCheckout();
   const show = () => {
-    narrowTo(group);
-    showReview();
+    narrowTo(checkout, group);
+    showReview(checkout);
   };
   return (
     <div className={bulk ? "row change-group bulk" : "row change-group"}>
@@ -154,6 +158,7 @@ function GroupRow({ group, bulk }: { group: Group; bulk: boolean }) {
 }
 
 function Accepted() {
+  const checkout = useCheckout();
   const accepted = useReview((review) => review.accepted);
   return (
     <>
@@ -164,7 +169,7 @@ function Accepted() {
           type="button"
           className="list-row dim accepted-file"
           title={path}
-          onClick={() => openFile(path)}
+          onClick={() => openFile(checkout, path)}
         >
           <Check className="added" />
           <FileName path={path} />

@@ -1,6 +1,7 @@
 import { MessageSquare, Pencil, X } from "lucide-react";
 import { useLayoutEffect, useRef } from "react";
 import type { Comment } from "../../api";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { changeOpenComment, closeComment, isOpen, removeComment } from "../../state/comments";
 import { focusOn } from "../../state/layout";
 import { Button, IconButton } from "../../ui/Button";
@@ -10,26 +11,32 @@ import { TextArea } from "../../ui/TextArea";
 import { commentedChat, editComment, useComments, useFormWantsFocus } from "./comments";
 
 export function SavedComment({ comment }: { comment: Comment }) {
+  const checkout = useCheckout();
   return (
     <div className="diff-comment">
       <MessageSquare className="accent" />
       <p className="grow selectable">{comment.text}</p>
       <span className="pill when-wide">goes with your next message</span>
-      <IconButton icon={Pencil} label="Edit the comment" onClick={() => editComment(comment)} />
-      <IconButton icon={X} label="Remove the comment" onClick={() => removeComment(commentedChat(), comment)} />
+      <IconButton icon={Pencil} label="Edit the comment" onClick={() => editComment(checkout, comment)} />
+      <IconButton
+        icon={X}
+        label="Remove the comment"
+        onClick={() => removeComment(checkout, commentedChat(checkout), comment)}
+      />
     </div>
   );
 }
 
-const thenToReview = (keep: "typed" | "added") => () => {
-  closeComment(commentedChat(), keep);
+const thenToReview = (checkout: Checkout, keep: "typed" | "added") => () => {
+  closeComment(checkout, commentedChat(checkout), keep);
   focusOn("review");
 };
-const [save, close] = [thenToReview("typed"), thenToReview("added")];
 
 const useOpenComment = () => useComments((comments) => comments.find(isOpen));
 
 export function CommentForm() {
+  const checkout = useCheckout();
+  const [save, close] = [thenToReview(checkout, "typed"), thenToReview(checkout, "added")];
   const area = useRef<HTMLTextAreaElement>(null);
   const comment = useOpenComment();
   const wantsFocus = useFormWantsFocus();
@@ -56,7 +63,7 @@ export function CommentForm() {
         aria-label="Comment"
         placeholder="Tell the agent what to change here"
         value={comment.text}
-        onValue={(value) => changeOpenComment(commentedChat(), { text: value })}
+        onValue={(value) => changeOpenComment(checkout, commentedChat(checkout), { text: value })}
         onEnter={save}
         onEscape={close}
       />

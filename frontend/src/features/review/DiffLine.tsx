@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { useCheckout } from "../../state/checkout";
 import { isOpen } from "../../state/comments";
 import { Button } from "../../ui/Button";
 import { highlight, Spans } from "../../ui/Code";
@@ -57,6 +58,7 @@ interface HalfProps {
 }
 
 function Half({ path, row, side, numbers, colours }: HalfProps) {
+  const checkout = useCheckout();
   const { texts, change } = row;
   const { takesComments } = useSource();
   const removed = side === "before";
@@ -88,7 +90,7 @@ function Half({ path, row, side, numbers, colours }: HalfProps) {
           className="line-numbers"
           tabIndex={-1}
           title={`Comment on ${removed ? "old line" : "line"} ${line}\nShift adds lines`}
-          onClick={(click) => startComment(path, texts, removed, line, line, click.shiftKey)}
+          onClick={(click) => startComment(checkout, path, texts, removed, line, line, click.shiftKey)}
         >
           {shownNumbers}
         </button>

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useStore } from "zustand";
 import type { PendingFile } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { editFile } from "../../state/tabs";
 import { Button } from "../../ui/Button";
 import { splitPath } from "../../ui/format";
@@ -8,6 +9,7 @@ import { Counts } from "../../ui/Status";
 import { toggleFile, useSource } from "./source";
 
 export function FileHeader({ file }: { file: PendingFile }) {
+  const checkout = useCheckout();
   const { path, status, moved_from: source, commands = [] } = file;
   const list = useSource();
   const collapsed = useStore(list.folds, (folds) => folds.collapsed.includes(path));
@@ -52,7 +54,7 @@ export function FileHeader({ file }: { file: PendingFile }) {
         )}
       </div>
       {status !== "deleted" && (
-        <Button look="quiet" onClick={() => editFile(path)}>
+        <Button look="quiet" onClick={() => editFile(checkout, path)}>
           Open
         </Button>
       )}

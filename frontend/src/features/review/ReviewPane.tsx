@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, GitCompareArrows, ListFilter, Undo2 } from "lucide-react";
 import type { PendingFile } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { decideAll, undoDecision } from "../../state/decisions";
 import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
@@ -32,6 +33,7 @@ export function ReviewPane() {
 }
 
 function Toolbar({ files }: { files: PendingFile[] }) {
+  const checkout = useCheckout();
   const undo = useReview((review) => review.pending?.undo);
   const anyPending = useReview((review) => review.pending?.files !== undefined);
   const lastTurnOnly = useReview((review) => review.lastTurnOnly);
@@ -42,14 +44,14 @@ function Toolbar({ files }: { files: PendingFile[] }) {
       <span className="grow clip dim" role="status">
         {files.length > 0 && `${count(files.length, "file")}, ${count(hunks, "hunk")} left`}
       </span>
-      {undo && <IconButton icon={Undo2} label={`Undo: ${undo}`} shortcut="U" onClick={undoDecision} />}
+      {undo && <IconButton icon={Undo2} label={`Undo: ${undo}`} shortcut="U" onClick={() => undoDecision(checkout)} />}
       {anyPending && (
         <Button
           look="quiet"
           aria-label="Last turn only"
           title="Only the open chat's last turn"
           aria-pressed={lastTurnOnly}
-          onClick={toggleLastTurn}
+          onClick={() => toggleLastTurn(checkout)}
         >
           <ListFilter /> <span className="when-wide">Last turn</span>
         </Button>
@@ -57,8 +59,8 @@ function Toolbar({ files }: { files: PendingFile[] }) {
       {files.length > 0 && (
         <>
           <SideBySide />
-          <Button onClick={() => decideAll("reject")}>Reject all</Button>
-          <Button look="primary" shortcut="Mod+Enter" onClick={() => decideAll("accept")}>
+          <Button onClick={() => decideAll(checkout, "reject")}>Reject all</Button>
+          <Button look="primary" shortcut="Mod+Enter" onClick={() => decideAll(checkout, "accept")}>
             Accept all
           </Button>
         </>
@@ -68,13 +70,14 @@ function Toolbar({ files }: { files: PendingFile[] }) {
 }
 
 function Body({ files }: { files: PendingFile[] }) {
+  const checkout = useCheckout();
   const error = useReview((review) => review.error);
   const pending = useReview((review) => review.pending);
   const lastTurnOnly = useReview((review) => review.lastTurnOnly);
   if (error) {
     return (
       <Empty icon={CircleAlert} title="Cannot list the changes" hint={error}>
-        <Button onClick={refreshReview}>Try again</Button>
+        <Button onClick={() => refreshReview(checkout)}>Try again</Button>
       </Empty>
     );
   }
@@ -82,7 +85,7 @@ function Body({ files }: { files: PendingFile[] }) {
   if (files.length > 0) {
     return (
       <Boundary>
-        <DiffList files={files} source={pendingSource} />
+        <DiffList files={files} source={pendingSource(checkout)} />
       </Boundary>
     );
   }
@@ -93,7 +96,7 @@ function Body({ files }: { files: PendingFile[] }) {
         title={lastTurnOnly ? "Nothing left from this chat's last turn" : "Nothing left here"}
         hint="Other changes are still waiting."
       >
-        <Button onClick={showAllChanges}>Show them</Button>
+        <Button onClick={() => showAllChanges(checkout)}>Show them</Button>
       </Empty>
     );
   }

@@ -1,6 +1,6 @@
 // What review says above and below its diffs.
 import { Files } from "lucide-react";
-import { api } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { decideFiles } from "../../state/decisions";
 import { showError } from "../../state/overlays";
 import { narrowTo, showAllChanges, useReview } from "../../state/review";
@@ -11,6 +11,7 @@ import { Notice } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 
 export function Warnings() {
+  const checkout = useCheckout();
   const { warnings, loss } = useReview((review) => review.pending) ?? {};
   if (!warnings) return null;
   return (
@@ -18,7 +19,7 @@ export function Warnings() {
       {loss && (
         <div className="row">
           <Notice tone="error">{loss}</Notice>
-          <Button look="quiet" onClick={() => api.dismissLosses().catch(showError)}>
+          <Button look="quiet" onClick={() => checkout.api.dismissLosses().catch(showError)}>
             Dismiss
           </Button>
         </div>
@@ -30,6 +31,7 @@ export function Warnings() {
 
 /** Says what is left out, since Accept all and Reject all apply only to what is shown. */
 export function Narrowed() {
+  const checkout = useCheckout();
   const label = useReview((review) => review.narrowing?.label);
   const filter = useReview((review) => review.filter.trim());
   if (!label && !filter) return null;
@@ -38,7 +40,7 @@ export function Narrowed() {
       <span className="grow clip">
         Showing only: {[label, filter && `paths with “${filter}”`].filter(Boolean).join(", ")}
       </span>
-      <Button look="quiet" onClick={showAllChanges}>
+      <Button look="quiet" onClick={() => showAllChanges(checkout)}>
         Show all
       </Button>
     </div>
@@ -46,6 +48,7 @@ export function Narrowed() {
 }
 
 export function BulkOutput({ groups }: { groups: Group[] }) {
+  const checkout = useCheckout();
   if (groups.length === 0) return null;
   return (
     <div className="bulk-output">
@@ -55,13 +58,13 @@ export function BulkOutput({ groups }: { groups: Group[] }) {
           <span className="grow clip" title={group.label}>
             {count(group.files.length, "file")} added by <code>{group.label}</code>
           </span>
-          <Button look="quiet" onClick={() => narrowTo(group)}>
+          <Button look="quiet" onClick={() => narrowTo(checkout, group)}>
             Show them
           </Button>
-          <Button look="quiet" onClick={() => decideFiles("reject", group.files)}>
+          <Button look="quiet" onClick={() => decideFiles(checkout, "reject", group.files)}>
             Reject them
           </Button>
-          <Button look="quiet" onClick={() => decideFiles("accept", group.files)}>
+          <Button look="quiet" onClick={() => decideFiles(checkout, "accept", group.files)}>
             Accept them
           </Button>
         </div>

@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import type { Comment } from "../../api";
 import { useChats } from "../../state/chats";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { placeOf } from "../../state/commentPlaces";
 import { changeOpenComment, commentsOf, isOpen, openComment } from "../../state/comments";
 import { type DraftComment, useDrafts } from "../../state/drafts";
@@ -10,15 +11,16 @@ import type { Row, Texts } from "./rows";
 /** The form comes and goes with its row, and may take the focus from elsewhere only when it has been asked for. */
 export const useFormWantsFocus = create(() => false);
 
-export const commentedChat = () => useChats.getState().active;
+export const commentedChat = (checkout: Checkout) => useChats.get(checkout).active;
 
 export function useComments<T>(select: (comments: DraftComment[]) => T): T {
+  const checkout = useCheckout();
   const chat = useChats((chats) => chats.active);
-  return useDrafts((drafts) => select(commentsOf(chat, drafts)));
+  return useDrafts((drafts) => select(commentsOf(checkout, chat, drafts)));
 }
 
-export function editComment(comment: DraftComment) {
-  openComment(commentedChat(), comment);
+export function editComment(checkout: Checkout, comment: DraftComment) {
+  openComment(checkout, commentedChat(checkout), comment);
   useFormWantsFocus.setState(true);
 }
 
@@ -27,15 +29,27 @@ function linesOf(texts: Texts, removed: boolean, start: number, end: number): st
 }
 
 /** Opens the form on lines that count from 1. With extend, they join those already chosen. */
-export function startComment(path: string, texts: Texts, removed: boolean, from: number, to: number, extend = false) {
+export function startComment(
+  checkout: Checkout,
+  path: string,
+  texts: Texts,
+  removed: boolean,
+  from: number,
+  to: number,
+  extend = false,
+) {
   const lines = removed ? texts.before : texts.after;
-  const open = commentsOf(commentedChat()).find(isOpen);
+  const open = commentsOf(checkout, commentedChat(checkout)).find(isOpen);
   const isBeside = open?.path === path && !!open.removed === removed && isInPlace(open, texts);
   if (isBeside && (extend || (open.start_line <= from && to <= open.end_line))) {
-    changeOpenComment(commentedChat(), placeOf(lines, Math.min(from, open.start_line), Math.max(to, open.end_line)));
+    changeOpenComment(
+      checkout,
+      commentedChat(checkout),
+      placeOf(lines, Math.min(from, open.start_line), Math.max(to, open.end_line)),
+    );
     return useFormWantsFocus.setState(true);
   }
-  editComment({ path, removed, text: "", inCell: texts.hint !== path, ...placeOf(lines, from, to) });
+  editComment(checkout, { path, removed, text: "", inCell: texts.hint !== path, ...placeOf(lines, from, to) });
 }
 
 /** Whether a comment's lines still hold the code that it is about. */

@@ -1,28 +1,32 @@
 // The pending changes as a source of diffs, with their buttons.
+
 import type { PendingFile } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { decideFile } from "../../state/decisions";
 import { loadDiff, useReview } from "../../state/review";
+import { perCheckout } from "../../state/stores";
 import { Button } from "../../ui/Button";
 import { type DiffSource, type HunkProps, newFolds } from "./source";
 
-export const pendingSource: DiffSource = {
-  diffs: useReview,
+export const pendingSource = perCheckout<DiffSource>((checkout) => ({
+  diffs: useReview.of(checkout),
   folds: newFolds(),
-  load: loadDiff,
-  point: (cursor) => useReview.setState({ cursor }),
+  load: (file) => loadDiff(checkout, file),
+  point: (cursor) => useReview.set(checkout, { cursor }),
   takesComments: true,
   FileActions,
   HunkActions,
-};
+}));
 
 function FileActions({ file }: { file: PendingFile }) {
+  const checkout = useCheckout();
   return (
     <>
       <Button
         look="quiet"
         aria-label={`Reject file ${file.path}`}
         title="Reject this file (Shift N)"
-        onClick={() => decideFile("reject", file)}
+        onClick={() => decideFile(checkout, "reject", file)}
       >
         Reject <span className="when-wide">file</span>
       </Button>
@@ -30,7 +34,7 @@ function FileActions({ file }: { file: PendingFile }) {
         look="quiet"
         aria-label={`Accept file ${file.path}`}
         title="Accept this file (Shift Y)"
-        onClick={() => decideFile("accept", file)}
+        onClick={() => decideFile(checkout, "accept", file)}
       >
         Accept <span className="when-wide">file</span>
       </Button>
@@ -39,6 +43,7 @@ function FileActions({ file }: { file: PendingFile }) {
 }
 
 function HunkActions({ file, hunk, current }: HunkProps) {
+  const checkout = useCheckout();
   const mixed = useReview((review) => review.diffs.get(file.path)?.hunks?.[hunk]?.mixed);
   return (
     <div className="hunk-actions">
@@ -46,7 +51,7 @@ function HunkActions({ file, hunk, current }: HunkProps) {
       <Button
         aria-label={`Reject hunk ${hunk + 1}`}
         shortcut={current ? "N" : undefined}
-        onClick={() => decideFile("reject", file, hunk)}
+        onClick={() => decideFile(checkout, "reject", file, hunk)}
       >
         Reject
       </Button>
@@ -54,7 +59,7 @@ function HunkActions({ file, hunk, current }: HunkProps) {
         look={current ? "primary" : undefined}
         aria-label={`Accept hunk ${hunk + 1}`}
         shortcut={current ? "Y" : undefined}
-        onClick={() => decideFile("accept", file, hunk)}
+        onClick={() => decideFile(checkout, "accept", file, hunk)}
       >
         Accept
       </Button>

@@ -1,7 +1,8 @@
+import { useCheckout } from "../../state/checkout";
 import "./rules.css";
 import { ScrollText } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type Guide, type GuideKind } from "../../api";
+import { explain, type Guide, type GuideKind } from "../../api";
 import { coalesce } from "../../state/coalesce";
 import { closeDialog } from "../../state/overlays";
 import { useSession } from "../../state/session";
@@ -53,11 +54,12 @@ function Guides() {
 
 /** The guides as they are on disk now, or why they cannot be listed. */
 function useGuides(): Guide[] | string | undefined {
+  const checkout = useCheckout();
   const [guides, setGuides] = useState<Guide[] | string>();
   useEffect(() => {
-    const load = coalesce(async () => setGuides(await api.guides().catch(explain)));
+    const load = coalesce(async () => setGuides(await checkout.api.guides().catch(explain)));
     load();
-    const stop = onFilesChanged(load);
+    const stop = onFilesChanged(checkout, load);
     // The home folder is not watched, and is edited in some other window.
     window.addEventListener("focus", load);
     return () => {
@@ -85,10 +87,11 @@ function whenUsed({ kind, name, path, globs, unlisted, broken }: Guide): string 
 }
 
 function GuideRow({ guide }: { guide: Guide }) {
+  const checkout = useCheckout();
   const { name, path, description, personal, faults } = guide;
   const open = (line?: number) => () => {
     closeDialog();
-    openFile(path, line);
+    openFile(checkout, path, line);
   };
   return (
     <div className="guide">

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Replace, X } from "lucide-react";
 import { type MouseEvent, type RefObject, useMemo } from "react";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
 import { IconButton } from "../../ui/Button";
 import { splitPath } from "../../ui/format";
@@ -9,30 +10,31 @@ import { replaceRow } from "./replace";
 import { type Group, type Hit, type Row, rowsOf } from "./rows";
 import { dismiss, isReplacing, openHit, toggleGroup, useSearch } from "./store";
 
-const activate = (row: Row) => (row.hit ? openHit(row) : toggleGroup(row));
+const activate = (checkout: Checkout, row: Row) => (row.hit ? openHit(checkout, row) : toggleGroup(checkout, row));
 const oneLine = (text = "") => text.replaceAll("\n", "↵");
 
-function edit(row: Row) {
-  activate(row);
+function edit(checkout: Checkout, row: Row) {
+  activate(checkout, row);
   if (row.hit) focusOn("editor");
 }
 
 export function Results({ groups, scroller }: { groups: Group[]; scroller: RefObject<HTMLDivElement | null> }) {
+  const checkout = useCheckout();
   const collapsed = useSearch((state) => state.collapsed);
   const rows = useMemo(() => rowsOf(groups, collapsed), [groups, collapsed]);
   const cursor = indexOfCursor(
     rows,
     useSearch((state) => state.cursor),
   );
-  const setCursor = (index: number) => useSearch.setState({ cursor: cursorOn(rows, index) });
+  const setCursor = (index: number) => useSearch.set(checkout, { cursor: cursorOn(rows, index) });
   const replacing = useSearch(({ form, found }) => isReplacing(form) && !found?.form.byMeaning);
   const current = rows[cursor] as Row;
-  const replaceCurrent = replacing ? () => replaceRow(current) : undefined;
+  const replaceCurrent = replacing ? () => replaceRow(checkout, current) : undefined;
   const keys = {
-    Enter: () => edit(current),
-    " ": () => activate(current),
-    Delete: () => dismiss(current),
-    "Mod+Backspace": () => dismiss(current),
+    Enter: () => edit(checkout, current),
+    " ": () => activate(checkout, current),
+    Delete: () => dismiss(checkout, current),
+    "Mod+Backspace": () => dismiss(checkout, current),
     Escape: () => focusOn("search"),
     ArrowUp: cursor === 0 ? () => focusOn("search") : undefined,
     "Mod+Enter": replaceCurrent,
@@ -53,7 +55,7 @@ export function Results({ groups, scroller }: { groups: Group[]; scroller: RefOb
       cursor={cursor}
       keys={keys}
       onCursor={setCursor}
-      onToggle={toggleGroup}
+      onToggle={(it) => toggleGroup(checkout, it)}
     >
       {(row, props, index) => (
         // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -65,9 +67,9 @@ export function Results({ groups, scroller }: { groups: Group[]; scroller: RefOb
           aria-selected={index === cursor && row.hit !== undefined}
           onClick={() => {
             setCursor(index);
-            activate(row);
+            activate(checkout, row);
           }}
-          onDoubleClick={({ target }) => row.hit && !(target as Element).closest("button") && edit(row)}
+          onDoubleClick={({ target }) => row.hit && !(target as Element).closest("button") && edit(checkout, row)}
         >
           {row.hit ? <HitText hit={row.hit} replacing={replacing} /> : <FileTitle row={row} />}
           <span className="search-actions">
@@ -77,10 +79,16 @@ export function Results({ groups, scroller }: { groups: Group[]; scroller: RefOb
                 label={row.hit ? "Replace this match" : "Replace in this file"}
                 shortcut="Mod+Enter"
                 tabIndex={-1}
-                onClick={only(() => replaceRow(row))}
+                onClick={only(() => replaceRow(checkout, row))}
               />
             )}
-            <IconButton icon={X} label="Leave out" shortcut="Delete" tabIndex={-1} onClick={only(() => dismiss(row))} />
+            <IconButton
+              icon={X}
+              label="Leave out"
+              shortcut="Delete"
+              tabIndex={-1}
+              onClick={only(() => dismiss(checkout, row))}
+            />
           </span>
         </div>
       )}

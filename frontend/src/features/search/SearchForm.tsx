@@ -9,6 +9,7 @@ import {
   WholeWord,
 } from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
+import { useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { IconButton } from "../../ui/Button";
 import { isShortcut } from "../../ui/keys";
@@ -25,6 +26,7 @@ const choices: [Choice, LucideIcon, label: string, shortcut: string][] = [
 ];
 
 export function SearchForm({ onLeave }: { onLeave: () => void }) {
+  const checkout = useCheckout();
   const form = useSearch((state) => state.form);
   const hasGlobs = form.include !== "" || form.exclude !== "";
   const showsGlobs = useSearch((state) => state.showsGlobs);
@@ -33,12 +35,12 @@ export function SearchForm({ onLeave }: { onLeave: () => void }) {
     first.current?.focus();
     first.current?.select();
   });
-  const toggle = (choice: Choice) => setForm({ [choice]: !form[choice] });
+  const toggle = (choice: Choice) => setForm(checkout, { [choice]: !form[choice] });
 
   function onKey(press: KeyboardEvent) {
     const [choice] = choices.find(([, , , shortcut]) => isShortcut(press, shortcut)) ?? [];
     if (choice) toggle(choice);
-    else if (isShortcut(press, "Enter")) search();
+    else if (isShortcut(press, "Enter")) search(checkout);
     else if (isShortcut(press, "ArrowDown") || isShortcut(press, "Mod+ArrowDown")) onLeave();
     else return;
     press.preventDefault();
@@ -52,7 +54,7 @@ export function SearchForm({ onLeave }: { onLeave: () => void }) {
       placeholder={placeholder}
       spellCheck={false}
       value={form[name]}
-      onChange={({ target }) => setForm({ [name]: target.value })}
+      onChange={({ target }) => setForm(checkout, { [name]: target.value })}
       onKeyDown={onKey}
     />
   );
@@ -63,7 +65,12 @@ export function SearchForm({ onLeave }: { onLeave: () => void }) {
       {isReplacing(form) && (
         <div className="row">
           {field("replacement", "Replace with", form.regex ? "Replace; $1 is a group" : "Replace")}
-          <IconButton icon={ReplaceAll} label="Replace all matches" shortcut="Mod+Alt+Enter" onClick={replaceAll} />
+          <IconButton
+            icon={ReplaceAll}
+            label="Replace all matches"
+            shortcut="Mod+Alt+Enter"
+            onClick={() => replaceAll(checkout)}
+          />
         </div>
       )}
       <div className="search-choices">
@@ -84,7 +91,7 @@ export function SearchForm({ onLeave }: { onLeave: () => void }) {
           label="Toggle replace"
           aria-pressed={isReplacing(form)}
           disabled={form.byMeaning}
-          onClick={() => setForm({ replacing: !form.replacing })}
+          onClick={() => setForm(checkout, { replacing: !form.replacing })}
         />
         <IconButton
           icon={ListFilter}
@@ -92,7 +99,7 @@ export function SearchForm({ onLeave }: { onLeave: () => void }) {
           aria-expanded={showsGlobs}
           aria-pressed={hasGlobs}
           disabled={form.byMeaning}
-          onClick={() => useSearch.setState({ showsGlobs: !showsGlobs })}
+          onClick={() => useSearch.set(checkout, { showsGlobs: !showsGlobs })}
         />
       </div>
       {showsGlobs && !form.byMeaning && (

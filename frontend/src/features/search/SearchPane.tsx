@@ -1,7 +1,7 @@
+import { useCheckout } from "../../state/checkout";
 import "./search.css";
 import { Search, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
-import { onEvent } from "../../state/feed";
 import { useTabs } from "../../state/tabs";
 import { count } from "../../ui/format";
 import { Empty, Loading, Notice, Spinner } from "../../ui/Status";
@@ -14,23 +14,24 @@ const settleMs = 500;
 
 /** Searches again when files have changed, and on coming back into sight. */
 function useFreshResults() {
+  const checkout = useCheckout();
   useEffect(() => {
     let timer: number | undefined;
     const refresh = () => {
       timer = undefined;
-      const { form, busy } = useSearch.getState();
+      const { form, busy } = useSearch.get(checkout);
       if (busy) refreshSoon();
-      else if (form.text) search();
+      else if (form.text) search(checkout);
     };
     const refreshSoon = () => {
       // While a build keeps writing, searching takes at most a quarter of the time.
-      timer ??= window.setTimeout(refresh, Math.max(settleMs, 3 * useSearch.getState().tookMs));
+      timer ??= window.setTimeout(refresh, Math.max(settleMs, 3 * useSearch.get(checkout).tookMs));
     };
     const stops = [
-      onEvent("files_changed", () => useSearch.getState().form.byMeaning || refreshSoon()),
-      onEvent("index_changed", () => useSearch.getState().form.byMeaning && refreshSoon()),
+      checkout.onEvent("files_changed", () => useSearch.get(checkout).form.byMeaning || refreshSoon()),
+      checkout.onEvent("index_changed", () => useSearch.get(checkout).form.byMeaning && refreshSoon()),
     ];
-    if (useSearch.getState().found) refresh();
+    if (useSearch.get(checkout).found) refresh();
     return () => {
       clearTimeout(timer);
       for (const stop of stops) stop();

@@ -1,4 +1,5 @@
-import { api, type Passage } from "../../api";
+import type { Passage } from "../../api";
+import type { Checkout } from "../../state/checkout";
 
 const passagesShown = 30;
 /** It is short, because the pane can say that the index is not yet whole. */
@@ -7,7 +8,10 @@ const patienceNs = 2e9;
 export type { Passage };
 
 /** note says what limits the answer, such as an index that is not yet whole. */
-export async function searchByMeaning(query: string): Promise<{ passages: Passage[]; note?: string }> {
-  const { passages = [], note } = await api.searchByMeaning(query, passagesShown, patienceNs);
+export async function searchByMeaning(
+  checkout: Checkout,
+  query: string,
+): Promise<{ passages: Passage[]; note?: string }> {
+  const { passages = [], note } = await checkout.api.searchByMeaning(query, passagesShown, patienceNs);
   return { passages, note };
 }

@@ -1,8 +1,11 @@
 import { expect, test, vi } from "vitest";
 import { mockApi } from "../../api/mock";
+import { Checkout } from "../../state/checkout";
 import { replaceRow, undoReplace } from "./replace";
 import { type Row, rowsOf } from "./rows";
 import { dismiss, search, setForm, shownGroups, useSearch } from "./store";
+
+const checkout = new Checkout("/shop");
 
 vi.mock("../../state/overlays");
 
@@ -35,13 +38,13 @@ async function leaveOutSecond(original: string, replacement = "") {
       return { paths: ["a"] };
     },
   });
-  setForm({ text: "pear", replacement });
-  await search();
-  dismiss(rows()[2] as Row);
+  setForm(checkout, { text: "pear", replacement });
+  await search(checkout);
+  dismiss(checkout, rows()[2] as Row);
   return file;
 }
 
-const rows = () => rowsOf(shownGroups(useSearch.getState()), new Set());
+const rows = () => rowsOf(shownGroups(useSearch.get(checkout)), new Set());
 const shown = () => rows().flatMap(({ hit }) => (hit ? `${hit.line}:${hit.column}` : []));
 
 test.each([
@@ -51,7 +54,7 @@ test.each([
   ["a match before it in its line is edited", "pear, pear, pear", "banana, pear, pear", ["1:15"]],
 ])("the second match stays left out when %s", async (_, old, edited, left) => {
   (await leaveOutSecond(old)).content = edited;
-  await search();
+  await search(checkout);
   expect(shown()).toEqual(left);
 });
 
@@ -60,17 +63,17 @@ test.each([
   ["lines that match too", "pear\npear", ["1:1", "2:1", "4:1"]],
 ])("it stays left out when its twin is replaced with %s, and when that is undone", async (_, replacement, left) => {
   await leaveOutSecond("pear\npear\npear", replacement);
-  await replaceRow(rows()[1] as Row);
+  await replaceRow(checkout, rows()[1] as Row);
   expect(shown()).toEqual(left);
-  await undoReplace();
+  await undoReplace(checkout);
   expect(shown()).toEqual(["1:1", "3:1"]);
 });
 
 test("it stays left out while an exclude pattern is typed, even one that hides its file", async () => {
   const file = await leaveOutSecond("pear 1\npear 2");
   for (const exclude of ["a", "ab"]) {
-    setForm({ exclude });
-    await search();
+    setForm(checkout, { exclude });
+    await search(checkout);
     file.content = "top\npear 1\npear 2";
   }
   expect(shown()).toEqual(["2:1"]);

@@ -1,4 +1,5 @@
-import { api, type Replaced } from "../../api";
+import type { Replaced } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { ask, showError, toast } from "../../state/overlays";
 import { count } from "../../ui/format";
 import { withReplaced } from "./dismissed";
@@ -13,51 +14,58 @@ function reportRefusals({ refused = [] }: Replaced) {
   showError(`Left ${count(refused.length, "file")} unchanged: ${refused.slice(0, maxNamed).join("; ")}${more}`);
 }
 
-export async function undoReplace() {
-  const undone = await api.undoReplace();
+export async function undoReplace(checkout: Checkout) {
+  const undone = await checkout.api.undoReplace();
   reportRefusals(undone);
   if (undone.paths) toast({ text: `Undid the replacement in ${count(undone.paths.length, "file")}.` });
-  await search();
+  await search(checkout);
 }
 
-/** Set until the results on screen are those after the replacement, since the ones before are stale. */
-let working = false;
+/** A checkout is in it until the results on screen are those after the replacement, since the ones before are stale. */
+const working = new WeakSet<Checkout>();
 
-const noteReplaced = (groups: Group[]) => useSearch.setState(({ known }) => ({ known: withReplaced(known, groups) }));
+const noteReplaced = (checkout: Checkout, groups: Group[]) =>
+  useSearch.set(checkout, ({ known }) => ({ known: withReplaced(known, groups) }));
 
-async function replace(groups: Group[], shown = useSearch.getState()) {
-  if (working || !shown.found) return;
-  working = true;
+async function replace(checkout: Checkout, groups: Group[], shown = useSearch.get(checkout)) {
+  if (working.has(checkout) || !shown.found) return;
+  working.add(checkout);
   try {
     // Before the call, because the watcher may start a search that sees the new text first.
-    noteReplaced(groups);
-    const done = await api.replaceText({ ...shown.found.form, replacement: shown.form.replacement }, targetsOf(groups));
+    noteReplaced(checkout, groups);
+    const done = await checkout.api.replaceText(
+      { ...shown.found.form, replacement: shown.form.replacement },
+      targetsOf(groups),
+    );
     reportRefusals(done);
     const written = new Set(done.paths);
-    noteReplaced(groups.filter(({ path }) => !written.has(path)).map((group) => ({ ...group, hits: [] })));
+    noteReplaced(
+      checkout,
+      groups.filter(({ path }) => !written.has(path)).map((group) => ({ ...group, hits: [] })),
+    );
     const matches = count(countHits(groups.filter(({ path }) => written.has(path))), "match", "matches");
-    const action = { label: "Undo", run: () => undoReplace().catch(showError) };
+    const action = { label: "Undo", run: () => undoReplace(checkout).catch(showError) };
     if (written.size > 0) toast({ text: `Replaced ${matches} in ${count(written.size, "file")}.`, action });
-    await search();
+    await search(checkout);
   } catch (error) {
     showError(error);
   }
-  working = false;
+  working.delete(checkout);
 }
 
-export function replaceRow({ group, hit }: Row) {
-  return replace([hit ? { ...group, hits: [hit] } : group]);
+export function replaceRow(checkout: Checkout, { group, hit }: Row) {
+  return replace(checkout, [hit ? { ...group, hits: [hit] } : group]);
 }
 
-export async function replaceAll() {
-  if (!isReplacing(useSearch.getState().form)) return startSearch({ replacing: true, byMeaning: false });
-  if (useSearch.getState().busy) await search();
-  const shown = useSearch.getState();
+export async function replaceAll(checkout: Checkout) {
+  if (!isReplacing(useSearch.get(checkout).form)) return startSearch(checkout, { replacing: true, byMeaning: false });
+  if (useSearch.get(checkout).busy) await search(checkout);
+  const shown = useSearch.get(checkout);
   const groups = shownGroups(shown);
   if (groups.length === 0) return showError("There is nothing to replace. Search for some text first.");
   const what = `${count(countHits(groups), "match", "matches")} in ${count(groups.length, "file")}`;
   const how = shown.form.replacement ? `become "${shown.form.replacement}"` : "be removed";
   const rest = shown.found?.cut ? " The matches past the limit will stay; replace again for those." : "";
   const text = `${what} will ${how}.${rest}`;
-  if (await ask({ title: "Replace all?", text, confirm: "Replace" })) await replace(groups, shown);
+  if (await ask({ title: "Replace all?", text, confirm: "Replace" })) await replace(checkout, groups, shown);
 }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { api, type Connection } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { draftsUnder, useFormDraft } from "../../state/forms";
 import { showError } from "../../state/overlays";
 import { currentSettings, setConnection, useSettings } from "../../state/settings";
@@ -19,6 +20,7 @@ const whileDrafted = (id?: string) => draftsUnder(drafts).find((drafted) => draf
 
 /** All that a first run needs: a provider, its key and a model. */
 export function ConnectionForm() {
+  const checkout = useCheckout();
   const settings = useSettings();
   const presets = usePresets();
   const [chosen, setChosen] = useState(draftsUnder(drafts).at(-1));
@@ -97,7 +99,11 @@ export function ConnectionForm() {
       {settings.problem && (
         <Notice tone="error">
           {settings.problem}{" "}
-          <button type="button" className="file-link accent" onClick={() => openSettingsFile().catch(showError)}>
+          <button
+            type="button"
+            className="file-link accent"
+            onClick={() => openSettingsFile(checkout).catch(showError)}
+          >
             Open the file
           </button>
         </Notice>

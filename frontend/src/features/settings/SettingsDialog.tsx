@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./pages.css";
 import {
   Braces,
@@ -39,6 +40,7 @@ const pages = {
 };
 
 export default function SettingsDialog() {
+  const checkout = useCheckout();
   const current = useOverlays((overlays) => overlays.settingsPage ?? "models");
   const { Page } = pages[current];
   useForms();
@@ -61,7 +63,7 @@ export default function SettingsDialog() {
               )}
             </button>
           ))}
-          <button type="button" className="list-row" onClick={() => openSettingsFile().catch(showError)}>
+          <button type="button" className="list-row" onClick={() => openSettingsFile(checkout).catch(showError)}>
             <FileBraces className="dim" />
             Open the file
           </button>

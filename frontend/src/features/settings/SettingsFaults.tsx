@@ -1,3 +1,4 @@
+import { useCheckout } from "../../state/checkout";
 import "./pages.css";
 import { X } from "lucide-react";
 import { useState } from "react";
@@ -9,6 +10,7 @@ import { Notice } from "../../ui/Status";
 
 /** Stays while the settings file has a fault. Warnings can be put away until they change. */
 export function SettingsFaults() {
+  const checkout = useCheckout();
   const faults = useSettings((settings) => settings.faults);
   const isBroken = useSettings((settings) => settings.problem !== undefined);
   const [dismissed, setDismissed] = useState("");
@@ -24,7 +26,7 @@ export function SettingsFaults() {
           <p key={line}>{line}</p>
         ))}
       </Notice>
-      <Button onClick={() => openSettingsFile().catch(showError)}>Open the file</Button>
+      <Button onClick={() => openSettingsFile(checkout).catch(showError)}>Open the file</Button>
       {!isBroken && <IconButton icon={X} label="Dismiss the warnings" onClick={() => setDismissed(all)} />}
     </div>
   );

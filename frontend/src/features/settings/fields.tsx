@@ -2,8 +2,8 @@
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
 import { explain, type KeyPlace } from "../../api";
+import { useCheckout } from "../../state/checkout";
 import { coalesce } from "../../state/coalesce";
-import { onEvent } from "../../state/feed";
 import { onSettingsFixed } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
@@ -143,6 +143,7 @@ export function useAttempt() {
 
 /** A part of the settings, read again whenever the file may have changed. */
 export function useStored<T>(read: () => Promise<T>) {
+  const checkout = useCheckout();
   const [state, setState] = useState<{ stored?: T; problem?: string }>({});
   const [reload] = useState(() =>
     coalesce(() =>
@@ -155,7 +156,7 @@ export function useStored<T>(read: () => Promise<T>) {
   useEffect(() => {
     reload();
     window.addEventListener("focus", reload);
-    const stop = onEvent("settings_changed", reload);
+    const stop = checkout.onEvent("settings_changed", reload);
     return () => {
       window.removeEventListener("focus", reload);
       stop();

@@ -1,11 +1,13 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useState } from "react";
+import { useCheckout } from "../../state/checkout";
 import { useTerminals } from "../../state/terminals";
 import { IconButton } from "../../ui/Button";
 import { focusOnMount } from "../../ui/focus";
 import type { Screen } from "./screen";
 
 export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen; onClose: () => void }) {
+  const checkout = useCheckout();
   const [query, setQuery] = useState("");
   const [found, setFound] = useState(true);
   const older = () => setFound(search.findPrevious(query));
@@ -17,8 +19,8 @@ export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen
   return (
     <search
       className="over-terminal row find-bar"
-      onFocus={() => useTerminals.setState({ focused: true })}
-      onBlur={() => useTerminals.setState({ focused: false })}
+      onFocus={() => useTerminals.set(checkout, { focused: true })}
+      onBlur={() => useTerminals.set(checkout, { focused: false })}
     >
       <input
         ref={focusOnMount}

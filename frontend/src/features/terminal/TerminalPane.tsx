@@ -1,3 +1,4 @@
+import { type Checkout, useCheckout } from "../../state/checkout";
 import "@xterm/xterm/css/xterm.css";
 import "./terminal.css";
 import { Bot, Plus, SquareTerminal } from "lucide-react";
@@ -14,9 +15,10 @@ import { fontLoaded } from "./screen";
 import { TerminalActions } from "./TerminalActions";
 import { TerminalView } from "./TerminalView";
 
-const openAnother = () => newTerminal().catch(showError);
+const openAnother = (checkout: Checkout) => newTerminal(checkout).catch(showError);
 
 export default function TerminalPane({ switcher }: { switcher: ReactNode }) {
+  const checkout = useCheckout();
   use(fontLoaded);
   const list = useTerminals((terminals) => terminals.list);
   const active = useTerminals((terminals) => terminals.list.find(({ id }) => id === terminals.active));
@@ -28,7 +30,7 @@ export default function TerminalPane({ switcher }: { switcher: ReactNode }) {
             <TerminalTab key={terminal.id} terminal={terminal} selected={terminal === active} />
           ))}
         </div>
-        <IconButton icon={Plus} label="New terminal" shortcut="Ctrl+Shift+`" onClick={openAnother} />
+        <IconButton icon={Plus} label="New terminal" shortcut="Ctrl+Shift+`" onClick={() => openAnother(checkout)} />
         <span className="grow" />
         {active && <TerminalActions terminal={active} />}
         {switcher}
@@ -39,11 +41,12 @@ export default function TerminalPane({ switcher }: { switcher: ReactNode }) {
 }
 
 function NoTerminal() {
+  const checkout = useCheckout();
   const button = useRef<HTMLButtonElement>(null);
   useFocusRequest("terminal", () => button.current?.focus());
   return (
     <Empty icon={SquareTerminal} title="No terminal is open" hint="The agent's commands appear here as they run.">
-      <Button ref={button} onClick={openAnother}>
+      <Button ref={button} onClick={() => openAnother(checkout)}>
         New terminal
       </Button>
     </Empty>
@@ -51,6 +54,7 @@ function NoTerminal() {
 }
 
 function TerminalTab({ terminal, selected }: { terminal: Terminal; selected: boolean }) {
+  const checkout = useCheckout();
   const { chat, command, shell, state, exit_code: exit, ports = [], cwd } = terminal;
   const busy = isBusy(terminal);
   const name = ((chat || busy) && command?.split("\n")[0]) || shell;
@@ -59,8 +63,8 @@ function TerminalTab({ terminal, selected }: { terminal: Terminal; selected: boo
     <Tab
       selected={selected}
       title={[chat ? "The agent's terminal" : "Your terminal", cwd, command].join("\n").trim()}
-      onSelect={() => showTerminal(terminal.id)}
-      close={{ label: `Close ${name}`, run: () => closeTerminal(terminal).catch(showError) }}
+      onSelect={() => showTerminal(checkout, terminal.id)}
+      close={{ label: `Close ${name}`, run: () => closeTerminal(checkout, terminal).catch(showError) }}
     >
       <Icon className={state === "running" || terminal.jobs ? "added" : ""} />
       <span className="clip">{name}</span>

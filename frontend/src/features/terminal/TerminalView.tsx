@@ -2,6 +2,7 @@ import { MessageSquarePlus } from "lucide-react";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { api } from "../../api";
 import { quoteInChat } from "../../state/chats";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { newTerminal, useTerminals } from "../../state/terminals";
@@ -11,17 +12,17 @@ import { useContextMenu } from "../../ui/Menu";
 import { FindBar } from "./FindBar";
 import { attachScreen, type Screen } from "./screen";
 
-function addToChat({ xterm }: Screen) {
-  quoteInChat("From the terminal:", xterm.getSelection());
+function addToChat(checkout: Checkout, { xterm }: Screen) {
+  quoteInChat(checkout, "From the terminal:", xterm.getSelection());
   xterm.clearSelection();
 }
 
-function actionsOn(screen: Screen, find: () => void) {
+function actionsOn(checkout: Checkout, screen: Screen, find: () => void) {
   const { xterm } = screen;
   return [
     { label: "Copy", letter: "C", needsSelection: true, run: () => api.copy(xterm.getSelection()).catch(showError) },
     { label: "Paste", letter: "V", run: () => api.paste().then((text) => xterm.paste(text), showError) },
-    { label: "Add to chat", letter: "L", needsSelection: true, run: () => addToChat(screen) },
+    { label: "Add to chat", letter: "L", needsSelection: true, run: () => addToChat(checkout, screen) },
     { label: "Find", letter: "F", run: find },
     { label: "Clear", letter: "K", run: () => xterm.clear() },
   ].map((action) => ({ ...action, shortcut: terminalShortcut(action.letter) }));
@@ -29,6 +30,7 @@ function actionsOn(screen: Screen, find: () => void) {
 
 /** An idle terminal takes no keys, so it has no cursor and says why to whoever comes to type. */
 export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
+  const checkout = useCheckout();
   const frame = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen>();
   const [finding, setFinding] = useState(false);
@@ -41,14 +43,14 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
 
   useEffect(() => {
     if (!frame.current) return;
-    const attached = attachScreen(id, frame.current);
+    const attached = attachScreen(checkout, id, frame.current);
     const { xterm } = attached;
     setScreen(attached);
     const sizes = new ResizeObserver(attached.fit);
     sizes.observe(frame.current);
     const selections = xterm.onSelectionChange(() => setHasSelection(xterm.hasSelection()));
     xterm.attachCustomKeyEventHandler((press) => {
-      const action = actionsOn(attached, find).find(({ shortcut }) => isShortcut(press, shortcut));
+      const action = actionsOn(checkout, attached, find).find(({ shortcut }) => isShortcut(press, shortcut));
       if (!action) return true;
       press.preventDefault();
       if (press.type === "keydown" && (xterm.hasSelection() || !action.needsSelection)) action.run();
@@ -57,7 +59,7 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
     return () => {
       sizes.disconnect();
       selections.dispose();
-      useTerminals.setState({ focused: false });
+      useTerminals.set(checkout, { focused: false });
     };
   }, [id, find]);
   const input = () => frame.current?.querySelector("textarea") ?? null;
@@ -65,13 +67,13 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
   const wanted = useTerminals((terminals) => terminals.wanted);
   useEffect(() => {
     if (!screen || !wanted) return;
-    useTerminals.setState({ wanted: undefined });
-    const action = actionsOn(screen, find).find(({ letter }) => letter === wanted);
+    useTerminals.set(checkout, { wanted: undefined });
+    const action = actionsOn(checkout, screen, find).find(({ letter }) => letter === wanted);
     if (action?.needsSelection && !screen.xterm.hasSelection()) showError("Select some text in the terminal first.");
     else action?.run();
   }, [screen, wanted, find]);
 
-  const actions = screen ? actionsOn(screen, find) : [];
+  const actions = screen ? actionsOn(checkout, screen, find) : [];
   const offered = actions.filter(({ needsSelection }) => hasSelection || !needsSelection);
   const [openMenu, menu] = useContextMenu({ label: "Terminal", groups: [offered] }, input);
 
@@ -82,19 +84,19 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
         ref={frame}
         className="pane"
         onContextMenu={openMenu}
-        onFocus={() => useTerminals.setState({ focused: true })}
-        onBlur={() => useTerminals.setState({ focused: false })}
+        onFocus={() => useTerminals.set(checkout, { focused: true })}
+        onBlur={() => useTerminals.set(checkout, { focused: false })}
       />
       {menu}
       {idle && (
         <p className="row dim idle-note">
           The agent's terminal takes input only while a command runs.
-          <Button onClick={() => newTerminal().catch(showError)}>Open your own</Button>
+          <Button onClick={() => newTerminal(checkout).catch(showError)}>Open your own</Button>
         </p>
       )}
       {screen && finding && <FindBar screen={screen} onClose={() => setFinding(false)} />}
       {screen && hasSelection && !finding && (
-        <Button className="over-terminal" shortcut={terminalShortcut("L")} onClick={() => addToChat(screen)}>
+        <Button className="over-terminal" shortcut={terminalShortcut("L")} onClick={() => addToChat(checkout, screen)}>
           <MessageSquarePlus /> Add to chat
         </Button>
       )}

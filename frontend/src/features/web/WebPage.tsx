@@ -1,6 +1,7 @@
+import { useCheckout } from "../../state/checkout";
 import "../settings/settings.css";
 import "./web.css";
-import { api, type KeyPlace, type SearchService, type WebSetup } from "../../api";
+import type { KeyPlace, SearchService, WebSetup } from "../../api";
 import { useFormDraft } from "../../state/forms";
 import { Button, Segments } from "../../ui/Button";
 import { count } from "../../ui/format";
@@ -26,7 +27,8 @@ const services: [SearchService | "", string][] = [
 ];
 
 export default function WebPage() {
-  const { stored, problem, reload } = useStored(api.webSetup);
+  const checkout = useCheckout();
+  const { stored, problem, reload } = useStored(checkout.api.webSetup);
   if (problem) return <Notice tone="error">{problem}</Notice>;
   return stored ? <WebForm setup={stored} reload={reload} /> : <Loading />;
 }
@@ -42,6 +44,7 @@ function fieldsOf({ settings }: WebSetup) {
 }
 
 function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<void> }) {
+  const checkout = useCheckout();
   const draft = useFormDraft("web/search, images and browser", fieldsOf(setup));
   const keys = {
     brave_key: useFormDraft("web/Brave Search key", noKeyChange),
@@ -54,8 +57,8 @@ function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<voi
     draft.edit(changed);
   };
   const save = async () => {
-    const { search, ...rest } = { ...fieldsOf(await api.webSetup()), ...draft.edits };
-    await api.setWeb({
+    const { search, ...rest } = { ...fieldsOf(await checkout.api.webSetup()), ...draft.edits };
+    await checkout.api.setWeb({
       settings: { ...rest, search: search || undefined },
       brave_key: keyChange(keys.brave_key.fields),
       tavily_key: keyChange(keys.tavily_key.fields),
@@ -66,7 +69,7 @@ function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<voi
   };
   const test = async () => {
     await save();
-    return `Saved. A search gave ${count(await api.testSearch(), "result")}.`;
+    return `Saved. A search gave ${count(await checkout.api.testSearch(), "result")}.`;
   };
   return (
     <div className="web-page">

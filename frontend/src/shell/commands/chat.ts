@@ -10,6 +10,7 @@ import {
   stopTurn,
   useChats,
 } from "../../state/chats";
+import type { Checkout } from "../../state/checkout";
 import { useLayout } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import { setApprove } from "../../state/settings";
@@ -17,20 +18,20 @@ import { modes, nextMode, setMode } from "../../state/steering";
 import { showInspector } from "../../state/tabs";
 import type { Command } from "./command";
 
-function startedChat() {
-  const chat = activeChat(useChats.getState());
+function startedChat(checkout: Checkout) {
+  const chat = activeChat(useChats.get(checkout));
   if (!chat) throw new Error("this chat has no messages yet");
   return chat;
 }
 
-function renameChat() {
-  openChat(startedChat().id);
+function renameChat(checkout: Checkout) {
+  openChat(checkout, startedChat(checkout).id);
   openDialog("rename");
 }
 
-function pickModel() {
+function pickModel(checkout: Checkout) {
   useLayout.setState({ chat: true });
-  setPicking(true);
+  setPicking(checkout, true);
 }
 
 /** Elsewhere the mode would change unseen, and in an editor the key is known as Quick Fix. */
@@ -41,16 +42,16 @@ export const chatCommands: Command[] = [
   { id: "history", title: "Chat: History", run: () => openDialog("history") },
   { id: "rename-chat", title: "Chat: Rename", run: renameChat },
   { id: "export-chat", title: "Chat: Export as Markdown", run: exportChat },
-  { id: "delete-chat", title: "Chat: Delete", run: () => deleteChat(startedChat()) },
+  { id: "delete-chat", title: "Chat: Delete", run: (checkout) => deleteChat(checkout, startedChat(checkout)) },
   { id: "compact", title: "Chat: Summarise now, to free the context", run: compactChat },
-  { id: "show-inspector", title: "Chat: Inspect the model calls", run: () => showInspector() },
+  { id: "show-inspector", title: "Chat: Inspect the model calls", run: (checkout) => showInspector(checkout) },
   { id: "stop", title: "Chat: Stop the agent", shortcut: "Mod+Shift+Backspace", run: stopTurn },
   { id: "choose-model", title: "Chat: Choose the model", run: pickModel },
   { id: "next-mode", title: "Mode: Next", shortcut: "Mod+.", run: nextMode, when: chatHasFocus },
   ...modes.map(({ mode, label }) => ({
     id: `mode-${mode}`,
     title: `Mode: ${label}`,
-    run: () => setMode(useChats.getState().active, mode),
+    run: (checkout: Checkout) => setMode(checkout, useChats.get(checkout).active, mode),
   })),
   ...levels.map(({ level, label }) => ({
     id: `approve-${level}`,

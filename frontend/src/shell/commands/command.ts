@@ -1,14 +1,16 @@
+import type { Checkout } from "../../state/checkout";
+
 export interface Command {
   id: string;
   title: string;
   shortcut?: string;
-  run: () => unknown;
+  run: (checkout: Checkout) => unknown;
   /** It works with no folder open. */
   anywhere?: boolean;
   /** A shell uses this key, so a terminal with the focus gets it. */
   yieldsToShell?: boolean;
   /** Its keys are taken only while this holds, so that another command or a view may have them. */
-  when?: () => boolean;
+  when?: (checkout: Checkout) => boolean;
 }
 
 /** The `when` of a command whose key a view handles itself, and that the palette only shows. */

@@ -1,7 +1,7 @@
-import { api } from "../../api";
 import type { Action } from "../../features/editor/actions";
 import { activeEditor, editorHasFocus, loadBuffers } from "../../features/editor/active";
 import { useChats } from "../../state/chats";
+import type { Checkout } from "../../state/checkout";
 import { addUploads } from "../../state/drafts";
 import { focusOn } from "../../state/layout";
 import { useOverlays } from "../../state/overlays";
@@ -21,33 +21,33 @@ import {
 import { enterPane } from "../panes";
 import { type Command, viewTakesKeys } from "./command";
 
-function closeTab() {
-  const tabs = useTabs.getState();
-  if (tabs.active) closeFile(tabs.active);
-  else if (isInspecting(tabs)) closeInspector();
-  else if (isShowingGit(tabs)) closeGitDiff();
+function closeTab(checkout: Checkout) {
+  const tabs = useTabs.get(checkout);
+  if (tabs.active) closeFile(checkout, tabs.active);
+  else if (isInspecting(tabs)) closeInspector(checkout);
+  else if (isShowingGit(tabs)) closeGitDiff(checkout);
 }
 
-function closeTabs(keepActive: boolean) {
-  const { files, active } = useTabs.getState();
-  closeFile(...files.filter((file) => !keepActive || file !== active));
+function closeTabs(checkout: Checkout, keepActive: boolean) {
+  const { files, active } = useTabs.get(checkout);
+  closeFile(checkout, ...files.filter((file) => !keepActive || file !== active));
 }
 
-async function writeMessage() {
+async function writeMessage(checkout: Checkout) {
   const cursor = editorHasFocus() ? activeEditor()?.cursor() : undefined;
-  const chat = useChats.getState().active;
+  const chat = useChats.get(checkout).active;
   focusOn("composer");
-  if (cursor?.selection) addUploads(chat, [await api.attachSelection(cursor)]);
+  if (cursor?.selection) addUploads(checkout, chat, [await checkout.api.attachSelection(cursor)]);
 }
 
-async function saveFiles(paths: string[]) {
-  await (await loadBuffers()).saveFiles(paths);
+async function saveFiles(checkout: Checkout, paths: string[]) {
+  await (await loadBuffers()).saveFiles(checkout, paths);
 }
 
-function togglePreview() {
-  const tabs = useTabs.getState();
+function togglePreview(checkout: Checkout) {
+  const tabs = useTabs.get(checkout);
   if (!tabs.active || !hasPreview(tabs.active)) throw new Error("open a Markdown or an SVG file first");
-  setPreviewing(tabs.active, !isPreviewing(tabs, tabs.active));
+  setPreviewing(checkout, tabs.active, !isPreviewing(tabs, tabs.active));
   focusOn("editor");
 }
 
@@ -80,21 +80,31 @@ export const editorCommands: Command[] = [
     id: "save",
     title: "File: Save",
     shortcut: "Mod+S",
-    run: () => saveFiles([useTabs.getState().active ?? []].flat()),
+    run: (checkout) => saveFiles(checkout, [useTabs.get(checkout).active ?? []].flat()),
     yieldsToShell: true,
   },
-  { id: "save-all", title: "File: Save all", shortcut: "Mod+Alt+S", run: () => saveFiles(useTabs.getState().unsaved) },
+  {
+    id: "save-all",
+    title: "File: Save all",
+    shortcut: "Mod+Alt+S",
+    run: (checkout) => saveFiles(checkout, useTabs.get(checkout).unsaved),
+  },
   inEditor("save-as-utf8", "File: Save as UTF-8"),
   inEditor("revert", "File: Revert to what is on disk"),
   inEditor("keep-mine", "File: Conflict: Keep mine"),
   inEditor("take-theirs", "File: Conflict: Take theirs"),
   inEditor("see-both", "File: Conflict: See both"),
   { id: "close-tab", title: "File: Close tab", shortcut: "Mod+W", run: closeTab, yieldsToShell: true },
-  { id: "close-other-tabs", title: "File: Close other tabs", run: () => closeTabs(true) },
-  { id: "close-all-tabs", title: "File: Close all tabs", run: () => closeTabs(false) },
+  { id: "close-other-tabs", title: "File: Close other tabs", run: (checkout) => closeTabs(checkout, true) },
+  { id: "close-all-tabs", title: "File: Close all tabs", run: (checkout) => closeTabs(checkout, false) },
   { id: "reopen-tab", title: "File: Reopen closed tab", shortcut: "Mod+Shift+T", run: reopenTab },
-  { id: "next-tab", title: "View: Next tab", shortcut: "Ctrl+PageDown", run: () => stepTab(1) },
-  { id: "previous-tab", title: "View: Previous tab", shortcut: "Ctrl+PageUp", run: () => stepTab(-1) },
+  { id: "next-tab", title: "View: Next tab", shortcut: "Ctrl+PageDown", run: (checkout) => stepTab(checkout, 1) },
+  {
+    id: "previous-tab",
+    title: "View: Previous tab",
+    shortcut: "Ctrl+PageUp",
+    run: (checkout) => stepTab(checkout, -1),
+  },
   {
     id: "focus-editor",
     title: "View: Editor",
@@ -106,13 +116,13 @@ export const editorCommands: Command[] = [
     title: "View: Toggle preview",
     shortcut: "Mod+Shift+V",
     run: togglePreview,
-    when: () => hasPreview(useTabs.getState().active ?? "") && keysAreFree(),
+    when: (checkout) => hasPreview(useTabs.get(checkout).active ?? "") && keysAreFree(),
   },
   {
     id: "toggle-wrap",
     title: "View: Toggle word wrap",
     shortcut: "Alt+Z",
-    run: () => useTabs.setState(({ wrap }) => ({ wrap: !wrap })),
+    run: (checkout) => useTabs.set(checkout, ({ wrap }) => ({ wrap: !wrap })),
     when: textOnScreen,
   },
   inEditor("inline-edit", "Editor: Edit with a model", "Mod+K"),

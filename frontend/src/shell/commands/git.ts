@@ -1,11 +1,12 @@
 import { act, commit, createRepository, draftMessage, setAmend, undoDiscard } from "../../features/git/actions";
+import type { Checkout } from "../../state/checkout";
 import { showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import type { Command } from "./command";
 
-function amend() {
-  setAmend(true);
+function amend(checkout: Checkout) {
+  setAmend(checkout, true);
   focusOn("git");
 }
 
@@ -15,11 +16,15 @@ export const gitCommands: Command[] = [
   { id: "git-amend", title: "Git: Amend the last commit", run: amend },
   { id: "git-draft", title: "Git: Draft a commit message", run: draftMessage },
   { id: "git-branches", title: "Git: Switch or create a branch", run: () => openDialog("branches") },
-  { id: "git-show-unstaged", title: "Git: Show unstaged changes", run: () => showChanges("unstaged") },
-  { id: "git-show-staged", title: "Git: Show staged changes", run: () => showChanges("staged") },
-  { id: "git-stage-all", title: "Git: Stage all", run: () => act("stage") },
-  { id: "git-unstage-all", title: "Git: Unstage all", run: () => act("unstage") },
-  { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: () => act("discard") },
+  {
+    id: "git-show-unstaged",
+    title: "Git: Show unstaged changes",
+    run: (checkout) => showChanges(checkout, "unstaged"),
+  },
+  { id: "git-show-staged", title: "Git: Show staged changes", run: (checkout) => showChanges(checkout, "staged") },
+  { id: "git-stage-all", title: "Git: Stage all", run: (checkout) => act(checkout, "stage") },
+  { id: "git-unstage-all", title: "Git: Unstage all", run: (checkout) => act(checkout, "unstage") },
+  { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: (checkout) => act(checkout, "discard") },
   { id: "git-undo-discard", title: "Git: Undo the last discard", run: undoDiscard },
   { id: "git-init", title: "Git: Create a repository", run: createRepository },
 ];

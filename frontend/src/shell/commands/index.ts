@@ -1,5 +1,7 @@
 // Every action of the window, for the keyboard, the palette and the native menus.
+
 import { onMenuCommand } from "../../api";
+import type { Checkout } from "../../state/checkout";
 import { focusOn, useLayout } from "../../state/layout";
 import { openDialog, openSettings, type SettingsPage, showError, useOverlays } from "../../state/overlays";
 import { closeFolder, quit, useSession } from "../../state/session";
@@ -27,9 +29,9 @@ const settingsPages: [SettingsPage, string][] = [
   ["appearance", "Appearance"],
 ];
 
-function showChanges() {
+function showChanges(checkout: Checkout) {
   useLayout.setState({ sidebar: true, sidebarTab: "changes" });
-  showReview();
+  showReview(checkout);
 }
 
 // From the palette, it has to close first.
@@ -81,8 +83,9 @@ export async function runCommand(id: string) {
   // The folder is being left.
   if (document.body.inert) return;
   const command = commands.find((other) => other.id === id);
+  const { checkout } = useSession.getState();
   try {
-    if (command?.anywhere || useSession.getState().folder) await command?.run();
+    if (command?.anywhere || checkout.path) await command?.run(checkout);
     else showError("Open a folder first.");
   } catch (error) {
     showError(error);
@@ -93,7 +96,8 @@ export function listenForCommands() {
   onMenuCommand(runCommand);
   const onKey = (press: KeyboardEvent) => {
     const command = commands.find(
-      ({ shortcut, when }) => shortcut && isShortcut(press, shortcut) && (when?.() ?? true),
+      ({ shortcut, when }) =>
+        shortcut && isShortcut(press, shortcut) && (when?.(useSession.getState().checkout) ?? true),
     );
     const inShell = press.ctrlKey && press.target instanceof Element && press.target.closest(".xterm");
     if (!command || (inShell && command.yieldsToShell) || useOverlays.getState().question) return;

@@ -1,4 +1,3 @@
-import { api } from "../../api";
 import { activeEditor, editorHasFocus } from "../../features/editor/active";
 import type { actions } from "../../features/editor/language/actions";
 import { openSettings } from "../../state/overlays";
@@ -30,14 +29,18 @@ export const languageCommands: Command[] = [
     id: "go-back",
     title: "Code: Go back from a definition",
     shortcut: "Ctrl+Alt+-",
-    run: async () => (await loadActions()).goBack(),
+    run: async (checkout) => (await loadActions()).goBack(checkout),
   },
   { id: "show-problems", title: "View: Problems", shortcut: "Mod+Shift+M", run: showProblems },
   {
     id: "fix-problems",
     title: "Problems: Fix all in chat",
-    run: () => fixInChat(useProblems.getState().problems?.list ?? []),
+    run: (checkout) => fixInChat(checkout, useProblems.get(checkout).problems?.list ?? []),
   },
   { id: "language-servers", title: "Languages: Show the servers", run: () => openSettings("languages") },
-  { id: "restart-languages", title: "Languages: Restart the servers", run: () => api.languageRestart("") },
+  {
+    id: "restart-languages",
+    title: "Languages: Restart the servers",
+    run: (checkout) => checkout.api.languageRestart(""),
+  },
 ];

@@ -1,13 +1,14 @@
 import { reviewActions } from "../../features/review/useReviewKeys";
+import type { Checkout } from "../../state/checkout";
 import { useLayout } from "../../state/layout";
 import { toggleLastTurn } from "../../state/review";
 import { showReview } from "../../state/tabs";
 import { type Command, viewTakesKeys } from "./command";
 
 const inReview = reviewActions.map(({ id, title, keys: [shortcut], run }): Command => {
-  const runInView = () => {
-    showReview();
-    run();
+  const runInView = (checkout: Checkout) => {
+    showReview(checkout);
+    run(checkout);
   };
   return { id, title: `Review: ${title}`, shortcut, when: viewTakesKeys, run: runInView };
 });

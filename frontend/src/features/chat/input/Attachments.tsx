@@ -1,6 +1,7 @@
 import { CircleAlert, Paperclip, X } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, type Mention, type Upload } from "../../../api";
+import type { Mention, Upload } from "../../../api";
+import { useCheckout } from "../../../state/checkout";
 import { currentPath } from "../../../state/moves";
 import { openFile } from "../../../state/tabs";
 import { IconButton } from "../../../ui/Button";
@@ -14,6 +15,7 @@ interface Props {
 
 /** What goes, or went, with a message. */
 export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
+  const checkout = useCheckout();
   if (mentions.length + uploads.length === 0) return null;
   return (
     <div className="attachments">
@@ -33,7 +35,7 @@ export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
             className={problem ? "pill accent" : "pill"}
             title={problem ? `This was ${problem}` : path}
             aria-disabled={!path}
-            onClick={() => path && openFile(currentPath(path))}
+            onClick={() => path && openFile(checkout, currentPath(checkout, path))}
           >
             <Icon />
             <span className="clip">{text.slice(1)}</span>
@@ -45,9 +47,10 @@ export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
 }
 
 function Thumbnail({ upload: { id, name } }: { upload: Upload }) {
+  const checkout = useCheckout();
   const [source, setSource] = useState<string>();
   useEffect(() => {
-    api.uploadedImage({ id, name }).then(setSource, () => setSource(undefined));
+    checkout.api.uploadedImage({ id, name }).then(setSource, () => setSource(undefined));
   }, [id, name]);
   return source ? <img src={source} alt="" /> : <Paperclip className="dim" />;
 }

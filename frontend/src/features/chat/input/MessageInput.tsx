@@ -1,3 +1,4 @@
+import { type Checkout, useCheckout } from "../../../state/checkout";
 import "./input.css";
 import {
   type ComponentProps,
@@ -9,7 +10,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { api, type Mention } from "../../../api";
+import type { Mention } from "../../../api";
 import { TextArea } from "../../../ui/TextArea";
 import { Suggestions } from "./Suggestions";
 import { complete, wordAt } from "./word";
@@ -79,14 +80,15 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
 const nothing = { typed: "", mentions: [] as Mention[], at: 0 };
 
 // A failure leaves the word to be typed out, which works as well.
-const suggest = (typed: string) => api.suggest(typed).catch(() => []);
+const suggest = (checkout: Checkout, typed: string) => checkout.api.suggest(typed).catch(() => []);
 
 function useSuggestions(typed: string | undefined) {
+  const checkout = useCheckout();
   const [found, setFound] = useState(nothing);
   useEffect(() => {
     if (typed === undefined) return setFound(nothing);
     let current = true;
-    suggest(typed).then((mentions) => current && setFound({ typed, mentions, at: 0 }));
+    suggest(checkout, typed).then((mentions) => current && setFound({ typed, mentions, at: 0 }));
     return () => {
       current = false;
     };
@@ -94,7 +96,7 @@ function useSuggestions(typed: string | undefined) {
   /** A fast typist is ahead of the list, and means the best match for what they typed. */
   function pick(choose: (mention: Mention | undefined) => void) {
     if (typed === undefined || typed === found.typed) return choose(found.mentions[found.at]);
-    suggest(typed).then(([best]) => choose(best));
+    suggest(checkout, typed).then(([best]) => choose(best));
   }
   return { found, pick, select: (at: number) => setFound({ ...found, at }) };
 }

@@ -1,5 +1,6 @@
 import { type ClipboardEvent, type DragEvent, useState } from "react";
-import { api, type Upload } from "../../../api";
+import type { Upload } from "../../../api";
+import { type Checkout, useCheckout } from "../../../state/checkout";
 import { showError } from "../../../state/overlays";
 
 const maxMegabytes = 20;
@@ -16,10 +17,10 @@ function readBase64(file: File): Promise<string> {
 /** A file, or the path of one. */
 type Offered = File | string;
 
-async function upload(file: Offered): Promise<Upload> {
-  if (typeof file === "string") return api.uploadFile(file);
+async function upload(checkout: Checkout, file: Offered): Promise<Upload> {
+  if (typeof file === "string") return checkout.api.uploadFile(file);
   if (file.size > maxMegabytes * 2 ** 20) throw new Error(`${file.name} is over ${maxMegabytes} MB`);
-  return api.upload(file.name, await readBase64(file));
+  return checkout.api.upload(file.name, await readBase64(file));
 }
 
 function pathsIn(addresses: string): string[] {
@@ -47,11 +48,12 @@ function droppedPaths(transfer: DataTransfer): string[] {
 
 /** Takes in the files that are pasted into an element, or dropped on it. */
 export function useIntake(onUpload: (upload: Upload) => void) {
+  const checkout = useCheckout();
   const [pending, setPending] = useState(0);
 
   async function take(files: Offered[]) {
     setPending((n) => n + 1);
-    for (const file of files) await upload(file).then(onUpload, showError);
+    for (const file of files) await upload(checkout, file).then(onUpload, showError);
     setPending((n) => n - 1);
   }
 

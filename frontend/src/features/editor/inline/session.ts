@@ -1,12 +1,12 @@
 // Starting, refining and ending an inline edit.
 import { isolateHistory } from "@codemirror/commands";
 import { EditorView, keymap } from "@codemirror/view";
-import { api, explain } from "../../../api";
+import { explain } from "../../../api";
 import { useChats } from "../../../state/chats";
-import { onEvent } from "../../../state/feed";
 import { showError } from "../../../state/overlays";
 import { edits } from "../changes";
 import { element } from "../diffMarks";
+import { checkoutOf } from "../owner";
 import { type Inline, inlineDecorations, inlineField, proposalOf, setInline } from "./field";
 
 /** More than the engine sends of the text on each side. */
@@ -50,7 +50,7 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
   let reply = "";
   let drawing = false;
   const unfollow = [
-    onEvent("inline_edit_delta", ({ item_id, text = "" }) => {
+    checkoutOf(view).onEvent("inline_edit_delta", ({ item_id, text = "" }) => {
       if (item_id !== id) return;
       reply += text;
       if (drawing) return;
@@ -60,7 +60,7 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
         whileCurrent({ call: { id, reply } });
       });
     }),
-    onEvent("inline_edit_retried", ({ item_id, text }) => {
+    checkoutOf(view).onEvent("inline_edit_retried", ({ item_id, text }) => {
       if (item_id !== id) return;
       reply = "";
       whileCurrent({ call: { id, reply, note: text } });
@@ -68,9 +68,9 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
   ];
   amend(view, { call: { id, reply }, error: undefined });
   try {
-    const proposal = await api.inlineEdit({
+    const proposal = await checkoutOf(view).api.inlineEdit({
       id,
-      chat: useChats.getState().active,
+      chat: useChats.get(checkoutOf(view)).active,
       path,
       before: doc.sliceString(Math.max(0, from - maxAround), from),
       lines,
@@ -90,7 +90,7 @@ export function stopInlineEdit(view: EditorView): boolean {
   const call = view.state.field(inlineField)?.call;
   if (!call) return false;
   amend(view, { call: undefined });
-  api.stopInlineEdit(call.id).catch(showError);
+  checkoutOf(view).api.stopInlineEdit(call.id).catch(showError);
   return true;
 }
 

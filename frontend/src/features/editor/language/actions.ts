@@ -3,8 +3,8 @@ import { startCompletion } from "@codemirror/autocomplete";
 import { getIndentUnit, indentUnit } from "@codemirror/language";
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { activateHover, type EditorView } from "@codemirror/view";
-import { api } from "../../../api";
 import { toast } from "../../../state/overlays";
+import { checkoutOf } from "../owner";
 import { askAloud, findReferences, goToDefinition } from "./navigation";
 import { toSpecs } from "./positions";
 
@@ -14,7 +14,9 @@ async function format(view: EditorView) {
   const { state } = view;
   if (state.readOnly) throw new Error("this file is read-only");
   const spaces = !state.facet(indentUnit).startsWith("\t");
-  const changes = await askAloud(view, (path) => api.languageFormat(path, getIndentUnit(state), spaces));
+  const changes = await askAloud(view, (path) =>
+    checkoutOf(view).api.languageFormat(path, getIndentUnit(state), spaces),
+  );
   if (changes?.length) view.dispatch({ changes: toSpecs(state.doc, changes), userEvent: "format" });
   else if (changes) toast({ text: "The formatter has nothing to change." });
 }

@@ -11,7 +11,9 @@ import {
 } from "@codemirror/autocomplete";
 import { Prec, type TransactionSpec } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
-import { api, type Completion as Item } from "../../../api";
+import type { Completion as Item } from "../../../api";
+import type { Checkout } from "../../../state/checkout";
+import { checkoutOf } from "../owner";
 import { drawDocs } from "./docs";
 import { canAsk, filePath, mirror } from "./mirror";
 import { positionAt, spanOf, toSpecs } from "./positions";
@@ -26,14 +28,14 @@ async function suggest(context: CompletionContext): Promise<CompletionResult | n
   if (!canAsk(view) || state.readOnly) return words();
   const typed = context.matchBefore(name) ?? { from: pos, text: "" };
   if (!explicit && (/^\d/.test(typed.text) || context.matchBefore(/\s/))) return null;
-  const path = state.facet(filePath);
+  const [checkout, path] = [checkoutOf(view), state.facet(filePath)];
   try {
     await view.plugin(mirror)?.flush();
-    const { items, incomplete } = await api.languageComplete(path, positionAt(state.doc, pos), explicit);
+    const { items, incomplete } = await checkout.api.languageComplete(path, positionAt(state.doc, pos), explicit);
     if (!items) return words();
     const toOption = (item: Item, rank: number) => {
       const { from, to } = item.range ? spanOf(state.doc, item.range) : { from: typed.from, to: pos };
-      return option(path, item, rank, { before: typed.from - from, after: Math.max(0, to - pos) });
+      return option(checkout, path, item, rank, { before: typed.from - from, after: Math.max(0, to - pos) });
     };
     return {
       from: typed.from,
@@ -52,11 +54,11 @@ interface Reach {
   after: number;
 }
 
-function option(path: string, item: Item, rank: number, reach: Reach): Completion {
+function option(checkout: Checkout, path: string, item: Item, rank: number, reach: Reach): Completion {
   let resolving: Promise<Item> | undefined;
   let known = item;
   const resolve = () => {
-    resolving ??= item.token ? api.languageResolve(path, item.token).catch(() => item) : Promise.resolve(item);
+    resolving ??= item.token ? checkout.api.languageResolve(path, item.token).catch(() => item) : Promise.resolve(item);
     return resolving.then(
       (full) =>
         (known = {

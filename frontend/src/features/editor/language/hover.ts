@@ -1,5 +1,5 @@
 import { hoverTooltip } from "@codemirror/view";
-import { api } from "../../../api";
+import { checkoutOf } from "../owner";
 import { drawDocs } from "./docs";
 import { askAbout, canAsk } from "./mirror";
 import { positionAt } from "./positions";
@@ -10,7 +10,7 @@ export const hover = hoverTooltip(
     if (!word || !canAsk(view)) return null;
     const at = positionAt(view.state.doc, Math.min(offset, word.to - 1));
     // A pointer that merely rests is no occasion for an error.
-    const text = await askAbout(view, (path) => api.languageHover(path, at)).catch(() => undefined);
+    const text = await askAbout(view, (path) => checkoutOf(view).api.languageHover(path, at)).catch(() => undefined);
     return text ? { pos: word.from, end: word.to, above: true, create: () => drawDocs(text) } : null;
   },
   { hideOnChange: true },

@@ -2,10 +2,11 @@
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { ChangeSet, Facet, type Text } from "@codemirror/state";
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { api, type Problem } from "../../../api";
+import type { Problem } from "../../../api";
+import type { Checkout } from "../../../state/checkout";
 import { coalesce } from "../../../state/coalesce";
-import { onEvent } from "../../../state/feed";
 import { fixInChat, isServed, useProblems } from "../../../state/problems";
+import { checkoutOf } from "../owner";
 import { fromChangeSet, spanOf } from "./positions";
 
 const pauseMs = 200;
@@ -13,13 +14,7 @@ const pauseMs = 200;
 export const filePath = Facet.define<string, string>({ combine: (paths) => paths[0] ?? "" });
 
 /** Calls can overtake each other, so those that change the engine's copies go one at a time. */
-let queue: Promise<unknown> = Promise.resolve();
-
-function inTurn(call: () => Promise<void>): Promise<void> {
-  const done = queue.then(call);
-  queue = done.catch(() => undefined);
-  return done;
-}
+const inTurn = (checkout: Checkout, call?: () => Promise<void>) => checkout.inOrder("language text", call);
 
 class Mirror {
   path = "";
@@ -30,19 +25,21 @@ class Mirror {
   private timer?: number;
   private readonly unsubscribe: (() => void)[];
   private readonly view: EditorView;
+  private readonly checkout: Checkout;
 
   constructor(view: EditorView) {
     this.view = view;
+    this.checkout = checkoutOf(view);
     const draw = coalesce(() => this.draw());
     this.unsubscribe = [
-      onEvent("problems_changed", () => draw().catch(() => undefined)), // the Problems pane reports the same fault
-      useProblems.subscribe(() => this.sent || this.sendSoon(0)),
+      this.checkout.onEvent("problems_changed", () => draw().catch(() => undefined)), // the Problems pane reports the same fault
+      useProblems.subscribe(this.checkout, () => this.sent || this.sendSoon(0)),
     ];
     this.open();
   }
 
   get served(): boolean {
-    return isServed(this.path, useProblems.getState().languages);
+    return isServed(this.path, useProblems.get(this.checkout).languages);
   }
 
   update({ changes, docChanged, state }: ViewUpdate) {
@@ -65,12 +62,14 @@ class Mirror {
     clearTimeout(this.timer);
     const { path, sent } = this;
     const { doc } = this.view.state;
-    if (sent?.since.empty) return inTurn(async () => undefined);
+    if (sent?.since.empty) return inTurn(this.checkout);
     const revision = ++this.revision;
     this.sent = { doc, since: ChangeSet.empty(doc.length) };
-    const whole = () => api.languageSetBuffer(path, revision, doc.toString());
-    return inTurn(() =>
-      sent ? api.languageChangeBuffer(path, revision, fromChangeSet(sent.doc, sent.since)).catch(whole) : whole(),
+    const whole = () => this.checkout.api.languageSetBuffer(path, revision, doc.toString());
+    return inTurn(this.checkout, () =>
+      sent
+        ? this.checkout.api.languageChangeBuffer(path, revision, fromChangeSet(sent.doc, sent.since)).catch(whole)
+        : whole(),
     );
   }
 
@@ -83,7 +82,7 @@ class Mirror {
     clearTimeout(this.timer);
     const { path, sent } = this;
     this.sent = undefined;
-    if (sent) inTurn(() => api.languageCloseBuffer(path)).catch(() => undefined); // it fails only when the folder has closed
+    if (sent) inTurn(this.checkout, () => this.checkout.api.languageCloseBuffer(path)).catch(() => undefined); // it fails only when the folder has closed
   }
 
   private sendSoon(delay: number) {
@@ -94,8 +93,8 @@ class Mirror {
 
   private async draw() {
     if (!this.sent) return;
-    await queue;
-    const { revision, list = [] } = await api.languageBufferProblems(this.path);
+    await inTurn(this.checkout);
+    const { revision, list = [] } = await this.checkout.api.languageBufferProblems(this.path);
     const drawn = JSON.stringify([revision, list]);
     if (!this.sent || revision !== this.revision || drawn === this.drawn) return;
     this.drawn = drawn;
@@ -105,16 +104,16 @@ class Mirror {
     this.view.dispatch(
       setDiagnostics(
         state,
-        list.map((problem) => toDiagnostic(problem, doc, since)),
+        list.map((problem) => toDiagnostic(this.checkout, problem, doc, since)),
       ),
     );
   }
 }
 
-function toDiagnostic(problem: Problem, doc: Text, since: ChangeSet): Diagnostic {
+function toDiagnostic(checkout: Checkout, problem: Problem, doc: Text, since: ChangeSet): Diagnostic {
   const { from, to } = spanOf(doc, problem.range);
   const { severity, message, source } = problem;
-  const actions = severity === "hint" ? [] : [{ name: "Fix in chat", apply: () => fixInChat([problem]) }];
+  const actions = severity === "hint" ? [] : [{ name: "Fix in chat", apply: () => fixInChat(checkout, [problem]) }];
   return { from: since.mapPos(from), to: since.mapPos(to), severity, message, source, actions };
 }
 
@@ -132,5 +131,5 @@ export async function askAbout<T>(view: EditorView, ask: (path: string) => Promi
 
 /** Whether it is worth asking unbidden, as the pointer moves or the user types. */
 export function canAsk(view?: EditorView): view is EditorView {
-  return view?.plugin(mirror)?.served === true && useProblems.getState().languages?.trusted === true;
+  return view?.plugin(mirror)?.served === true && useProblems.get(checkoutOf(view)).languages?.trusted === true;
 }

@@ -1,23 +1,27 @@
 import { EditorView } from "@codemirror/view";
-import { api, type Locations, type Position } from "../../../api";
+import type { Locations, Position } from "../../../api";
+import type { Checkout } from "../../../state/checkout";
 import { focusOn } from "../../../state/layout";
 import { showError, toast } from "../../../state/overlays";
 import { awaitingTrust, showPlaces, showProblems, useProblems } from "../../../state/problems";
+import { perCheckout } from "../../../state/stores";
 import { openAt } from "../../../state/tabs";
 import { count } from "../../../ui/format";
+import { checkoutOf } from "../owner";
 import { askAbout, filePath, mirror } from "./mirror";
 import { positionAt } from "./positions";
 
 const maxTrail = 50;
 /** Where the user was before each jump. */
-let trail: { path: string; at: Position }[] = [];
+const trailOf = perCheckout((): { path: string; at: Position }[] => []);
 
 /** Asks as the user has bidden, and leads to the question of trust if that is in the way. */
 export async function askAloud<T>(view: EditorView, ask: (path: string) => Promise<T>): Promise<T | undefined> {
   try {
     return await askAbout(view, ask);
   } catch (error) {
-    if (view.plugin(mirror)?.served && awaitingTrust(useProblems.getState().languages).length > 0) showProblems();
+    if (view.plugin(mirror)?.served && awaitingTrust(useProblems.get(checkoutOf(view)).languages).length > 0)
+      showProblems(checkoutOf(view));
     else showError(error);
   }
 }
@@ -40,22 +44,26 @@ async function find(
   const of = jumps ? "of" : "to";
   const [first] = found.list ?? [];
   if (!first) return toast({ text: `No ${noun} ${of} ${name} was found.` });
-  trail = [...trail, { path: state.facet(filePath), at: positionAt(state.doc, head) }].slice(-maxTrail);
-  if (!jumps || found.total > 1) return showPlaces(`${count(found.total, noun)} ${of} ${name}`, found);
-  jump(first.path, first.range.start);
+  const trail = trailOf(checkoutOf(view));
+  if (trail.push({ path: state.facet(filePath), at: positionAt(state.doc, head) }) > maxTrail) trail.shift();
+  if (!jumps || found.total > 1)
+    return showPlaces(checkoutOf(view), `${count(found.total, noun)} ${of} ${name}`, found);
+  jump(checkoutOf(view), first.path, first.range.start);
 }
 
-function jump(path: string, { line, column }: Position) {
-  openAt(path, line, column);
+function jump(checkout: Checkout, path: string, { line, column }: Position) {
+  openAt(checkout, path, line, column);
   focusOn("editor");
 }
 
-export const goToDefinition = (view: EditorView) => find(view, "definition", api.languageDefinition, true);
-export const findReferences = (view: EditorView) => find(view, "reference", api.languageReferences, false);
+export const goToDefinition = (view: EditorView) =>
+  find(view, "definition", checkoutOf(view).api.languageDefinition, true);
+export const findReferences = (view: EditorView) =>
+  find(view, "reference", checkoutOf(view).api.languageReferences, false);
 
-export function goBack() {
-  const last = trail.pop();
-  if (last) jump(last.path, last.at);
+export function goBack(checkout: Checkout) {
+  const last = trailOf(checkout).pop();
+  if (last) jump(checkout, last.path, last.at);
   else toast({ text: "There is no earlier place to go back to." });
 }
 

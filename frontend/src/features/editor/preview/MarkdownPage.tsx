@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { api, explain } from "../../../api";
+import { explain } from "../../../api";
+import { type Checkout, useCheckout } from "../../../state/checkout";
+import { perCheckout } from "../../../state/stores";
 import { editFile, hasPreview, openFile, setPreviewing } from "../../../state/tabs";
 import { onFilesChanged } from "../../../state/tree";
 import { LocalTargets, Markdown } from "../../chat/Markdown";
@@ -9,7 +11,7 @@ import { isSvg, resolveTarget, slug, svgUrl } from "./targets";
 let wantedAnchor = "";
 
 /** How far each page was scrolled when it was last on screen. */
-const places = new Map<string, number>();
+const places = perCheckout(() => new Map<string, number>());
 
 function scrollToAnchor(page: HTMLElement | null, anchor: string) {
   const headings = [...(page?.querySelectorAll("[data-depth]") ?? [])];
@@ -22,22 +24,23 @@ function withFrontMatterAsCode(text: string): string {
 }
 
 export function MarkdownPage({ path, text }: { path: string; text: string }) {
+  const checkout = useCheckout();
   const page = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const scroller = page.current?.parentElement;
     if (wantedAnchor) scrollToAnchor(page.current, wantedAnchor);
-    else scroller?.scrollTo({ top: places.get(path) ?? 0 });
+    else scroller?.scrollTo({ top: places(checkout).get(path) ?? 0 });
     wantedAnchor = "";
-    return () => void places.set(path, scroller?.scrollTop ?? 0);
+    return () => void places(checkout).set(path, scroller?.scrollTop ?? 0);
   }, [path]);
   const targets = useMemo(() => {
     function follow(file: string, anchor: string) {
       const [, start, end = start] = /^L(\d+)(?:-L?(\d+))?$/.exec(anchor) ?? [];
-      if (start) return openFile(file, Number(start), Number(end));
+      if (start) return openFile(checkout, file, Number(start), Number(end));
       if (file === path) return scrollToAnchor(page.current, anchor);
       wantedAnchor = hasPreview(file) ? anchor : "";
-      setPreviewing(file, true);
-      editFile(file);
+      setPreviewing(checkout, file, true);
+      editFile(checkout, file);
     }
     return {
       link(href: string, label: ReactNode) {
@@ -65,23 +68,24 @@ export function MarkdownPage({ path, text }: { path: string; text: string }) {
   );
 }
 
-async function imageUrl(path: string): Promise<string> {
-  const { kind, content } = await api.document(path);
+async function imageUrl(checkout: Checkout, path: string): Promise<string> {
+  const { kind, content } = await checkout.api.document(path);
   if (kind === "image") return content;
   if (kind === "text" && isSvg(path)) return svgUrl(content);
   throw new Error(`${path} is not an image of up to 10 MB`);
 }
 
 function LocalImage({ path, label }: { path: string; label: string }) {
+  const checkout = useCheckout();
   const [found, setFound] = useState<{ url?: string; problem?: string }>({});
   useEffect(() => {
     const load = () =>
-      imageUrl(path).then(
+      imageUrl(checkout, path).then(
         (url) => setFound({ url }),
         (error) => setFound({ problem: explain(error) }),
       );
     load();
-    return onFilesChanged((touches) => touches(path) && load());
+    return onFilesChanged(checkout, (touches) => touches(path) && load());
   }, [path]);
   if (found.url) return <img src={found.url} alt={label} />;
   return <span className="dim">{found.problem ? `${label} (${found.problem})` : label}</span>;

@@ -1,0 +1,112 @@
+// A working tree as the page knows it. Whatever acts on one is handed it, so nothing late can reach another.
+import { createContext, use } from "react";
+import { type Api, apiOf, type CallOptions, type Event } from "../api";
+
+let opened = 0;
+const never = new Promise<never>(() => {});
+
+export class Checkout {
+  /** Tells two openings of one path apart. */
+  readonly serial = ++opened;
+  /** The opened folder's own checkout, which holds what all of them share. */
+  readonly project: Checkout;
+  /** The project's open checkouts. */
+  readonly all: Set<Checkout>;
+  readonly api: Api;
+  private readonly life = new AbortController();
+  private readonly listeners = new Set<(event: Event | "reload") => void>();
+  private readonly stops = new Set<() => void>();
+  private readonly queues = new Map<string, Promise<unknown>>();
+  private leaving?: Promise<unknown>;
+
+  constructor(
+    readonly path: string,
+    project?: Checkout,
+  ) {
+    this.project = project ?? this;
+    this.all = (project?.all ?? new Set<Checkout>()).add(this);
+    this.api = this.apiWith({});
+  }
+
+  /** Once the checkout has closed, no call is sent and none is answered. The same path may be open again by then. */
+  apiWith(options: CallOptions): Api {
+    const { signal } = this.life;
+    const call = async (send: () => Promise<unknown>) => {
+      if (this.project.leaving) await this.project.leaving;
+      return signal.aborted ? never : send().finally(() => signal.aborted && never);
+    };
+    return new Proxy(apiOf(this.path, { signal, ...options }), {
+      get:
+        (api, name) =>
+        (...args: unknown[]) =>
+          call(() => Reflect.get(api, name)(...args)),
+    });
+  }
+
+  /** Runs the steps of one name one at a time. Without a step, it waits for those before. */
+  inOrder<T>(name: string, step?: () => T | Promise<T>): Promise<T> {
+    const result = (this.queues.get(name) ?? Promise.resolve()).then(step);
+    this.queues.set(name, Promise.allSettled([result]));
+    return result;
+  }
+
+  /** Calls stop when the checkout closes, or when the function that it returns is called. */
+  onClose(stop: () => void): () => void {
+    const stopNow = () => {
+      this.stops.delete(stopNow);
+      stop();
+    };
+    this.stops.add(stopNow);
+    return stopNow;
+  }
+
+  onEvent(type: Event["type"], listener: (event: Event) => void) {
+    return this.listen((event) => event !== "reload" && event.type === type && listener(event));
+  }
+
+  /** Calls load when the checkout has opened, and again whenever events were missed. */
+  onReload(load: () => void) {
+    return this.listen((event) => event === "reload" && load());
+  }
+
+  /** Follows the window's coming to the front. */
+  onFocus(listener: () => void) {
+    window.addEventListener("focus", listener);
+    return this.onClose(() => window.removeEventListener("focus", listener));
+  }
+
+  tell(event: Event | "reload") {
+    for (const listener of this.listeners) listener(event);
+  }
+
+  /** Holds the project's calls while Go leaves it. They go out after all if that fails. */
+  async closeAfter(leave: Promise<unknown>) {
+    const closed = leave.then(() => this.close());
+    this.leaving = Promise.allSettled([closed]);
+    await closed.finally(() => {
+      this.leaving = undefined;
+    });
+  }
+
+  /** The project's own checkout takes the others with it. */
+  close() {
+    this.all.delete(this);
+    if (this === this.project) for (const other of this.all) other.close();
+    this.life.abort();
+    this.listeners.clear();
+    for (const stop of this.stops) stop();
+  }
+
+  private listen(listener: (event: Event | "reload") => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+}
+
+/** Stands in while no folder is open. Its calls reach what needs none. */
+export const noCheckout = new Checkout("");
+
+export const CheckoutContext = createContext(noCheckout);
+
+/** It is the same for as long as a component lives. */
+export const useCheckout = () => use(CheckoutContext);
