@@ -31,7 +31,7 @@ endif
 
 .PHONY: run build cli desktop install uninstall package app stage generate catalog clean
 .PHONY: test lint unit e2e test-live bench screenshots go-tools go-checks go-lint go-unit page-checks page-lint page-unit window-tests
-.PHONY: build-packages test-packages package-packages live-packages build/tools/bottega-e2e build/tools/bottega
+.PHONY: all-tests test-tools test-programs build-packages test-packages package-packages live-packages build/tools/bottega-e2e build/tools/bottega
 
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
@@ -87,20 +87,30 @@ endif
 
 # Compiling is what takes the time. So downloads and the window's tests, which mostly wait, run beside
 # it, and the dependencies are compiled only once: with the race detector, for the linter too.
-test:
+test: timed-all-tests
+
+all-tests:
 	@build/scripts/install-packages.sh test --check
-	@$(MAKE) -j4 SIDE_BY_SIDE=1 test-packages go-tools $(PEERS) $(PAGE)
-	@$(MAKE) BUILD_FLAGS="$(RACE)" build/tools/bottega-e2e build/tools/bottega
+	@$(MAKE) timed-test-tools
+	@$(MAKE) BUILD_FLAGS="$(RACE)" timed-test-programs
 	@BOTTEGA_E2E_CLI="$(CURDIR)/build/tools/bottega" $(MAKE) -j2 SIDE_BY_SIDE=1 BUILD_FLAGS="$(RACE)" go-checks page-checks
+
+timed-%:
+	@began=$$(date +%s); $(MAKE) $*; status=$$?; echo "Time for $*: $$(($$(date +%s) - began)) s"; exit $$status
+
+test-tools:
+	@$(MAKE) -j4 SIDE_BY_SIDE=1 test-packages go-tools $(PEERS) $(PAGE)
+
+test-programs: build/tools/bottega-e2e build/tools/bottega
 
 go-tools:
 	@$(MAKE) SIDE_BY_SIDE= $(LINT) $(GOPLS)
 
 go-checks:
-	@$(MAKE) SIDE_BY_SIDE= go-lint go-unit
+	@$(MAKE) SIDE_BY_SIDE= timed-go-lint timed-go-unit
 
 page-checks:
-	@$(MAKE) SIDE_BY_SIDE= page-lint page-unit window-tests
+	@$(MAKE) SIDE_BY_SIDE= timed-page-lint timed-page-unit timed-window-tests
 
 lint: test-packages go-lint page-lint
 unit: test-packages page-unit go-unit
@@ -124,7 +134,7 @@ page-unit: $(NODE_MODULES)
 
 window-tests: $(GOPLS) $(PEERS)
 ifeq ($(SYSTEM),Linux)
-	go test $(BUILD_FLAGS) -tags e2e -vet=off -count=1 -timeout 30m ./e2e $(E2E)
+	go test $(BUILD_FLAGS) -tags e2e -vet=off -count=1 -parallel 2 -timeout 30m ./e2e $(E2E)
 else
 	@echo "The real-window tests run on Linux only."
 endif
