@@ -1,41 +1,35 @@
 // The stored copies of unsaved text, which outlive a crash.
+import { explain } from "../api";
 import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
 import { perCheckout } from "./stores";
 import { dropTab, onTabMove, useTabs } from "./tabs";
 
-/** Calls to Go can overtake each other, so all that touch the stored copies wait their turn. */
-export const withStored = <T>(checkout: Checkout, call: () => Promise<T>) => checkout.inOrder("unsaved", call);
+/** The calls that touch open documents and unsaved text run in the order in which they are made. */
+export const documentsOf = perCheckout((checkout) => checkout.apiWith({ queue: "documents" }));
 
-/** Holds a file's unsaved text in the page. */
-export interface Holder {
-  readonly path: string;
-  /** Brings the stored copy up to date, and tells whether that worked. */
-  storeNow(): Promise<boolean>;
-}
-
-export const holders = perCheckout(() => new Set<Holder>());
+/** Has storeUnsavedNow wait for an edit that is on its way. */
+export const whileSending = (checkout: Checkout, sending: Promise<unknown>) => checkout.inOrder("edits", () => sending);
 
 /** Gives the files whose text could not be stored. */
 export async function storeUnsavedNow(checkout: Checkout): Promise<string[]> {
-  const failed = await Promise.all(
-    [...holders(checkout)].map(async (holder) => ((await holder.storeNow()) ? [] : holder.path)),
-  );
-  await checkout.inOrder("unsaved");
-  return failed.flat();
+  await checkout.inOrder("edits");
+  return documentsOf(checkout).storeUnsaved();
 }
 
 /** Gives every file with stored text a tab, also if the tabs were last saved before it had one. */
 export async function restoreUnsaved(checkout: Checkout) {
   onTabMove(checkout, (from, to) => {
-    if (useTabs.get(checkout).unsaved.includes(from))
-      withStored(checkout, () => checkout.api.moveUnsaved(from, to)).catch(showError);
+    if (useTabs.get(checkout).unsaved.includes(from)) documentsOf(checkout).moveUnsaved(from, to).catch(showError);
   });
+  checkout.onEvent("unsaved_not_kept", ({ paths, text }) =>
+    showError(`The unsaved edits to ${paths} would not survive a crash, so save them soon. ${explain(text)}`),
+  );
   const unsaved = await checkout.api.unsavedPaths();
   useTabs.set(checkout, ({ files }) => ({ unsaved, files: [...new Set([...files, ...unsaved])] }));
 }
 
 export function discardUnsaved(checkout: Checkout, path: string) {
   dropTab(checkout, path);
-  withStored(checkout, () => checkout.api.dropUnsaved(path)).catch(showError);
+  documentsOf(checkout).dropUnsaved(path).catch(showError);
 }

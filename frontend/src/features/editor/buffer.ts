@@ -11,7 +11,7 @@ import { edits } from "./changes";
 import { languageSupport } from "./language";
 import { owner } from "./owner";
 import { basics, comforts, gutters, isTooHeavy, styled } from "./setup";
-import { StoredCopy } from "./storedCopy";
+import { SharedText, sharedText } from "./sharedText";
 
 export interface Status {
   /** The file as it was when the text last came from it or went to it. */
@@ -38,7 +38,7 @@ export class Buffer {
   /** Where it was scrolled to when it was last on screen. */
   place?: StateEffect<unknown>;
   closed = false;
-  private readonly copy: StoredCopy;
+  readonly shared: SharedText;
   private readonly listeners = new Set<(update: ViewUpdate) => void>();
   private queue: Promise<unknown> = Promise.resolve();
   /** The path whose language is set up, or "" for none. */
@@ -52,12 +52,14 @@ export class Buffer {
   ) {
     this.status = createStore<Status>(() => ({ document }));
     this.base = textOf(document.kind === "image" ? "" : document.content);
-    this.copy = new StoredCopy(this, restored !== undefined);
+    const doc = restored === undefined ? this.base : textOf(restored);
+    this.shared = new SharedText(this, doc, restored !== undefined);
     this.view = new EditorView({
-      doc: restored === undefined ? this.base : textOf(restored),
+      doc,
       extensions: [
         [gutter, features, style, syntax].map((part) => part.of([])),
         owner.of(checkout),
+        sharedText.of(this.shared),
         basics,
         EditorView.updateListener.of((update) => this.updated(update)),
       ],
@@ -133,20 +135,20 @@ export class Buffer {
 
   close() {
     this.closed = true;
-    this.copy.release();
+    this.shared.close();
     this.view.destroy();
   }
 
   private noteChange() {
     if (this.closed) return;
-    this.copy.storeSoon();
+    this.shared.sendSoon();
     markUnsaved(this.checkout, this.path, this.dirty);
   }
 
   private updated(update: ViewUpdate) {
+    this.shared.follow(update);
     if (update.docChanged) {
       this.place = this.place?.map(update.changes);
-      this.copy.follow(update);
       this.noteChange();
       if (this.language && Math.abs(update.state.doc.length - update.startState.doc.length) > 10_000) this.configure();
     }

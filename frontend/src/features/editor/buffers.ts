@@ -7,7 +7,7 @@ import { showError } from "../../state/overlays";
 import { perCheckout } from "../../state/stores";
 import { followMove, onTabMove, useTabs } from "../../state/tabs";
 import { onFilesChanged } from "../../state/tree";
-import { withStored } from "../../state/unsaved";
+import { documentsOf } from "../../state/unsaved";
 import { Buffer } from "./buffer";
 import { followDisk, save } from "./disk";
 import { stopInlineEdit } from "./inline/session";
@@ -37,7 +37,7 @@ export function openBuffer(checkout: Checkout, path: string): Promise<Buffer | u
 async function load(checkout: Checkout, path: string): Promise<Buffer | undefined> {
   const [found, stored] = await Promise.all([
     checkout.api.document(path).catch(explain),
-    withStored(checkout, () => checkout.api.unsaved(path)),
+    documentsOf(checkout).unsaved(path),
   ]);
   if (!useTabs.get(checkout).files.includes(path) || loadedBuffer(checkout, path)) return loadedBuffer(checkout, path);
   if (stored) {

@@ -4,6 +4,7 @@ import type { ChangeSpec } from "@codemirror/state";
 import { type Document, explain, type Merged } from "../../api";
 import { ask } from "../../state/overlays";
 import { editFile } from "../../state/tabs";
+import { documentsOf } from "../../state/unsaved";
 import type { Buffer } from "./buffer";
 import { revealConflict } from "./conflictMarkers";
 
@@ -100,7 +101,8 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   const text = doc.toString();
   const { encoding, ending } = document;
   const version = missing ? undefined : document.version;
-  const saved = await buffer.checkout.api.save({ path, text, version, encoding, ending, to_utf8: toUtf8 });
+  const saving = { path, text: "", version, encoding, ending, to_utf8: toUtf8 };
+  const saved = await documentsOf(buffer.checkout).saveDocument(saving, buffer.shared.send(), doc.length);
   if (saved.document) return buffer.saved({ ...saved.document, content: text }, doc);
   if (saved.stale) {
     await catchUp(buffer);

@@ -6,11 +6,10 @@ import { useChats } from "../../../state/chats";
 import { showError } from "../../../state/overlays";
 import { edits } from "../changes";
 import { element } from "../diffMarks";
+import { positionAt } from "../language/positions";
 import { checkoutOf } from "../owner";
+import { sharedText } from "../sharedText";
 import { type Inline, inlineDecorations, inlineField, proposalOf, setInline } from "./field";
-
-/** More than the engine sends of the text on each side. */
-const maxAround = 30_000;
 
 let lastId = Date.now();
 
@@ -68,16 +67,14 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
   ];
   amend(view, { call: { id, reply }, error: undefined });
   try {
-    const proposal = await checkoutOf(view).api.inlineEdit({
-      id,
-      chat: useChats.get(checkoutOf(view)).active,
-      path,
-      before: doc.sliceString(Math.max(0, from - maxAround), from),
-      lines,
-      after: doc.sliceString(Math.min(to + 1, doc.length), Math.min(to + maxAround, doc.length)),
-      instruction,
-      earlier: rounds,
-    });
+    const text = view.state.facet(sharedText);
+    text?.send();
+    await text?.flush();
+    const chat = useChats.get(checkoutOf(view)).active;
+    const edit = { id, chat, path, instruction, earlier: rounds, before: "", lines: "", after: "" };
+    if (view.state.doc !== doc) throw new Error("the text has changed meanwhile; try again");
+    const range = { start: positionAt(doc, from), end: positionAt(doc, to) };
+    const proposal = await checkoutOf(view).api.inlineEditAt(edit, text?.revision ?? 0, range);
     whileCurrent({ call: undefined, original: lines, rounds: [...rounds, { instruction, proposal }] });
   } catch (error) {
     whileCurrent({ call: undefined, error: explain(error) });

@@ -1,120 +1,81 @@
-// Keeps the engine's copy of an editor's text in step, and draws the problems that are found in it.
+// Has the language servers follow an editor's text, and draws the problems that they find in it.
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
-import { ChangeSet, Facet, type Text } from "@codemirror/state";
-import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { Facet, type Text } from "@codemirror/state";
+import { type EditorView, ViewPlugin } from "@codemirror/view";
 import type { Problem } from "../../../api";
 import type { Checkout } from "../../../state/checkout";
 import { coalesce } from "../../../state/coalesce";
 import { fixInChat, isServed, useProblems } from "../../../state/problems";
 import { checkoutOf } from "../owner";
-import { fromChangeSet, spanOf } from "./positions";
-
-const pauseMs = 200;
+import { sharedText } from "../sharedText";
+import { spanOf } from "./positions";
 
 export const filePath = Facet.define<string, string>({ combine: (paths) => paths[0] ?? "" });
 
-/** Calls can overtake each other, so those that change the engine's copies go one at a time. */
-const inTurn = (checkout: Checkout, call?: () => Promise<void>) => checkout.inOrder("language text", call);
-
 class Mirror {
-  path = "";
-  /** The text that the engine has or is being sent, as `revision`, and what has been typed since. */
-  private sent?: { doc: Text; since: ChangeSet };
-  private revision = 0;
   private drawn = "";
-  private timer?: number;
+  private destroyed = false;
   private readonly unsubscribe: (() => void)[];
-  private readonly view: EditorView;
   private readonly checkout: Checkout;
+  private readonly text;
 
-  constructor(view: EditorView) {
-    this.view = view;
+  constructor(private readonly view: EditorView) {
     this.checkout = checkoutOf(view);
+    this.text = view.state.facet(sharedText);
     const draw = coalesce(() => this.draw());
     this.unsubscribe = [
-      this.checkout.onEvent("problems_changed", () => draw().catch(() => undefined)), // the Problems pane reports the same fault
-      useProblems.subscribe(this.checkout, () => this.sent || this.sendSoon(0)),
+      this.checkout.onEvent("problems_changed", () => draw().catch(() => undefined)), // the Problems pane reports the same error
+      useProblems.subscribe(this.checkout, () => this.update()),
     ];
-    this.open();
+    this.update();
+  }
+
+  get path(): string {
+    return this.view.state.facet(filePath);
   }
 
   get served(): boolean {
     return isServed(this.path, useProblems.get(this.checkout).languages);
   }
 
-  update({ changes, docChanged, state }: ViewUpdate) {
-    if (state.facet(filePath) !== this.path) {
-      this.close();
-      this.open();
-    } else if (docChanged && this.sent) {
-      this.sent.since = this.sent.since.compose(changes);
-      this.sendSoon(pauseMs);
-    }
+  update() {
+    this.text?.serve(this.served);
   }
 
   destroy() {
-    this.close();
+    this.destroyed = true;
+    this.text?.serve(false);
     for (const stop of this.unsubscribe) stop();
   }
 
-  /** Settles once the engine has the text as it is now. */
-  flush(): Promise<void> {
-    clearTimeout(this.timer);
-    const { path, sent } = this;
-    const { doc } = this.view.state;
-    if (sent?.since.empty) return inTurn(this.checkout);
-    const revision = ++this.revision;
-    this.sent = { doc, since: ChangeSet.empty(doc.length) };
-    const whole = () => this.checkout.api.languageSetBuffer(path, revision, doc.toString());
-    return inTurn(this.checkout, () =>
-      sent
-        ? this.checkout.api.languageChangeBuffer(path, revision, fromChangeSet(sent.doc, sent.since)).catch(whole)
-        : whole(),
-    );
-  }
-
-  private open() {
-    this.path = this.view.state.facet(filePath);
-    this.sendSoon(0);
-  }
-
-  private close() {
-    clearTimeout(this.timer);
-    const { path, sent } = this;
-    this.sent = undefined;
-    if (sent) inTurn(this.checkout, () => this.checkout.api.languageCloseBuffer(path)).catch(() => undefined); // it fails only when the folder has closed
-  }
-
-  private sendSoon(delay: number) {
-    clearTimeout(this.timer);
-    // After a failure the engine refuses the next change, and so is sent the whole text.
-    if (this.served) this.timer = window.setTimeout(() => this.flush().catch(() => undefined), delay);
+  /** Settles once the language server has the text as it is now. */
+  async flush() {
+    await this.text?.flush();
   }
 
   private async draw() {
-    if (!this.sent) return;
-    await inTurn(this.checkout);
+    if (!this.served) return;
+    await this.flush();
     const { revision, list = [] } = await this.checkout.api.languageBufferProblems(this.path);
     const drawn = JSON.stringify([revision, list]);
-    if (!this.sent || revision !== this.revision || drawn === this.drawn) return;
+    if (this.destroyed || revision !== this.text?.revision || drawn === this.drawn) return;
     this.drawn = drawn;
-    const { doc, since } = this.sent;
     const { state } = this.view;
     if (list.length === 0 && diagnosticCount(state) === 0) return;
     this.view.dispatch(
       setDiagnostics(
         state,
-        list.map((problem) => toDiagnostic(this.checkout, problem, doc, since)),
+        list.map((problem) => toDiagnostic(this.checkout, problem, state.doc)),
       ),
     );
   }
 }
 
-function toDiagnostic(checkout: Checkout, problem: Problem, doc: Text, since: ChangeSet): Diagnostic {
+function toDiagnostic(checkout: Checkout, problem: Problem, doc: Text): Diagnostic {
   const { from, to } = spanOf(doc, problem.range);
   const { severity, message, source } = problem;
   const actions = severity === "hint" ? [] : [{ name: "Fix in chat", apply: () => fixInChat(checkout, [problem]) }];
-  return { from: since.mapPos(from), to: since.mapPos(to), severity, message, source, actions };
+  return { from, to, severity, message, source, actions };
 }
 
 export const mirror = ViewPlugin.fromClass(Mirror);
