@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -90,7 +91,7 @@ func (a *access) vet(ctx context.Context, address string) bool {
 	if err == nil {
 		return true
 	}
-	err = fmt.Errorf("the browser did not go to %q: %w", web.Line(address, maxName), err)
+	err = fmt.Errorf("the browser did not go to %q: %w", clip.Line(address, maxName), err)
 	a.mu.Lock()
 	a.stopped = err
 	a.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -71,7 +72,7 @@ func (e element) unusable(err error, why string) error {
 	if errors.Is(err, errDialog) || e.step.ctx.Err() != nil {
 		return err
 	}
-	return fmt.Errorf("%s cannot be used. BrowserSnapshot shows the page as it is now. The reason:\n%s", e.ref, web.Quote(web.Line(why, maxText)))
+	return fmt.Errorf("%s cannot be used. BrowserSnapshot shows the page as it is now. The reason:\n%s", e.ref, web.Quote(clip.Line(why, maxText)))
 }
 
 // run runs one of the scripts above.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/clip"
+
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
-
-	"bottega/backend/internal/web"
 )
 
 const (
@@ -29,7 +29,7 @@ type request struct {
 }
 
 func (t *tab) write(level, text string) {
-	line := "[" + level + "] " + web.Line(text, maxMessage)
+	line := "[" + level + "] " + clip.Line(text, maxMessage)
 	t.log = append(t.log[max(0, len(t.log)-maxLog+1):], line)
 	if (level == "error" || level == "request") && len(t.problems) < maxListed && !slices.Contains(t.problems, line) {
 		t.problems = append(t.problems, line)
@@ -43,7 +43,7 @@ func (t *tab) hearRequest(event any) {
 			clear(t.requests)
 		}
 		awaited := slices.Contains([]network.ResourceType{"XHR", "Fetch", "Script", "Document"}, e.Type)
-		t.requests[e.RequestID] = request{e.Request.Method, web.Line(e.Request.URL, maxName), awaited}
+		t.requests[e.RequestID] = request{e.Request.Method, clip.Line(e.Request.URL, maxName), awaited}
 	case *network.EventResponseReceived:
 		// The browser asks for the icon of its own accord.
 		if r := t.requests[e.RequestID]; e.Response.Status >= http.StatusBadRequest && !strings.HasSuffix(e.Response.URL, "/favicon.ico") {

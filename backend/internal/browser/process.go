@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"bottega/backend/fault"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -85,7 +86,7 @@ func launch(ctx context.Context, options Options, access *access) (*process, err
 		if errors.Is(err, chromedp.ErrNoDisplay) {
 			return nil, errors.New("the browser is set to be visible, and there is no display. The user can turn web.browser_visible off")
 		}
-		return nil, fmt.Errorf("%s did not start: %s. The user can choose another in Settings, under Web", program, web.Line(err.Error(), maxText))
+		return nil, fmt.Errorf("%s did not start: %s. The user can choose another in Settings, under Web", program, clip.Line(err.Error(), maxText))
 	}
 	return p, nil
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bottega/backend/internal/web"
+	"bottega/backend/internal/clip"
 )
 
 const (
@@ -63,7 +63,7 @@ func (n axNode) states() (states []string, focusable bool) {
 		case name == "focusable":
 			focusable = value == "true"
 		case name == "level" && n.Role.String() == "heading", name == "url" && n.Role.String() == "link":
-			states = append(states, name+"="+web.Line(value, maxName))
+			states = append(states, name+"="+clip.Line(value, maxName))
 		case slices.Contains([]string{"checked", "pressed", "expanded"}, name):
 			states = append(states, name+"="+value)
 		case slices.Contains([]string{"disabled", "selected", "required", "invalid", "readonly", "focused", "modal"}, name) && value != "false":
@@ -75,8 +75,8 @@ func (n axNode) states() (states []string, focusable bool) {
 
 // says reports whether the node's own line holds a text that is inside it.
 func (n axNode) says(text string) bool {
-	name := web.Line(n.Name.String(), maxText)
-	return name == text || n.Name.isOfContents() && strings.Contains(name, text) || strings.Contains(web.Line(n.Value.String(), maxText), text)
+	name := clip.Line(n.Name.String(), maxText)
+	return name == text || n.Name.isOfContents() && strings.Contains(name, text) || strings.Contains(clip.Line(n.Value.String(), maxText), text)
 }
 
 // outline writes the tree of one frame.
@@ -118,7 +118,7 @@ func (o outline) children(parent axNode, depth int, above axNode) {
 }
 
 func (o outline) node(node axNode, depth int, above axNode) {
-	role, name, value := node.Role.String(), web.Line(node.Name.String(), maxText), web.Line(node.Value.String(), maxText)
+	role, name, value := node.Role.String(), clip.Line(node.Name.String(), maxText), clip.Line(node.Value.String(), maxText)
 	states, focusable := node.states()
 	wraps := slices.Contains([]string{"generic", "none", "LabelText", "MenuListPopup", "paragraph", "strong", "emphasis", "code", "rowgroup"}, role)
 	switch {
@@ -141,8 +141,8 @@ func (o outline) node(node axNode, depth int, above axNode) {
 	indent := strings.Repeat("  ", min(depth, maxIndent))
 	fmt.Fprintf(o.out, "%s- %s\n", indent, strings.Join(append(line, states...), " "))
 	if role == "StaticText" && strings.HasSuffix(name, "…") { // a long text, such as a log, goes on in further lines
-		whole := []rune(web.Line(node.Name.String(), math.MaxInt))
-		for more := range slices.Chunk(whole[min(len(whole), maxText):], maxText) {
+		rest := strings.TrimPrefix(clip.Line(node.Name.String(), math.MaxInt), name)
+		for more := range slices.Chunk([]rune(strings.TrimPrefix(rest, strings.TrimSuffix(name, "…"))), maxText) {
 			fmt.Fprintf(o.out, "%s- text %q\n", indent, "…"+string(more))
 		}
 	}

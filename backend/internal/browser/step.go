@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -171,14 +172,14 @@ func (s *Step) report() (report Report, err error) {
 		return report, err
 	}
 	p, current := s.browser.process, s.tab()
-	report.URL, report.Title = current.url, web.Line(current.title, maxName)
+	report.URL, report.Title = current.url, clip.Line(current.title, maxName)
 	if dialog := current.openDialog(); dialog != nil {
-		report.Dialog = fmt.Sprintf("%s %q", dialog.Type, web.Line(dialog.Message, maxText))
+		report.Dialog = fmt.Sprintf("%s %q", dialog.Type, clip.Line(dialog.Message, maxText))
 	}
 	for n, t := range p.tabs {
 		report.Problems = append(report.Problems, t.takeProblems()...)
 		if mark := map[bool]string{true: " (current)"}[t == current]; len(p.tabs) > 1 {
-			report.Tabs = append(report.Tabs, fmt.Sprintf("%d%s: %q %s", n+1, mark, web.Line(t.title, maxName), web.Line(t.url, maxName)))
+			report.Tabs = append(report.Tabs, fmt.Sprintf("%d%s: %q %s", n+1, mark, clip.Line(t.title, maxName), clip.Line(t.url, maxName)))
 		}
 	}
 	report.Notes = s.browser.access.takeNotes()

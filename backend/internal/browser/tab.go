@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"bottega/backend/fault"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -121,7 +122,7 @@ func (s *Step) script(method string, arguments params, value any) error {
 	case err != nil:
 		return err
 	case reply.ExceptionDetails != nil:
-		return errors.New("the page threw an error:\n" + web.Quote(web.Line(reply.ExceptionDetails.Exception.Description, maxText)))
+		return errors.New("the page threw an error:\n" + web.Quote(clip.Line(reply.ExceptionDetails.Exception.Description, maxText)))
 	case value == nil || reply.Result.Value == nil:
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"bottega/backend/fault"
-	"bottega/backend/internal/web"
+	"bottega/backend/internal/clip"
 )
 
 const (
@@ -51,7 +51,7 @@ func (s *Step) syncTabs() error {
 		case s.ctx.Err() != nil:
 			return context.Cause(s.ctx)
 		case errors.Is(err, errUnresponsive): // after any other, it has closed itself
-			p.access.note(fmt.Sprintf("A new tab at %q did not respond, as when it opens a dialog at once, and was closed. Open that address with BrowserNavigate.", web.Line(info.URL, maxName)))
+			p.access.note(fmt.Sprintf("A new tab at %q did not respond, as when it opens a dialog at once, and was closed. Open that address with BrowserNavigate.", clip.Line(info.URL, maxName)))
 		}
 	}
 	if len(p.tabs) == 0 {

@@ -1,4 +1,4 @@
-// Package clip holds the start and the end of a text of any length in bounded memory.
+// Package clip shortens text, without splitting a character.
 package clip
 
 import (
@@ -63,15 +63,35 @@ func (b *Buffer) With(more []byte) *Buffer {
 	return &longer
 }
 
-// Head gives at most limit bytes from the start of text, and an ellipsis if there were more.
-func Head(text string, limit int) string {
+// Prefix gives at most limit bytes from the start of text.
+func Prefix(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
 	for limit > 0 && !utf8.RuneStart(text[limit]) {
 		limit--
 	}
-	return text[:limit] + "…"
+	return text[:limit]
+}
+
+// Head is Prefix, with an ellipsis if there was more.
+func Head(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return Prefix(text, limit) + "…"
+}
+
+// Lines is Prefix up to the end of a line where it can, with a note of what is missing.
+func Lines(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	kept := Prefix(text, limit)
+	if at := strings.LastIndexByte(kept, '\n'); at > limit/2 {
+		kept = kept[:at]
+	}
+	return fmt.Sprintf("%s\n[Cut after %d lines: %d more bytes are left out.]", kept, strings.Count(kept, "\n")+1, len(text)-len(kept))
 }
 
 // Line makes one line of at most limit characters, which ends in an ellipsis if there were more.

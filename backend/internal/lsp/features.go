@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 )
@@ -97,7 +98,7 @@ func (s *Set) Hover(ctx context.Context, path string, at event.Position) (string
 	for _, part := range hover.Contents {
 		text += string(part) + "\n\n"
 	}
-	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxHover)], "")), err
+	return strings.TrimSpace(clip.Prefix(text, maxHover)), err
 }
 
 // Complete gives what may be typed at a place. Unless the user has asked, it does so only within a word or after one of the server's triggers.

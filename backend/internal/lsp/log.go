@@ -1,6 +1,10 @@
 package lsp
 
-import "strings"
+import (
+	"strings"
+
+	"bottega/backend/internal/clip"
+)
 
 const maxLine = 300
 
@@ -21,5 +25,5 @@ func complaint(output string) string {
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return strings.ToValidUTF8(line[:min(len(line), maxLine)], "")
+	return clip.Prefix(line, maxLine)
 }

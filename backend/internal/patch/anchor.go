@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"bottega/backend/internal/clip"
 )
 
 // followAnchors gives the lines that the last anchor could mean, the one to take first.
@@ -20,7 +22,7 @@ func (p *placer) followAnchors(anchors []string) (places []int, err error) {
 		}
 		if places = p.findAnchor(anchor, strictest, from, i == 0); len(places) == 0 {
 			return nil, fmt.Errorf("has the anchor %q, which is not in the file%s. An anchor is a line of the file, above the change.%s",
-				clip(anchor), afterLine(from), p.nearest([]string{anchor}, from))
+				clip.Head(anchor, maxQuoted), afterLine(from), p.nearest([]string{anchor}, from))
 		}
 	}
 	return places, nil

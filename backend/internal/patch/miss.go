@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bottega/backend/internal/clip"
 )
 
 const (
@@ -51,7 +53,7 @@ func (t *text) nearest(run []string, from int) string {
 	}
 	same, difference := t.matching(run, start), ""
 	if len(run) > 1 && same < len(run) {
-		difference = fmt.Sprintf(" The hunk has %q where line %d differs.", clip(run[same]), start+same+1)
+		difference = fmt.Sprintf(" The hunk has %q where line %d differs.", clip.Head(run[same], maxQuoted), start+same+1)
 	}
 	first := max(start-margin, start+same-maxShown/2)
 	return difference + " The nearest lines are:\n" + t.show(first, min(start+len(run)+margin, first+maxShown))
@@ -80,14 +82,14 @@ func (t *text) mostVoted(run []string, from int) (best int, found bool) {
 // mostAlike finds the line that shares most pairs of characters with the longest line of run.
 func (t *text) mostAlike(run []string) int {
 	longest := slices.MaxFunc(run, func(a, b string) int { return len(strings.TrimSpace(a)) - len(strings.TrimSpace(b)) })
-	want := clip(strings.TrimSpace(longest))
+	want := clip.Head(strings.TrimSpace(longest), maxQuoted)
 	var pairs [256][256]bool
 	for i := 1; i < len(want); i++ {
 		pairs[want[i-1]][want[i]] = true
 	}
 	best, bestScore := 0, 0.0
 	for at, l := range t.lines {
-		l = clip(strings.TrimSpace(l))
+		l = clip.Head(strings.TrimSpace(l), maxQuoted)
 		shared := 0
 		for i := 1; i < len(l); i++ {
 			if pairs[l[i-1]][l[i]] {
@@ -104,16 +106,9 @@ func (t *text) mostAlike(run []string) int {
 func (t *text) show(start, end int) string {
 	var shown []string
 	for i := max(start, 0); i < min(end, len(t.lines)); i++ {
-		shown = append(shown, fmt.Sprintf("%6d|%s", i+1, clip(t.lines[i])))
+		shown = append(shown, fmt.Sprintf("%6d|%s", i+1, clip.Head(t.lines[i], maxQuoted)))
 	}
 	return strings.Join(shown, "\n")
-}
-
-func clip(text string) string {
-	if len(text) <= maxQuoted {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxQuoted], "") + "…"
 }
 
 // lineList names lines, counted from 0, as a person counts them.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"bottega/backend/internal/clip"
 )
 
 const (
@@ -77,7 +79,7 @@ func (p *parser) inBody() bool {
 }
 
 func (p *parser) fail(advice string) error {
-	return fmt.Errorf("line %d of the patch, %q, %s", p.at+1, clip(p.line()), advice)
+	return fmt.Errorf("line %d of the patch, %q, %s", p.at+1, clip.Head(p.line(), maxQuoted), advice)
 }
 
 // skipToBegin refuses to pass over a line that looks like part of a patch.

@@ -21,7 +21,7 @@ type bond struct {
 	release func()
 }
 
-// Start starts cmd, whose standard streams must be files or nil. The caller must call End.
+// Start starts cmd, whose standard streams must be files or nil unless it has a WaitDelay. The caller must call End.
 func Start(cmd *exec.Cmd) (*Family, error) { return StartBy(nil, cmd) }
 
 // StartBy is Start with a function in place of cmd.Start, unless that is nil.

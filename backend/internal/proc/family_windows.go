@@ -24,7 +24,7 @@ type bond struct {
 // StartBy is Start, since nothing is traced here.
 func StartBy(_ func(*exec.Cmd) error, cmd *exec.Cmd) (*Family, error) { return Start(cmd) }
 
-// Start starts cmd, whose standard streams must be files or nil. The caller must call End.
+// Start starts cmd, whose standard streams must be files or nil unless it has a WaitDelay. The caller must call End.
 func Start(cmd *exec.Cmd) (*Family, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}

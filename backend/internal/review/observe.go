@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/snapshot"
@@ -178,13 +179,9 @@ func (t *txn) userEdit(tracker baseline.Tracker, file ledger.File, next version.
 
 // startOf is as much of a command as names it.
 func startOf(command string) string {
-	const limit = 200
 	line, _, more := strings.Cut(strings.TrimSpace(command), "\n")
-	if len(line) > limit {
-		line, more = strings.ToValidUTF8(line[:limit], ""), true
-	}
 	if more {
-		return line + " …"
+		line += " …"
 	}
-	return line
+	return clip.Head(line, 200)
 }

@@ -32,7 +32,7 @@ var (
 // Options connect a Desk to its workspace.
 type Options struct {
 	Workspace *workspace.Workspace
-	// Dir is a folder of our own, for discarded files and git's output.
+	// Dir is a folder of our own, for discarded files.
 	Dir         string
 	Environment func(context.Context) ([]string, error)
 	// Untrusted reports whether the repository's own config names programs that the user has not trusted.

@@ -1,19 +1,18 @@
 package sourcecontrol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/proc"
+	"bottega/backend/internal/proc/serverlog"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -76,97 +75,16 @@ func (s session) plumb(ctx context.Context, input []byte, args ...string) (strin
 
 // execute runs git with no terminal, so that whatever would prompt on one fails at once.
 func (d *Desk) execute(ctx context.Context, dir string, env []string, input []byte, args []string, failure string) (string, error) {
-	streams, err := d.newStreams(input)
-	defer streams.remove()
-	if err != nil {
-		return "", err
-	}
-	command := exec.Command("git", append([]string{"--no-pager", "-c", "core.fsmonitor=false"}, args...)...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = dir, streams.files[0], streams.files[1], streams.files[2]
-	command.Env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, "GPG_TTY=") })
-	command.Env = append(command.Env, "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "TERM=dumb", "NO_COLOR=1")
-	family, err := start(command)
-	if err != nil {
-		return "", err
-	}
-	ended := make(chan struct{})
-	spare := context.AfterFunc(ctx, func() { family.End(); close(ended) })
-	code := family.Wait()
+	keep := func(family *proc.Family) { d.lingering = append(d.lingering, family) }
+	out, complaint, err := git.Command{Dir: dir, Env: env, Args: args, Input: input, Lingers: keep}.Run(ctx)
 	switch {
-	case !spare():
-		<-ended
-		if failure = "git was stopped"; errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			failure = fmt.Sprintf("git was stopped after %.0f minutes", patience.Minutes())
-		}
-	case len(family.Since(proc.Moment{})) > 0:
-		d.lingering = append(d.lingering, family)
-	default:
-		family.End()
+	case err == nil:
+		return strings.TrimSpace(string(out)), nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		failure = fmt.Sprintf("git was stopped after %.0f minutes", patience.Minutes())
+	case ctx.Err() != nil:
+		failure = "git was stopped"
 	}
-	if code != 0 {
-		return "", errors.New(strings.TrimSpace(failure + "\n" + plain(streams.tail(1)+streams.tail(2))))
-	}
-	return strings.TrimSpace(streams.tail(1)), nil
-}
-
-// start holds git back until its family is marked, or a quick hook's children would be no part of it.
-// On Windows proc sees to that.
-func start(command *exec.Cmd) (*proc.Family, error) {
-	if runtime.GOOS != "windows" {
-		held, release, err := os.Pipe()
-		if err != nil {
-			return nil, err
-		}
-		defer held.Close()
-		defer release.Close()
-		command.Args = append([]string{"sh", "-c", `read -r _ <&3; exec "$0" "$@" 3<&-`, command.Path}, command.Args[1:]...)
-		command.Path, command.ExtraFiles = "/bin/sh", []*os.File{held}
-	}
-	return proc.Start(command)
-}
-
-func plain(output string) string {
-	escapes := regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]|\r`)
-	return strings.ToValidUTF8(escapes.ReplaceAllString(output, ""), "\ufffd")
-}
-
-// streams are files, and not pipes, which a process left running by a hook would hold open.
-type streams struct {
-	dir   string
-	files [3]*os.File
-}
-
-func (d *Desk) newStreams(input []byte) (s streams, err error) {
-	if err := os.MkdirAll(d.Dir, 0o700); err != nil {
-		return s, err
-	}
-	if s.dir, err = os.MkdirTemp(d.Dir, "run"); err != nil {
-		return s, err
-	}
-	if err := os.WriteFile(filepath.Join(s.dir, "in"), input, 0o600); err != nil {
-		return s, err
-	}
-	for n, name := range []string{"in", "out", "err"} {
-		if s.files[n], err = os.OpenFile(filepath.Join(s.dir, name), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
-			break
-		}
-	}
-	return s, err
-}
-
-func (s streams) tail(stream int) string {
-	info, err := s.files[stream].Stat()
-	if err != nil {
-		return ""
-	}
-	end := make([]byte, min(info.Size(), maxComplaint))
-	n, _ := s.files[stream].ReadAt(end, info.Size()-int64(len(end)))
-	return string(end[:n])
-}
-
-func (s streams) remove() {
-	for _, file := range s.files {
-		_ = file.Close()
-	}
-	_ = os.RemoveAll(s.dir)
+	said := cmp.Or(serverlog.Plain(clip.Tail(string(out), maxComplaint)+complaint), err.Error())
+	return "", errors.New(strings.TrimSpace(failure + "\n" + strings.ReplaceAll(said, "\r", "")))
 }

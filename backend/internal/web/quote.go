@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"bottega/backend/escape"
+	"bottega/backend/internal/clip"
 )
 
 // Quote marks text from the web as data. The text can neither close the mark nor open a tag that the model trusts.
@@ -16,15 +17,6 @@ func Defuse(text string) string {
 	return escape.Tags(text, "web_content", "system_reminder", "user_query")
 }
 
-// Line puts text on one line of at most so many characters.
-func Line(text string, most int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > most {
-		return string(line[:most]) + "…"
-	}
-	return string(line)
-}
-
 // Head is as many whole lines of text as fit in size bytes, or the start of the first if none does.
 func Head(text string, size int) string {
 	if len(text) <= size {
@@ -33,5 +25,5 @@ func Head(text string, size int) string {
 	if end := strings.LastIndexByte(text[:size], '\n'); end >= 0 {
 		return text[:end+1]
 	}
-	return strings.ToValidUTF8(text[:size], "")
+	return clip.Prefix(text, size)
 }

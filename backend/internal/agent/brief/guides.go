@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/workspace/rules"
 )
 
@@ -63,7 +64,7 @@ func (s Source) guide(guide rules.Guide, known []rules.Guide) Part {
 		if err != nil {
 			text = leftOut(err)
 		}
-		part.with = append(part.with, Part{tag: fileTag, path: name, body: cut(text, maxAttached)})
+		part.with = append(part.with, Part{tag: fileTag, path: name, body: clip.Lines(text, maxAttached)})
 	}
 	s.Warn(guide.Problems()...)
 	return part
@@ -111,5 +112,5 @@ func index(all, skills []rules.Guide) Part {
 }
 
 func entry(guide rules.Guide) string {
-	return fmt.Sprintf("%s (%s): %s", guide.Name, guide.Path, shorten(guide.Description, maxDescription))
+	return fmt.Sprintf("%s (%s): %s", guide.Name, guide.Path, clip.Head(guide.Description, maxDescription))
 }

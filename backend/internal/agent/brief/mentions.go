@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/workspace/rules"
 )
@@ -140,7 +141,7 @@ func (e *expander) attach(mention event.Mention, part Part, err error) {
 	case err != nil:
 		part.body, mention.Problem = leftOut(err), "left out: "+err.Error()
 	case len(part.body) > limit:
-		part.body, mention.Problem = cut(part.body, limit), fmt.Sprintf("cut to the first %d of its %d bytes", limit, len(part.body))
+		part.body, mention.Problem = clip.Lines(part.body, limit), fmt.Sprintf("cut to the first %d of its %d bytes", limit, len(part.body))
 	}
 	if mention.Problem != "" {
 		e.Warn(mention.Text + " was " + mention.Problem)

@@ -83,23 +83,3 @@ func list(entries []string, limit int) string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// cut keeps the start of a text, up to the end of a line where it can, and says what is missing.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	kept := strings.ToValidUTF8(text[:limit], "")
-	if at := strings.LastIndexByte(kept, '\n'); at > limit/2 {
-		kept = kept[:at]
-	}
-	return fmt.Sprintf("%s\n[Cut after %d lines: %d more bytes are left out.]", kept, strings.Count(kept, "\n")+1, len(text)-len(kept))
-}
-
-// shorten cuts what should stay on one line.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + " [cut]"
-}

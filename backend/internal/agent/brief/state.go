@@ -11,6 +11,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/workspace/git"
@@ -49,7 +50,7 @@ func (s Source) scene(editor *event.Editor) []Part {
 func (s Source) lints() Part {
 	part := Part{tag: "linter_errors"}
 	if s.Lints != nil {
-		part.body = cut(s.Lints(), maxLints)
+		part.body = clip.Lines(s.Lints(), maxLints)
 	}
 	return part
 }
@@ -120,7 +121,7 @@ func DescribeTerminal(terminal event.Terminal) string {
 		text = "agent, " + string(terminal.State)
 	}
 	if terminal.Command != "" {
-		text += ", " + shorten(terminal.Command, maxCommand)
+		text += ", " + clip.Head(terminal.Command, maxCommand)
 	}
 	if terminal.ExitCode != nil {
 		text += fmt.Sprintf(" (exit code %d)", *terminal.ExitCode)
@@ -149,7 +150,7 @@ func (s Source) cursor(cursor *event.Cursor) Part {
 	case cursor.Selection == "":
 		part.body = fmt.Sprintf("%s, line %d", prompt.Name(cursor.Path), cursor.StartLine)
 	default:
-		part.body = fmt.Sprintf("%s, lines %d-%d, selected:\n%s", prompt.Name(cursor.Path), cursor.StartLine, cursor.EndLine, cut(cursor.Selection, maxSelection))
+		part.body = fmt.Sprintf("%s, lines %d-%d, selected:\n%s", prompt.Name(cursor.Path), cursor.StartLine, cursor.EndLine, clip.Lines(cursor.Selection, maxSelection))
 	}
 	return part
 }

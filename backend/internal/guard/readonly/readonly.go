@@ -12,6 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/workspace/git"
 )
@@ -111,11 +112,7 @@ func (in *inspection) obstruct(obstacle string) {
 // quote is a node's own text, cut short.
 func (in *inspection) quote(node syntax.Node) string {
 	const maxQuoted = 60
-	text := []rune(strings.Join(strings.Fields(in.source[node.Pos().Offset():node.End().Offset()]), " "))
-	if len(text) > maxQuoted {
-		text = append(text[:maxQuoted], '…')
-	}
-	return "`" + string(text) + "`"
+	return "`" + clip.Line(in.source[node.Pos().Offset():node.End().Offset()], maxQuoted) + "`"
 }
 
 func sentence(err error) string {

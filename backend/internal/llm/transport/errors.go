@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 )
 
@@ -45,9 +46,7 @@ func (e Endpoint) explain(ctx context.Context, err error) error {
 			explained.Message = strings.ReplaceAll(explained.Message, secret, "[your key]")
 		}
 	}
-	if runes := []rune(explained.Message); len(runes) > maxQuoted {
-		explained.Message = string(runes[:maxQuoted]) + "…"
-	}
+	explained.Message = clip.Head(explained.Message, maxQuoted)
 	return explained
 }
 

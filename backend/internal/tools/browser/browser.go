@@ -11,6 +11,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/browser"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -62,7 +63,7 @@ func define[A any](d *driver, name string, understand func(A) (action, error)) t
 	}
 	return tool.Define(tool.BrowserPrefix+name, string(description), func(args A) (tool.Call, error) {
 		a, err := understand(args)
-		call := tool.Call{View: event.ToolView{Kind: event.BrowserView, Subject: web.Line(a.subject, maxSubject)}}
+		call := tool.Call{View: event.ToolView{Kind: event.BrowserView, Subject: clip.Line(a.subject, maxSubject)}}
 		if a.visits != nil {
 			if a.visits.Site = d.browser.Locate(a.visits.Site); !d.browser.Granted(a.visits.Site) {
 				call.Effects.Web = a.visits
@@ -90,7 +91,7 @@ func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.R
 	if err != nil {
 		return tool.Result{}, err
 	}
-	address := web.Line(report.URL, maxAddress)
+	address := clip.Line(report.URL, maxAddress)
 	view.Links, view.Output = []event.WebLink{{URL: address, Title: report.Title}}, strings.Join(slices.Concat(report.Problems, report.Notes), "\n")
 	result, show := tool.Result{View: view}, a.show
 	if show == nil {

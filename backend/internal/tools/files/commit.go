@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/textfile"
@@ -89,8 +90,8 @@ func (d *draft) result(view event.ToolView) tool.Result {
 	if len(lines) == 0 {
 		lines = []string{"Nothing changed: the result is the same as what was there."}
 	}
-	notes := cut(strings.Join(d.notes, "\n"), pageSize/2)
-	return tool.Result{Text: strings.TrimSpace(cut(strings.Join(lines, "\n"), pageSize/2) + "\n" + notes), Keep: keep, View: view}
+	notes := clip.Lines(strings.Join(d.notes, "\n"), pageSize/2)
+	return tool.Result{Text: strings.TrimSpace(clip.Lines(strings.Join(lines, "\n"), pageSize/2) + "\n" + notes), Keep: keep, View: view}
 }
 
 func (d *draft) describe(e *entry) string {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/notebook"
 	"bottega/backend/internal/tools/files/pdf"
 )
@@ -35,18 +36,11 @@ func (r reading) showNotebook(ctx context.Context, data []byte) (shown, error) {
 	for i, cell := range book.Cells {
 		fmt.Fprintf(&text, "--- Cell %d (%s) ---\n%s\n", i, cell.Type, cell.Source)
 		if output := book.Output(i); output != "" {
-			fmt.Fprintf(&text, "--- Output of cell %d ---\n%s\n", i, cut(output, maxCellOutput))
+			fmt.Fprintf(&text, "--- Output of cell %d ---\n%s\n", i, clip.Lines(output, maxCellOutput))
 		}
 	}
 	got, err := r.span.pageOf(ctx, text.Bytes(), false)
 	return shown{text: got.text, detail: "notebook"}, err
-}
-
-func cut(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return fmt.Sprintf("%s\n[Cut: %d more bytes.]", strings.ToValidUTF8(text[:size], ""), len(text)-size)
 }
 
 func (r reading) showPDF(ctx context.Context, data []byte) (shown, error) {
@@ -69,7 +63,7 @@ func (s span) pages(document *pdf.Document, size int) (shown, error) {
 		} else if text == "" {
 			text = "[No text: the page is blank, or a scanned image that needs OCR.]"
 		}
-		page := fmt.Sprintf("--- Page %d ---\n%s\n", last+1, cut(text, min(maxLoneLine, size)))
+		page := fmt.Sprintf("--- Page %d ---\n%s\n", last+1, clip.Lines(text, min(maxLoneLine, size)))
 		if out.Len() > 0 && out.Len()+len(page) > size {
 			break
 		}

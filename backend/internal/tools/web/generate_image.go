@@ -15,6 +15,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm/openai"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/tools/files"
@@ -78,7 +79,7 @@ func GenerateImage(ws *workspace.Workspace, writer files.Writer, network web.Net
 }
 
 func (d drawing) view(path string) event.ToolView {
-	return event.ToolView{Kind: event.ImageView, Subject: locate.Name(d.ws, path), Detail: web.Line(d.description, excerptSize)}
+	return event.ToolView{Kind: event.ImageView, Subject: locate.Name(d.ws, path), Detail: clip.Line(d.description, excerptSize)}
 }
 
 func imagePath(ws *workspace.Workspace, args imageArgs) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/tools/files/pdf"
 	"bottega/backend/internal/tools/files/picture"
@@ -84,7 +85,7 @@ func (f fetched) result(ctx context.Context) (tool.Result, error) {
 	case err != nil:
 		return tool.Result{}, err
 	}
-	title, text = web.Line(title, maxTitle), strings.Trim(text, "\n")
+	title, text = clip.Line(title, maxTitle), strings.Trim(text, "\n")
 	f.view.Links, f.view.Output = []event.WebLink{{URL: address, Title: title}}, web.Head(text, excerptSize)
 	f.view.Detail = fmt.Sprintf("%d kB", (len(text)+999)/1000)
 	if strings.TrimSpace(text) == "" {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
 )
 
@@ -57,7 +58,7 @@ func (s Service) Search(ctx context.Context, query string) (Results, error) {
 		_, err := web.ParseURL(link.URL)
 		known := slices.ContainsFunc(results.Links, func(other event.WebLink) bool { return other.URL == link.URL })
 		if err == nil && strings.Contains(link.URL, "://") && !known && len(results.Links) < maxResults {
-			link.Title, link.Snippet = web.Line(link.Title, maxTitle), web.Line(link.Snippet, maxSnippet)
+			link.Title, link.Snippet = clip.Line(link.Title, maxTitle), clip.Line(link.Snippet, maxSnippet)
 			results.Links = append(results.Links, link)
 		}
 	}
@@ -123,7 +124,7 @@ func (x exchange) reasonIn(body io.Reader) string {
 	} else if x.key != "" {
 		reason = strings.ReplaceAll(reason, x.key, "[your key]")
 	}
-	return ". It said:\n" + web.Quote(web.Line(reason, maxSnippet))
+	return ". It said:\n" + web.Quote(clip.Line(reason, maxSnippet))
 }
 
 // stayOnHost keeps the query and the key from a host that nobody has approved.

@@ -1,5 +1,5 @@
 // Package git reads a repository's state without changing it or running anything untrusted that it names.
-// go-git answers what it is quick and right about, and the git program the rest.
+// go-git answers what it is quick and right about, and the git program the rest. Command runs that for others too.
 package git
 
 import (

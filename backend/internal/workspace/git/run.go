@@ -1,14 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"time"
 )
 
 // setting overrides one key of git's configuration.
@@ -30,22 +27,14 @@ func inert(more []setting) []string {
 // run starts git in the opened folder, with the programs that a repository can name switched off.
 // A command that reads the work tree must also pass the settings from withoutFilters.
 func (r *Repo) run(ctx context.Context, settings []setting, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", append([]string{"--no-pager"}, args...)...)
-	command.Dir = r.dir
 	env := r.env
 	if env == nil {
 		env = os.Environ()
 	}
-	command.Env = slices.DeleteFunc(slices.Concat(env, inert(settings)), func(entry string) bool {
-		return strings.HasPrefix(entry, "OPENAI_API_KEY=")
-	})
-	var complaint bytes.Buffer
-	command.Stderr = &complaint
-	// A filter's own children may hold the pipes open.
-	command.WaitDelay = time.Second
-	out, err := command.Output()
+	env = slices.DeleteFunc(slices.Concat(env, inert(settings)), func(entry string) bool { return strings.HasPrefix(entry, "OPENAI_API_KEY=") })
+	out, complaint, err := Command{Dir: r.dir, Env: env, Args: args}.Run(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(complaint.String()))
+		return nil, fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(complaint))
 	}
 	return out, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 )
 
 // maxBody is the most bytes of a guide that reach the model.
@@ -66,7 +67,7 @@ func (g *Guide) fail(line int, message string) {
 
 func (g *Guide) setBody() {
 	if len(g.text) > maxBody {
-		kept := strings.ToValidUTF8(g.text[:maxBody], "")
+		kept := clip.Prefix(g.text, maxBody)
 		g.warn(g.skipped+strings.Count(kept, "\n")+1, fmt.Sprintf("the text is cut here, at %d bytes", maxBody))
 		g.text = kept + "\n[Cut here. Read the file for the rest.]"
 	}
