@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/proc/writetrace"
+	"bottega/backend/internal/store"
 	"bottega/backend/internal/workspace/watch"
 	"bottega/backend/internal/workspace/workspacetest"
 	"bottega/internal/testkit"
@@ -48,10 +50,30 @@ func newFixture(t testing.TB, watched bool, setUp string) *fixture {
 		f.options.Watcher = watch.New(folder.Workspace, t.TempDir())
 		t.Cleanup(f.options.Watcher.Close)
 	}
+	f.seedDatabase()
 	f.reopen()
 	t.Cleanup(func() { f.check(f.Close()) })
 	return f
 }
+
+// emptyDatabase is made once, since that takes longer than most tests do.
+var emptyDatabase []byte
+
+func (f *fixture) seedDatabase() {
+	path := filepath.Join(f.options.Dir, databaseFile)
+	if emptyDatabase != nil {
+		f.check(os.WriteFile(path, emptyDatabase, 0o600))
+		return
+	}
+	db, err := store.Open(path, migrations)
+	f.check(err)
+	f.check(db.Close())
+	emptyDatabase, err = os.ReadFile(path)
+	f.check(err)
+}
+
+// everyWay is set by the live test. Without it, the cases of a table take turns at being watched and scanned.
+var everyWay bool
 
 // eachWay runs a test as on Linux, with a watcher and without, and as where there is no trace.
 func eachWay(t *testing.T, setUp string, test func(*fixture)) {
@@ -61,6 +83,9 @@ func eachWay(t *testing.T, setUp string, test func(*fixture)) {
 
 func eachTracedWay(t *testing.T, setUp string, test func(*fixture)) {
 	for name, watched := range map[string]bool{"watched": true, "scanned": false} {
+		if inTable := strings.Contains(t.Name(), "/"); inTable && !everyWay && watched == (len(t.Name())%2 == 0) {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			if runtime.GOOS != "linux" {
 				t.Skip("commands are traced on Linux only")

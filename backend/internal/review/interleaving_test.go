@@ -69,6 +69,7 @@ func newWorld(t *testing.T, current *rapid.T) *world {
 		current.Cleanup(f.options.Watcher.Close)
 	}
 	f.traced = runtime.GOOS == "linux" && rapid.Bool().Draw(current, "traced")
+	f.seedDatabase()
 	f.reopen()
 	current.Cleanup(func() { _ = f.Close() })
 	w := &world{fixture: f, owed: map[string]bool{}, originals: map[string]bool{}}

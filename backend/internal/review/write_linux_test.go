@@ -100,11 +100,20 @@ func ranApart(t *testing.T, attributes *syscall.SysProcAttr) bool {
 	test := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	test.Env, test.SysProcAttr = append(os.Environ(), apart+"=1", "GORACE=atexit_sleep_ms=0"), attributes
 	if output, err := test.CombinedOutput(); test.ProcessState == nil {
-		t.Skip("the system does not allow such a process:", err)
+		t.Fatal("this test needs user namespaces, which the system does not allow:", err)
 	} else if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return true
+}
+
+// asUser gives a process namespaces of its own, in which it has that id.
+func asUser(id int, namespaces uintptr) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | namespaces,
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Getgid(), Size: 1}},
+	}
 }
 
 // limitFileSize makes every write of this process past size fail, until lift is called.
@@ -125,9 +134,12 @@ func TestAFailingDiskLeavesFilesWhole(t *testing.T) {
 }
 
 func TestAFullDiskLeavesFilesWhole(t *testing.T) {
+	if ranApart(t, asUser(0, syscall.CLONE_NEWNS)) {
+		return
+	}
 	f := newFixture(t, false, "")
 	if err := syscall.Mount("tmpfs", f.Root(), "tmpfs", 0, "size=1m"); err != nil {
-		t.Skip("cannot mount a small disk:", err)
+		t.Fatal("this test needs to mount a small disk in a user namespace:", err)
 	}
 	defer func() { f.check(syscall.Unmount(f.Root(), syscall.MNT_DETACH)) }()
 	f.failWrite("no space left")
@@ -181,8 +193,7 @@ func TestADamagedCopyIsNeverWritten(t *testing.T) {
 
 func TestPermissions(t *testing.T) {
 	if os.Getuid() == 0 { // root may do anything, unless it gives up its capabilities
-		ordinary := []syscall.SysProcIDMap{{ContainerID: 1000, HostID: 0, Size: 1}}
-		if ranApart(t, &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER, UidMappings: ordinary, GidMappings: ordinary}) {
+		if ranApart(t, asUser(1000, 0)) {
 			return
 		}
 	}

@@ -46,9 +46,6 @@ type Edition struct {
 	Date   string `json:"date"`
 }
 
-// Source is the edition that is built in.
-func Source() Edition { return parseLine[Edition](list) }
-
 func parseLine[T any](text string) (value T) {
 	line, _, _ := strings.Cut(text, "\n")
 	_ = json.Unmarshal([]byte(line), &value) // a test reads every line
@@ -56,16 +53,6 @@ func parseLine[T any](text string) (value T) {
 }
 
 func lineStart(provider string) string { return `{"provider":"` + provider + `","id":"` }
-
-// List gives a provider's models in the order of their ids, the retired ones too.
-func List(provider string) (models []Model) {
-	for line := range strings.Lines(list) {
-		if strings.HasPrefix(line, lineStart(provider)) {
-			models = append(models, parseLine[Model](line))
-		}
-	}
-	return models
-}
 
 // index gives each line by its start, which names the provider and the id.
 var index = sync.OnceValue(func() map[string]string {

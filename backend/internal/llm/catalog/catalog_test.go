@@ -1,26 +1,24 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
 func TestEveryLineIsAModelThatCanBeFound(t *testing.T) {
-	if _, err := time.Parse(time.DateOnly, Source().Date); err != nil || !strings.HasPrefix(Source().Source, "LiteLLM ") {
-		t.Errorf("%+v", Source())
+	_, models, _ := strings.Cut(list, "\n")
+	edition := parseLine[Edition](list)
+	if _, err := time.Parse(time.DateOnly, edition.Date); err != nil || !strings.HasPrefix(edition.Source, "LiteLLM ") {
+		t.Errorf("%+v", edition)
 	}
-	lines := 1
-	for _, provider := range Providers {
-		for _, model := range List(provider) {
-			lines++
-			if found, ok := Find(provider, model.ID); !ok || found.Provider != provider || found.Window < 1000 || found.LongPrices != nil && found.LongAbove == 0 {
-				t.Errorf("%s of %s gives %+v", model.ID, provider, found)
-			}
+	for line := range strings.Lines(models) {
+		model := parseLine[Model](line)
+		found, ok := Find(model.Provider, model.ID)
+		if !ok || found.Provider != model.Provider || !slices.Contains(Providers, model.Provider) || found.Window < 1000 || found.LongPrices != nil && found.LongAbove == 0 {
+			t.Errorf("%s gives %+v", line, found)
 		}
-	}
-	if lines != strings.Count(list, "\n") {
-		t.Errorf("only %d lines were read", lines)
 	}
 }
 

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/workspace/workspacetest"
+	"bottega/internal/testkit"
 )
 
 type args map[string]any
@@ -18,8 +20,9 @@ type args map[string]any
 // bench is a workspace with the tools of one chat.
 type bench struct {
 	*workspacetest.Folder
-	t      *testing.T
-	writer Writer
+	t *testing.T
+	// writer opens a review for the first write.
+	writer func() Writer
 	hashes map[string]string
 	// beforeWrite stands for another program that gets in between placing and writing.
 	beforeWrite func()
@@ -29,18 +32,18 @@ type bench struct {
 func newBench(t *testing.T, script string) *bench {
 	b := &bench{Folder: workspacetest.New(t), t: t, hashes: map[string]string{}, beforeWrite: func() {}}
 	b.Run(script)
-	changes, err := review.Open(review.Options{Workspace: b.Workspace, Dir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = changes.Close() })
-	b.writer = changes.Writer("chat")
+	b.writer = sync.OnceValue(func() Writer {
+		changes, err := review.Open(review.Options{Workspace: b.Workspace, Dir: t.TempDir()})
+		testkit.Must(t, err)
+		t.Cleanup(func() { _ = changes.Close() })
+		return changes.Writer("chat")
+	})
 	return b
 }
 
 func (b *bench) Write(ctx context.Context, edits []review.Edit) error {
 	b.beforeWrite()
-	return b.writer.Write(ctx, edits)
+	return b.writer().Write(ctx, edits)
 }
 
 func (b *bench) Mark(path, hash string) { b.hashes[path] = hash }

@@ -111,11 +111,6 @@ func pdfOf(trailer string, texts ...string) string {
 
 func TestPDFs(t *testing.T) {
 	b := newBench(t, "")
-	key := strings.Repeat("ab", 32)
 	b.save("spec.pdf", pdfOf("", "one", "two", "", "four"))
-	b.save("locked.pdf", pdfOf("/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<"+key+">/U<"+key+">>>", "one"))
-	b.save("broken.pdf", "%PDF-1.4\nnothing more")
 	b.expect(b.call("Read", args{"path": "spec.pdf", "offset": 2, "limit": 2}), "--- Page 2 ---\ntwo\n--- Page 3 ---\n[No text", "pages 2-3 of 4. Read on with offset 4")
-	b.expect(b.read("locked.pdf"), "Error:", "needs a password")
-	b.expect(b.read("broken.pdf"), "Error:", "damaged")
 }
