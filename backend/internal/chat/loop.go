@@ -108,7 +108,7 @@ func (a *loopAgent) Polls(effects tool.Effects) bool { return a.turn.checkout.Po
 
 // Reminders implements agent.Host.
 func (a *loopAgent) Reminders() []string {
-	update := brief.Telling{History: a.loop.History}
+	update := brief.ContextUpdate{History: a.loop.History}
 	rules := update.News(a.turn.checkout.Brief().Touched(a.touched)...)
 	a.touched = nil
 	return slices.Concat(a.TakeNotes(), rules, a.news(), a.turn.role.nextRequest(), a.standing(a.loop.History))

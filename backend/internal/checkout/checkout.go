@@ -102,7 +102,7 @@ type Services struct {
 type Checkout struct {
 	*parts
 	Services
-	Repository *sourcecontrol.Desk
+	Repository *sourcecontrol.Repository
 	host       *host
 }
 

@@ -20,7 +20,7 @@ import (
 // Commits is the service that drafts commit messages.
 type Commits struct {
 	*parts
-	repo *sourcecontrol.Desk
+	repo *sourcecontrol.Repository
 }
 
 const draftTimeout = 2 * time.Minute

@@ -21,7 +21,7 @@ func (h *host) Tools(scope chat.Scope) []tool.Tool {
 		h.review.Prepare() // in a run, the first copy is made while the model thinks
 	}
 	seen, writer := seenFiles{h.project.Store.Seen(scope.Turn), h.workingSet(scope.Chat)}, h.review.Writer(scope.Owner)
-	terminals := typist{h.terminals, h, scope.Owner}
+	terminals := terminalInput{h.terminals, h, scope.Owner}
 	tools := []tool.Tool{
 		files.Read(h.files, seen, h.project.Home.Config.CacheDir()),
 		files.ApplyPatch(h.files, seen, writer, terminals),

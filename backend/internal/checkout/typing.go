@@ -9,15 +9,15 @@ import (
 	"bottega/backend/internal/terminal"
 )
 
-// typist is the terminals as a chat's file tools see them. A line typed at a prompt is a command
+// terminalInput is the terminals as a chat's file tools see them. A line typed at a prompt is a command
 // like any other, so what it changes goes to review.
-type typist struct {
+type terminalInput struct {
 	*terminal.Set
 	host *host
 	chat string
 }
 
-func (t typist) Type(id, text string) error {
+func (t terminalInput) Type(id, text string) error {
 	list := t.List()
 	at := slices.IndexFunc(list, func(other event.Terminal) bool { return other.ID == id })
 	_, tracked := t.host.typed.Load(id)

@@ -44,7 +44,7 @@ func (w webAccess) tools(scope chat.Scope) []tool.Tool {
 	tools := []tool.Tool{
 		webtools.Search(w.project.Home.SearchService, scope.FirstDay),
 		webtools.Fetch(w.network, pagesDir(w.dataDir), w.project.Home.Config.CacheDir()),
-		webtools.GenerateImage(w.files, w.review.Writer(scope.Owner), w.network, w.project.Home.Painter),
+		webtools.GenerateImage(w.files, w.review.Writer(scope.Owner), w.network, w.project.Home.ImageModel),
 	}
 	if scope.Browses {
 		tools = append(tools, browsertools.Tools(w.browsers.Of(scope.Chat))...)

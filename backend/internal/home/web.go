@@ -93,14 +93,14 @@ func meteredEndpoint(link config.Link, key string, purpose event.CallPurpose, pr
 	return endpoint
 }
 
-// Painter is the image model that the settings choose.
-func (h *Home) Painter() (webtools.Painter, error) {
+// ImageModel is the image model that the settings choose.
+func (h *Home) ImageModel() (webtools.ImageModel, error) {
 	setup, err := h.Config.Web()
 	r := h.roster()
 	link := config.Links(r.Settings, setup.Settings.ImageModel+","+defaultImageModel)[0]
 	// A provider's list of models gives the prices of text, so only the user's own count here.
 	profile := func(context.Context) llm.Profile { return llm.Profile{Profile: link.Provider.Profiles[link.Model]} }
-	return webtools.Painter{BaseURL: link.Provider.BaseURL, Draw: func(ctx context.Context, description, format string) (drawn openai.Drawing, err error) {
+	return webtools.ImageModel{BaseURL: link.Provider.BaseURL, Draw: func(ctx context.Context, description, format string) (drawn openai.Drawing, err error) {
 		key, err := r.key(link.Provider)
 		if err == nil {
 			drawn, err = meteredEndpoint(link, key, event.ImageCall, profile).Draw(ctx, link.Model, description, format)

@@ -28,7 +28,7 @@ func (v *server) remoteWays(d event.McpDefinition) ([]way, error) {
 		a.auth = *d.Auth
 	}
 	v.change(func(s *status) { s.account = a })
-	client := &http.Client{Transport: &courier{origin: address, headers: d.Headers, account: a}}
+	client := &http.Client{Transport: &httpSender{origin: address, headers: d.Headers, account: a}}
 	ways := []way{
 		{"", func(*link) (sdk.Transport, error) {
 			return &sdk.StreamableClientTransport{Endpoint: d.URL, HTTPClient: client, MaxEventSize: maxMessage}, nil
@@ -51,14 +51,14 @@ type httpError struct{ text string }
 
 func (e httpError) Error() string { return e.text }
 
-// courier carries requests for both transports. Headers and tokens go to the server's own origin alone.
-type courier struct {
+// httpSender carries requests for both transports. Headers and tokens go to the server's own origin alone.
+type httpSender struct {
 	origin  *url.URL
 	headers map[string]string
 	account *account
 }
 
-func (c *courier) RoundTrip(request *http.Request) (*http.Response, error) {
+func (c *httpSender) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !sameOrigin(request.URL, c.origin) {
 		return nil, httpError{fmt.Sprintf("it points to another site, %s://%s. If you trust that, put it in \"url\"", request.URL.Scheme, request.URL.Host)}
 	}

@@ -108,7 +108,7 @@ func (a author) isUser() bool { return a.ID == 0 }
 func (a author) moved() bool { return a.touch != nil && a.touch.From != "" }
 
 // tracedWriter gives the command that was the last to touch a file before a time.
-func (a *activity) tracedWriter(seen snapshot.Sighting, before int64) (by author) {
+func (a *activity) tracedWriter(seen snapshot.Observation, before int64) (by author) {
 	for _, command := range a.commands {
 		if command.log == nil {
 			continue
@@ -125,7 +125,7 @@ func (a *activity) tracedWriter(seen snapshot.Sighting, before int64) (by author
 }
 
 // authorOf goes by the traces, and where a command has none, by what else could have made the change.
-func (t *txn) authorOf(seen snapshot.Sighting, running *activity) author {
+func (t *txn) authorOf(seen snapshot.Observation, running *activity) author {
 	if by := running.tracedWriter(seen, 1<<63-1); by.touch != nil {
 		touch, exists := by.touch, seen.After.Kind != version.Absent
 		by.unknown = touch.Shared || by.changedAfterDeath(seen) || seen.Ignored && by.Phase != ledger.Foreground ||
@@ -150,14 +150,14 @@ func (t *txn) authorOf(seen snapshot.Sighting, running *activity) author {
 	return by
 }
 
-func (c runningCommand) changedAfterDeath(seen snapshot.Sighting) bool {
+func (c runningCommand) changedAfterDeath(seen snapshot.Observation) bool {
 	return c.dead && seen.Info.Changed.After(c.diedBy)
 }
 
 // mayFollowDeath reports whether a change may have been made since a command's process died. A file
 // that came with a moved folder keeps its own times, and the folder gets a new change time but no new
 // modification time. A deleted one has only its folder's time to go by.
-func (t *txn) mayFollowDeath(c runningCommand, seen snapshot.Sighting) bool {
+func (t *txn) mayFollowDeath(c runningCommand, seen snapshot.Observation) bool {
 	deleted := seen.After.Kind == version.Absent
 	if !c.dead || deleted && c.Evidence == ledger.Clock || c.changedAfterDeath(seen) {
 		return c.changedAfterDeath(seen)

@@ -20,7 +20,7 @@ import (
 // stored as intents, with the old bytes; then the disk is written; then the outcome is stored.
 // It gives the reason for each path that could not be written.
 func (r *Review) change(ctx context.Context, plan func(*txn) ([]ledger.Step, error)) (failures map[string]error, err error) {
-	err = r.locked(ctx, func(h *hold) error {
+	err = r.locked(ctx, func(h *heldLock) error {
 		var writes []ledger.Step
 		err := h.transact(func(t *txn) error {
 			steps, err := plan(t)

@@ -28,7 +28,7 @@ func (r *Review) collectDaily(ctx context.Context) error {
 	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) < collectInterval {
 		return nil
 	}
-	return r.locked(ctx, func(h *hold) error {
+	return r.locked(ctx, func(h *heldLock) error {
 		if commands, err := h.unlocked().Commands(); err == nil && len(commands) == 0 {
 			h.owners.forgetDead()
 			_ = os.RemoveAll(filepath.Join(h.dir, tracesFolder)) // what a kill has left; else tomorrow
@@ -44,7 +44,7 @@ func (r *Review) collectDaily(ctx context.Context) error {
 }
 
 // collectIfCrowded collects once the store is half full, and again each time it has grown somewhat.
-func (h *hold) collectIfCrowded() error {
+func (h *heldLock) collectIfCrowded() error {
 	used, err := h.usage(h.db)
 	if quota := h.snapshot.Quota; err != nil || used < max(quota/2, h.collectedAt+quota/16) {
 		return err
@@ -54,7 +54,7 @@ func (h *hold) collectIfCrowded() error {
 
 // collect forgets old history, and more while it crowds the store. What the snapshot, a pending
 // file or the latest checkpoint needs always stays.
-func (h *hold) collect() error {
+func (h *heldLock) collect() error {
 	return h.transact(func(t *txn) error {
 		if err := t.ledger.ForgetOlder(time.Now().Add(-retention)); err != nil {
 			return err
@@ -104,7 +104,7 @@ func (t *txn) sweep() (history int64, err error) {
 }
 
 // shrink gives the disk back the room that collecting freed, if that is most of the file.
-func (h *hold) shrink() error {
+func (h *heldLock) shrink() error {
 	info, err := os.Stat(filepath.Join(h.dir, databaseFile))
 	if err == nil && info.Size() > 2*h.collectedAt+minReclaimed {
 		_, err = h.db.Exec(`VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)

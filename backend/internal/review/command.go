@@ -37,7 +37,7 @@ func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced boo
 	started := time.Now()
 	err := r.refresh(ctx, scanAlways)
 	if err == nil {
-		err = r.locked(ctx, func(h *hold) error { return h.begin(c, stored, started) })
+		err = r.locked(ctx, func(h *heldLock) error { return h.begin(c, stored, started) })
 	}
 	if err == nil && traced {
 		if err = c.startRecording(started); err != nil {
@@ -58,7 +58,7 @@ func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced boo
 	return c, nil
 }
 
-func (h *hold) begin(c *Command, stored ledger.Command, started time.Time) error {
+func (h *heldLock) begin(c *Command, stored ledger.Command, started time.Time) error {
 	if err := h.owners.join(); err != nil {
 		return err
 	}

@@ -15,16 +15,16 @@ import (
 
 // Accept keeps the targets, or everything if there are none. Each file is decided or refused by itself.
 func (r *Review) Accept(ctx context.Context, targets []event.Target) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.decide(ledger.ByAccept, targets, false) })
+	return r.rule(ctx, func(u *decisionBuilder) error { return u.decide(ledger.ByAccept, targets, false) })
 }
 
 // Reject reverts the targets, or everything if there are none. Unless forced, it refuses
 // a file in which that would discard an edit of the user's.
 func (r *Review) Reject(ctx context.Context, targets []event.Target, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.decide(ledger.ByReject, targets, force) })
+	return r.rule(ctx, func(u *decisionBuilder) error { return u.decide(ledger.ByReject, targets, force) })
 }
 
-func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) error {
+func (u *decisionBuilder) decide(kind ledger.Author, targets []event.Target, force bool) error {
 	byPath, err := u.sortTargets(targets)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) 
 		}
 	}
 	paths := slices.Sorted(maps.Keys(byPath))
-	sightings, err := u.look(paths)
+	observations, err := u.look(paths)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) 
 		return err
 	}
 	for _, path := range paths {
-		if err := u.decideFile(decision, sightings[path], byPath[path], force); err != nil {
+		if err := u.decideFile(decision, observations[path], byPath[path], force); err != nil {
 			return err
 		}
 	}
@@ -55,7 +55,7 @@ func (u *ruling) decide(kind ledger.Author, targets []event.Target, force bool) 
 }
 
 // sortTargets gives the targets of each stored path.
-func (u *ruling) sortTargets(targets []event.Target) (map[string][]event.Target, error) {
+func (u *decisionBuilder) sortTargets(targets []event.Target) (map[string][]event.Target, error) {
 	byPath := map[string][]event.Target{}
 	if len(targets) == 0 {
 		files, err := u.pendingNow()
@@ -78,7 +78,7 @@ func (u *ruling) sortTargets(targets []event.Target) (map[string][]event.Target,
 	return byPath, nil
 }
 
-func (u *ruling) decideFile(decision ledger.Decision, seen snapshot.Sighting, targets []event.Target, force bool) error {
+func (u *decisionBuilder) decideFile(decision ledger.Decision, seen snapshot.Observation, targets []event.Target, force bool) error {
 	file, err := u.file(seen)
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (u *ruling) decideFile(decision ledger.Decision, seen snapshot.Sighting, ta
 }
 
 // conflictIn says what, besides the agent's work, rejecting the chosen hunks would discard.
-func (u *ruling) conflictIn(file ledger.File, part baseline.Part, chosen []bool) (conflict, error) {
+func (u *decisionBuilder) conflictIn(file ledger.File, part baseline.Part, chosen []bool) (conflict, error) {
 	for n := range chosen {
 		switch {
 		case !chosen[n]:
@@ -141,7 +141,7 @@ func (u *ruling) conflictIn(file ledger.File, part baseline.Part, chosen []bool)
 }
 
 // addOriginals brings back each ignored file of which a target is the moved copy.
-func (u *ruling) addOriginals(byPath map[string][]event.Target) error {
+func (u *decisionBuilder) addOriginals(byPath map[string][]event.Target) error {
 	for _, path := range slices.Collect(maps.Keys(byPath)) {
 		file, err := u.ledger.File(path)
 		if err == nil && file.Original != "" && byPath[file.Original] == nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // noteFolder remembers the folders that appear while a command runs, and the permissions of those that one removes.
-func (t *txn) noteFolder(seen snapshot.Sighting, running *activity) error {
+func (t *txn) noteFolder(seen snapshot.Observation, running *activity) error {
 	switch {
 	case seen.IsFolder == seen.WasFolder || seen.Err != nil:
 		return nil

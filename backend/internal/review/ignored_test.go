@@ -126,7 +126,7 @@ func TestALargeFileComesBackWithinTheQuotaAndIsALossPastIt(t *testing.T) {
 		f.check(err)
 		f.equal(changes, "{[{data/1 0 deleted 0 0 }] [data/2]}")
 		f.contains(errorless(f.TakeNotices(chat)), "cannot be brought back: data/2")
-		f.check(f.locked(f.ctx, (*hold).collect))
+		f.check(f.locked(f.ctx, (*heldLock).collect))
 		f.done(f.Reject(f.ctx, nil, true))
 		f.equal(f.Run("head -n1 data/1 | head -c1; wc -c < data/1"), "x53477376")
 	})

@@ -35,8 +35,8 @@ func (r *Review) enter(ctx context.Context, g gate) error {
 
 func (g gate) leave() { <-g }
 
-// hold is the lock, held.
-type hold struct {
+// heldLock is the review, while its lock is held.
+type heldLock struct {
 	*Review
 	ctx context.Context
 	// changed is set once the pending files may differ.
@@ -46,8 +46,8 @@ type hold struct {
 }
 
 // locked runs work while no other goroutine or process uses review.
-func (r *Review) locked(ctx context.Context, work func(*hold) error) error {
-	h := &hold{Review: r, ctx: ctx}
+func (r *Review) locked(ctx context.Context, work func(*heldLock) error) error {
+	h := &heldLock{Review: r, ctx: ctx}
 	err := h.run(work)
 	if h.changed {
 		r.announce()
@@ -55,7 +55,7 @@ func (r *Review) locked(ctx context.Context, work func(*hold) error) error {
 	return err
 }
 
-func (h *hold) run(work func(*hold) error) error {
+func (h *heldLock) run(work func(*heldLock) error) error {
 	if err := h.enter(h.ctx, h.inUse); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (h *hold) run(work func(*hold) error) error {
 
 // txn is one transaction under the lock.
 type txn struct {
-	*hold
+	*heldLock
 	tx     store.Tx
 	ledger ledger.Ledger
 	// followed has the folders whose repository's HEAD is known to be followed.
@@ -88,10 +88,10 @@ type txn struct {
 	rules func() *ignore.Rules
 }
 
-func (h *hold) transact(work func(*txn) error) error {
+func (h *heldLock) transact(work func(*txn) error) error {
 	return store.Transact(h.db, func(tx store.Tx) error {
 		return work(&txn{
-			hold: h, tx: tx, ledger: ledger.Ledger{DB: tx},
+			heldLock: h, tx: tx, ledger: ledger.Ledger{DB: tx},
 			followed: map[string]bool{}, checkpoints: map[string][]int64{}, rules: sync.OnceValue(h.ws.IgnoreRules),
 		})
 	})
@@ -102,7 +102,7 @@ func (r *Review) flush() error { return store.Flush(filepath.Join(r.dir, databas
 
 // update is one transaction under a lock of its own.
 func (r *Review) update(ctx context.Context, work func(*txn) error) error {
-	return r.locked(ctx, func(h *hold) error { return h.transact(work) })
+	return r.locked(ctx, func(h *heldLock) error { return h.transact(work) })
 }
 
 // unlocked reads the ledger as it stands. What it says may be out of date at once.

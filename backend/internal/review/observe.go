@@ -14,7 +14,7 @@ import (
 )
 
 // observe looks at the candidates, and finds the author of each change.
-func (t *txn) observe(candidates []snapshot.Candidate) ([]snapshot.Sighting, error) {
+func (t *txn) observe(candidates []snapshot.Candidate) ([]snapshot.Observation, error) {
 	running, err := t.activity()
 	if err != nil {
 		return nil, err
@@ -22,18 +22,18 @@ func (t *txn) observe(candidates []snapshot.Candidate) ([]snapshot.Sighting, err
 	return t.observeAmong(running, candidates)
 }
 
-func (t *txn) observeAmong(running *activity, candidates []snapshot.Candidate) ([]snapshot.Sighting, error) {
+func (t *txn) observeAmong(running *activity, candidates []snapshot.Candidate) ([]snapshot.Observation, error) {
 	pending, err := t.ledger.PendingAmong(snapshot.Paths(candidates))
 	if err != nil {
 		return nil, err
 	}
 	wanted := func(rel string) bool { return pending[rel].Pending() || running.hasCopies(rel) }
-	sightings, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: running.latest(), Pending: wanted})
+	observations, err := t.snapshot.Observe(t.tx, candidates, snapshot.Context{Command: running.latest(), Pending: wanted})
 	if err != nil {
 		return nil, err
 	}
 	t.readLogs(running)
-	for _, seen := range sightings {
+	for _, seen := range observations {
 		t.unflushed = t.unflushed || seen.Before != seen.After
 		if err := t.noteFolder(seen, running); err != nil {
 			return nil, err
@@ -42,18 +42,18 @@ func (t *txn) observeAmong(running *activity, candidates []snapshot.Candidate) (
 			return nil, err
 		}
 	}
-	return sightings, nil
+	return observations, nil
 }
 
 // look observes paths that are about to be shown or written.
-func (t *txn) look(paths []string) (map[string]snapshot.Sighting, error) {
-	byPath := make(map[string]snapshot.Sighting, len(paths))
+func (t *txn) look(paths []string) (map[string]snapshot.Observation, error) {
+	byPath := make(map[string]snapshot.Observation, len(paths))
 	for batch := range slices.Chunk(paths, 200) {
-		sightings, err := t.observe(snapshot.Demand(batch))
+		observations, err := t.observe(snapshot.Demand(batch))
 		if err != nil {
 			return nil, err
 		}
-		for _, seen := range sightings {
+		for _, seen := range observations {
 			byPath[seen.Path] = seen
 		}
 	}
@@ -61,7 +61,7 @@ func (t *txn) look(paths []string) (map[string]snapshot.Sighting, error) {
 }
 
 // file gives a path's record, which is a clean one if it is not pending.
-func (t *txn) file(seen snapshot.Sighting) (ledger.File, error) {
+func (t *txn) file(seen snapshot.Observation) (ledger.File, error) {
 	file, err := t.ledger.File(seen.Path)
 	if !file.Pending() {
 		file = ledger.File{Path: seen.Path, Record: baseline.Clean(seen.After)}
@@ -74,12 +74,12 @@ type fileHistory struct {
 	*txn
 	tracker baseline.Tracker
 	file    ledger.File
-	seen    snapshot.Sighting
+	seen    snapshot.Observation
 	// contested is set once the file is known to have held another's edit, made while a command ran.
 	contested bool
 }
 
-func (t *txn) noteFile(file ledger.File, seen snapshot.Sighting, running *activity) error {
+func (t *txn) noteFile(file ledger.File, seen snapshot.Observation, running *activity) error {
 	if !file.Pending() {
 		file = ledger.File{Path: seen.Path, Record: baseline.Clean(seen.Before)}
 	}

@@ -108,6 +108,6 @@ func (o *outcome) withdrawIgnored() error {
 			return false
 		}
 		beyond, _ := snapshot.Beyond(o.tx, change.Path) // or else it stays
-		return o.ignored(snapshot.Sighting{Path: change.Path, Beyond: beyond})
+		return o.ignored(snapshot.Observation{Path: change.Path, Beyond: beyond})
 	})
 }

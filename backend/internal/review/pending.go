@@ -72,7 +72,7 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	sightings, err := t.look(paths)
+	observations, err := t.look(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 	undecided := slices.ContainsFunc(files, func(file ledger.File) bool { return path.Base(file.Path) == ignore.FileName })
 	return slices.DeleteFunc(files, func(file ledger.File) bool {
 		// A file that was moved there has to be able to move back.
-		leaves := err == nil && file.AddedInSight && file.Base.Kind == version.Absent && file.MovedFrom+file.Original == "" && t.ignored(sightings[file.Path])
+		leaves := err == nil && file.AddedInSight && file.Base.Kind == version.Absent && file.MovedFrom+file.Original == "" && t.ignored(observations[file.Path])
 		if leaves && !undecided {
 			t.changed, err = true, t.ledger.SaveFile(ledger.File{Path: file.Path})
 		}
@@ -89,7 +89,7 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 	}), err
 }
 
-func (t *txn) ignored(seen snapshot.Sighting) bool {
+func (t *txn) ignored(seen snapshot.Observation) bool {
 	for dir := path.Dir(seen.Path); seen.Beyond && dir != path.Dir(dir); dir = path.Dir(dir) {
 		if t.rules().Generated(t.ws.Abs(dir)) {
 			return true

@@ -17,7 +17,7 @@ func (r *Review) Rearrange(ctx context.Context, from, to string, act func() erro
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return err
 	}
-	return r.locked(ctx, func(h *hold) error {
+	return r.locked(ctx, func(h *heldLock) error {
 		if err := act(); err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 
 // settleIntents deals with a change that was cut short. Each file of a decision stands by itself.
 // A write that was not made in full is taken back, or finished if the user has built on a part of it.
-func (h *hold) settleIntents() error {
+func (h *heldLock) settleIntents() error {
 	steps, err := h.unlocked().Intents()
 	if len(steps) == 0 {
 		return err

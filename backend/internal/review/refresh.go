@@ -74,7 +74,7 @@ func (r *Review) abandoned(ctx context.Context, commands []ledger.Command) (dead
 	if !slices.ContainsFunc(commands, r.owners.mayHaveEnded) {
 		return nil, nil
 	}
-	err = r.locked(ctx, func(*hold) error {
+	err = r.locked(ctx, func(*heldLock) error {
 		for _, command := range commands {
 			if _, died := r.owners.ended(command); died {
 				dead = append(dead, command)
@@ -88,7 +88,7 @@ func (r *Review) abandoned(ctx context.Context, commands []ledger.Command) (dead
 // settleAbandoned deals with the writes and the commands of dead processes.
 func (r *Review) settleAbandoned(ctx context.Context) error {
 	var commands []ledger.Command
-	err := r.locked(ctx, func(*hold) (err error) {
+	err := r.locked(ctx, func(*heldLock) (err error) {
 		commands, err = r.unlocked().Commands()
 		return err
 	})
@@ -116,7 +116,7 @@ func (r *Review) scan(ctx context.Context, commands []ledger.Command) error {
 		return err
 	}
 	for _, batch := range snapshot.Batches(candidates) {
-		err := r.locked(ctx, func(h *hold) error {
+		err := r.locked(ctx, func(h *heldLock) error {
 			if err := h.collectIfCrowded(); err != nil {
 				return err
 			}

@@ -90,7 +90,7 @@ func (t *txn) branchLeft(checkpoint int64) (then, now string, err error) {
 // reversal is what a restore would do to one file.
 type reversal struct {
 	tracker  baseline.Tracker
-	seen     snapshot.Sighting
+	seen     snapshot.Observation
 	file     ledger.File
 	restored baseline.Record
 	conflict bool
@@ -124,7 +124,7 @@ func (v reversal) preview() event.RestoreFile {
 // Restore reverts what a chat has changed since a checkpoint, accepted or not, and keeps what
 // anyone else has. Unless forced, it refuses a file in which the two cannot be told apart.
 func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error {
+	return r.rule(ctx, func(u *decisionBuilder) error {
 		u.force = force
 		then, now, err := u.branchLeft(checkpoint)
 		if err != nil {
@@ -162,12 +162,12 @@ func (t *txn) reversals(chat string, checkpoint int64, visit func(reversal) erro
 	if err != nil {
 		return err
 	}
-	sightings, err := t.look(paths)
+	observations, err := t.look(paths)
 	if err != nil {
 		return err
 	}
 	for _, path := range paths {
-		v, err := t.reversal(sightings[path], chat, checkpoint)
+		v, err := t.reversal(observations[path], chat, checkpoint)
 		if err == nil && (v.restored.Disk != v.file.Disk || v.tracker.Err() != nil) {
 			err = visit(v)
 		}
@@ -178,7 +178,7 @@ func (t *txn) reversals(chat string, checkpoint int64, visit func(reversal) erro
 	return nil
 }
 
-func (t *txn) reversal(seen snapshot.Sighting, chat string, checkpoint int64) (v reversal, err error) {
+func (t *txn) reversal(seen snapshot.Observation, chat string, checkpoint int64) (v reversal, err error) {
 	v = reversal{tracker: t.tracker(seen.Path), seen: seen}
 	if v.file, err = t.file(seen); err != nil {
 		return v, err

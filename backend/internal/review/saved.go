@@ -53,7 +53,7 @@ func (r *Review) usage(db rows.Querier) (int64, error) {
 }
 
 // dropLogs removes the traces of commands that have ended.
-func (h *hold) dropLogs() {
+func (h *heldLock) dropLogs() {
 	for _, command := range h.ended {
 		_ = os.RemoveAll(h.traceDir(command)) // or the daily collection does
 	}

@@ -14,17 +14,17 @@ import (
 // later edits. Unless forced, it refuses a file that has since been edited in the same place;
 // that file stays the next thing to undo.
 func (r *Review) Undo(ctx context.Context, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.undoLatest("", force) })
+	return r.rule(ctx, func(u *decisionBuilder) error { return u.undoLatest("", force) })
 }
 
 // UndoRestore is Undo for the latest restore, whatever has been decided since.
 func (r *Review) UndoRestore(ctx context.Context, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error { return u.undoLatest(ledger.ByRestore, force) })
+	return r.rule(ctx, func(u *decisionBuilder) error { return u.undoLatest(ledger.ByRestore, force) })
 }
 
 // UndoDecision is Undo for the decision with this ID, whatever has been decided since.
 func (r *Review) UndoDecision(ctx context.Context, id int64, force bool) (event.Decided, error) {
-	return r.rule(ctx, func(u *ruling) error {
+	return r.rule(ctx, func(u *decisionBuilder) error {
 		decision, err := u.ledger.Decision(id)
 		if err != nil {
 			return err
@@ -36,7 +36,7 @@ func (r *Review) UndoDecision(ctx context.Context, id int64, force bool) (event.
 	})
 }
 
-func (u *ruling) undoLatest(kind ledger.Author, force bool) error {
+func (u *decisionBuilder) undoLatest(kind ledger.Author, force bool) error {
 	decision, err := u.ledger.LatestDecision(kind)
 	switch {
 	case err != nil:
@@ -49,20 +49,20 @@ func (u *ruling) undoLatest(kind ledger.Author, force bool) error {
 	return u.undo(decision, force)
 }
 
-func (u *ruling) undo(decision ledger.Decision, force bool) error {
+func (u *decisionBuilder) undo(decision ledger.Decision, force bool) error {
 	if err := u.moveFoldersForward(decision.ID); err != nil {
 		return err
 	}
-	sightings, err := u.look(decision.Paths)
+	observations, err := u.look(decision.Paths)
 	for _, path := range decision.Paths {
 		if err == nil {
-			err = u.undoFile(decision, sightings[path], force)
+			err = u.undoFile(decision, observations[path], force)
 		}
 	}
 	return err
 }
 
-func (u *ruling) undoFile(decision ledger.Decision, seen snapshot.Sighting, force bool) error {
+func (u *decisionBuilder) undoFile(decision ledger.Decision, seen snapshot.Observation, force bool) error {
 	file, err := u.file(seen)
 	if err != nil {
 		return err

@@ -50,13 +50,13 @@ func (w *Writer) Write(ctx context.Context, edits []Edit) error {
 }
 
 func (w *Writer) plan(t *txn, paths []string, edits []Edit) ([]ledger.Step, error) {
-	sightings, err := t.look(paths)
+	observations, err := t.look(paths)
 	if err != nil {
 		return nil, err
 	}
 	var steps []ledger.Step
 	for n, edit := range edits {
-		seen := sightings[paths[n]]
+		seen := observations[paths[n]]
 		if err := check(edit, seen); err != nil {
 			return nil, fmt.Errorf("cannot write %s: %w", shown(seen.Path), err)
 		}
@@ -72,7 +72,7 @@ func (w *Writer) plan(t *txn, paths []string, edits []Edit) ([]ledger.Step, erro
 }
 
 // check refuses an edit that does not fit what is on the disk, or could not be reverted.
-func check(edit Edit, seen snapshot.Sighting) error {
+func check(edit Edit, seen snapshot.Observation) error {
 	now := seen.After
 	switch {
 	case seen.Err != nil:
@@ -95,7 +95,7 @@ func check(edit Edit, seen snapshot.Sighting) error {
 	return nil
 }
 
-func (w *Writer) step(t *txn, edit Edit, seen snapshot.Sighting) (ledger.Step, error) {
+func (w *Writer) step(t *txn, edit Edit, seen snapshot.Observation) (ledger.Step, error) {
 	file, err := t.file(seen)
 	if err != nil {
 		return ledger.Step{}, err

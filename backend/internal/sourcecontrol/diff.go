@@ -40,14 +40,14 @@ func (c comparison) version() string {
 }
 
 // Diff is all that is needed to draw a file that Status or Changed has listed.
-func (d *Desk) Diff(ctx context.Context, area event.GitArea, commit, path string) (event.FileDiff, error) {
-	s, err := d.open(ctx)
+func (r *Repository) Diff(ctx context.Context, area event.GitArea, commit, path string) (event.FileDiff, error) {
+	s, err := r.open(ctx)
 	if err != nil {
 		return event.FileDiff{}, err
 	}
-	d.mu.Lock()
-	deltas := inArea(d.listed, area)
-	d.mu.Unlock()
+	r.mu.Lock()
+	deltas := inArea(r.listed, area)
+	r.mu.Unlock()
 	if area == event.GitCommitted {
 		if deltas, err = s.changed(ctx, commit); err != nil {
 			return event.FileDiff{}, err

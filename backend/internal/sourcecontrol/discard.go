@@ -26,8 +26,8 @@ const (
 
 // Discard gives the targets, or every unstaged change when there are none, the index's version, and deletes
 // those that are untracked. It first keeps what they hold, for UndoDiscard. Nested repositories are left alone.
-func (d *Desk) Discard(ctx context.Context, targets []event.Target) (files int, err error) {
-	err = d.change(ctx, func(ctx context.Context, s session) error {
+func (r *Repository) Discard(ctx context.Context, targets []event.Target) (files int, err error) {
+	err = r.change(ctx, func(ctx context.Context, s session) error {
 		chosen, err := s.selected(ctx, event.GitUnstaged, targets)
 		if err != nil {
 			return err
@@ -114,8 +114,8 @@ func (s session) discardFiles(ctx context.Context, deltas []git.Delta) error {
 	return s.withPaths(ctx, tracked, "checkout-index", "--force", "--index")
 }
 
-func (d *Desk) removeEmptyFolders(above string) {
-	for dir := filepath.Dir(above); len(dir) > len(d.Workspace.Root()) && os.Remove(dir) == nil; {
+func (r *Repository) removeEmptyFolders(above string) {
+	for dir := filepath.Dir(above); len(dir) > len(r.Workspace.Root()) && os.Remove(dir) == nil; {
 		dir = filepath.Dir(dir)
 	}
 }

@@ -21,8 +21,8 @@ type tooLarge struct{ fs.FileInfo }
 func (t tooLarge) Error() string { return t.Name() + " is too large" }
 
 // readFile takes a folder for no file and, as git does, what lies beyond a link.
-func (d *Desk) readFile(abs string, limit int64) (diskFile, error) {
-	if d.fileAbove(abs) != "" {
+func (r *Repository) readFile(abs string, limit int64) (diskFile, error) {
+	if r.fileAbove(abs) != "" {
 		return diskFile{}, nil
 	}
 	info, err := os.Lstat(abs)
@@ -42,8 +42,8 @@ func (d *Desk) readFile(abs string, limit int64) (diskFile, error) {
 }
 
 // fileAbove finds a file or a link that stands in the place of one of the folders of abs.
-func (d *Desk) fileAbove(abs string) (found string) {
-	for dir := filepath.Dir(abs); dir != filepath.Dir(dir) && !workspace.WithinAny([]string{dir}, d.Workspace.Root()); dir = filepath.Dir(dir) {
+func (r *Repository) fileAbove(abs string) (found string) {
+	for dir := filepath.Dir(abs); dir != filepath.Dir(dir) && !workspace.WithinAny([]string{dir}, r.Workspace.Root()); dir = filepath.Dir(dir) {
 		if info, err := os.Lstat(dir); err == nil && (info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink) {
 			found = dir
 		}

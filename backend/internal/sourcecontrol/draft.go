@@ -28,8 +28,8 @@ const (
 type Wording func(llm.Profile) (llm.Request, error)
 
 // Draft asks a model for a message for what is staged, in the manner of the recent ones. current is the user's text so far.
-func (d *Desk) Draft(ctx context.Context, current string, ask func(Wording) (llm.Message, error)) (string, error) {
-	s, err := d.open(ctx)
+func (r *Repository) Draft(ctx context.Context, current string, ask func(Wording) (llm.Message, error)) (string, error) {
+	s, err := r.open(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -14,8 +14,8 @@ import (
 const maxLog = 1000
 
 // Log lists the latest commits of the current branch, newest first.
-func (d *Desk) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
-	s, err := d.open(ctx)
+func (r *Repository) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
+	s, err := r.open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,8 +23,8 @@ func (d *Desk) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
 }
 
 // Changed lists the files of a commit.
-func (d *Desk) Changed(ctx context.Context, commit string) (event.GitChanges, error) {
-	s, err := d.open(ctx)
+func (r *Repository) Changed(ctx context.Context, commit string) (event.GitChanges, error) {
+	s, err := r.open(ctx)
 	if err != nil {
 		return event.GitChanges{}, err
 	}
@@ -50,8 +50,8 @@ func (s session) changed(ctx context.Context, commit string) ([]git.Delta, error
 }
 
 // Branches lists those that can be switched to.
-func (d *Desk) Branches(ctx context.Context) ([]event.GitBranch, error) {
-	s, err := d.open(ctx)
+func (r *Repository) Branches(ctx context.Context) ([]event.GitBranch, error) {
+	s, err := r.open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -68,21 +68,21 @@ func plainly(err error) error {
 
 // Switch checks out a branch. A remote one gets a local branch that tracks it.
 // Left to itself, git would overwrite an ignored file that the branch tracks, such as .env.
-func (d *Desk) Switch(ctx context.Context, branch event.GitBranch) error {
+func (r *Repository) Switch(ctx context.Context, branch event.GitBranch) error {
 	how := "--no-guess"
 	if branch.Remote {
 		how = "--track"
 	}
-	return d.porcelain(ctx, "", "git did not switch to "+branch.Name, "switch", how, "--no-overwrite-ignore", "--end-of-options", branch.Name)
+	return r.porcelain(ctx, "", "git did not switch to "+branch.Name, "switch", how, "--no-overwrite-ignore", "--end-of-options", branch.Name)
 }
 
 // CreateBranch starts a branch at HEAD, and switches to it.
-func (d *Desk) CreateBranch(ctx context.Context, name string) error {
-	return d.porcelain(ctx, "", "git did not create "+name, "switch", "--create="+name)
+func (r *Repository) CreateBranch(ctx context.Context, name string) error {
+	return r.porcelain(ctx, "", "git did not create "+name, "switch", "--create="+name)
 }
 
 // Commit commits what is staged, or adds it to the last commit. Hooks and signing apply as in a terminal.
-func (d *Desk) Commit(ctx context.Context, message string, amend bool) error {
+func (r *Repository) Commit(ctx context.Context, message string, amend bool) error {
 	if strings.TrimSpace(message) == "" {
 		return errors.New("write a commit message first")
 	}
@@ -90,7 +90,7 @@ func (d *Desk) Commit(ctx context.Context, message string, amend bool) error {
 	if amend {
 		args = append(args, "--amend")
 	}
-	err := d.porcelain(ctx, message, "git did not commit", args...)
+	err := r.porcelain(ctx, message, "git did not commit", args...)
 	if err != nil && strings.Contains(err.Error(), "failed to write commit object") {
 		return fmt.Errorf("%w\n\nIf your signing key asks for its passphrase on a terminal, unlock it there once, or commit there", err)
 	}
@@ -98,22 +98,22 @@ func (d *Desk) Commit(ctx context.Context, message string, amend bool) error {
 }
 
 // porcelain runs a command as the user would, hooks included, since they asked for it.
-func (d *Desk) porcelain(ctx context.Context, input, failure string, args ...string) error {
-	return d.change(ctx, func(ctx context.Context, s session) error {
+func (r *Repository) porcelain(ctx context.Context, input, failure string, args ...string) error {
+	return r.change(ctx, func(ctx context.Context, s session) error {
 		_, err := s.execute(ctx, s.repo.Top(), s.env, []byte(input), args, failure)
 		return err
 	})
 }
 
 // Init makes the workspace a repository.
-func (d *Desk) Init(ctx context.Context) error {
-	return d.alone(ctx, func(ctx context.Context) error {
-		if git.Open(d.Workspace.Root()) != nil {
+func (r *Repository) Init(ctx context.Context) error {
+	return r.alone(ctx, func(ctx context.Context) error {
+		if git.Open(r.Workspace.Root()) != nil {
 			return errors.New("this folder is in a repository already")
 		}
-		env, err := d.Environment(ctx)
+		env, err := r.Environment(ctx)
 		if err == nil {
-			_, err = d.execute(ctx, d.Workspace.Root(), env, nil, []string{"init"}, "git did not create a repository")
+			_, err = r.execute(ctx, r.Workspace.Root(), env, nil, []string{"init"}, "git did not create a repository")
 		}
 		return err
 	})

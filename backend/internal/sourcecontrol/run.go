@@ -24,18 +24,18 @@ const (
 )
 
 // alone runs work while nothing else is being changed. Stop ends it.
-func (d *Desk) alone(ctx context.Context, work func(context.Context) error) error {
+func (r *Repository) alone(ctx context.Context, work func(context.Context) error) error {
 	if !hasGit() {
 		return errNoGit
 	}
-	d.changing.Lock()
-	defer d.changing.Unlock()
+	r.changing.Lock()
+	defer r.changing.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	d.mu.Lock()
-	closed := d.closed
-	d.stop = cancel
-	d.mu.Unlock()
+	r.mu.Lock()
+	closed := r.closed
+	r.stop = cancel
+	r.mu.Unlock()
 	if closed {
 		return errors.New("the folder is closed")
 	}
@@ -43,9 +43,9 @@ func (d *Desk) alone(ctx context.Context, work func(context.Context) error) erro
 }
 
 // change runs work alone, on the repository as it is now.
-func (d *Desk) change(ctx context.Context, work func(context.Context, session) error) error {
-	return d.alone(ctx, func(ctx context.Context) error {
-		s, err := d.open(ctx)
+func (r *Repository) change(ctx context.Context, work func(context.Context, session) error) error {
+	return r.alone(ctx, func(ctx context.Context) error {
+		s, err := r.open(ctx)
 		if err == nil {
 			err = s.checkFilters(ctx)
 		}
@@ -74,8 +74,8 @@ func (s session) plumb(ctx context.Context, input []byte, args ...string) (strin
 }
 
 // execute runs git with no terminal, so that whatever would prompt on one fails at once.
-func (d *Desk) execute(ctx context.Context, dir string, env []string, input []byte, args []string, failure string) (string, error) {
-	keep := func(family *proc.Family) { d.lingering = append(d.lingering, family) }
+func (r *Repository) execute(ctx context.Context, dir string, env []string, input []byte, args []string, failure string) (string, error) {
+	keep := func(family *proc.Family) { r.lingering = append(r.lingering, family) }
 	out, complaint, err := git.Command{Dir: dir, Env: env, Args: args, Input: input, Lingers: keep}.Run(ctx)
 	switch {
 	case err == nil:

@@ -55,8 +55,8 @@ func (s selection) with(only bool) version.State {
 }
 
 // Stage adds the targets to the index, or every change when there are none. Conflicts stay as they are.
-func (d *Desk) Stage(ctx context.Context, targets []event.Target) error {
-	return d.change(ctx, func(ctx context.Context, s session) error {
+func (r *Repository) Stage(ctx context.Context, targets []event.Target) error {
+	return r.change(ctx, func(ctx context.Context, s session) error {
 		chosen, err := s.selected(ctx, event.GitUnstaged, targets)
 		if err != nil {
 			return err
@@ -75,8 +75,8 @@ func (s session) isEmptyRepository(delta git.Delta) bool {
 }
 
 // Resolve marks a conflict as resolved. Unless forced, it reports a file that still has conflict markers, and leaves it.
-func (d *Desk) Resolve(ctx context.Context, path string, force bool) (hasMarkers bool, err error) {
-	err = d.change(ctx, func(ctx context.Context, s session) error {
+func (r *Repository) Resolve(ctx context.Context, path string, force bool) (hasMarkers bool, err error) {
+	err = r.change(ctx, func(ctx context.Context, s session) error {
 		chosen, err := s.selected(ctx, event.GitConflicts, []event.Target{{Path: path}})
 		if err != nil {
 			return err
@@ -120,8 +120,8 @@ func (s session) withPaths(ctx context.Context, deltas []git.Delta, args ...stri
 }
 
 // Unstage gives the targets, or all that is staged when there are none, HEAD's version in the index.
-func (d *Desk) Unstage(ctx context.Context, targets []event.Target) error {
-	return d.change(ctx, func(ctx context.Context, s session) error {
+func (r *Repository) Unstage(ctx context.Context, targets []event.Target) error {
+	return r.change(ctx, func(ctx context.Context, s session) error {
 		chosen, err := s.selected(ctx, event.GitStaged, targets)
 		if err != nil {
 			return err

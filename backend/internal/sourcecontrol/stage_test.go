@@ -69,7 +69,7 @@ func TestADiscardIsUndoneByteForByteAfterARestart(t *testing.T) {
 	b.fails(err, "became/inside stands where")
 	_, err = b.Discard(ctx, nil)
 	b.must(err)
-	b.Desk = New(b.Options)
+	b.Repository = New(b.Options)
 	if !b.lists("", "U nested").CanUndo {
 		t.Error("it cannot be undone")
 	}

@@ -25,10 +25,10 @@ const (
 
 // discard is what one Discard threw away, as it is stored.
 type discard struct {
-	Version int         `json:"version"`
-	Files   []discarded `json:"files"`
-	desk    *Desk
-	path    string
+	Version    int         `json:"version"`
+	Files      []discarded `json:"files"`
+	repository *Repository
+	path       string
 }
 
 type discarded struct {
@@ -41,23 +41,23 @@ type discarded struct {
 
 func (f diskFile) digest() string { return fmt.Sprint(f.Exists, " ", blob.Hash(f.Data)) }
 
-func (d *Desk) newDiscard() *discard {
-	return &discard{Version: discardVersion, desk: d, path: filepath.Join(d.Dir, fmt.Sprintf("discard-%020d.json", time.Now().UnixNano()))}
+func (r *Repository) newDiscard() *discard {
+	return &discard{Version: discardVersion, repository: r, path: filepath.Join(r.Dir, fmt.Sprintf("discard-%020d.json", time.Now().UnixNano()))}
 }
 
 // discards lists the stored ones, oldest first.
-func (d *Desk) discards() (paths []string) {
-	entries, _ := os.ReadDir(d.Dir) // there is none before the first
+func (r *Repository) discards() (paths []string) {
+	entries, _ := os.ReadDir(r.Dir) // there is none before the first
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "discard-") && strings.HasSuffix(entry.Name(), ".json") {
-			paths = append(paths, filepath.Join(d.Dir, entry.Name()))
+			paths = append(paths, filepath.Join(r.Dir, entry.Name()))
 		}
 	}
 	return paths
 }
 
 func (k *discard) save() error {
-	if err := os.MkdirAll(k.desk.Dir, 0o700); err != nil {
+	if err := os.MkdirAll(k.repository.Dir, 0o700); err != nil {
 		return err
 	}
 	data, err := json.Marshal(k)
@@ -75,7 +75,7 @@ func (k *discard) save() error {
 func (k *discard) noteOutcome() error {
 	var changed []discarded
 	for _, file := range k.Files {
-		now, _ := k.desk.readFile(string(file.Path), maxDiscardedFile) // an undo then reports it
+		now, _ := k.repository.readFile(string(file.Path), maxDiscardedFile) // an undo then reports it
 		if file.Left = now.digest(); file.Left != file.Was.digest() || now.Mode != file.Was.Mode {
 			changed = append(changed, file)
 		}
@@ -83,7 +83,7 @@ func (k *discard) noteOutcome() error {
 	if k.Files = changed; len(changed) == 0 {
 		return os.Remove(k.path)
 	}
-	all := k.desk.discards()
+	all := k.repository.discards()
 	for _, old := range all[:max(0, len(all)-maxDiscards)] {
 		_ = os.Remove(old) // the next discard tries again
 	}
@@ -92,19 +92,19 @@ func (k *discard) noteOutcome() error {
 
 // UndoDiscard brings back what the latest discard threw away. Files that have changed since are named and,
 // unless forced, nothing is done. What a forced undo overwrites is kept as a discard in its turn.
-func (d *Desk) UndoDiscard(ctx context.Context, force bool) (edited []string, err error) {
-	err = d.alone(ctx, func(ctx context.Context) error {
-		kept, err := d.latestDiscard()
+func (r *Repository) UndoDiscard(ctx context.Context, force bool) (edited []string, err error) {
+	err = r.alone(ctx, func(ctx context.Context) error {
+		kept, err := r.latestDiscard()
 		if err != nil {
 			return err
 		}
-		overwritten, nows := d.newDiscard(), make([]diskFile, len(kept.Files))
+		overwritten, nows := r.newDiscard(), make([]diskFile, len(kept.Files))
 		for n, file := range kept.Files {
-			if nows[n], err = d.readFile(string(file.Path), maxDiscardedFile); err != nil {
+			if nows[n], err = r.readFile(string(file.Path), maxDiscardedFile); err != nil {
 				return err
 			}
 			if now := nows[n].digest(); now != file.Left && now != file.Was.digest() {
-				rel, _ := d.Workspace.Rel(string(file.Path))
+				rel, _ := r.Workspace.Rel(string(file.Path))
 				edited, overwritten.Files = append(edited, rel), append(overwritten.Files, discarded{file.Path, nows[n], file.Was.digest()})
 			}
 		}
@@ -117,7 +117,7 @@ func (d *Desk) UndoDiscard(ctx context.Context, force bool) (edited []string, er
 			}
 			edited = nil
 		}
-		if err := d.bringBack(ctx, kept.Files, nows); err != nil {
+		if err := r.restoreFiles(ctx, kept.Files, nows); err != nil {
 			return err
 		}
 		return os.Remove(kept.path)
@@ -125,12 +125,12 @@ func (d *Desk) UndoDiscard(ctx context.Context, force bool) (edited []string, er
 	return edited, err
 }
 
-func (d *Desk) latestDiscard() (*discard, error) {
-	all := d.discards()
+func (r *Repository) latestDiscard() (*discard, error) {
+	all := r.discards()
 	if len(all) == 0 {
 		return nil, errors.New("there is no discard to undo")
 	}
-	kept := &discard{desk: d, path: all[len(all)-1]}
+	kept := &discard{repository: r, path: all[len(all)-1]}
 	data, err := os.ReadFile(kept.path)
 	if err == nil {
 		err = json.Unmarshal(data, kept)
@@ -143,8 +143,8 @@ func (d *Desk) latestDiscard() (*discard, error) {
 	return kept, nil
 }
 
-// bringBack first clears away what cannot simply be overwritten, since a file may return where a folder is now.
-func (d *Desk) bringBack(ctx context.Context, files []discarded, nows []diskFile) error {
+// restoreFiles first clears away what cannot simply be overwritten, since a file may return where a folder is now.
+func (r *Repository) restoreFiles(ctx context.Context, files []discarded, nows []diskFile) error {
 	isLink := func(file diskFile) bool { return file.Mode&fs.ModeSymlink != 0 }
 	var edits []review.Edit
 	for n, file := range files {
@@ -153,14 +153,14 @@ func (d *Desk) bringBack(ctx context.Context, files []discarded, nows []diskFile
 			if err := os.Remove(abs); err != nil {
 				return err
 			}
-			d.removeEmptyFolders(abs)
+			r.removeEmptyFolders(abs)
 			now = diskFile{}
 		}
 		if file.Was.Exists && !isLink(file.Was) && now.digest() != file.Was.digest() {
 			edits = append(edits, review.Edit{Path: abs, Create: !now.Exists, Before: now.Data, After: file.Was.Data, Mode: file.Was.Mode.Perm()})
 		}
 	}
-	if err := d.Write(ctx, edits); err != nil {
+	if err := r.Write(ctx, edits); err != nil {
 		return err
 	}
 	var faults []error

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// suspectSuffix marks a database in which a query has met damage.
-	suspectSuffix = ".suspect"
+	// damagedMarkSuffix marks a database in which a query has met damage.
+	damagedMarkSuffix = ".suspect"
 	// madeSuffix marks one that has had its tables, so that an emptied file is not taken for a new one.
 	madeSuffix = ".made"
 	// noticesFile keeps the news of a database that was set aside until a front has shown it.
@@ -44,9 +44,9 @@ func noting(path string, err error) error {
 	if err == nil || !isDamage(err) {
 		return err
 	}
-	if !exists(path + suspectSuffix) {
+	if !exists(path + damagedMarkSuffix) {
 		fault.Log("%s: %v", path, err)
-		_ = os.WriteFile(path+suspectSuffix, nil, 0o600) // else the next query that meets the damage tries again
+		_ = os.WriteFile(path+damagedMarkSuffix, nil, 0o600) // else the next query that meets the damage tries again
 	}
 	return fmt.Errorf("%s: %w (%w). Close this folder in every window, then open it or run the command again: "+
 		"the file will be set aside, and work goes on with a fresh one", path, ErrDamaged, err)
@@ -72,10 +72,10 @@ func verify(db *sql.DB) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, strings.Join(strings.Fields(verdict), " "))
 }
 
-// settleSuspicion checks a marked database, and sets it aside if the damage is real. While another
+// checkIfMarked checks a marked database, and sets it aside if the damage is real. While another
 // process has it open it stays, since what that one wrote afterwards would go astray.
-func settleSuspicion(path string) error {
-	if !exists(path + suspectSuffix) {
+func checkIfMarked(path string) error {
+	if !exists(path + damagedMarkSuffix) {
 		return nil
 	}
 	db := connect(path)
@@ -87,7 +87,7 @@ func settleSuspicion(path string) error {
 	if isDamage(err) {
 		return setAside(path, db)
 	} else if err == nil {
-		return os.Remove(path + suspectSuffix)
+		return os.Remove(path + damagedMarkSuffix)
 	}
 	return nil // it is busy or cannot be written, and Open says so if that matters
 }
@@ -105,7 +105,7 @@ func setAside(path string, db *sql.DB) error {
 	if err != nil {
 		return fmt.Errorf("%w, and cannot be set aside: %w", ErrDamaged, err)
 	}
-	_, _ = os.Remove(path+suspectSuffix), os.Remove(path+madeSuffix)
+	_, _ = os.Remove(path+damagedMarkSuffix), os.Remove(path+madeSuffix)
 	notices, err := os.OpenFile(filepath.Join(filepath.Dir(path), noticesFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err

@@ -108,15 +108,15 @@ func TestBusyReadOnlyFullAndNewerAreNotDamage(t *testing.T) {
 	db, other := openFilled(t, path), openFilled(t, path)
 	refused := func(setting string) {
 		t.Helper()
-		if _, err := db.Exec(setting + "; INSERT INTO t SELECT text FROM t"); err == nil || isDamage(err) || exists(path+suspectSuffix) {
+		if _, err := db.Exec(setting + "; INSERT INTO t SELECT text FROM t"); err == nil || isDamage(err) || exists(path+damagedMarkSuffix) {
 			t.Errorf("after %s: %v", setting, err)
 		}
 	}
 	must(t, Transact(other, func(Tx) error { refused("PRAGMA busy_timeout = 0"); return nil }))
 	refused("PRAGMA max_page_count = 1")
 	refused("PRAGMA query_only = ON")
-	must(t, errors.Join(db.Close(), other.Close(), os.WriteFile(path+suspectSuffix, nil, 0o600)))
-	if _, err := Open(path, nil); !errors.Is(err, ErrNewer) || exists(path+suspectSuffix) || fault.Aside(filepath.Dir(path)) != nil {
+	must(t, errors.Join(db.Close(), other.Close(), os.WriteFile(path+damagedMarkSuffix, nil, 0o600)))
+	if _, err := Open(path, nil); !errors.Is(err, ErrNewer) || exists(path+damagedMarkSuffix) || fault.Aside(filepath.Dir(path)) != nil {
 		t.Errorf("a sound database of a newer release: %v", err)
 	}
 }

@@ -39,7 +39,7 @@ func open(path string, migrations []string) (*sql.DB, error) {
 	if wasEmptied(path) {
 		err = setAside(path, nil)
 	} else {
-		err = settleSuspicion(path)
+		err = checkIfMarked(path)
 	}
 	if err != nil {
 		return nil, err

@@ -22,13 +22,13 @@ type watch struct {
 	active bool
 	// quiet counts the ticks since the last input or output.
 	quiet int
-	// suspect is set when the last look, with nothing since, found the command waiting.
-	suspect bool
+	// seemedWaiting is set when the last look, with nothing since, found the command waiting.
+	seemedWaiting bool
 }
 
 // stir notes input or output, either of which ends a wait. It needs mu.
 func (t *terminal) stir() {
-	t.watch.quiet, t.watch.suspect = 0, false
+	t.watch.quiet, t.watch.seemedWaiting = 0, false
 	if t.info.State == event.TerminalWaiting {
 		t.info.State = event.TerminalRunning
 		t.set.events.post(t.set.options.OnChange, t.info)
@@ -93,11 +93,11 @@ func (t *terminal) observe(ports []int, waits, jobs bool) {
 	if running(t.info) {
 		state, jobs = event.TerminalRunning, false
 		// The user needs no telling that their own editor takes keys.
-		if waits && t.watch.suspect && (t.job != nil || !t.screen.FullScreen()) {
+		if waits && t.watch.seemedWaiting && (t.job != nil || !t.screen.FullScreen()) {
 			state = event.TerminalWaiting
 		}
 	}
-	t.watch.suspect = waits
+	t.watch.seemedWaiting = waits
 	if state != t.info.State || jobs != t.info.Jobs || !slices.Equal(ports, t.info.Ports) {
 		t.info.State, t.info.Jobs, t.info.Ports = state, jobs, ports
 		t.publish()

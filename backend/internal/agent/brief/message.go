@@ -13,23 +13,23 @@ import (
 
 // Compose makes the message that follows a history: what is new, what the user named, and then their words.
 func (s Source) Compose(ctx context.Context, history []llm.Message, message event.Message, named Expansion, reminders []string) llm.Message {
-	telling := Telling{History: history}
+	update := ContextUpdate{History: history}
 	parts := s.Setting(ctx)
 	if len(history) == 0 {
 		parts = slices.Insert(parts, 1, s.listing())
 	}
 	s.warnOfLateServices(history, parts)
-	setting, scene := telling.News(parts...), telling.News(s.scene(message.Editor)...)
+	setting, scene := update.News(parts...), update.News(s.scene(message.Editor)...)
 	var keep llm.Keep
 	if len(history) == 0 {
 		keep.Setting = join(setting)
 	} else if changes := slices.Concat(setting, scene); len(changes) > 0 {
 		scene = []string{agent.Remind([]string{join(changes)})}
 	}
-	rules := telling.News(append(named.Rules, s.Touched(named.Files)...)...)
+	rules := update.News(append(named.Rules, s.Touched(named.Files)...)...)
 	var orders, contents []string
 	for _, order := range named.Orders {
-		orders, contents = append(orders, order.String()), append(contents, telling.News(order.with...)...)
+		orders, contents = append(orders, order.String()), append(contents, update.News(order.with...)...)
 	}
 	for _, content := range named.Contents {
 		contents = append(contents, content.String())

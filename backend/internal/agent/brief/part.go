@@ -36,32 +36,32 @@ func (p Part) String() string {
 	return p.head() + body + "\n</" + p.tag + ">"
 }
 
-// Telling is what is being added to a history.
-type Telling struct {
+// ContextUpdate is what is being added to a history.
+type ContextUpdate struct {
 	History []llm.Message
 	told    []string
 }
 
 // News gives those of the parts that the model lacks. An empty part is news only if it replaces another.
-func (t *Telling) News(parts ...Part) (texts []string) {
+func (u *ContextUpdate) News(parts ...Part) (texts []string) {
 	for _, part := range parts {
-		latest, found := t.latest(part.head())
+		latest, found := u.latest(part.head())
 		if text := part.String(); !strings.HasPrefix(latest, text) && (found || part.body != "") {
-			t.told = append(t.told, text)
-			texts = append(append(texts, text), t.News(part.with...)...)
+			u.told = append(u.told, text)
+			texts = append(append(texts, text), u.News(part.with...)...)
 		}
 	}
 	return texts
 }
 
 // latest gives the text from the last time that a head was sent.
-func (t *Telling) latest(head string) (text string, found bool) {
-	for _, told := range slices.Backward(t.told) {
+func (u *ContextUpdate) latest(head string) (text string, found bool) {
+	for _, told := range slices.Backward(u.told) {
 		if strings.HasPrefix(told, head) {
 			return told, true
 		}
 	}
-	for _, message := range slices.Backward(t.History) {
+	for _, message := range slices.Backward(u.History) {
 		if message.Role != llm.User {
 			continue
 		}

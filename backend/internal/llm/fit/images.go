@@ -11,8 +11,8 @@ import (
 	"bottega/backend/internal/llm/transport"
 )
 
-// maxSuspects is the most new images that are left out one at a time, to find the bad one.
-const maxSuspects = 4
+// maxTriedAlone is the most new images that are left out one at a time, to find the bad one.
+const maxTriedAlone = 4
 
 var (
 	blindPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -25,8 +25,8 @@ var (
 	})
 )
 
-// suspects are the sets of images that are still to be left out, in turn, in search of one that the server cannot read.
-type suspects struct {
+// imageSearch holds the sets of images that are still to be left out, in turn, in search of one that the server cannot read.
+type imageSearch struct {
 	searching bool
 	sets      [][]llm.ImageRef
 	// tried is how many of the omitted images are the set that is being tried.
@@ -49,7 +49,7 @@ func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reaso
 		c.omitted.Images, c.tried = append(c.omitted.Images, sent.images[:(len(sent.images)+1)/2]...), 0
 		return "cannot take so many images or such large ones, so the request goes again without the oldest"
 	case !c.searching:
-		c.searching, c.sets = true, suspectsIn(sent)
+		c.searching, c.sets = true, imageSets(sent)
 	case len(c.sets) == 0:
 		return ""
 	}
@@ -58,10 +58,10 @@ func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reaso
 	return "refused an image, so the request goes again without it"
 }
 
-// suspectsIn starts with each image that the server has not taken before, then has all of those, and then all.
-func suspectsIn(sent *Request) (sets [][]llm.ImageRef) {
+// imageSets starts with each image that the server has not taken before, then has all of those, and then all.
+func imageSets(sent *Request) (sets [][]llm.ImageRef) {
 	fresh := sent.images[sent.seen:]
-	for n := len(fresh) - 1; n >= 0 && len(fresh) > 1 && len(fresh) <= maxSuspects; n-- {
+	for n := len(fresh) - 1; n >= 0 && len(fresh) > 1 && len(fresh) <= maxTriedAlone; n-- {
 		sets = append(sets, fresh[n:n+1])
 	}
 	if len(fresh) > 0 && sent.seen > 0 {

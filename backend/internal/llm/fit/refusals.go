@@ -53,7 +53,7 @@ type changes struct {
 	// omitted holds for this conversation alone.
 	omitted llm.Omitted
 	moved   bool
-	suspects
+	imageSearch
 }
 
 // answer makes the change that a refusal calls for, and says why. It gives "" if no change would help.

@@ -57,8 +57,8 @@ type capability struct{ Supported *bool }
 // owners tell the kind of server from whom it names as a model's owner.
 var owners = map[string]string{"llamacpp": llamaCpp, "library": ollama, "organization_owner": lmStudio, "vllm": vLLM, "openai": liteLLM}
 
-// inquiry asks one endpoint about one model.
-type inquiry struct {
+// modelQuery asks one endpoint about one model.
+type modelQuery struct {
 	ctx      context.Context
 	endpoint transport.Endpoint
 	model    string
@@ -69,7 +69,7 @@ type inquiry struct {
 func discover(ctx context.Context, endpoint transport.Endpoint, model, preset string) (findings, bool) {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
-	q := inquiry{ctx: ctx, endpoint: endpoint, model: model}
+	q := modelQuery{ctx: ctx, endpoint: endpoint, model: model}
 	var list struct{ Data []json.RawMessage }
 	if endpoint.Fetch(ctx, endpoint.Base()+"/models", nil, &list) != nil {
 		return findings{}, false
@@ -109,7 +109,7 @@ func findListed(entries []json.RawMessage, model string) (fallback listed) {
 	return fallback
 }
 
-func (q *inquiry) readListed(entry listed) {
+func (q *modelQuery) readListed(entry listed) {
 	q.Window = max(cmp.Or(entry.ContextLength, entry.ContextWindow, entry.MaxModelLen, entry.MaxInputTokens), 0)
 	q.MaxOutput, q.Vision = max(entry.MaxTokens, 0), entry.Capabilities.Images.Supported
 	q.Retires, _, _ = strings.Cut(entry.RetiresAt, "T")
@@ -148,13 +148,13 @@ func pricesIn(members map[string]any, input, output, cacheRead, cacheWrite strin
 }
 
 // ask reads a path beside the server's /v1, and takes an answer as proof of its kind.
-func (q *inquiry) ask(preset, path string, body []byte, into any) {
+func (q *modelQuery) ask(preset, path string, body []byte, into any) {
 	if q.endpoint.Fetch(q.ctx, strings.TrimSuffix(q.endpoint.Base(), "/v1")+path, body, into) == nil {
 		q.Preset = preset
 	}
 }
 
-func (q *inquiry) askLlamaCpp() {
+func (q *modelQuery) askLlamaCpp() {
 	var props struct {
 		Settings struct {
 			Context int `json:"n_ctx"`
@@ -165,7 +165,7 @@ func (q *inquiry) askLlamaCpp() {
 	q.Window, q.Vision = props.Settings.Context, props.Modalities.Vision
 }
 
-func (q *inquiry) askOllama() {
+func (q *modelQuery) askOllama() {
 	var shown struct {
 		Parameters   string
 		Capabilities []string
@@ -195,11 +195,11 @@ func (q *inquiry) askOllama() {
 
 // loadOllamaModel sends a chat with no messages. If that fails, so will the real request, which then says why.
 func loadOllamaModel(ctx context.Context, endpoint transport.Endpoint, model string) {
-	q := inquiry{ctx: ctx, endpoint: endpoint}
+	q := modelQuery{ctx: ctx, endpoint: endpoint}
 	q.ask(ollama, "/api/chat", fit.Quote(fit.Object{"model": model, "messages": []any{}, "stream": false}), new(any))
 }
 
-func (q *inquiry) askLMStudio() {
+func (q *modelQuery) askLMStudio() {
 	var list struct {
 		Data []struct {
 			ID, Type string
@@ -214,7 +214,7 @@ func (q *inquiry) askLMStudio() {
 	}
 }
 
-func (q *inquiry) askLiteLLM() {
+func (q *modelQuery) askLiteLLM() {
 	var list struct {
 		Data []struct {
 			Name       string                 `json:"model_name"`

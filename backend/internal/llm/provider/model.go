@@ -65,7 +65,7 @@ type model struct {
 	endpoint transport.Endpoint
 	name     string
 	override event.Profile
-	known    *knowledge
+	known    *modelFacts
 }
 
 func (m model) Name() llm.Name { return llm.Name{Provider: m.provider.Name, Model: m.name} }

@@ -48,7 +48,7 @@ func (c *Catalog) Offers(ctx context.Context, p event.Provider, key string, inUs
 		if entry.ID == "" || notForChat.MatchString(entry.ID) || slices.ContainsFunc(offers, func(o event.ModelOffer) bool { return o.Model == entry.ID }) {
 			continue
 		}
-		var q inquiry
+		var q modelQuery
 		if q.readListed(entry); !isHosted(presetOf(p).ID) {
 			q.Preset = cmp.Or(owners[entry.OwnedBy], q.Preset)
 		}

@@ -96,7 +96,7 @@ func TestOnlyClaudeBehindAGatewayGetsCacheMarks(t *testing.T) {
 func TestAHostsWordIsKeptBetweenRuns(t *testing.T) {
 	file, asked := filepath.Join(t.TempDir(), "a", "b.json"), 0
 	for range 2 {
-		known := knowledge{lifetime: time.Hour, file: file}
+		known := modelFacts{lifetime: time.Hour, file: file}
 		found := known.findings(t.Context(), func() (findings, bool) {
 			asked++
 			return findings{Profile: event.Profile{Window: 777}}, true
@@ -119,7 +119,7 @@ func TestAnAddressTellsItsPresetAndAPI(t *testing.T) {
 		"https://example.test/api.anthropic.com/x": " chat",
 		"http://127.0.0.1:11434/v1":                "ollama chat",
 	} {
-		if got := PresetAt(address).ID + " " + string(model{provider: event.Provider{BaseURL: address}, known: &knowledge{}}.api()); got != want {
+		if got := PresetAt(address).ID + " " + string(model{provider: event.Provider{BaseURL: address}, known: &modelFacts{}}.api()); got != want {
 			t.Errorf("%s: %q", address, got)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // prepareFile decides whether a file gets a new copy.
-func (o *observer) prepareFile(l *look) (err error) {
+func (o *observer) prepareFile(l *scannedFile) (err error) {
 	wanted := l.demanded || o.Pending(l.path)
 	if l.old.form == copied && l.old.stamp == stampOf(l.info) {
 		l.now, l.now.scope = l.old, l.scope
@@ -40,7 +40,7 @@ func (o *observer) prepareFile(l *look) (err error) {
 
 // fitsOnDisk keeps a large copy from taking the last room, which review needs in order to reject.
 // The database's log holds a copy too.
-func (o *observer) fitsOnDisk(l *look) bool {
+func (o *observer) fitsOnDisk(l *scannedFile) bool {
 	const small = 256 << 10
 	if l.info.Size <= small {
 		return true
@@ -53,7 +53,7 @@ func (o *observer) fitsOnDisk(l *look) bool {
 }
 
 // reserve finds room for a new copy. The last quarter of the quota is for files that commands make.
-func (o *observer) reserve(l *look) (bool, error) {
+func (o *observer) reserve(l *scannedFile) (bool, error) {
 	used, err := o.usage()
 	limit := o.Quota
 	if o.Command == 0 || l.old.form != nothing {
@@ -66,7 +66,7 @@ func (o *observer) reserve(l *look) (bool, error) {
 	return true, nil
 }
 
-func (o *observer) sizeLimit(l *look, wanted bool) int64 {
+func (o *observer) sizeLimit(l *scannedFile, wanted bool) int64 {
 	followed := l.old.form == copied && (l.old.scope != loose && !o.Broad || o.Command != 0)
 	if wanted || followed || l.scope == covered && !o.Broad {
 		return disk.MaxSize
@@ -75,7 +75,7 @@ func (o *observer) sizeLimit(l *look, wanted bool) int64 {
 }
 
 // describeFile fills in the new row as that of a file of which there is no copy.
-func (o *observer) describeFile(l *look) {
+func (o *observer) describeFile(l *scannedFile) {
 	now := &l.now
 	now.stamp, now.shared, now.inode = trustedStamp(l.info, o.seen), l.info.Shared, int64(l.info.Inode)
 	now.state = version.State{Kind: version.Unkept, Size: l.info.Size, Hash: l.info.Stamp()}
@@ -90,7 +90,7 @@ func (o *observer) describeFile(l *look) {
 }
 
 // readAll reads, hashes and compresses on every core.
-func (o *observer) readAll(looks []look) {
+func (o *observer) readAll(looks []scannedFile) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	work := func() {
@@ -108,7 +108,7 @@ func (o *observer) readAll(looks []look) {
 	workers.Wait()
 }
 
-func (o *observer) readOne(l *look) {
+func (o *observer) readOne(l *scannedFile) {
 	data, err := disk.Read(o.Workspace.Abs(l.path), l.info)
 	if errors.Is(err, fs.ErrNotExist) {
 		l.now = row{path: l.path}

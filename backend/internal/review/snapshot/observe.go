@@ -19,8 +19,8 @@ type Context struct {
 	Pending func(rel string) bool
 }
 
-// Sighting is a path as it was and as it is. The two may be the same.
-type Sighting struct {
+// Observation is a path as it was and as it is. The two may be the same.
+type Observation struct {
 	Path          string
 	Before, After version.State
 	// Err says why the path could not be looked at. It is then taken to be as it was.
@@ -45,8 +45,8 @@ type Sighting struct {
 	Opaque     bool
 }
 
-// look is one candidate on its way into the snapshot.
-type look struct {
+// scannedFile is one candidate on its way into the snapshot.
+type scannedFile struct {
 	Candidate
 	old, now   row
 	info       disk.Info
@@ -68,11 +68,11 @@ type observer struct {
 	seen            time.Time
 }
 
-// Observe brings the snapshot up to date for the candidates, and gives a sighting for each.
-func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Context) ([]Sighting, error) {
+// Observe brings the snapshot up to date for the candidates, and gives an observation for each.
+func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Context) ([]Observation, error) {
 	o := &observer{Snapshot: s, Context: context, tx: tx, folders: disk.NewPass(), opaque: map[string]bool{}, seen: time.Now()}
 	o.usage = sync.OnceValues(func() (int64, error) { return blob.Usage(tx) })
-	looks := make([]look, len(candidates))
+	looks := make([]scannedFile, len(candidates))
 	for n, candidate := range candidates {
 		looks[n].Candidate = candidate
 		if err := o.prepare(&looks[n]); err != nil {
@@ -80,18 +80,18 @@ func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Cont
 		}
 	}
 	o.readAll(looks)
-	sightings := make([]Sighting, len(looks))
+	observations := make([]Observation, len(looks))
 	for n := range looks {
 		if err := o.save(&looks[n]); err != nil {
 			return nil, err
 		}
-		sightings[n] = o.sighting(&looks[n])
+		observations[n] = o.observation(&looks[n])
 	}
-	return sightings, nil
+	return observations, nil
 }
 
 // prepare works out the new row, but for the content of a file that must be read.
-func (o *observer) prepare(l *look) (err error) {
+func (o *observer) prepare(l *scannedFile) (err error) {
 	if l.old, err = load(o.tx, l.path); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (o *observer) prepare(l *look) (err error) {
 	return nil
 }
 
-func (o *observer) prepareFolder(l *look) {
+func (o *observer) prepareFolder(l *scannedFile) {
 	if l.now.madeBy = l.old.madeBy; l.old.form == nothing {
 		l.now.madeBy = o.Command
 	}
@@ -131,7 +131,7 @@ func (o *observer) prepareFolder(l *look) {
 	}
 }
 
-func (o *observer) save(l *look) error {
+func (o *observer) save(l *scannedFile) error {
 	if l.compressed != nil {
 		if err := (blob.Store{Tx: o.tx}).Put(l.now.state.Hash, l.compressed); err != nil {
 			return err
@@ -143,8 +143,8 @@ func (o *observer) save(l *look) error {
 	return l.now.save(o.tx)
 }
 
-func (o *observer) sighting(l *look) Sighting {
-	seen := Sighting{
+func (o *observer) observation(l *scannedFile) Observation {
+	seen := Observation{
 		Path: l.path, Before: l.old.state, After: l.now.state, Err: l.err,
 		Revealed: l.revealed, Ignored: l.old.form == nothing && l.scope != covered || l.old.scope != covered && (l.scope != covered || !l.info.Exists),
 		Unchanged: l.unchanged, Beyond: l.scope == beyond, MadeBy: l.old.madeBy,

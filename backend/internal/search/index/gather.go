@@ -42,7 +42,7 @@ func (v *view) gather(q *query, probe *segment.Probe, within []string) []*candid
 	for n := range q.topics {
 		v.scoreTopic(scopes, &q.topics[n])
 	}
-	byWords, byName, byMeaning := leaders{limit: shortlist}, leaders{limit: shortlist}, leaders{limit: shortlist}
+	byWords, byName, byMeaning := topHits{limit: shortlist}, topHits{limit: shortlist}, topHits{limit: shortlist}
 	for _, s := range scopes {
 		for at, score := range s.chunkScores {
 			if score > 0 && s.wanted[s.Chunks[at].File] {
@@ -146,8 +146,8 @@ func bm25(count, relativeLength, saturation, lengthCost float64) float64 {
 	return count * (saturation + 1) / (count + saturation*(1-lengthCost+lengthCost*relativeLength))
 }
 
-func (s *scope) offerAlike(probe *segment.Probe, to *leaders) {
-	rough := leaders{limit: rescored}
+func (s *scope) offerAlike(probe *segment.Probe, to *topHits) {
+	rough := topHits{limit: rescored}
 	for at, estimate := range s.Estimates(probe, s.wanted) {
 		rough.offer(place{s, at}, estimate)
 	}
@@ -173,8 +173,8 @@ func (v *view) usualLikeness(probe *segment.Probe) float64 {
 	return sum / count
 }
 
-// leaders keeps the best of what it is offered.
-type leaders struct {
+// topHits keeps the best of what it is offered.
+type topHits struct {
 	limit int
 	list  []leader
 	// floor is what an offer must beat, once the list has been full.
@@ -187,7 +187,7 @@ type leader struct {
 	score float32
 }
 
-func (l *leaders) offer(p place, score float32) {
+func (l *topHits) offer(p place, score float32) {
 	if l.full && score <= l.floor {
 		return
 	}
@@ -197,7 +197,7 @@ func (l *leaders) offer(p place, score float32) {
 	}
 }
 
-func (l *leaders) best() []leader {
+func (l *topHits) best() []leader {
 	slices.SortFunc(l.list, func(a, b leader) int { return cmp.Compare(b.score, a.score) })
 	return l.list[:min(len(l.list), l.limit)]
 }

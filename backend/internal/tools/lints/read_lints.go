@@ -94,7 +94,7 @@ func (s Source) files(ctx context.Context, named []string) (files []string, more
 	if len(named) == 0 {
 		hasServer := handled
 		handled = func(path string) bool { return hasServer(path) && !generated(ws, path) }
-		for _, path := range s.suspects(ctx) {
+		for _, path := range s.likelyFiles(ctx) {
 			if handled(path) {
 				_ = add(path)
 			}
@@ -128,8 +128,8 @@ func (s Source) files(ctx context.Context, named []string) (files []string, more
 	return files, more, nil
 }
 
-// suspects are the ordinary files that have changed or are known to have errors, and are not hidden.
-func (s Source) suspects(ctx context.Context) []string {
+// likelyFiles are the ordinary files that have changed or are known to have errors, and are not hidden.
+func (s Source) likelyFiles(ctx context.Context) []string {
 	paths, hiding := s.Changed(ctx), s.Workspace.HidingRules()
 	for _, p := range s.Servers.Errors() {
 		paths = append(paths, s.Workspace.Abs(p.Path))

@@ -42,8 +42,8 @@ type imageArgs struct {
 	Filename    string `json:"filename,omitempty" jsonschema:"A .png, .jpg or .webp path."`
 }
 
-// Painter is the model that draws.
-type Painter struct {
+// ImageModel is the model that draws.
+type ImageModel struct {
 	BaseURL string
 	Draw    func(ctx context.Context, description, format string) (openai.Drawing, error)
 }
@@ -52,13 +52,13 @@ type drawing struct {
 	ws      *workspace.Workspace
 	writer  files.Writer
 	network web.Network
-	painter Painter
+	model   ImageModel
 	// wanted is the path that was asked for, and judged the free one that the gate saw.
 	wanted, judged, description string
 }
 
 // GenerateImage is the tool that draws an image and saves it through review.
-func GenerateImage(ws *workspace.Workspace, writer files.Writer, network web.Network, find func() (Painter, error)) tool.Tool {
+func GenerateImage(ws *workspace.Workspace, writer files.Writer, network web.Network, find func() (ImageModel, error)) tool.Tool {
 	return tool.Define("GenerateImage", imageDescription, func(args imageArgs) (_ tool.Call, err error) {
 		d := drawing{ws: ws, writer: writer, network: network, description: strings.TrimSpace(args.Description)}
 		if d.description == "" || len(d.description) > maxDescription {
@@ -70,10 +70,10 @@ func GenerateImage(ws *workspace.Workspace, writer files.Writer, network web.Net
 		if d.judged, err = freePath(d.wanted); err != nil {
 			return tool.Call{}, err
 		}
-		if d.painter, err = find(); err != nil {
+		if d.model, err = find(); err != nil {
 			return tool.Call{}, err
 		}
-		effects := tool.Effects{Writes: []string{d.judged}, Web: serviceUse(d.painter.BaseURL, "has an image drawn by", d.description)}
+		effects := tool.Effects{Writes: []string{d.judged}, Web: serviceUse(d.model.BaseURL, "has an image drawn by", d.description)}
 		return tool.Metered(tool.Call{Effects: effects, View: d.view(d.judged), Run: d.run}), nil
 	})
 }
@@ -153,7 +153,7 @@ func (d drawing) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 func (d drawing) draw(ctx context.Context, format string) ([]byte, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, drawTimeout, fmt.Errorf("no image came within %v. Try again", drawTimeout))
 	defer cancel()
-	drawn, err := d.painter.Draw(limited, d.description, format)
+	drawn, err := d.model.Draw(limited, d.description, format)
 	if err != nil || len(drawn.Data) > 0 {
 		return drawn.Data, cmp.Or(context.Cause(limited), err)
 	}

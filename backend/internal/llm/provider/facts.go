@@ -35,19 +35,19 @@ type Catalog struct {
 // Model is a provider's model. override comes before what the provider's own profile says.
 func (c *Catalog) Model(p event.Provider, key, name string, override event.Profile) llm.Model {
 	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, p.BaseURL, p.Preset, p.API, name)))
-	fresh := &knowledge{lifetime: nearLifetime}
+	fresh := &modelFacts{lifetime: nearLifetime}
 	if !isNear(p.BaseURL) {
-		fresh = &knowledge{lifetime: hostedLifetime, file: filepath.Join(c.CacheDir, "profiles-v2", id[:24]+".json")}
+		fresh = &modelFacts{lifetime: hostedLifetime, file: filepath.Join(c.CacheDir, "profiles-v2", id[:24]+".json")}
 	}
 	known, _ := c.known.LoadOrStore(id, fresh)
-	return model{provider: p, endpoint: transport.Endpoint(Endpoint(p, key)), name: name, override: overlay(override, p.Profiles[name]), known: known.(*knowledge)}
+	return model{provider: p, endpoint: transport.Endpoint(Endpoint(p, key)), name: name, override: overlay(override, p.Profiles[name]), known: known.(*modelFacts)}
 }
 
 // Forget drops what this process has found out, after the settings have changed.
 func (c *Catalog) Forget() { c.known.Clear() }
 
-// knowledge is what has been found out about one model.
-type knowledge struct {
+// modelFacts is what has been found out about one model.
+type modelFacts struct {
 	lessons  fit.Lessons
 	lifetime time.Duration
 	file     string
@@ -57,7 +57,7 @@ type knowledge struct {
 	expires time.Time
 }
 
-func (k *knowledge) findings(ctx context.Context, ask func() (findings, bool)) findings {
+func (k *modelFacts) findings(ctx context.Context, ask func() (findings, bool)) findings {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.expires.IsZero() {
@@ -80,7 +80,7 @@ func (k *knowledge) findings(ctx context.Context, ask func() (findings, bool)) f
 	return k.found
 }
 
-func (k *knowledge) load() {
+func (k *modelFacts) load() {
 	info, err := os.Stat(k.file)
 	if err != nil {
 		return
@@ -91,7 +91,7 @@ func (k *knowledge) load() {
 }
 
 // save may fail, or be cut short: the endpoint is then asked again.
-func (k *knowledge) save() {
+func (k *modelFacts) save() {
 	if data, err := json.Marshal(k.found); err == nil && k.file != "" && os.MkdirAll(filepath.Dir(k.file), 0o700) == nil {
 		_ = atomicfile.WriteCache(k.file, data)
 	}

@@ -17,8 +17,8 @@ import (
 
 var errUnkept = fmt.Errorf("review has no copy of what it holds now, since it cannot be read, is over %d MB or did not fit, and will not overwrite what may be yours", disk.MaxSize>>20)
 
-// ruling gathers, file by file, what an accept, a reject, a restore or an undo comes to.
-type ruling struct {
+// decisionBuilder gathers, file by file, what an accept, a reject, a restore or an undo comes to.
+type decisionBuilder struct {
 	*txn
 	steps    []ledger.Step
 	refused  []event.Refusal
@@ -39,7 +39,7 @@ type conflict struct {
 var unknownAuthor = conflict{event.UnknownConflict, "it changed while a command ran, and that may have been your own edit"}
 
 // begin starts a decision. One that reverts says what it cannot bring back.
-func (u *ruling) begin(kind ledger.Author, chat string) (decision ledger.Decision, err error) {
+func (u *decisionBuilder) begin(kind ledger.Author, chat string) (decision ledger.Decision, err error) {
 	if kind != ledger.ByAccept {
 		lost, err := u.ledger.Losses(0)
 		if err != nil {
@@ -54,11 +54,11 @@ func (u *ruling) begin(kind ledger.Author, chat string) (decision ledger.Decisio
 }
 
 // rule has plan rule on some files, and carries that out.
-func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Decided, error) {
+func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (event.Decided, error) {
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return event.Decided{}, err
 	}
-	var u ruling
+	var u decisionBuilder
 	failures, err := r.change(ctx, func(t *txn) ([]ledger.Step, error) {
 		u.txn = t
 		err := plan(&u)
@@ -95,13 +95,13 @@ func (r *Review) rule(ctx context.Context, plan func(*ruling) error) (event.Deci
 	return decided, nil
 }
 
-func (u *ruling) refuse(path string, reason event.RefusalReason, c conflict) {
+func (u *decisionBuilder) refuse(path string, reason event.RefusalReason, c conflict) {
 	u.refused = append(u.refused, event.Refusal{
 		Path: shown(path), Reason: reason, Conflict: c.kind, Message: shown(path) + " was left as it is: " + c.why,
 	})
 }
 
-func (u *ruling) fail(path string, err error) {
+func (u *decisionBuilder) fail(path string, err error) {
 	if errors.Is(err, ErrChanged) {
 		u.refuse(path, event.RefusedStale, conflict{why: "it has changed since it was shown"})
 	} else {
@@ -110,7 +110,7 @@ func (u *ruling) fail(path string, err error) {
 }
 
 // add takes a step on, unless the file cannot safely be written or would lose an edit.
-func (u *ruling) add(tracker baseline.Tracker, seen snapshot.Sighting, step ledger.Step, found conflict) error {
+func (u *decisionBuilder) add(tracker baseline.Tracker, seen snapshot.Observation, step ledger.Step, found conflict) error {
 	switch {
 	case tracker.Err() != nil:
 		u.fail(step.Path, tracker.Err())

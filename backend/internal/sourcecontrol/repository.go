@@ -29,7 +29,7 @@ var (
 	errNoGit        = errors.New("git is not installed, or is not on PATH; install it, then try again")
 )
 
-// Options connect a Desk to its workspace.
+// Options connect a Repository to its workspace.
 type Options struct {
 	Workspace *workspace.Workspace
 	// Dir is a folder of our own, for discarded files.
@@ -41,8 +41,8 @@ type Options struct {
 	Write func(context.Context, []review.Edit) error
 }
 
-// Desk is the user's place at one workspace's repository. It is safe for concurrent use.
-type Desk struct {
+// Repository is one workspace's git repository, as the user works with it. It is safe for concurrent use.
+type Repository struct {
 	Options
 	// changing is held while the repository or the disk is being changed.
 	changing sync.Mutex
@@ -59,49 +59,49 @@ type Desk struct {
 }
 
 // New starts nothing.
-func New(options Options) *Desk { return &Desk{Options: options} }
+func New(options Options) *Repository { return &Repository{Options: options} }
 
 // Close stops the command that is running, and ends all that earlier ones left behind.
-func (d *Desk) Close() {
-	d.mu.Lock()
-	d.closed = true
-	d.mu.Unlock()
-	d.Stop()
-	d.changing.Lock()
-	defer d.changing.Unlock()
+func (r *Repository) Close() {
+	r.mu.Lock()
+	r.closed = true
+	r.mu.Unlock()
+	r.Stop()
+	r.changing.Lock()
+	defer r.changing.Unlock()
 	var ending sync.WaitGroup
-	for _, family := range d.lingering {
+	for _, family := range r.lingering {
 		ending.Go(fault.Contained("ending git", family.End))
 	}
 	ending.Wait()
-	d.lingering = nil
+	r.lingering = nil
 }
 
 // Stop ends the change that is under way, such as a commit whose hook does not return.
-func (d *Desk) Stop() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.stop != nil {
-		d.stop()
+func (r *Repository) Stop() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stop != nil {
+		r.stop()
 	}
 }
 
 // session is the repository as it is for one request.
 type session struct {
-	*Desk
+	*Repository
 	repo    *git.Repo
 	env     []string
 	trusted bool
 }
 
-func (d *Desk) open(ctx context.Context) (session, error) {
-	repo := git.Open(d.Workspace.Root())
+func (r *Repository) open(ctx context.Context) (session, error) {
+	repo := git.Open(r.Workspace.Root())
 	if repo == nil {
 		return session{}, errNoRepository
 	}
-	env, err := d.Environment(ctx)
-	trusted := !d.Untrusted(ctx)
-	return session{d, repo.With(env, trusted), env, trusted}, err
+	env, err := r.Environment(ctx)
+	trusted := !r.Untrusted(ctx)
+	return session{r, repo.With(env, trusted), env, trusted}, err
 }
 
 func hasGit() bool {
@@ -110,9 +110,9 @@ func hasGit() bool {
 }
 
 // Status reads the repository's state.
-func (d *Desk) Status(ctx context.Context) (event.GitStatus, error) {
+func (r *Repository) Status(ctx context.Context) (event.GitStatus, error) {
 	status := event.GitStatus{NoGit: !hasGit()}
-	s, err := d.open(ctx)
+	s, err := r.open(ctx)
 	if errors.Is(err, errNoRepository) {
 		return status, nil
 	} else if err != nil {
@@ -122,10 +122,10 @@ func (d *Desk) Status(ctx context.Context) (event.GitStatus, error) {
 	if err != nil {
 		return status, err
 	}
-	d.mu.Lock()
-	d.listed = state
-	d.mu.Unlock()
-	status.Repository, status.CanUndo = true, len(d.discards()) > 0
+	r.mu.Lock()
+	r.listed = state
+	r.mu.Unlock()
+	status.Repository, status.CanUndo = true, len(r.discards()) > 0
 	status.Branch, status.Head, status.Upstream, status.Ahead, status.Behind = state.Branch, state.Head, state.Upstream, state.Ahead, state.Behind
 	status.Operation, status.Message = s.repo.Operation()
 	status.Conflicts, status.Staged, status.Unstaged = s.list(state.Conflicts), s.list(state.Staged), s.list(state.Unstaged)

@@ -14,15 +14,15 @@ import (
 	"bottega/internal/testkit"
 )
 
-// bench is a real repository with a desk at it.
+// bench is a real repository for a test.
 type bench struct {
-	*Desk
+	*Repository
 	*workspacetest.Folder
 	t         *testing.T
 	untrusted bool
 }
 
-// newBench runs a script in a new repository, and opens the desk on the folder in which that ends.
+// newBench runs a script in a new repository, and opens the folder in which that ends.
 func newBench(t *testing.T, script string) *bench {
 	b := &bench{Folder: workspacetest.New(t), t: t}
 	opened, err := workspace.Open(b.Run("{ git init -qb main; commit() { git add -A; git commit -qm \"$1\"; }\n" + script + "\n} >&2 2>/dev/null >/dev/null; pwd"))
@@ -30,7 +30,7 @@ func newBench(t *testing.T, script string) *bench {
 	data := t.TempDir()
 	journal, err := review.Open(review.Options{Workspace: opened, Dir: data})
 	b.must(err)
-	b.Desk = New(Options{
+	b.Repository = New(Options{
 		Workspace: opened, Dir: data + "/git", Write: journal.UserWriter().Write,
 		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
 		Untrusted:   func(context.Context) bool { return b.untrusted },
