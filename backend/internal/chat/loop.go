@@ -74,16 +74,14 @@ func (a *loopAgent) equip(asked Prompt) {
 
 // Record implements agent.Host. A reply's calls run one after another, so those that wait get their command now.
 func (a *loopAgent) Record(message llm.Message) error {
-	a.mu.Lock()
-	cards := slices.Clone(a.open)
-	a.mu.Unlock()
-	for n := 1; n < len(message.Calls) && len(cards) == len(message.Calls); n++ {
+	err := a.Reporter.Record(message)
+	for _, call := range message.Calls[min(1, len(message.Calls)):] {
 		var arguments shellArguments
-		if call := message.Calls[n]; tool.SameName(call.Name, shellTool) && json.Unmarshal([]byte(call.Arguments), &arguments) == nil {
-			cards[n].Update(event.ToolView{Kind: event.CommandView, Subject: arguments.Command})
+		if card := a.card(call.ID); card != nil && tool.SameName(call.Name, shellTool) && json.Unmarshal([]byte(call.Arguments), &arguments) == nil {
+			card.Update(event.ToolView{Kind: event.CommandView, Subject: arguments.Command})
 		}
 	}
-	return a.Reporter.Record(message)
+	return err
 }
 
 // Begin implements agent.Host.

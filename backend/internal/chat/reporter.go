@@ -68,19 +68,15 @@ func (r *Reporter) grow(id *int, kind event.ItemKind, text string) {
 	}
 }
 
-// Call gives the card of the call that has this id, until that has ended. A call with a new id gets
-// the oldest card that was announced without one, or else a new card. Later text follows the card.
+// Call gives the card of the call that has this id, and adds one unless that is open. Later text follows the card.
 func (r *Reporter) Call(call llm.Call) *Card {
 	card := r.card(call.ID)
-	if card == nil {
-		card = r.card("")
-	}
 	if card == nil {
 		card = r.announce(call)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if card.call.ID = call.ID; call.Name != "" {
+	if call.Name != "" {
 		card.call = call
 	}
 	if card.begun.IsZero() {
@@ -129,14 +125,22 @@ func (r *Reporter) Record(message llm.Message) error {
 		r.turn.transcript.change(r.textItem, func(item *event.Item) { item.Text = message.Text })
 	}
 	r.reasoningItem, r.textItem = 0, 0
+	r.nameCards(message.Calls)
+	return r.turn.save(message)
+}
+
+// nameCards gives a reply's final ids to the cards that a server announced without one, or with another.
+func (r *Reporter) nameCards(calls []llm.Call) {
 	r.mu.Lock()
-	for _, card := range r.open { // a server may end a call under another id than it began it with
-		if card.begun.IsZero() && len(message.Calls) > 0 && !slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return call.ID == card.call.ID }) {
-			card.call.ID = ""
+	defer r.mu.Unlock()
+	unmatched := slices.DeleteFunc(slices.Clone(calls), func(call llm.Call) bool {
+		return slices.ContainsFunc(r.open, func(card *Card) bool { return card.call.ID == call.ID })
+	})
+	for _, card := range r.open {
+		if len(unmatched) > 0 && card.begun.IsZero() && !slices.ContainsFunc(calls, func(call llm.Call) bool { return call.ID == card.call.ID }) {
+			card.call.ID, unmatched = unmatched[0].ID, unmatched[1:]
 		}
 	}
-	r.mu.Unlock()
-	return r.turn.save(message)
 }
 
 // Compacted stores a compaction of the history, which has taken the request from one size to another.
