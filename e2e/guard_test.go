@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -201,4 +202,32 @@ func TestTheDesktopIsToldWhileTheWindowIsInTheBackground(t *testing.T) {
 	must(t, contains("the first notification", shown.next(t), "Waiting for you", "touch a"))
 	w.click("Run")
 	must(t, contains("the second notification", shown.next(t), "Finished", "All &lt;b&gt;done"))
+}
+
+func TestASandboxedServerOpensAndAStoppedCommandRunsAgain(t *testing.T) {
+	// The host has the server's port already, so a link that was not forwarded gets the wrong page.
+	host := httptest.NewServer(http.NotFoundHandler())
+	defer host.Close()
+	port := host.URL[strings.LastIndex(host.URL, ":")+1:]
+	p := newGuardedProject(t, "dark", files{"page.txt": "SERVED\n"},
+		modeltest.Use("Shell", modeltest.Args{"command": "python3 -m http.server -b 127.0.0.1 " + port, "block_until_ms": 0}),
+		modeltest.Shell("touch .git/x && echo done > again"), modeltest.Say("See [the page]("+host.URL+"/page.txt)."), modeltest.Say("That worked."))
+	p.run("git", "init", "-q")
+	const browser = "#!/bin/sh\npython3 -c 'import sys, urllib.request as r; print(r.build_opener(r.ProxyHandler({})).open(sys.argv[1]).read().decode().split()[0])' \"$1\" >> "
+	must(t, os.WriteFile(filepath.Join(p.home, "xdg-open"), []byte(browser+"'"+p.dir+"/opened'\n"), 0o755))
+	p.env = append(p.env, "PATH="+p.home+":"+os.Getenv("PATH"))
+	w := p.open()
+	w.ask("Serve it.")
+	w.see(".run-again", "touch .git/x")
+	w.see(".tab [title*='http.server']", ":"+port)
+	w.clickOn(".transcript a")
+	p.waitForFile("opened", "SERVED\n")
+	w.clickOn(".tab [title*='http.server']")
+	w.click("Open port " + port + " in the browser")
+	p.waitForFile("opened", "SERVED\n<!DOCTYPE\n")
+	w.screenshot("run-again")
+	w.click("Run again outside the sandbox")
+	p.waitForFile("again", "done\n")
+	w.see(".transcript", "That worked.")
+	w.seeNo(".transcript", "seems to have stopped")
 }

@@ -1,8 +1,10 @@
 // What a right click offers on text, a link or a file's tab.
+
 import { api } from "../api";
 import { activeEditor } from "../features/editor/active";
 import { quoteInChat } from "../state/chats";
 import type { Checkout } from "../state/checkout";
+import { openAgentLink } from "../state/links";
 import { showError } from "../state/overlays";
 import { closeFile, useTabs } from "../state/tabs";
 import type { MenuItem } from "../ui/Menu";
@@ -94,7 +96,9 @@ function readingItems(checkout: Checkout, target: Element): MenuItem[][] {
     : item("Add to chat", () => quoteInChat(checkout, "About this:", selected));
   return [
     selected ? [copy, quote].flat() : [],
-    address ? [item("Open link", () => api.openLink(address)), item("Copy link", () => api.copy(address))] : [],
+    address
+      ? [item("Open link", () => openAgentLink(checkout, address)), item("Copy link", () => api.copy(address))]
+      : [],
   ];
 }
 

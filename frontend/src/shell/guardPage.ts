@@ -1,6 +1,7 @@
-import { api } from "../api";
 import { followFaults } from "../state/faults";
+import { openAgentLink } from "../state/links";
 import { showError } from "../state/overlays";
+import { useSession } from "../state/session";
 import { followKeyHints } from "../ui/keyHints";
 import { followTyping } from "../ui/typing";
 import { guardDoubleClicks } from "./doubleClicks";
@@ -24,7 +25,7 @@ export function guardPage() {
     const link = click.target instanceof Element && click.target.closest("a");
     if (!link) return;
     click.preventDefault();
-    if (click.button < 2) api.openLink(link.href).catch(showError);
+    if (click.button < 2) openAgentLink(useSession.getState().checkout, link.href).catch(showError);
   };
   document.addEventListener("click", openOutside);
   document.addEventListener("auxclick", openOutside);

@@ -91,7 +91,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
       <div className="card-row approval-actions">
         {approval.always && (
           <Always
-            rule={approval.always}
+            rules={[approval.always, ...(approval.more_rules ?? [])]}
             disabled={answered}
             onClick={() => send(() => checkout.api.allowAlways(chat, id))}
           />
@@ -115,18 +115,19 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
   );
 }
 
-function Always({ rule, ...button }: { rule: Rule; disabled: boolean; onClick: () => void }) {
-  const pattern = revealHidden(rule.pattern);
-  const isPath = rule.kind === "read" || rule.kind === "write";
+function Always({ rules, ...button }: { rules: Rule[]; disabled: boolean; onClick: () => void }) {
+  const meanings = rules.map(({ kind, pattern }) => `${ruleKinds[kind].label} ${revealHidden(pattern)}`);
   return (
-    <Button
-      className="always"
-      title={`In this folder, from now on: ${ruleKinds[rule.kind].label} ${pattern}`}
-      {...button}
-    >
-      <span className="clip">Always allow {isPath ? splitPath(pattern)[1] : pattern.replace(/ \*$/, "")}</span>
+    <Button className="always" title={`In this folder, from now on: ${meanings.join("\n")}`} {...button}>
+      <span className="clip">Always allow {rules.map(shortName).join(", ")}</span>
     </Button>
   );
+}
+
+function shortName({ kind, pattern }: Rule) {
+  if (kind === "git") return "staging, commits and new branches";
+  const shown = revealHidden(pattern);
+  return kind === "read" || kind === "write" ? splitPath(shown)[1] : shown.replace(/ \*$/, "");
 }
 
 /** Sets what stands between backquotes as code. */

@@ -27,6 +27,7 @@ import { LintsCard } from "../problems/LintsCard";
 import { WebCard, webKinds } from "../web/WebCard";
 import { CommandCard } from "./CommandCard";
 import { QuestionCard } from "./QuestionCard";
+import { RunAgain } from "./RunAgain";
 import { SubagentCard } from "./SubagentCard";
 import { TodoCard } from "./TodoCard";
 
@@ -65,6 +66,7 @@ export function ToolCard({ chat, id, call }: { chat: string; id: number; call: T
     return (
       <div className="card">
         <CommandCard call={call} mark={<StatusMark call={call} />} />
+        {view.missing && <RunAgain chat={chat} id={id} view={view} />}
         <ChangedFiles files={view.files} />
       </div>
     );
@@ -121,6 +123,7 @@ function StatusMark({ call: { status, view } }: { call: ToolCall }) {
   const outcome = useTerminals((terminals) => (view.background ? backgroundOutcome(terminals, view) : view.exit_code));
   if (status === "denied" || status === "stopped") return <span className="pill">{status}</span>;
   if (status === "failed") return <CircleAlert className="removed" aria-label="Failed" />;
+  if (status === "streaming" && view.subject) return <span className="pill">queued</span>;
   if (status !== "done") return <Spinner />;
   if (typeof outcome === "string") return <span className="pill">{outcome}</span>;
   if (outcome) return <span className="pill removed">exit {outcome}</span>;

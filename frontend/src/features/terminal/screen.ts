@@ -4,11 +4,11 @@ import { SearchAddon } from "@xterm/addon-search";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
-import { api } from "../../api";
 import { base64ToBytes, bytesToBase64 } from "../../api/bytes";
 import type { Checkout } from "../../state/checkout";
 import { coalesce } from "../../state/coalesce";
 import { type Layout, useLayout } from "../../state/layout";
+import { openTerminalLink } from "../../state/links";
 import { showError } from "../../state/overlays";
 import { useScheme } from "../../state/settings";
 import { perCheckout } from "../../state/stores";
@@ -60,7 +60,8 @@ export function attachScreen(checkout: Checkout, id: string, frame: HTMLElement)
 
 function createScreen(checkout: Checkout, id: string, frame: HTMLElement): Screen {
   const described = () => useTerminals.get(checkout).list.find((terminal) => terminal.id === id);
-  const openLink = (_: MouseEvent, address: string) => api.openLink(address).catch(showError);
+  const openLink = (_: MouseEvent, address: string) =>
+    openTerminalLink(checkout, described(), address).catch(showError);
   const xterm = new Terminal({
     fontFamily: font,
     fontSize: 12,
