@@ -16,8 +16,8 @@ node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.ex
 case "$(uname -s)" in
 Darwin)
 	xcode-select -p >/dev/null 2>&1 || fail "The command line tools are missing. Run: xcode-select --install"
-	if [ "$1" = test ] && ! { has fish && has htop && has rg; }; then
-		fail "The tests need more programs. Run: brew install fish htop ripgrep"
+	if [ "$1" = test ] && ! { has direnv && has fish && has htop && has rg; }; then
+		fail "The tests need more programs. Run: brew install direnv fish htop ripgrep"
 	fi
 	exit 0
 	;;
@@ -60,6 +60,7 @@ if [ "$1" = test ] || [ "$1" = live ]; then
 	has chromium || has chromium-browser || has google-chrome || need chromium
 	has Xvfb || need xvfb
 	has xdotool || need xdotool
+	has direnv || need direnv
 	has zsh || need zsh
 	has fish || need fish
 	has htop || need htop
@@ -75,7 +76,7 @@ if ! has apt-get; then
 		"Fedora:   sudo dnf install gcc git ripgrep bubblewrap pkgconf gtk3-devel webkit2gtk4.1-devel" \
 		"Arch:     sudo pacman -S base-devel git ripgrep bubblewrap gtk3 webkit2gtk-4.1" \
 		"openSUSE: sudo zypper install gcc git ripgrep bubblewrap pkgconf gtk3-devel webkit2gtk3-devel" \
-		"The tests also need WebKitWebDriver, Chromium, Xvfb, xdotool, zsh, fish, htop, vim, ps, dbus-daemon and python3; the packages need NSIS."
+		"The tests also need WebKitWebDriver, Chromium, Xvfb, xdotool, direnv, zsh, fish, htop, vim, ps, dbus-daemon and python3; the packages need NSIS."
 fi
 
 as_root=

@@ -54,6 +54,9 @@ func (c *Card) Permit(ctx context.Context, call tool.Call) error {
 		call.Confine(verdict.Access)
 		call.View.Access = verdict.Access
 	}
+	if verdict.ByRule && verdict.Question == nil && call.ByRule != nil {
+		call.ByRule()
+	}
 	return c.Start(call)
 }
 

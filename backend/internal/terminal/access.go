@@ -33,7 +33,7 @@ func keepsAll(from, to event.Access) bool {
 
 // Environment gives the variables that the agent's shells start with. They hold no API key.
 func (s *Set) Environment(ctx context.Context) ([]string, error) {
-	if err := s.env.await(ctx); err != nil {
+	if err := s.env.await(ctx, nil); err != nil {
 		return nil, err
 	}
 	return s.env.forAgent(s.options.Secrets), nil
@@ -106,6 +106,10 @@ func (s *Session) stateFor(access event.Access) bash.State {
 func (a *agentTerminal) configure(config *bash.Config) (err error) {
 	options := a.set.options
 	config.Env = a.set.env.forAgent(options.Secrets)
+	config.Admits = func() func(name, value string) bool { return a.set.env.admits(options.Secrets) }
+	if config.Program, err = a.set.shell(); err != nil {
+		return err
+	}
 	if a.access.Fresh() && options.ReadEnvironment != nil {
 		config.Env = options.ReadEnvironment(slices.Clone(config.Env))
 	}

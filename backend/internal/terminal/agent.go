@@ -54,6 +54,8 @@ func (a *agentTerminal) run(command Command) (*Job, error) {
 	if dir := a.state.Dir; needsShell && command.Dir == "" && dir != "" && !workspace.WithinAny([]string{a.set.options.Root}, dir) {
 		command.Dir = dir
 	}
+	command.Access = a.access
+	cwd := a.state.Dir
 	a.mu.Unlock()
 	switch {
 	case a.closed():
@@ -69,7 +71,7 @@ func (a *agentTerminal) run(command Command) (*Job, error) {
 	if job == nil {
 		return nil, errExited
 	}
-	checkpoints, err := shell.Run(command.Text, command.Dir)
+	checkpoints, err := shell.Run(a.set.order(command, cwd))
 	if job.checkpoints.Add(int32(checkpoints)); err != nil {
 		a.receive([]byte("bottega: " + err.Error() + "\r\n"))
 		shell.Signal(os.Kill) // its exit ends the job
@@ -126,7 +128,7 @@ func (a *agentTerminal) beginJob(command Command) (*Job, *agentShell) {
 	if command.Dir != "" {
 		a.info.Cwd = command.Dir
 	}
-	a.job, a.last = newJob(a, command), Command{Text: command.Text, Dir: a.info.Cwd}
+	a.job, a.last = newJob(a, command), Command{Text: command.Text, Dir: a.info.Cwd, ByRule: command.ByRule}
 	if a.noteMoment(); a.router != nil {
 		a.router.add(a.shell.Family, *a.latest, command.OnCall)
 	}

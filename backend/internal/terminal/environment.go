@@ -7,84 +7,99 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"bottega/backend/fault"
 	"bottega/backend/internal/proc/loginenv"
+	"bottega/backend/internal/terminal/bash"
 )
 
-const loginTimeout = 5 * time.Second
-
-// environment is the variables that shells start with.
+// environment is the variables that shells start with, and the functions that they can borrow.
 type environment struct {
-	given []string // this process's own
+	given   []string // this process's own
+	profile *profile
+	// loaders may be called after await.
+	loaders func() bash.Loaders
 
-	once     sync.Once
-	closing  context.Context
-	cancel   context.CancelFunc
-	resolved chan struct{}
-	login    []string
-	endLogin func()
+	once        sync.Once
+	fromProfile bool
 }
 
-func newEnvironment() *environment {
-	e := &environment{given: os.Environ(), resolved: make(chan struct{}), endLogin: func() {}}
-	e.closing, e.cancel = context.WithCancel(context.Background())
+func newEnvironment(warn func(string)) *environment {
+	if warn == nil {
+		warn = func(string) {}
+	}
+	e := &environment{given: os.Environ()}
+	e.profile = newProfile(e.given, warn)
+	e.loaders = sync.OnceValue(func() (loaders bash.Loaders) {
+		loaders.Direnv, _ = loginenv.LookPath(e.login(), "direnv")
+		loaders.Mise, _ = loginenv.LookPath(e.login(), "mise")
+		return loaders
+	})
 	return e
 }
 
-// resolve settles the login environment. The first call decides whether the user's shell is asked.
+// resolve settles where the variables come from. The first call decides whether that is the user's shell.
 func (e *environment) resolve(askShell bool) {
-	e.once.Do(func() {
-		if !askShell {
-			e.login = e.given
-			close(e.resolved)
-			return
-		}
-		go func() {
-			defer close(e.resolved)
-			defer fault.Survive("asking the login shell")
-			e.login = e.given
-			ctx, cancel := context.WithTimeout(e.closing, loginTimeout)
-			defer cancel()
-			e.login, e.endLogin = loginenv.Resolve(ctx, e.given)
-		}()
-	})
+	e.once.Do(func() { e.fromProfile = askShell })
+	if e.fromProfile {
+		e.profile.ask()
+	}
 }
 
-func (e *environment) close() {
-	e.cancel()
-	e.resolve(false)
-	<-e.resolved
-	e.endLogin()
-}
-
-// await returns once forAgent may be called.
-func (e *environment) await(ctx context.Context) error {
-	e.resolve(!loginenv.Inherited(e.given))
-	select {
-	case <-e.resolved:
-	case <-ctx.Done():
+// await returns once login may be called.
+func (e *environment) await(ctx context.Context, onSlow func(string)) error {
+	if e.resolve(!loginenv.Inherited(e.given)); e.fromProfile {
+		return e.profile.await(ctx, onSlow)
 	}
 	return ctx.Err()
 }
 
-// forAgent has no API keys, and nothing that would open a pager or an editor. Git's editor
-// succeeds, so that a merge or a rebase takes the message that it proposes.
-func (e *environment) forAgent(secrets func() []string) []string {
-	keys := []string{loginenv.Get(e.given, "OPENAI_API_KEY"), loginenv.Get(e.login, "OPENAI_API_KEY")}
+func (e *environment) login() []string {
+	if e.fromProfile {
+		return e.profile.login.Env
+	}
+	return e.given
+}
+
+// imposed keeps a command from opening a pager or an editor. Git's editor succeeds, so that a merge or
+// a rebase takes the message that it proposes.
+var imposed = []string{
+	"PAGER=cat", "GIT_PAGER=cat", "GH_PAGER=cat", "MANPAGER=cat", "BAT_PAGER=cat", "DELTA_PAGER=cat",
+	"PSQL_PAGER=cat", "SYSTEMD_PAGER=cat", "AWS_PAGER=",
+	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",
+}
+
+// admits gives the test of whether the user's value for a name may reach the agent. No API key may.
+func (e *environment) admits(secrets func() []string) func(name, value string) bool {
+	keys := []string{loginenv.Get(e.given, "OPENAI_API_KEY")}
+	if e.profile.answered() {
+		keys = append(keys, loginenv.Get(e.profile.login.Env, "OPENAI_API_KEY"))
+	}
 	if secrets != nil {
 		keys = append(keys, secrets()...)
 	}
-	env := slices.DeleteFunc(inTerminal(e.login), func(entry string) bool {
+	return func(name, value string) bool {
+		return name != "OPENAI_API_KEY" && name != "PROMPT_COMMAND" && name != "SHELLOPTS" && !bash.IsLoaderState(name) &&
+			!slices.ContainsFunc(imposed, func(entry string) bool { return entry[:strings.IndexByte(entry, '=')] == name }) &&
+			!slices.ContainsFunc(keys, func(key string) bool { return holds(value, key) })
+	}
+}
+
+func (e *environment) forAgent(secrets func() []string) []string {
+	admits := e.admits(secrets)
+	return append(slices.DeleteFunc(inTerminal(e.login()), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
-		return name == "OPENAI_API_KEY" || name == "PROMPT_COMMAND" || name == "SHELLOPTS" ||
-			slices.ContainsFunc(keys, func(key string) bool { return holds(value, key) })
-	})
-	return append(env,
-		"PAGER=cat", "GIT_PAGER=cat", "GH_PAGER=cat", "MANPAGER=cat", "BAT_PAGER=cat", "DELTA_PAGER=cat",
-		"PSQL_PAGER=cat", "SYSTEMD_PAGER=cat", "AWS_PAGER=",
-		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true")
+		return !admits(name, value)
+	}), imposed...)
+}
+
+// definitions are those of the profile that hold no key, if it has been read and defines one of calls.
+func (e *environment) definitions(calls []string, secrets func() []string) []loginenv.Definition {
+	called := func(d loginenv.Definition) bool { return slices.Contains(calls, d.Name) }
+	if !e.profile.answered() || !slices.ContainsFunc(e.profile.login.Definitions, called) {
+		return nil
+	}
+	admits := e.admits(secrets)
+	return slices.DeleteFunc(slices.Clone(e.profile.login.Definitions), func(d loginenv.Definition) bool { return !admits(d.Name, d.Code) })
 }
 
 // holds takes a short key, such as the placeholder for a local server, only as a whole value.

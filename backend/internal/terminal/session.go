@@ -27,6 +27,10 @@ type Command struct {
 	Dir string
 	// Access is what the command may reach. The default is FullAccess.
 	Access event.Access
+	// ByRule is set if a standing rule lets the command run, so that the user has not seen it.
+	ByRule bool
+	// OnWait, if set, is told why when the command has to wait long before it starts.
+	OnWait func(notice string)
 	// OnCall, if set, has the command traced. It hears the calls of every process that the command
 	// starts, even after OnEnd. writetrace.Check must have passed.
 	OnCall writetrace.Observer
@@ -81,12 +85,12 @@ func (s *Session) Start(ctx context.Context, command Command) (*Job, error) {
 	if err := command.Check(); err != nil {
 		return nil, err
 	}
-	if err := s.set.env.await(ctx); err != nil {
+	command.Access = cmp.Or(command.Access, event.FullAccess)
+	if err := s.set.env.awaitFor(ctx, command); err != nil {
 		return nil, err
 	}
 	s.starting.Lock()
 	defer s.starting.Unlock()
-	command.Access = cmp.Or(command.Access, event.FullAccess)
 	s.mu.Lock()
 	a := s.current[command.rights()]
 	s.mu.Unlock()

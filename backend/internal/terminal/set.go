@@ -35,6 +35,8 @@ type Options struct {
 	Sandbox Sandbox
 	// ReadEnvironment narrows the variables for commands with ReadAccess.
 	ReadEnvironment func(env []string) []string
+	// OnWarning is given what the user should know of their shell's profile.
+	OnWarning func(string)
 	// OnChange and OnClose are called in order, one at a time and under no lock.
 	// They may call any method but Close.
 	OnChange func(event.Terminal)
@@ -70,7 +72,7 @@ type tab interface {
 
 // NewSet makes a set with no terminals, and tidies the folder in the background.
 func NewSet(options Options) *Set {
-	s := &Set{options: options, env: newEnvironment()}
+	s := &Set{options: options, env: newEnvironment(options.OnWarning)}
 	s.work.Go(fault.Contained("clearing old terminal files", func() { mirror.Sweep(options.Dir) }))
 	return s
 }
@@ -107,7 +109,7 @@ func (s *Set) Close() {
 			_, keepFile := tab.(*agentTerminal)
 			s.work.Go(fault.Contained("closing a terminal", func() { tab.base().close(keepFile) }))
 		}
-		s.env.close()
+		s.env.profile.close()
 		s.work.Wait()
 		s.events.wait()
 		if s.folder != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,9 +26,11 @@ func TestMain(m *testing.M) {
 	home, err := os.MkdirTemp("", "home")
 	check(err)
 	path, temp := os.Getenv("PATH"), os.TempDir()
+	shell, err := exec.LookPath("bash") // so that another version can be tested
+	check(err)
 	os.Clearenv()
 	for name, value := range map[string]string{
-		"HOME": home, "PATH": path, "TMPDIR": temp, "TERM": "xterm", "SHLVL": "1", "LANG": "C.UTF-8", "SHELL": "/bin/bash",
+		"HOME": home, "PATH": path, "TMPDIR": temp, "TERM": "xterm", "SHLVL": "1", "LANG": "C.UTF-8", "SHELL": shell,
 	} {
 		check(os.Setenv(name, value))
 	}

@@ -84,6 +84,9 @@ func (u *userTerminal) marked(osc string) {
 	}
 	switch mark := u.hooks.Parse(osc).(type) {
 	case integration.Started:
+		if mark.FromHistory && running(u.info) { // an old bash marks each subshell of a line
+			return
+		}
 		u.startedIn = u.info.Cwd
 		u.begin(u.commandOf(mark))
 	case integration.Prompted:

@@ -165,6 +165,13 @@ func TestBashKeepsTheUsersPromptCommandAndHistoryRules(t *testing.T) {
 	if text, _ := u.LastOutput(u.id); text != "6\n" {
 		t.Errorf("the user's prompt command saw %q", text)
 	}
+	u.command(`PS1='$(echo ready)> '`)
+	for _, line := range []string{"(echo a); echo b", "(echo a; echo b) | (cat)  | cat", "echo a | (cat; echo b)"} {
+		got := u.command(line)
+		if text, _ := u.LastOutput(u.id); got.Command != line || text != "a\nb\n" {
+			t.Errorf("%s is %q, and printed %q", line, got.Command, text)
+		}
+	}
 }
 
 func TestFullScreenProgramsShowWhileTheyRun(t *testing.T) {

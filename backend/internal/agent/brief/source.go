@@ -1,6 +1,8 @@
 package brief
 
 import (
+	"context"
+
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/workspace"
@@ -9,6 +11,7 @@ import (
 
 // Terminals are the workspace's terminals.
 type Terminals interface {
+	DescribeShell(context.Context) string
 	List() []event.Terminal
 	LastOutput(id string) (string, error)
 }

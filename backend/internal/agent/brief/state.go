@@ -13,7 +13,6 @@ import (
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
-	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -36,7 +35,7 @@ func (s Source) Setting(ctx context.Context) []Part {
 	for _, guide := range slices.Concat(rules, skills, s.Library.Subagents()) {
 		s.Warn(guide.Problems()...)
 	}
-	return append([]Part{s.place(), s.git(ctx), s.mcpServers(ctx), index(rules, skills)}, s.applying(rules, nil)...)
+	return append([]Part{s.place(ctx), s.git(ctx), s.mcpServers(ctx), index(rules, skills)}, s.applying(rules, nil)...)
 }
 
 // scene is what the user has before them.
@@ -55,10 +54,10 @@ func (s Source) lints() Part {
 	return part
 }
 
-func (s Source) place() Part {
+func (s Source) place(ctx context.Context) Part {
 	lines := []string{
 		"OS: " + runtime.GOOS + " (" + runtime.GOARCH + ")",
-		"Shell: " + shells.Agent().Describe(),
+		"Shell: " + s.Terminals.DescribeShell(ctx),
 		"Workspace root: " + prompt.Name(s.Workspace.Root()),
 		"Terminals folder: " + s.TerminalsDir,
 		dateLabel + today(),

@@ -95,6 +95,8 @@ type Call struct {
 	View event.ToolView
 	// Confine, if set, is told before Run what the gate lets the command reach.
 	Confine func(event.Access)
+	// ByRule, if set, is called before Run when a standing rule has spared the user the question.
+	ByRule func()
 	// Run does the work. The model reads an error after "Error: ", so it should say what to do next.
 	// Run must return soon after ctx ends, and must not call update after it has returned.
 	Run func(ctx context.Context, update func(event.ToolView)) (Result, error)

@@ -113,7 +113,7 @@ func (c command) loosened(access event.Access, reason, detail string) Verdict {
 	standing := matching(c.Rules(), func(rule event.Rule) bool { return rule.Kind == kind || rule.Kind == event.CommandRule })
 	calls := uncovered(standing, c.Others)
 	if len(calls) == 0 {
-		return Verdict{Access: access}
+		return Verdict{Access: access, ByRule: true}
 	}
 	question.Offer(rules.SuggestAll(kind, calls)...)
 	return Verdict{Access: access, Question: question}

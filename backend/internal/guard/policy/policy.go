@@ -44,6 +44,8 @@ type Verdict struct {
 	Question *event.Approval
 	// Access is what a command gets when it runs.
 	Access event.Access
+	// ByRule is set if it gets that from a standing rule.
+	ByRule bool
 }
 
 // Judge decides on a call. Each kind of effect has a judge of its own, and the strictest prevails.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/git"
 )
@@ -18,7 +19,7 @@ var keptVariables = []string{
 }
 
 // Environment narrows env to what a read-only command gets, or one of InspectGit's: no variable that
-// gives a program options, and no folder on the PATH that the agent could write to.
+// gives a program options, and no folder on the PATH that the agent could write to or steer.
 func Environment(env []string, root string) []string {
 	narrowed := append(git.Inert(), "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=true", "GIT_CONFIG_PARAMETERS='gc.auto=0' 'maintenance.auto=false'")
 	writable := []string{root}
@@ -33,7 +34,7 @@ func Environment(env []string, root string) []string {
 		switch {
 		case name == "PATH":
 			dirs := slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool {
-				return !filepath.IsAbs(dir) || workspace.WithinAny(writable, dir) || workspace.WithinAny(writable, resolve(root, dir))
+				return !filepath.IsAbs(dir) || loginenv.IsShims(dir) || workspace.WithinAny(writable, dir) || workspace.WithinAny(writable, resolve(root, dir))
 			})
 			if runtime.GOOS != "windows" {
 				dirs = append(dirs, "/usr/bin", "/bin")

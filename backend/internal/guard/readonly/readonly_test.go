@@ -173,7 +173,7 @@ func TestTheReportNamesTheOtherPartsAndHiddenFiles(t *testing.T) {
 
 func TestEnvironmentKeepsNothingThatSteers(t *testing.T) {
 	root := t.TempDir()
-	env := Environment([]string{"PATH=.:" + filepath.Join(root, "bin") + "::/opt/bin", "BASH_ENV=x", "RIPGREP_CONFIG_PATH=x", "LANG=C"}, root)
+	env := Environment([]string{"PATH=.:" + filepath.Join(root, "bin") + "::/opt/bin:/me/.asdf/shims", "BASH_ENV=x", "RIPGREP_CONFIG_PATH=x", "LANG=C"}, root)
 	if joined := strings.Join(env, " "); !strings.HasSuffix(joined, " PATH=/opt/bin:/usr/bin:/bin LANG=C") {
 		t.Error(joined)
 	}

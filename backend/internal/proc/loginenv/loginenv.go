@@ -3,7 +3,9 @@ package loginenv
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -11,17 +13,20 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"bottega/backend/internal/proc"
 	"bottega/backend/internal/proc/shells"
 )
 
-// The profile may print anything, so the variables come between two marks.
+// Limit is how long a profile is waited for.
+const Limit = 30 * time.Second
+
+// The profile may print anything, so the variables and then the definitions come between marks.
 const (
-	startMark = "bottega-environment"
-	endMark   = "bottega-environment-end"
-	// dump means the same in sh, bash, zsh and fish.
-	dump = `printf '\000` + startMark + `\000'; /usr/bin/env -0; printf '` + endMark + `\000'`
+	startMark       = "bottega-environment"
+	definitionsMark = "bottega-definitions"
+	endMark         = "bottega-environment-end"
 )
 
 // Get gives the value of a variable in env, or "".
@@ -32,16 +37,6 @@ func Get(env []string, name string) string {
 		}
 	}
 	return ""
-}
-
-// LookPath finds a program on the PATH of env, which may be longer than ours. Relative folders are passed over.
-func LookPath(env []string, name string) (string, error) {
-	for _, dir := range filepath.SplitList(Get(env, "PATH")) {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
-			return path, nil
-		}
-	}
-	return "", exec.ErrNotFound
 }
 
 // Shell is the path of the user's shell.
@@ -60,15 +55,29 @@ func Shell(env []string) string {
 // Inherited tells whether env comes from a shell in a terminal, which has read the profile already.
 func Inherited(env []string) bool { return Get(env, "TERM") != "" && Get(env, "SHLVL") != "" }
 
-// Resolve gives env as a login shell changes it, or as it is if the shell fails or ctx ends first.
-// What the profile has started, such as ssh-agent, runs until end is called.
+// Login is what the user's profile sets up.
+type Login struct {
+	Env         []string
+	Definitions []Definition
+	// End ends what the profile has started, such as ssh-agent.
+	End func()
+}
+
+// Resolve is Ask for a caller that needs only the variables.
 func Resolve(ctx context.Context, env []string) (resolved []string, end func()) {
+	login, _ := Ask(ctx, env) // the terminals tell the user
+	return login.Env, login.End
+}
+
+// Ask runs a login shell in env. If that fails, or takes longer than Limit, the result has env as it is.
+func Ask(ctx context.Context, env []string) (Login, error) {
+	login := Login{Env: env, End: func() {}}
 	if runtime.GOOS == "windows" { // every program there starts with the user's variables
-		return env, func() {}
+		return login, nil
 	}
 	output, input, err := os.Pipe()
 	if err != nil {
-		return env, func() {}
+		return login, err
 	}
 	defer output.Close()
 	cmd := loginCommand(env)
@@ -76,19 +85,28 @@ func Resolve(ctx context.Context, env []string) (resolved []string, end func()) 
 	family, err := proc.Start(cmd)
 	_ = input.Close()
 	if err != nil {
-		return env, func() {}
+		return login, err
 	}
+	login.End = family.End
+	ctx, cancel := context.WithTimeoutCause(ctx, Limit, fmt.Errorf("%s was still loading it after %v", cmd.Path, Limit))
+	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
-	login := readVariables(output)
-	if login == nil {
+	fields := readFields(output)
+	at := slices.Index(fields, definitionsMark)
+	if at < 0 {
 		family.Signal(os.Kill)
-		return env, family.End
+		return login, cmp.Or(context.Cause(ctx), fmt.Errorf("%s exited while loading it", cmd.Path))
 	}
-	return merge(env, login), family.End
+	login.Env, login.Definitions = merge(env, fields[:at]), readDefinitions(fields[at+1:])
+	latest.Store(&struct{ given, login string }{Get(env, "PATH"), Get(login.Env, "PATH")})
+	return login, nil
 }
 
 func loginCommand(env []string) *exec.Cmd {
-	shell, script := Shell(env), dump
+	shell := Shell(env)
+	// But for the listing, this means the same in sh, bash, zsh and fish.
+	script := `printf '\000` + startMark + `\000'; /usr/bin/env -0; printf '` + definitionsMark + `\000'; ` +
+		listings[filepath.Base(shell)] + `printf '` + endMark + `\000'`
 	if filepath.Base(shell) == "bash" && !profileReadsBashrc(Get(env, "HOME")) {
 		script = "[ -r ~/.bashrc ] && . ~/.bashrc; " + script
 	}
@@ -110,18 +128,18 @@ func profileReadsBashrc(home string) bool {
 	return false
 }
 
-func readVariables(output io.Reader) []string {
-	const maxField = 1 << 20
-	var variables []string
+func readFields(output io.Reader) []string {
+	const maxField = 16 << 20
+	var fields []string
 	scanner := bufio.NewScanner(output)
 	scanner.Buffer(nil, maxField)
 	scanner.Split(proc.ScanFields)
 	for started := false; scanner.Scan(); {
 		switch field := scanner.Text(); {
 		case field == endMark:
-			return variables
+			return fields
 		case started:
-			variables = append(variables, field)
+			fields = append(fields, field)
 		default:
 			started = field == startMark
 		}

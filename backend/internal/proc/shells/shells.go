@@ -15,6 +15,10 @@ import (
 // ChoiceVariable names, on Windows, the bash or PowerShell to use.
 const ChoiceVariable = "BOTTEGA_SHELL"
 
+// ExecutionPolicy is given to each PowerShell of the agent's, for that process alone. Windows PowerShell's default
+// refuses every script, npm.ps1 included. This one is PowerShell 7's default.
+const ExecutionPolicy = "RemoteSigned"
+
 // Shell is the name or the path of a shell.
 type Shell string
 
@@ -103,7 +107,7 @@ func (s Shell) Environment(env []string) []string {
 func (s Shell) Script(command string, env []string) *exec.Cmd {
 	cmd := exec.Command(string(s), "--norc", "-c", command)
 	if s.IsPowerShell() {
-		cmd = exec.Command(string(s), "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", command)
+		cmd = exec.Command(string(s), "-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", ExecutionPolicy, "-Command", command)
 	}
 	cmd.Env = s.Environment(env)
 	return cmd

@@ -3,24 +3,24 @@ package grep
 import (
 	"bytes"
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"time"
 
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/workspace"
 )
 
-// FindRipgrep gives the first rg on PATH that is no part of the workspace at root, or "".
+// FindRipgrep gives the first rg on the login PATH that is no part of the workspace at root, or "".
 func FindRipgrep(root string) string {
 	isForeign := func(path string) bool {
 		target, err := filepath.EvalSymlinks(path)
 		return err == nil && !workspace.WithinAny([]string{root}, path) && !workspace.WithinAny([]string{root}, target)
 	}
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
+	for _, dir := range filepath.SplitList(loginenv.Path()) {
+		if !filepath.IsAbs(dir) || loginenv.IsShims(dir) {
 			continue
 		}
 		if program, err := exec.LookPath(filepath.Join(dir, "rg")); err == nil && isForeign(dir) && isForeign(program) {

@@ -13,6 +13,8 @@ import (
 // Config is what a shell starts from.
 type Config struct {
 	TTY *tty.TTY
+	// Program is the path of bash.
+	Program string
 	// Env is the environment of a first shell. Later ones get theirs from State.
 	Env   []string
 	State State
@@ -24,6 +26,18 @@ type Config struct {
 	Start func(*exec.Cmd) error
 	// Physical makes cd take .. as other programs do, and not by cutting the path short.
 	Physical bool
+	// Admits gives the test of whether a variable that a folder sets may reach commands.
+	Admits func() func(name, value string) bool
+}
+
+// Order is a command, and what it runs with.
+type Order struct {
+	Command string
+	// Dir, if set, is a folder to change to first.
+	Dir    string
+	Folder Folder
+	// Functions comes from Lend.
+	Functions string
 }
 
 // Prepare makes a command a script for the bash at program to source, and gives the most Midway
@@ -31,6 +45,9 @@ type Config struct {
 // prints bash's complaint and ends with code 2; no part of it runs.
 func Prepare(program, command string, moved bool) (script string, checkpoints int) {
 	parsed := parse(command)
+	if inlined := inlineHeredocs(command, parsed); inlined != command {
+		command, parsed = inlined, parse(inlined)
+	}
 	if parsed == nil {
 		if complaint := checkSyntax(program, command); complaint != "" {
 			command = `\builtin printf '%s\n' ` + quote(complaint) + `; \builtin return 2`

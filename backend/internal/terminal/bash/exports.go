@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -25,8 +24,9 @@ func portable(name string) bool {
 }
 
 // Exports lists, as NAME=value and in order, the exported variables that differ from those in env.
+// What the folder has set is left out, since a shell with other rights loads that for itself.
 func (s State) Exports(env []string) []string {
-	values, given := lastExports.of(s.variables), readExports(s.given)
+	values, given := s.overlay.without(lastExports.of(s.variables)), readExports(s.given)
 	if s.given == "" {
 		for _, entry := range env {
 			name, value, _ := strings.Cut(entry, "=")
@@ -84,19 +84,8 @@ func exported(stmt *syntax.Stmt) (name, value string, ok bool) {
 	if flags == nil || !strings.Contains(flags.Lit(), "x") || assign.Name == nil || assign.Value == nil {
 		return "", "", false
 	}
-	syntax.Walk(assign.Value, func(node syntax.Node) bool {
-		switch node.(type) {
-		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-		default:
-			ok = false
-		}
-		return ok
-	})
-	if !ok {
-		return "", "", false
-	}
-	value, err := expand.Literal(&expand.Config{}, assign.Value)
-	return assign.Name.Value, value, err == nil
+	value, ok = literal(assign.Value)
+	return assign.Name.Value, value, ok
 }
 
 // Portable is the folder and the exports alone, laid over env. They are set within the shell, so

@@ -45,15 +45,19 @@ func printDir() string {
 	return `\builtin pwd`
 }
 
-// runLines sources a script on the terminal and then reports. An interrupt drops the rest of its
-// line, so the report has a line of its own.
-func runLines(script, dir, device string) string {
+// runLines sources a script on the terminal, runs after, and reports.
+func runLines(script, dir, device, after string) string {
 	run := fmt.Sprintf(`\builtin source %s 0<>%s 1>&0 2>&0`, quote(script), quote(device))
 	if dir != "" {
 		run = fmt.Sprintf(`\builtin cd -- %s 2<>%s && %s`, quote(dir), quote(device), run)
 	}
+	return reportAfter(run, after)
+}
+
+// reportAfter gives the report a line of its own, since an interrupt drops the rest of run's.
+func reportAfter(run, after string) string {
 	return run + `; __bottega_status=$?; ` + tidy + "\n" +
-		`__bottega_status=${__bottega_status:-$?}; ` + tidy + "; " + report(`"$__bottega_status"`) +
+		`__bottega_status=${__bottega_status:-$?}; ` + tidy + "; " + after + report(`"$__bottega_status"`) +
 		`; \builtin unset __bottega_status` + "\n"
 }
 

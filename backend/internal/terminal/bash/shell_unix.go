@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -34,10 +35,14 @@ const (
 type Shell struct {
 	*proc.Family
 	config          Config
-	program         string
 	orders, reports pipe
 	// probesLeft counts down to giving up on the shell. It is 0 while no order is out.
 	probesLeft atomic.Int32
+
+	mu      sync.Mutex
+	state   State    // as last reported
+	overlay *overlay // as last ordered
+	waiting *waiting
 }
 
 type pipe struct{ read, write *os.File }
@@ -54,13 +59,7 @@ func (p *pipe) close() {
 
 // Start starts a shell in config.State.Dir. The caller must call Follow, and End.
 func Start(config Config) (*Shell, error) {
-	program, err := exec.LookPath("bash")
-	if err != nil {
-		if program, err = exec.LookPath("/bin/bash"); err != nil {
-			return nil, errors.New("commands need bash, which is not installed or not on the PATH")
-		}
-	}
-	s := &Shell{config: config, program: program}
+	s := &Shell{config: config, state: config.State, overlay: config.State.overlay}
 	if err := s.spawn(); err != nil {
 		s.orders.close()
 		s.reports.close()
@@ -98,7 +97,7 @@ func (s *Shell) spawn() (err error) {
 }
 
 func (s *Shell) command() *exec.Cmd {
-	words := slices.Concat(s.config.Wrapper, []string{s.program, "--noprofile", "--norc", "--noediting", "+H", "+o", "history", "-i"})
+	words := slices.Concat(s.config.Wrapper, []string{s.config.Program, "--noprofile", "--norc", "--noediting", "+H", "+o", "history", "-i"})
 	if s.config.Physical {
 		words = append(words, "-P")
 	}
@@ -155,25 +154,17 @@ func (s *Shell) Follow(onReport func(Report)) {
 		s.Wait()
 		_, _ = s.reports.write.WriteString("\x00" + shellGone + "\x00")
 	}()
-	state := ReadReports(s.reports.read, s.config.State, deliver)
+	ReadReports(s.reports.read, s.config.State, func(report Report) {
+		if !s.absorb(&report) {
+			deliver(report)
+		}
+	})
 	s.Signal(os.Kill) // it still lives only if its report was too long to read
 	code := s.Wait()
 	s.orders.close()
 	s.reports.close()
 	_ = os.Remove(s.config.Script)
-	deliver(Report{ExitCode: code, State: state, Last: true})
-}
-
-// Run starts a command, in dir unless that is empty. The last one must have ended.
-// Run gives the most Midway reports that the command can make.
-func (s *Shell) Run(command, dir string) (checkpoints int, err error) {
-	s.probesLeft.Store(0)
-	script, checkpoints := Prepare(s.program, command, dir != "")
-	if err := s.writeScript(script); err != nil {
-		return 0, fmt.Errorf("cannot save the command: %w", err)
-	}
-	defer s.probesLeft.Store(maxProbes)
-	return checkpoints, s.order(runLines(s.config.Script, dir, s.device()))
+	deliver(Report{ExitCode: code, State: s.state, Last: true})
 }
 
 // writeScript uses the last command's file again if it can, since making one costs more than most commands.

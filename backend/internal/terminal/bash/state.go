@@ -13,7 +13,7 @@ import (
 	"bottega/backend/internal/proc"
 )
 
-// A report is a row of fields, each ended by a NUL: reportStart, the exit code, midway or fresh,
+// A report is a row of fields, each ended by a NUL: reportStart, the exit code or another mark,
 // the folder, the variables, the other definitions, and reportEnd.
 const (
 	reportStart = "report"
@@ -21,6 +21,8 @@ const (
 	midway      = "midway"
 	// fresh marks the report of a shell that has done nothing yet.
 	fresh = "fresh"
+	// loaded marks the report of a subshell that has loaded a folder's variables.
+	loaded = "loaded"
 	// shellGone is a field that we write ourselves: children hold the pipe open after the shell.
 	shellGone = "gone"
 
@@ -37,6 +39,9 @@ type State struct {
 	definitions string // options, umask, functions and aliases
 	// given are the variables as a new shell has them, where it rewrites those that we give it.
 	given string
+	// loaded are the variables of the last subshell that reported, and overlay is what the folder has set.
+	loaded  string
+	overlay *overlay
 }
 
 // Definitions is the code, in the shell's own language, that it reported after its variables.
@@ -60,16 +65,25 @@ var ownVariables = sync.OnceValue(func() *regexp.Regexp {
 	if runtime.GOOS == "darwin" { // where the sandbox has a temporary folder under another name
 		temp = "TMPDIR|"
 	}
-	return regexp.MustCompile(`(?m)^(declare -\S+ )?(` + temp +
+	return regexp.MustCompile(`^(declare -\S+ )?(` + temp +
 		`BASH|BASHOPTS|BASHPID|BASH_(ALIASES|ARG[CV]0?|CMDS|COMMAND|LINENO|MONOSECONDS|REMATCH|SOURCE|SUBSHELL|VERSINFO|VERSION)|` +
 		`COLUMNS|LINES|DIRSTACK|EPOCH(REALTIME|SECONDS)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PROMPT_COMMAND|` +
-		`PS[012]|PWD|S?RANDOM|SECONDS|SHELLOPTS|TMOUT|_|__bottega_status|` + proc.TagVariable + `)(=|$)`)
+		`PS[012]|PWD|S?RANDOM|SECONDS|SHELLOPTS|TMOUT|_|__bottega_status|` + proc.TagVariable + `)(=|\n|$)`)
+})
+
+// declaration matches one of those that bash prints, up to the first line end that is not quoted.
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(?:\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\n])*\n`)
 })
 
 // restoreLine brings a new shell to this state.
 func (s State) restoreLine() string {
-	// Such a declaration may span lines, so it is disarmed and not removed.
-	variables := ownVariables().ReplaceAllString(s.variables, "((0)) && $0")
+	variables := declaration().ReplaceAllStringFunc(s.variables, func(text string) string {
+		if ownVariables().MatchString(text) {
+			return ""
+		}
+		return text
+	})
 	return `\builtin eval ` + quote(variables) + `; \builtin eval ` + quote(s.definitions) + "\n"
 }
 
@@ -86,6 +100,8 @@ func ReadReports(pipe io.Reader, state State, onReport func(Report)) State {
 			fields = fields[:0]
 		case field == reportEnd && len(fields) == 4 && fields[0] == fresh:
 			state.given = fields[2]
+		case field == reportEnd && len(fields) == 4 && fields[0] == loaded:
+			state.loaded = fields[2]
 		case field == reportEnd && len(fields) == 4:
 			state.Dir, state.variables, state.definitions = filepath.FromSlash(strings.TrimSuffix(fields[1], "\n")), fields[2], fields[3]
 			code, _ := strconv.Atoi(fields[0])

@@ -45,10 +45,12 @@ export -n PROMPT_COMMAND PS0
 # PS0 came with bash 4.4.
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)) && [ -z "$(trap -p DEBUG)" ]; then
 	__bottega_debug() {
-		if [[ -n ${__bottega_armed-} && -z ${COMP_LINE-} ]]; then
+		# The trap also runs in functions, and in the substitutions of a prompt.
+		if [[ -n ${__bottega_armed-} && -z ${COMP_LINE-} && ${#FUNCNAME[@]} -le 1 && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
 			__bottega_armed=
 			[[ $BASH_COMMAND == __bottega_prompt ]] || __bottega_command
 		fi
 	}
 	trap '__bottega_debug "$_"' DEBUG
+	set -o functrace # or a command in brackets would go unseen
 fi

@@ -41,7 +41,7 @@ func (l *leg) open() (cmd *exec.Cmd, err error) {
 	}
 	cmd = exec.Command(string(l.shell), "--noprofile", "--norc", filepath.ToSlash(l.lifePath()))
 	if l.shell.IsPowerShell() {
-		cmd = exec.Command(string(l.shell), "-NoLogo", "-NoProfile", "-Command", shells.SourcePowerShell(l.lifePath()))
+		cmd = exec.Command(string(l.shell), "-NoLogo", "-NoProfile", "-ExecutionPolicy", shells.ExecutionPolicy, "-Command", shells.SourcePowerShell(l.lifePath()))
 	}
 	cmd.Dir, cmd.Env = l.config.State.Dir, l.shell.Environment(l.config.Env)
 	return cmd, nil

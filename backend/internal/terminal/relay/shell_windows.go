@@ -29,9 +29,9 @@ func Start(config bash.Config) (*Shell, error) {
 	return s, nil
 }
 
-// Run starts the command, in dir unless that is empty, and gives the most Midway reports to wait for.
-func (s *Shell) Run(command, dir string) (checkpoints int, err error) {
-	if checkpoints, err = s.leg.brief(command, dir); err != nil {
+// Run starts the command, and gives the most Midway reports to wait for.
+func (s *Shell) Run(order bash.Order) (checkpoints int, err error) {
+	if checkpoints, err = s.leg.brief(order.Command, order.Dir); err != nil {
 		return 0, err
 	}
 	return checkpoints, s.Resume()

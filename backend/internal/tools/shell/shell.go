@@ -70,7 +70,7 @@ func Shell(ws *workspace.Workspace, session *terminal.Session, review Review) to
 		c.judged, err = c.effects()
 		c.judged.Wants, c.privileged = wants, slices.ContainsFunc(args.RequiredPermissions, isPrivileged)
 		c.judged.Exactly = c.privileged
-		return tool.Call{Effects: c.judged, View: c.view, Confine: c.confine, Run: c.run}, err
+		return tool.Call{Effects: c.judged, View: c.view, Confine: c.confine, ByRule: func() { c.command.ByRule = true }, Run: c.run}, err
 	})
 }
 
@@ -91,6 +91,11 @@ type call struct {
 
 func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
 	c.startedIn = c.session.Cwd()
+	c.command.OnWait = func(notice string) {
+		view := c.view
+		view.Output = notice
+		update(view)
+	}
 	job, err := c.start(ctx)
 	if err != nil {
 		return tool.Result{}, err
