@@ -26,7 +26,9 @@ export VERSION NFPM WINRES APIDIFF
 MAKEFLAGS += --no-print-directory
 
 ifeq ($(SYSTEM),Darwin)
-export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+# Without the version, the app would start only on a macOS as new as its builder's. Info.plist has the same one.
+export CGO_CFLAGS += -O2 -mmacosx-version-min=13.3
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers -mmacosx-version-min=13.3
 endif
 
 .PHONY: run build cli desktop install uninstall package app stage generate catalog clean

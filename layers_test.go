@@ -38,6 +38,7 @@ var layers = [][]string{
 	{"backend/internal/patch", "backend/internal/notebook", "backend/internal/linediff"},
 	{"backend/internal/textfile", "backend/internal/config/jsonfile"},
 	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/clip"},
+	{"backend/internal/robustio"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
 	{"internal"},
 }

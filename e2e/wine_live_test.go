@@ -66,13 +66,17 @@ var (
 
 func TestLiveTheWindowsTestsPassUnderWine(t *testing.T) {
 	w := newWine(t)
-	execute(t, "env", "GOOS=windows", "GOARCH=amd64", "go", "test", "-c", "-o", w.dir, "../backend/internal/terminal", "../backend/cmd/bottega")
+	execute(t, "env", "GOOS=windows", "GOARCH=amd64", "go", "test", "-c", "-o", w.dir, "../backend/internal/terminal", "../backend/cmd/bottega",
+		"../backend/internal/workspace/watch", "../backend/internal/proc", "../backend/internal/robustio")
 	powerShell, bash := windowsProgram(t, "powershell", "powershell/pwsh.exe"), windowsProgram(t, "m2-bash", "Library/usr/bin/bash.exe")
 	for _, run := range []struct {
 		shell, binary, tests string
 		count                int
 	}{
-		{powerShell, "terminal", "Elsewhere", 4},
+		{powerShell, "watch", "Elsewhere", 1},
+		{powerShell, "proc", "Elsewhere", 1},
+		{powerShell, "robustio", "Elsewhere", 1},
+		{powerShell, "terminal", "Elsewhere", 5},
 		{powerShell, "bottega", "Elsewhere", 4},
 		{bash, "terminal", "Elsewhere.*KeepsItsState", 1}, // under Wine, this bash cannot start a program
 		{bash, "bottega", "Elsewhere", 4},

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"bottega/backend/internal/robustio"
 )
 
 // DraftSuffix ends the name of a file that is being written, or that a crash has left behind. The name starts with a dot.
@@ -39,7 +41,7 @@ func replace(path string, fill func(*os.File) error) error {
 		return err
 	}
 	if err = errors.Join(fill(draft), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = robustio.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())

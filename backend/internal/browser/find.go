@@ -1,11 +1,13 @@
 package browser
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Find gives the browser's program: the one that the settings name, or else the first that is installed.
@@ -18,12 +20,30 @@ func Find(chosen string) (string, error) {
 		return path, nil
 	}
 	places, install := candidates()
+	var snap string
 	for _, place := range places {
-		if path, err := exec.LookPath(place); err == nil {
+		if path, err := exec.LookPath(place); err == nil && !isSnap(path) {
 			return path, nil
+		} else if err == nil {
+			snap = cmp.Or(snap, path)
 		}
 	}
+	if snap != "" {
+		return snap, nil
+	}
 	return "", fmt.Errorf("no browser was found. Install Chromium, Google Chrome or Microsoft Edge (%s), or give its path in Settings, under Web", install)
+}
+
+// isSnap also knows Ubuntu's chromium-browser, a script that starts the snap. A snap has a /tmp of its own, and cannot read hidden folders.
+func isSnap(program string) bool {
+	const snaps, maxScript = "/snap/bin/", 16 << 10
+	if info, err := os.Stat(program); err == nil && info.Size() <= maxScript {
+		if script, _ := os.ReadFile(program); strings.Contains(string(script), snaps) {
+			return true
+		}
+	}
+	target, _ := os.Readlink(program)
+	return strings.Contains(program, snaps) || strings.Contains(target, snaps)
 }
 
 func candidates() (places []string, install string) {

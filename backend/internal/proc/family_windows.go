@@ -1,10 +1,13 @@
 package proc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -28,6 +31,13 @@ func StartBy(_ func(*exec.Cmd) error, cmd *exec.Cmd) (*Family, error) { return S
 func Start(cmd *exec.Cmd) (*Family, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	if extension := strings.ToLower(filepath.Ext(cmd.Path)); extension == ".cmd" || extension == ".bat" {
+		line, err := batchLine(cmd.Path, cmd.Args[1:])
+		if err != nil {
+			return nil, err
+		}
+		cmd.Path, cmd.SysProcAttr.CmdLine = filepath.Join(cmp.Or(os.Getenv("SystemRoot"), `C:\Windows`), "System32", "cmd.exe"), line
 	}
 	// It is held until it is in the job, so that it starts nothing outside.
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP

@@ -16,6 +16,7 @@ import (
 	"bottega/backend/internal/review/rows"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/robustio"
 )
 
 const (
@@ -143,7 +144,7 @@ func (h *fileHistory) stateOf(saved savedCopy, info disk.Info) (version.State, e
 	// The database and its log would each hold it once more.
 	if info.Mode.IsDir() || info.Size > disk.MaxSize || 3*info.Size > disk.Free(h.dir) {
 		_ = os.Mkdir(filepath.Join(h.dir, storedFolder), 0o700) // it may exist
-		return stored, os.Rename(saved.Path, h.storedPath(stored))
+		return stored, robustio.Rename(saved.Path, h.storedPath(stored))
 	}
 	data, err := disk.Read(saved.Path, info)
 	state := h.tracker.File(data, info.Permissions())

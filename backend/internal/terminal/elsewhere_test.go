@@ -164,3 +164,10 @@ func TestElsewhereTheUsersShellMarksItsCommands(t *testing.T) {
 	f.must(f.Type(info.ID, "exit"))
 	f.awaitState(info.ID, event.TerminalExited)
 }
+
+func TestElsewherePowerShellMayRunScripts(t *testing.T) {
+	if !shells.Agent().IsPowerShell() {
+		t.Skip("the agent's shell is bash")
+	}
+	newFixture(t).prints("Get-ExecutionPolicy -Scope Process", "RemoteSigned\n", 0)
+}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const maxLinks = 40
@@ -35,11 +37,14 @@ func (w *Workspace) ResolveEntry(path string) (string, error) {
 	return filepath.Join(parent, spelling(entry)), cmp.Or(err, CheckName(abs))
 }
 
-// Misspelt tells whether abs names an entry only because the disk ignores case.
+// Misspelt tells whether abs names an entry only because the disk ignores case, or the form of an accent.
 func Misspelt(abs string) bool {
 	given, actual := filepath.Base(abs), spelling(abs)
-	return given != actual && strings.EqualFold(given, actual)
+	return given != actual && SameName(given, actual)
 }
+
+// SameName tells whether a disk may take two names for one. On macOS that includes é as one character and as two.
+func SameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
 
 func resolve(abs string, linksLeft int) (string, error) {
 	if resolved, err := Real(abs); err == nil {

@@ -3,7 +3,6 @@ package workspace
 import (
 	"path/filepath"
 	"runtime"
-	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -13,7 +12,7 @@ import (
 func Real(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	// The system may name a file by another of its hard links.
-	if actual := pathOf(path); err == nil && strings.EqualFold(actual, path) {
+	if actual := pathOf(path); err == nil && SameName(actual, path) {
 		return actual, nil
 	}
 	return path, err
@@ -21,7 +20,7 @@ func Real(path string) (string, error) {
 
 // spelling gives the last name in abs as its folder has it.
 func spelling(abs string) string {
-	if actual := filepath.Base(pathOf(abs)); strings.EqualFold(actual, filepath.Base(abs)) {
+	if actual := filepath.Base(pathOf(abs)); SameName(actual, filepath.Base(abs)) {
 		return actual
 	}
 	return filepath.Base(abs)

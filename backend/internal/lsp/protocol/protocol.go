@@ -5,9 +5,6 @@ package protocol
 import (
 	"cmp"
 	"encoding/json"
-	"net/url"
-	"path/filepath"
-	"runtime"
 	"strings"
 
 	"bottega/backend/event"
@@ -19,28 +16,6 @@ const maxMessage = 2000
 
 // Object is a message that is only sent.
 type Object = map[string]any
-
-// URI names a file to a server.
-func URI(path string) string {
-	slashed := filepath.ToSlash(path)
-	if !strings.HasPrefix(slashed, "/") {
-		slashed = "/" + slashed
-	}
-	return (&url.URL{Scheme: "file", Path: slashed}).String()
-}
-
-// Path is the file that a URI names, or "".
-func Path(uri string) string {
-	parsed, err := url.Parse(uri)
-	if err != nil || parsed.Scheme != "file" || parsed.Path == "" {
-		return ""
-	}
-	path := parsed.Path
-	if runtime.GOOS == "windows" && len(path) > 2 && path[2] == ':' {
-		path = strings.ToUpper(path[1:2]) + path[2:]
-	}
-	return filepath.Clean(filepath.FromSlash(path))
-}
 
 // About starts the parameters of a message about one file.
 func About(path string) Object { return Object{"textDocument": Object{"uri": URI(path)}} }

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
+	"bottega/backend/internal/robustio"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/arrange"
 )
@@ -131,7 +131,10 @@ func (r *Replacement) writeTemp(old Info, rewrite bool) error {
 }
 
 // Commit makes the staged change, unless the path no longer holds Old.
-func (r *Replacement) Commit() error {
+func (r *Replacement) Commit() error { return robustio.Retry(r.commit) }
+
+// commit is retried whole, since whoever holds the file may be changing it.
+func (r *Replacement) commit() error {
 	now, err := r.current()
 	switch {
 	case err != nil:
@@ -200,7 +203,7 @@ func clearNamesake(abs string) error {
 	if !workspace.Misspelt(abs) {
 		return nil
 	}
-	if namesake, err := workspace.Real(abs); err == nil && strings.EqualFold(namesake, abs) && RemoveEmpty(namesake, func(string) bool { return true }) {
+	if namesake, err := workspace.Real(abs); err == nil && workspace.SameName(namesake, abs) && RemoveEmpty(namesake, func(string) bool { return true }) {
 		return nil
 	}
 	return fmt.Errorf("the name %s is taken, in another letter case; reject or rename that first", filepath.Base(abs))

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime"
 	"slices"
+	"sync"
 
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/rows"
@@ -19,6 +21,9 @@ const (
 	maxEntries      = 250_000
 	maxBroadEntries = 5_000
 )
+
+// The most paths that are looked at together, and the fewest that are worth another goroutine.
+const maxBatch, minShare = 4096, 64
 
 // Everything is the path that stands for the whole workspace.
 const Everything = "."
@@ -154,23 +159,43 @@ func (v *survey) loadKnown(top string) error {
 
 // walk goes breadth first, so that a scan which runs out covers what is nearest.
 func (v *survey) walk(ctx context.Context, top string) error {
-	for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{top}; len(queue) > 0; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		rel := queue[0]
-		info, err := disk.Stat(v.Workspace.Abs(rel))
-		if err != nil || !info.Exists {
-			continue
+		batch := queue[:min(len(queue), maxBatch)]
+		queue = queue[len(batch):]
+		for n, info := range v.statAll(batch) {
+			if !info.Exists {
+				continue
+			}
+			if info.Mode.IsDir() {
+				queue = append(queue, v.visitFolder(batch[n], info)...)
+			} else {
+				v.visitFile(batch[n], info)
+			}
+			delete(v.known, batch[n])
 		}
-		if info.Mode.IsDir() {
-			queue = append(queue, v.visitFolder(rel, info)...)
-		} else {
-			v.visitFile(rel, info)
-		}
-		delete(v.known, rel)
 	}
 	return nil
+}
+
+// statAll shares the paths among the processors, since these calls are most of a scan.
+func (v *survey) statAll(paths []string) []disk.Info {
+	infos := make([]disk.Info, len(paths))
+	stat := func(from, to int) {
+		for n := from; n < min(to, len(paths)); n++ {
+			infos[n], _ = disk.Stat(v.Workspace.Abs(paths[n])) // what cannot be looked at stays among the known
+		}
+	}
+	var helpers sync.WaitGroup
+	share := max(minShare, len(paths)/runtime.GOMAXPROCS(0)+1)
+	for from := share; from < len(paths); from += share {
+		helpers.Go(func() { stat(from, from+share) })
+	}
+	stat(0, share)
+	helpers.Wait()
+	return infos
 }
 
 func (v *survey) visitFile(rel string, info disk.Info) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bottega/backend/internal/robustio"
 	"bottega/backend/internal/search/mapped"
 )
 
@@ -40,7 +41,7 @@ func derive(source *static, tensors tensorFile, to string) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(draft, to)
+	return robustio.Rename(draft, to)
 }
 
 func inputTable(tensors tensorFile) (*tensor, error) {

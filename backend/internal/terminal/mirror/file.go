@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/robustio"
 )
 
 const (
@@ -147,5 +148,5 @@ func (f *File) replace(header, live []byte) error {
 	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.draft, f.path)
+	return robustio.Rename(f.draft, f.path)
 }

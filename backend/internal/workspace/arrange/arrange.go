@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"bottega/backend/internal/robustio"
+	"bottega/backend/internal/workspace"
 )
 
 // Create makes an empty file or folder, and the folders above it.
@@ -37,8 +39,8 @@ func Move(from, to string) error {
 		return err
 	}
 	if target, err := os.Lstat(to); err == nil {
-		if from != to && strings.EqualFold(from, to) && os.SameFile(source, target) {
-			return os.Rename(from, to) // only the case changes, where case does not count
+		if from != to && workspace.SameName(from, to) && os.SameFile(source, target) {
+			return robustio.Rename(from, to) // only the case changes, where case does not count
 		}
 		return fs.ErrExist
 	}

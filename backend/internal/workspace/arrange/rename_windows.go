@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"golang.org/x/sys/windows"
+
+	"bottega/backend/internal/robustio"
 )
 
 const errCrossDevice = windows.ERROR_NOT_SAME_DEVICE
@@ -15,5 +17,5 @@ func rename(from, to string) error {
 	if err := errors.Join(sourceErr, targetErr); err != nil {
 		return err
 	}
-	return windows.MoveFileEx(source, target, 0)
+	return robustio.Retry(func() error { return windows.MoveFileEx(source, target, 0) })
 }

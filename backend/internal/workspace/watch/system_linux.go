@@ -1,11 +1,17 @@
 package watch
 
-import "golang.org/x/sys/unix"
+import (
+	"github.com/fsnotify/fsnotify"
+	"golang.org/x/sys/unix"
+)
 
-// watchBudget is the most folders that are watched.
-const watchBudget = 50_000
-
-func watchCost(int) int { return 1 }
+func newSource() (*source, error) {
+	inotify, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	return &source{inotify, inotify.Events, inotify.Errors}, nil
+}
 
 // ordered reports whether every change in dir reaches our queue, in order. That is not so
 // where another machine, or a program in user space, can change the files.

@@ -14,8 +14,8 @@ import (
 	"bottega/backend/internal/workspace/ignore"
 )
 
-// broadBudget is the most watches for a home folder or a whole disk.
-const broadBudget = 2_000
+// The most folders that are watched: in a project, and in a home folder or a whole disk.
+const watchBudget, broadBudget = 50_000, 2_000
 
 // tree keeps a watch on each folder as folders come and go.
 type tree struct {
@@ -28,7 +28,6 @@ type tree struct {
 }
 
 type folder struct {
-	cost     int
 	children map[string]bool
 }
 
@@ -100,8 +99,8 @@ func (t *tree) watch(dir string) []fs.DirEntry {
 	}
 	entries, _ := os.ReadDir(dir)
 	if t.watched[dir] == nil {
-		t.watched[dir] = &folder{cost: watchCost(len(entries)), children: map[string]bool{}}
-		t.budget -= t.watched[dir].cost
+		t.watched[dir] = &folder{children: map[string]bool{}}
+		t.budget--
 	}
 	if parent := t.watched[filepath.Dir(dir)]; parent != nil && dir != t.ws.Root() {
 		parent.children[dir] = true
@@ -120,7 +119,7 @@ func (t *tree) remove(dir string) {
 		t.remove(child)
 	}
 	_ = t.notify.Remove(dir) // a deleted folder's watch has gone already
-	t.budget += gone.cost
+	t.budget++
 	delete(t.watched, dir)
 	if parent := t.watched[filepath.Dir(dir)]; parent != nil {
 		delete(parent.children, dir)

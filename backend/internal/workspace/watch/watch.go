@@ -17,10 +17,23 @@ import (
 // headPath is reported when git's HEAD, or the branch that it names, may have moved.
 const headPath = ".git/HEAD"
 
+// source is the system's way to hear of changes to the entries of folders.
+type source struct {
+	folders
+	Events <-chan fsnotify.Event
+	Errors <-chan error
+}
+
+type folders interface {
+	Add(dir string) error
+	Remove(dir string) error
+	Close() error
+}
+
 // Watcher follows every folder that git would not ignore. It is safe for concurrent use.
 type Watcher struct {
 	ws     *workspace.Workspace
-	notify *fsnotify.Watcher // nil when the system gave us none
+	notify *source // nil when the system gave us none
 
 	// These belong to the goroutine of run. markerDir is fixed once ready is closed.
 	tree      *tree
@@ -62,7 +75,7 @@ func New(ws *workspace.Workspace, dataDir string) *Watcher {
 		signals:    map[string]func(){},
 	}
 	var err error
-	if w.notify, err = fsnotify.NewWatcher(); err != nil {
+	if w.notify, err = newSource(); err != nil {
 		w.incomplete = true
 		close(w.ready)
 		return w

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"bottega/backend/internal/robustio"
 )
 
 const (
@@ -52,7 +54,7 @@ func (f File) Download(ctx context.Context, path string, progress func(received 
 	if hex.EncodeToString(t.sum.Sum(nil)) != f.checksum() {
 		return errors.Join(errors.New("the download does not match the hub's checksum, and was discarded; try again"), os.Remove(partPath))
 	}
-	return os.Rename(partPath, path)
+	return robustio.Rename(partPath, path)
 }
 
 func (f File) checksum() string { return cmp.Or(f.SHA256, f.GitID) }
