@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/wailsapp/wails/v2"
@@ -55,6 +56,8 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		Height:           max(left.Height, minHeight),
 		MinWidth:         minWidth,
 		MinHeight:        minHeight,
+		MaxWidth:         maxSize(),
+		MaxHeight:        maxSize(),
 		WindowStartState: state,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
 		BackgroundColour: ground,
@@ -66,8 +69,19 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		OnBeforeClose:    func(context.Context) bool { return !w.mayQuit() },
 		OnShutdown:       w.shutDown,
 		Linux:            &linux.Options{Icon: icon, ProgramName: "bottega", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:              &mac.Options{About: &mac.AboutInfo{Title: "Bottega " + engine.Version, Icon: icon}, OnFileOpen: w.handedOver},
+		Mac: &mac.Options{
+			About: &mac.AboutInfo{Title: "Bottega " + engine.Version, Icon: icon}, OnFileOpen: w.handedOver,
+			Preferences: &mac.Preferences{TabFocusesLinks: mac.Enabled}, DisableEscapeExitsFullscreen: true,
+		},
 	})
+}
+
+// maxSize stands for no limit. On Linux, Wails takes 0 for the size of the monitor on which the window opens.
+func maxSize() int {
+	if runtime.GOOS == "linux" {
+		return 16384
+	}
+	return 0
 }
 
 func (w *window) shutDown(context.Context) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"bottega/backend/event"
@@ -102,7 +101,7 @@ func (c *Changes) ReviewPath(path string) (string, error) {
 	abs, err := c.files.ResolveEntry(path)
 	rel, _ := c.files.Rel(abs)
 	// A deleted a.txt and an added A.txt are two changes, even on a disk that takes them for one file.
-	if given, _ := c.files.Rel(c.files.Abs(path)); strings.EqualFold(given, rel) {
+	if given, _ := c.files.Rel(c.files.Abs(path)); workspace.SameName(given, rel) {
 		return given, err
 	}
 	return rel, err

@@ -40,7 +40,7 @@ func (h *host) newTerminals() *terminal.Set {
 	return terminal.NewSet(terminal.Options{
 		Dir: terminalsDir(h.dataDir), Root: h.files.Root(), Secrets: h.project.Keys.List, Sandbox: h.guard.Sandbox,
 		ReadEnvironment: func(env []string) []string { return readonly.Environment(env, h.files.Root()) },
-		OnChange:        h.terminalChanged, OnClose: h.terminalClosed, OnForget: h.forgetChat,
+		OnChange:        h.terminalChanged, OnClose: h.terminalClosed, OnForget: h.forgetChat, OnWarning: func(text string) { h.guard.Warn(text) },
 	})
 }
 

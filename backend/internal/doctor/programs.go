@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,10 +17,12 @@ import (
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/mcp"
+	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/proc/shells"
 	"bottega/backend/internal/project"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/grep"
+	"bottega/backend/internal/terminal/bash"
 )
 
 // howToInstall takes a package's name for apt and Homebrew, and its id for winget.
@@ -41,7 +44,16 @@ func checkProgram(check, path string, without Health, cost, fix string) Finding 
 }
 
 func (d doctor) checkPrograms() []Finding {
-	shell, _ := exec.LookPath(string(shells.Agent()))
+	env := os.Environ()
+	if !loginenv.Inherited(env) {
+		var end func()
+		env, end = loginenv.Resolve(context.Background(), env)
+		end()
+	}
+	shell, _ := bash.Find(runtime.GOOS, env, d.files.Root())
+	if runtime.GOOS == "windows" {
+		shell, _ = exec.LookPath(string(shells.Agent()))
+	}
 	git, _ := exec.LookPath("git")
 	return []Finding{
 		checkProgram("shell", shell, Broken, "the agent can run no command", howToInstall("bash", "Git.Git")),

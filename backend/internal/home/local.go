@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config"
@@ -17,8 +16,6 @@ import (
 	"bottega/backend/internal/proc"
 	"bottega/backend/internal/proc/loginenv"
 )
-
-const llamaLoginTimeout = 5 * time.Second
 
 // LocalModels downloads open models and runs one at a time.
 type LocalModels struct {
@@ -79,9 +76,7 @@ type llamaLauncher struct {
 func (l *llamaLauncher) environment() []string {
 	l.once.Do(func() {
 		if l.env = os.Environ(); !loginenv.Inherited(l.env) {
-			ctx, cancel := context.WithTimeout(context.Background(), llamaLoginTimeout)
-			defer cancel()
-			l.env, l.endLogin = loginenv.Resolve(ctx, l.env)
+			l.env, l.endLogin = loginenv.Resolve(context.Background(), l.env)
 		}
 	})
 	return l.env

@@ -4,12 +4,9 @@ import (
 	"context"
 	"os"
 	"sync"
-	"time"
 
 	"bottega/backend/internal/proc/loginenv"
 )
-
-const loginTimeout = 5 * time.Second
 
 // loginVariables reads the variables of the login shell: an app opened from the desktop has not been
 // given the user's proxy, certificates or keys. The shell is asked once, and only when it is needed.
@@ -18,9 +15,7 @@ func loginVariables() func(name string) string {
 		if loginenv.Inherited(os.Environ()) {
 			return nil
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), loginTimeout)
-		defer cancel()
-		env, end := loginenv.Resolve(ctx, os.Environ())
+		env, end := loginenv.Resolve(context.Background(), os.Environ())
 		end()
 		return env
 	})

@@ -58,14 +58,7 @@ func (s *Set) order(command Command, cwd string) bash.Order {
 	return order
 }
 
-// Shell is the program that runs the agent's commands.
-func (s *Set) Shell(ctx context.Context) (string, error) {
-	if err := s.env.await(ctx, nil); err != nil {
-		return "", err
-	}
-	return s.shell()
-}
-
+// shell is the program that runs the agent's commands.
 func (s *Set) shell() (string, error) {
 	if runtime.GOOS == "windows" {
 		return string(shells.Agent()), nil
@@ -75,9 +68,9 @@ func (s *Set) shell() (string, error) {
 
 // DescribeShell tells a model what to write its commands in. Only on macOS does that depend on the profile.
 func (s *Set) DescribeShell(ctx context.Context) string {
-	if runtime.GOOS != "darwin" {
+	if runtime.GOOS != "darwin" || s.env.await(ctx, nil) != nil {
 		return shells.Agent().Describe()
 	}
-	program, _ := s.Shell(ctx) // the first command will say what is wrong
+	program, _ := s.shell() // the first command will say what is wrong
 	return bash.DescribeOnMac(program)
 }
