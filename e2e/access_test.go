@@ -13,7 +13,12 @@ import (
 func TestTheMainViewsAreAccessible(t *testing.T) {
 	p := newPayments(t, "git status --short")
 	w := p.open()
-	showMainViews(w, func(view string) { w.audit("access-" + view) })
+	// An audit is slow, and TestLiveTour makes one of every view.
+	showMainViews(w, func(view string) {
+		if view == "window" || view == "editor" {
+			w.audit("access-" + view)
+		}
+	})
 	moveAboutByKeyboard(w)
 	composeEverywhere(w)
 	followTheStream(p, w)

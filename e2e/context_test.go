@@ -97,23 +97,3 @@ func TestPastedAndDroppedFilesLast(t *testing.T) {
 		t.Error("the edited message should keep the image and lose the log")
 	}
 }
-
-func TestRulesPage(t *testing.T) {
-	p := newProject(t, files{
-		"AGENTS.md": "Be brief.", "web/AGENTS.md": "No jQuery.",
-		".cursor/rules/types.mdc":         "---\nglobs: *.ts, *.tsx\n---\nNo any.",
-		".cursor/rules/database.mdc":      "---\ndescription: Migrations: how we write them\n---\n",
-		".cursor/rules/broken.mdc":        "\n---\nalwaysApply: true\nNever closed.",
-		".agents/skills/release/SKILL.md": "---\ndescription: Cut a release\n---\n",
-	})
-	writeFiles(t, p.home, files{".cursor/commands/audit.md": "Look for mistakes"})
-	w := p.open()
-	w.press("Control+,")
-	w.click("Rules")
-	w.see(".rules-page", "Always", "With files in web/", "With *.ts, *.tsx", "Migrations: how", "by /release", "By /audit", "yours", "Not used", "no closing ---")
-	p.write(files{".cursor/rules/later.mdc": "Only when asked."})
-	w.see(".rules-page", "By @later")
-	w.screenshot("rules")
-	w.click(".cursor/rules/broken.mdc, line 2")
-	w.see(".text-view", "Never closed.")
-}

@@ -110,7 +110,7 @@ func doTheMainJob(t *testing.T, prefix string) {
 		".config/bottega/keys.json":     fmt.Sprintf(`{"version": 1, "endpoints": {%q: {"key": %q}}}`, p.model.URL, modeltest.Key),
 	})
 	// The last three only keep the test from other servers.
-	p.env = []string{"HOME=" + p.home, "DISPLAY=" + display, "PATH=/usr/bin:/bin",
+	p.env = []string{"HOME=" + p.home, "DISPLAY=" + shared.name, "PATH=/usr/bin:/bin",
 		"BOTTEGA_LOCAL_SERVERS=", "BOTTEGA_EMBEDDING_MODEL=none", "DBUS_SESSION_BUS_ADDRESS=disabled:"}
 	user, uid := []string{"env"}, fmt.Sprint(os.Getuid())
 	if uid == "0" {
@@ -130,7 +130,7 @@ func doTheMainJob(t *testing.T, prefix string) {
 	t.Cleanup(func() { _ = syscall.Kill(-launch.Process.Pid, syscall.SIGKILL) }) // the window is in its group
 	t.Cleanup(func() {
 		if t.Failed() {
-			(&window{t: t}).screenshot("failed-" + t.Name())
+			(&window{t: t, display: shared}).screenshot("failed-" + t.Name())
 		}
 	})
 	xdotool := func(args ...string) error {

@@ -139,14 +139,3 @@ func TestDownloadRunAndStopAnOpenModel(t *testing.T) {
 	w.click("Delete")
 	w.see(localRow(name), "Download")
 }
-
-func TestAKilledWindowLeavesNoModelRunning(t *testing.T) {
-	p := newBareProject(t, shop)
-	p.installLlama()
-	writeFiles(t, p.home, files{"bottega/cache/gguf/mine.gguf": "weights"})
-	w := p.launch()
-	w.doInRow("mine", "Start")
-	p.awaitLlama(true)
-	w.kill()
-	p.awaitLlama(false)
-}

@@ -29,10 +29,17 @@ const patience = 40 * time.Second
 var (
 	windowBinary = program("BOTTEGA_E2E_WINDOW", "../build/tools/bottega-e2e")
 	cliBinary    = program("BOTTEGA_E2E_CLI", "../build/bin/bottega")
-	display      string
-	// frameDir holds the display's frame buffer.
-	frameDir string
+	// shared is the display of the tests that run alone.
+	shared display
+	// spare holds the displays of finished tests, for the next ones.
+	spare = make(chan display, 64)
 )
+
+// display is an Xvfb, and the folder that holds its frame buffer.
+type display struct {
+	name, frameDir string
+	stop           func()
+}
 
 func program(variable, usual string) string {
 	path, err := filepath.Abs(cmp.Or(os.Getenv(variable), usual))
@@ -42,13 +49,35 @@ func program(variable, usual string) string {
 	return path
 }
 
+const usualSize = "1440x900"
+
 func TestMain(m *testing.M) {
-	defer startDisplay("1440x900")()
+	shared = startDisplay(usualSize)
+	defer shared.stop()
 	m.Run()
+	for len(spare) > 0 {
+		(<-spare).stop()
+	}
 }
 
-// startDisplay gives the projects that are made before stop is called a display of this size.
-func startDisplay(size string) (stop func()) {
+// displayFor lets a test run beside others. It then needs a display to itself, for the focus and the clipboard.
+// Benchmarks and live tests run alone, since they keep time or install programs.
+func displayFor(t testing.TB) (own display) {
+	test, isTest := t.(*testing.T)
+	if !isTest || strings.HasPrefix(t.Name(), "TestLive") {
+		return shared
+	}
+	test.Parallel()
+	select {
+	case own = <-spare:
+	default:
+		own = startDisplay(usualSize)
+	}
+	t.Cleanup(func() { spare <- own })
+	return own
+}
+
+func startDisplay(size string) display {
 	dir, err := os.MkdirTemp("", "e2e-screen")
 	if err != nil {
 		log.Fatal(err)
@@ -67,14 +96,11 @@ func startDisplay(size string) (stop func()) {
 	if err != nil {
 		log.Fatalf("Xvfb did not start: %v", err)
 	}
-	displayBefore, dirBefore := display, frameDir
-	display, frameDir = ":"+strings.TrimSpace(number), dir
-	return func() {
-		display, frameDir = displayBefore, dirBefore
+	return display{":" + strings.TrimSpace(number), dir, func() {
 		_ = xvfb.Process.Signal(syscall.SIGTERM)
 		_ = xvfb.Wait()
 		_ = os.RemoveAll(dir)
-	}
+	}}
 }
 
 // eventually waits until check returns nil, and fails with its last error otherwise.

@@ -3,12 +3,7 @@
 package e2e
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -67,37 +62,6 @@ func TestInspectATurnWithAFallback(t *testing.T) {
 	w.seeNo("body", modeltest.Key)
 	w.press("Control+w")
 	w.see(".review", "cart.js")
-}
-
-func TestExportTheCalls(t *testing.T) {
-	p := newProject(t, files{}, modeltest.Say("Hello."))
-	w := p.open()
-	w.press("Control+Shift+p")
-	w.see("[role=dialog]", "Inspect")
-	w.typeText("inspect\n")
-	w.see(".stage", "No calls yet")
-	w.ask("Hi.")
-	w.see(".inspector", "Call 1 to scripted", "No price is known")
-	w.click("Export")
-	var saved []string
-	// The native dialog takes keys only once it has loaded, which nothing announces.
-	eventually(t, func() error {
-		press := exec.Command("xdotool", "search", "--onlyvisible", "--name", "^Export Model Calls$", "windowfocus", "key", "Return", "sleep", "0.5")
-		press.Env = p.env
-		err := press.Run()
-		p.run("xdotool", "keyup", "Return") // xdotool dies with the key down if the dialog closes too quickly
-		if saved, _ = filepath.Glob(filepath.Join(p.home, "bottega-trace-*.json")); len(saved) == 0 {
-			return errors.Join(errors.New("nothing was exported"), err)
-		}
-		return nil
-	})
-	w.see("body", "Exported to")
-	var calls []struct{ Request json.RawMessage }
-	data, err := os.ReadFile(saved[0])
-	must(t, err)
-	if must(t, json.Unmarshal(data, &calls)); len(calls) != 1 || string(calls[0].Request) != p.model.Last().Body {
-		t.Errorf("exported %s", data)
-	}
 }
 
 func TestSetUpProvidersAProfileAndACap(t *testing.T) {

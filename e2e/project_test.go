@@ -18,6 +18,7 @@ type project struct {
 	t         testing.TB
 	dir, home string
 	model     *modeltest.Server
+	display   display
 	// env is the whole environment of the window and of commands.
 	env []string
 }
@@ -34,17 +35,22 @@ func newProject(t testing.TB, content files, script ...modeltest.Reply) *project
 
 // newBareProject is a machine on which Bottega has never run.
 func newBareProject(t testing.TB, content files, script ...modeltest.Reply) *project {
+	own := displayFor(t)
 	// Not t.TempDir: its long name would fill screenshots, and killed processes may still be letting go of it.
 	root, err := os.MkdirTemp("", "e2e")
 	must(t, err)
 	t.Cleanup(func() { eventually(t, func() error { return os.RemoveAll(root) }) })
-	p := &project{t: t, dir: filepath.Join(root, "shop"), home: filepath.Join(root, "home"), model: modeltest.Start(t, script...)}
+	p := &project{t: t, display: own, dir: filepath.Join(root, "shop"), home: filepath.Join(root, "home"), model: modeltest.Start(t, script...)}
 	must(t, os.Mkdir(p.dir, 0o755))
-	writeFiles(t, p.home, files{".bashrc": `PS1='\W $ '`})
+	writeFiles(t, p.home, files{
+		".bashrc": `PS1='\W $ '`,
+		// With no GPU, a spinner or a blinking caret keeps a core busy painting.
+		".config/gtk-3.0/settings.ini": "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n",
+	})
 	p.write(content)
 	p.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "BOTTEGA_HOME=" + filepath.Join(p.home, "bottega"),
-		"DISPLAY=" + display, "LANG=C.UTF-8", "SHELL=/bin/bash", "BOTTEGA_LOCAL_SERVERS=", "BOTTEGA_EMBEDDING_MODEL=none",
+		"DISPLAY=" + own.name, "LANG=C.UTF-8", "SHELL=/bin/bash", "BOTTEGA_LOCAL_SERVERS=", "BOTTEGA_EMBEDDING_MODEL=none",
 		// No keychain, accessibility bus or notifications of the real desktop.
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory",
 		"GORACE=atexit_sleep_ms=0",

@@ -22,7 +22,7 @@ func (w *window) screenshot(name string) {
 	// Nothing announces that a frame has reached the display, and no test depends on the picture.
 	time.Sleep(700 * time.Millisecond)
 	var encoded bytes.Buffer
-	frame, err := os.ReadFile(filepath.Join(frameDir, "Xvfb_screen0"))
+	frame, err := os.ReadFile(filepath.Join(w.display.frameDir, "Xvfb_screen0"))
 	if err == nil {
 		err = errors.Join(png.Encode(&encoded, decodeXWD(frame)), os.MkdirAll(dir, 0o755))
 	}

@@ -100,7 +100,7 @@ func alike(a, b []byte) bool {
 
 // livePixels maps the display's frame buffer, which follows a header and a table of colours.
 func livePixels(b *testing.B) []byte {
-	file, err := os.Open(filepath.Join(frameDir, "Xvfb_screen0"))
+	file, err := os.Open(filepath.Join(shared.frameDir, "Xvfb_screen0"))
 	must(b, err)
 	defer file.Close()
 	info, err := file.Stat()

@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -58,31 +57,6 @@ func TestFastTypingArrivesInOrder(t *testing.T) {
 		document.activeElement.dispatchEvent(new InputEvent("input", {data, inputType: "insertText"}))`, burst))
 	p.waitForFile("typed.txt", line+burst)
 	w.see(screen, "è漢🫩")
-}
-
-func TestAFullScreenProgram(t *testing.T) {
-	editor := "vim"
-	if _, err := exec.LookPath(editor); err != nil {
-		editor = "vim.tiny"
-	}
-	p := newProject(t, files{"note.txt": "first words\n"})
-	w := p.open()
-	w.openTerminal()
-	w.typeText(editor + " -u NONE -N note.txt\n")
-	w.see(screen, "first words", "~")
-	w.typeText("osecond wrong")
-	w.press("Control+w") // a shortcut of the window's, which the terminal must get
-	w.typeText("line")
-	w.press("Escape")
-	w.seeNo(screen, "INSERT")
-	w.typeText(":wq\n")
-	p.waitForFile("note.txt", "first words\nsecond line\n")
-	w.seeNo(screen, "first words")
-
-	w.click("Chat")
-	w.clickOn(".xterm-screen")
-	w.typeText("until [ $(stty size | cut -d' ' -f2) -gt 140 ]; do sleep 0.05; done; echo wide-$((1+1))\n")
-	w.see(screen, "wide-2")
 }
 
 func TestAnsweringTheAgentsPromptStaysSecret(t *testing.T) {

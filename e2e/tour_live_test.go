@@ -21,7 +21,12 @@ func TestLiveTour(t *testing.T) {
 	for _, size := range [][2]int{{860, 560}, {2560, 1440}} {
 		for name, visit := range map[string]stop{"empty": tourEmpty, "filled": tourFilled, "failing": tourFailing, "overfull": tourOverfull} {
 			t.Run(fmt.Sprintf("%d/%s", size[0], name), func(t *testing.T) {
-				t.Cleanup(startDisplay(fmt.Sprintf("%dx%d", size[0], size[1])))
+				usual := shared
+				shared = startDisplay(fmt.Sprintf("%dx%d", size[0], size[1]))
+				t.Cleanup(func() {
+					shared.stop()
+					shared = usual
+				})
 				var w *window
 				open := func(p *project, args ...string) *window {
 					writeFiles(t, p.home, files{"bottega/window.json": fmt.Sprintf(`{"version": 1, "width": %d, "height": %d}`, size[0], size[1])})

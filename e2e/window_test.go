@@ -15,7 +15,8 @@ import (
 // window is the running app, used as a person would use it. Every step waits until it can be done.
 type window struct {
 	*driver
-	t testing.TB
+	t       testing.TB
+	display display
 }
 
 // open starts the app on the project's folder.
@@ -26,7 +27,7 @@ func (p *project) open() *window {
 }
 
 func (p *project) launch(args ...string) *window {
-	w := &window{startDriver(p.t, p.env, args), p.t}
+	w := &window{startDriver(p.t, p.env, args), p.t, p.display}
 	p.t.Cleanup(func() {
 		// A window that has quit would replace the picture with an empty screen.
 		if p.t.Failed() && w.process.ProcessState == nil {

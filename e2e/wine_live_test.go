@@ -35,7 +35,7 @@ func (w wine) run(script string, env ...string) string {
 	command := exec.Command("bwrap", "--dev-bind", "/", "/", "--proc", "/proc", "--unshare-net", "--unshare-pid", "--die-with-parent",
 		"timeout", "600", "sh", "-ec", `trap 'wineserver -k || :; wineserver -w' EXIT; `+script)
 	command.Dir, command.Env = w.dir, append(env,
-		"PATH="+os.Getenv("PATH"), "HOME="+w.dir, "DISPLAY="+display, "LANG=C.UTF-8", "WINEPREFIX="+filepath.Join(w.dir, "prefix"), "WINEDEBUG=-all",
+		"PATH="+os.Getenv("PATH"), "HOME="+w.dir, "DISPLAY="+shared.name, "LANG=C.UTF-8", "WINEPREFIX="+filepath.Join(w.dir, "prefix"), "WINEDEBUG=-all",
 		"WINEDLLOVERRIDES=mshtml=;winemenubuilder.exe=", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	output, err := command.CombinedOutput()
 	text := escapeCodes.ReplaceAllString(strings.ReplaceAll(string(output), "\x1b[1C", " "), "")
