@@ -40,6 +40,8 @@ var layers = [][]string{
 	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/clip"},
 	{"backend/internal/robustio"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
+	{"backend/internal/editor/editorapi", "backend/internal/sourcecontrol/gitapi", "backend/internal/search/searchapi", "backend/internal/lsp/lspapi"},
+	{"backend/internal/review/reviewapi", "backend/internal/config/setting"},
 	{"internal"},
 }
 

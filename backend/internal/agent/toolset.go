@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 )
 
@@ -20,7 +20,7 @@ const minWindow = 8000
 
 var (
 	// editTools are offered only to models with that edit format.
-	editTools = map[string]event.EditFormat{"ApplyPatch": event.PatchEdits, "StrReplace": event.ReplaceEdits, "Write": event.ReplaceEdits}
+	editTools = map[string]setting.EditFormat{"ApplyPatch": setting.PatchEdits, "StrReplace": setting.ReplaceEdits, "Write": setting.ReplaceEdits}
 	// basicTools are all that a small window is offered besides, each described by its first paragraph.
 	basicTools = []string{"Read", "Grep", "Glob", "Delete", "Shell"}
 )

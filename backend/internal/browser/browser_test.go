@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/web/webtest"
 )
 
@@ -39,7 +40,7 @@ func TestABrowserSleepsWakesIsStoppedAndLeavesNothing(t *testing.T) {
 	}))
 	set := NewSet(Options{
 		Network: network.Network, Allowed: func(event.Site) bool { return true },
-		Settings:    func() (event.WebSettings, error) { return event.WebSettings{}, nil },
+		Settings:    func() (setting.WebSettings, error) { return setting.WebSettings{}, nil },
 		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
 	})
 	defer set.Close()

@@ -13,6 +13,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/web"
 )
 
@@ -26,7 +27,7 @@ type Options struct {
 	Network web.Network
 	// Allowed reports whether the gate lets a site be reached unasked.
 	Allowed     func(event.Site) bool
-	Settings    func() (event.WebSettings, error)
+	Settings    func() (setting.WebSettings, error)
 	Environment func(context.Context) ([]string, error)
 }
 

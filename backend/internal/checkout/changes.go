@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/plural"
 )
@@ -27,12 +27,12 @@ func newChanges(p *parts) *Changes {
 }
 
 // Pending is everything that waits for the user's decision.
-func (c *Changes) Pending(ctx context.Context) (event.Review, error) {
-	return c.PendingIn(ctx, event.Scope{})
+func (c *Changes) Pending(ctx context.Context) (reviewapi.Review, error) {
+	return c.PendingIn(ctx, reviewapi.Scope{})
 }
 
 // PendingIn is what waits for a decision within a scope.
-func (c *Changes) PendingIn(ctx context.Context, scope event.Scope) (event.Review, error) {
+func (c *Changes) PendingIn(ctx context.Context, scope reviewapi.Scope) (reviewapi.Review, error) {
 	pending, err := c.review.Pending(ctx, scope)
 	checkpoints := map[string][]int64{}
 	for _, file := range pending.Files {
@@ -47,21 +47,21 @@ func (c *Changes) PendingIn(ctx context.Context, scope event.Scope) (event.Revie
 }
 
 // PendingOverview is PendingIn, and for the whole review also warns of what PendingElsewhere finds.
-func (c *Changes) PendingOverview(ctx context.Context, scope event.Scope) (event.Review, error) {
+func (c *Changes) PendingOverview(ctx context.Context, scope reviewapi.Scope) (reviewapi.Review, error) {
 	pending, err := c.PendingIn(ctx, scope)
-	if scope == (event.Scope{}) {
+	if scope == (reviewapi.Scope{}) {
 		pending.Warnings = append(pending.Warnings, c.PendingElsewhere()...)
 	}
 	return pending, err
 }
 
 // Diff is all that is needed to draw a pending file.
-func (c *Changes) Diff(ctx context.Context, path string) (event.FileDiff, error) {
-	return c.DiffIn(ctx, path, event.Scope{})
+func (c *Changes) Diff(ctx context.Context, path string) (reviewapi.FileDiff, error) {
+	return c.DiffIn(ctx, path, reviewapi.Scope{})
 }
 
 // DiffIn is Diff for the changes within a scope.
-func (c *Changes) DiffIn(ctx context.Context, path string, scope event.Scope) (event.FileDiff, error) {
+func (c *Changes) DiffIn(ctx context.Context, path string, scope reviewapi.Scope) (reviewapi.FileDiff, error) {
 	return c.review.Diff(ctx, path, scope)
 }
 
@@ -72,27 +72,27 @@ func (c *Changes) Loss() (string, error) { return c.review.Loss() }
 func (c *Changes) DismissLosses(ctx context.Context) error { return c.review.DismissLosses(ctx) }
 
 // Accept keeps the targets, or everything when there are none.
-func (c *Changes) Accept(ctx context.Context, targets []event.Target) (event.Decided, error) {
+func (c *Changes) Accept(ctx context.Context, targets []reviewapi.Target) (reviewapi.Decided, error) {
 	return c.review.Accept(ctx, targets)
 }
 
 // Reject reverts the targets, or everything when there are none. Only with force does it discard an edit of the user's.
-func (c *Changes) Reject(ctx context.Context, targets []event.Target, force bool) (event.Decided, error) {
+func (c *Changes) Reject(ctx context.Context, targets []reviewapi.Target, force bool) (reviewapi.Decided, error) {
 	return c.review.Reject(ctx, targets, force)
 }
 
 // Undo reverts the latest accept, reject or restore.
-func (c *Changes) Undo(ctx context.Context, force bool) (event.Decided, error) {
+func (c *Changes) Undo(ctx context.Context, force bool) (reviewapi.Decided, error) {
 	return c.review.Undo(ctx, force)
 }
 
 // UndoDecision reverts the accept, reject or restore with this ID, whatever has been decided since.
-func (c *Changes) UndoDecision(ctx context.Context, id int64, force bool) (event.Decided, error) {
+func (c *Changes) UndoDecision(ctx context.Context, id int64, force bool) (reviewapi.Decided, error) {
 	return c.review.UndoDecision(ctx, id, force)
 }
 
 // UndoRestore reverts the latest restore.
-func (c *Changes) UndoRestore(ctx context.Context, force bool) (event.Decided, error) {
+func (c *Changes) UndoRestore(ctx context.Context, force bool) (reviewapi.Decided, error) {
 	return c.review.UndoRestore(ctx, force)
 }
 

@@ -10,6 +10,7 @@ import (
 	"bottega/backend/fault"
 	"bottega/backend/internal/bus"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/editor"
 	"bottega/backend/internal/guard/sandbox"
 	"bottega/backend/internal/home"
@@ -36,7 +37,7 @@ type Project struct {
 	Uploads uploads.Store
 	Mcp     Mcp
 	// Approve, when set, takes the place of the setting.
-	Approve event.Approve
+	Approve setting.Approve
 	// Trust lets the programs that a checkout defines when it opens run, without storing that.
 	Trust bool
 	// Watch is unset for one look at the files, which needs no watcher.
@@ -210,7 +211,7 @@ func (p *parts) notify(change event.Type) {
 // childEnvironment first notes the API keys that are in the environment, since a server may start before any has been used.
 func (p *parts) childEnvironment(ctx context.Context) ([]string, error) {
 	for n, provider := range p.project.Home.Config.Settings().Providers {
-		if provider.Key == event.KeyEnvironment || provider.Key == event.KeyInFile {
+		if provider.Key == setting.KeyEnvironment || provider.Key == setting.KeyInFile {
 			if key, err := p.project.Home.Config.Key(provider.BaseURL, n == 0); err == nil {
 				p.project.Keys.Note(key)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/guard/environ"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/policy"
@@ -66,7 +67,7 @@ func privateDirs(h *home.Home, files *workspace.Workspace) (private []string) {
 	return private
 }
 
-func (g *Guard) level() event.Approve {
+func (g *Guard) level() setting.Approve {
 	if g.project.Approve != "" {
 		return g.project.Approve
 	}
@@ -82,7 +83,7 @@ func (g *Guard) trustsLanguages() bool {
 // LanguageConfig says which language servers may run, and how.
 func (g *Guard) LanguageConfig() lsp.Config {
 	users, _ := g.project.Home.Config.LanguageServers() // faulty settings are reported where they are shown
-	return lsp.Config{Definitions: catalog.With(users), Trusted: g.trustsLanguages(), Confine: g.level() != event.ApproveAll}
+	return lsp.Config{Definitions: catalog.With(users), Trusted: g.trustsLanguages(), Confine: g.level() != setting.ApproveAll}
 }
 
 func (g *Guard) standingRules() []event.Rule {

@@ -10,9 +10,11 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/index"
+	"bottega/backend/internal/search/searchapi"
 )
 
 var (
@@ -26,7 +28,7 @@ type Index struct {
 	*parts
 	mu       sync.Mutex
 	open     *index.Index
-	settings event.Embedding // those that open was made with
+	settings setting.Embedding // those that open was made with
 	wanted   bool
 	closed   bool
 }
@@ -74,13 +76,13 @@ func (i *Index) changed(paths []string) {
 	}
 }
 
-func (i *Index) indexOptions(settings event.Embedding) index.Options {
+func (i *Index) indexOptions(settings setting.Embedding) index.Options {
 	options := index.Options{Workspace: i.files, Dir: filepath.Join(i.dataDir, "index"), Private: i.project.Home.Config.Dirs()}
 	if i.watcher != nil {
 		options.Settle = i.watcher.Sync
 	}
 	options.OnStatus = func() { i.notify(event.IndexChanged) }
-	if settings.Model == event.NoEmbeddingModel {
+	if settings.Model == setting.NoEmbeddingModel {
 		return options
 	}
 	options.OpenModel = func(ctx context.Context, progress func(received, size int64)) (embed.Model, error) {
@@ -101,36 +103,36 @@ func (i *Index) indexOptions(settings event.Embedding) index.Options {
 	return options
 }
 
-func (i *Index) searchIndex(ctx context.Context, request index.Request) (event.Passages, error) {
+func (i *Index) searchIndex(ctx context.Context, request index.Request) (searchapi.Passages, error) {
 	if err := errors.Join(request.Check(), i.files.Check()); err != nil {
-		return event.Passages{}, err
+		return searchapi.Passages{}, err
 	}
 	open, err := i.currentIndex(true)
 	if err != nil {
-		return event.Passages{}, err
+		return searchapi.Passages{}, err
 	}
 	return open.Search(ctx, request)
 }
 
 // SearchByMeaning gives the passages that answer a query best. It waits for the index as long as
 // patience allows, or with 0 until that is whole.
-func (i *Index) SearchByMeaning(ctx context.Context, query string, limit int, patience time.Duration) (event.Passages, error) {
+func (i *Index) SearchByMeaning(ctx context.Context, query string, limit int, patience time.Duration) (searchapi.Passages, error) {
 	return i.searchIndex(ctx, index.Request{Query: query, Limit: limit, Patience: patience})
 }
 
 // StartIndex has the index built and kept current in the background, unless it is off.
-func (i *Index) StartIndex() event.IndexStatus { return i.indexStatus(true) }
+func (i *Index) StartIndex() searchapi.IndexStatus { return i.indexStatus(true) }
 
 // IndexStatus describes the index, and starts nothing.
-func (i *Index) IndexStatus() event.IndexStatus { return i.indexStatus(false) }
+func (i *Index) IndexStatus() searchapi.IndexStatus { return i.indexStatus(false) }
 
-func (i *Index) indexStatus(want bool) event.IndexStatus {
+func (i *Index) indexStatus(want bool) searchapi.IndexStatus {
 	open, err := i.currentIndex(want)
 	if err != nil {
-		return event.IndexStatus{State: event.IndexOff, Problem: err.Error()}
+		return searchapi.IndexStatus{State: searchapi.IndexOff, Problem: err.Error()}
 	}
 	if open == nil {
-		return event.IndexStatus{State: event.IndexWaiting}
+		return searchapi.IndexStatus{State: searchapi.IndexWaiting}
 	}
 	status := open.Status()
 	i.mu.Lock()

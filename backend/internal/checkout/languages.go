@@ -5,11 +5,12 @@ import (
 	"errors"
 	"sync"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/guard/sandbox"
 	"bottega/backend/internal/lsp"
+	"bottega/backend/internal/lsp/lspapi"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/tools/lints"
 )
 
@@ -40,10 +41,10 @@ func newLanguages(p *parts) *Languages {
 func (c *Checkout) LanguageServers() *lsp.Set { return c.Languages.servers }
 
 // Languages describes the language servers, and whether they may run. It starts none.
-func (l *Languages) Languages(ctx context.Context) (event.Languages, error) {
+func (l *Languages) Languages(ctx context.Context) (lspapi.Languages, error) {
 	servers, err := l.servers.Status(ctx)
 	trusted, decided, trustErr := l.guard.Trust.Languages()
-	described := event.Languages{Servers: servers, Trusted: trusted || l.project.Trust, Decided: decided || l.project.Trust}
+	described := lspapi.Languages{Servers: servers, Trusted: trusted || l.project.Trust, Decided: decided || l.project.Trust}
 	_, settingsErr := l.project.Home.Config.LanguageServers()
 	if problem := errors.Join(trustErr, settingsErr); problem != nil {
 		described.Problem = problem.Error()
@@ -75,7 +76,7 @@ func (l *Languages) readLints(scope chat.Scope) tool.Tool {
 }
 
 func (l *Languages) changedFiles(ctx context.Context) (paths []string) {
-	pending, _ := l.review.Pending(ctx, event.Scope{}) // without them ReadLints checks others, and names what it has checked
+	pending, _ := l.review.Pending(ctx, reviewapi.Scope{}) // without them ReadLints checks others, and names what it has checked
 	for _, file := range pending.Files {
 		paths = append(paths, l.files.Abs(file.Path))
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/fuzzy"
+	"bottega/backend/internal/search/searchapi"
 )
 
 const maxMatches = 50
@@ -22,17 +22,17 @@ type Search struct {
 
 // MatchFiles gives the files that fit a few typed letters, best first. Of the recent ones, which
 // may be ignored files too, those whose name holds the letters as they stand come before all others.
-func (s *Search) MatchFiles(ctx context.Context, query string, recent []string) ([]event.FileMatch, error) {
+func (s *Search) MatchFiles(ctx context.Context, query string, recent []string) ([]searchapi.FileMatch, error) {
 	paths, err := s.list.Paths(ctx)
 	if err != nil {
 		return nil, err
 	}
 	query = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(query), s.files.Root()+string(os.PathSeparator)), "./")
 	letters := fuzzy.New(query)
-	var matches []event.FileMatch
+	var matches []searchapi.FileMatch
 	add := func(path string, isRecent bool) {
-		if !slices.ContainsFunc(matches, func(match event.FileMatch) bool { return match.Path == path }) {
-			matches = append(matches, event.FileMatch{Path: path, Marks: letters.Marks(path), Recent: isRecent})
+		if !slices.ContainsFunc(matches, func(match searchapi.FileMatch) bool { return match.Path == path }) {
+			matches = append(matches, searchapi.FileMatch{Path: path, Marks: letters.Marks(path), Recent: isRecent})
 		}
 	}
 	// A path typed in full opens even if it is ignored.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/search/textsearch"
 )
 
@@ -54,21 +54,21 @@ func (s *searching) begin(ctx context.Context, serial int64) (_ context.Context,
 
 // SearchText finds text in the workspace's files. It cancels a search with a lower serial, which
 // is all that it does when the query has no text.
-func (s *Search) SearchText(ctx context.Context, serial int64, query event.TextQuery) (event.TextResults, error) {
+func (s *Search) SearchText(ctx context.Context, serial int64, query searchapi.TextQuery) (searchapi.TextResults, error) {
 	ctx, end := s.searching.begin(ctx, serial)
 	defer end()
 	if query.Text == "" {
-		return event.TextResults{}, nil
+		return searchapi.TextResults{}, nil
 	}
 	search, err := textsearch.New(s.files, query)
 	if err != nil {
-		return event.TextResults{}, err
+		return searchapi.TextResults{}, err
 	}
 	return search.Find(ctx)
 }
 
 // ReplaceText replaces matches that SearchText found, as the user's own edit. A file that has changed since is refused.
-func (s *Search) ReplaceText(ctx context.Context, query event.TextQuery, targets []event.ReplaceTarget) (done event.Replaced, err error) {
+func (s *Search) ReplaceText(ctx context.Context, query searchapi.TextQuery, targets []searchapi.ReplaceTarget) (done searchapi.Replaced, err error) {
 	search, err := textsearch.New(s.files, query)
 	if err != nil {
 		return done, err
@@ -108,7 +108,7 @@ func (r *replacements) push(undo []review.Edit) {
 }
 
 // UndoReplace reverts the latest replacement, in the files that have not changed since.
-func (s *Search) UndoReplace(ctx context.Context) (done event.Replaced, err error) {
+func (s *Search) UndoReplace(ctx context.Context) (done searchapi.Replaced, err error) {
 	r := &s.replacements
 	r.Lock()
 	defer r.Unlock()
@@ -122,7 +122,7 @@ func (s *Search) UndoReplace(ctx context.Context) (done event.Replaced, err erro
 }
 
 // writeEach makes the edits that can be made, and gives the edits that undo those.
-func (s *Search) writeEach(ctx context.Context, edits []review.Edit, done *event.Replaced) (undo []review.Edit) {
+func (s *Search) writeEach(ctx context.Context, edits []review.Edit, done *searchapi.Replaced) (undo []review.Edit) {
 	if len(edits) == 0 {
 		return nil
 	}

@@ -8,7 +8,10 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/config/setting"
+
 	browsertools "bottega/backend/internal/tools/browser"
+
 	webtools "bottega/backend/internal/tools/web"
 	"bottega/backend/internal/web"
 )
@@ -33,7 +36,7 @@ func newWebAccess(p *parts) webAccess {
 			verdict := p.guard.gate.Judge(context.Background(), tool.Effects{Web: &tool.WebUse{Site: site}})
 			return verdict.Refusal == nil && verdict.Question == nil
 		},
-		Settings: func() (event.WebSettings, error) {
+		Settings: func() (setting.WebSettings, error) {
 			setup, err := p.project.Home.Config.Web()
 			return setup.Settings, err
 		},

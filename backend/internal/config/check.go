@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
@@ -22,10 +22,10 @@ const (
 )
 
 var (
-	themes      = []event.Theme{event.SystemTheme, event.DarkTheme, event.LightTheme}
-	levels      = []event.Approve{event.ApproveAsk, event.ApproveAuto, event.ApproveAll}
-	apis        = []event.API{event.ChatAPI, event.ResponsesAPI, event.MessagesAPI}
-	editFormats = []event.EditFormat{event.PatchEdits, event.ReplaceEdits}
+	themes      = []setting.Theme{setting.SystemTheme, setting.DarkTheme, setting.LightTheme}
+	levels      = []setting.Approve{setting.ApproveAsk, setting.ApproveAuto, setting.ApproveAll}
+	apis        = []setting.API{setting.ChatAPI, setting.ResponsesAPI, setting.MessagesAPI}
+	editFormats = []setting.EditFormat{setting.PatchEdits, setting.ReplaceEdits}
 	efforts     = provider.Efforts
 )
 
@@ -38,11 +38,11 @@ func oneOf[T ~string](name string, value T, allowed ...T) error {
 	return fmt.Errorf("%s must be %s or %s, not %q", name, strings.ReplaceAll(strings.Trim(names, "[]"), " ", ", "), allowed[len(allowed)-1], value)
 }
 
-func checkAPI(name string, api event.API) error {
+func checkAPI(name string, api setting.API) error {
 	return oneOf(name, api, apis...)
 }
 
-func checkEdits(name string, edits event.EditFormat) error {
+func checkEdits(name string, edits setting.EditFormat) error {
 	return oneOf(name, edits, editFormats...)
 }
 
@@ -86,14 +86,14 @@ func (s *storedSettings) check() error {
 	)
 }
 
-func checkProvider(p *event.Provider, earlier []event.Provider) error {
+func checkProvider(p *setting.Provider, earlier []setting.Provider) error {
 	if _, err := TidyBaseURL(p.BaseURL); err != nil {
 		return err
 	}
 	switch {
 	case p.Name == "" || strings.ContainsAny(p.Name, "@, \t"):
 		return errors.New("it needs a name with no space, comma or @")
-	case slices.ContainsFunc(earlier, func(other event.Provider) bool { return other.Name == p.Name || other.BaseURL == p.BaseURL }):
+	case slices.ContainsFunc(earlier, func(other setting.Provider) bool { return other.Name == p.Name || other.BaseURL == p.BaseURL }):
 		return errors.New("another provider has the same name or base URL")
 	case p.Key != "":
 		return errors.New("keys are not kept in this file; enter it in Settings")
@@ -115,7 +115,7 @@ func checkProvider(p *event.Provider, earlier []event.Provider) error {
 	return checkAPI("api", p.API)
 }
 
-func checkProfile(profile event.Profile) error {
+func checkProfile(profile setting.Profile) error {
 	if p := profile.Prices; p != nil && min(p.Input, p.Output, *cmp.Or(p.CacheRead, &p.Input), *cmp.Or(p.CacheWrite, &p.Input)) < 0 {
 		return errors.New("a price must not be negative")
 	}
@@ -127,15 +127,15 @@ func checkProfile(profile event.Profile) error {
 
 // Overrides are what the environment says of every model, and of the default provider's API.
 type Overrides struct {
-	Profile event.Profile
-	API     event.API
+	Profile setting.Profile
+	API     setting.API
 }
 
 // Overrides reads and checks them.
 func (h *Home) Overrides() (Overrides, error) {
 	o := Overrides{
-		Profile: event.Profile{Effort: h.environment(effortVariable), Edits: event.EditFormat(h.environment(editsVariable))},
-		API:     event.API(h.environment(apiVariable)),
+		Profile: setting.Profile{Effort: h.environment(effortVariable), Edits: setting.EditFormat(h.environment(editsVariable))},
+		API:     setting.API(h.environment(apiVariable)),
 	}
 	if window := h.environment(windowVariable); window != "" {
 		o.Profile.Window, _ = strconv.Atoi(window) // what is no number is out of range

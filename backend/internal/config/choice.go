@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 // WithChoice is the agent's chain with a chat's own model at its front.
-func WithChoice(settings event.Settings, choice event.ModelChoice) (string, error) {
+func WithChoice(settings setting.Settings, choice event.ModelChoice) (string, error) {
 	if err := checkEffort("the effort", choice.Effort); err != nil || choice.Model == "" {
 		return settings.Model, err
 	}
@@ -27,14 +28,14 @@ func (h *Home) ModelIsOverridden() bool { return h.environment(modelVariable) !=
 
 // ProvidersInUse are the user's providers, and then the presets that a chain names.
 // The default one counts only once something shows that the user means it.
-func ProvidersInUse(settings event.Settings) []event.Provider {
+func ProvidersInUse(settings setting.Settings) []setting.Provider {
 	providers := slices.Clone(settings.Providers)
 	links := Links(settings, settings.Model+","+settings.ExploreModel+","+settings.SideModel)
-	if first := providers[0]; first.BaseURL == defaultBaseURL && first.Key == event.NoKey {
+	if first := providers[0]; first.BaseURL == defaultBaseURL && first.Key == setting.NoKey {
 		providers = providers[1:]
 	}
 	for _, link := range links {
-		if !slices.ContainsFunc(providers, func(p event.Provider) bool { return p.Name == link.Provider.Name }) {
+		if !slices.ContainsFunc(providers, func(p setting.Provider) bool { return p.Name == link.Provider.Name }) {
 			providers = append(providers, link.Provider)
 		}
 	}

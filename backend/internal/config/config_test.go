@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/internal/testkit"
 )
 
@@ -45,8 +45,8 @@ func contents(file jsonfile.File) string {
 
 func TestSavingKeepsCommentsAndUnknownMembers(t *testing.T) {
 	home := newHome(t, nil, "\ufeff{\r\n // mine\r\n \"model\": \"m\",\r\n \"later\": 1,\r\n}\r\n// the end")
-	must(t, home.SetTheme(event.DarkTheme))
-	if got := home.Settings(); got.Model != "m" || got.Theme != event.DarkTheme || got.Problem != "" {
+	must(t, home.SetTheme(setting.DarkTheme))
+	if got := home.Settings(); got.Model != "m" || got.Theme != setting.DarkTheme || got.Problem != "" {
 		t.Errorf("%+v", got)
 	}
 	for _, kept := range []string{"// mine", `"later"`, "// the end", `"version"`} {
@@ -66,31 +66,31 @@ func TestAFaultyFileIsNamedAndNeverOverwritten(t *testing.T) {
 		if problem := home.Settings().Problem; !strings.Contains(problem, cause) || !strings.Contains(problem, "settings.json") {
 			t.Errorf("%q: %q", text, problem)
 		}
-		if home.SetTheme(event.DarkTheme) == nil || contents(home.settingsFile()) != text {
+		if home.SetTheme(setting.DarkTheme) == nil || contents(home.settingsFile()) != text {
 			t.Errorf("%q was overwritten", text)
 		}
 	}
 }
 
 func TestKeysGoToTheKeychainOrAPrivateFile(t *testing.T) {
-	for place, chain := range map[event.KeyPlace]memoryKeychain{event.KeyInKeychain: {}, event.KeyInFile: nil} {
+	for place, chain := range map[setting.KeyPlace]memoryKeychain{setting.KeyInKeychain: {}, setting.KeyInFile: nil} {
 		home := newHome(t, chain, "")
-		must(t, home.SetConnection(event.Connection{BaseURL: " http://a.test/v1/chat/completions/ ", Model: "m", Key: new(" sk-1\n")}))
-		must(t, home.SetConnection(event.Connection{BaseURL: "http://a.test/v1", Model: "n"}))
+		must(t, home.SetConnection(setting.Connection{BaseURL: " http://a.test/v1/chat/completions/ ", Model: "m", Key: new(" sk-1\n")}))
+		must(t, home.SetConnection(setting.Connection{BaseURL: "http://a.test/v1", Model: "n"}))
 		key, err := home.Key("http://a.test/v1", true)
 		if err != nil || key != "sk-1" || home.Settings().Key != place {
 			t.Errorf("%s: %q, %v, %+v", place, key, err, home.Settings())
 		}
 		info, err := os.Stat(string(home.keyFile()))
 		must(t, err)
-		if inFile := strings.Contains(contents(home.keyFile()), "sk-1"); inFile != (place == event.KeyInFile) || info.Mode().Perm() != 0o600 {
+		if inFile := strings.Contains(contents(home.keyFile()), "sk-1"); inFile != (place == setting.KeyInFile) || info.Mode().Perm() != 0o600 {
 			t.Errorf("%s: mode %v, %s", place, info.Mode(), contents(home.keyFile()))
 		}
 		if other, _ := home.Key("http://b.test/v1", false); other != "" {
 			t.Errorf("%s: another endpoint got the key", place)
 		}
-		must(t, home.SetConnection(event.Connection{BaseURL: "http://a.test/v1", Model: "n", Key: new("")}))
-		if home.Settings().Key != event.NoKey || len(chain) > 0 {
+		must(t, home.SetConnection(setting.Connection{BaseURL: "http://a.test/v1", Model: "n", Key: new("")}))
+		if home.Settings().Key != setting.NoKey || len(chain) > 0 {
 			t.Errorf("%s: the key was not removed", place)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 const embeddingVariable = "BOTTEGA_EMBEDDING_MODEL"
@@ -30,17 +30,17 @@ func (s embeddingSettings) check() error {
 }
 
 // Embedding reads how the search index is made: the environment, over the file.
-func (h *Home) Embedding() (event.Embedding, error) {
+func (h *Home) Embedding() (setting.Embedding, error) {
 	stored, err := h.storedSettings()
 	s := stored.Embedding
 	if model := h.environment(embeddingVariable); model != "" {
-		return event.Embedding{Model: model, Off: s.Off, Overridden: true}, err
+		return setting.Embedding{Model: model, Off: s.Off, Overridden: true}, err
 	}
-	return event.Embedding{Model: s.Model, BaseURL: strings.TrimSuffix(tidied(s.BaseURL), "/embeddings"), Off: s.Off}, err
+	return setting.Embedding{Model: s.Model, BaseURL: strings.TrimSuffix(tidied(s.BaseURL), "/embeddings"), Off: s.Off}, err
 }
 
 // SetEmbedding stores how the search index is made. A model that the environment names is not stored.
-func (h *Home) SetEmbedding(e event.Embedding) error {
+func (h *Home) SetEmbedding(e setting.Embedding) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		if stored.Embedding.Off = e.Off; !e.Overridden {
 			stored.Embedding.Model, stored.Embedding.BaseURL = strings.TrimSpace(e.Model), strings.TrimSpace(e.BaseURL)

@@ -3,13 +3,15 @@ package config
 import (
 	"bytes"
 	"cmp"
+
+	"bottega/backend/internal/config/setting"
+
 	_ "embed"
 	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
 )
 
@@ -45,11 +47,11 @@ func (h *Home) readSettings() (stored storedSettings, document jsonfile.Document
 	return stored, document, nil
 }
 
-func faultsOf(stored storedSettings, document jsonfile.Document, err error) (faults []event.SettingsFault) {
+func faultsOf(stored storedSettings, document jsonfile.Document, err error) (faults []setting.SettingsFault) {
 	if fault, ok := errors.AsType[jsonfile.Fault](err); ok {
-		return []event.SettingsFault{{Line: fault.Line, Message: fault.Message}}
+		return []setting.SettingsFault{{Line: fault.Line, Message: fault.Message}}
 	} else if err != nil {
-		return []event.SettingsFault{{Message: err.Error()}}
+		return []setting.SettingsFault{{Message: err.Error()}}
 	}
 	warnings := document.Strays(reflect.TypeFor[storedSettings]())
 	// Only a warning, since the environment may take its place.
@@ -57,7 +59,7 @@ func faultsOf(stored storedSettings, document jsonfile.Document, err error) (fau
 		warnings = append(warnings, document.Locate(jsonfile.At("/base_url", err)))
 	}
 	for _, warning := range warnings {
-		faults = append(faults, event.SettingsFault{Line: warning.Line, Message: warning.Message})
+		faults = append(faults, setting.SettingsFault{Line: warning.Line, Message: warning.Message})
 	}
 	return faults
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tailscale/hujson"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 func TestTheSchemaIsCurrent(t *testing.T) {
@@ -24,15 +24,15 @@ func TestTheSchemaIsCurrent(t *testing.T) {
 func TestANewFileHasCommentsAndFitsItsSchema(t *testing.T) {
 	home := newHome(t, nil, "")
 	must(t, os.Remove(home.SettingsPath()))
-	must(t, home.SetConnection(event.Connection{BaseURL: "http://a.test/v1", Model: "m"}))
-	must(t, home.SetTheme(event.DarkTheme))
+	must(t, home.SetConnection(setting.Connection{BaseURL: "http://a.test/v1", Model: "m"}))
+	must(t, home.SetTheme(setting.DarkTheme))
 	text := contents(home.settingsFile())
 	for line := range strings.Lines(string(firstSettings)) {
 		if comment := strings.TrimSpace(line); strings.HasPrefix(comment, "//") && !strings.Contains(text, comment) {
 			t.Errorf("%s is missing from %s", comment, text)
 		}
 	}
-	if got := home.Settings(); got.Theme != event.DarkTheme || got.Faults != nil {
+	if got := home.Settings(); got.Theme != setting.DarkTheme || got.Faults != nil {
 		t.Errorf("%+v", got)
 	}
 
@@ -84,7 +84,7 @@ func TestEachFaultHasItsLine(t *testing.T) {
 		if len(got.Faults) != 1 || got.Faults[0].Line != c.line || !strings.Contains(got.Faults[0].Message, c.cause) || (got.Problem == "") != c.isWarning {
 			t.Errorf("%q: %+v, %q", c.text, got.Faults, got.Problem)
 		}
-		if err := home.SetApprove(event.ApproveAsk); !c.isWarning && (err == nil || err.Error() != got.Problem || contents(home.settingsFile()) != c.text) {
+		if err := home.SetApprove(setting.ApproveAsk); !c.isWarning && (err == nil || err.Error() != got.Problem || contents(home.settingsFile()) != c.text) {
 			t.Errorf("%q: saving gave %v, and left %q", c.text, err, contents(home.settingsFile()))
 		}
 	}
@@ -94,7 +94,7 @@ func TestTheLastGoodSettingsOutliveAFault(t *testing.T) {
 	home := newHome(t, nil, `{"approve": "ask"}`)
 	home.Settings()
 	must(t, os.WriteFile(home.SettingsPath(), []byte(`{"approve": "ask",,}`), 0o600))
-	if got := home.Settings(); got.Approve != event.ApproveAsk || got.Problem == "" {
+	if got := home.Settings(); got.Approve != setting.ApproveAsk || got.Problem == "" {
 		t.Errorf("%+v", got)
 	}
 }
@@ -132,16 +132,16 @@ func TestSavingKeepsTheCommentsInsideWhatItChanges(t *testing.T) {
 	],
 	"theme": "light",
 }`)
-	must(t, home.SetProvider(event.Provider{Name: "office", BaseURL: "http://office.test", API: event.ChatAPI}, nil))
+	must(t, home.SetProvider(setting.Provider{Name: "office", BaseURL: "http://office.test", API: setting.ChatAPI}, nil))
 	must(t, home.RemoveProvider("old"))
-	must(t, home.SetTheme(event.DarkTheme))
+	must(t, home.SetTheme(setting.DarkTheme))
 	text, got := contents(home.settingsFile()), home.Settings()
 	for _, kept := range []string{"// at the office", "// needs the VPN", "// at home", `"$schema"`} {
 		if !strings.Contains(text, kept) {
 			t.Errorf("%s is missing from %s", kept, text)
 		}
 	}
-	if office := ProviderAt(got, "http://office.test"); len(got.Providers) != 3 || office.API != event.ChatAPI || office.IdleSeconds != 0 || got.Theme != event.DarkTheme {
+	if office := ProviderAt(got, "http://office.test"); len(got.Providers) != 3 || office.API != setting.ChatAPI || office.IdleSeconds != 0 || got.Theme != setting.DarkTheme {
 		t.Errorf("%+v from %s", got, text)
 	}
 }
@@ -169,13 +169,13 @@ func TestSavingChangesOnlyWhatWasChanged(t *testing.T) {
 		// nothing yet
 	},
 }`)
-	profiles := map[string]event.Profile{"big": {Window: 8000}}
-	must(t, home.SetProvider(event.Provider{Name: "office", BaseURL: "http://office.test/v1", Profiles: profiles}, nil))
+	profiles := map[string]setting.Profile{"big": {Window: 8000}}
+	must(t, home.SetProvider(setting.Provider{Name: "office", BaseURL: "http://office.test/v1", Profiles: profiles}, nil))
 	must(t, home.MoveProvider("http://lab.test", "http://lab2.test"))
-	must(t, home.SetMcpServer("docs", "manual", &event.McpDefinition{Command: "man"}))
-	must(t, home.SetWeb(event.WebChange{Settings: event.WebSettings{ImageModel: "painter"}}))
-	must(t, home.SetEmbedding(event.Embedding{Off: true}))
-	must(t, home.SetRouting(event.Routing{SideModel: "small"}))
+	must(t, home.SetMcpServer("docs", "manual", &setting.McpDefinition{Command: "man"}))
+	must(t, home.SetWeb(setting.WebChange{Settings: setting.WebSettings{ImageModel: "painter"}}))
+	must(t, home.SetEmbedding(setting.Embedding{Off: true}))
+	must(t, home.SetRouting(setting.Routing{SideModel: "small"}))
 	text := strings.Join(strings.Fields(contents(home.settingsFile())), " ")
 	for _, kept := range []string{
 		`"http://office.test/v1/", // with its slash "idle_seconds": 0, // the default "team": "core"`,
@@ -195,14 +195,14 @@ func TestSavingChangesOnlyWhatWasChanged(t *testing.T) {
 
 func TestTheFrameComesBackWithinBounds(t *testing.T) {
 	home := newHome(t, nil, "")
-	must(t, home.ChangeFrame(func(frame *event.Frame) { frame.Width, frame.Maximised = 1000, true }))
-	must(t, home.ChangeFrame(func(frame *event.Frame) { frame.Zoom = 9000 }))
-	if got := home.Frame(); got != (event.Frame{Width: 1000, Height: 900, Maximised: true, Zoom: 200}) {
+	must(t, home.ChangeFrame(func(frame *setting.Frame) { frame.Width, frame.Maximised = 1000, true }))
+	must(t, home.ChangeFrame(func(frame *setting.Frame) { frame.Zoom = 9000 }))
+	if got := home.Frame(); got != (setting.Frame{Width: 1000, Height: 900, Maximised: true, Zoom: 200}) {
 		t.Errorf("%+v", got)
 	}
 	const newer = `{"version": 2, "zoom": 150}`
 	must(t, os.WriteFile(string(home.frameFile()), []byte(newer), 0o600))
-	if home.Frame().Zoom != 100 || home.ChangeFrame(func(*event.Frame) {}) == nil || contents(home.frameFile()) != newer {
+	if home.Frame().Zoom != 100 || home.ChangeFrame(func(*setting.Frame) {}) == nil || contents(home.frameFile()) != newer {
 		t.Error("a newer version's file was used")
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/config/setting"
 )
 
 func (h *Home) frameFile() jsonfile.File {
@@ -13,13 +13,13 @@ func (h *Home) frameFile() jsonfile.File {
 }
 
 // Frame is how a window was last left. Where that is unknown, or cannot be read, it is the usual one.
-func (h *Home) Frame() event.Frame {
-	var frame event.Frame
+func (h *Home) Frame() setting.Frame {
+	var frame setting.Frame
 	_ = h.frameFile().Read(&frame) // ChangeFrame sets it aside
 	return sensible(frame)
 }
 
-func sensible(frame event.Frame) event.Frame {
+func sensible(frame setting.Frame) setting.Frame {
 	const longestSide, leastZoom, mostZoom = 16384, 50, 200
 	frame.Width = min(max(0, frame.Width), longestSide)
 	frame.Height = min(max(0, frame.Height), longestSide)
@@ -29,8 +29,8 @@ func sensible(frame event.Frame) event.Frame {
 }
 
 // ChangeFrame stores what change does to it.
-func (h *Home) ChangeFrame(change func(*event.Frame)) error {
-	var frame event.Frame
+func (h *Home) ChangeFrame(change func(*setting.Frame)) error {
+	var frame setting.Frame
 	return h.frameFile().Renew(&frame, func() map[string]any {
 		change(&frame)
 		frame = sensible(frame)

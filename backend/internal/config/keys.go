@@ -11,8 +11,8 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
@@ -33,22 +33,22 @@ func (h *Home) keyFile() jsonfile.File {
 
 // findKey gives the key itself unless it is in the keychain. OPENAI_API_KEY comes first for the endpoint that it is
 // meant for, and last for a default provider that no other variable belongs to. A preset's variable goes to its host alone.
-func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) string) (key string, place event.KeyPlace, err error) {
+func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) string) (key string, place setting.KeyPlace, err error) {
 	if key := h.environment(keyVariable); key != "" && baseURL == tidied(cmp.Or(h.environment(baseURLVariable), defaultBaseURL)) {
-		return key, event.KeyEnvironment, nil
+		return key, setting.KeyEnvironment, nil
 	}
 	var keys storedKeys
 	err = h.keyFile().Read(&keys)
 	switch stored := keys.Endpoints[baseURL]; {
 	case stored.InKeychain:
-		return "", event.KeyInKeychain, nil
+		return "", setting.KeyInKeychain, nil
 	case stored.Key != "":
-		return stored.Key, event.KeyInFile, nil
+		return stored.Key, setting.KeyInFile, nil
 	}
 	if key := h.keyInVariables(baseURL, isDefault, getenv); key != "" {
-		return key, event.KeyEnvironment, nil
+		return key, setting.KeyEnvironment, nil
 	}
-	return "", event.NoKey, err
+	return "", setting.NoKey, err
 }
 
 func (h *Home) keyInVariables(baseURL string, isDefault bool, getenv func(string) string) string {
@@ -68,7 +68,7 @@ func (h *Home) keyInVariables(baseURL string, isDefault bool, getenv func(string
 // Key is the API key for an endpoint, or "" when it has none. It may wait for the keychain to be unlocked.
 func (h *Home) Key(baseURL string, isDefault bool) (string, error) {
 	key, place, err := h.findKey(baseURL, isDefault, h.loginEnvironment)
-	if place != event.KeyInKeychain {
+	if place != setting.KeyInKeychain {
 		return key, err
 	}
 	if key, err = h.keychain.get(baseURL); err != nil {
@@ -80,7 +80,7 @@ func (h *Home) Key(baseURL string, isDefault bool) (string, error) {
 // PresetsWithKeys names the hosted providers whose keys are in the environment, the login shell's included.
 func (h *Home) PresetsWithKeys() (ids []string) {
 	for _, preset := range provider.Presets() {
-		if _, place, _ := h.findKey(preset.BaseURL, false, h.loginEnvironment); preset.KeyVariable != "" && place == event.KeyEnvironment {
+		if _, place, _ := h.findKey(preset.BaseURL, false, h.loginEnvironment); preset.KeyVariable != "" && place == setting.KeyEnvironment {
 			ids = append(ids, preset.ID)
 		}
 	}

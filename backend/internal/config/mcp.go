@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
+	"bottega/backend/internal/config/setting"
 )
 
-type mcpSettings map[string]event.McpDefinition
+type mcpSettings map[string]setting.McpDefinition
 
 // check leaves faulty definitions to be shown beside their servers, so that one cannot stop the other settings.
 func (s mcpSettings) check() error {
@@ -33,7 +33,7 @@ func (h *Home) McpServers() (servers []mcpfile.Server, err error) {
 }
 
 // SetMcpServer stores a server in the place of the one named old. With no definition it only removes that.
-func (h *Home) SetMcpServer(old, name string, definition *event.McpDefinition) error {
+func (h *Home) SetMcpServer(old, name string, definition *setting.McpDefinition) error {
 	var fault error
 	if name = strings.TrimSpace(name); definition != nil {
 		if fault = mcpfile.Check(name, *definition); fault != nil {

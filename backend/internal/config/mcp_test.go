@@ -5,19 +5,19 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 func TestMcpServersAreAddedRenamedAndRemoved(t *testing.T) {
 	h := &Home{settingsDir: t.TempDir()}
-	local := &event.McpDefinition{Command: "db"}
+	local := &setting.McpDefinition{Command: "db"}
 	for _, step := range []struct {
 		old, name  string
-		definition *event.McpDefinition
+		definition *setting.McpDefinition
 		want       string
 	}{
 		{"", "a", local, "a "}, {"", " b ", local, "a b "}, {"b", "a", local, "already"}, {"b", "c", local, "a c "},
-		{"", "", local, "needs a name"}, {"c", "c", &event.McpDefinition{URL: "example.com"}, "web address"}, {"a", "", nil, "c "},
+		{"", "", local, "needs a name"}, {"c", "c", &setting.McpDefinition{URL: "example.com"}, "web address"}, {"a", "", nil, "c "},
 	} {
 		var got string
 		if err := h.SetMcpServer(step.old, step.name, step.definition); err != nil {

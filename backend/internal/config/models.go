@@ -9,19 +9,19 @@ import (
 	"strconv"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
 // Link is one model of a chain.
 type Link struct {
-	Provider event.Provider
+	Provider setting.Provider
 	Model    string
 }
 
 // Links reads a chain such as "cheap, strong@openrouter". A model with no provider is the default one's.
 // What follows an @ is a part of the model's name unless it names a provider or a preset.
-func Links(settings event.Settings, chain string) []Link {
+func Links(settings setting.Settings, chain string) []Link {
 	var links []Link
 	for entry := range strings.SplitSeq(chain, ",") {
 		link := Link{Provider: settings.Providers[0], Model: strings.TrimSpace(entry)}
@@ -37,41 +37,41 @@ func Links(settings event.Settings, chain string) []Link {
 	return links
 }
 
-func providerNamed(providers []event.Provider, name string) (event.Provider, bool) {
-	if at := slices.IndexFunc(providers, func(p event.Provider) bool { return p.Name == name }); at >= 0 {
+func providerNamed(providers []setting.Provider, name string) (setting.Provider, bool) {
+	if at := slices.IndexFunc(providers, func(p setting.Provider) bool { return p.Name == name }); at >= 0 {
 		return providers[at], true
 	}
 	preset := provider.PresetNamed(name)
-	return event.Provider{Name: name, BaseURL: preset.BaseURL}, preset.ID != ""
+	return setting.Provider{Name: name, BaseURL: preset.BaseURL}, preset.ID != ""
 }
 
 // withDefault puts the provider at baseURL first, and makes one if there is none.
-func withDefault(providers []event.Provider, baseURL string) []event.Provider {
-	if at := slices.IndexFunc(providers, func(p event.Provider) bool { return p.BaseURL == baseURL }); at >= 0 {
+func withDefault(providers []setting.Provider, baseURL string) []setting.Provider {
+	if at := slices.IndexFunc(providers, func(p setting.Provider) bool { return p.BaseURL == baseURL }); at >= 0 {
 		return slices.Concat(providers[at:at+1], providers[:at], providers[at+1:])
 	}
-	return slices.Concat([]event.Provider{{Name: freeName(providers, baseURL), BaseURL: baseURL}}, providers)
+	return slices.Concat([]setting.Provider{{Name: freeName(providers, baseURL), BaseURL: baseURL}}, providers)
 }
 
-func freeName(providers []event.Provider, baseURL string) string {
+func freeName(providers []setting.Provider, baseURL string) string {
 	stem := provider.PresetAt(baseURL).ID
 	if parsed, err := url.Parse(baseURL); stem == "" && err == nil {
 		stem = parsed.Host
 	}
 	name := cmp.Or(stem, "default")
-	for n := 2; slices.ContainsFunc(providers, func(p event.Provider) bool { return p.Name == name }); n++ {
+	for n := 2; slices.ContainsFunc(providers, func(p setting.Provider) bool { return p.Name == name }); n++ {
 		name = stem + "-" + strconv.Itoa(n)
 	}
 	return name
 }
 
 // ProviderAt is the provider with an address, or what it would be if it were added.
-func ProviderAt(settings event.Settings, baseURL string) event.Provider {
+func ProviderAt(settings setting.Settings, baseURL string) setting.Provider {
 	return withDefault(settings.Providers, baseURL)[0]
 }
 
 // SetConnection adds or updates a provider, with the key if one is given, and makes its model the agent's.
-func (h *Home) SetConnection(connection event.Connection) error {
+func (h *Home) SetConnection(connection setting.Connection) error {
 	baseURL, err := TidyBaseURL(connection.BaseURL)
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func (h *Home) SetConnection(connection event.Connection) error {
 		changes := map[string]any{"base_url": baseURL, "model": strings.TrimSpace(connection.Model)}
 		if old := stored.defaultURL(); old != baseURL && stored.Model+stored.ExploreModel+stored.SideModel != "" {
 			// The provider that was the default stays, and the other chains go on meaning its models.
-			before := event.Settings{Providers: withDefault(stored.Providers, old)}
+			before := setting.Settings{Providers: withDefault(stored.Providers, old)}
 			stored.ExploreModel, stored.SideModel = spelledOut(before, stored.ExploreModel), spelledOut(before, stored.SideModel)
 			stored.Providers, changes["explore_model"], changes["side_model"] = before.Providers, stored.ExploreModel, stored.SideModel
 		}
@@ -99,7 +99,7 @@ func (h *Home) SetConnection(connection event.Connection) error {
 	})
 }
 
-func spelledOut(settings event.Settings, chain string) string {
+func spelledOut(settings setting.Settings, chain string) string {
 	var entries []string
 	for _, link := range Links(settings, chain) {
 		entries = append(entries, link.Model+"@"+link.Provider.Name)
@@ -108,21 +108,21 @@ func spelledOut(settings event.Settings, chain string) string {
 }
 
 // SetProvider adds a provider or replaces the one at its address, with the key if one is given.
-func (h *Home) SetProvider(changed event.Provider, key *string) (err error) {
+func (h *Home) SetProvider(changed setting.Provider, key *string) (err error) {
 	if changed.BaseURL, err = TidyBaseURL(changed.BaseURL); err != nil {
 		return err
 	}
 	changed.Key = ""
-	return h.updateProviders(changed.BaseURL, key, func(others []event.Provider) []event.Provider {
+	return h.updateProviders(changed.BaseURL, key, func(others []setting.Provider) []setting.Provider {
 		changed.Name = cmp.Or(strings.TrimSpace(changed.Name), freeName(others, changed.BaseURL))
-		return []event.Provider{changed}
+		return []setting.Provider{changed}
 	})
 }
 
 // RemoveProvider forgets a provider and its key, unless a chain uses it.
 func (h *Home) RemoveProvider(name string) error {
 	settings := h.Settings()
-	at := slices.IndexFunc(settings.Providers, func(p event.Provider) bool { return p.Name == name })
+	at := slices.IndexFunc(settings.Providers, func(p setting.Provider) bool { return p.Name == name })
 	inUse := slices.ContainsFunc(Links(settings, settings.Model+","+settings.ExploreModel+","+settings.SideModel), func(l Link) bool { return l.Provider.Name == name })
 	switch {
 	case at < 0:
@@ -132,14 +132,14 @@ func (h *Home) RemoveProvider(name string) error {
 	case inUse:
 		return fmt.Errorf("a chain uses %s; take its models out of the chain first", name)
 	}
-	return h.updateProviders(settings.Providers[at].BaseURL, new(""), func([]event.Provider) []event.Provider { return nil })
+	return h.updateProviders(settings.Providers[at].BaseURL, new(""), func([]setting.Provider) []setting.Provider { return nil })
 }
 
 // updateProviders puts a replacement, or none, in the place of the provider at baseURL.
-func (h *Home) updateProviders(baseURL string, key *string, replacement func(others []event.Provider) []event.Provider) error {
+func (h *Home) updateProviders(baseURL string, key *string, replacement func(others []setting.Provider) []setting.Provider) error {
 	err := h.update(func(stored *storedSettings) map[string]any {
 		all := slices.Clone(stored.Providers)
-		isIt := func(p event.Provider) bool { return p.BaseURL == baseURL }
+		isIt := func(p setting.Provider) bool { return p.BaseURL == baseURL }
 		at := slices.IndexFunc(all, isIt)
 		others := slices.DeleteFunc(all, isIt)
 		if at < 0 {
@@ -155,7 +155,7 @@ func (h *Home) updateProviders(baseURL string, key *string, replacement func(oth
 }
 
 // SetRouting stores the chains and the spending cap. An agent's chain that the environment sets is left as it was.
-func (h *Home) SetRouting(routing event.Routing) error {
+func (h *Home) SetRouting(routing setting.Routing) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.SpendingCap = routing.SpendingCap
 		changes := map[string]any{"explore_model": routing.ExploreModel, "side_model": routing.SideModel, "spending_cap": routing.SpendingCap}

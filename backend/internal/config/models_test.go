@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
@@ -21,7 +21,7 @@ func TestAChainNamesProvidersAndPresets(t *testing.T) {
 
 func TestANewConnectionLeavesTheOtherChainsTheirProvider(t *testing.T) {
 	home := newHome(t, nil, `{"base_url": "http://a.test/v1", "model": "m", "side_model": "small"}`)
-	must(t, home.SetConnection(event.Connection{BaseURL: "http://b.test/v1", Model: "n", Preset: "ollama"}))
+	must(t, home.SetConnection(setting.Connection{BaseURL: "http://b.test/v1", Model: "n", Preset: "ollama"}))
 	settings := home.Settings()
 	if settings.Model != "n" || settings.SideModel != "small@a.test" || len(settings.Providers) != 2 || settings.Providers[0].Preset != "ollama" {
 		t.Errorf("%+v", settings)
@@ -29,7 +29,7 @@ func TestANewConnectionLeavesTheOtherChainsTheirProvider(t *testing.T) {
 	if home.RemoveProvider("a.test") == nil || home.RemoveProvider("b.test") == nil {
 		t.Error("a provider that is in use was removed")
 	}
-	must(t, home.SetRouting(event.Routing{Model: "n"}))
+	must(t, home.SetRouting(setting.Routing{Model: "n"}))
 	if must(t, home.RemoveProvider("a.test")); len(home.Settings().Providers) != 1 {
 		t.Errorf("%+v", home.Settings())
 	}
@@ -40,7 +40,7 @@ func TestAKeyFromTheEnvironmentGoesToItsOwnHost(t *testing.T) {
 	t.Setenv(keyVariable, "openai")
 	t.Setenv("ANTHROPIC_API_KEY", "anthropic")
 	t.Setenv("DEEPSEEK_API_KEY", "")
-	must(t, home.SetProvider(event.Provider{BaseURL: "http://keyed.test"}, new("stored")))
+	must(t, home.SetProvider(setting.Provider{BaseURL: "http://keyed.test"}, new("stored")))
 	check := func(address string, isDefault bool, want string) {
 		if key, err := home.Key(address, isDefault); key != want || err != nil {
 			t.Errorf("%s: %q, %v", address, key, err)
@@ -59,13 +59,13 @@ func TestAKeyFromTheEnvironmentGoesToItsOwnHost(t *testing.T) {
 
 func TestFaultySettingsAreNamedAndNotStored(t *testing.T) {
 	home := newHome(t, nil, "{}")
-	for cause, changed := range map[string]event.Provider{
+	for cause, changed := range map[string]setting.Provider{
 		"no space, comma or @":       {Name: "a@b"},
 		"must be chat, responses or": {API: "soap"},
 		"no preset":                  {Preset: "acme"},
-		"window must be":             {Profiles: map[string]event.Profile{"m": {Window: 8}}},
-		"must not be negative":       {Profiles: map[string]event.Profile{"m": {Prices: &event.Prices{Output: -1}}}},
-		"must be patch or replace":   {Profiles: map[string]event.Profile{"m": {Edits: "diff"}}},
+		"window must be":             {Profiles: map[string]setting.Profile{"m": {Window: 8}}},
+		"must not be negative":       {Profiles: map[string]setting.Profile{"m": {Prices: &setting.Prices{Output: -1}}}},
+		"must be patch or replace":   {Profiles: map[string]setting.Profile{"m": {Edits: "diff"}}},
 	} {
 		changed.BaseURL = "http://a.test"
 		if err := home.SetProvider(changed, nil); err == nil || !strings.Contains(err.Error(), cause) || contents(home.settingsFile()) != "{}" {

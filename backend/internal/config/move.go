@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
 // Corrected finds the provider at from, if to can be a correction of its address. The address of another
 // provider, or of another hosted service, is a change of provider instead, and must not get its key.
-func Corrected(settings event.Settings, from, to string) (event.Provider, bool) {
-	at := slices.IndexFunc(settings.Providers, func(p event.Provider) bool { return p.BaseURL == from })
-	if at < 0 || slices.ContainsFunc(settings.Providers, func(p event.Provider) bool { return p.BaseURL == to }) {
-		return event.Provider{}, false
+func Corrected(settings setting.Settings, from, to string) (setting.Provider, bool) {
+	at := slices.IndexFunc(settings.Providers, func(p setting.Provider) bool { return p.BaseURL == from })
+	if at < 0 || slices.ContainsFunc(settings.Providers, func(p setting.Provider) bool { return p.BaseURL == to }) {
+		return setting.Provider{}, false
 	}
 	old, service := settings.Providers[at], provider.PresetAt(to)
 	return old, service.KeyVariable == "" || service.ID == old.Preset || service.ID == provider.PresetAt(from).ID
@@ -30,7 +30,7 @@ func (h *Home) MoveProvider(from, to string) (err error) {
 		return fmt.Errorf("%s is the address of another provider. Add that one with a key of its own", to)
 	}
 	// The key is copied first and removed last, so that a failure between the steps loses nothing.
-	stored := old.Key == event.KeyInKeychain || old.Key == event.KeyInFile
+	stored := old.Key == setting.KeyInKeychain || old.Key == setting.KeyInFile
 	if stored {
 		key, err := h.Key(from, false)
 		if err == nil {
@@ -51,7 +51,7 @@ func (s *storedSettings) move(from, to string) map[string]any {
 	if s.defaultURL() == from {
 		s.BaseURL, changes["base_url"] = to, to
 	}
-	if at := slices.IndexFunc(s.Providers, func(p event.Provider) bool { return p.BaseURL == from }); at >= 0 {
+	if at := slices.IndexFunc(s.Providers, func(p setting.Provider) bool { return p.BaseURL == from }); at >= 0 {
 		p := &s.Providers[at]
 		// A name that came from the address follows it, unless a chain uses the name.
 		if p.Name == freeName(nil, from) && !strings.Contains(s.Model+s.ExploreModel+s.SideModel, "@"+p.Name) {

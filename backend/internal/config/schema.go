@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 //go:generate go run ./internal/schemagen settings.schema.json
@@ -14,10 +14,10 @@ import (
 // DescribeSettings makes the JSON Schema of settings.json from its structs.
 func DescribeSettings() ([]byte, error) {
 	schema, err := jsonschema.For[storedSettings](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[event.Theme]():      choice(themes),
-		reflect.TypeFor[event.Approve]():    choice(levels),
-		reflect.TypeFor[event.API]():        choice(apis),
-		reflect.TypeFor[event.EditFormat](): choice(editFormats),
+		reflect.TypeFor[setting.Theme]():      choice(themes),
+		reflect.TypeFor[setting.Approve]():    choice(levels),
+		reflect.TypeFor[setting.API]():        choice(apis),
+		reflect.TypeFor[setting.EditFormat](): choice(editFormats),
 	}})
 	if err != nil {
 		return nil, err

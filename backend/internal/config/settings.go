@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/provider"
 )
 
@@ -28,17 +28,17 @@ var variables = []string{baseURLVariable, keyVariable, modelVariable, apiVariabl
 
 // storedSettings is settings.json. Its schema is generated from these tags.
 type storedSettings struct {
-	Schema       string           `json:"$schema" jsonschema:"Where editors find the description of this file."`
-	Version      int              `json:"version" jsonschema:"The version of this file's format."`
-	BaseURL      string           `json:"base_url" jsonschema:"The address of the default provider."`
-	Model        string           `json:"model" jsonschema:"The agent's model, or a chain to fall back on, such as cheap, strong@provider."`
-	ExploreModel string           `json:"explore_model" jsonschema:"The chain for subagents that explore. The agent's follows it."`
-	SideModel    string           `json:"side_model" jsonschema:"The chain for titles, summaries and commit messages. The agent's follows it."`
-	SpendingCap  float64          `json:"spending_cap" jsonschema:"A turn pauses once it has cost this many US dollars. 0 is no cap."`
-	Providers    []event.Provider `json:"providers" jsonschema:"The endpoints that serve models. Their keys are not kept in this file."`
-	Theme        event.Theme      `json:"theme" jsonschema:"The window's colours."`
-	Approve      event.Approve    `json:"approve" jsonschema:"What runs without asking: only reads and edits, also commands in the sandbox, or everything."`
-	TraceWrites  *bool            `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which tells their changes from yours. The default is true."`
+	Schema       string             `json:"$schema" jsonschema:"Where editors find the description of this file."`
+	Version      int                `json:"version" jsonschema:"The version of this file's format."`
+	BaseURL      string             `json:"base_url" jsonschema:"The address of the default provider."`
+	Model        string             `json:"model" jsonschema:"The agent's model, or a chain to fall back on, such as cheap, strong@provider."`
+	ExploreModel string             `json:"explore_model" jsonschema:"The chain for subagents that explore. The agent's follows it."`
+	SideModel    string             `json:"side_model" jsonschema:"The chain for titles, summaries and commit messages. The agent's follows it."`
+	SpendingCap  float64            `json:"spending_cap" jsonschema:"A turn pauses once it has cost this many US dollars. 0 is no cap."`
+	Providers    []setting.Provider `json:"providers" jsonschema:"The endpoints that serve models. Their keys are not kept in this file."`
+	Theme        setting.Theme      `json:"theme" jsonschema:"The window's colours."`
+	Approve      setting.Approve    `json:"approve" jsonschema:"What runs without asking: only reads and edits, also commands in the sandbox, or everything."`
+	TraceWrites  *bool              `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which tells their changes from yours. The default is true."`
 
 	Embedding       embeddingSettings `json:"embedding" jsonschema:"How the index for semantic search is made."`
 	LanguageServers languageSettings  `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
@@ -55,16 +55,16 @@ func tidied(address string) string {
 }
 
 // Settings reads the settings in force: the environment, over the file, over the defaults.
-func (h *Home) Settings() event.Settings {
+func (h *Home) Settings() setting.Settings {
 	stored, document, err := h.readSettings()
-	settings := event.Settings{
+	settings := setting.Settings{
 		BaseURL:      tidied(cmp.Or(h.environment(baseURLVariable), stored.defaultURL())),
 		Model:        cmp.Or(h.environment(modelVariable), stored.Model),
 		ExploreModel: stored.ExploreModel,
 		SideModel:    stored.SideModel,
 		SpendingCap:  stored.SpendingCap,
-		Theme:        cmp.Or(stored.Theme, event.SystemTheme),
-		Approve:      cmp.Or(stored.Approve, event.ApproveAuto),
+		Theme:        cmp.Or(stored.Theme, setting.SystemTheme),
+		Approve:      cmp.Or(stored.Approve, setting.ApproveAuto),
 		TraceWrites:  stored.traceWrites(),
 		KeyFile:      string(h.keyFile()),
 		File:         h.SettingsPath(),
@@ -84,7 +84,7 @@ func (h *Home) Settings() event.Settings {
 	}
 	settings.Key = settings.Providers[0].Key
 	for _, name := range variables {
-		if h.environment(name) != "" && (name != keyVariable || settings.Key == event.KeyEnvironment) {
+		if h.environment(name) != "" && (name != keyVariable || settings.Key == setting.KeyEnvironment) {
 			settings.Overrides = append(settings.Overrides, name)
 		}
 	}
@@ -107,7 +107,7 @@ func (h *Home) loginEnvironment(name string) string {
 }
 
 // SetTheme stores the theme.
-func (h *Home) SetTheme(theme event.Theme) error {
+func (h *Home) SetTheme(theme setting.Theme) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.Theme = theme
 		return map[string]any{"theme": theme}
@@ -115,7 +115,7 @@ func (h *Home) SetTheme(theme event.Theme) error {
 }
 
 // SetApprove stores the window's level of approval.
-func (h *Home) SetApprove(level event.Approve) error {
+func (h *Home) SetApprove(level setting.Approve) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.Approve = level
 		return map[string]any{"approve": level}

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 // The addresses of the search services that take a key. Each key is stored under its own.
@@ -23,11 +23,11 @@ const (
 
 const searxngVariable = "BOTTEGA_SEARXNG_URL"
 
-type webSettings event.WebSettings
+type webSettings setting.WebSettings
 
 func (s webSettings) check() error {
 	_, err := tidySearxngURL("searxng_url", s.SearxngURL)
-	return cmp.Or(err, oneOf("search", s.Search, event.SearxngSearch, event.BraveSearch, event.TavilySearch, event.ModelSearch))
+	return cmp.Or(err, oneOf("search", s.Search, setting.SearxngSearch, setting.BraveSearch, setting.TavilySearch, setting.ModelSearch))
 }
 
 // tidySearxngURL takes the address of a page of results too.
@@ -44,12 +44,12 @@ func tidySearxngURL(name, address string) (string, error) {
 }
 
 // Web reads the web settings and where the keys are. It leaves what follows from them empty.
-func (h *Home) Web() (setup event.WebSetup, err error) {
+func (h *Home) Web() (setup setting.WebSetup, err error) {
 	stored, err := h.storedSettings()
 	if err != nil {
 		return setup, err
 	}
-	setup.Settings = event.WebSettings(stored.Web)
+	setup.Settings = setting.WebSettings(stored.Web)
 	setup.Settings.SearxngURL, _ = tidySearxngURL("", stored.Web.SearxngURL) // it has been checked
 	setup.BraveKey, setup.TavilyKey = h.searchKeyPlace(BraveURL), h.searchKeyPlace(TavilyURL)
 	setup.SearxngOverride, err = tidySearxngURL(searxngVariable, h.environment(searxngVariable))
@@ -60,9 +60,9 @@ func (h *Home) searchKeyInEnvironment(baseURL string) string {
 	return h.environment(map[string]string{BraveURL: BraveKeyVariable, TavilyURL: TavilyKeyVariable}[baseURL])
 }
 
-func (h *Home) searchKeyPlace(baseURL string) event.KeyPlace {
+func (h *Home) searchKeyPlace(baseURL string) setting.KeyPlace {
 	if h.searchKeyInEnvironment(baseURL) != "" {
-		return event.KeyEnvironment
+		return setting.KeyEnvironment
 	}
 	_, place, _ := h.findKey(baseURL, false, h.environment) // a file that cannot be read is reported when the key is needed
 	return place
@@ -77,7 +77,7 @@ func (h *Home) SearchKey(baseURL string) (string, error) {
 }
 
 // SetWeb stores the web settings, and the keys that are given.
-func (h *Home) SetWeb(change event.WebChange) error {
+func (h *Home) SetWeb(change setting.WebChange) error {
 	err := h.update(func(stored *storedSettings) map[string]any {
 		stored.Web = webSettings(change.Settings)
 		return map[string]any{"web": stored.Web}

@@ -14,6 +14,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/config/mcpfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/mcp"
@@ -158,7 +159,7 @@ func (d doctor) checkEmbedding() Finding {
 		return Finding{check, Lacking, "the settings cannot be read", "Correct them first."}
 	case settings.Off:
 		return Finding{check, Sound, "semantic search is turned off", ""}
-	case settings.Model == event.NoEmbeddingModel:
+	case settings.Model == setting.NoEmbeddingModel:
 		return Finding{check, Sound, "none is wanted, so search goes by words alone", ""}
 	case settings.BaseURL != "":
 		return Finding{check, Sound, fmt.Sprintf("%s at %s, which was not contacted", settings.Model, settings.BaseURL), ""}

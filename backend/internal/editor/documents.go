@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/store"
 	"bottega/backend/internal/textfile"
@@ -46,7 +47,7 @@ func New(options Options) (*Documents, *Open) {
 }
 
 // Document reads a file for the window. Of one that is binary or over 10 MB it gives the start.
-func (d *Documents) Document(name string) (event.Document, error) {
+func (d *Documents) Document(name string) (editorapi.Document, error) {
 	document, err := d.DocumentSince(name, "")
 	if document.Missing {
 		return document, workspace.PlainError(name, fs.ErrNotExist)
@@ -55,7 +56,7 @@ func (d *Documents) Document(name string) (event.Document, error) {
 }
 
 // DocumentSince is Document for a caller that has some version, and to which a missing file is no error.
-func (d *Documents) DocumentSince(name, version string) (event.Document, error) {
+func (d *Documents) DocumentSince(name, version string) (editorapi.Document, error) {
 	abs := d.options.Files.Abs(name)
 	document, err := buffer.Read(abs, version)
 	document.Path, _ = d.options.Files.Rel(abs)
@@ -73,57 +74,57 @@ func (d *Documents) DocumentSince(name, version string) (event.Document, error) 
 }
 
 // Save writes the editor's text as the user's own change, unless the file has changed meanwhile.
-func (d *Documents) Save(ctx context.Context, saving event.Saving) (event.Saved, error) {
+func (d *Documents) Save(ctx context.Context, saving editorapi.Saving) (editorapi.Saved, error) {
 	abs, err := d.options.Files.Resolve(saving.Path)
 	if err != nil {
-		return event.Saved{}, err
+		return editorapi.Saved{}, err
 	}
 	edit := review.Edit{Path: abs, Create: saving.Version == ""}
 	if !edit.Create {
 		edit.Before, err = os.ReadFile(abs)
 		if errors.Is(err, fs.ErrNotExist) || err == nil && buffer.Version(edit.Before) != saving.Version {
-			return event.Saved{Stale: true}, nil
+			return editorapi.Saved{Stale: true}, nil
 		} else if err != nil {
-			return event.Saved{}, workspace.PlainError(saving.Path, err)
+			return editorapi.Saved{}, workspace.PlainError(saving.Path, err)
 		}
 	}
 	data, document, err := buffer.Encode(d.options.Files.Abs(saving.Path), edit.Before, saving)
 	if err != nil {
-		return event.Saved{Unencodable: err.Error()}, nil
+		return editorapi.Saved{Unencodable: err.Error()}, nil
 	}
 	edit.After, document.Path = data, saving.Path
 	if err := d.options.Write(ctx, []review.Edit{edit}); errors.Is(err, review.ErrChanged) {
-		return event.Saved{Stale: true}, nil
+		return editorapi.Saved{Stale: true}, nil
 	} else if err != nil {
-		return event.Saved{}, err
+		return editorapi.Saved{}, err
 	}
-	return event.Saved{Document: &document}, nil
+	return editorapi.Saved{Document: &document}, nil
 }
 
 // Merge joins unsaved text with a change on disk. Both come from base.
-func (*Documents) Merge(base, mine, theirs string) event.Merged {
+func (*Documents) Merge(base, mine, theirs string) editorapi.Merged {
 	return buffer.Merge(base, mine, theirs)
 }
 
 // Committed is a file's text in HEAD. The text is left out if it has the known id.
-func (d *Documents) Committed(ctx context.Context, name, known string) (event.Committed, error) {
+func (d *Documents) Committed(ctx context.Context, name, known string) (editorapi.Committed, error) {
 	abs, err := d.options.Files.Resolve(name)
 	repo := git.Open(filepath.Dir(abs))
 	if err != nil || repo == nil {
-		return event.Committed{}, err
+		return editorapi.Committed{}, err
 	}
 	path, _ := workspace.Within(repo.Top(), abs)
 	blobs, err := repo.Blobs(ctx, repo.QuickHead(), []string{path})
 	blob := blobs[path]
 	if err != nil || blob.ID == "" || blob.ID == known {
-		return event.Committed{ID: blob.ID}, err
+		return editorapi.Committed{ID: blob.ID}, err
 	}
 	data, err := repo.Read(ctx, blob)
 	if err != nil || len(data) > buffer.MaxSize {
-		return event.Committed{}, err
+		return editorapi.Committed{}, err
 	}
 	if text, err := textfile.Plain(data); err == nil {
-		return event.Committed{ID: blob.ID, Text: string(text)}, nil
+		return editorapi.Committed{ID: blob.ID, Text: string(text)}, nil
 	}
-	return event.Committed{}, nil
+	return editorapi.Committed{}, nil
 }

@@ -6,7 +6,9 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/inline"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
 
@@ -31,7 +33,7 @@ type Inline struct {
 func NewInline(options InlineOptions) *Inline { return &Inline{options: options} }
 
 // InlineEdit asks the agent's chain for new lines, and publishes the reply as it arrives. It changes no file.
-func (i *Inline) InlineEdit(ctx context.Context, edit event.InlineEdit) (string, error) {
+func (i *Inline) InlineEdit(ctx context.Context, edit editorapi.InlineEdit) (string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer i.stops.Delete(edit.ID)
@@ -55,7 +57,7 @@ func (i *Inline) InlineEdit(ctx context.Context, edit event.InlineEdit) (string,
 }
 
 // InlineEditAt is InlineEdit for whole lines of a revision of an open document, which gives Before, Lines and After.
-func (i *Inline) InlineEditAt(ctx context.Context, edit event.InlineEdit, revision int, lines event.TextRange) (string, error) {
+func (i *Inline) InlineEditAt(ctx context.Context, edit editorapi.InlineEdit, revision int, lines lspapi.TextRange) (string, error) {
 	text, err := i.options.Open.text(edit.Path, revision)
 	if err != nil {
 		return "", err

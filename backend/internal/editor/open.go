@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
 
@@ -28,9 +30,9 @@ type DocumentEdit struct {
 	Path     string `json:"path"`
 	Revision int    `json:"revision"`
 	// Text is the whole text. Without it, Changes apply to the last revision, or with a Version to that version of the file.
-	Text    *string            `json:"text,omitempty"`
-	Version string             `json:"version,omitempty"`
-	Changes []event.TextChange `json:"changes,omitempty"`
+	Text    *string             `json:"text,omitempty"`
+	Version string              `json:"version,omitempty"`
+	Changes []lspapi.TextChange `json:"changes,omitempty"`
 	// Clean is set when the text is the file's. Otherwise Base, if set, is the file's text from which it now comes.
 	Clean bool    `json:"clean,omitempty"`
 	Base  *string `json:"base,omitempty"`
@@ -43,7 +45,7 @@ type DocumentEdit struct {
 
 // open is the one copy in Go of a document that the editor has.
 type open struct {
-	event.Unsaved
+	editorapi.Unsaved
 	revision      int
 	clean, served bool
 	// due is running while the store lacks this revision, and failure is why it still does.
@@ -65,7 +67,7 @@ func (o *Open) EditDocument(edit DocumentEdit) error {
 	defer o.mu.Unlock()
 	d, known := o.byPath[edit.Path]
 	if !known {
-		d = &open{Unsaved: event.Unsaved{Path: edit.Path}}
+		d = &open{Unsaved: editorapi.Unsaved{Path: edit.Path}}
 	}
 	switch {
 	case edit.Text != nil:
@@ -160,14 +162,14 @@ func (o *Open) text(path string, revision int) (string, error) {
 
 // SaveDocument is Save for a revision of an open document, in place of saving.Text. length is that of the editor's own text,
 // in UTF-16 units. If the two are out of step, the result is Stale, and the next edit must bring the whole text.
-func (o *Open) SaveDocument(ctx context.Context, saving event.Saving, revision, length int) (saved event.Saved, err error) {
+func (o *Open) SaveDocument(ctx context.Context, saving editorapi.Saving, revision, length int) (saved editorapi.Saved, err error) {
 	saving.Text, err = o.text(saving.Path, revision)
 	for _, r := range saving.Text {
 		length -= utf16.RuneLen(r)
 	}
 	if err != nil || length != 0 {
 		o.CloseDocument(saving.Path)
-		return event.Saved{Stale: true}, nil
+		return editorapi.Saved{Stale: true}, nil
 	}
 	return o.documents.Save(ctx, saving)
 }

@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/llm"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/review"
 	"bottega/backend/internal/store"
 	"bottega/backend/internal/workspace/workspacetest"
@@ -42,9 +45,9 @@ func newFixture(t *testing.T, text string) *fixture {
 	return f
 }
 
-func insert(line, column int, text string) []event.TextChange {
-	at := event.Position{Line: line, Column: column}
-	return []event.TextChange{{Range: event.TextRange{Start: at, End: at}, Text: text}}
+func insert(line, column int, text string) []lspapi.TextChange {
+	at := lspapi.Position{Line: line, Column: column}
+	return []lspapi.TextChange{{Range: lspapi.TextRange{Start: at, End: at}, Text: text}}
 }
 
 func TestOneTextIsServedStoredEditedInlineAndSaved(t *testing.T) {
@@ -63,15 +66,15 @@ func TestOneTextIsServedStoredEditedInlineAndSaved(t *testing.T) {
 
 	inline := NewInline(InlineOptions{Open: f.Open, Rules: func(string) ([]string, error) { return nil, nil },
 		Ask: func(_ context.Context, _ string, request func(llm.Profile) (llm.Request, error), _ func(llm.Delta)) (llm.Message, error) {
-			asked, err := request(llm.Profile{Profile: event.Profile{Window: 10_000}})
+			asked, err := request(llm.Profile{Profile: setting.Profile{Window: 10_000}})
 			testkit.Contains(t, asked.Messages[0].Text, "<before>\none\n<", "<lines>\n🫩!two\n<", "<after>\nthree\n<")
 			return llm.Message{Text: "new"}, err
 		}})
-	second := event.TextRange{Start: event.Position{Line: 2, Column: 1}, End: event.Position{Line: 2, Column: 7}}
-	_, err = inline.InlineEditAt(t.Context(), event.InlineEdit{Path: "a.txt", Instruction: "Change it."}, 1, second)
+	second := lspapi.TextRange{Start: lspapi.Position{Line: 2, Column: 1}, End: lspapi.Position{Line: 2, Column: 7}}
+	_, err = inline.InlineEditAt(t.Context(), editorapi.InlineEdit{Path: "a.txt", Instruction: "Change it."}, 1, second)
 	testkit.Must(t, err)
 
-	saving := event.Saving{Path: "a.txt", Version: file.Version, Encoding: file.Encoding, Ending: file.Ending}
+	saving := editorapi.Saving{Path: "a.txt", Version: file.Version, Encoding: file.Encoding, Ending: file.Ending}
 	_, err = f.SaveDocument(t.Context(), saving, 1, 17)
 	testkit.Must(t, errors.Join(err, f.EditDocument(DocumentEdit{Path: "a.txt", Revision: 2, Clean: true})))
 	stored, _ := f.options.Store.Unsaved("a.txt")
@@ -90,7 +93,7 @@ func TestATextThatIsOutOfStepIsNeverSaved(t *testing.T) {
 	}
 	for _, c := range []struct{ revision, length int }{{2, 4}, {1, 5}} {
 		testkit.Must(t, f.EditDocument(DocumentEdit{Path: "a.txt", Revision: 1, Text: new("two\n"), Base: new("one\n")}))
-		saved, err := f.SaveDocument(t.Context(), event.Saving{Path: "a.txt", Version: file.Version}, c.revision, c.length)
+		saved, err := f.SaveDocument(t.Context(), editorapi.Saving{Path: "a.txt", Version: file.Version}, c.revision, c.length)
 		if now, _ := f.Document("a.txt"); !saved.Stale || err != nil || now.Content != "one\n" || f.EditDocument(DocumentEdit{Path: "a.txt", Revision: 2}) == nil {
 			t.Errorf("%+v: %+v, %v, %q", c, saved, err, now.Content)
 		}

@@ -1,7 +1,7 @@
 package editor
 
 import (
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/workspace/buffer"
 )
 
@@ -12,23 +12,23 @@ func (d *Documents) UnsavedPaths() ([]string, error) {
 }
 
 // Unsaved is a file's unsaved text, or nil.
-func (d *Documents) Unsaved(path string) (*event.Unsaved, error) {
+func (d *Documents) Unsaved(path string) (*editorapi.Unsaved, error) {
 	d.open.StoreUnsaved()
 	return d.options.Store.Unsaved(path)
 }
 
 // KeepUnsaved stores unsaved text, so that it outlives the window.
-func (d *Documents) KeepUnsaved(unsaved event.Unsaved) error {
+func (d *Documents) KeepUnsaved(unsaved editorapi.Unsaved) error {
 	return d.options.Store.KeepUnsaved(unsaved)
 }
 
 // PatchUnsaved stores an edit without being sent the whole text. If it reports false, the caller must send that.
-func (d *Documents) PatchUnsaved(patch event.UnsavedPatch) (bool, error) {
+func (d *Documents) PatchUnsaved(patch editorapi.UnsavedPatch) (bool, error) {
 	unsaved, err := d.options.Store.Unsaved(patch.Path)
 	if patch.Version != "" {
 		unsaved = nil
 		if file, err := d.Document(patch.Path); err == nil && file.Version == patch.Version {
-			unsaved = &event.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer, Encoding: file.Encoding, Ending: file.Ending}
+			unsaved = &editorapi.Unsaved{Path: patch.Path, Base: file.Content, Text: file.Content, Writer: patch.Writer, Encoding: file.Encoding, Ending: file.Ending}
 		}
 	}
 	if err != nil || unsaved == nil || !buffer.Patch(unsaved, patch) {

@@ -1,7 +1,7 @@
 package home
 
 import (
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/proc/writetrace"
 )
 
@@ -9,22 +9,22 @@ import (
 type Preferences struct{ home *Home }
 
 // Settings are the settings in force.
-func (p *Preferences) Settings() event.Settings { return p.home.Config.Settings() }
+func (p *Preferences) Settings() setting.Settings { return p.home.Config.Settings() }
 
 // SetTheme stores the theme.
-func (p *Preferences) SetTheme(theme event.Theme) error { return p.home.Config.SetTheme(theme) }
+func (p *Preferences) SetTheme(theme setting.Theme) error { return p.home.Config.SetTheme(theme) }
 
 // SetApprove stores the window's level of approval.
-func (p *Preferences) SetApprove(level event.Approve) error { return p.home.Config.SetApprove(level) }
+func (p *Preferences) SetApprove(level setting.Approve) error { return p.home.Config.SetApprove(level) }
 
 // SetTraceWrites stores whether the agent's commands run under a write trace.
 func (p *Preferences) SetTraceWrites(on bool) error { return p.home.Config.SetTraceWrites(on) }
 
 // Embedding says how search indexes are made.
-func (p *Preferences) Embedding() (event.Embedding, error) { return p.home.Config.Embedding() }
+func (p *Preferences) Embedding() (setting.Embedding, error) { return p.home.Config.Embedding() }
 
 // SetEmbedding stores how search indexes are made. An open one follows when it is next asked anything.
-func (p *Preferences) SetEmbedding(settings event.Embedding) error {
+func (p *Preferences) SetEmbedding(settings setting.Embedding) error {
 	return p.home.Config.SetEmbedding(settings)
 }
 

@@ -14,6 +14,7 @@ import (
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/config"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/local"
 	"bottega/backend/internal/llm/provider"
@@ -34,16 +35,16 @@ const (
 )
 
 // Presets lists the providers that Bottega knows.
-func (*Providers) Presets() []event.Preset { return provider.Presets() }
+func (*Providers) Presets() []setting.Preset { return provider.Presets() }
 
 // SetConnection adds or updates a provider, and makes its model the agent's.
-func (s *Providers) SetConnection(connection event.Connection) error {
+func (s *Providers) SetConnection(connection setting.Connection) error {
 	defer s.forgetModels()
 	return s.home.Config.SetConnection(connection)
 }
 
 // SetProvider adds a provider or replaces the one at its address. A nil key keeps the stored one.
-func (s *Providers) SetProvider(changed event.Provider, key *string) error {
+func (s *Providers) SetProvider(changed setting.Provider, key *string) error {
 	defer s.forgetModels()
 	return s.home.Config.SetProvider(changed, key)
 }
@@ -61,7 +62,7 @@ func (s *Providers) PresetsWithKeys() []string { return s.home.Config.PresetsWit
 func (s *Providers) RemoveProvider(name string) error { return s.home.Config.RemoveProvider(name) }
 
 // SetRouting stores the chains and the spending cap.
-func (s *Providers) SetRouting(routing event.Routing) error {
+func (s *Providers) SetRouting(routing setting.Routing) error {
 	defer s.forgetModels()
 	return s.home.Config.SetRouting(routing)
 }
@@ -72,22 +73,22 @@ func (s *Providers) forgetModels() {
 }
 
 // ModelFacts describes every model of every chain.
-func (s *Providers) ModelFacts(ctx context.Context) ([]event.ModelFacts, error) {
+func (s *Providers) ModelFacts(ctx context.Context) ([]setting.ModelFacts, error) {
 	models, err := s.home.ModelsInUse()
-	var facts []event.ModelFacts
+	var facts []setting.ModelFacts
 	for _, model := range models {
 		facts = append(facts, factsOf(ctx, model))
 	}
 	return facts, err
 }
 
-func factsOf(ctx context.Context, model llm.Model) event.ModelFacts {
+func factsOf(ctx context.Context, model llm.Model) setting.ModelFacts {
 	name, profile := model.Name(), model.Profile(ctx)
-	return event.ModelFacts{Provider: name.Provider, Model: name.Model, Profile: profile.Profile, Warning: agent.WindowWarning(name, profile)}
+	return setting.ModelFacts{Provider: name.Provider, Model: name.Model, Profile: profile.Profile, Warning: agent.WindowWarning(name, profile)}
 }
 
 // Models lists the models that an endpoint offers.
-func (s *Providers) Models(ctx context.Context, connection event.Connection) ([]string, error) {
+func (s *Providers) Models(ctx context.Context, connection setting.Connection) ([]string, error) {
 	r, err := s.home.rosterWith(connection)
 	if err != nil {
 		return nil, err
@@ -104,7 +105,7 @@ func (s *Providers) Models(ctx context.Context, connection event.Connection) ([]
 
 // TestConnection makes one small call of the kind that the agent makes, to each model of the chain, and explains
 // every failure. It describes the first model, with the warnings of all.
-func (s *Providers) TestConnection(ctx context.Context, connection event.Connection) (facts event.ModelFacts, err error) {
+func (s *Providers) TestConnection(ctx context.Context, connection setting.Connection) (facts setting.ModelFacts, err error) {
 	s.home.catalog.Forget()
 	r, err := s.home.rosterWith(connection)
 	if err != nil {
@@ -117,7 +118,7 @@ func (s *Providers) TestConnection(ctx context.Context, connection event.Connect
 	var failures []error
 	var warnings []string
 	for n, model := range models {
-		var tried event.ModelFacts
+		var tried setting.ModelFacts
 		name := model.Name()
 		if err = s.checkProviderOf(ctx, connection, name); err == nil {
 			tried, err = TryModel(ctx, model)
@@ -138,7 +139,7 @@ func (s *Providers) TestConnection(ctx context.Context, connection event.Connect
 
 // checkProviderOf catches a misspelt provider, which would pass for a part of the model's name: some
 // servers answer to any name. A name that really has an @ in it is on the server's list.
-func (s *Providers) checkProviderOf(ctx context.Context, connection event.Connection, name llm.Name) error {
+func (s *Providers) checkProviderOf(ctx context.Context, connection setting.Connection, name llm.Name) error {
 	at := strings.LastIndexByte(name.Model, '@')
 	spelledOut := strings.Contains(connection.Model, name.Model+"@"+name.Provider)
 	if at <= 0 || spelledOut {
@@ -151,7 +152,7 @@ func (s *Providers) checkProviderOf(ctx context.Context, connection event.Connec
 }
 
 // TryModel asks a model for one word.
-func TryModel(ctx context.Context, model llm.Model) (facts event.ModelFacts, err error) {
+func TryModel(ctx context.Context, model llm.Model) (facts setting.ModelFacts, err error) {
 	ctx, cancel := context.WithTimeout(ctx, testTimeout)
 	defer cancel()
 	// Offering a tool shows now, rather than in the first chat, whether the server allows any.
@@ -179,7 +180,7 @@ func explainTimeout(err error) error {
 func (s *Providers) ModelOffers(ctx context.Context, name string) (offers event.ModelOffers, err error) {
 	r := s.home.roster()
 	providers := config.ProvidersInUse(r.Settings)
-	at := slices.IndexFunc(providers, func(p event.Provider) bool { return p.Name == name })
+	at := slices.IndexFunc(providers, func(p setting.Provider) bool { return p.Name == name })
 	if at < 0 {
 		return offers, fmt.Errorf("there is no provider named %q", name)
 	}

@@ -10,6 +10,7 @@ import (
 	"bottega/backend/fault"
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/config"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/transport"
 )
@@ -30,7 +31,7 @@ func (h *Home) ModelsInUse() ([]llm.Model, error) {
 
 // roster makes models from the settings as they were at one moment.
 type roster struct {
-	event.Settings
+	setting.Settings
 	home *Home
 	// keys are by base URL. Each is read once, since a keychain is slow.
 	keys map[string]string
@@ -39,12 +40,12 @@ type roster struct {
 func (h *Home) roster() roster { return roster{h.Config.Settings(), h, map[string]string{}} }
 
 // rosterWith puts a connection that has not been saved first among the providers.
-func (h *Home) rosterWith(connection event.Connection) (roster, error) {
+func (h *Home) rosterWith(connection setting.Connection) (roster, error) {
 	r := h.roster()
 	baseURL, err := config.TidyBaseURL(connection.BaseURL)
 	first := config.ProviderAt(r.Settings, baseURL)
 	if old, moves := config.Corrected(r.Settings, connection.Corrects, baseURL); moves && err == nil {
-		if connection.Key == nil && (old.Key == event.KeyInKeychain || old.Key == event.KeyInFile) {
+		if connection.Key == nil && (old.Key == setting.KeyInKeychain || old.Key == setting.KeyInFile) {
 			r.keys[baseURL], err = r.key(old)
 		}
 		first = old
@@ -58,7 +59,7 @@ func (h *Home) rosterWith(connection event.Connection) (roster, error) {
 	return r, err
 }
 
-func (r roster) key(p event.Provider) (key string, err error) {
+func (r roster) key(p setting.Provider) (key string, err error) {
 	if key, known := r.keys[p.BaseURL]; known {
 		return key, nil
 	}

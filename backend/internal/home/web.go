@@ -10,11 +10,13 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/config"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/hosted"
 	"bottega/backend/internal/llm/openai"
 	"bottega/backend/internal/llm/provider"
 	"bottega/backend/internal/llm/transport"
+
 	webtools "bottega/backend/internal/tools/web"
 	"bottega/backend/internal/web/websearch"
 )
@@ -38,15 +40,15 @@ func (h *Home) SearchService() (websearch.Service, error) {
 	}
 	ofModel, hasHosted := h.hostedSearch()
 	for _, option := range []struct {
-		name    event.SearchService
+		name    setting.SearchService
 		service websearch.Service
 		ready   bool
 		lack    string
 	}{
-		{event.SearxngSearch, websearch.Searxng(setup.Settings.SearxngURL), setup.Settings.SearxngURL != "", "it has no address"},
-		{event.BraveSearch, websearch.Brave(config.BraveURL, keyFor(config.BraveURL)), setup.BraveKey != event.NoKey, "it has no key"},
-		{event.TavilySearch, websearch.Tavily(config.TavilyURL, keyFor(config.TavilyURL)), setup.TavilyKey != event.NoKey, "it has no key"},
-		{event.ModelSearch, ofModel, hasHosted, "no model of yours is at OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
+		{setting.SearxngSearch, websearch.Searxng(setup.Settings.SearxngURL), setup.Settings.SearxngURL != "", "it has no address"},
+		{setting.BraveSearch, websearch.Brave(config.BraveURL, keyFor(config.BraveURL)), setup.BraveKey != setting.NoKey, "it has no key"},
+		{setting.TavilySearch, websearch.Tavily(config.TavilyURL, keyFor(config.TavilyURL)), setup.TavilyKey != setting.NoKey, "it has no key"},
+		{setting.ModelSearch, ofModel, hasHosted, "no model of yours is at OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
 	} {
 		switch chosen := setup.Settings.Search; {
 		case option.ready && (chosen == "" || chosen == option.name):
@@ -75,7 +77,7 @@ func (h *Home) hostedSearch() (websearch.Service, bool) {
 		if search, found := hosted.SearchOf(cmp.Or(link.Provider.Preset, provider.PresetAt(link.Provider.BaseURL).ID)); found {
 			endpoint := meteredEndpoint(link, "", event.SearchCall, func(ctx context.Context) llm.Profile {
 				key, _ := r.key(link.Provider) // the search has read it
-				return h.catalog.Model(link.Provider, key, link.Model, event.Profile{}).Profile(ctx)
+				return h.catalog.Model(link.Provider, key, link.Model, setting.Profile{}).Profile(ctx)
 			})
 			return websearch.Hosted(transport.Endpoint(endpoint), func() (string, error) { return r.key(link.Provider) }, search, link.Model), true
 		}
@@ -116,7 +118,7 @@ func (h *Home) ImageModel() (webtools.ImageModel, error) {
 type Web struct{ home *Home }
 
 // WebSetup gives the web settings, and says which search service and which browser they lead to.
-func (w *Web) WebSetup() (event.WebSetup, error) {
+func (w *Web) WebSetup() (setting.WebSetup, error) {
 	setup, err := w.home.Config.Web()
 	if err != nil {
 		return setup, err
@@ -132,7 +134,7 @@ func (w *Web) WebSetup() (event.WebSetup, error) {
 }
 
 // SetWeb stores the web settings and keys.
-func (w *Web) SetWeb(change event.WebChange) error { return w.home.Config.SetWeb(change) }
+func (w *Web) SetWeb(change setting.WebChange) error { return w.home.Config.SetWeb(change) }
 
 // TestSearch makes one search, and counts its results.
 func (w *Web) TestSearch(ctx context.Context) (int, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/workspace"
 )
 
@@ -40,10 +41,10 @@ func (w *Windows) Recent() (folders []event.Folder, open string, err error) {
 func (w *Windows) SetOpen(folder string) error { return w.home.Config.SetOpen(folder) }
 
 // Frame is how a window was last left.
-func (w *Windows) Frame() event.Frame { return w.home.Config.Frame() }
+func (w *Windows) Frame() setting.Frame { return w.home.Config.Frame() }
 
 // ChangeFrame stores what change does to it.
-func (w *Windows) ChangeFrame(change func(*event.Frame)) error {
+func (w *Windows) ChangeFrame(change func(*setting.Frame)) error {
 	return w.home.Config.ChangeFrame(change)
 }
 

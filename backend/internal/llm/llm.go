@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 // Role says who a Message is from.
@@ -118,7 +119,7 @@ type Delta struct {
 
 // Exchange is one HTTP request to a model, and its response.
 type Exchange struct {
-	API event.API
+	API setting.API
 	// Request is the body in pieces: what leads up to the messages, each message, and the end.
 	Request  [][]byte
 	Response []byte
@@ -151,11 +152,11 @@ const SmallWindow = 16384
 
 // Profile is what is known of a model.
 type Profile struct {
-	event.Profile
+	setting.Profile
 	// Enlarge tells the user how to get a larger window.
 	Enlarge string
 	// LongPrices, if set, apply to a request of more than LongAbove tokens.
-	LongPrices *event.Prices
+	LongPrices *setting.Prices
 	LongAbove  int
 	// Retires is the day on which the provider withdraws the model, as 2006-01-02, if that is known.
 	Retires string

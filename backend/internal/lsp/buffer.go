@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
 
@@ -24,7 +25,7 @@ func (s *Set) SetBuffer(path string, revision int, text string) {
 }
 
 // ChangeBuffer makes the next revision of the editor's text. The changes are in order, and have their ranges in the last one.
-func (s *Set) ChangeBuffer(path string, revision int, changes []event.TextChange) error {
+func (s *Set) ChangeBuffer(path string, revision int, changes []lspapi.TextChange) error {
 	path = s.options.Workspace.Abs(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -103,7 +104,7 @@ func (s *Set) serveBuffer(d *document) {
 }
 
 // BufferProblems gives the diagnostics of the editor's text.
-func (s *Set) BufferProblems(path string) (found event.BufferProblems) {
+func (s *Set) BufferProblems(path string) (found lspapi.BufferProblems) {
 	path = s.options.Workspace.Abs(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -115,7 +116,7 @@ func (s *Set) BufferProblems(path string) (found event.BufferProblems) {
 	default:
 		if r, ok := d.server.shown[path]; ok && r.text == d.buffer.text {
 			list := d.server.withBuilt(path, r.problems, !d.unsaved())
-			found = event.BufferProblems{Revision: d.buffer.revision, List: list[:min(len(list), maxListed)]}
+			found = lspapi.BufferProblems{Revision: d.buffer.revision, List: list[:min(len(list), maxListed)]}
 		}
 	}
 	return found

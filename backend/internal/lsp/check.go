@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/lsp/catalog"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 type Result struct {
 	Path     string
 	Server   string
-	Problems []event.Problem
+	Problems []lspapi.Problem
 	// Unsaved is set if the editor has other text for it.
 	Unsaved bool
 	// Err says why it has not been checked. Then nothing is known of its problems.

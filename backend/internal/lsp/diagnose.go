@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 )
@@ -22,10 +22,10 @@ func (sv *server) pulls(path string) bool {
 }
 
 // diagnose gives what the server makes of the text that it has of a file, and of all else that it has been told.
-func (sv *server) diagnose(ctx context.Context, d *document) (problems []event.Problem, err error) {
+func (sv *server) diagnose(ctx context.Context, d *document) (problems []lspapi.Problem, err error) {
 	for {
 		var asked report
-		var answer func(context.Context) ([]event.Problem, error)
+		var answer func(context.Context) ([]lspapi.Problem, error)
 		err = sv.await(ctx, func() bool {
 			if d.server == sv && d.unreadable == nil || d.version > 0 {
 				asked, answer = report{opened: true, text: d.text, epoch: sv.epoch}, sv.question(d)
@@ -53,7 +53,7 @@ func (sv *server) diagnose(ctx context.Context, d *document) (problems []event.P
 	}
 }
 
-func (sv *server) question(d *document) func(context.Context) ([]event.Problem, error) {
+func (sv *server) question(d *document) func(context.Context) ([]lspapi.Problem, error) {
 	if !sv.pulls(d.path) {
 		return sv.provoke(d)
 	}
@@ -64,7 +64,7 @@ func (sv *server) question(d *document) func(context.Context) ([]event.Problem, 
 		return sv.askTsserver(d.path)
 	}
 	answer := sv.peer.Ask("textDocument/diagnostic", protocol.About(d.path))
-	return func(ctx context.Context) ([]event.Problem, error) {
+	return func(ctx context.Context) ([]lspapi.Problem, error) {
 		var result struct{ Items []protocol.Diagnostic }
 		err := answer(ctx, &result)
 		return sv.problems(d.path, result.Items), err
@@ -73,13 +73,13 @@ func (sv *server) question(d *document) func(context.Context) ([]event.Problem, 
 
 // provoke is for a server that only pushes. It may keep quiet about a file whose problems are as they were, but not
 // about one that has just been opened. So unless a report is under way that can be told from older ones, the file is reopened.
-func (sv *server) provoke(d *document) func(context.Context) ([]event.Problem, error) {
+func (sv *server) provoke(d *document) func(context.Context) ([]lspapi.Problem, error) {
 	var closed rpc.Answer
 	if underWay := d.pushes == 0 && d.epoch == sv.epoch && (sv.versioned || d.reopened); !underWay {
 		sv.closeFile(d)
 		closed = sv.ping()
 	}
-	return func(ctx context.Context) (problems []event.Problem, err error) {
+	return func(ctx context.Context) (problems []lspapi.Problem, err error) {
 		if closed != nil { // what the server says of the closing must not pass for the report
 			brief, cancel := context.WithTimeout(ctx, time.Second)
 			_ = closed(brief, nil)

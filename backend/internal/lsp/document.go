@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/textfile"
 )
@@ -36,7 +36,7 @@ type document struct {
 	reopened, justSaved bool
 	// pushes counts the server's reports on this version, and pushed is the latest.
 	pushes int
-	pushed []event.Problem
+	pushed []lspapi.Problem
 }
 
 // buffer is the editor's text. While that has no edits of the user's, the disk counts, which it will follow.

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/lsp/catalog"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // notesRig has testdata's server check .note files. It only pushes, without versions, and keeps quiet when nothing has changed.
@@ -61,7 +61,7 @@ func TestACrashedServerStartsAgainUntilItHasCrashedTooOften(t *testing.T) {
 	r.expect(r.errorsIn("a.note"), "unchecked: notes ended with exit code 3 (error: out of ink)")
 	r.write(files{"a.note": "fine\n"})
 	r.expect(r.errorsIn("a.note"), "unchecked")
-	if state := r.state("notes"); state.State != event.LanguageFailed || r.Problems().Total != 0 {
+	if state := r.state("notes"); state.State != lspapi.LanguageFailed || r.Problems().Total != 0 {
 		t.Errorf("it is %+v, with %+v", state, r.Problems())
 	}
 	r.Restart("notes")
@@ -114,7 +114,7 @@ func TestServersEndWithIdlenessAndWithTrust(t *testing.T) {
 	r.configure(func(c *Config) { c.Trusted = true })
 	r.eventually("it starts for the open tab", func() bool { return r.Problems().Errors == 1 })
 	r.CloseBuffer("a.note")
-	r.eventually("it stops when idle", func() bool { return !lives(pid()) && r.state("notes").State == event.LanguageIdle })
+	r.eventually("it stops when idle", func() bool { return !lives(pid()) && r.state("notes").State == lspapi.LanguageIdle })
 }
 
 func TestFilesThatCannotBeCheckedSayWhy(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 )
@@ -75,7 +75,7 @@ func (s *Set) ask(ctx context.Context, r request, result any) (err error) {
 }
 
 // placed gives the parameters of a question about one place, or nil unless it is offered.
-func placed(offered protocol.Offer, path string, at event.Position, context protocol.Object) any {
+func placed(offered protocol.Offer, path string, at lspapi.Position, context protocol.Object) any {
 	if !offered {
 		return nil
 	}
@@ -87,7 +87,7 @@ func placed(offered protocol.Offer, path string, at event.Position, context prot
 }
 
 // Hover gives Markdown on what is at a place, or "".
-func (s *Set) Hover(ctx context.Context, path string, at event.Position) (string, error) {
+func (s *Set) Hover(ctx context.Context, path string, at lspapi.Position) (string, error) {
 	var hover struct {
 		Contents protocol.OneOrMany[protocol.Markdown]
 	}
@@ -102,7 +102,7 @@ func (s *Set) Hover(ctx context.Context, path string, at event.Position) (string
 }
 
 // Complete gives what may be typed at a place. Unless the user has asked, it does so only within a word or after one of the server's triggers.
-func (s *Set) Complete(ctx context.Context, path string, at event.Position, explicit bool) (event.Completions, error) {
+func (s *Set) Complete(ctx context.Context, path string, at lspapi.Position, explicit bool) (lspapi.Completions, error) {
 	const invoked, triggered = 1, 2
 	var list protocol.CompletionList
 	var typed string
@@ -124,15 +124,15 @@ func (s *Set) Complete(ctx context.Context, path string, at event.Position, expl
 		return placed(true, d.path, at, why)
 	}}, &list)
 	if unwanted {
-		return event.Completions{}, nil
+		return lspapi.Completions{}, nil
 	}
 	return list.Own(typed, resolvable), err
 }
 
 // Resolve fills in the completion that has a token.
-func (s *Set) Resolve(ctx context.Context, path, token string) (event.Completion, error) {
+func (s *Set) Resolve(ctx context.Context, path, token string) (lspapi.Completion, error) {
 	if !json.Valid([]byte(token)) {
-		return event.Completion{}, errors.New("that is not the token of a completion")
+		return lspapi.Completion{}, errors.New("that is not the token of a completion")
 	}
 	var item protocol.CompletionItem
 	err := s.ask(ctx, request{path, "completionItem/resolve", "", func(protocol.Capabilities, *document) any { return json.RawMessage(token) }}, &item)
@@ -140,33 +140,33 @@ func (s *Set) Resolve(ctx context.Context, path, token string) (event.Completion
 }
 
 // Definition finds where the name at a place is defined.
-func (s *Set) Definition(ctx context.Context, path string, at event.Position) (event.Locations, error) {
+func (s *Set) Definition(ctx context.Context, path string, at lspapi.Position) (lspapi.Locations, error) {
 	return s.locate(ctx, request{path, "textDocument/definition", "find definitions", func(can protocol.Capabilities, d *document) any {
 		return placed(can.DefinitionProvider, d.path, at, nil)
 	}})
 }
 
 // References finds where the name at a place is defined or used.
-func (s *Set) References(ctx context.Context, path string, at event.Position) (event.Locations, error) {
+func (s *Set) References(ctx context.Context, path string, at lspapi.Position) (lspapi.Locations, error) {
 	return s.locate(ctx, request{path, "textDocument/references", "find references", func(can protocol.Capabilities, d *document) any {
 		return placed(can.ReferencesProvider, d.path, at, protocol.Object{"includeDeclaration": true})
 	}})
 }
 
-func (s *Set) locate(ctx context.Context, r request) (event.Locations, error) {
+func (s *Set) locate(ctx context.Context, r request) (lspapi.Locations, error) {
 	var found protocol.OneOrMany[protocol.Location]
 	err := s.ask(ctx, r, &found)
-	var list []event.Location
+	var list []lspapi.Location
 	for _, l := range found {
 		if path, where := protocol.Path(cmp.Or(l.TargetURI, l.URI)), cmp.Or(l.TargetSelectionRange, l.Range); path != "" && where != nil {
-			list = append(list, event.Location{Path: path, Range: where.Own()})
+			list = append(list, lspapi.Location{Path: path, Range: where.Own()})
 		}
 	}
-	slices.SortFunc(list, func(a, b event.Location) int {
+	slices.SortFunc(list, func(a, b lspapi.Location) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column)
 	})
 	list = slices.Compact(list)
-	locations := event.Locations{List: list[:min(len(list), maxLocations)], Total: len(list)}
+	locations := lspapi.Locations{List: list[:min(len(list), maxLocations)], Total: len(list)}
 	var path string
 	var lines []string
 	for n := range locations.List {
@@ -194,7 +194,7 @@ func (s *Set) shownText(path string) (text string) {
 }
 
 // Format gives the changes that would format the editor's text.
-func (s *Set) Format(ctx context.Context, path string, indent int, spaces bool) ([]event.TextChange, error) {
+func (s *Set) Format(ctx context.Context, path string, indent int, spaces bool) ([]lspapi.TextChange, error) {
 	var edits []protocol.TextEdit
 	err := s.ask(ctx, request{path, "textDocument/formatting", "format code", func(can protocol.Capabilities, d *document) any {
 		if !can.DocumentFormattingProvider {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // maxCompanions is how many other open files are checked with an edit, which may have broken them.
@@ -29,9 +29,9 @@ type Follower struct {
 // tally counts errors by their words, since edits move them.
 type tally map[string]int
 
-func key(p event.Problem) string { return p.Source + "\x00" + p.Message }
+func key(p lspapi.Problem) string { return p.Source + "\x00" + p.Message }
 
-func tallyOf(problems []event.Problem) tally {
+func tallyOf(problems []lspapi.Problem) tally {
 	counts := tally{}
 	for _, p := range problems {
 		counts[key(p)]++
@@ -41,7 +41,7 @@ func tallyOf(problems []event.Problem) tally {
 
 // News are errors that a chat has not heard of.
 type News struct {
-	Errors []event.Problem
+	Errors []lspapi.Problem
 	// Unsure is set if some are in a file that was not checked before its edit, and so may be older.
 	Unsure bool
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
 
@@ -77,8 +77,8 @@ func TestGoplsServesTheEditor(t *testing.T) {
 	r := goRig(t, files{"pay/pay.go": "package pay\n\nfunc Charge(cents int) {}\n"})
 	ctx := t.Context()
 	r.SetBuffer("main.go", 1, goMain)
-	insert := func(line, column int, text string) []event.TextChange {
-		return []event.TextChange{{Range: event.TextRange{Start: at(line, column), End: at(line, column)}, Text: text}}
+	insert := func(line, column int, text string) []lspapi.TextChange {
+		return []lspapi.TextChange{{Range: lspapi.TextRange{Start: at(line, column), End: at(line, column)}, Text: text}}
 	}
 	must(t, r.ChangeBuffer("main.go", 2, insert(4, 10, `"😀",   `)))
 	if r.ChangeBuffer("main.go", 4, nil) == nil {
@@ -99,11 +99,11 @@ func TestGoplsServesTheEditor(t *testing.T) {
 	r.expect(protocol.Apply(r.shownText(r.ws.Abs("main.go")), changes), `println("😀", total(1))`)
 
 	must(t, r.ChangeBuffer("main.go", 3, insert(5, 1, "\tpay.Ch\n")))
-	var charge event.Completion
+	var charge lspapi.Completion
 	r.eventually("a package that is not imported is completed", func() bool {
 		completions, err := r.Complete(ctx, "main.go", at(5, 8), false)
 		must(t, err)
-		n := slices.IndexFunc(completions.Items, func(c event.Completion) bool { return c.Label == "Charge" })
+		n := slices.IndexFunc(completions.Items, func(c lspapi.Completion) bool { return c.Label == "Charge" })
 		if n >= 0 {
 			charge = completions.Items[n]
 		}
@@ -133,6 +133,6 @@ func BenchmarkKeystroke(b *testing.B) {
 	r.SetBuffer("main.go", 1, text)
 	r.expect(r.errorsIn("main.go"))
 	for n := 2; b.Loop(); n++ {
-		must(b, r.ChangeBuffer("main.go", n, []event.TextChange{{Range: event.TextRange{Start: at(10_000, 4), End: at(10_000, 5)}, Text: fmt.Sprint(n % 10)}}))
+		must(b, r.ChangeBuffer("main.go", n, []lspapi.TextChange{{Range: lspapi.TextRange{Start: at(10_000, 4), End: at(10_000, 5)}, Text: fmt.Sprint(n % 10)}}))
 	}
 }

@@ -6,21 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // maxListed is how many problems the window is sent.
 const maxListed = 5000
 
 // sorted gives a copy in the order of the files and their lines.
-func sorted(problems []event.Problem) []event.Problem {
-	return slices.SortedStableFunc(slices.Values(problems), func(a, b event.Problem) int {
+func sorted(problems []lspapi.Problem) []lspapi.Problem {
+	return slices.SortedStableFunc(slices.Values(problems), func(a, b lspapi.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column)
 	})
 }
 
-func errorsAmong(problems []event.Problem) []event.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p event.Problem) bool { return p.Severity != event.ErrorSeverity })
+func errorsAmong(problems []lspapi.Problem) []lspapi.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p lspapi.Problem) bool { return p.Severity != lspapi.ErrorSeverity })
 }
 
 // savedErrors gives the errors of each file of which the latest report is on what is now saved.
@@ -39,7 +39,7 @@ func (s *Set) savedErrors() map[string]report {
 }
 
 // Errors gives those that are known of the files as saved. It asks no server.
-func (s *Set) Errors() (all []event.Problem) {
+func (s *Set) Errors() (all []lspapi.Problem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, r := range s.savedErrors() {
@@ -49,8 +49,8 @@ func (s *Set) Errors() (all []event.Problem) {
 }
 
 // Problems gives what is known of the files as the user sees them, unsaved text included.
-func (s *Set) Problems() (found event.Problems) {
-	by := map[event.Severity][]event.Problem{}
+func (s *Set) Problems() (found lspapi.Problems) {
+	by := map[lspapi.Severity][]lspapi.Problem{}
 	s.locked(func() {
 		for _, sv := range s.servers {
 			for path, r := range sv.shown {
@@ -60,14 +60,14 @@ func (s *Set) Problems() (found event.Problems) {
 			}
 		}
 	})
-	all := slices.Concat(sorted(by[event.ErrorSeverity]), sorted(by[event.WarningSeverity]), sorted(by[event.InfoSeverity]))
-	return event.Problems{
-		List: sorted(all[:min(len(all), maxListed)]), Total: len(all), Errors: len(by[event.ErrorSeverity]), Warnings: len(by[event.WarningSeverity]),
+	all := slices.Concat(sorted(by[lspapi.ErrorSeverity]), sorted(by[lspapi.WarningSeverity]), sorted(by[lspapi.InfoSeverity]))
+	return lspapi.Problems{
+		List: sorted(all[:min(len(all), maxListed)]), Total: len(all), Errors: len(by[lspapi.ErrorSeverity]), Warnings: len(by[lspapi.WarningSeverity]),
 	}
 }
 
 // Describe puts a problem on one line, as compilers do.
-func Describe(p event.Problem) string {
+func Describe(p lspapi.Problem) string {
 	text := fmt.Sprintf("%s:%d:%d: %s: %s", p.Path, p.Range.Start.Line, p.Range.Start.Column, p.Severity, p.Message)
 	if p.Source != "" {
 		text += " (" + p.Source + ")"

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 )
@@ -24,13 +25,13 @@ func (sv *server) wrapsTsserver() bool {
 	return slices.Contains(sv.can.ExecuteCommandProvider.Commands, tsserverRequest)
 }
 
-func (sv *server) askTsserver(path string) func(context.Context) ([]event.Problem, error) {
+func (sv *server) askTsserver(path string) func(context.Context) ([]lspapi.Problem, error) {
 	var answers []rpc.Answer
 	for _, command := range []string{"syntacticDiagnosticsSync", "semanticDiagnosticsSync"} {
 		arguments := []any{command, protocol.Object{"file": protocol.URI(path)}}
 		answers = append(answers, sv.peer.Ask("workspace/executeCommand", protocol.Object{"command": tsserverRequest, "arguments": arguments}))
 	}
-	return func(ctx context.Context) ([]event.Problem, error) {
+	return func(ctx context.Context) ([]lspapi.Problem, error) {
 		var all []protocol.Diagnostic
 		for _, answer := range answers {
 			var result protocol.TsserverResponse
@@ -51,7 +52,7 @@ type cargo struct {
 	loaded  bool
 	begun   int
 	running map[string]bool
-	built   map[string][]event.Problem
+	built   map[string][]lspapi.Problem
 	// trouble says why cargo cannot check the project, if so.
 	trouble string
 }
@@ -68,12 +69,12 @@ func cargoTrouble(health, message string) string {
 }
 
 // doubt says why finding no error in a file would mean nothing: rust-analyzer is silent about code that cargo has not seen.
-func (sv *server) doubt(problems []event.Problem) error {
+func (sv *server) doubt(problems []lspapi.Problem) error {
 	switch {
 	case !sv.usesCargo() || len(errorsAmong(problems)) > 0:
 	case sv.cargo.trouble != "":
 		return fmt.Errorf("cargo cannot check the project (%s). Run cargo check for the details", sv.cargo.trouble)
-	case slices.ContainsFunc(problems, func(p event.Problem) bool { return strings.HasSuffix(p.Source, "unlinked-file") }):
+	case slices.ContainsFunc(problems, func(p lspapi.Problem) bool { return strings.HasSuffix(p.Source, "unlinked-file") }):
 		return errors.New("it is in no crate. Declare it with mod first")
 	}
 	return nil
@@ -97,7 +98,7 @@ func (sv *server) progressed(token any, kind string) {
 	sv.stir()
 }
 
-func (sv *server) built(path string, problems []event.Problem) {
+func (sv *server) built(path string, problems []lspapi.Problem) {
 	if _, inside := sv.set.options.Workspace.Rel(path); inside {
 		sv.cargo.built[path] = problems
 		if _, known := sv.shown[path]; !known {
@@ -108,13 +109,13 @@ func (sv *server) built(path string, problems []event.Problem) {
 }
 
 // withBuilt adds cargo's findings, if they apply to the text.
-func (sv *server) withBuilt(path string, problems []event.Problem, saved bool) []event.Problem {
+func (sv *server) withBuilt(path string, problems []lspapi.Problem, saved bool) []lspapi.Problem {
 	if !saved || len(sv.cargo.built[path]) == 0 {
 		return problems
 	}
 	built := sv.cargo.built[path]
-	repeated := func(p event.Problem) bool {
-		return slices.ContainsFunc(built, func(b event.Problem) bool { return b.Range == p.Range && b.Severity == p.Severity })
+	repeated := func(p lspapi.Problem) bool {
+		return slices.ContainsFunc(built, func(b lspapi.Problem) bool { return b.Range == p.Range && b.Severity == p.Severity })
 	}
 	return append(slices.DeleteFunc(slices.Clone(problems), repeated), built...)
 }

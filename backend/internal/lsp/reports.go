@@ -2,12 +2,13 @@ package lsp
 
 import (
 	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
 
 // report is what a server has said of a file.
 type report struct {
-	problems []event.Problem
+	problems []lspapi.Problem
 	// opened is set if the server had the file from us, as text.
 	opened bool
 	text   string
@@ -60,7 +61,7 @@ func (sv *server) forget(path string) {
 	delete(sv.cargo.built, path)
 }
 
-func (sv *server) problems(path string, diagnostics []protocol.Diagnostic) []event.Problem {
+func (sv *server) problems(path string, diagnostics []protocol.Diagnostic) []lspapi.Problem {
 	name, _ := sv.set.options.Workspace.Rel(path)
 	return protocol.Problems(name, diagnostics)
 }

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/config"
 	"bottega/backend/internal/lsp/catalog"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/watch"
 	"bottega/internal/testkit"
@@ -94,7 +95,7 @@ func (r *rig) errorsIn(name string) string {
 	return described(errorsAmong(result.Problems))
 }
 
-func described(problems []event.Problem) string {
+func described(problems []lspapi.Problem) string {
 	var lines []string
 	for _, p := range problems {
 		lines = append(lines, Describe(p))
@@ -113,7 +114,7 @@ func (r *rig) edit(f *Follower, content files) News {
 	return f.AfterEdit(r.t.Context(), paths)
 }
 
-func (r *rig) state(name string) event.LanguageServer {
+func (r *rig) state(name string) lspapi.LanguageServer {
 	servers, err := r.Status(r.t.Context())
 	must(r.t, err)
 	for _, server := range servers {
@@ -122,7 +123,7 @@ func (r *rig) state(name string) event.LanguageServer {
 		}
 	}
 	r.t.Fatalf("there is no %s", name)
-	return event.LanguageServer{}
+	return lspapi.LanguageServer{}
 }
 
 func (r *rig) eventually(what string, holds func() bool) {
@@ -141,4 +142,4 @@ func (r *rig) expect(text string, parts ...string) {
 
 var must = testkit.Must
 
-func at(line, column int) event.Position { return event.Position{Line: line, Column: column} }
+func at(line, column int) lspapi.Position { return lspapi.Position{Line: line, Column: column} }

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/lsp/catalog"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 	"bottega/backend/internal/proc/serverlog"
@@ -58,7 +59,7 @@ func (s *Set) launch(d catalog.Definition, root string) *server {
 	sv := &server{
 		Definition: d, set: s, root: root, log: &s.kind(d.Name).log, installed: d.Installed(root), used: time.Now(),
 		stirred: make(chan struct{}), watched: map[string][]string{}, saved: map[string]report{}, shown: map[string]report{},
-		cargo: cargo{running: map[string]bool{}, built: map[string][]event.Problem{}},
+		cargo: cargo{running: map[string]bool{}, built: map[string][]lspapi.Problem{}},
 	}
 	sv.life, sv.end = context.WithCancel(s.closing)
 	s.servers = append(s.servers, sv)

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // Status describes each kind of server. It starts none.
-func (s *Set) Status(ctx context.Context) ([]event.LanguageServer, error) {
+func (s *Set) Status(ctx context.Context) ([]lspapi.LanguageServer, error) {
 	s.Reconfigure()
 	env, err := s.options.Environment(ctx)
 	if err != nil {
@@ -19,18 +19,18 @@ func (s *Set) Status(ctx context.Context) ([]event.LanguageServer, error) {
 	}
 	var config Config
 	s.locked(func() { config = s.config })
-	var all []event.LanguageServer
+	var all []lspapi.LanguageServer
 	for _, d := range config.Definitions {
-		status := event.LanguageServer{Name: d.Name, Extensions: slices.Sorted(maps.Keys(d.Languages)), Install: d.Install, State: event.LanguageIdle}
+		status := lspapi.LanguageServer{Name: d.Name, Extensions: slices.Sorted(maps.Keys(d.Languages)), Install: d.Install, State: lspapi.LanguageIdle}
 		var root string
 		s.locked(func() { root = s.describe(&status) })
 		search, confined := s.search(d, root, env, config.Confine)
 		words, err := d.Find(search)
 		status.Command, status.Sandboxed = strings.Join(words, " "), confined
 		if d.Disabled {
-			status.State = event.LanguageOff
+			status.State = lspapi.LanguageOff
 		} else if err != nil && status.Roots == nil {
-			status.State, status.Problem = event.LanguageMissing, err.Error()
+			status.State, status.Problem = lspapi.LanguageMissing, err.Error()
 		}
 		all = append(all, status)
 	}
@@ -38,10 +38,10 @@ func (s *Set) Status(ctx context.Context) ([]event.LanguageServer, error) {
 }
 
 // describe fills in what the servers of a kind are doing, and gives the root in which one was last wanted.
-func (s *Set) describe(status *event.LanguageServer) (root string) {
+func (s *Set) describe(status *lspapi.LanguageServer) (root string) {
 	k := s.kind(status.Name)
 	if status.Wanted = k.wantedIn != ""; k.failure != nil {
-		status.State, status.Problem = event.LanguageFailed, k.failure.Error()
+		status.State, status.Problem = lspapi.LanguageFailed, k.failure.Error()
 	}
 	for _, sv := range s.servers {
 		if sv.Name != status.Name || !sv.found {
@@ -49,9 +49,9 @@ func (s *Set) describe(status *event.LanguageServer) (root string) {
 		}
 		name, _ := s.options.Workspace.Rel(sv.root)
 		if status.Roots, status.Problem = append(status.Roots, name), ""; sv.peer == nil {
-			status.State = event.LanguageStarting
-		} else if status.State != event.LanguageStarting {
-			status.State = event.LanguageRunning
+			status.State = lspapi.LanguageStarting
+		} else if status.State != lspapi.LanguageStarting {
+			status.State = lspapi.LanguageRunning
 		}
 	}
 	return cmp.Or(k.wantedIn, s.options.Workspace.Root())

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 const (
@@ -39,7 +39,7 @@ type grant struct {
 // account is the user's OAuth standing with a remote server.
 type account struct {
 	address    string
-	auth       event.McpAuth
+	auth       setting.McpAuth
 	grants     Grants
 	log        *log
 	challenged func()

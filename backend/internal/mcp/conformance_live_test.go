@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 const suiteDir = "../../../build/peers/conformance"
@@ -71,7 +72,7 @@ func playClient(t *testing.T, scenario, address string) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	must(t, free.Close())
-	f := start(t, event.McpDefinition{URL: address, Auth: &event.McpAuth{ClientID: given.ID, ClientSecret: given.Secret, Port: free.Addr().(*net.TCPAddr).Port}})
+	f := start(t, setting.McpDefinition{URL: address, Auth: &setting.McpAuth{ClientID: given.ID, ClientSecret: given.Secret, Port: free.Addr().(*net.TCPAddr).Port}})
 	for range 3 {
 		server := f.until(func(s event.McpServer) bool { return s.State != event.McpStarting })
 		for _, tool := range server.Tools {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 func TestMetadataNeedNotRepeatTheAddress(t *testing.T) {
@@ -22,7 +23,7 @@ func TestMetadataNeedNotRepeatTheAddress(t *testing.T) {
 			address := serve(t, newServer(nil, "a"), true, func(next http.Handler) http.Handler {
 				return withIssuer(c.issuer, (&authority{}).guard(next))
 			})
-			f := start(t, event.McpDefinition{URL: address + c.suffix})
+			f := start(t, setting.McpDefinition{URL: address + c.suffix})
 			if c.refusal != "" {
 				f.is(event.McpNeedsSignIn)
 				_, err := f.SignIn(t.Context(), "it")

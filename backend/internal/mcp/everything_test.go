@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/internal/testkit"
 )
 
@@ -37,14 +38,14 @@ func listenEverything(t *testing.T, transport string) string {
 
 func TestTheReferenceServer(t *testing.T) {
 	testkit.Program(t, everything)
-	for name, define := range map[string]func(*testing.T) event.McpDefinition{
-		"stdio": func(*testing.T) event.McpDefinition { return event.McpDefinition{Command: everything + " stdio"} },
-		"http": func(t *testing.T) event.McpDefinition {
-			return event.McpDefinition{URL: listenEverything(t, "streamableHttp") + "/mcp"}
+	for name, define := range map[string]func(*testing.T) setting.McpDefinition{
+		"stdio": func(*testing.T) setting.McpDefinition { return setting.McpDefinition{Command: everything + " stdio"} },
+		"http": func(t *testing.T) setting.McpDefinition {
+			return setting.McpDefinition{URL: listenEverything(t, "streamableHttp") + "/mcp"}
 		},
 		// The address does not end in /sse, so that the transport has to be found out.
-		"sse": func(t *testing.T) event.McpDefinition {
-			return event.McpDefinition{URL: listenEverything(t, "sse") + "/SSE"}
+		"sse": func(t *testing.T) setting.McpDefinition {
+			return setting.McpDefinition{URL: listenEverything(t, "sse") + "/SSE"}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"bottega/backend/internal/config/setting"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bottega/backend/event"
@@ -38,11 +40,11 @@ type fixture struct {
 	changed chan struct{}
 }
 
-func start(t testing.TB, definition event.McpDefinition) *fixture {
+func start(t testing.TB, definition setting.McpDefinition) *fixture {
 	return startWith(t, t.TempDir(), definition, &memory{})
 }
 
-func startWith(t testing.TB, root string, definition event.McpDefinition, grants Grants) *fixture {
+func startWith(t testing.TB, root string, definition setting.McpDefinition, grants Grants) *fixture {
 	f := &fixture{t: t, changed: make(chan struct{}, 1)}
 	f.Set = NewSet(Options{
 		Root: root, Dir: t.TempDir(), Version: "1", Grants: grants,

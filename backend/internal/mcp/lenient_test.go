@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 func TestOneFaultyMemberLosesNothingElse(t *testing.T) {
@@ -40,7 +40,7 @@ func TestOneFaultyMemberLosesNothingElse(t *testing.T) {
 			fmt.Fprintf(w, frame, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`, request.ID, answer))
 		}))
 		t.Cleanup(server.Close)
-		got := start(t, event.McpDefinition{URL: server.URL}).call("look", `{}`)
+		got := start(t, setting.McpDefinition{URL: server.URL}).call("look", `{}`)
 		if !strings.HasPrefix(got, "first") || !strings.Contains(got, `"json":{"n":1}`) || !strings.Contains(got, "last") || len(got) > 1000 {
 			t.Errorf("%s: %s", mediaType, got)
 		}

@@ -11,9 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"bottega/backend/internal/config/setting"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
 	"bottega/backend/internal/proc/loginenv"
 )
@@ -174,7 +175,7 @@ func (l *link) close(cause error) error {
 }
 
 // hiding keeps out of errors what a definition may hold of secrets: variables, headers, and an address's path and query.
-func hiding(d event.McpDefinition, secrets []string) *strings.Replacer {
+func hiding(d setting.McpDefinition, secrets []string) *strings.Replacer {
 	for _, values := range []map[string]string{d.Env, d.Headers} {
 		for _, value := range values {
 			secrets = append(secrets, value, strings.TrimPrefix(value, "Bearer "))

@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/config/setting"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
 	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/textfile"
@@ -22,7 +23,7 @@ const maxEnvFile = 1 << 20
 
 // localWays adds the variables of the envFile to d. The older handshake comes first, since many
 // programs exit or fall silent at the newer one.
-func (v *server) localWays(d *event.McpDefinition, env []string) ([]way, error) {
+func (v *server) localWays(d *setting.McpDefinition, env []string) ([]way, error) {
 	if d.EnvFile != "" {
 		variables, err := readEnvFile(mcpfile.From(v.Dir, d.EnvFile))
 		if err != nil {

@@ -14,12 +14,13 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
-func unruly(t *testing.T, args ...string) event.McpDefinition {
+func unruly(t *testing.T, args ...string) setting.McpDefinition {
 	script, err := filepath.Abs("testdata/unruly.py")
 	must(t, err)
-	return event.McpDefinition{Command: "python3", Args: append([]string{script}, args...), Env: map[string]string{"TOKEN": "${env:SECRET}"}}
+	return setting.McpDefinition{Command: "python3", Args: append([]string{script}, args...), Env: map[string]string{"TOKEN": "${env:SECRET}"}}
 }
 
 type about struct {
@@ -95,7 +96,7 @@ func TestACallEndsAtItsTimeoutOrAStop(t *testing.T) {
 
 func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
-	for want, d := range map[string]event.McpDefinition{
+	for want, d := range map[string]setting.McpDefinition{
 		`its program "no-such" was not found`:               {Command: "no-such --flag"},
 		"exited with code 3. Its last output:\nno database": {Command: "sh", Args: []string{"-c", "echo no database >&2; exit 3"}},
 		"its envFile cannot be read":                        {Command: "sh", EnvFile: "none"},
@@ -110,7 +111,7 @@ func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 
 func TestASilentServerHoldsNothingUp(t *testing.T) {
 	t.Parallel()
-	f := start(t, event.McpDefinition{Command: "sleep", Args: []string{"600"}})
+	f := start(t, setting.McpDefinition{Command: "sleep", Args: []string{"600"}})
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
 	if _, err := f.try(ctx, "any", `{}`, Follower{}); !errors.Is(err, context.Canceled) {

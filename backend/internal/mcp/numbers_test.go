@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"testing"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"bottega/backend/internal/config/setting"
 
-	"bottega/backend/event"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestALongNumberKeepsItsDigits(t *testing.T) {
@@ -17,7 +17,7 @@ func TestALongNumberKeepsItsDigits(t *testing.T) {
 	addTool(server, "ids", func(context.Context, *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return &sdk.CallToolResult{StructuredContent: json.RawMessage(structured)}, nil
 	})
-	result, err := start(t, event.McpDefinition{URL: serve(t, server, true, nil)}).try(t.Context(), "ids", `{}`, Follower{})
+	result, err := start(t, setting.McpDefinition{URL: serve(t, server, true, nil)}).try(t.Context(), "ids", `{}`, Follower{})
 	if got := Text(result.Structured); err != nil || got != structured {
 		t.Errorf("got %s, %v", got, err)
 	}

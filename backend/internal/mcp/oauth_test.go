@@ -12,6 +12,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 // authority guards a server, and is its authorization server too. Each token that it gives ends the last.
@@ -104,7 +105,7 @@ func (f *fixture) signIn() {
 func TestSigningInRefreshingAndSigningOut(t *testing.T) {
 	t.Parallel()
 	a, grants := &authority{denies: true}, &memory{}
-	definition := event.McpDefinition{URL: serve(t, newServer(nil, "a"), true, a.guard)}
+	definition := setting.McpDefinition{URL: serve(t, newServer(nil, "a"), true, a.guard)}
 	f := startWith(t, t.TempDir(), definition, grants)
 	expect(t, f.call("a", `{}`), "Error:", "needs a sign-in")
 	f.signIn()

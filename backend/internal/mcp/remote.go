@@ -9,16 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/config/setting"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
 )
 
 const maxErrorBody = 64 << 10
 
 // remoteWays tries both transports where the definition names neither, the likelier first.
-func (v *server) remoteWays(d event.McpDefinition) ([]way, error) {
+func (v *server) remoteWays(d setting.McpDefinition) ([]way, error) {
 	if err := mcpfile.CheckURL(d.URL); err != nil {
 		return nil, fmt.Errorf("once its variables are replaced, %w", err)
 	}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"bottega/backend/internal/config/setting"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
@@ -20,7 +22,7 @@ func TestPagedListsAndTheirChanges(t *testing.T) {
 	t.Parallel()
 	for _, stateless := range []bool{false, true} {
 		server := newServer(&sdk.ServerOptions{PageSize: 2}, "a", "b", "c", "C", "../../up")
-		f := start(t, event.McpDefinition{URL: serve(t, server, stateless, nil)})
+		f := start(t, setting.McpDefinition{URL: serve(t, server, stateless, nil)})
 		if tools := f.is(event.McpReady).Tools; len(tools) != 5 {
 			t.Fatalf("%+v", tools)
 		}
@@ -57,7 +59,7 @@ func TestTheNewestProtocolAsksThroughItsResult(t *testing.T) {
 		schema := map[string]any{"type": "object", "properties": map[string]any{"n": map[string]any{"type": "integer"}}}
 		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{"q": &sdk.ElicitParams{Message: "How many?", RequestedSchema: schema}}}, nil
 	})
-	f := start(t, event.McpDefinition{URL: serve(t, server, true, nil)})
+	f := start(t, setting.McpDefinition{URL: serve(t, server, true, nil)})
 	var forms []event.McpForm
 	expect(t, textOf(f.try(t.Context(), "ask", `{}`, answering(&forms, map[string]string{"n": "1.5"}, map[string]string{"n": "4"}))), "acceptmap[n:4]")
 	expect(t, f.call("ask", `{}`), "decline")
@@ -71,7 +73,7 @@ func TestAForgottenSessionIsOpenedAgainAndAFailureIsNotRepeated(t *testing.T) {
 	addTool(server, "count", func(context.Context, *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return said(fmt.Sprint("run ", runs.Add(1))), nil
 	})
-	f := start(t, event.McpDefinition{URL: serve(t, server, false, func(next http.Handler) http.Handler {
+	f := start(t, setting.McpDefinition{URL: serve(t, server, false, func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodPost && refusal.Load() != 0 {
 				http.Error(w, "No valid session ID", int(refusal.Swap(0)))
@@ -107,7 +109,7 @@ func TestHeadersGoToTheServerAlone(t *testing.T) {
 		})
 	})
 	with := func(address, token string) string {
-		return start(t, event.McpDefinition{URL: address, Headers: map[string]string{"Authorization": "Bearer " + token}}).call("a", `{}`)
+		return start(t, setting.McpDefinition{URL: address, Headers: map[string]string{"Authorization": "Bearer " + token}}).call("a", `{}`)
 	}
 	expect(t, with(address, "${env:SECRET}"), "ran a")
 	expect(t, with(address, "wrong"), "refused the Authorization header (401")
@@ -132,7 +134,7 @@ func TestASchemaThatCannotBeUsedHereIsLeftToTheServer(t *testing.T) {
 }
 
 func BenchmarkCall(b *testing.B) {
-	f := start(b, event.McpDefinition{Command: everything})
+	f := start(b, setting.McpDefinition{Command: everything})
 	f.is(event.McpReady)
 	for b.Loop() {
 		expect(b, f.call("echo", `{"message": "a"}`), "Echo: a")

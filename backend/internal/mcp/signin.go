@@ -17,8 +17,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
-	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/config/setting"
 )
 
 const (
@@ -182,7 +182,7 @@ func (a *account) scopes(asked []string, earlier *grant, stepsUp bool) []string 
 }
 
 // listen takes any port, unless the client was registered beforehand, with an address.
-func listen(client event.McpAuth) (listener net.Listener, redirect string, err error) {
+func listen(client setting.McpAuth) (listener net.Listener, redirect string, err error) {
 	host, port := "127.0.0.1", client.Port
 	if client.ClientID != "" {
 		host, port = "localhost", cmp.Or(port, usualPort)

@@ -7,6 +7,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 // Chats is the service for chats. It adds to chat.Set what needs the chat's checkout.
@@ -47,16 +48,16 @@ func (c *Chats) Resend(ctx context.Context, chat string, turn int, message event
 }
 
 // PlanRestore says what Restore would do.
-func (c *Chats) PlanRestore(ctx context.Context, chat string, turn int) (event.RestorePlan, error) {
+func (c *Chats) PlanRestore(ctx context.Context, chat string, turn int) (reviewapi.RestorePlan, error) {
 	checkpoint, err := c.checkpoint(chat, turn)
 	if err != nil {
-		return event.RestorePlan{}, err
+		return reviewapi.RestorePlan{}, err
 	}
 	return c.project.checkoutOf(chat).Review().PlanRestore(ctx, chat, checkpoint)
 }
 
 // Restore reverts a chat's changes from a turn onward, accepted or not. Turn 0 is the last.
-func (c *Chats) Restore(ctx context.Context, chat string, turn int, force bool) (restored event.Decided, err error) {
+func (c *Chats) Restore(ctx context.Context, chat string, turn int, force bool) (restored reviewapi.Decided, err error) {
 	err = c.WhileIdle(chat, func() error {
 		restored, err = c.restore(ctx, chat, turn, force)
 		return err
@@ -64,10 +65,10 @@ func (c *Chats) Restore(ctx context.Context, chat string, turn int, force bool) 
 	return restored, err
 }
 
-func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) (event.Decided, error) {
+func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) (reviewapi.Decided, error) {
 	checkpoint, err := c.checkpoint(chat, turn)
 	if err != nil {
-		return event.Decided{}, err
+		return reviewapi.Decided{}, err
 	}
 	return c.project.checkoutOf(chat).Review().Restore(ctx, chat, checkpoint, force)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/mcp"
 )
 
@@ -33,7 +34,7 @@ func (m *Mcp) McpServers() event.McpServers {
 func (m *Mcp) McpLog(name string) (string, error) { return m.servers.Log(name) }
 
 // SetMcpServer stores a server in the settings, in the place of the one named old. With no definition it only removes that.
-func (m *Mcp) SetMcpServer(old, name string, definition *event.McpDefinition) error {
+func (m *Mcp) SetMcpServer(old, name string, definition *setting.McpDefinition) error {
 	defer m.servers.Reload()
 	if name = strings.TrimSpace(name); definition == nil {
 		name = ""

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/checkout"
 	"bottega/backend/internal/config"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/guard/environ"
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/mcp"
@@ -25,7 +26,7 @@ import (
 // Options say how to open a project.
 type Options struct {
 	// Approve, Trust, Watch and Network are as in checkout.Project.
-	Approve      event.Approve
+	Approve      setting.Approve
 	Trust, Watch bool
 	Network      web.Network
 	// Version is this release, as MCP servers and trace collectors are told it.

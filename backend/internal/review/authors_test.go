@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/proc/writetrace"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 func (f *fixture) beginFor(chat, text string) *Command {
@@ -63,7 +63,7 @@ func TestAFileThatBothWroteIsOfUnknownAuthor(t *testing.T) {
 				before := f.Run("cat f")
 				decided, err := f.Reject(f.ctx, hunk("f", 0), false)
 				f.equal(f.refusals(decided, err), "f:conflict")
-				f.equal(decided.Refused[0].Conflict, event.UnknownConflict)
+				f.equal(decided.Refused[0].Conflict, reviewapi.UnknownConflict)
 				f.equal(f.Run("cat f"), before)
 				f.done(f.Reject(f.ctx, hunk("f", 0), true))
 				f.equal(f.Run("cat f | xargs"), c.forced)
@@ -124,11 +124,11 @@ func TestWithoutATraceOnlyALoneForegroundCommandGetsAChange(t *testing.T) {
 	}
 }
 
-func (f *fixture) scoped(scope event.Scope) (targets []event.Target) {
+func (f *fixture) scoped(scope reviewapi.Scope) (targets []reviewapi.Target) {
 	review, err := f.Pending(f.ctx, scope)
 	f.check(err)
 	for _, file := range review.Files {
-		targets = append(targets, event.Target{Path: file.Path, Version: file.Version, Scope: scope})
+		targets = append(targets, reviewapi.Target{Path: file.Path, Version: file.Version, Scope: scope})
 	}
 	return targets
 }
@@ -145,7 +145,7 @@ func TestAScopeShowsAndDecidesOnlyItsOwnHunks(t *testing.T) {
 		f.check(f.Writer("other").Write(f.ctx, []Edit{f.edit("f", lines("first 2 3 4 last other 7 8 9")), f.edit("others", "x")}))
 		return f
 	}
-	lastTurn := event.Scope{Chat: chat, LastTurn: true}
+	lastTurn := reviewapi.Scope{Chat: chat, LastTurn: true}
 	f := setUp()
 	f.equal(len(f.pending().Files[1].Sources), 3)
 	diff, err := f.Diff(f.ctx, "added", lastTurn)
@@ -156,12 +156,12 @@ func TestAScopeShowsAndDecidesOnlyItsOwnHunks(t *testing.T) {
 	f.equal(f.scoped(lastTurn), "[]")
 
 	f = setUp()
-	f.done(f.Accept(f.ctx, f.scoped(event.Scope{Chat: "other"})))
+	f.done(f.Accept(f.ctx, f.scoped(reviewapi.Scope{Chat: "other"})))
 	f.rejectAll()
 	f.equal(f.Run("cat f others | xargs; ls | xargs"), "1 2 3 4 5 other 7 8 9 x\nf others")
 
 	f = setUp()
-	byCommand := event.Scope{Command: f.pending().Files[1].Sources[0].Command}
+	byCommand := reviewapi.Scope{Command: f.pending().Files[1].Sources[0].Command}
 	f.equal(f.refusals(f.Reject(f.ctx, f.scoped(byCommand), false)), "added:conflict")
 	f.wantFile("f", lines("1 2 3 4 last other 7 8 9"))
 }

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/proc/writetrace"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/workspace/watch"
 )
 
@@ -119,7 +119,7 @@ func BenchmarkDiffEveryFile(b *testing.B) {
 			f.command(fmt.Sprintf("for n in $(seq %d); do echo $n > $n; done", files))
 			for b.Loop() {
 				for _, file := range f.pending().Files {
-					f.check(errorOf(f.Diff(f.ctx, file.Path, event.Scope{})))
+					f.check(errorOf(f.Diff(f.ctx, file.Path, reviewapi.Scope{})))
 				}
 			}
 		})

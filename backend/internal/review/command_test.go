@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/disk"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 const project = `mkdir -p src/deep empty; mkdir -m 700 private; seq 9 > src/a; seq 5 > src/deep/b; echo key > private/key
@@ -146,7 +146,7 @@ func TestAVanishedWorkspaceIsNotADeletion(t *testing.T) {
 	eachWay(t, "", func(f *fixture) {
 		f.command("touch a")
 		f.check(os.Rename(f.Root(), f.Root()+".away"))
-		f.contains(errorOf(f.Pending(f.ctx, event.Scope{})), "does not exist")
+		f.contains(errorOf(f.Pending(f.ctx, reviewapi.Scope{})), "does not exist")
 		f.check(os.Rename(f.Root()+".away", f.Root()))
 		f.command("touch b")
 		f.wantPending("a:A1 b:A1")
@@ -182,7 +182,7 @@ func TestTheListenerHearsOfEveryonesChanges(t *testing.T) {
 	counts := make(chan int, 100)
 	other := f.second()
 	f.Listen(func() {
-		if review, err := other.Pending(f.ctx, event.Scope{}); err == nil {
+		if review, err := other.Pending(f.ctx, reviewapi.Scope{}); err == nil {
 			counts <- len(review.Files)
 		}
 	})

@@ -6,25 +6,25 @@ import (
 	"maps"
 	"slices"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 )
 
 // Accept keeps the targets, or everything if there are none. Each file is decided or refused by itself.
-func (r *Review) Accept(ctx context.Context, targets []event.Target) (event.Decided, error) {
+func (r *Review) Accept(ctx context.Context, targets []reviewapi.Target) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error { return u.decide(ledger.ByAccept, targets, false) })
 }
 
 // Reject reverts the targets, or everything if there are none. Unless forced, it refuses
 // a file in which that would discard an edit of the user's.
-func (r *Review) Reject(ctx context.Context, targets []event.Target, force bool) (event.Decided, error) {
+func (r *Review) Reject(ctx context.Context, targets []reviewapi.Target, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error { return u.decide(ledger.ByReject, targets, force) })
 }
 
-func (u *decisionBuilder) decide(kind ledger.Author, targets []event.Target, force bool) error {
+func (u *decisionBuilder) decide(kind ledger.Author, targets []reviewapi.Target, force bool) error {
 	byPath, err := u.sortTargets(targets)
 	if err != nil {
 		return err
@@ -55,12 +55,12 @@ func (u *decisionBuilder) decide(kind ledger.Author, targets []event.Target, for
 }
 
 // sortTargets gives the targets of each stored path.
-func (u *decisionBuilder) sortTargets(targets []event.Target) (map[string][]event.Target, error) {
-	byPath := map[string][]event.Target{}
+func (u *decisionBuilder) sortTargets(targets []reviewapi.Target) (map[string][]reviewapi.Target, error) {
+	byPath := map[string][]reviewapi.Target{}
 	if len(targets) == 0 {
 		files, err := u.pendingNow()
 		for _, file := range files {
-			byPath[file.Path] = []event.Target{{}}
+			byPath[file.Path] = []reviewapi.Target{{}}
 		}
 		return byPath, err
 	}
@@ -78,12 +78,12 @@ func (u *decisionBuilder) sortTargets(targets []event.Target) (map[string][]even
 	return byPath, nil
 }
 
-func (u *decisionBuilder) decideFile(decision ledger.Decision, seen snapshot.Observation, targets []event.Target, force bool) error {
+func (u *decisionBuilder) decideFile(decision ledger.Decision, seen snapshot.Observation, targets []reviewapi.Target, force bool) error {
 	file, err := u.file(seen)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(targets, func(t event.Target) bool { return t.Version != "" && t.Version != versionOf(file) }) {
+	if slices.ContainsFunc(targets, func(t reviewapi.Target) bool { return t.Version != "" && t.Version != versionOf(file) }) {
 		u.fail(file.Path, ErrChanged)
 		return nil
 	}
@@ -91,7 +91,7 @@ func (u *decisionBuilder) decideFile(decision ledger.Decision, seen snapshot.Obs
 		return nil
 	}
 	tracker, scope := u.tracker(file.Path), targets[0].Scope
-	if decision.Kind == ledger.ByAccept && scope == (event.Scope{}) && slices.ContainsFunc(targets, func(t event.Target) bool { return t.Hunk == 0 }) {
+	if decision.Kind == ledger.ByAccept && scope == (reviewapi.Scope{}) && slices.ContainsFunc(targets, func(t reviewapi.Target) bool { return t.Hunk == 0 }) {
 		// This reads no content, so it works even if the kept copy is damaged.
 		return u.add(tracker, seen, decisionStep(decision, file, baseline.Clean(file.Disk)), conflict{})
 	}
@@ -125,9 +125,9 @@ func (u *decisionBuilder) conflictIn(file ledger.File, part baseline.Part, chose
 		case part.Mixed[n] && file.Unknown:
 			return unknownAuthor, nil
 		case part.Mixed[n]:
-			return conflict{event.EditConflict, "rejecting would discard what may be your own edit"}, nil
+			return conflict{reviewapi.EditConflict, "rejecting would discard what may be your own edit"}, nil
 		case part.BuiltOn[n]:
-			return conflict{event.OtherConflict, "another chat, turn or command has since changed the same lines"}, nil
+			return conflict{reviewapi.OtherConflict, "another chat, turn or command has since changed the same lines"}, nil
 		}
 	}
 	if file.Original == "" || file.Original == file.Path {
@@ -135,18 +135,18 @@ func (u *decisionBuilder) conflictIn(file ledger.File, part baseline.Part, chose
 	}
 	original, err := u.ledger.File(file.Original)
 	if info, _ := disk.Stat(u.ws.Abs(file.Original)); !original.Pending() && !info.Exists {
-		return conflict{event.OtherConflict, "it was moved from " + shown(file.Original) + ", and is the only copy"}, err
+		return conflict{reviewapi.OtherConflict, "it was moved from " + shown(file.Original) + ", and is the only copy"}, err
 	}
 	return conflict{}, err
 }
 
 // addOriginals brings back each ignored file of which a target is the moved copy.
-func (u *decisionBuilder) addOriginals(byPath map[string][]event.Target) error {
+func (u *decisionBuilder) addOriginals(byPath map[string][]reviewapi.Target) error {
 	for _, path := range slices.Collect(maps.Keys(byPath)) {
 		file, err := u.ledger.File(path)
 		if err == nil && file.Original != "" && byPath[file.Original] == nil {
 			if file, err = u.ledger.File(file.Original); file.Pending() {
-				byPath[file.Path] = []event.Target{{}}
+				byPath[file.Path] = []reviewapi.Target{{}}
 			}
 		}
 		if err != nil {
@@ -157,7 +157,7 @@ func (u *decisionBuilder) addOriginals(byPath map[string][]event.Target) error {
 }
 
 // choose says which of a file's hunks the targets name.
-func choose(path string, count int, targets []event.Target) ([]bool, error) {
+func choose(path string, count int, targets []reviewapi.Target) ([]bool, error) {
 	chosen := make([]bool, count)
 	for _, target := range targets {
 		switch {

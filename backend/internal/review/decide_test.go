@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 // twoHunks has the agent change lines 2 and 6 of f.
@@ -20,7 +20,7 @@ func twoHunks(t *testing.T) *fixture {
 
 func TestHunksAreDecidedOneByOneAndUndone(t *testing.T) {
 	f := twoHunks(t)
-	f.equal(f.diffOf("f").Hunks[1].Lines, event.LineChange{OldStart: 5, OldCount: 1, NewStart: 5, NewCount: 1})
+	f.equal(f.diffOf("f").Hunks[1].Lines, reviewapi.LineChange{OldStart: 5, OldCount: 1, NewStart: 5, NewCount: 1})
 	f.done(f.Accept(f.ctx, hunk("f", 2)))
 	f.wantPending("f:M1")
 	f.rejectAll()
@@ -41,7 +41,7 @@ func TestBadAndStaleTargets(t *testing.T) {
 	f := twoHunks(t)
 	f.contains(errorOf(f.Accept(f.ctx, hunk("g", 0))), "pending: f")
 	f.contains(errorOf(f.Reject(f.ctx, hunk("f", 3), false)), "it has 2 pending")
-	seen := []event.Target{{Path: "f", Hunk: 1, Version: f.pending().Files[0].Version}}
+	seen := []reviewapi.Target{{Path: "f", Hunk: 1, Version: f.pending().Files[0].Version}}
 	f.save("f", lines("0 1 two 3 4 5 six 7"))
 	f.equal(f.refusals(f.Reject(f.ctx, seen, true)), "f:stale")
 	f.done(f.Accept(f.ctx, hunk(f.Abs("f"), 0)))

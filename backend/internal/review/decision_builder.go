@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
 )
@@ -21,7 +21,7 @@ var errUnkept = fmt.Errorf("review has no copy of what it holds now, since it ca
 type decisionBuilder struct {
 	*txn
 	steps    []ledger.Step
-	refused  []event.Refusal
+	refused  []reviewapi.Refusal
 	warnings []string
 	// decision is the one that is being made. It is 0 for an undo.
 	decision int64
@@ -32,11 +32,11 @@ type decisionBuilder struct {
 
 // conflict is what a step would discard, and how to say so. The zero value is none.
 type conflict struct {
-	kind event.Conflict
+	kind reviewapi.Conflict
 	why  string
 }
 
-var unknownAuthor = conflict{event.UnknownConflict, "it changed while a command ran, and that may have been your own edit"}
+var unknownAuthor = conflict{reviewapi.UnknownConflict, "it changed while a command ran, and that may have been your own edit"}
 
 // begin starts a decision. One that reverts says what it cannot bring back.
 func (u *decisionBuilder) begin(kind ledger.Author, chat string) (decision ledger.Decision, err error) {
@@ -54,9 +54,9 @@ func (u *decisionBuilder) begin(kind ledger.Author, chat string) (decision ledge
 }
 
 // rule has plan rule on some files, and carries that out.
-func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (event.Decided, error) {
+func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (reviewapi.Decided, error) {
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
-		return event.Decided{}, err
+		return reviewapi.Decided{}, err
 	}
 	var u decisionBuilder
 	failures, err := r.change(ctx, func(t *txn) ([]ledger.Step, error) {
@@ -65,7 +65,7 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (e
 		return u.steps, err
 	})
 	if err != nil {
-		return event.Decided{}, err
+		return reviewapi.Decided{}, err
 	}
 	var paths, written []string
 	for _, step := range u.steps {
@@ -85,8 +85,8 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (e
 			u.warnings = append(u.warnings, "The ignored files of a renamed folder may not have moved with it: "+err.Error()+".")
 		}
 	}
-	slices.SortFunc(u.refused, func(a, b event.Refusal) int { return strings.Compare(a.Path, b.Path) })
-	decided := event.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}
+	slices.SortFunc(u.refused, func(a, b reviewapi.Refusal) int { return strings.Compare(a.Path, b.Path) })
+	decided := reviewapi.Decided{Paths: paths, Refused: u.refused, Warnings: u.warnings}
 	if slices.ContainsFunc(u.steps, func(step ledger.Step) bool {
 		return failures[step.Path] == nil && (step.Decided == nil || !step.Decided.Final())
 	}) {
@@ -95,17 +95,17 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (e
 	return decided, nil
 }
 
-func (u *decisionBuilder) refuse(path string, reason event.RefusalReason, c conflict) {
-	u.refused = append(u.refused, event.Refusal{
+func (u *decisionBuilder) refuse(path string, reason reviewapi.RefusalReason, c conflict) {
+	u.refused = append(u.refused, reviewapi.Refusal{
 		Path: shown(path), Reason: reason, Conflict: c.kind, Message: shown(path) + " was left as it is: " + c.why,
 	})
 }
 
 func (u *decisionBuilder) fail(path string, err error) {
 	if errors.Is(err, ErrChanged) {
-		u.refuse(path, event.RefusedStale, conflict{why: "it has changed since it was shown"})
+		u.refuse(path, reviewapi.RefusedStale, conflict{why: "it has changed since it was shown"})
 	} else {
-		u.refuse(path, event.RefusedFailed, conflict{why: cause(err).Error()})
+		u.refuse(path, reviewapi.RefusedFailed, conflict{why: cause(err).Error()})
 	}
 }
 
@@ -119,9 +119,9 @@ func (u *decisionBuilder) add(tracker baseline.Tracker, seen snapshot.Observatio
 	case step.Writes() && (step.Before.Kind == version.Unkept && !allTheAgents(step) || step.File.Disk.Kind == version.Unkept):
 		u.fail(step.Path, errUnkept)
 	case step.Writes() && step.Before.Kind == version.Unkept && u.lost && !u.force:
-		u.refuse(step.Path, event.RefusedConflict, conflict{event.OtherConflict, "it is too large to keep, and may be the only copy of a file that a command destroyed"})
+		u.refuse(step.Path, reviewapi.RefusedConflict, conflict{reviewapi.OtherConflict, "it is too large to keep, and may be the only copy of a file that a command destroyed"})
 	case found.kind != "":
-		u.refuse(step.Path, event.RefusedConflict, found)
+		u.refuse(step.Path, reviewapi.RefusedConflict, found)
 	default:
 		if err := u.complete(tracker, &step); err != nil {
 			return err

@@ -5,45 +5,45 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/version"
 )
 
-func (t *txn) diff(path string, scope event.Scope) (event.FileDiff, error) {
+func (t *txn) diff(path string, scope reviewapi.Scope) (reviewapi.FileDiff, error) {
 	files, err := t.withOtherHalves(path)
 	if err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	}
 	n := slices.IndexFunc(files, func(f ledger.File) bool { return f.Path == path })
 	tracker, record := t.tracker(path), files[n].Record
 	part, err := t.partOf(tracker, files[n], scope)
 	if err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	} else if part.Hunks.Hunks() == 0 {
-		return event.FileDiff{}, fmt.Errorf("%s no longer has a pending change", shown(path))
+		return reviewapi.FileDiff{}, fmt.Errorf("%s no longer has a pending change", shown(path))
 	}
 	if part.Base != record.Base {
 		record.Base, files[n].Summary = part.Base, summarise(part)
 	}
 	summaries, err := t.summaries(files)
 	if err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	}
 	hunks, mixed := part.Hunks, part.Mixed
 	if from := summaries[n].MovedFrom; from != "" {
-		record.Base = files[slices.IndexFunc(summaries, func(s event.PendingFile) bool { return s.Path == from })].Base
+		record.Base = files[slices.IndexFunc(summaries, func(s reviewapi.PendingFile) bool { return s.Path == from })].Base
 		hunks = tracker.Compare(record.Base, record.Disk)
 		mixed = slices.Repeat(mixed, hunks.Hunks())
 	}
-	diff := event.FileDiff{
+	diff := reviewapi.FileDiff{
 		File: summaries[n], Hunks: hunks.Describe(), Cells: hunks.WholeNotebook(), Notes: append(hunks.Notes(), sizeNotes(files[n])...),
 		BeforeSize: record.Base.Size, AfterSize: record.Disk.Size,
 	}
 	if diff.File.Kind = hunks.Kind(); diff.Cells != nil {
-		diff.File.Kind = event.NotebookContent
+		diff.File.Kind = reviewapi.NotebookContent
 	}
-	if diff.File.Kind != event.NotebookContent {
+	if diff.File.Kind != reviewapi.NotebookContent {
 		diff.Before, diff.After = tracker.Shown(record.Base), tracker.Shown(record.Disk)
 	}
 	for n := range diff.Hunks {

@@ -14,6 +14,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/proc/writetrace"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/store"
 	"bottega/backend/internal/workspace/watch"
 	"bottega/backend/internal/workspace/workspacetest"
@@ -174,16 +175,16 @@ func (f *fixture) checkpoint() int64 {
 	return id
 }
 
-func (f *fixture) pending() event.Review {
+func (f *fixture) pending() reviewapi.Review {
 	f.t.Helper()
-	review, err := f.Pending(f.ctx, event.Scope{})
+	review, err := f.Pending(f.ctx, reviewapi.Scope{})
 	f.check(err)
 	return review
 }
 
-func (f *fixture) diffOf(path string) event.FileDiff {
+func (f *fixture) diffOf(path string) reviewapi.FileDiff {
 	f.t.Helper()
-	diff, err := f.Diff(f.ctx, path, event.Scope{})
+	diff, err := f.Diff(f.ctx, path, reviewapi.Scope{})
 	f.check(err)
 	return diff
 }
@@ -238,7 +239,7 @@ func (f *fixture) tree() string {
 }
 
 // refusals gives words such as "a.txt:conflict" for the result of a decision.
-func (f *fixture) refusals(decided event.Decided, err error) string {
+func (f *fixture) refusals(decided reviewapi.Decided, err error) string {
 	f.t.Helper()
 	f.check(err)
 	var words []string
@@ -249,7 +250,7 @@ func (f *fixture) refusals(decided event.Decided, err error) string {
 }
 
 // done checks that a decision refused nothing.
-func (f *fixture) done(decided event.Decided, err error) {
+func (f *fixture) done(decided reviewapi.Decided, err error) {
 	f.t.Helper()
 	f.check(err)
 	f.equal(decided.Refused, "[]")
@@ -261,6 +262,8 @@ func (f *fixture) rejectAll() {
 	f.wantPending("")
 }
 
-func hunk(path string, number int) []event.Target { return []event.Target{{Path: path, Hunk: number}} }
+func hunk(path string, number int) []reviewapi.Target {
+	return []reviewapi.Target{{Path: path, Hunk: number}}
+}
 
 func errorOf[T any](_ T, err error) error { return err }

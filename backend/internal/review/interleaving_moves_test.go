@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 // byAgent has the agent change a file. What the user's edit inside a hunk replaced is then no longer owed.
@@ -106,13 +106,13 @@ func (w *world) newTurn(t *rapid.T) {
 	w.checkpoints = append(w.checkpoints, w.checkpoint())
 }
 
-func (w *world) drawTargets(t *rapid.T) []event.Target {
+func (w *world) drawTargets(t *rapid.T) []reviewapi.Target {
 	files := w.pending().Files
 	if len(files) == 0 || rapid.Bool().Draw(t, "everything") {
 		return nil
 	}
 	file := files[rapid.IntRange(0, len(files)-1).Draw(t, "file")]
-	return []event.Target{{Path: file.Path, Hunk: rapid.IntRange(0, file.Hunks).Draw(t, "hunk"), Version: file.Version}}
+	return []reviewapi.Target{{Path: file.Path, Hunk: rapid.IntRange(0, file.Hunks).Draw(t, "hunk"), Version: file.Version}}
 }
 
 func (w *world) accept(t *rapid.T) {
@@ -124,7 +124,7 @@ func (w *world) accept(t *rapid.T) {
 }
 
 // takeBack checks that a reject or a restore keeps the user's lines unless forced, and that undo reverses it exactly.
-func (w *world) takeBack(t *rapid.T, decide func(force bool) (event.Decided, error)) {
+func (w *world) takeBack(t *rapid.T, decide func(force bool) (reviewapi.Decided, error)) {
 	before, pending, force := w.onDisk(), w.pending().Files, rapid.Bool().Draw(t, "force")
 	decided, err := decide(force)
 	t.Log("take back", force, decided, "leaves", w.onDisk())
@@ -149,13 +149,13 @@ func (w *world) takeBack(t *rapid.T, decide func(force bool) (event.Decided, err
 func (w *world) reject(t *rapid.T) {
 	targets := w.drawTargets(t)
 	t.Log("reject", targets)
-	w.takeBack(t, func(force bool) (event.Decided, error) { return w.Reject(w.ctx, targets, force) })
+	w.takeBack(t, func(force bool) (reviewapi.Decided, error) { return w.Reject(w.ctx, targets, force) })
 }
 
 func (w *world) restore(t *rapid.T) {
 	turn := rapid.IntRange(0, len(w.checkpoints)-1).Draw(t, "turn")
 	t.Log("restore", turn)
-	w.takeBack(t, func(force bool) (event.Decided, error) { return w.Restore(w.ctx, chat, w.checkpoints[turn], force) })
+	w.takeBack(t, func(force bool) (reviewapi.Decided, error) { return w.Restore(w.ctx, chat, w.checkpoints[turn], force) })
 }
 
 func (w *world) undo(t *rapid.T) {

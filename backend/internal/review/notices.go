@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/version"
 )
 
@@ -53,13 +53,13 @@ func restoreNotice(tracker baseline.Tracker, step ledger.Step) string {
 func takenBack(tracker baseline.Tracker, step ledger.Step) string {
 	now, yours := step.File.Disk, step.Before
 	switch version.Status(now, yours) {
-	case event.FileAdded:
+	case reviewapi.FileAdded:
 		return ": the file that you added is gone."
-	case event.FileDeleted:
+	case reviewapi.FileDeleted:
 		return ": the file that you deleted is back."
 	}
 	comparison := tracker.Compare(now, yours)
-	if kind := comparison.Kind(); kind != event.TextContent && kind != event.NotebookContent {
+	if kind := comparison.Kind(); kind != reviewapi.TextContent && kind != reviewapi.NotebookContent {
 		return ": it is as it was before."
 	}
 	hunks := comparison.Describe()
@@ -74,7 +74,7 @@ func takenBack(tracker baseline.Tracker, step ledger.Step) string {
 	return notice
 }
 
-func quoteHunk(hunk event.Hunk, now, yours []string) string {
+func quoteHunk(hunk reviewapi.Hunk, now, yours []string) string {
 	switch {
 	case hunk.Mode:
 		return "the change of permissions"

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
 	"bottega/backend/internal/workspace/ignore"
@@ -125,7 +125,7 @@ func (h *fileHistory) belongsInReview(by author) (bool, error) {
 		}
 		return false, h.noteLoss(by.ID, seen.Path)
 	case seen.Ignored && !seen.Beyond && !deleted && by.touch == nil: // other programs keep their state in such files
-		return h.tracker.Compare(before, after).Kind() == event.TextContent, h.tracker.Err()
+		return h.tracker.Compare(before, after).Kind() == reviewapi.TextContent, h.tracker.Err()
 	}
 	return true, nil
 }

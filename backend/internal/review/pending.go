@@ -7,17 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
 	"bottega/backend/internal/workspace/ignore"
 )
 
 // Pending gives what waits for a decision within a scope, as the disk is now.
-func (r *Review) Pending(ctx context.Context, scope event.Scope) (review event.Review, err error) {
+func (r *Review) Pending(ctx context.Context, scope reviewapi.Scope) (review reviewapi.Review, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		files, err := t.pendingNow()
 		if err != nil {
@@ -44,7 +44,7 @@ func (r *Review) Pending(ctx context.Context, scope event.Scope) (review event.R
 }
 
 // Diff gives all that is needed to draw a pending file's changes within a scope.
-func (r *Review) Diff(ctx context.Context, path string, scope event.Scope) (diff event.FileDiff, err error) {
+func (r *Review) Diff(ctx context.Context, path string, scope reviewapi.Scope) (diff reviewapi.FileDiff, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		if path, err = t.find(path); err != nil {
 			return err
@@ -99,7 +99,7 @@ func (t *txn) ignored(seen snapshot.Observation) bool {
 }
 
 // listing sums up the files that have changes within a scope.
-func (t *txn) listing(files []ledger.File, scope event.Scope) ([]event.PendingFile, error) {
+func (t *txn) listing(files []ledger.File, scope reviewapi.Scope) ([]reviewapi.PendingFile, error) {
 	sources, err := t.allSources(files)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (t *txn) listing(files []ledger.File, scope event.Scope) ([]event.PendingFi
 	files = slices.DeleteFunc(files, func(file ledger.File) bool { return !slices.ContainsFunc(sources[file.Path], scope.Holds) })
 	for n := range files {
 		file := &files[n]
-		if slices.ContainsFunc(sources[file.Path], func(source event.Source) bool { return !scope.Holds(source) }) {
+		if slices.ContainsFunc(sources[file.Path], func(source reviewapi.Source) bool { return !scope.Holds(source) }) {
 			part, err := t.partOf(t.tracker(file.Path), *file, scope)
 			if err != nil {
 				return nil, err
@@ -124,27 +124,27 @@ func (t *txn) listing(files []ledger.File, scope event.Scope) ([]event.PendingFi
 	return t.summaries(slices.DeleteFunc(files, func(file ledger.File) bool { return file.Summary.Hunks == 0 }))
 }
 
-func summarise(part baseline.Part) event.PendingFile {
+func summarise(part baseline.Part) reviewapi.PendingFile {
 	summary := part.Hunks.Summary()
 	summary.Mixed = slices.Contains(part.Mixed, true)
 	return summary
 }
 
-func (t *txn) summaries(files []ledger.File) ([]event.PendingFile, error) {
+func (t *txn) summaries(files []ledger.File) ([]reviewapi.PendingFile, error) {
 	checkpoint, err := t.ledger.LatestCheckpoint()
-	var summaries []event.PendingFile
+	var summaries []reviewapi.PendingFile
 	deleted := map[string]int{}
 	for n, file := range files {
 		summary := file.Summary
 		summary.Path, summary.Version, summary.Commands = shown(file.Path), versionOf(file), file.Commands
 		summary.LastTurn, summary.Unknown = file.LastEntry > checkpoint, file.Unknown && summary.Mixed
 		summary.Committed = file.Committed == committedMark(file.Disk)
-		if summaries = append(summaries, summary); summary.Status == event.FileDeleted {
+		if summaries = append(summaries, summary); summary.Status == reviewapi.FileDeleted {
 			deleted[summary.Path] = n
 		}
 	}
 	for n, file := range files {
-		if from, found := deleted[file.MovedFrom]; found && summaries[n].Status == event.FileAdded {
+		if from, found := deleted[file.MovedFrom]; found && summaries[n].Status == reviewapi.FileAdded {
 			summaries[n].MovedFrom, summaries[from].MovedTo = file.MovedFrom, summaries[n].Path
 			delete(deleted, file.MovedFrom)
 		}

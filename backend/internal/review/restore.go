@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/linediff"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 	"bottega/backend/internal/review/version"
 	"bottega/backend/internal/workspace/git"
@@ -99,7 +99,7 @@ type reversal struct {
 }
 
 // PlanRestore says what Restore would do, and changes nothing.
-func (r *Review) PlanRestore(ctx context.Context, chat string, checkpoint int64) (plan event.RestorePlan, err error) {
+func (r *Review) PlanRestore(ctx context.Context, chat string, checkpoint int64) (plan reviewapi.RestorePlan, err error) {
 	err = r.current(ctx, func(t *txn) (err error) {
 		if plan.Branch, plan.CurrentBranch, err = t.branchLeft(checkpoint); err != nil {
 			return err
@@ -112,10 +112,10 @@ func (r *Review) PlanRestore(ctx context.Context, chat string, checkpoint int64)
 	return plan, err
 }
 
-func (v reversal) preview() event.RestoreFile {
+func (v reversal) preview() reviewapi.RestoreFile {
 	summary := v.tracker.Compare(v.file.Disk, v.restored.Disk).Summary()
-	file := event.RestoreFile{Path: shown(v.file.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed, Conflict: v.conflict, Unknown: v.conflict && v.unknown}
-	if summary.Kind == event.TextContent || summary.Kind == event.NotebookContent {
+	file := reviewapi.RestoreFile{Path: shown(v.file.Path), Status: summary.Status, Added: summary.Added, Removed: summary.Removed, Conflict: v.conflict, Unknown: v.conflict && v.unknown}
+	if summary.Kind == reviewapi.TextContent || summary.Kind == reviewapi.NotebookContent {
 		file.Patch = linediff.Preview(version.SplitLines(v.tracker.Shown(v.file.Disk)), version.SplitLines(v.tracker.Shown(v.restored.Disk)), maxPatchSize)
 	}
 	return file
@@ -123,7 +123,7 @@ func (v reversal) preview() event.RestoreFile {
 
 // Restore reverts what a chat has changed since a checkpoint, accepted or not, and keeps what
 // anyone else has. Unless forced, it refuses a file in which the two cannot be told apart.
-func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (event.Decided, error) {
+func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error {
 		u.force = force
 		then, now, err := u.branchLeft(checkpoint)
@@ -147,7 +147,7 @@ func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, for
 			step.File.Credit(step.Tell, nil)
 			var found conflict
 			if v.conflict && !force {
-				if found = (conflict{event.EditConflict, "restoring would discard an edit of yours, or of another chat"}); v.unknown {
+				if found = (conflict{reviewapi.EditConflict, "restoring would discard an edit of yours, or of another chat"}); v.unknown {
 					found = unknownAuthor
 				}
 			}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/version"
 )
 
@@ -14,7 +14,7 @@ import (
 type knownSources struct {
 	record    baseline.Record
 	lastEntry int64
-	sources   []event.Source
+	sources   []reviewapi.Source
 }
 
 // maxSifted is the most sources of one file that are each checked for having anything left. That takes time.
@@ -24,12 +24,12 @@ const maxSifted = 8
 type fileSources struct {
 	changes []baseline.Change
 	// sources has the one that a change numbers n at n-1.
-	sources []event.Source
+	sources []reviewapi.Source
 	// decided is set if some of it may have been accepted or reverted, and guessed if the journal lacks it.
 	decided, guessed bool
 }
 
-func (s *fileSources) add(before, after version.State, source event.Source) {
+func (s *fileSources) add(before, after version.State, source reviewapi.Source) {
 	if !slices.Contains(s.sources, source) {
 		s.sources = append(s.sources, source)
 	}
@@ -46,7 +46,7 @@ func (t *txn) checkpointsOf(chat string) (ids []int64, err error) {
 }
 
 // dated fills in whether a source's turn is its chat's latest.
-func (t *txn) dated(source event.Source) (event.Source, error) {
+func (t *txn) dated(source reviewapi.Source) (reviewapi.Source, error) {
 	ids, err := t.checkpointsOf(source.Chat)
 	source.LastTurn = len(ids) > 0 && ids[len(ids)-1] == source.Checkpoint
 	return source, err
@@ -81,14 +81,14 @@ func (t *txn) sourcesOf(file ledger.File) (s fileSources, err error) {
 	}
 	if s.guessed = len(s.sources) == 0; s.guessed { // the journal has expired, or the user has renamed the file
 		for _, chat := range file.Chats {
-			s.add(file.Base, file.Disk, event.Source{Chat: chat})
+			s.add(file.Base, file.Disk, reviewapi.Source{Chat: chat})
 		}
 	}
 	return s, err
 }
 
-func (t *txn) sourceOf(entry ledger.Entry, file ledger.File) (event.Source, error) {
-	source := event.Source{Chat: entry.Chat, Command: entry.Command, Text: entry.Text}
+func (t *txn) sourceOf(entry ledger.Entry, file ledger.File) (reviewapi.Source, error) {
+	source := reviewapi.Source{Chat: entry.Chat, Command: entry.Command, Text: entry.Text}
 	if entry.Command != 0 && entry.Text == "" && len(file.Commands) > 0 { // as earlier releases stored it
 		source.Text = startOf(file.Commands[len(file.Commands)-1])
 	}
@@ -100,8 +100,8 @@ func (t *txn) sourceOf(entry ledger.Entry, file ledger.File) (event.Source, erro
 }
 
 // allSources gives, by path, the sources of which something is still pending.
-func (t *txn) allSources(files []ledger.File) (map[string][]event.Source, error) {
-	known, byPath := make(map[string]knownSources, len(files)), make(map[string][]event.Source, len(files))
+func (t *txn) allSources(files []ledger.File) (map[string][]reviewapi.Source, error) {
+	known, byPath := make(map[string]knownSources, len(files)), make(map[string][]reviewapi.Source, len(files))
 	for _, file := range files {
 		held := t.sources[file.Path]
 		if held.record != file.Record || held.lastEntry != file.LastEntry {
@@ -124,9 +124,9 @@ func (t *txn) allSources(files []ledger.File) (map[string][]event.Source, error)
 	return byPath, nil
 }
 
-func (t *txn) stillPending(file ledger.File, s fileSources) (left []event.Source) {
+func (t *txn) stillPending(file ledger.File, s fileSources) (left []reviewapi.Source) {
 	if len(s.sources) == 0 {
-		return []event.Source{{}}
+		return []reviewapi.Source{{}}
 	} else if len(s.sources) == 1 || len(s.sources) > maxSifted || !s.decided || s.guessed {
 		return s.sources
 	}
@@ -144,8 +144,8 @@ func (t *txn) stillPending(file ledger.File, s fileSources) (left []event.Source
 }
 
 // partOf gives a file's pending changes within a scope.
-func (t *txn) partOf(tracker baseline.Tracker, file ledger.File, scope event.Scope) (baseline.Part, error) {
-	if scope == (event.Scope{}) || !file.Pending() {
+func (t *txn) partOf(tracker baseline.Tracker, file ledger.File, scope reviewapi.Scope) (baseline.Part, error) {
+	if scope == (reviewapi.Scope{}) || !file.Pending() {
 		return tracker.Whole(file.Record), nil
 	}
 	s, err := t.sourcesOf(file)

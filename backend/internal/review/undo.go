@@ -5,25 +5,25 @@ import (
 	"errors"
 	"fmt"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/ledger"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
 )
 
 // Undo reverses the latest accept, reject or restore that has not been undone, merging around
 // later edits. Unless forced, it refuses a file that has since been edited in the same place;
 // that file stays the next thing to undo.
-func (r *Review) Undo(ctx context.Context, force bool) (event.Decided, error) {
+func (r *Review) Undo(ctx context.Context, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error { return u.undoLatest("", force) })
 }
 
 // UndoRestore is Undo for the latest restore, whatever has been decided since.
-func (r *Review) UndoRestore(ctx context.Context, force bool) (event.Decided, error) {
+func (r *Review) UndoRestore(ctx context.Context, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error { return u.undoLatest(ledger.ByRestore, force) })
 }
 
 // UndoDecision is Undo for the decision with this ID, whatever has been decided since.
-func (r *Review) UndoDecision(ctx context.Context, id int64, force bool) (event.Decided, error) {
+func (r *Review) UndoDecision(ctx context.Context, id int64, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error {
 		decision, err := u.ledger.Decision(id)
 		if err != nil {
@@ -87,7 +87,7 @@ func (u *decisionBuilder) undoFile(decision ledger.Decision, seen snapshot.Obser
 	step.Entry = &ledger.Entry{Author: ledger.ByUndo, Decision: decision.ID, Before: file.Record, After: next, Undone: new(step.File.Record)}
 	var found conflict
 	if conflicts && !force {
-		found = conflict{event.EditConflict, fmt.Sprintf("undoing the %s would discard a later edit", decision.Kind)}
+		found = conflict{reviewapi.EditConflict, fmt.Sprintf("undoing the %s would discard a later edit", decision.Kind)}
 	}
 	return u.add(tracker, seen, step, found)
 }

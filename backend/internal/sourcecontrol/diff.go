@@ -9,8 +9,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -40,34 +41,34 @@ func (c comparison) version() string {
 }
 
 // Diff is all that is needed to draw a file that Status or Changed has listed.
-func (r *Repository) Diff(ctx context.Context, area event.GitArea, commit, path string) (event.FileDiff, error) {
+func (r *Repository) Diff(ctx context.Context, area gitapi.GitArea, commit, path string) (reviewapi.FileDiff, error) {
 	s, err := r.open(ctx)
 	if err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	}
 	r.mu.Lock()
 	deltas := inArea(r.listed, area)
 	r.mu.Unlock()
-	if area == event.GitCommitted {
+	if area == gitapi.GitCommitted {
 		if deltas, err = s.changed(ctx, commit); err != nil {
-			return event.FileDiff{}, err
+			return reviewapi.FileDiff{}, err
 		}
 	}
 	if deltas, err = s.pick(deltas, []string{path}); err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	}
 	c, err := s.compare(ctx, deltas[0])
 	if err != nil {
-		return event.FileDiff{}, err
+		return reviewapi.FileDiff{}, err
 	}
-	diff := event.FileDiff{
+	diff := reviewapi.FileDiff{
 		File: c.Summary(), Before: c.contents.Shown(c.before), After: c.contents.Shown(c.after),
 		BeforeSize: c.before.Size, AfterSize: c.after.Size, Hunks: c.Describe(), Cells: c.WholeNotebook(), Notes: c.Notes(),
 	}
 	diff.File.Path, diff.File.MovedFrom, diff.File.Version = path, s.shown(deltas[0].From), c.version()
 	switch {
 	case len(diff.Hunks) > 0 || deltas[0].From != "":
-	case area == event.GitConflicts:
+	case area == gitapi.GitConflicts:
 		diff.Notes = append(diff.Notes, "Git could not merge this file by lines, as when one side has deleted or moved it, and has left it as it was. Keep, change or delete it, then mark it resolved.")
 	default:
 		diff.Notes = append(diff.Notes, "The two versions have the same content.")
@@ -75,8 +76,8 @@ func (r *Repository) Diff(ctx context.Context, area event.GitArea, commit, path 
 	return diff, nil
 }
 
-func inArea(state git.State, area event.GitArea) []git.Delta {
-	return map[event.GitArea][]git.Delta{event.GitStaged: state.Staged, event.GitUnstaged: state.Unstaged, event.GitConflicts: state.Conflicts}[area]
+func inArea(state git.State, area gitapi.GitArea) []git.Delta {
+	return map[gitapi.GitArea][]git.Delta{gitapi.GitStaged: state.Staged, gitapi.GitUnstaged: state.Unstaged, gitapi.GitConflicts: state.Conflicts}[area]
 }
 
 func (s session) compare(ctx context.Context, delta git.Delta) (c comparison, err error) {

@@ -12,9 +12,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/linediff"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/review/reviewapi"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -26,9 +27,9 @@ const (
 
 // Discard gives the targets, or every unstaged change when there are none, the index's version, and deletes
 // those that are untracked. It first keeps what they hold, for UndoDiscard. Nested repositories are left alone.
-func (r *Repository) Discard(ctx context.Context, targets []event.Target) (files int, err error) {
+func (r *Repository) Discard(ctx context.Context, targets []reviewapi.Target) (files int, err error) {
 	err = r.change(ctx, func(ctx context.Context, s session) error {
-		chosen, err := s.selected(ctx, event.GitUnstaged, targets)
+		chosen, err := s.selected(ctx, gitapi.GitUnstaged, targets)
 		if err != nil {
 			return err
 		}

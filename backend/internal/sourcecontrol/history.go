@@ -7,14 +7,14 @@ import (
 	"os/exec"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace/git"
 )
 
 const maxLog = 1000
 
 // Log lists the latest commits of the current branch, newest first.
-func (r *Repository) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
+func (r *Repository) Log(ctx context.Context, limit int) ([]gitapi.GitCommit, error) {
 	s, err := r.open(ctx)
 	if err != nil {
 		return nil, err
@@ -23,10 +23,10 @@ func (r *Repository) Log(ctx context.Context, limit int) ([]event.GitCommit, err
 }
 
 // Changed lists the files of a commit.
-func (r *Repository) Changed(ctx context.Context, commit string) (event.GitChanges, error) {
+func (r *Repository) Changed(ctx context.Context, commit string) (gitapi.GitChanges, error) {
 	s, err := r.open(ctx)
 	if err != nil {
-		return event.GitChanges{}, err
+		return gitapi.GitChanges{}, err
 	}
 	deltas, err := s.changed(ctx, commit)
 	return s.list(deltas), err
@@ -50,7 +50,7 @@ func (s session) changed(ctx context.Context, commit string) ([]git.Delta, error
 }
 
 // Branches lists those that can be switched to.
-func (r *Repository) Branches(ctx context.Context) ([]event.GitBranch, error) {
+func (r *Repository) Branches(ctx context.Context) ([]gitapi.GitBranch, error) {
 	s, err := r.open(ctx)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func plainly(err error) error {
 
 // Switch checks out a branch. A remote one gets a local branch that tracks it.
 // Left to itself, git would overwrite an ignored file that the branch tracks, such as .env.
-func (r *Repository) Switch(ctx context.Context, branch event.GitBranch) error {
+func (r *Repository) Switch(ctx context.Context, branch gitapi.GitBranch) error {
 	how := "--no-guess"
 	if branch.Remote {
 		how = "--track"

@@ -5,10 +5,11 @@ import (
 	"runtime"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/review/reviewapi"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 )
 
-func (b *bench) discards(targets []event.Target) {
+func (b *bench) discards(targets []reviewapi.Target) {
 	b.t.Helper()
 	_, err := b.Discard(b.t.Context(), targets)
 	b.must(err)
@@ -24,16 +25,16 @@ func (b *bench) undoes() {
 
 func TestDiscardingAHunkLeavesAllElseOfTheFile(t *testing.T) {
 	b := newBench(t, `git config core.autocrlf input; seq 7 >a; commit Start; printf '1\r\nx\r\n3\r\n4\n5\ny\n7\r\n' >a; chmod 700 a`)
-	b.discards(b.hunk(event.GitUnstaged, "a", 3))
+	b.discards(b.hunk(gitapi.GitUnstaged, "a", 3))
 	b.prints("ls -l a | cut -c1-10", "-rw-------")
-	b.discards(b.hunk(event.GitUnstaged, "a", 1))
+	b.discards(b.hunk(gitapi.GitUnstaged, "a", 1))
 	b.prints("cat a", "1\r\n2\r\n3\r\n4\n5\ny\n7")
 }
 
 func TestADiscardThatFailedIsNotInTheWayOfAnUndo(t *testing.T) {
 	b := newBench(t, "seq 9 >a; echo 1 >b; commit Start; seq 9 | sed 's/2/x/;s/8/y/' >a; chmod 444 a; echo mine >b")
 	b.discards(only("b"))
-	_, err := b.Discard(t.Context(), b.hunk(event.GitUnstaged, "a", 1))
+	_, err := b.Discard(t.Context(), b.hunk(gitapi.GitUnstaged, "a", 1))
 	b.fails(err, "read-only")
 	b.undoes()
 	b.prints("cat b", "mine")
@@ -47,7 +48,7 @@ func TestADiscardThatFailedIsNotInTheWayOfAnUndo(t *testing.T) {
 
 func TestDiscardingWhereAFolderHasBecomeALink(t *testing.T) {
 	b := newBench(t, "mkdir lib; echo 1 >lib/a; echo shared >.gitignore; commit Start; mv lib shared; ln -s shared lib; echo mine >lib/a")
-	if diff := b.diff(event.GitUnstaged, "lib/a"); diff.After != "" {
+	if diff := b.diff(gitapi.GitUnstaged, "lib/a"); diff.After != "" {
 		t.Errorf("%+v", diff)
 	}
 	_, err := b.Discard(t.Context(), only("lib/a"))
@@ -79,13 +80,13 @@ func TestAnUndoBringsBackOddNames(t *testing.T) {
 
 func TestASwitchOverwritesNoIgnoredFile(t *testing.T) {
 	b := newBench(t, "echo old >.env; commit Start; git branch old; git rm -q .env; echo .env >.gitignore; commit Ignore; echo mine >.env")
-	b.fails(b.Switch(t.Context(), event.GitBranch{Name: "old"}), ".env", "would be overwritten")
+	b.fails(b.Switch(t.Context(), gitapi.GitBranch{Name: "old"}), ".env", "would be overwritten")
 	b.prints("cat .env", "mine")
 }
 
 func TestUnstagingOneHunkOfARenamedFileKeepsTheRest(t *testing.T) {
 	b := newBench(t, "seq 30 >a; commit Start; git mv a b; seq 30 | sed 's/^2$/x/;s/^9$/y/' >b; git add b")
-	b.must(b.Unstage(t.Context(), b.hunk(event.GitStaged, "b", 1)))
+	b.must(b.Unstage(t.Context(), b.hunk(gitapi.GitStaged, "b", 1)))
 	b.lists("R b<a", "M b")
 	b.prints("git show :b | grep '[xy]'", "y")
 }

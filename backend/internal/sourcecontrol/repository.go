@@ -13,10 +13,10 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/proc"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/git"
 )
@@ -110,8 +110,8 @@ func hasGit() bool {
 }
 
 // Status reads the repository's state.
-func (r *Repository) Status(ctx context.Context) (event.GitStatus, error) {
-	status := event.GitStatus{NoGit: !hasGit()}
+func (r *Repository) Status(ctx context.Context) (gitapi.GitStatus, error) {
+	status := gitapi.GitStatus{NoGit: !hasGit()}
 	s, err := r.open(ctx)
 	if errors.Is(err, errNoRepository) {
 		return status, nil
@@ -133,8 +133,8 @@ func (r *Repository) Status(ctx context.Context) (event.GitStatus, error) {
 }
 
 // list gives tracked files the first places when there are too few for all.
-func (s session) list(deltas []git.Delta) event.GitChanges {
-	changes := event.GitChanges{Total: len(deltas)}
+func (s session) list(deltas []git.Delta) gitapi.GitChanges {
+	changes := gitapi.GitChanges{Total: len(deltas)}
 	spare := maxListed
 	for _, delta := range deltas {
 		if delta.Mark != git.Untracked {
@@ -148,10 +148,10 @@ func (s session) list(deltas []git.Delta) event.GitChanges {
 			}
 		}
 		if len(changes.Files) < maxListed {
-			changes.Files = append(changes.Files, event.GitChange{Path: s.shown(delta.Path), From: s.shown(delta.From), Mark: delta.Mark})
+			changes.Files = append(changes.Files, gitapi.GitChange{Path: s.shown(delta.Path), From: s.shown(delta.From), Mark: delta.Mark})
 		}
 	}
-	slices.SortFunc(changes.Files, func(a, b event.GitChange) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(changes.Files, func(a, b gitapi.GitChange) int { return strings.Compare(a.Path, b.Path) })
 	return changes
 }
 

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/review/reviewapi"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/workspacetest"
 	"bottega/internal/testkit"
@@ -56,7 +57,7 @@ func (b *bench) prints(script, want string) {
 	}
 }
 
-func summary(changes event.GitChanges) string {
+func summary(changes gitapi.GitChanges) string {
 	var files []string
 	for _, file := range changes.Files {
 		files = append(files, strings.TrimSuffix(file.Mark+" "+file.Path+"<"+file.From, "<"))
@@ -65,7 +66,7 @@ func summary(changes event.GitChanges) string {
 }
 
 // lists checks the staged and the unstaged files.
-func (b *bench) lists(staged, unstaged string) event.GitStatus {
+func (b *bench) lists(staged, unstaged string) gitapi.GitStatus {
 	b.t.Helper()
 	status, err := b.Status(b.t.Context())
 	b.must(err)
@@ -75,7 +76,7 @@ func (b *bench) lists(staged, unstaged string) event.GitStatus {
 	return status
 }
 
-func (b *bench) diff(area event.GitArea, path string) event.FileDiff {
+func (b *bench) diff(area gitapi.GitArea, path string) reviewapi.FileDiff {
 	b.t.Helper()
 	_, err := b.Status(b.t.Context())
 	b.must(err)
@@ -84,12 +85,12 @@ func (b *bench) diff(area event.GitArea, path string) event.FileDiff {
 	return diff
 }
 
-func (b *bench) hunk(area event.GitArea, path string, n int) []event.Target {
+func (b *bench) hunk(area gitapi.GitArea, path string, n int) []reviewapi.Target {
 	b.t.Helper()
-	return []event.Target{{Path: path, Hunk: n, Version: b.diff(area, path).File.Version}}
+	return []reviewapi.Target{{Path: path, Hunk: n, Version: b.diff(area, path).File.Version}}
 }
 
-func only(path string) []event.Target { return []event.Target{{Path: path}} }
+func only(path string) []reviewapi.Target { return []reviewapi.Target{{Path: path}} }
 
 func TestFromNoRepositoryToTheFirstCommit(t *testing.T) {
 	b, ctx := newBench(t, "rm -rf .git; echo 1 >a; echo 2 >b"), t.Context()
@@ -122,7 +123,7 @@ func TestASubfolderOfALinkedWorktreeShowsAllThatACommitWouldHold(t *testing.T) {
 	if status := b.lists("M ../top, R moved<old", "U new"); status.Branch != "side" {
 		t.Errorf("%+v", status)
 	}
-	if diff := b.diff(event.GitStaged, "../top"); diff.Before != "1\n" || diff.After != "2\n" {
+	if diff := b.diff(gitapi.GitStaged, "../top"); diff.Before != "1\n" || diff.After != "2\n" {
 		t.Errorf("%+v", diff)
 	}
 	b.must(b.Unstage(t.Context(), nil))
@@ -139,7 +140,7 @@ func TestAMergeWithAConflict(t *testing.T) {
 	if summary(status.Conflicts) != "! a" || status.Operation != "merge" || status.Message != "Merge branch 'side'" || status.Ahead != 1 || status.Behind != 1 {
 		t.Fatalf("%+v", status)
 	}
-	if diff := b.diff(event.GitConflicts, "a"); diff.Before != "main\n" || !strings.Contains(diff.After, "<<<<<<<") {
+	if diff := b.diff(gitapi.GitConflicts, "a"); diff.Before != "main\n" || !strings.Contains(diff.After, "<<<<<<<") {
 		t.Errorf("%+v", diff)
 	}
 	if hasMarkers, err := b.Resolve(ctx, "a", false); err != nil || !hasMarkers {
@@ -168,7 +169,7 @@ func TestBranches(t *testing.T) {
 	if err != nil || len(branches) != 3 || branches[2].Name != "origin/fix" {
 		t.Fatalf("%+v, %v", branches, err)
 	}
-	b.fails(b.Switch(ctx, event.GitBranch{Name: "side"}), "did not switch to side", "would be overwritten")
+	b.fails(b.Switch(ctx, gitapi.GitBranch{Name: "side"}), "did not switch to side", "would be overwritten")
 	b.fails(b.CreateBranch(ctx, "--force"), "not a valid branch name")
 	b.must(b.Switch(ctx, branches[2]))
 	if status := b.lists("", "M a"); status.Branch != "fix" || status.Upstream != "origin/fix" {
@@ -182,10 +183,10 @@ func TestARepositoryThatOnlyGitCanRead(t *testing.T) {
 	if err != nil || len(log) != 2 || log[0].Message != "Move" {
 		t.Fatalf("%+v, %v", log, err)
 	}
-	if diff, err := b.Diff(t.Context(), event.GitCommitted, log[0].ID, "b"); err != nil || diff.File.MovedFrom != "a" {
+	if diff, err := b.Diff(t.Context(), gitapi.GitCommitted, log[0].ID, "b"); err != nil || diff.File.MovedFrom != "a" {
 		t.Errorf("%+v, %v", diff, err)
 	}
-	if diff := b.diff(event.GitUnstaged, "b"); diff.File.Added != 1 || diff.File.Removed != 0 {
+	if diff := b.diff(gitapi.GitUnstaged, "b"); diff.File.Added != 1 || diff.File.Removed != 0 {
 		t.Errorf("%+v", diff)
 	}
 }
@@ -196,7 +197,7 @@ func TestWithoutGitItOnlyShows(t *testing.T) {
 	if status := b.lists("M a", "M a, U new"); !status.NoGit || status.Branch != "main" {
 		t.Errorf("%+v", status)
 	}
-	if diff := b.diff(event.GitUnstaged, "a"); diff.Before != "22\n" || diff.After != "333\n" {
+	if diff := b.diff(gitapi.GitUnstaged, "a"); diff.Before != "22\n" || diff.After != "333\n" {
 		t.Errorf("%+v", diff)
 	}
 	b.fails(b.Stage(t.Context(), nil), "git is not installed")

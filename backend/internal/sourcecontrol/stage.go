@@ -9,8 +9,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -22,7 +23,7 @@ type selection struct {
 }
 
 // selected looks the targets up afresh. No targets mean the whole area, and only a lone one may name a hunk.
-func (s session) selected(ctx context.Context, area event.GitArea, targets []event.Target) (chosen selection, err error) {
+func (s session) selected(ctx context.Context, area gitapi.GitArea, targets []reviewapi.Target) (chosen selection, err error) {
 	state, err := s.repo.State(ctx)
 	if err != nil {
 		return chosen, err
@@ -55,9 +56,9 @@ func (s selection) with(only bool) version.State {
 }
 
 // Stage adds the targets to the index, or every change when there are none. Conflicts stay as they are.
-func (r *Repository) Stage(ctx context.Context, targets []event.Target) error {
+func (r *Repository) Stage(ctx context.Context, targets []reviewapi.Target) error {
 	return r.change(ctx, func(ctx context.Context, s session) error {
-		chosen, err := s.selected(ctx, event.GitUnstaged, targets)
+		chosen, err := s.selected(ctx, gitapi.GitUnstaged, targets)
 		if err != nil {
 			return err
 		} else if chosen.part != nil {
@@ -77,7 +78,7 @@ func (s session) isEmptyRepository(delta git.Delta) bool {
 // Resolve marks a conflict as resolved. Unless forced, it reports a file that still has conflict markers, and leaves it.
 func (r *Repository) Resolve(ctx context.Context, path string, force bool) (hasMarkers bool, err error) {
 	err = r.change(ctx, func(ctx context.Context, s session) error {
-		chosen, err := s.selected(ctx, event.GitConflicts, []event.Target{{Path: path}})
+		chosen, err := s.selected(ctx, gitapi.GitConflicts, []reviewapi.Target{{Path: path}})
 		if err != nil {
 			return err
 		}
@@ -120,9 +121,9 @@ func (s session) withPaths(ctx context.Context, deltas []git.Delta, args ...stri
 }
 
 // Unstage gives the targets, or all that is staged when there are none, HEAD's version in the index.
-func (r *Repository) Unstage(ctx context.Context, targets []event.Target) error {
+func (r *Repository) Unstage(ctx context.Context, targets []reviewapi.Target) error {
 	return r.change(ctx, func(ctx context.Context, s session) error {
-		chosen, err := s.selected(ctx, event.GitStaged, targets)
+		chosen, err := s.selected(ctx, gitapi.GitStaged, targets)
 		if err != nil {
 			return err
 		} else if chosen.part != nil {

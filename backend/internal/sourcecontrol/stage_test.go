@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 )
 
 func TestHunksAreStagedUnstagedAndDiscardedOneByOne(t *testing.T) {
@@ -24,14 +24,14 @@ func TestHunksAreStagedUnstagedAndDiscardedOneByOne(t *testing.T) {
 				t.Helper()
 				b.prints("git rev-parse :a", b.Run(lines(edit)+" | git hash-object --stdin --path=a"))
 			}
-			stale := b.hunk(event.GitUnstaged, "a", 1)
-			b.must(b.Stage(ctx, b.hunk(event.GitUnstaged, "a", 3)))
+			stale := b.hunk(gitapi.GitUnstaged, "a", 1)
+			b.must(b.Stage(ctx, b.hunk(gitapi.GitUnstaged, "a", 3)))
 			b.fails(b.Stage(ctx, stale), "has changed since")
-			b.must(b.Stage(ctx, b.hunk(event.GitUnstaged, "a", 1)))
+			b.must(b.Stage(ctx, b.hunk(gitapi.GitUnstaged, "a", 1)))
 			indexIs("s/2/22/;s/9/99/")
-			b.must(b.Unstage(ctx, b.hunk(event.GitStaged, "a", 1)))
+			b.must(b.Unstage(ctx, b.hunk(gitapi.GitStaged, "a", 1)))
 			indexIs("s/9/99/")
-			_, err := b.Discard(ctx, b.hunk(event.GitUnstaged, "a", 2))
+			_, err := b.Discard(ctx, b.hunk(gitapi.GitUnstaged, "a", 2))
 			b.must(err)
 			b.Run(lines("s/2/22/;s/9/99/") + " | cmp - a")
 		})
@@ -49,7 +49,7 @@ func TestOddNamesAreTakenAsTheyAreSpelt(t *testing.T) {
 		b.must(b.Stage(t.Context(), only(shown)))
 		b.lists("A "+shown, "U bystander")
 		b.must(os.WriteFile(b.Abs(name), []byte("22\n"), 0o644))
-		if diff := b.diff(event.GitUnstaged, shown); diff.Before != "1\n" || diff.After != "22\n" {
+		if diff := b.diff(gitapi.GitUnstaged, shown); diff.Before != "1\n" || diff.After != "22\n" {
 			t.Errorf("%q: %+v", name, diff)
 		}
 		b.must(b.Unstage(t.Context(), only(shown)))
@@ -101,7 +101,7 @@ func TestUntrustedProgramsDoNotRun(t *testing.T) {
 		printf '#!/bin/sh\ntouch ran\n' >.git/hooks/post-index-change; chmod +x .git/hooks/post-index-change
 		git config core.fsmonitor 'touch ran; true'; git config filter.x.clean 'touch ran; cat'`), t.Context()
 	b.untrusted = true
-	b.diff(event.GitUnstaged, "a")
+	b.diff(gitapi.GitUnstaged, "a")
 	b.fails(b.Stage(ctx, nil), "filter.x.clean", "trust the folder")
 	b.Run("git config --unset filter.x.clean")
 	b.must(b.Stage(ctx, nil))

@@ -4,7 +4,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 )
 
 // UnsavedPaths lists the files for which the editor holds unsaved text.
@@ -13,8 +13,8 @@ func (c *Chats) UnsavedPaths() ([]string, error) {
 }
 
 // Unsaved is a file's unsaved text, or nil.
-func (c *Chats) Unsaved(path string) (*event.Unsaved, error) {
-	found := &event.Unsaved{Path: path}
+func (c *Chats) Unsaved(path string) (*editorapi.Unsaved, error) {
+	found := &editorapi.Unsaved{Path: path}
 	err := c.db.QueryRow("SELECT base, text, writer, encoding, ending FROM unsaved WHERE path = ?", path).
 		Scan(&found.Base, &found.Text, &found.Writer, &found.Encoding, &found.Ending)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -24,7 +24,7 @@ func (c *Chats) Unsaved(path string) (*event.Unsaved, error) {
 }
 
 // KeepUnsaved stores a file's unsaved text, in place of any earlier one.
-func (c *Chats) KeepUnsaved(unsaved event.Unsaved) error {
+func (c *Chats) KeepUnsaved(unsaved editorapi.Unsaved) error {
 	_, err := c.db.Exec("REPLACE INTO unsaved VALUES (?, ?, ?, ?, ?, ?)",
 		unsaved.Path, unsaved.Base, unsaved.Text, unsaved.Writer, unsaved.Encoding, unsaved.Ending)
 	return err

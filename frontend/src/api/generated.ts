@@ -29,7 +29,7 @@ export interface BufferProblems {
   list?: Problem[];
 }
 
-export type CallPurpose = "inline" | "commit" | "agent" | "summary" | "subagent" | "title" | "search" | "image";
+export type CallPurpose = "agent" | "summary" | "subagent" | "title" | "inline" | "commit" | "search" | "image";
 
 export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
 
@@ -1021,7 +1021,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "git_changed" | "index_changed" | "problems_changed" | "languages_changed" | "mcp_changed" | "mcp_logged" | "settings_changed";
+export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed";
 
 export interface Unsaved {
   path: string;
@@ -1057,7 +1057,7 @@ export interface Usage {
   estimated?: boolean;
 }
 
-export type ViewKind = "lints" | "read" | "search" | "edit" | "command" | "terminal" | "mode" | "todos" | "question" | "agent" | "mcp" | "fetch" | "links" | "image" | "browser";
+export type ViewKind = "read" | "search" | "edit" | "command" | "terminal" | "mode" | "todos" | "question" | "agent" | "mcp" | "fetch" | "links" | "image" | "browser" | "lints";
 
 export interface WebChange {
   settings: WebSettings;

@@ -2,13 +2,14 @@
 package inline
 
 import (
+	"bottega/backend/internal/editor/editorapi"
+
 	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/llm"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 // Request fits an edit into a model's window, leaving room for a reply as long as the lines.
-func Request(edit event.InlineEdit, rules []string, window int) (llm.Request, error) {
+func Request(edit editorapi.InlineEdit, rules []string, window int) (llm.Request, error) {
 	if strings.TrimSpace(edit.Instruction) == "" {
 		return llm.Request{}, errors.New("say what to change first")
 	}
@@ -37,7 +38,7 @@ func Request(edit event.InlineEdit, rules []string, window int) (llm.Request, er
 	return compose(edit, rules, min(spare*bytesPerToken/2, maxAround)), nil
 }
 
-func compose(edit event.InlineEdit, rules []string, around int) llm.Request {
+func compose(edit editorapi.InlineEdit, rules []string, around int) llm.Request {
 	opening := slices.Concat(rules, []string{
 		fmt.Sprintf("The file is %q.", edit.Path),
 		tagged("before", lastLines(edit.Before, around)), tagged("lines", edit.Lines+"\n"), tagged("after", firstLines(edit.After, around)),

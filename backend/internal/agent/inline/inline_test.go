@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/llm"
 )
 
@@ -45,7 +45,7 @@ func TestProposalIsOneOfSeveralBlocks(t *testing.T) {
 
 func TestARequestFitsTheWindow(t *testing.T) {
 	far := strings.Repeat("a far line of the file\n", 2000)
-	edit := event.InlineEdit{Path: "a.go", Before: far + "just above\n", Lines: "the line", After: "just below\n" + far, Instruction: "Shout."}
+	edit := editorapi.InlineEdit{Path: "a.go", Before: far + "just above\n", Lines: "the line", After: "just below\n" + far, Instruction: "Shout."}
 	request, err := Request(edit, nil, 2048)
 	if err != nil || request.Tokens() > 2048 {
 		t.Fatalf("%d tokens, %v", request.Tokens(), err)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 // ModeLead opens the guidance of every mode.
@@ -20,7 +21,7 @@ func Role(name string) string { return read("roles/" + name) }
 
 // Subagent is the system prompt of a subagent with these instructions, which come last and word for word.
 // Of the full prompt it has only what concerns its tools.
-func Subagent(role string, brief bool, edits event.EditFormat, tools []string) string {
+func Subagent(role string, brief bool, edits setting.EditFormat, tools []string) string {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(tools, name) })
 	}

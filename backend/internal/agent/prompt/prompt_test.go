@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 func TestEverySectionFileIsInThePrompt(t *testing.T) {
@@ -14,7 +15,7 @@ func TestEverySectionFileIsInThePrompt(t *testing.T) {
 			t.Fatalf("%d files for %d sections, %v", len(files), len(order), err)
 		}
 		for _, file := range files {
-			if tag := strings.TrimSuffix(file.Name(), ".md"); !strings.Contains(System(folder == "brief", event.PatchEdits), "\n</"+tag+">") {
+			if tag := strings.TrimSuffix(file.Name(), ".md"); !strings.Contains(System(folder == "brief", setting.PatchEdits), "\n</"+tag+">") {
 				t.Errorf("%s is missing", tag)
 			}
 		}
@@ -23,7 +24,7 @@ func TestEverySectionFileIsInThePrompt(t *testing.T) {
 
 func TestAPromptForReplacementsNeverSpeaksOfPatches(t *testing.T) {
 	for _, brief := range []bool{false, true} {
-		if text := System(brief, event.ReplaceEdits); strings.Contains(text, "Patch") || strings.Contains(text, "a hunk of") || !strings.Contains(text, "StrReplace") {
+		if text := System(brief, setting.ReplaceEdits); strings.Contains(text, "Patch") || strings.Contains(text, "a hunk of") || !strings.Contains(text, "StrReplace") {
 			t.Error(text)
 		}
 	}
@@ -38,8 +39,8 @@ func TestCommentsCarryFileLinesAndText(t *testing.T) {
 }
 
 func TestASubagentHearsOnlyOfItsOwnTools(t *testing.T) {
-	reader := Subagent("Look.", false, event.PatchEdits, []string{"Read", "Grep", "Glob"})
-	writer := Subagent("Work.", false, event.PatchEdits, []string{"Read", "Shell", "ApplyPatch", "EditNotebook", "CallMcpTool"})
+	reader := Subagent("Look.", false, setting.PatchEdits, []string{"Read", "Grep", "Glob"})
+	writer := Subagent("Work.", false, setting.PatchEdits, []string{"Read", "Shell", "ApplyPatch", "EditNotebook", "CallMcpTool"})
 	for _, word := range []string{"ApplyPatch", "<making_code_changes>", "<terminal_files_information>", "CallMcpTool"} {
 		if strings.Contains(reader, word) || !strings.Contains(writer, word) {
 			t.Errorf("%s should be in the writer's prompt alone", word)

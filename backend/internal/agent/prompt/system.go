@@ -5,7 +5,7 @@ import (
 	"embed"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 //go:embed sections/*.md brief/*.md modes/*.md roles/*.md
@@ -23,7 +23,7 @@ var (
 
 // System is the system prompt, in full or brief for a small window. It varies with nothing else
 // than its arguments, so that providers can cache it.
-func System(brief bool, edits event.EditFormat) string {
+func System(brief bool, edits setting.EditFormat) string {
 	folder, order := "sections/", fullOrder
 	if brief {
 		folder, order = "brief/", briefOrder
@@ -48,8 +48,8 @@ func read(name string) string {
 }
 
 // Reword makes a text that speaks of ApplyPatch fit the tools of an edit format.
-func Reword(text string, edits event.EditFormat) string {
-	if edits != event.ReplaceEdits {
+func Reword(text string, edits setting.EditFormat) string {
+	if edits != setting.ReplaceEdits {
 		return text
 	}
 	return strings.NewReplacer(

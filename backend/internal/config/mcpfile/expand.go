@@ -7,13 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 )
 
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([^{}]+)\}`) })
 
 // Expand replaces the variables in a definition, for the workspace at root. An unknown one stays as it is written.
-func Expand(d event.McpDefinition, root string, getenv func(name string) string) event.McpDefinition {
+func Expand(d setting.McpDefinition, root string, getenv func(name string) string) setting.McpDefinition {
 	home, _ := os.UserHomeDir()
 	known := map[string]string{
 		"userHome": home, "workspaceFolder": root, "workspaceFolderBasename": filepath.Base(root),
@@ -39,7 +39,7 @@ func Expand(d event.McpDefinition, root string, getenv func(name string) string)
 	d.Command, d.EnvFile, d.Cwd, d.URL = path(d.Command), path(d.EnvFile), path(d.Cwd), strings.TrimSpace(expand(d.URL))
 	d.Args, d.Env, d.Headers = eachOf(d.Args, expand), eachIn(d.Env, expand), eachIn(d.Headers, expand)
 	if a := d.Auth; a != nil {
-		d.Auth = &event.McpAuth{ClientID: expand(a.ClientID), ClientSecret: expand(a.ClientSecret), Scopes: eachOf(a.Scopes, expand), Port: a.Port}
+		d.Auth = &setting.McpAuth{ClientID: expand(a.ClientID), ClientSecret: expand(a.ClientSecret), Scopes: eachOf(a.Scopes, expand), Port: a.Port}
 	}
 	return d
 }
@@ -61,7 +61,7 @@ func eachIn(texts map[string]string, change func(string) string) map[string]stri
 
 // Words are the program and arguments of a local server that runs in dir. A command may be written
 // as a whole line, with quotes around what holds spaces, unless a file has that very name.
-func Words(d event.McpDefinition, dir string) []string {
+func Words(d setting.McpDefinition, dir string) []string {
 	words := []string{d.Command}
 	if _, err := os.Stat(From(dir, d.Command)); err != nil && strings.ContainsAny(d.Command, " \t") {
 		words = Split(d.Command)

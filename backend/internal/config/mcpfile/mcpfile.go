@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/textfile"
 )
 
@@ -25,13 +25,13 @@ var errTimeout = errors.New(`"timeout" must be a number of seconds above 0`)
 // Server is a definition with its place.
 type Server struct {
 	Name, File string
-	event.McpDefinition
+	setting.McpDefinition
 	// Fault says why it cannot be used, if so.
 	Fault string
 }
 
 // Define checks a definition from a file.
-func Define(name, file string, definition event.McpDefinition) Server {
+func Define(name, file string, definition setting.McpDefinition) Server {
 	server := Server{Name: name, File: file, McpDefinition: definition}
 	server.blame(Check(name, definition))
 	return server
@@ -88,9 +88,9 @@ func (w *word) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func decode(data json.RawMessage, into *event.McpDefinition) error {
+func decode(data json.RawMessage, into *setting.McpDefinition) error {
 	written := struct {
-		*event.McpDefinition
+		*setting.McpDefinition
 		Args    []word          `json:"args"`
 		Env     map[string]word `json:"env"`
 		Headers map[string]word `json:"headers"`
@@ -128,7 +128,7 @@ const (
 )
 
 // Transport gives a definition's type in its usual spelling, or "" where that is left to be found out.
-func Transport(d event.McpDefinition) string {
+func Transport(d setting.McpDefinition) string {
 	switch kind := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(strings.TrimSpace(d.Type))); {
 	case kind == "streamablehttp":
 		return HTTP
@@ -140,7 +140,7 @@ func Transport(d event.McpDefinition) string {
 }
 
 // Check says what is wrong with a definition.
-func Check(name string, d event.McpDefinition) error {
+func Check(name string, d setting.McpDefinition) error {
 	switch kind := Transport(d); {
 	case strings.TrimSpace(name) == "" || len(name) > maxName:
 		return fmt.Errorf("a server needs a name of 1 to %d characters", maxName)

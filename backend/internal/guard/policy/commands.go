@@ -10,6 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/guard/readonly"
 	"bottega/backend/internal/guard/rules"
 )
@@ -35,9 +36,9 @@ func (g Gate) inspect(ctx context.Context, effects tool.Effects) command {
 
 func (g Gate) scope() readonly.Scope { return readonly.Scope{Readable: g.readable, Hidden: g.hidden()} }
 
-func (g Gate) judgeCommand(ctx context.Context, level event.Approve, effects tool.Effects) Verdict {
+func (g Gate) judgeCommand(ctx context.Context, level setting.Approve, effects tool.Effects) Verdict {
 	c := g.inspect(ctx, effects)
-	if level == event.ApproveAsk {
+	if level == setting.ApproveAsk {
 		return c.unconfined("This command runs with your permissions", "")
 	}
 	if err := g.Sandbox(); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/workspace"
 )
 
@@ -24,7 +25,7 @@ type Gate struct {
 	// Rights are those of the turn whose call is judged.
 	Rights Rights
 
-	Level func() event.Approve
+	Level func() setting.Approve
 	Rules func() []event.Rule
 	// Sandbox says why there is none, if so.
 	Sandbox func() error
@@ -60,7 +61,7 @@ func (g Gate) Judge(ctx context.Context, effects tool.Effects) Verdict {
 		return g.judgeChange(ctx, effects)
 	}
 	level := g.Level()
-	if level == event.ApproveAll {
+	if level == setting.ApproveAll {
 		return Verdict{Access: event.FullAccess}
 	}
 	var verdict Verdict
@@ -90,11 +91,11 @@ func both(first, second *event.Approval) *event.Approval {
 	return first
 }
 
-func (g Gate) judgeTerminal(level event.Approve, effects tool.Effects) *event.Approval {
+func (g Gate) judgeTerminal(level setting.Approve, effects tool.Effects) *event.Approval {
 	switch {
 	case effects.EndsUserTerminal:
 		return &event.Approval{Reason: "This ends one of your terminals", Subject: "Terminal " + effects.Terminal}
-	case effects.EndsTerminal || level == event.ApproveAuto && g.TerminalAccess(effects.Terminal) == event.SandboxAccess:
+	case effects.EndsTerminal || level == setting.ApproveAuto && g.TerminalAccess(effects.Terminal) == event.SandboxAccess:
 		return nil
 	}
 	return &event.Approval{Reason: "This types into terminal " + effects.Terminal, Subject: effects.Command}

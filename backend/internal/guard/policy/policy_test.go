@@ -13,6 +13,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/guard/rules"
 	"bottega/backend/internal/workspace/workspacetest"
 )
@@ -35,11 +36,11 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) judge(level event.Approve, effects tool.Effects) Verdict {
+func (f *fixture) judge(level setting.Approve, effects tool.Effects) Verdict {
 	access := map[string]event.Access{"boxed": event.SandboxAccess, "online": event.NetworkAccess}
 	return Gate{
 		Workspace: f.Workspace, Readable: []string{f.terminals}, Private: []string{f.Abs("data")},
-		Level:          func() event.Approve { return level },
+		Level:          func() setting.Approve { return level },
 		Rules:          func() []event.Rule { return f.rules },
 		Sandbox:        func() error { return f.noSandbox },
 		Scripts:        func() []string { return []string{f.Abs("gate.py")} },
@@ -52,7 +53,7 @@ func (f *fixture) judge(level event.Approve, effects tool.Effects) Verdict {
 func (f *fixture) expect(effects tool.Effects, want string) {
 	f.t.Helper()
 	var got []string
-	for _, level := range []event.Approve{event.ApproveAsk, event.ApproveAuto, event.ApproveAll} {
+	for _, level := range []setting.Approve{setting.ApproveAsk, setting.ApproveAuto, setting.ApproveAll} {
 		verdict, word := f.judge(level, effects), "run"
 		if effects.Command != "" && effects.Terminal == "" {
 			word = string(verdict.Access)
@@ -109,7 +110,7 @@ func TestCommands(t *testing.T) {
 	f.noSandbox = errors.New("it is not installed")
 	f.expect(f.runs("ls", ""), "read read full")
 	f.expect(f.runs("make", ""), "full? full? full")
-	if question := f.judge(event.ApproveAuto, f.runs("make", "")).Question; !strings.Contains(question.Detail, "not installed") {
+	if question := f.judge(setting.ApproveAuto, f.runs("make", "")).Question; !strings.Contains(question.Detail, "not installed") {
 		t.Errorf("the question does not say why: %+v", question)
 	}
 }
@@ -126,7 +127,7 @@ func TestTerminals(t *testing.T) {
 func TestARuleForACommandCoversThatAlone(t *testing.T) {
 	f := newFixture(t)
 	smoke := f.runs("make smoke ENV=x | tail -n 5", event.NetworkAccess, "STAGE=1")
-	f.rules = []event.Rule{*f.judge(event.ApproveAuto, smoke).Question.Always}
+	f.rules = []event.Rule{*f.judge(setting.ApproveAuto, smoke).Question.Always}
 	f.expect(smoke, "full? network full")
 	f.expect(f.runs("make smoke", event.FullAccess), "full? full? full")
 	for _, effects := range []tool.Effects{
@@ -140,7 +141,7 @@ func TestARuleForACommandCoversThatAlone(t *testing.T) {
 func TestARuleForAPathStaysNarrow(t *testing.T) {
 	f := newFixture(t)
 	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
-	offered := func(effects tool.Effects) *event.Rule { return f.judge(event.ApproveAuto, effects).Question.Always }
+	offered := func(effects tool.Effects) *event.Rule { return f.judge(setting.ApproveAuto, effects).Question.Always }
 	if rule := offered(f.reads(home + "/notes.txt")); rule.Pattern != home+"/notes.txt" {
 		t.Errorf("for a file in the home folder: %+v", rule)
 	}
@@ -159,12 +160,12 @@ func TestARuleForAPathStaysNarrow(t *testing.T) {
 func TestAChainIsOfferedARuleForEachPart(t *testing.T) {
 	f := newFixture(t)
 	chain := f.runs("python3 -m venv .venv && .venv/bin/pip install -e . 2>&1 | tail -n 3 && npm install a && npm install b", event.NetworkAccess)
-	f.rules = f.judge(event.ApproveAuto, chain).Question.Offered()
+	f.rules = f.judge(setting.ApproveAuto, chain).Question.Offered()
 	if got := fmt.Sprint(f.rules); got != "[{network python3 -m venv .venv} {network .venv/bin/pip install -e .} {network npm install *}]" {
 		t.Error(got)
 	}
 	f.expect(chain, "full? network full")
-	if offered := f.judge(event.ApproveAuto, f.runs("make a && ./b "+strings.Repeat("x", 300), event.NetworkAccess)).Question.Offered(); offered != nil {
+	if offered := f.judge(setting.ApproveAuto, f.runs("make a && ./b "+strings.Repeat("x", 300), event.NetworkAccess)).Question.Offered(); offered != nil {
 		t.Errorf("rules that leave a part out were offered: %v", offered)
 	}
 }
@@ -179,7 +180,7 @@ func TestEverydayGitGetsANarrowPermission(t *testing.T) {
 		f.expect(f.runs(command, ""), "full? git? full")
 		f.expect(f.runs(command, event.FullAccess), "full? git? full")
 	}
-	f.rules = f.judge(event.ApproveAuto, f.runs("git add a", "")).Question.Offered()
+	f.rules = f.judge(setting.ApproveAuto, f.runs("git add a", "")).Question.Offered()
 	for _, command := range everyday {
 		f.expect(f.runs(command, ""), "full? git full")
 	}
@@ -205,7 +206,7 @@ func TestGitThatWouldStartAProgramAsksForFullRights(t *testing.T) {
 		f := newFixture(t)
 		f.Run(setup)
 		f.rules = []event.Rule{rules.Git}
-		verdict := f.judge(event.ApproveAuto, f.runs("git add -A && git commit -m x", ""))
+		verdict := f.judge(setting.ApproveAuto, f.runs("git add -A && git commit -m x", ""))
 		if verdict.Access != event.FullAccess || verdict.Question == nil || !strings.Contains(verdict.Question.Detail, why) {
 			t.Errorf("%s: %s, %+v", setup, verdict.Access, verdict.Question)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/config/mcpfile"
+	"bottega/backend/internal/config/setting"
 )
 
 // Server is an MCP server that the workspace or the user defines.
@@ -91,7 +92,7 @@ func (t Trust) define(s Server) (d definition, needsTrust bool) {
 	return d, s.Source == event.McpFromWorkspace || len(d.scripts) > 0 || runsHere && s.Cwd != ""
 }
 
-func describeServer(d event.McpDefinition) string {
+func describeServer(d setting.McpDefinition) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(d.Env)) {
 		parts = append(parts, name+"="+d.Env[name])

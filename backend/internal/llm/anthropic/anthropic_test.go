@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/transport"
@@ -27,7 +28,7 @@ func newRig(t *testing.T, script ...modeltest.Reply) *rig {
 	return &rig{t: t, server: server,
 		model: fit.Model{
 			Endpoint: transport.Endpoint{BaseURL: server.URL, Key: modeltest.Key, Anthropic: true}, Options: fit.Options{Name: "m", MaxOutput: 32000},
-			API: event.MessagesAPI, Adapters: map[event.API]fit.Adapter{event.MessagesAPI: Messages}, Lessons: &fit.Lessons{},
+			API: setting.MessagesAPI, Adapters: map[setting.API]fit.Adapter{setting.MessagesAPI: Messages}, Lessons: &fit.Lessons{},
 		},
 		request: llm.Request{
 			System: "system", Tools: []llm.ToolSpec{{Name: "Read", Parameters: []byte(`{"type":"object"}`)}},

@@ -3,14 +3,16 @@
 package catalog
 
 import (
-	_ "embed" // for the list
+	"bottega/backend/internal/config/setting"
+
+	_ "embed"
 	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
-
-	"bottega/backend/event"
 )
+
+// for the list
 
 // list has a line for its source, and then one for each model. Only the lines that are asked for are parsed.
 //
@@ -25,13 +27,13 @@ type Model struct {
 	Provider string `json:"provider"`
 	ID       string `json:"id"`
 	// Window is the most tokens of a request, and MaxOutput of a reply.
-	Window    int           `json:"window"`
-	MaxOutput int           `json:"max_output,omitempty"`
-	Prices    *event.Prices `json:"prices,omitempty"`
+	Window    int             `json:"window"`
+	MaxOutput int             `json:"max_output,omitempty"`
+	Prices    *setting.Prices `json:"prices,omitempty"`
 	// LongPrices apply to a request of more than LongAbove tokens.
-	LongPrices *event.Prices `json:"long_prices,omitempty"`
-	LongAbove  int           `json:"long_above,omitempty"`
-	Vision     bool          `json:"vision,omitempty"`
+	LongPrices *setting.Prices `json:"long_prices,omitempty"`
+	LongAbove  int             `json:"long_above,omitempty"`
+	Vision     bool            `json:"vision,omitempty"`
 	// Efforts are those that it takes, lowest first. A model that does not reason has none.
 	Efforts []string `json:"efforts,omitempty"`
 	// Adaptive is set for a Claude model that decides for itself how long to think.

@@ -8,21 +8,21 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 )
 
 func TestAnEndlessStreamIsCutOff(t *testing.T) {
 	for _, c := range []struct {
-		api          event.API
+		api          setting.API
 		first, again string
 	}{
-		{event.ChatAPI, "", `data: {"choices":[{"delta":{"content":"…"}}]}` + "\n\n"},
-		{event.ChatAPI, "", `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"…"}}]}}]}` + "\n\n"},
-		{event.ChatAPI, "", `data: {"choices":[{"delta":{"reasoning_details":[{"text":"…"}]}}]}` + "\n\n"},
-		{event.ChatAPI, "data: ", "…"},
-		{event.ResponsesAPI, "", `data: {"type":"response.output_item.added","item":{"type":"function_call"}}` + "\n\n"},
-		{event.MessagesAPI, `data: {"type":"content_block_start"}` + "\n\n", `data: {"type":"content_block_delta","delta":{"partial_json":"…"}}` + "\n\n"},
+		{setting.ChatAPI, "", `data: {"choices":[{"delta":{"content":"…"}}]}` + "\n\n"},
+		{setting.ChatAPI, "", `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"…"}}]}}]}` + "\n\n"},
+		{setting.ChatAPI, "", `data: {"choices":[{"delta":{"reasoning_details":[{"text":"…"}]}}]}` + "\n\n"},
+		{setting.ChatAPI, "data: ", "…"},
+		{setting.ResponsesAPI, "", `data: {"type":"response.output_item.added","item":{"type":"function_call"}}` + "\n\n"},
+		{setting.MessagesAPI, `data: {"type":"content_block_start"}` + "\n\n", `data: {"type":"content_block_delta","delta":{"partial_json":"…"}}` + "\n\n"},
 	} {
 		again := strings.ReplaceAll(c.again, "…", strings.Repeat("x", 50_000))
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -8,19 +8,19 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 	"bottega/internal/modeltest"
 )
 
-func chatWith(t *testing.T, api event.API, script ...modeltest.Reply) (*chat, *modeltest.Server) {
+func chatWith(t *testing.T, api setting.API, script ...modeltest.Reply) (*chat, *modeltest.Server) {
 	server := modeltest.Start(t, script...)
 	return &chat{t: t, model: modelAt(server.URL, api)}, server
 }
 
 func TestRolesAlternateWhereATemplateNeedsIt(t *testing.T) {
-	c, server := chatWith(t, event.ChatAPI, modeltest.Fail(500, "Jinja Exception: conversation roles must alternate user and assistant"))
+	c, server := chatWith(t, setting.ChatAPI, modeltest.Fail(500, "Jinja Exception: conversation roles must alternate user and assistant"))
 	reminder := user("<system_reminder>\nnote")
 	c.say(slices.Concat([]llm.Message{user("one"), user("two")}, step("a"), []llm.Message{reminder}, step("b"), []llm.Message{user("stop"), reminder})...)
 	c.expect(2, `"one\n\ntwo"`, `"result\n\n<system_reminder>`, `"role":"user","content":"stop\n\n<system_reminder>`)
@@ -38,13 +38,13 @@ func TestRolesAlternateWhereATemplateNeedsIt(t *testing.T) {
 func TestCallIDsSuitTheModelAndStayTheSame(t *testing.T) {
 	history := slices.Concat([]llm.Message{user("go")}, step("call_0", "functions.Read:1"), step("call_0", strings.Repeat("x", 80)))
 	for _, test := range []struct {
-		api     event.API
+		api     setting.API
 		script  []modeltest.Reply
 		pattern string
 	}{
-		{event.MessagesAPI, nil, `^[\w-]{1,40}$`},
-		{event.ChatAPI, nil, `^[\w-]{1,40}$`},
-		{event.ChatAPI, []modeltest.Reply{modeltest.Fail(400, "Tool call id was call_0 but must be a-z, A-Z, 0-9, with a length of 9.")}, `^[A-Za-z0-9]{9}$`},
+		{setting.MessagesAPI, nil, `^[\w-]{1,40}$`},
+		{setting.ChatAPI, nil, `^[\w-]{1,40}$`},
+		{setting.ChatAPI, []modeltest.Reply{modeltest.Fail(400, "Tool call id was call_0 but must be a-z, A-Z, 0-9, with a length of 9.")}, `^[A-Za-z0-9]{9}$`},
 	} {
 		c, server := chatWith(t, test.api, test.script...)
 		var lists []string
@@ -64,7 +64,7 @@ func TestCallIDsSuitTheModelAndStayTheSame(t *testing.T) {
 }
 
 func TestGeminiGetsPlainSchemasAndTheToolItsOwnArguments(t *testing.T) {
-	c, server := chatWith(t, event.ChatAPI, modeltest.Use("T", modeltest.Args{"_i": true, "more": `{"a":1}`}))
+	c, server := chatWith(t, setting.ChatAPI, modeltest.Use("T", modeltest.Args{"_i": true, "more": `{"a":1}`}))
 	c.model.Quirks.PlainSchemas = true
 	request := llm.Request{Messages: []llm.Message{user("go")}, Tools: []llm.ToolSpec{
 		{Name: "T", Parameters: []byte(`{"type":"object","properties":{"-i":{"type":"boolean"},"more":{"type":"object"}}}`)},
@@ -90,7 +90,7 @@ func picky(t *testing.T, status int, object func(body string) string) *chat {
 			return status, string(fit.Quote(fit.Object{"error": fit.Object{"message": said}}))
 		}
 		return http.StatusOK, `{"choices":[{"message":{"content":"Seen."},"finish_reason":"stop"}]}`
-	}), event.ChatAPI)}
+	}), setting.ChatAPI)}
 }
 
 // pictures have their names where a request shows the media type.
@@ -142,7 +142,7 @@ func TestOnlyAServerThatSaysSoIsTakenToBeBlind(t *testing.T) {
 }
 
 func TestAChangeThatDidNotHelpIsForgotten(t *testing.T) {
-	c, _ := chatWith(t, event.ResponsesAPI, modeltest.Fail(400, "Your custom words were flagged."), modeltest.Fail(400, "Your custom words were flagged."))
+	c, _ := chatWith(t, setting.ResponsesAPI, modeltest.Fail(400, "Your custom words were flagged."), modeltest.Fail(400, "Your custom words were flagged."))
 	if _, bodies, err := ask(t, c.model, llm.Request{Tools: tools, Messages: []llm.Message{user("hi")}}); err == nil || len(bodies) != 2 {
 		t.Fatalf("%d requests, %v", len(bodies), err)
 	}
@@ -152,13 +152,13 @@ func TestAChangeThatDidNotHelpIsForgotten(t *testing.T) {
 
 func TestARefusalThatPointsToAnotherAPIIsFollowedOnce(t *testing.T) {
 	toResponses := modeltest.Fail(400, "Function tools are not supported in /v1/chat/completions. Please use /v1/responses instead.")
-	c, server := chatWith(t, event.ChatAPI, toResponses)
+	c, server := chatWith(t, setting.ChatAPI, toResponses)
 	c.say(user("hi"))
 	c.say(user("more"))
 	if c.expect(1); server.Last().Path != "/v1/responses" {
 		t.Error(server.Last().Path)
 	}
-	c, _ = chatWith(t, event.ChatAPI, toResponses, modeltest.Fail(400, "Model not supported"))
+	c, _ = chatWith(t, setting.ChatAPI, toResponses, modeltest.Fail(400, "Model not supported"))
 	if _, bodies, err := ask(t, c.model, llm.Request{Messages: []llm.Message{user("hi")}}); err == nil || len(bodies) != 2 {
 		t.Errorf("%d requests, %v", len(bodies), err)
 	}
@@ -168,7 +168,7 @@ func TestStaleThinkingIsDroppedAndLaterThinkingKept(t *testing.T) {
 	thinks := func(thought string) modeltest.Reply {
 		return modeltest.Reply{Reasoning: thought}.And(modeltest.Read("a"))
 	}
-	c, _ := chatWith(t, event.MessagesAPI, thinks("first"), thinks("second"))
+	c, _ := chatWith(t, setting.MessagesAPI, thinks("first"), thinks("second"))
 	c.say(user("hi"))
 	c.history[0].Text = "changed"
 	c.say()
@@ -179,7 +179,7 @@ func TestStaleThinkingIsDroppedAndLaterThinkingKept(t *testing.T) {
 }
 
 func TestACompactionDropsOnlyTheThinkingAfterIt(t *testing.T) {
-	c, _ := chatWith(t, event.MessagesAPI, modeltest.Reply{Reasoning: "first"}.And(modeltest.Read("a")), modeltest.Reply{Reasoning: "second"}.And(modeltest.Read("b")))
+	c, _ := chatWith(t, setting.MessagesAPI, modeltest.Reply{Reasoning: "first"}.And(modeltest.Read("a")), modeltest.Reply{Reasoning: "second"}.And(modeltest.Read("b")))
 	c.say(user("hi"))
 	c.say()
 	c.history = llm.Compaction{Shortened: map[int]string{2: "short"}}.Apply(c.history)
@@ -188,7 +188,7 @@ func TestACompactionDropsOnlyTheThinkingAfterIt(t *testing.T) {
 }
 
 func TestAStatedOutputLimitIsKept(t *testing.T) {
-	c, _ := chatWith(t, event.MessagesAPI, modeltest.Fail(400, "max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for m"))
+	c, _ := chatWith(t, setting.MessagesAPI, modeltest.Fail(400, "max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for m"))
 	c.say(user("hi"))
 	c.say(user("more"))
 	c.expect(1, `"max_tokens":8192`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 )
 
@@ -33,7 +33,7 @@ func (r *Request) fitIDs(history []llm.Message, short bool) {
 		changed = nil
 		// A server may hide data in an id of its own, and the Responses API gets its items back as they came.
 		own := message.Author == r.author
-		replayed := r.api == event.ResponsesAPI && len(message.Replay) > 0
+		replayed := r.api == setting.ResponsesAPI && len(message.Replay) > 0
 		for n, call := range message.Calls {
 			id := call.ID
 			for !replayed && (used[id] || short && !isShort(id) || !own && !isPortable(id)) {

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"sync"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/transport"
 )
@@ -19,8 +19,8 @@ type Adapter func(context.Context, *transport.Call, *Request, func(llm.Delta)) (
 type Model struct {
 	Endpoint transport.Endpoint
 	Options
-	API      event.API
-	Adapters map[event.API]Adapter
+	API      setting.API
+	Adapters map[setting.API]Adapter
 	// Blind is set for a model that is known to take no images.
 	Blind   bool
 	Lessons *Lessons
@@ -70,7 +70,7 @@ type Lessons struct {
 // traits hold for every request to a model.
 type traits struct {
 	refused   Extra
-	api       event.API
+	api       setting.API
 	maxOutput int
 }
 
@@ -82,7 +82,7 @@ func (l *Lessons) Window() int {
 }
 
 // API is the one to which the server has sent us, if it has.
-func (l *Lessons) API() event.API { return l.known().api }
+func (l *Lessons) API() setting.API { return l.known().api }
 
 func (l *Lessons) known() traits {
 	l.mu.Lock()

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/transport"
 )
@@ -96,12 +96,12 @@ var staleReasoning = []string{
 }
 
 // otherAPI is the API that a refusal points to. Azure serves some makers' models in Chat Completions alone.
-func otherAPI(refusal *transport.Refusal, api event.API) event.API {
+func otherAPI(refusal *transport.Refusal, api setting.API) setting.API {
 	switch said := strings.ReplaceAll(strings.ToLower(refusal.Said()), "v1/", "/"); {
-	case api == event.ChatAPI && (strings.Contains(said, "/responses") || strings.Contains(said, "responses api")):
-		return event.ResponsesAPI
-	case api == event.ResponsesAPI && refusal.Mentions("model not supported", "operation is unsupported", "not supported with the responses api", "not supported by responses api"):
-		return event.ChatAPI
+	case api == setting.ChatAPI && (strings.Contains(said, "/responses") || strings.Contains(said, "responses api")):
+		return setting.ResponsesAPI
+	case api == setting.ResponsesAPI && refusal.Mentions("model not supported", "operation is unsupported", "not supported with the responses api", "not supported by responses api"):
+		return setting.ChatAPI
 	}
 	return ""
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 )
 
@@ -21,7 +21,7 @@ type Request struct {
 	// Steps are the history. Each has a reply, except at the start, and then all that came before the next reply.
 	Steps [][]llm.Message
 
-	api           event.API
+	api           setting.API
 	author        string
 	refused, sent Extra
 	// images are those that go out, oldest first. The server has taken the first seen of them before.
@@ -60,14 +60,14 @@ func (m Model) fit(request llm.Request, changes changes) *Request {
 	r.omit(history, changes.omitted)
 	r.renamed.apply(history)
 	r.fitIDs(history, m.Quirks.ShortIDs || !r.Use(longIDs))
-	alternate := api == event.ChatAPI && (m.Quirks.Alternate || !r.Use(freeRoles))
+	alternate := api == setting.ChatAPI && (m.Quirks.Alternate || !r.Use(freeRoles))
 	for len(history) > 0 {
 		end := 1
 		for end < len(history) && history[end].Role != llm.Assistant {
 			end++
 		}
 		step := history[:end:end]
-		if api != event.MessagesAPI {
+		if api != setting.MessagesAPI {
 			step = imagesAfterResults(step)
 		}
 		if alternate {

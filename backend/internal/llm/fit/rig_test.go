@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/anthropic"
 	"bottega/backend/internal/llm/fit"
@@ -19,15 +19,15 @@ import (
 )
 
 var (
-	apis  = []event.API{event.ChatAPI, event.ResponsesAPI, event.MessagesAPI}
+	apis  = []setting.API{setting.ChatAPI, setting.ResponsesAPI, setting.MessagesAPI}
 	tools = []llm.ToolSpec{{Name: "ApplyPatch", Parameters: []byte(`{"properties":{"patch":{}}}`), Grammar: &llm.Grammar{Argument: "patch", Lark: "start: /.*/"}}}
 )
 
-func modelAt(baseURL string, api event.API) fit.Model {
+func modelAt(baseURL string, api setting.API) fit.Model {
 	return fit.Model{
-		Endpoint: transport.Endpoint{BaseURL: baseURL, Key: modeltest.Key, Anthropic: api == event.MessagesAPI},
+		Endpoint: transport.Endpoint{BaseURL: baseURL, Key: modeltest.Key, Anthropic: api == setting.MessagesAPI},
 		Options:  fit.Options{Name: "m", MaxOutput: 32000}, API: api, Lessons: &fit.Lessons{},
-		Adapters: map[event.API]fit.Adapter{event.ChatAPI: openai.Chat, event.ResponsesAPI: openai.Responses, event.MessagesAPI: anthropic.Messages},
+		Adapters: map[setting.API]fit.Adapter{setting.ChatAPI: openai.Chat, setting.ResponsesAPI: openai.Responses, setting.MessagesAPI: anthropic.Messages},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/anthropic"
 	"bottega/backend/internal/llm/fit"
@@ -96,7 +97,7 @@ func searchResponses(ctx context.Context, e transport.Endpoint, tool, model, pro
 			}
 		}
 	}
-	call := e.Begin(event.ResponsesAPI)
+	call := e.Begin(setting.ResponsesAPI)
 	record := call.End(ctx, call.Fetch(ctx, e.Base()+"/responses", fit.Quote(request), &reply))
 	openai.Count(record)
 	for _, item := range reply.Output {
@@ -125,7 +126,7 @@ func searchMessages(ctx context.Context, e transport.Endpoint, model, prompt str
 		"model": model, "max_tokens": 2048, "messages": []fit.Object{{"role": "user", "content": []fit.Object{{"type": "text", "text": prompt}}}},
 		"tools": []fit.Object{{"type": "web_search_20250305", "name": "web_search", "max_uses": 3}},
 	}
-	call := e.Begin(event.MessagesAPI)
+	call := e.Begin(setting.MessagesAPI)
 	record := call.End(ctx, call.Fetch(ctx, e.Base()+"/messages", fit.Quote(request), &reply))
 	record.AnsweredBy, record.Usage = reply.Model, reply.Usage.Tokens()
 	for _, block := range reply.Content {

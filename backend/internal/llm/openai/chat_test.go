@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/transport"
@@ -27,8 +27,8 @@ func serve(t *testing.T, script ...modeltest.Reply) (*modeltest.Server, transpor
 }
 
 func chatModel(endpoint transport.Endpoint) fit.Model {
-	adapters := map[event.API]fit.Adapter{event.ChatAPI: Chat, event.ResponsesAPI: Responses}
-	return fit.Model{Endpoint: endpoint, Options: fit.Options{Name: "m"}, API: event.ChatAPI, Adapters: adapters, Lessons: &fit.Lessons{}}
+	adapters := map[setting.API]fit.Adapter{setting.ChatAPI: Chat, setting.ResponsesAPI: Responses}
+	return fit.Model{Endpoint: endpoint, Options: fit.Options{Name: "m"}, API: setting.ChatAPI, Adapters: adapters, Lessons: &fit.Lessons{}}
 }
 
 func deltas(pieces ...string) (stream string) {

@@ -7,9 +7,10 @@ import (
 	"regexp"
 	"strings"
 
+	"bottega/backend/internal/config/setting"
+
 	goopenai "github.com/sashabaranov/go-openai"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/llm/transport"
 )
 
@@ -29,7 +30,7 @@ func (e Endpoint) Draw(ctx context.Context, model, description, format string) (
 		request.OutputFormat = format
 	}
 	for {
-		call := e.transport().Begin(event.ImagesAPI)
+		call := e.transport().Begin(setting.ImagesAPI)
 		reply, cause := clientOf(call).CreateImage(ctx, request)
 		record := call.End(ctx, cause)
 		record.Response = withoutImages(record.Response)

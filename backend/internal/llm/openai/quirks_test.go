@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/transport"
@@ -20,7 +21,7 @@ var withTools = llm.Request{
 
 func responsesModel(endpoint transport.Endpoint) fit.Model {
 	model := chatModel(endpoint)
-	model.API = event.ResponsesAPI
+	model.API = setting.ResponsesAPI
 	return model
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/transport"
 )
@@ -18,7 +18,7 @@ const discoveryTimeout = 3 * time.Second
 
 // findings are what an endpoint tells of a model.
 type findings struct {
-	event.Profile
+	setting.Profile
 	// Preset is the kind of server, where its answers show it.
 	Preset string `json:"preset,omitempty"`
 	// Upstream is the model behind a gateway's alias.
@@ -129,7 +129,7 @@ func (q *modelQuery) readListed(entry listed) {
 }
 
 // pricesIn reads prices for one token, as numbers or as text. A negative one means that it varies.
-func pricesIn(members map[string]any, input, output, cacheRead, cacheWrite string) *event.Prices {
+func pricesIn(members map[string]any, input, output, cacheRead, cacheWrite string) *setting.Prices {
 	price := func(name string) *float64 {
 		value, ok := members[name].(float64)
 		if text, isText := members[name].(string); isText {
@@ -144,7 +144,7 @@ func pricesIn(members map[string]any, input, output, cacheRead, cacheWrite strin
 	if price(input) == nil || price(output) == nil {
 		return nil
 	}
-	return &event.Prices{Input: *price(input), Output: *price(output), CacheRead: price(cacheRead), CacheWrite: price(cacheWrite)}
+	return &setting.Prices{Input: *price(input), Output: *price(output), CacheRead: price(cacheRead), CacheWrite: price(cacheWrite)}
 }
 
 // ask reads a path beside the server's /v1, and takes an answer as proof of its kind.

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/atomicfile"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 	"bottega/backend/internal/llm/transport"
@@ -33,7 +33,7 @@ type Catalog struct {
 }
 
 // Model is a provider's model. override comes before what the provider's own profile says.
-func (c *Catalog) Model(p event.Provider, key, name string, override event.Profile) llm.Model {
+func (c *Catalog) Model(p setting.Provider, key, name string, override setting.Profile) llm.Model {
 	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, p.BaseURL, p.Preset, p.API, name)))
 	fresh := &modelFacts{lifetime: nearLifetime}
 	if !isNear(p.BaseURL) {

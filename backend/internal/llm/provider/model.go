@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/anthropic"
 	"bottega/backend/internal/llm/catalog"
@@ -28,14 +28,14 @@ const (
 // Efforts are all that a profile may name, lowest first.
 var Efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
 
-var adapters = map[event.API]fit.Adapter{event.ChatAPI: openai.Chat, event.ResponsesAPI: openai.Responses, event.MessagesAPI: anthropic.Messages}
+var adapters = map[setting.API]fit.Adapter{setting.ChatAPI: openai.Chat, setting.ResponsesAPI: openai.Responses, setting.MessagesAPI: anthropic.Messages}
 
 // Endpoint is how a provider is reached.
-func Endpoint(p event.Provider, key string) openai.Endpoint {
+func Endpoint(p setting.Provider, key string) openai.Endpoint {
 	preset := presetOf(p)
 	endpoint := openai.Endpoint{
 		BaseURL: p.BaseURL, Key: key, KeyVariable: PresetAt(p.BaseURL).KeyVariable, Headers: map[string]string{},
-		Anthropic: preset.api == event.MessagesAPI || p.API == event.MessagesAPI, IdleTimeout: time.Duration(p.IdleSeconds) * time.Second,
+		Anthropic: preset.api == setting.MessagesAPI || p.API == setting.MessagesAPI, IdleTimeout: time.Duration(p.IdleSeconds) * time.Second,
 	}
 	maps.Copy(endpoint.Headers, preset.headers)
 	for name, value := range p.Headers {
@@ -48,8 +48,8 @@ func Endpoint(p event.Provider, key string) openai.Endpoint {
 }
 
 // overlay fills what top leaves unknown from below.
-func overlay(top, below event.Profile) event.Profile {
-	return event.Profile{
+func overlay(top, below setting.Profile) setting.Profile {
+	return setting.Profile{
 		Window:    cmp.Or(top.Window, below.Window),
 		MaxOutput: cmp.Or(top.MaxOutput, below.MaxOutput),
 		Prices:    cmp.Or(top.Prices, below.Prices),
@@ -61,10 +61,10 @@ func overlay(top, below event.Profile) event.Profile {
 
 // model implements llm.Model.
 type model struct {
-	provider event.Provider
+	provider setting.Provider
 	endpoint transport.Endpoint
 	name     string
-	override event.Profile
+	override setting.Profile
 	known    *modelFacts
 }
 
@@ -96,7 +96,7 @@ func (m model) published(found findings) catalog.Model {
 }
 
 func (m model) profile(found findings, published catalog.Model) llm.Profile {
-	below := event.Profile{Window: cmp.Or(published.Window, defaultWindow), MaxOutput: published.MaxOutput, Prices: published.Prices}
+	below := setting.Profile{Window: cmp.Or(published.Window, defaultWindow), MaxOutput: published.MaxOutput, Prices: published.Prices}
 	profile := llm.Profile{Profile: overlay(overlay(m.override, found.Profile), below), Retires: cmp.Or(found.Retires, published.Retires)}
 	if published.Vision { // the list leaves it out where it is unknown, so only a refusal makes a model blind
 		profile.Vision = cmp.Or(profile.Vision, new(true))
@@ -108,10 +108,10 @@ func (m model) profile(found findings, published catalog.Model) llm.Profile {
 		profile.Window = min(profile.Window, stated)
 	}
 	profile.Edits = cmp.Or(profile.Edits, editFormat(cmp.Or(found.Upstream, m.name), profile.Window))
-	if m.api() == event.ResponsesAPI && (published.ID == "" || len(published.Efforts) > 0) {
+	if m.api() == setting.ResponsesAPI && (published.ID == "" || len(published.Efforts) > 0) {
 		profile.Effort = cmp.Or(profile.Effort, openai.DefaultEffort)
 	}
-	if m.api() != event.ChatAPI { // the list has the whole range only for OpenAI's and Anthropic's models
+	if m.api() != setting.ChatAPI { // the list has the whole range only for OpenAI's and Anthropic's models
 		profile.Effort = nearestEffort(profile.Effort, published.Efforts)
 	}
 	profile.Enlarge = cmp.Or(named(found.Preset).enlarge, "Choose a model with a larger one.")
@@ -147,7 +147,7 @@ func (m model) Stream(ctx context.Context, request llm.Request, onDelta func(llm
 	case published.Provider == anthropicPreset && !published.Adaptive:
 		options.Thinking = fit.BudgetThinking
 	}
-	if m.api() == event.MessagesAPI {
+	if m.api() == setting.MessagesAPI {
 		// Some servers refuse a limit for which the window has no room. Compaction keeps a fifth of it free.
 		if options.MaxOutput = cmp.Or(profile.MaxOutput, defaultMaxOutput); request.Tokens()*3/2+options.MaxOutput > profile.Window {
 			options.MaxOutput = min(options.MaxOutput, profile.Window/5, defaultMaxOutput)
@@ -167,8 +167,8 @@ func (m model) quirks(found findings) fit.Quirks {
 	return quirks
 }
 
-func (m model) api() event.API {
-	return cmp.Or(m.known.lessons.API(), m.provider.API, presetOf(m.provider).api, event.ChatAPI)
+func (m model) api() setting.API {
+	return cmp.Or(m.known.lessons.API(), m.provider.API, presetOf(m.provider).api, setting.ChatAPI)
 }
 
 func (m model) findings(ctx context.Context) findings {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/catalog"
 	"bottega/backend/internal/llm/transport"
 )
@@ -28,7 +29,7 @@ var (
 
 // Offers describes the models that a provider lists, from that one answer and the catalogue. The models in
 // inUse come first, and are there even when the provider fails. override is as for Model.
-func (c *Catalog) Offers(ctx context.Context, p event.Provider, key string, inUse []string, override event.Profile) ([]event.ModelOffer, error) {
+func (c *Catalog) Offers(ctx context.Context, p setting.Provider, key string, inUse []string, override setting.Profile) ([]event.ModelOffer, error) {
 	endpoint := transport.Endpoint(Endpoint(p, key))
 	var list struct{ Data []json.RawMessage }
 	call := endpoint.Begin("")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/fit"
 )
@@ -29,8 +29,8 @@ const (
 )
 
 type preset struct {
-	event.Preset
-	api    event.API
+	setting.Preset
+	api    setting.API
 	quirks fit.Quirks
 	// headers go with each request, unless they come out empty.
 	headers map[string]string
@@ -38,18 +38,18 @@ type preset struct {
 	enlarge string
 }
 
-func hosted(id, name, baseURL, keyVariable string) event.Preset {
-	return event.Preset{ID: id, Name: name, BaseURL: baseURL, KeyVariable: keyVariable}
+func hosted(id, name, baseURL, keyVariable string) setting.Preset {
+	return setting.Preset{ID: id, Name: name, BaseURL: baseURL, KeyVariable: keyVariable}
 }
 
-func local(id, name, port string) event.Preset {
-	return event.Preset{ID: id, Name: name, BaseURL: "http://localhost:" + port + "/v1"}
+func local(id, name, port string) setting.Preset {
+	return setting.Preset{ID: id, Name: name, BaseURL: "http://localhost:" + port + "/v1"}
 }
 
 var presets = []preset{
-	{Preset: hosted(OpenAI, "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"), api: event.ResponsesAPI},
-	{Preset: hosted(azure, "Azure OpenAI", "https://RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"), api: event.ResponsesAPI},
-	{Preset: hosted(anthropicPreset, "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"), api: event.MessagesAPI,
+	{Preset: hosted(OpenAI, "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"), api: setting.ResponsesAPI},
+	{Preset: hosted(azure, "Azure OpenAI", "https://RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"), api: setting.ResponsesAPI},
+	{Preset: hosted(anthropicPreset, "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"), api: setting.MessagesAPI,
 		headers: map[string]string{"Anthropic-Workspace-Id": "${env:ANTHROPIC_WORKSPACE_ID}"}},
 	{Preset: hosted("gemini", "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"), quirks: fit.Quirks{Signatures: true, PlainSchemas: true}},
 	{Preset: hosted(openRouter, "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"), quirks: fit.Quirks{CacheMarks: true}},
@@ -72,8 +72,8 @@ var otherHosts = map[string][]string{
 }
 
 // Presets lists the providers that Bottega knows.
-func Presets() []event.Preset {
-	var all []event.Preset
+func Presets() []setting.Preset {
+	var all []setting.Preset
 	for _, p := range presets {
 		p.DefaultModel = defaultModels[p.ID]
 		all = append(all, p.Preset)
@@ -82,7 +82,7 @@ func Presets() []event.Preset {
 }
 
 // PresetNamed finds a preset by its ID. An unknown one is empty.
-func PresetNamed(id string) event.Preset { return named(id).Preset }
+func PresetNamed(id string) setting.Preset { return named(id).Preset }
 
 func named(id string) preset {
 	if at := slices.IndexFunc(presets, func(p preset) bool { return p.ID == id }); at >= 0 {
@@ -100,7 +100,7 @@ var presetHosts = sync.OnceValue(func() (hosts []string) {
 })
 
 // PresetAt finds the preset whose usual host and port an address has. An unknown one is empty.
-func PresetAt(baseURL string) event.Preset {
+func PresetAt(baseURL string) setting.Preset {
 	host := strings.Replace(hostOf(baseURL), "127.0.0.1:", "localhost:", 1)
 	for n, p := range presets {
 		if host == presetHosts()[n] || slices.ContainsFunc(otherHosts[p.ID], func(other string) bool {
@@ -109,10 +109,10 @@ func PresetAt(baseURL string) event.Preset {
 			return p.Preset
 		}
 	}
-	return event.Preset{}
+	return setting.Preset{}
 }
 
-func presetOf(p event.Provider) preset { return named(cmp.Or(p.Preset, PresetAt(p.BaseURL).ID)) }
+func presetOf(p setting.Provider) preset { return named(cmp.Or(p.Preset, PresetAt(p.BaseURL).ID)) }
 
 func hostOf(baseURL string) string {
 	parsed, err := url.Parse(baseURL)
@@ -137,11 +137,11 @@ var replacers = []string{
 	"glm", "kimi", "minimax", "granite", "phi-", "phi3", "phi4", "smollm",
 }
 
-func editFormat(model string, window int) event.EditFormat {
+func editFormat(model string, window int) setting.EditFormat {
 	if window <= llm.SmallWindow || isNamed(model, replacers...) {
-		return event.ReplaceEdits
+		return setting.ReplaceEdits
 	}
-	return event.PatchEdits
+	return setting.PatchEdits
 }
 
 // isNamed looks at the model's own name, without the route or the folder before it.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/internal/modeltest"
 )
@@ -16,12 +16,12 @@ type pages map[string]string
 
 func listing(entry string) string { return `{"data": [{"id": "other"}, ` + entry + `]}` }
 
-func serve(t *testing.T, served pages, name string, override event.Profile) (*modeltest.Server, llm.Model) {
+func serve(t *testing.T, served pages, name string, override setting.Profile) (*modeltest.Server, llm.Model) {
 	server := modeltest.Start(t)
 	for path, body := range served {
 		server.SetPage(path, body)
 	}
-	return server, new(Catalog).Model(event.Provider{BaseURL: server.URL}, modeltest.Key, name, override)
+	return server, new(Catalog).Model(setting.Provider{BaseURL: server.URL}, modeltest.Key, name, override)
 }
 
 func profileOf(t *testing.T, model llm.Model) string {
@@ -53,7 +53,7 @@ func TestProfilesComeFromTheEndpoint(t *testing.T) {
 		},
 		"{window:200000,prices:{input:3,output:15},edits:replace}": liteLLMPages,
 	} {
-		if _, model := serve(t, served, "m", event.Profile{}); profileOf(t, model) != want {
+		if _, model := serve(t, served, "m", setting.Profile{}); profileOf(t, model) != want {
 			t.Errorf("got %s, want %s", profileOf(t, model), want)
 		}
 	}
@@ -64,7 +64,7 @@ func TestOllamaIsAskedAgainUntilTheModelHasLoaded(t *testing.T) {
 		"/v1/models": listing(`{"id": "m:latest", "owned_by": "library"}`),
 		"/api/show":  `{"capabilities": ["completion", "tools"]}`,
 		"/api/ps":    `{"models": []}`,
-	}, "m", event.Profile{})
+	}, "m", setting.Profile{})
 	before := model.Profile(t.Context())
 	server.SetPage("/api/ps", `{"models": [{"name": "m:latest", "context_length": 4096}]}`)
 	if after := model.Profile(t.Context()); before.Window != defaultWindow || after.Window != 4096 || !strings.Contains(after.Enlarge, "OLLAMA_CONTEXT_LENGTH") {
@@ -73,7 +73,7 @@ func TestOllamaIsAskedAgainUntilTheModelHasLoaded(t *testing.T) {
 }
 
 func TestOverridesComeFirst(t *testing.T) {
-	_, model := serve(t, liteLLMPages, "m", event.Profile{Window: 9000, Edits: event.PatchEdits, Effort: "low"})
+	_, model := serve(t, liteLLMPages, "m", setting.Profile{Window: 9000, Edits: setting.PatchEdits, Effort: "low"})
 	if got := profileOf(t, model); got != "{window:9000,prices:{input:3,output:15},effort:low,edits:patch}" {
 		t.Error(got)
 	}
@@ -86,7 +86,7 @@ func TestOnlyClaudeBehindAGatewayGetsCacheMarks(t *testing.T) {
 		name   string
 		marked bool
 	}{{liteLLMPages, "m", true}, {liteLLMPages, "other", false}, {nil, "claude-x", false}} {
-		server, model := serve(t, c.served, c.name, event.Profile{})
+		server, model := serve(t, c.served, c.name, setting.Profile{})
 		if _, err := model.Stream(t.Context(), request, func(llm.Delta) {}); err != nil || strings.Contains(server.Last().Body, "cache_control") != c.marked {
 			t.Errorf("%s: %v, %s", c.name, err, server.Last().Body)
 		}
@@ -99,7 +99,7 @@ func TestAHostsWordIsKeptBetweenRuns(t *testing.T) {
 		known := modelFacts{lifetime: time.Hour, file: file}
 		found := known.findings(t.Context(), func() (findings, bool) {
 			asked++
-			return findings{Profile: event.Profile{Window: 777}}, true
+			return findings{Profile: setting.Profile{Window: 777}}, true
 		})
 		if found.Window != 777 || asked != 1 {
 			t.Errorf("%+v after asking %d times", found, asked)
@@ -119,7 +119,7 @@ func TestAnAddressTellsItsPresetAndAPI(t *testing.T) {
 		"https://example.test/api.anthropic.com/x": " chat",
 		"http://127.0.0.1:11434/v1":                "ollama chat",
 	} {
-		if got := PresetAt(address).ID + " " + string(model{provider: event.Provider{BaseURL: address}, known: &modelFacts{}}.api()); got != want {
+		if got := PresetAt(address).ID + " " + string(model{provider: setting.Provider{BaseURL: address}, known: &modelFacts{}}.api()); got != want {
 			t.Errorf("%s: %q", address, got)
 		}
 	}

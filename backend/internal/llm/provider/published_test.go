@@ -8,30 +8,31 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/llm/catalog"
 	"bottega/internal/modeltest"
 	"bottega/internal/testkit"
 )
 
-func presetModel(t *testing.T, preset, name, listed string, override event.Profile) (*modeltest.Server, llm.Model) {
+func presetModel(t *testing.T, preset, name, listed string, override setting.Profile) (*modeltest.Server, llm.Model) {
 	server := modeltest.Start(t)
 	server.SetPage("/v1/models", listing(`{"id": "`+name+`"`+listed+`}`))
-	return server, new(Catalog).Model(event.Provider{BaseURL: server.URL, Preset: preset}, modeltest.Key, name, override)
+	return server, new(Catalog).Model(setting.Provider{BaseURL: server.URL, Preset: preset}, modeltest.Key, name, override)
 }
 
 func TestTheCatalogueComesAfterTheUserAndTheEndpoint(t *testing.T) {
 	published, _ := catalog.Find(OpenAI, "gpt-6.2-sol")
 	long := event.Usage{Input: published.LongAbove + 1}
-	_, model := presetModel(t, OpenAI, published.ID, "", event.Profile{})
+	_, model := presetModel(t, OpenAI, published.ID, "", setting.Profile{})
 	if got := model.Profile(t.Context()); got.Window != published.Window || *got.Cost(long) != float64(long.Input)*published.LongPrices.Input/1e6 {
 		t.Errorf("%+v", got)
 	}
-	_, model = presetModel(t, OpenAI, published.ID, `, "context_length": 50000`, event.Profile{Prices: &event.Prices{}})
+	_, model = presetModel(t, OpenAI, published.ID, `, "context_length": 50000`, setting.Profile{Prices: &setting.Prices{}})
 	if got := model.Profile(t.Context()); got.Window != 50000 || *got.Cost(long) != 0 || got.MaxOutput != published.MaxOutput {
 		t.Errorf("%+v", got)
 	}
-	if _, model = presetModel(t, vLLM, published.ID, "", event.Profile{}); profileOf(t, model) != "{window:128000,edits:patch}" {
+	if _, model = presetModel(t, vLLM, published.ID, "", setting.Profile{}); profileOf(t, model) != "{window:128000,edits:patch}" {
 		t.Errorf("a server of one's own gets %s", profileOf(t, model))
 	}
 }
@@ -47,7 +48,7 @@ func TestEachModelIsAskedInItsOwnTerms(t *testing.T) {
 		{azure, "gpt-6.2-sol", "", "minimal", `"effort":"low"`},
 		{azure, "gpt-4.1", "", "", `/v1/responses  {"model":"gpt-4.1","store":false`},
 	} {
-		server, model := presetModel(t, c.preset, c.name, c.listed, event.Profile{Effort: c.effort})
+		server, model := presetModel(t, c.preset, c.name, c.listed, setting.Profile{Effort: c.effort})
 		_, err := model.Stream(t.Context(), llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hi"}}}, func(llm.Delta) {})
 		testkit.Must(t, err)
 		sent := server.Last()
@@ -65,7 +66,7 @@ func TestOllamaLoadsAModelOnlyForACall(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	model := new(Catalog).Model(event.Provider{BaseURL: server.URL + "/v1", Preset: ollama}, "", "m", event.Profile{})
+	model := new(Catalog).Model(setting.Provider{BaseURL: server.URL + "/v1", Preset: ollama}, "", "m", setting.Profile{})
 	if model.Profile(t.Context()); loaded.Load() {
 		t.Error("a look at the profile loaded the model")
 	}

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm"
 )
 
@@ -48,7 +48,7 @@ type Call struct {
 }
 
 // Begin starts the record of a call.
-func (e Endpoint) Begin(api event.API) *Call {
+func (e Endpoint) Begin(api setting.API) *Call {
 	return &Call{endpoint: e, record: llm.Exchange{API: api, Started: time.Now()}}
 }
 

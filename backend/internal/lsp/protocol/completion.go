@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // maxCompletions is how many are passed on. Those that start with what has been typed go first.
@@ -28,10 +28,10 @@ type CompletionItem struct {
 }
 
 // Own is the item as the editor takes it.
-func (item CompletionItem) Own() event.Completion {
+func (item CompletionItem) Own() lspapi.Completion {
 	const snippetFormat = 2
 	label := strings.TrimSpace(item.Label)
-	own := event.Completion{
+	own := lspapi.Completion{
 		Label: label, Detail: item.Detail, Docs: string(item.Documentation), Filter: cmp.Or(item.FilterText, label),
 		Text: cmp.Or(item.InsertText, label), Snippet: item.InsertTextFormat == snippetFormat, Also: Changes(item.AdditionalTextEdits),
 	}
@@ -60,9 +60,9 @@ func (list *CompletionList) UnmarshalJSON(data []byte) error {
 }
 
 // Own gives the items that fit a typed word, in the server's order.
-func (list CompletionList) Own(typed string, resolvable bool) event.Completions {
+func (list CompletionList) Own(typed string, resolvable bool) lspapi.Completions {
 	type ranked struct {
-		event.Completion
+		lspapi.Completion
 		fit  int
 		sort string
 	}
@@ -81,7 +81,7 @@ func (list CompletionList) Own(typed string, resolvable bool) event.Completions 
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.fit-a.fit, cmp.Compare(a.sort, b.sort)) })
-	own := event.Completions{Incomplete: list.IsIncomplete || len(all) > maxCompletions}
+	own := lspapi.Completions{Incomplete: list.IsIncomplete || len(all) > maxCompletions}
 	for _, r := range all[:min(len(all), maxCompletions)] {
 		own.Items = append(own.Items, r.Completion)
 	}

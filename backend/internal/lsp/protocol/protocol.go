@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // maxMessage is the most bytes of a diagnostic that are kept.
@@ -27,17 +27,17 @@ type Position struct {
 }
 
 // At is a position as a server counts.
-func At(p event.Position) Position { return Position{max(p.Line-1, 0), max(p.Column-1, 0)} }
+func At(p lspapi.Position) Position { return Position{max(p.Line-1, 0), max(p.Column-1, 0)} }
 
 // Range runs from Start up to End.
 type Range struct{ Start, End Position }
 
 // Own is the range as the engine counts.
-func (r Range) Own() event.TextRange {
-	own := func(p Position) event.Position {
-		return event.Position{Line: max(p.Line, 0) + 1, Column: max(p.Character, 0) + 1}
+func (r Range) Own() lspapi.TextRange {
+	own := func(p Position) lspapi.Position {
+		return lspapi.Position{Line: max(p.Line, 0) + 1, Column: max(p.Character, 0) + 1}
 	}
-	return event.TextRange{Start: own(r.Start), End: own(r.End)}
+	return lspapi.TextRange{Start: own(r.Start), End: own(r.End)}
 }
 
 // Diagnostic is a problem as a server gives it.
@@ -50,15 +50,15 @@ type Diagnostic struct {
 }
 
 // Problems gives the diagnostics of the file with this name.
-func Problems(name string, diagnostics []Diagnostic) (problems []event.Problem) {
-	severities := map[int]event.Severity{2: event.WarningSeverity, 3: event.InfoSeverity, 4: event.HintSeverity}
+func Problems(name string, diagnostics []Diagnostic) (problems []lspapi.Problem) {
+	severities := map[int]lspapi.Severity{2: lspapi.WarningSeverity, 3: lspapi.InfoSeverity, 4: lspapi.HintSeverity}
 	for _, d := range diagnostics {
 		d.Message = clip.Head(d.Message, maxMessage)
 		if code := strings.Trim(string(d.Code), `"`); code != "null" && code != "default" && len(code) < 80 {
 			d.Source = strings.TrimSpace(d.Source + " " + code)
 		}
-		problems = append(problems, event.Problem{
-			Path: name, Range: d.Range.Own(), Severity: cmp.Or(severities[d.Severity], event.ErrorSeverity), Message: d.Message, Source: d.Source,
+		problems = append(problems, lspapi.Problem{
+			Path: name, Range: d.Range.Own(), Severity: cmp.Or(severities[d.Severity], lspapi.ErrorSeverity), Message: d.Message, Source: d.Source,
 		})
 	}
 	return problems
@@ -71,10 +71,10 @@ type TextEdit struct {
 }
 
 // Changes gives edits with "\n" for each line ending.
-func Changes(edits []TextEdit) (changes []event.TextChange) {
+func Changes(edits []TextEdit) (changes []lspapi.TextChange) {
 	for _, edit := range edits {
 		if edit.Range != nil {
-			changes = append(changes, event.TextChange{Range: edit.Range.Own(), Text: strings.ReplaceAll(edit.NewText, "\r\n", "\n")})
+			changes = append(changes, lspapi.TextChange{Range: edit.Range.Own(), Text: strings.ReplaceAll(edit.NewText, "\r\n", "\n")})
 		}
 	}
 	return changes

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // An editor counts UTF-16 units, so the model here is a list of those.
@@ -19,19 +19,19 @@ func TestApplyAgreesWithAnEditor(t *testing.T) {
 		texts := rapid.StringOfN(rapid.SampledFrom([]rune("a\né😀")), 0, 12, -1)
 		text := []rune(texts.Draw(t, "text"))
 		cuts := slices.Sorted(slices.Values(rapid.SliceOfN(rapid.IntRange(0, len(text)), 0, 8).Draw(t, "cuts")))
-		position := func(at int) event.Position {
-			p := event.Position{Line: 1, Column: 1}
+		position := func(at int) lspapi.Position {
+			p := lspapi.Position{Line: 1, Column: 1}
 			for _, unit := range utf16.Encode(text[:at]) {
 				if p.Column++; unit == '\n' {
-					p = event.Position{Line: p.Line + 1, Column: 1}
+					p = lspapi.Position{Line: p.Line + 1, Column: 1}
 				}
 			}
 			return p
 		}
-		var changes []event.TextChange
+		var changes []lspapi.TextChange
 		wanted, copied := "", 0
 		for ; len(cuts) >= 2; cuts = cuts[2:] {
-			change := event.TextChange{Range: event.TextRange{Start: position(cuts[0]), End: position(cuts[1])}, Text: texts.Draw(t, "insert")}
+			change := lspapi.TextChange{Range: lspapi.TextRange{Start: position(cuts[0]), End: position(cuts[1])}, Text: texts.Draw(t, "insert")}
 			changes, wanted, copied = append(changes, change), wanted+string(text[copied:cuts[0]])+change.Text, cuts[1]
 		}
 		if got, wanted := Apply(string(text), changes), wanted+string(text[copied:]); got != wanted {

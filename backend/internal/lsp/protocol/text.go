@@ -5,11 +5,11 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/lsp/lspapi"
 )
 
 // Offset finds a position in a text with "\n" endings. One past the end of a line, or of the text, is that end.
-func Offset(text string, p event.Position) int {
+func Offset(text string, p lspapi.Position) int {
 	start := 0
 	for line := 1; line < p.Line; line++ {
 		next := strings.IndexByte(text[start:], '\n')
@@ -29,15 +29,15 @@ func Offset(text string, p event.Position) int {
 }
 
 // Apply makes changes that are in order, do not overlap, and all have their ranges in text.
-func Apply(text string, changes []event.TextChange) string {
+func Apply(text string, changes []lspapi.TextChange) string {
 	var out strings.Builder
 	out.Grow(len(text))
 	copied, lineStart, line := 0, 0, 1
-	find := func(p event.Position) int { // it never looks at an earlier line again
+	find := func(p lspapi.Position) int { // it never looks at an earlier line again
 		if p.Line > line {
-			lineStart, line = lineStart+Offset(text[lineStart:], event.Position{Line: p.Line - line + 1}), p.Line
+			lineStart, line = lineStart+Offset(text[lineStart:], lspapi.Position{Line: p.Line - line + 1}), p.Line
 		}
-		return max(copied, lineStart+Offset(text[lineStart:], event.Position{Line: 1, Column: p.Column}))
+		return max(copied, lineStart+Offset(text[lineStart:], lspapi.Position{Line: 1, Column: p.Column}))
 	}
 	for _, change := range changes {
 		from := find(change.Range.Start)
@@ -51,7 +51,7 @@ func Apply(text string, changes []event.TextChange) string {
 }
 
 // WordBefore is the part of a name that ends at a position.
-func WordBefore(text string, p event.Position) string {
+func WordBefore(text string, p lspapi.Position) string {
 	before := text[:Offset(text, p)]
 	rest := strings.TrimRightFunc(before, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' })
 	return before[len(rest):]

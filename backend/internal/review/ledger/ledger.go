@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/review/baseline"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/rows"
 )
 
@@ -57,9 +57,9 @@ type File struct {
 	Path string `json:"-"`
 	baseline.Record
 	// Summary spares the list of pending files from reading any content.
-	Summary  event.PendingFile `json:"summary"`
-	Chats    []string          `json:"chats,omitempty"`
-	Commands []string          `json:"commands,omitempty"`
+	Summary  reviewapi.PendingFile `json:"summary"`
+	Chats    []string              `json:"chats,omitempty"`
+	Commands []string              `json:"commands,omitempty"`
 	// MovedFrom is a name as the user sees it.
 	MovedFrom string `json:"moved_from,omitempty"`
 	// LastEntry is the journal's latest change by the agent, and LastCommand the command that made it.

@@ -8,26 +8,26 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/linediff"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 // Status says what going from before to after does to a file.
-func Status(before, after State) event.FileStatus {
+func Status(before, after State) reviewapi.FileStatus {
 	switch {
 	case before.Kind == Absent:
-		return event.FileAdded
+		return reviewapi.FileAdded
 	case after.Kind == Absent:
-		return event.FileDeleted
+		return reviewapi.FileDeleted
 	}
-	return event.FileModified
+	return reviewapi.FileModified
 }
 
 // Summary describes the comparison, but for what only review knows, such as the path.
-func (c Comparison) Summary() event.PendingFile {
-	file := event.PendingFile{Status: Status(c.before, c.after), Kind: c.Kind(), Hunks: c.Hunks()}
+func (c Comparison) Summary() reviewapi.PendingFile {
+	file := reviewapi.PendingFile{Status: Status(c.before, c.after), Kind: c.Kind(), Hunks: c.Hunks()}
 	for _, hunk := range c.Describe() {
-		changes := []event.LineChange{hunk.Lines}
+		changes := []reviewapi.LineChange{hunk.Lines}
 		if hunk.Cell != nil {
 			changes = hunk.Cell.Lines
 		}
@@ -44,49 +44,49 @@ func (c Comparison) Summary() event.PendingFile {
 func octal(state State) string { return fmt.Sprintf("%03o", state.Mode.Perm()) }
 
 // Kind says how the two states are best shown.
-func (c Comparison) Kind() event.ContentKind {
+func (c Comparison) Kind() reviewapi.ContentKind {
 	if c.byCell() {
-		return event.NotebookContent
+		return reviewapi.NotebookContent
 	}
-	kinds := []event.ContentKind{c.contents.kind(c.before), c.contents.kind(c.after)}
-	for _, kind := range []event.ContentKind{event.LargeContent, event.BinaryContent, event.ImageContent, event.LinkContent} {
+	kinds := []reviewapi.ContentKind{c.contents.kind(c.before), c.contents.kind(c.after)}
+	for _, kind := range []reviewapi.ContentKind{reviewapi.LargeContent, reviewapi.BinaryContent, reviewapi.ImageContent, reviewapi.LinkContent} {
 		if slices.Contains(kinds, kind) {
 			return kind
 		}
 	}
-	return event.TextContent
+	return reviewapi.TextContent
 }
 
-func (c *Contents) kind(state State) event.ContentKind {
+func (c *Contents) kind(state State) reviewapi.ContentKind {
 	switch {
 	case state.Kind == Link:
-		return event.LinkContent
+		return reviewapi.LinkContent
 	case state.Kind == Unkept || state.Kind == Stored || state.Size > maxSplitSize:
-		return event.LargeContent
+		return reviewapi.LargeContent
 	case state.Kind == Absent || c.text(state) != nil:
-		return event.TextContent
+		return reviewapi.TextContent
 	case strings.HasPrefix(http.DetectContentType(c.Data(state)), "image/"):
-		return event.ImageContent
+		return reviewapi.ImageContent
 	}
-	return event.BinaryContent
+	return reviewapi.BinaryContent
 }
 
 // Describe gives the hunks as the window draws them.
-func (c Comparison) Describe() []event.Hunk {
-	hunks := make([]event.Hunk, 0, c.Hunks())
+func (c Comparison) Describe() []reviewapi.Hunk {
+	hunks := make([]reviewapi.Hunk, 0, c.Hunks())
 	for _, change := range c.changes {
 		switch {
 		case c.byCell():
-			hunks = append(hunks, event.Hunk{Cell: c.describeCell(change)})
-		case c.documents == nil && c.Kind() == event.TextContent:
-			whole := event.LineChange{OldCount: c.contents.lineCount(c.before), NewCount: c.contents.lineCount(c.after)}
-			hunks = append(hunks, event.Hunk{Lines: whole})
+			hunks = append(hunks, reviewapi.Hunk{Cell: c.describeCell(change)})
+		case c.documents == nil && c.Kind() == reviewapi.TextContent:
+			whole := reviewapi.LineChange{OldCount: c.contents.lineCount(c.before), NewCount: c.contents.lineCount(c.after)}
+			hunks = append(hunks, reviewapi.Hunk{Lines: whole})
 		default:
-			hunks = append(hunks, event.Hunk{Lines: lineChange(change)})
+			hunks = append(hunks, reviewapi.Hunk{Lines: lineChange(change)})
 		}
 	}
 	if c.changesMode() {
-		hunks = append(hunks, event.Hunk{Mode: true})
+		hunks = append(hunks, reviewapi.Hunk{Mode: true})
 	}
 	return hunks
 }
@@ -98,13 +98,13 @@ func (c *Contents) lineCount(state State) int {
 	return 0
 }
 
-func lineChange(c linediff.Change) event.LineChange {
-	return event.LineChange{OldStart: c.OldStart, OldCount: c.OldEnd - c.OldStart, NewStart: c.NewStart, NewCount: c.NewEnd - c.NewStart}
+func lineChange(c linediff.Change) reviewapi.LineChange {
+	return reviewapi.LineChange{OldStart: c.OldStart, OldCount: c.OldEnd - c.OldStart, NewStart: c.NewStart, NewCount: c.NewEnd - c.NewStart}
 }
 
-func (c Comparison) describeCell(change linediff.Change) *event.CellChange {
+func (c Comparison) describeCell(change linediff.Change) *reviewapi.CellChange {
 	before, after := c.documents[0], c.documents[1]
-	cell := &event.CellChange{Index: change.NewStart, Status: event.FileModified}
+	cell := &reviewapi.CellChange{Index: change.NewStart, Status: reviewapi.FileModified}
 	if change.OldEnd == len(before.pieces) {
 		cell.Index, cell.Type = -1, "metadata"
 		cell.Before = strings.Replace(before.pieces[change.OldStart], cellsMark, "…", 1)
@@ -118,22 +118,22 @@ func (c Comparison) describeCell(change linediff.Change) *event.CellChange {
 	return cell
 }
 
-func describeSources(cell *event.CellChange, before, after *document, change linediff.Change) {
+func describeSources(cell *reviewapi.CellChange, before, after *document, change linediff.Change) {
 	var oldOutput, newOutput string
 	if change.OldStart == change.OldEnd {
-		cell.Status = event.FileAdded
+		cell.Status = reviewapi.FileAdded
 	} else {
 		old := before.notebook.Cells[change.OldStart]
 		cell.Type, cell.Before, oldOutput = old.Type, old.Source, before.notebook.Output(change.OldStart)
 	}
 	if change.NewStart == change.NewEnd {
-		cell.Status = event.FileDeleted
+		cell.Status = reviewapi.FileDeleted
 	} else {
 		now := after.notebook.Cells[change.NewStart]
 		cell.Type, cell.After, newOutput = now.Type, now.Source, after.notebook.Output(change.NewStart)
 	}
 	switch {
-	case cell.Status != event.FileModified:
+	case cell.Status != reviewapi.FileModified:
 	case oldOutput != "" && newOutput == "":
 		cell.Note = "outputs cleared"
 	case oldOutput != newOutput:
@@ -144,25 +144,25 @@ func describeSources(cell *event.CellChange, before, after *document, change lin
 }
 
 // WholeNotebook gives the cells of a notebook that was added or deleted, and otherwise nothing.
-func (c Comparison) WholeNotebook() []event.CellChange {
+func (c Comparison) WholeNotebook() []reviewapi.CellChange {
 	status, state := Status(c.before, c.after), c.after
-	if status == event.FileDeleted {
+	if status == reviewapi.FileDeleted {
 		state = c.before
 	}
-	if status == event.FileModified || !c.contents.isNotebook() || c.Kind() != event.TextContent {
+	if status == reviewapi.FileModified || !c.contents.isNotebook() || c.Kind() != reviewapi.TextContent {
 		return nil
 	}
 	parsed := c.contents.notebook(state)
 	if parsed == nil {
 		return nil
 	}
-	var cells []event.CellChange
+	var cells []reviewapi.CellChange
 	for n, cell := range parsed.notebook.Cells {
-		shown, lines := event.CellChange{Index: n, Type: cell.Type, Status: status}, len(SplitLines(cell.Source))
-		if status == event.FileAdded {
-			shown.After, shown.Lines = cell.Source, []event.LineChange{{NewCount: lines}}
+		shown, lines := reviewapi.CellChange{Index: n, Type: cell.Type, Status: status}, len(SplitLines(cell.Source))
+		if status == reviewapi.FileAdded {
+			shown.After, shown.Lines = cell.Source, []reviewapi.LineChange{{NewCount: lines}}
 		} else {
-			shown.Before, shown.Lines = cell.Source, []event.LineChange{{OldCount: lines}}
+			shown.Before, shown.Lines = cell.Source, []reviewapi.LineChange{{OldCount: lines}}
 		}
 		if parsed.notebook.Output(n) != "" {
 			shown.Note = "with outputs"
@@ -183,11 +183,11 @@ func SplitLines(text string) []string {
 // Shown gives a state as decoded text, a link's target or an image's data URL; otherwise nothing.
 func (c *Contents) Shown(state State) string {
 	switch kind := c.kind(state); {
-	case kind == event.LinkContent:
+	case kind == reviewapi.LinkContent:
 		return string(c.Data(state))
-	case kind == event.ImageContent:
+	case kind == reviewapi.ImageContent:
 		return "data:" + http.DetectContentType(c.Data(state)) + ";base64," + base64.StdEncoding.EncodeToString(c.Data(state))
-	case kind == event.TextContent && state.Kind == File:
+	case kind == reviewapi.TextContent && state.Kind == File:
 		return c.text(state).text.Text()
 	}
 	return ""

@@ -14,9 +14,9 @@ import (
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/embedtest"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/search/segment"
 )
 
@@ -25,14 +25,14 @@ func TestMain(m *testing.M) {
 		goleak.IgnoreTopFunction("internal/poll.runtime_pollWait"))
 }
 
-func pathsOf(found event.Passages) (paths []string) {
+func pathsOf(found searchapi.Passages) (paths []string) {
 	for _, passage := range found.Passages {
 		paths = append(paths, passage.Path)
 	}
 	return paths
 }
 
-func expectPaths(t *testing.T, found event.Passages, want ...string) {
+func expectPaths(t *testing.T, found searchapi.Passages, want ...string) {
 	t.Helper()
 	if got := pathsOf(found); !slices.Equal(got, want) {
 		t.Errorf("found %q, not %q (%s)", got, want, found.Note)
@@ -74,7 +74,7 @@ func TestDefinitionsComeBeforeUsesAndTests(t *testing.T) {
 			t.Errorf("%q found %+v", query, found)
 		}
 	}
-	want := event.Passage{Path: "net/pause.go", StartLine: 1, EndLine: 3, Text: "package net\n\nfunc retryDelay(attempt int) int { return 1 << attempt }"}
+	want := searchapi.Passage{Path: "net/pause.go", StartLine: 1, EndLine: 3, Text: "package net\n\nfunc retryDelay(attempt int) int { return 1 << attempt }"}
 	got := find(t, x, "attempt", "net").Passages[0]
 	if got.Score = 0; got != want {
 		t.Errorf("the passage is %+v", got)
@@ -157,7 +157,7 @@ func TestSearchWorksWhileTheModelIsOnItsWay(t *testing.T) {
 	must(t, errors.Join(lateErr, os.Remove(filepath.Join(root, "b.go"))))
 	expectPaths(t, later, "b.go")
 	close(arrives)
-	if must(t, err); !strings.Contains(found.Note, "has not come yet") || status.State != event.IndexDownloading || status.Total != 4 {
+	if must(t, err); !strings.Contains(found.Note, "has not come yet") || status.State != searchapi.IndexDownloading || status.Total != 4 {
 		t.Errorf("the note is %q, and the status %+v", found.Note, status)
 	}
 	expectPaths(t, found, "a.go")

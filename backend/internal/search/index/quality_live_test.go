@@ -9,15 +9,15 @@ import (
 	"slices"
 	"testing"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/embedtest"
+	"bottega/backend/internal/search/searchapi"
 )
 
 // ndcg is NDCG@10, where each file that answers counts once, at its first passage.
-func (q question) ndcg(passages []event.Passage) float64 {
+func (q question) ndcg(passages []searchapi.Passage) float64 {
 	var gain, ideal float64
 	for n, name := range q.files {
-		at := slices.IndexFunc(passages[:min(len(passages), 10)], func(p event.Passage) bool {
+		at := slices.IndexFunc(passages[:min(len(passages), 10)], func(p searchapi.Passage) bool {
 			return p.Path == name && (q.line == 0 || p.StartLine <= q.line && q.line <= p.EndLine)
 		})
 		if ideal += 1 / math.Log2(float64(n+2)); at >= 0 {
@@ -35,7 +35,7 @@ func (x *Index) candidatesFor(t *testing.T, text string) []*candidate {
 }
 
 // byOneKind ranks by one kind of evidence, with no reranking.
-func (x *Index) byOneKind(t *testing.T, text string, kind int) []event.Passage {
+func (x *Index) byOneKind(t *testing.T, text string, kind int) []searchapi.Passage {
 	candidates, w := x.candidatesFor(t, text), weights{repeat: 1}
 	w.evidence[kind] = 1
 	for _, c := range candidates {
@@ -55,12 +55,12 @@ func TestLiveQualityBeatsSemble(t *testing.T) {
 		for _, q := range questions {
 			texts = append(texts, q.text)
 		}
-		var sembles [][]event.Passage
+		var sembles [][]searchapi.Passage
 		embedtest.Python(t, texts, &sembles, "testdata/run_semble.py", dir, model)
 		part := map[bool]string{false: "tuning", true: "held out"}[c.heldOut]
 		for n, q := range questions {
 			reranked, combined := find(t, plain, q.text).Passages, find(t, full, q.text).Passages
-			answers := [][]event.Passage{plain.byOneKind(t, q.text, chunkWords), full.byOneKind(t, q.text, chunkMeaning), reranked, combined, sembles[n]}
+			answers := [][]searchapi.Passage{plain.byOneKind(t, q.text, chunkWords), full.byOneKind(t, q.text, chunkMeaning), reranked, combined, sembles[n]}
 			for _, row := range []string{part, part + ": " + q.kind, part + ", in " + c.name} {
 				if counts[row]++; sums[row] == nil {
 					sums[row] = make([]float64, len(methods))

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/embed"
 	"bottega/backend/internal/search/embedtest"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/workspace"
 	"bottega/internal/testkit"
 )
@@ -36,7 +36,7 @@ func openOn(t testing.TB, root, data string, model opener) *Index {
 	return x
 }
 
-func find(t testing.TB, x *Index, query string, within ...string) event.Passages {
+func find(t testing.TB, x *Index, query string, within ...string) searchapi.Passages {
 	t.Helper()
 	found, err := x.Search(t.Context(), Request{Query: query, Within: within, Limit: 10})
 	must(t, err)

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/mapped"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/search/segment"
 	"bottega/backend/internal/workspace/ignore"
 )
@@ -46,7 +46,7 @@ func (r Request) Check() error {
 }
 
 // Search gives the best passages as they are on disk now, with every earlier edit taken into account.
-func (x *Index) Search(ctx context.Context, request Request) (found event.Passages, err error) {
+func (x *Index) Search(ctx context.Context, request Request) (found searchapi.Passages, err error) {
 	if err := request.Check(); err != nil {
 		return found, err
 	}
@@ -61,7 +61,7 @@ func (x *Index) Search(ctx context.Context, request Request) (found event.Passag
 	return found, err
 }
 
-func (x *Index) search(ctx context.Context, request Request) (event.Passages, error) {
+func (x *Index) search(ctx context.Context, request Request) (searchapi.Passages, error) {
 	waiting, stop := ctx, context.CancelFunc(func() {})
 	if request.Patience > 0 {
 		waiting, stop = context.WithTimeout(ctx, request.Patience)
@@ -74,13 +74,13 @@ func (x *Index) search(ctx context.Context, request Request) (event.Passages, er
 	q := parseQuery(request.Query)
 	probe, problem := x.view.probe(ctx, q)
 	if err := ctx.Err(); err != nil {
-		return event.Passages{}, err
+		return searchapi.Passages{}, err
 	}
 	if x.ctx.Err() != nil {
-		return event.Passages{}, errors.New("the index was closed, or its settings changed; search again")
+		return searchapi.Passages{}, errors.New("the index was closed, or its settings changed; search again")
 	}
 	ranked := rank(x.view.gather(q, probe, request.Within), q.weights())
-	return event.Passages{Passages: x.quote(ranked, request.Limit), Note: strings.Join(x.limits(current, probe != nil, problem), " ")}, nil
+	return searchapi.Passages{Passages: x.quote(ranked, request.Limit), Note: strings.Join(x.limits(current, probe != nil, problem), " ")}, nil
 }
 
 // probe is nil if there is no model.
@@ -102,7 +102,7 @@ func (v *view) probe(ctx context.Context, q *query) (*segment.Probe, error) {
 }
 
 // quote reads the passages, passing over files that have changed or been hidden since they were indexed.
-func (x *Index) quote(ranked []*candidate, limit int) (passages []event.Passage) {
+func (x *Index) quote(ranked []*candidate, limit int) (passages []searchapi.Passage) {
 	ws := x.options.Workspace
 	hidden, unindexed := ws.HidingRules(), ignore.NewIndexHiding(ws.Root())
 	files := map[string][]string{}
@@ -119,7 +119,7 @@ func (x *Index) quote(ranked []*candidate, limit int) (passages []event.Passage)
 		}
 		if start, end := int(c.chunk().Start), int(c.chunk().End); lines != nil {
 			score := math.Round(c.score*1e4) / 1e4
-			passages = append(passages, event.Passage{Path: c.name, StartLine: start, EndLine: end, Score: score, Text: strings.Join(lines[start-1:end], "\n")})
+			passages = append(passages, searchapi.Passage{Path: c.name, StartLine: start, EndLine: end, Score: score, Text: strings.Join(lines[start-1:end], "\n")})
 		}
 	}
 	return passages

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/search/searchapi"
 )
 
 const tickEvery = 200 * time.Millisecond
@@ -19,26 +19,26 @@ type progress struct {
 	// modelFailed is zero while the model works, or is being tried.
 	modelFailed time.Time
 	// shown has the counts and the model of the view.
-	shown    event.IndexStatus
+	shown    searchapi.IndexStatus
 	reported time.Time
 }
 
 // Status describes the index as it is now.
-func (x *Index) Status() event.IndexStatus {
+func (x *Index) Status() searchapi.IndexStatus {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.progress.status()
 }
 
-func (p *progress) status() event.IndexStatus {
+func (p *progress) status() searchapi.IndexStatus {
 	status := p.shown
 	switch {
 	case p.size > 0:
-		status.State, status.Done, status.Total = event.IndexDownloading, p.received, p.size
+		status.State, status.Done, status.Total = searchapi.IndexDownloading, p.received, p.size
 	case p.loading || p.building:
-		status.State, status.Done, status.Total = event.IndexBuilding, int64(p.done), int64(p.total)
+		status.State, status.Done, status.Total = searchapi.IndexBuilding, int64(p.done), int64(p.total)
 	default:
-		status.State = event.IndexReady
+		status.State = searchapi.IndexReady
 	}
 	if err := cmp.Or(p.problem, p.modelProblem); err != nil {
 		status.Problem = err.Error()

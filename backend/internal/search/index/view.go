@@ -1,8 +1,8 @@
 package index
 
 import (
-	"bottega/backend/event"
 	"bottega/backend/internal/search/embed"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/search/segment"
 )
 
@@ -56,7 +56,7 @@ func (x *Index) show(v *view) {
 	x.viewing.Lock()
 	x.view = v
 	x.viewing.Unlock()
-	status := event.IndexStatus{Files: v.files, Passages: v.chunks}
+	status := searchapi.IndexStatus{Files: v.files, Passages: v.chunks}
 	for _, p := range v.parts {
 		status.Bytes += p.Size()
 	}

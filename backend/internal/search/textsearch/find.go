@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/textfile"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 // Find gives the first 10,000 matches, in order of path.
-func (s *Search) Find(ctx context.Context) (found event.TextResults, err error) {
+func (s *Search) Find(ctx context.Context) (found searchapi.TextResults, err error) {
 	files, err := s.pattern.Search(ctx, 0, func(add func(string)) error {
 		return s.ws.Walk(ctx, s.ws.Root(), func(abs string, entry fs.DirEntry) error {
 			if path, _ := s.ws.Rel(abs); entry.Type().IsRegular() && s.wants(path) {
@@ -40,7 +40,7 @@ func (s *Search) Find(ctx context.Context) (found event.TextResults, err error) 
 	room := maxMatches
 	for _, candidate := range files {
 		path, _ := s.ws.Rel(candidate.Path)
-		file, err := event.FoundFile{}, candidate.Err
+		file, err := searchapi.FoundFile{}, candidate.Err
 		if err == nil && room >= 0 {
 			file, err = s.describe(path, room+1)
 		}
@@ -87,13 +87,13 @@ func (s *Search) spans(text []byte, limit int) [][]int {
 	return spans
 }
 
-func (s *Search) describe(path string, limit int) (file event.FoundFile, err error) {
+func (s *Search) describe(path string, limit int) (file searchapi.FoundFile, err error) {
 	data, err := s.read(path)
 	if err != nil {
 		return file, err
 	}
 	text, err := textfile.Plain(data)
-	file = event.FoundFile{Path: path, Hash: hash(data)}
+	file = searchapi.FoundFile{Path: path, Hash: hash(data)}
 	line, column, counted := 1, 1, 0 // line and column are those of the offset counted
 	for _, span := range s.spans(text, limit) {
 		start, end := span[0], span[1]
@@ -101,7 +101,7 @@ func (s *Search) describe(path string, limit int) (file event.FoundFile, err err
 			line, column, counted = line+bytes.Count(text[counted:start], []byte("\n")), 1, counted+at+1
 		}
 		column, counted = column+width(text[counted:start]), start
-		match := event.TextMatch{
+		match := searchapi.TextMatch{
 			Line: line, Column: column, EndColumn: column + width(firstLine(text[start:end])),
 			Before: lead(text[:start]), Text: shown(text[start:end]), After: shown(firstLine(text[end:min(len(text), end+maxShown+1)])),
 		}

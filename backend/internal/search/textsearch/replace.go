@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/textfile"
 )
 
@@ -15,7 +15,7 @@ import (
 var errStale = errors.New("it has changed since the search")
 
 // Replace gives a file's bytes as they are, and as they would be with the target's matches replaced.
-func (s *Search) Replace(target event.ReplaceTarget) (before, after []byte, err error) {
+func (s *Search) Replace(target searchapi.ReplaceTarget) (before, after []byte, err error) {
 	if before, err = s.read(target.Path); err != nil {
 		return nil, nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/workspace/workspacetest"
 	"bottega/internal/testkit"
 )
@@ -19,7 +19,7 @@ func TestAReplacementIsWhatItsMatchesSaid(t *testing.T) {
 		for range random.IntN(7) {
 			text += pick("a", "b", "\n", "\n", " ", "é")
 		}
-		query := event.TextQuery{
+		query := searchapi.TextQuery{
 			Text:  pick(`a`, `a\n`, `\n`, `\n\n`, `^`, `$`, `^.*\n`, `a*`, `\na`, `b\n?`, `^$`, `\s+$`, `é`, `(a|\n)+`, `^\n`),
 			Regex: true, Replacement: pick("", "X", "\n", "X\nY"),
 		}
@@ -27,7 +27,7 @@ func TestAReplacementIsWhatItsMatchesSaid(t *testing.T) {
 		testkit.Must(t, os.WriteFile(folder.Abs("f"), []byte(saved), 0o644))
 		search, err := New(folder.Workspace, query)
 		testkit.Must(t, err)
-		target, want, copied := event.ReplaceTarget{Path: "f", Hash: hash([]byte(saved))}, "", 0
+		target, want, copied := searchapi.ReplaceTarget{Path: "f", Hash: hash([]byte(saved))}, "", 0
 		for n, span := range search.spans([]byte(text), maxMatches) {
 			if random.IntN(4) > 0 {
 				target.Matches, want, copied = append(target.Matches, n), want+text[copied:span[0]]+query.Replacement, span[1]

@@ -11,22 +11,22 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"bottega/backend/event"
 	"bottega/backend/internal/search/grep"
 	"bottega/backend/internal/search/regex"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/workspace"
 )
 
 // Search is a checked query.
 type Search struct {
 	ws               *workspace.Workspace
-	query            event.TextQuery
+	query            searchapi.TextQuery
 	pattern          *grep.Pattern
 	include, exclude []string
 }
 
 // New checks a query.
-func New(ws *workspace.Workspace, query event.TextQuery) (s *Search, err error) {
+func New(ws *workspace.Workspace, query searchapi.TextQuery) (s *Search, err error) {
 	if query.Text == "" {
 		return nil, errors.New("type the text to search for")
 	}
@@ -44,11 +44,11 @@ func New(ws *workspace.Workspace, query event.TextQuery) (s *Search, err error) 
 	return s, err
 }
 
-func spansLines(query event.TextQuery) bool {
+func spansLines(query searchapi.TextQuery) bool {
 	return strings.Contains(query.Text, "\n") || query.Regex && strings.Contains(strings.ReplaceAll(query.Text, `\\`, ""), `\n`)
 }
 
-func expression(query event.TextQuery) string {
+func expression(query searchapi.TextQuery) string {
 	switch {
 	case query.Regex && query.WholeWord:
 		return `\b(?:` + query.Text + `)\b`

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/search/searchapi"
 	"bottega/backend/internal/workspace/workspacetest"
 )
 
-func find(t *testing.T, folder *workspacetest.Folder, query event.TextQuery) (*Search, event.TextResults) {
+func find(t *testing.T, folder *workspacetest.Folder, query searchapi.TextQuery) (*Search, searchapi.TextResults) {
 	t.Helper()
 	search, err := New(folder.Workspace, query)
 	if err != nil {
@@ -27,7 +27,7 @@ func find(t *testing.T, folder *workspacetest.Folder, query event.TextQuery) (*S
 func TestWhatIsFound(t *testing.T) {
 	folder := workspacetest.New(t)
 	folder.Run(`mkdir -p src/gen; echo '😀 Cat cats a.b' > a.go; printf '\n\tcat écat' > src/b.ts; echo cat | tee src/gen/c.ts .env; printf 'cat\0' > blob`)
-	for query, want := range map[event.TextQuery]string{
+	for query, want := range map[searchapi.TextQuery]string{
 		{Text: "cat"}: "a.go:1:4 a.go:1:8 src/b.ts:2:2 src/b.ts:2:7 src/gen/c.ts:1:1",
 		{Text: "cat", MatchCase: true, WholeWord: true}:     "src/b.ts:2:2 src/gen/c.ts:1:1",
 		{Text: "cat", Include: "*.{ts,js}", Exclude: "gen"}: "src/b.ts:2:2 src/b.ts:2:7",
@@ -51,11 +51,11 @@ func TestWhatIsFound(t *testing.T) {
 func TestTheLimitIsStatedOnlyWhenPassed(t *testing.T) {
 	folder := workspacetest.New(t)
 	folder.Run("yes x | head -10000 > a")
-	if _, found := find(t, folder, event.TextQuery{Text: "x"}); found.Cut || len(found.Files[0].Matches) != maxMatches {
+	if _, found := find(t, folder, searchapi.TextQuery{Text: "x"}); found.Cut || len(found.Files[0].Matches) != maxMatches {
 		t.Errorf("cut: %v", found.Cut)
 	}
 	folder.Run("echo x | tee b c")
-	if _, found := find(t, folder, event.TextQuery{Text: "x"}); !found.Cut || len(found.Files) != 1 {
+	if _, found := find(t, folder, searchapi.TextQuery{Text: "x"}); !found.Cut || len(found.Files) != 1 {
 		t.Errorf("cut: %v, with %d files", found.Cut, len(found.Files))
 	}
 }
@@ -78,8 +78,8 @@ func TestAReplacementKeepsEveryOtherByte(t *testing.T) {
 		if err := os.WriteFile(folder.Abs("f"), []byte(c.before), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		search, found := find(t, folder, event.TextQuery{Text: c.pattern, Regex: true, Replacement: c.replacement})
-		target := event.ReplaceTarget{Path: "f", Hash: found.Files[0].Hash, Matches: c.matches}
+		search, found := find(t, folder, searchapi.TextQuery{Text: c.pattern, Regex: true, Replacement: c.replacement})
+		target := searchapi.ReplaceTarget{Path: "f", Hash: found.Files[0].Hash, Matches: c.matches}
 		if _, after, err := search.Replace(target); string(after) != c.after {
 			t.Errorf("%s: got %q, %v", c.pattern, after, err)
 		}

@@ -15,6 +15,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/browser"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/web/webtest"
 )
 
@@ -109,7 +110,7 @@ func TestARealBrowser(t *testing.T) {
 	set := browser.NewSet(browser.Options{
 		Network:     network.Network,
 		Allowed:     ruled,
-		Settings:    func() (event.WebSettings, error) { return event.WebSettings{}, nil },
+		Settings:    func() (setting.WebSettings, error) { return setting.WebSettings{}, nil },
 		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
 	})
 	defer set.Close()

@@ -7,6 +7,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/review/reviewapi"
 )
 
 func TestAddUpdateMoveDelete(t *testing.T) {
@@ -19,11 +20,11 @@ func TestAddUpdateMoveDelete(t *testing.T) {
 	b.holds("bin/new.sh", "z\ny\n")
 	b.Run("test -x bin/new.sh; test ! -e old.sh; test ! -e gone.txt")
 	want := []event.FileLink{
-		{Path: "d/new.txt", Status: event.FileAdded, Added: 1, Patch: "@@ -0,0 +1,1 @@\n+hi\n"},
-		{Path: "a.txt", Line: 2, Status: event.FileModified, Added: 2, Removed: 1, Patch: "@@ -1,2 +1,3 @@\n café\n-one\n+più\n+2\n"},
-		{Path: "old.sh", Status: event.FileDeleted, Removed: 2, Patch: "@@ -1,2 +0,0 @@\n-x\n-y\n"},
-		{Path: "bin/new.sh", Status: event.FileAdded, Added: 2, Patch: "@@ -0,0 +1,2 @@\n+z\n+y\n"},
-		{Path: "gone.txt", Status: event.FileDeleted, Removed: 1, Patch: "@@ -1,1 +0,0 @@\n-x\n"},
+		{Path: "d/new.txt", Status: reviewapi.FileAdded, Added: 1, Patch: "@@ -0,0 +1,1 @@\n+hi\n"},
+		{Path: "a.txt", Line: 2, Status: reviewapi.FileModified, Added: 2, Removed: 1, Patch: "@@ -1,2 +1,3 @@\n café\n-one\n+più\n+2\n"},
+		{Path: "old.sh", Status: reviewapi.FileDeleted, Removed: 2, Patch: "@@ -1,2 +0,0 @@\n-x\n-y\n"},
+		{Path: "bin/new.sh", Status: reviewapi.FileAdded, Added: 2, Patch: "@@ -0,0 +1,2 @@\n+z\n+y\n"},
+		{Path: "gone.txt", Status: reviewapi.FileDeleted, Removed: 1, Patch: "@@ -1,1 +0,0 @@\n-x\n"},
 	}
 	if !slices.Equal(result.View.Files, want) {
 		t.Errorf("got %+v", result.View)

@@ -12,6 +12,7 @@ import (
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/textfile"
 	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
@@ -96,9 +97,9 @@ func (d *draft) result(view event.ToolView) tool.Result {
 
 func (d *draft) describe(e *entry) string {
 	switch {
-	case e.link.Status == event.FileDeleted:
+	case e.link.Status == reviewapi.FileDeleted:
 		return "Deleted " + e.link.Path
-	case e.link.Status == event.FileModified:
+	case e.link.Status == reviewapi.FileModified:
 		return fmt.Sprintf("Updated %s (+%d -%d)", e.link.Path, e.link.Added, e.link.Removed)
 	case e.movedFrom != "":
 		return fmt.Sprintf("Added %s, moved from %s", e.link.Path, locate.Name(d.ws, e.movedFrom))

@@ -13,6 +13,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/review"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )
@@ -207,14 +208,14 @@ func (d *draft) move(from, to string) error {
 }
 
 // edit is what must be written for the entry, if anything.
-func (e *entry) edit() (edit review.Edit, status event.FileStatus) {
+func (e *entry) edit() (edit review.Edit, status reviewapi.FileStatus) {
 	switch {
 	case e.disk == nil && e.exists:
-		return review.Edit{Path: e.path, Create: true, After: e.data, Mode: e.mode, MovedFrom: e.movedFrom}, event.FileAdded
+		return review.Edit{Path: e.path, Create: true, After: e.data, Mode: e.mode, MovedFrom: e.movedFrom}, reviewapi.FileAdded
 	case e.disk != nil && !e.exists:
-		return review.Edit{Path: e.path, Delete: true, Before: e.before}, event.FileDeleted
+		return review.Edit{Path: e.path, Delete: true, Before: e.before}, reviewapi.FileDeleted
 	case e.written && !bytes.Equal(e.data, e.before):
-		return review.Edit{Path: e.path, Before: e.before, After: e.data}, event.FileModified
+		return review.Edit{Path: e.path, Before: e.before, After: e.data}, reviewapi.FileModified
 	}
 	return review.Edit{}, ""
 }

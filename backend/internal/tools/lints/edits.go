@@ -7,6 +7,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/lsp"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/workspace"
 )
 
@@ -57,11 +58,11 @@ func Tell(ws *workspace.Workspace, news lsp.News) string {
 }
 
 // Known lists the first of some errors, but for those in hidden files.
-func Known(ws *workspace.Workspace, errors []event.Problem) string {
+func Known(ws *workspace.Workspace, errors []lspapi.Problem) string {
 	if len(errors) == 0 {
 		return ""
 	}
 	hiding := ws.HidingRules()
-	hidden := func(p event.Problem) bool { return hiding.Hidden(ws.Abs(p.Path), false) }
+	hidden := func(p lspapi.Problem) bool { return hiding.Hidden(ws.Abs(p.Path), false) }
 	return list(slices.DeleteFunc(errors, hidden), maxUnasked, maxUnaskedText)
 }

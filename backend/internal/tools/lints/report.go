@@ -9,6 +9,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/lsp"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/plural"
 )
@@ -51,12 +52,12 @@ func (g groups) lines(format string) (lines []string) {
 
 // report fails if no file was checked, so that silence is never taken for a clean bill.
 func (s Source) report(results []lsp.Result, more bool, view event.ToolView) (tool.Result, error) {
-	var problems []event.Problem
+	var problems []lspapi.Problem
 	var clean, unsaved, failed groups
 	unchecked := 0
 	for _, r := range results {
 		name := locate.Name(s.Workspace, r.Path)
-		found := slices.DeleteFunc(r.Problems, func(p event.Problem) bool { return p.Severity == event.HintSeverity })
+		found := slices.DeleteFunc(r.Problems, func(p lspapi.Problem) bool { return p.Severity == lspapi.HintSeverity })
 		if r.Err != nil {
 			unchecked++
 			failed.add(s.advice(r.Err), name)
@@ -99,10 +100,10 @@ func (s Source) advice(err error) string {
 	return err.Error()
 }
 
-func count(problems []event.Problem) string {
+func count(problems []lspapi.Problem) string {
 	var parts []string
-	nouns := map[event.Severity]string{event.ErrorSeverity: "error", event.WarningSeverity: "warning", event.InfoSeverity: "note"}
-	for _, severity := range []event.Severity{event.ErrorSeverity, event.WarningSeverity, event.InfoSeverity} {
+	nouns := map[lspapi.Severity]string{lspapi.ErrorSeverity: "error", lspapi.WarningSeverity: "warning", lspapi.InfoSeverity: "note"}
+	for _, severity := range []lspapi.Severity{lspapi.ErrorSeverity, lspapi.WarningSeverity, lspapi.InfoSeverity} {
 		if n := len(only(problems, severity)); n > 0 {
 			parts = append(parts, plural.Count(n, nouns[severity]))
 		}
@@ -113,14 +114,14 @@ func count(problems []event.Problem) string {
 	return strings.Join(parts, ", ")
 }
 
-func only(problems []event.Problem, severity event.Severity) []event.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p event.Problem) bool { return p.Severity != severity })
+func only(problems []lspapi.Problem, severity lspapi.Severity) []lspapi.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p lspapi.Problem) bool { return p.Severity != severity })
 }
 
 // list gives a line for each problem, errors first, and says how many it has no room for.
-func list(problems []event.Problem, most, room int) string {
+func list(problems []lspapi.Problem, most, room int) string {
 	var lines []string
-	for _, p := range slices.Concat(only(problems, event.ErrorSeverity), only(problems, event.WarningSeverity), only(problems, event.InfoSeverity)) {
+	for _, p := range slices.Concat(only(problems, lspapi.ErrorSeverity), only(problems, lspapi.WarningSeverity), only(problems, lspapi.InfoSeverity)) {
 		line := lsp.Describe(p)
 		if room -= len(line); len(lines) == most || room < 0 {
 			return strings.Join(append(lines, fmt.Sprintf("... and %d more", len(problems)-len(lines))), "\n")

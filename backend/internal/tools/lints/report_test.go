@@ -8,6 +8,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/lsp"
+	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/workspace/workspacetest"
 )
 
@@ -15,11 +16,11 @@ func TestAFloodOfProblemsIsCutAndKeepsTheErrorsAndTheUnchecked(t *testing.T) {
 	ws := workspacetest.New(t).Workspace
 	flood := lsp.Result{Path: ws.Abs("a.go"), Server: "gopls", Unsaved: true}
 	for range 5000 {
-		flood.Problems = append(flood.Problems, event.Problem{Path: "a.go", Severity: event.WarningSeverity, Message: strings.Repeat("long ", 400)})
+		flood.Problems = append(flood.Problems, lspapi.Problem{Path: "a.go", Severity: lspapi.WarningSeverity, Message: strings.Repeat("long ", 400)})
 	}
 	flood.Problems = append(flood.Problems,
-		event.Problem{Path: "a.go", Severity: event.HintSeverity, Message: "a mere hint"},
-		event.Problem{Path: "a.go", Severity: event.ErrorSeverity, Message: "grave"})
+		lspapi.Problem{Path: "a.go", Severity: lspapi.HintSeverity, Message: "a mere hint"},
+		lspapi.Problem{Path: "a.go", Severity: lspapi.ErrorSeverity, Message: "grave"})
 	hung := lsp.Result{Path: ws.Abs("b.py"), Server: "pyright", Err: errors.New("pyright has not answered")}
 
 	result, err := Source{Workspace: ws}.report([]lsp.Result{flood, hung}, true, event.ToolView{})

@@ -2,7 +2,10 @@ package mcp
 
 import (
 	"context"
-	_ "embed" // for the description
+
+	"bottega/backend/internal/review/reviewapi"
+
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +19,8 @@ import (
 	"bottega/backend/internal/tools/files/locate"
 	"bottega/backend/internal/workspace"
 )
+
+// for the description
 
 //go:embed fetch_mcp_resource.md
 var fetchDescription string
@@ -70,10 +75,10 @@ func download(ctx context.Context, writer *review.Writer, target, name string, p
 		return tool.Result{}, fmt.Errorf("the resource has %d parts, and a file takes one. Fetch it without downloadPath", len(parts))
 	}
 	edit := review.Edit{Path: target, After: append([]byte(parts[0].Text), parts[0].Data...)}
-	link, outcome := event.FileLink{Path: name, Status: event.FileModified}, ", in place of what it held"
+	link, outcome := event.FileLink{Path: name, Status: reviewapi.FileModified}, ", in place of what it held"
 	switch info, err := os.Stat(target); {
 	case errors.Is(err, fs.ErrNotExist):
-		edit.Create, link.Status, outcome = true, event.FileAdded, ""
+		edit.Create, link.Status, outcome = true, reviewapi.FileAdded, ""
 	case err != nil:
 		return tool.Result{}, err
 	case !info.Mode().IsRegular() || info.Size() > maxReplaced:

@@ -3,7 +3,10 @@ package search
 import (
 	"cmp"
 	"context"
-	_ "embed" // for the description
+
+	"bottega/backend/internal/search/searchapi"
+
+	_ "embed"
 	"fmt"
 	"strings"
 	"time"
@@ -17,6 +20,8 @@ import (
 	"bottega/backend/internal/workspace"
 	"bottega/backend/plural"
 )
+
+// for the description
 
 //go:embed semantic_search.md
 var semanticDescription string
@@ -35,7 +40,7 @@ type semanticArgs struct {
 }
 
 // SemanticSearch is the tool that finds passages by their meaning.
-func SemanticSearch(ws *workspace.Workspace, search func(context.Context, index.Request) (event.Passages, error)) tool.Tool {
+func SemanticSearch(ws *workspace.Workspace, search func(context.Context, index.Request) (searchapi.Passages, error)) tool.Tool {
 	return tool.Define("SemanticSearch", semanticDescription, func(args semanticArgs) (tool.Call, error) {
 		request := index.Request{Query: args.Query, Limit: min(cmp.Or(args.Count, defaultPassages), index.MaxResults), Patience: indexPatience}
 		if err := request.Check(); err != nil {
@@ -73,7 +78,7 @@ func SemanticSearch(ws *workspace.Workspace, search func(context.Context, index.
 	})
 }
 
-func passagesResult(out *page, found event.Passages, view event.ToolView) tool.Result {
+func passagesResult(out *page, found searchapi.Passages, view event.ToolView) tool.Result {
 	view.Detail, view.Output = plural.Count(len(found.Passages), "passage"), found.Note
 	if found.Note != "" {
 		out.add("[" + found.Note + "]")
@@ -91,7 +96,7 @@ func passagesResult(out *page, found event.Passages, view event.ToolView) tool.R
 	return tool.Result{Text: out.String(), View: view}
 }
 
-func quotePassage(passage event.Passage) string {
+func quotePassage(passage searchapi.Passage) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s:%d-%d\n", escape.Line(passage.Path), passage.StartLine, passage.EndLine)
 	for n, line := range strings.Split(passage.Text, "\n") {

@@ -3,6 +3,9 @@ package web
 import (
 	"cmp"
 	"context"
+
+	"bottega/backend/internal/review/reviewapi"
+
 	_ "embed"
 	"errors"
 	"fmt"
@@ -142,7 +145,7 @@ func (d drawing) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 		return tool.Result{}, fmt.Errorf("the image was drawn but not saved: %w", err)
 	}
 	view := d.view(path)
-	view.Pictures, view.Files = []string{thumbnail}, []event.FileLink{{Path: view.Subject, Status: event.FileAdded}}
+	view.Pictures, view.Files = []string{thumbnail}, []event.FileLink{{Path: view.Subject, Status: reviewapi.FileAdded}}
 	text := "Saved the image as " + view.Subject
 	if path != named {
 		text += fmt.Sprintf(", since %s exists", locate.Name(d.ws, named))

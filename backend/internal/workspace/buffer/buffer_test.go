@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/internal/testkit"
 )
 
@@ -20,7 +21,7 @@ func write(t *testing.T, dir, name, content string) string {
 	return path
 }
 
-func read(t *testing.T, path string) event.Document {
+func read(t *testing.T, path string) editorapi.Document {
 	t.Helper()
 	document, err := Read(path, "")
 	if err != nil {
@@ -44,7 +45,7 @@ func TestSavingChangesOnlyWhatWasEdited(t *testing.T) {
 	} {
 		path := write(t, t.TempDir(), "file", c.file)
 		document := read(t, path)
-		saving := event.Saving{Text: document.Content, Encoding: document.Encoding, Ending: document.Ending}
+		saving := editorapi.Saving{Text: document.Content, Encoding: document.Encoding, Ending: document.Ending}
 		if same, _, err := Encode(path, []byte(c.file), saving); err != nil || string(same) != c.file {
 			t.Errorf("%s: with no edit it became %q, %v", c.name, same, err)
 		}
@@ -68,7 +69,7 @@ func TestRandomEditsKeepEveryOtherLine(t *testing.T) {
 				lines, kept = append(lines, fmt.Sprintf("café %d\n", n)), append(kept, raw[n])
 			}
 		}
-		data, _, err := Encode(path, []byte(strings.Join(raw, "")), event.Saving{Text: strings.Join(lines, ""), Encoding: "windows-1252"})
+		data, _, err := Encode(path, []byte(strings.Join(raw, "")), editorapi.Saving{Text: strings.Join(lines, ""), Encoding: "windows-1252"})
 		all := slices.Collect(strings.Lines(string(data)))
 		old := slices.DeleteFunc(slices.Clone(all), func(line string) bool { return strings.HasPrefix(line, "new \xfc") })
 		if err != nil || len(all) != len(lines) || !slices.Equal(old, kept) {
@@ -80,7 +81,7 @@ func TestRandomEditsKeepEveryOtherLine(t *testing.T) {
 func TestAFileKeepsItsEncodingUntilAskedToChange(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	// These bytes alone would be taken for UTF-8.
-	saving := event.Saving{Text: "tea\né\n", Encoding: "windows-1252"}
+	saving := editorapi.Saving{Text: "tea\né\n", Encoding: "windows-1252"}
 	if data, _, err := Encode(path, []byte("tea\r\n"), saving); err != nil || string(data) != "tea\r\n\xe9\r\n" {
 		t.Errorf("%q, %v", data, err)
 	}
@@ -92,7 +93,7 @@ func TestAFileKeepsItsEncodingUntilAskedToChange(t *testing.T) {
 	if data, saved, err := Encode(path, []byte("caf\xe9\r\n"), saving); err != nil || string(data) != "café\r\n茶\r\n" || saved.Encoding != "UTF-8" {
 		t.Errorf("%q, %+v, %v", data, saved, err)
 	}
-	deleted := event.Saving{Text: "a\n", Encoding: "UTF-8 with BOM", Ending: "CRLF"}
+	deleted := editorapi.Saving{Text: "a\n", Encoding: "UTF-8 with BOM", Ending: "CRLF"}
 	if data, _, err := Encode(path, nil, deleted); err != nil || string(data) != "\xef\xbb\xbfa\r\n" {
 		t.Errorf("%q, %v", data, err)
 	}
@@ -101,12 +102,12 @@ func TestAFileKeepsItsEncodingUntilAskedToChange(t *testing.T) {
 func TestWhatIsNotEditedIsShownInPart(t *testing.T) {
 	dir := t.TempDir()
 	large := read(t, write(t, dir, "large", strings.Repeat("a line of a log\n", MaxSize/16+1)))
-	if large.Kind != event.LargeContent || len(large.Content) > shownText || !strings.HasSuffix(large.Content, "a log") {
+	if large.Kind != reviewapi.LargeContent || len(large.Content) > shownText || !strings.HasSuffix(large.Content, "a log") {
 		t.Errorf("%s, %d bytes", large.Kind, len(large.Content))
 	}
 	path := write(t, dir, "binary", string(bytes.Repeat([]byte{0, 1, 2, 3}, 5000)))
 	binary := read(t, path)
-	if binary.Kind != event.BinaryContent || strings.Count(binary.Content, "\n") != shownBytes/16 {
+	if binary.Kind != reviewapi.BinaryContent || strings.Count(binary.Content, "\n") != shownBytes/16 {
 		t.Errorf("%s:\n%s", binary.Kind, binary.Content)
 	}
 	if again, err := Read(path, binary.Version); err != nil || !again.Unchanged || again.Content != "" {
@@ -125,15 +126,15 @@ func TestStyleComesFromEditorconfigAndThenFromTheFile(t *testing.T) {
 	write(t, dir, "p/sub/.editorconfig", "[*.py]\ntrim_trailing_whitespace = false\n")
 	for _, c := range []struct {
 		name, content string
-		want          event.TextStyle
+		want          editorapi.TextStyle
 	}{
-		{"p/a.c", "a\n  b\n", event.TextStyle{Tabs: true, Width: 8, TabWidth: 8, Ending: "LF"}},
-		{"p/sub/a.py", "", event.TextStyle{Width: 3, TabWidth: 3, FinalNewline: true, Ending: "CRLF"}},
-		{"p/a.py", "", event.TextStyle{Width: 3, TabWidth: 3, FinalNewline: true, TrimSpace: true, Ending: "CRLF"}},
-		{"p/a.js", "/*\n * a\n */\na\n    b\n        c\n", event.TextStyle{Width: 4, TabWidth: 4, Ending: "LF"}},
-		{"p/a.txt", "a\n\tb\n", event.TextStyle{Tabs: true, Width: 4, TabWidth: 4, Ending: "LF"}},
-		{"p/a.go", "", event.TextStyle{Tabs: true, Width: 4, TabWidth: 4, Ending: "LF"}},
-		{"p/a.json", "", event.TextStyle{Width: 2, TabWidth: 4, Ending: "LF"}},
+		{"p/a.c", "a\n  b\n", editorapi.TextStyle{Tabs: true, Width: 8, TabWidth: 8, Ending: "LF"}},
+		{"p/sub/a.py", "", editorapi.TextStyle{Width: 3, TabWidth: 3, FinalNewline: true, Ending: "CRLF"}},
+		{"p/a.py", "", editorapi.TextStyle{Width: 3, TabWidth: 3, FinalNewline: true, TrimSpace: true, Ending: "CRLF"}},
+		{"p/a.js", "/*\n * a\n */\na\n    b\n        c\n", editorapi.TextStyle{Width: 4, TabWidth: 4, Ending: "LF"}},
+		{"p/a.txt", "a\n\tb\n", editorapi.TextStyle{Tabs: true, Width: 4, TabWidth: 4, Ending: "LF"}},
+		{"p/a.go", "", editorapi.TextStyle{Tabs: true, Width: 4, TabWidth: 4, Ending: "LF"}},
+		{"p/a.json", "", editorapi.TextStyle{Width: 2, TabWidth: 4, Ending: "LF"}},
 	} {
 		if got := *read(t, write(t, dir, c.name, c.content)).Style; got != c.want {
 			t.Errorf("%s: %+v", c.name, got)
@@ -144,12 +145,12 @@ func TestStyleComesFromEditorconfigAndThenFromTheFile(t *testing.T) {
 func TestMerge(t *testing.T) {
 	for _, c := range []struct {
 		base, mine, theirs string
-		want               event.Merged
+		want               editorapi.Merged
 	}{
-		{"a\nb\n", "A\nb\n", "a\nB\n", event.Merged{Mine: "A\nB\n"}},
-		{"a\nb", "A\nb", "a\nb\n", event.Merged{Mine: "A\nb\n"}},
-		{"a\n", "A\n", "A\n", event.Merged{Mine: "A\n"}},
-		{"a\nb\nc\nd\ne\n", "A\nb\nmine\nd\ne\n", "a\nb\ntheirs\nd\nE\n", event.Merged{
+		{"a\nb\n", "A\nb\n", "a\nB\n", editorapi.Merged{Mine: "A\nB\n"}},
+		{"a\nb", "A\nb", "a\nb\n", editorapi.Merged{Mine: "A\nb\n"}},
+		{"a\n", "A\n", "A\n", editorapi.Merged{Mine: "A\n"}},
+		{"a\nb\nc\nd\ne\n", "A\nb\nmine\nd\ne\n", "a\nb\ntheirs\nd\nE\n", editorapi.Merged{
 			Conflict: true, Mine: "A\nb\nmine\nd\nE\n", Theirs: "A\nb\ntheirs\nd\nE\n",
 			Both: "A\nb\n<<<<<<< Mine (unsaved)\nmine\n=======\ntheirs\n>>>>>>> Theirs (on disk)\nd\nE\n",
 		}},

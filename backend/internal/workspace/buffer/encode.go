@@ -3,17 +3,17 @@ package buffer
 import (
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/linediff"
 	"bottega/backend/internal/textfile"
 )
 
 // Encode gives the bytes that put text in a file that now holds old, and describes the result.
 // Every line that the text still has keeps its bytes and its ending.
-func Encode(abs string, old []byte, saving event.Saving) ([]byte, event.Document, error) {
+func Encode(abs string, old []byte, saving editorapi.Saving) ([]byte, editorapi.Document, error) {
 	file, err := textfile.DecodeAs(old, saving.Encoding)
 	if err != nil {
-		return nil, event.Document{}, err
+		return nil, editorapi.Document{}, err
 	}
 	if saving.ToUTF8 {
 		file = file.InUTF8()
@@ -33,9 +33,9 @@ func Encode(abs string, old []byte, saving event.Saving) ([]byte, event.Document
 		file, err = textfile.DecodeAs(data, file.Encoding)
 	}
 	if err != nil {
-		return nil, event.Document{}, err
+		return nil, editorapi.Document{}, err
 	}
-	document := event.Document{Size: int64(len(data)), Version: Version(data)}
+	document := editorapi.Document{Size: int64(len(data)), Version: Version(data)}
 	describe(&document, abs, file)
 	return data, document, nil
 }

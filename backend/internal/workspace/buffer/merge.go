@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/linediff"
 )
 
 // Merge joins two texts that both come from base: the editor's, and the disk's.
-func Merge(base, mine, theirs string) event.Merged {
+func Merge(base, mine, theirs string) editorapi.Merged {
 	// What follows the last newline counts as a line, so adding or removing that newline is a change like any other.
 	baseLines := strings.Split(base, "\n")
 	side := func(text string) linediff.Side {
@@ -18,7 +18,7 @@ func Merge(base, mine, theirs string) event.Merged {
 	}
 	mySide, theirSide := side(mine), side(theirs)
 	myWay, conflict := linediff.Merge(baseLines, mySide, theirSide)
-	merged := event.Merged{Mine: strings.Join(myWay, "\n"), Conflict: conflict}
+	merged := editorapi.Merged{Mine: strings.Join(myWay, "\n"), Conflict: conflict}
 	if conflict {
 		theirWay, _ := linediff.Merge(baseLines, theirSide, mySide)
 		merged.Theirs, merged.Both = strings.Join(theirWay, "\n"), strings.Join(marked(myWay, theirWay), "\n")

@@ -3,11 +3,11 @@ package buffer
 import (
 	"unicode/utf16"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
 )
 
 // Patch changes unsaved text, unless the patch was made for another text.
-func Patch(unsaved *event.Unsaved, patch event.UnsavedPatch) (fits bool) {
+func Patch(unsaved *editorapi.Unsaved, patch editorapi.UnsavedPatch) (fits bool) {
 	text := unsaved.Text
 	from, to, units := -1, -1, 0
 	note := func(at int) {

@@ -15,7 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/editor/editorapi"
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/textfile"
 )
 
@@ -33,22 +34,22 @@ var endings = map[string]string{"LF": "\n", "CRLF": "\r\n", "CR": "\r"}
 func Version(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // Read describes a file. If it still has the known version, its content is left out.
-func Read(abs, known string) (event.Document, error) {
+func Read(abs, known string) (editorapi.Document, error) {
 	info, err := os.Stat(abs)
 	if err != nil {
-		return event.Document{}, err
+		return editorapi.Document{}, err
 	}
 	if !info.Mode().IsRegular() {
-		return event.Document{}, errors.New("it is not an ordinary file")
+		return editorapi.Document{}, errors.New("it is not an ordinary file")
 	}
-	document := event.Document{Size: info.Size(), ReadOnly: info.Mode().Perm()&0o222 == 0}
+	document := editorapi.Document{Size: info.Size(), ReadOnly: info.Mode().Perm()&0o222 == 0}
 	limit := int64(MaxSize)
 	if info.Size() > MaxSize {
 		limit = shownText
 	}
 	data, err := readStart(abs, limit+1)
 	if err != nil {
-		return event.Document{}, err
+		return editorapi.Document{}, err
 	}
 	large := int64(len(data)) > limit
 	if document.Version = Version(data); large {
@@ -74,18 +75,18 @@ func readStart(abs string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-func showWhole(document *event.Document, abs string, data []byte) {
+func showWhole(document *editorapi.Document, abs string, data []byte) {
 	if file, err := textfile.Decode(data); err == nil {
 		describe(document, abs, file)
 		document.Content = file.Text()
 	} else if mediaType := http.DetectContentType(data); strings.HasPrefix(mediaType, "image/") {
-		document.Kind, document.Content = event.ImageContent, "data:"+mediaType+";base64,"+base64.StdEncoding.EncodeToString(data)
+		document.Kind, document.Content = reviewapi.ImageContent, "data:"+mediaType+";base64,"+base64.StdEncoding.EncodeToString(data)
 	} else {
 		showBytes(document, data)
 	}
 }
 
-func showStart(document *event.Document, start []byte) {
+func showStart(document *editorapi.Document, start []byte) {
 	text, err := textfile.Plain(start)
 	if err != nil {
 		showBytes(document, start)
@@ -94,16 +95,16 @@ func showStart(document *event.Document, start []byte) {
 	if end := bytes.LastIndexByte(text, '\n'); end > len(text)/2 {
 		text = text[:end]
 	}
-	document.Kind, document.Content = event.LargeContent, string(text)
+	document.Kind, document.Content = reviewapi.LargeContent, string(text)
 }
 
-func showBytes(document *event.Document, data []byte) {
-	document.Kind, document.Content = event.BinaryContent, hex.Dump(data[:min(len(data), shownBytes)])
+func showBytes(document *editorapi.Document, data []byte) {
+	document.Kind, document.Content = reviewapi.BinaryContent, hex.Dump(data[:min(len(data), shownBytes)])
 }
 
-func describe(document *event.Document, abs string, file *textfile.File) {
+func describe(document *editorapi.Document, abs string, file *textfile.File) {
 	style := styleOf(abs, file.Lines)
-	document.Kind, document.Encoding, document.Style, document.Ending = event.TextContent, file.Encoding, &style, style.Ending
+	document.Kind, document.Encoding, document.Style, document.Ending = reviewapi.TextContent, file.Encoding, &style, style.Ending
 	for name, ending := range endings {
 		if len(file.Lines) > 0 && file.Lines[0].Ending == ending {
 			document.Ending = name

@@ -11,8 +11,8 @@ import (
 
 	"mvdan.cc/editorconfig"
 
-	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/editor/editorapi"
 	"bottega/backend/internal/textfile"
 )
 
@@ -23,7 +23,7 @@ const (
 )
 
 // styleOf follows .editorconfig, and where that is silent the file's own lines, and then its name.
-func styleOf(abs string, lines []textfile.Line) event.TextStyle {
+func styleOf(abs string, lines []textfile.Line) editorapi.TextStyle {
 	config := configOf(abs)
 	width := func(name string) int {
 		if n, _ := strconv.Atoi(config.Get(name)); n > 0 && n <= maxWidth {
@@ -35,7 +35,7 @@ func styleOf(abs string, lines []textfile.Line) event.TextStyle {
 	if named := config.Get("indent_style"); named == "tab" || named == "space" {
 		tabs = named == "tab"
 	}
-	style := event.TextStyle{
+	style := editorapi.TextStyle{
 		Tabs: tabs, TabWidth: cmp.Or(width("tab_width"), width("indent_size"), usualWidth), Ending: "LF",
 		TrimSpace: config.TrimTrailingWhitespace(), FinalNewline: config.InsertFinalNewline(),
 	}

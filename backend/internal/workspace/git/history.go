@@ -9,13 +9,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	gogit "github.com/go-git/go-git/v5"
+	"bottega/backend/internal/sourcecontrol/gitapi"
 
-	"bottega/backend/event"
+	gogit "github.com/go-git/go-git/v5"
 )
 
 // Log lists the latest commits of the current branch, newest first.
-func (r *Repo) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
+func (r *Repo) Log(ctx context.Context, limit int) ([]gitapi.GitCommit, error) {
 	if r.Head() == "" {
 		return nil, nil
 	}
@@ -23,16 +23,16 @@ func (r *Repo) Log(ctx context.Context, limit int) ([]event.GitCommit, error) {
 		return commits, nil
 	}
 	out, err := r.run(ctx, nil, "log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%an%n%at%n%B", "-n", strconv.Itoa(limit), "HEAD", "--")
-	var commits []event.GitCommit
+	var commits []gitapi.GitCommit
 	for record := range strings.SplitSeq(string(out), "\x00") {
 		if fields := strings.SplitN(record, "\n", 4); len(fields) == 4 {
-			commits = append(commits, event.GitCommit{ID: fields[0], Author: fields[1], TimeMs: milliseconds(fields[2]), Message: strings.TrimSpace(fields[3])})
+			commits = append(commits, gitapi.GitCommit{ID: fields[0], Author: fields[1], TimeMs: milliseconds(fields[2]), Message: strings.TrimSpace(fields[3])})
 		}
 	}
 	return commits, err
 }
 
-func (r *Repo) libraryLog(limit int) (commits []event.GitCommit, err error) {
+func (r *Repo) libraryLog(limit int) (commits []gitapi.GitCommit, err error) {
 	repo, err := r.library()
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (r *Repo) libraryLog(limit int) (commits []event.GitCommit, err error) {
 		} else if !utf8.ValidString(commit.Author.Name + commit.Message) {
 			return nil, errors.New("only git converts a commit's encoding")
 		}
-		commits = append(commits, event.GitCommit{
+		commits = append(commits, gitapi.GitCommit{
 			ID: commit.Hash.String(), Author: commit.Author.Name, TimeMs: commit.Author.When.UnixMilli(), Message: strings.TrimSpace(commit.Message),
 		})
 	}
@@ -85,9 +85,9 @@ func (r *Repo) Changed(ctx context.Context, commit string) ([]Delta, error) {
 func (r *Repo) atTop() *Repo { return &Repo{top: r.top, dir: r.top, env: r.env, trusted: r.trusted} }
 
 // Branches lists the local branches and then the remote ones that have no local twin, the latest first.
-func (r *Repo) Branches(ctx context.Context) ([]event.GitBranch, error) {
+func (r *Repo) Branches(ctx context.Context) ([]gitapi.GitBranch, error) {
 	out, err := r.run(ctx, nil, "for-each-ref", "--sort=-committerdate", "--format=%(HEAD)%00%(refname)%00%(committerdate:unix)%00%(symref)", "refs/heads", "refs/remotes")
-	var local, remote []event.GitBranch
+	var local, remote []gitapi.GitBranch
 	isLocal := map[string]bool{}
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00")
@@ -95,12 +95,12 @@ func (r *Repo) Branches(ctx context.Context) ([]event.GitBranch, error) {
 			continue
 		}
 		if name, ok := strings.CutPrefix(fields[1], "refs/heads/"); ok {
-			local, isLocal[name] = append(local, event.GitBranch{Name: name, Current: fields[0] == "*", TimeMs: milliseconds(fields[2])}), true
+			local, isLocal[name] = append(local, gitapi.GitBranch{Name: name, Current: fields[0] == "*", TimeMs: milliseconds(fields[2])}), true
 		} else {
-			remote = append(remote, event.GitBranch{Name: strings.TrimPrefix(fields[1], "refs/remotes/"), Remote: true, TimeMs: milliseconds(fields[2])})
+			remote = append(remote, gitapi.GitBranch{Name: strings.TrimPrefix(fields[1], "refs/remotes/"), Remote: true, TimeMs: milliseconds(fields[2])})
 		}
 	}
-	return append(local, slices.DeleteFunc(remote, func(branch event.GitBranch) bool {
+	return append(local, slices.DeleteFunc(remote, func(branch gitapi.GitBranch) bool {
 		_, name, _ := strings.Cut(branch.Name, "/")
 		return isLocal[name]
 	})...), err

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/llm/catalog"
 )
 
@@ -97,7 +97,7 @@ func (e entry) count(name string) int {
 }
 
 // prices are for a million tokens. The list has 0 for what it does not know.
-func (e entry) prices(suffix string) *event.Prices {
+func (e entry) prices(suffix string) *setting.Prices {
 	price := func(name string) *float64 {
 		value, _ := e[name+suffix].(float64)
 		if value <= 0 {
@@ -110,7 +110,7 @@ func (e entry) prices(suffix string) *event.Prices {
 	if input == nil || output == nil {
 		return nil
 	}
-	return &event.Prices{Input: *input, Output: *output, CacheRead: price("cache_read_input_token_cost"), CacheWrite: price("cache_creation_input_token_cost")}
+	return &setting.Prices{Input: *input, Output: *output, CacheRead: price("cache_read_input_token_cost"), CacheWrite: price("cache_creation_input_token_cost")}
 }
 
 func (e entry) efforts(provider string) (efforts []string) {

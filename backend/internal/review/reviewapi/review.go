@@ -1,4 +1,5 @@
-package event
+// Package reviewapi has what review is asked and answers.
+package reviewapi
 
 // FileStatus is what a change did to a file.
 type FileStatus string
@@ -92,13 +93,6 @@ type Scope struct {
 func (s Scope) Holds(source Source) bool {
 	return (s.Chat == "" || s.Chat == source.Chat) && (s.Checkpoint == 0 || s.Checkpoint == source.Checkpoint) &&
 		(!s.LastTurn || source.LastTurn) && (s.Command == 0 || s.Command == source.Command) && (!s.Edits || source.Command == 0)
-}
-
-// CommandChanges is what a command has done to the workspace.
-type CommandChanges struct {
-	Files []FileLink `json:"files,omitempty"`
-	// Lost names what it changed or deleted that cannot be brought back.
-	Lost []string `json:"lost,omitempty"`
 }
 
 // FileDiff is all that is needed to draw a pending file.

@@ -1,13 +1,5 @@
-package event
-
-// What language servers cause.
-const (
-	ProblemsChanged  Type = "problems_changed"  // the diagnostics of some file
-	LanguagesChanged Type = "languages_changed" // the state of a server, or the folder's trust in them
-)
-
-// LintView is the card of ReadLints.
-const LintView ViewKind = "lints"
+// Package lspapi has what the language servers are asked and answer, as the page sees it.
+package lspapi
 
 // Position is a place in a text. Lines and columns count from 1, columns in UTF-16 units.
 type Position struct {

@@ -1,22 +1,15 @@
-package event
+// Package editorapi has what the editor's services are asked and answer.
+package editorapi
 
-// What the editor hears while a model writes an inline edit. ItemID is the edit's id.
-const (
-	InlineEditDelta   Type = "inline_edit_delta"   // ItemID, Text: more of the reply
-	InlineEditRetried Type = "inline_edit_retried" // ItemID, Text: why the reply starts again
+import (
+	"bottega/backend/internal/review/reviewapi"
 )
-
-// UnsavedNotKept has Paths, whose unsaved text could not be stored, and Text: why.
-const UnsavedNotKept Type = "unsaved_not_kept"
-
-// InlineCall is the purpose of a call for an inline edit.
-const InlineCall CallPurpose = "inline"
 
 // Document is a file as the window shows it.
 type Document struct {
-	Path string      `json:"path"`
-	Kind ContentKind `json:"kind"`
-	Size int64       `json:"size"`
+	Path string                `json:"path"`
+	Kind reviewapi.ContentKind `json:"kind"`
+	Size int64                 `json:"size"`
 	// Content is the decoded text with "\n" endings, or an image's data URL. For a large file it is
 	// the start of the text, and for a binary one the start in hexadecimal.
 	Content  string `json:"content"`

@@ -1,4 +1,4 @@
-package event
+package searchapi
 
 // FileMatch is a file that fits what was typed in quick open.
 type FileMatch struct {

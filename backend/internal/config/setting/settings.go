@@ -1,4 +1,4 @@
-package event
+package setting
 
 // Approve says which calls run without asking.
 type Approve string
@@ -56,9 +56,6 @@ type Settings struct {
 	File   string          `json:"file,omitempty"`
 	Faults []SettingsFault `json:"faults,omitempty"`
 }
-
-// SettingsChanged says that the settings file has been written, by the window or by anything else.
-const SettingsChanged Type = "settings_changed"
 
 // SettingsFault is something wrong in the settings file. Line counts from 1, and is absent when no line is at fault.
 type SettingsFault struct {

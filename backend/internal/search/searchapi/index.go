@@ -1,7 +1,5 @@
-package event
-
-// IndexChanged says that the search index has a new IndexStatus.
-const IndexChanged Type = "index_changed"
+// Package searchapi has what searches are asked and answer.
+package searchapi
 
 // IndexState is what the search index is doing.
 type IndexState string
@@ -30,19 +28,6 @@ type IndexStatus struct {
 	Spare bool `json:"spare,omitempty"`
 	// Problem says why the index is off, incomplete or without its model.
 	Problem string `json:"problem,omitempty"`
-}
-
-// NoEmbeddingModel is the model's name that has search go by words alone.
-const NoEmbeddingModel = "none"
-
-// Embedding says how the search index is made.
-type Embedding struct {
-	// Model is a name on Hugging Face, a folder, or a name at BaseURL. "" is the default.
-	Model   string `json:"model"`
-	BaseURL string `json:"base_url"`
-	Off     bool   `json:"off"`
-	// Overridden is set when the environment names the model.
-	Overridden bool `json:"overridden,omitempty"`
 }
 
 // Passage is a run of lines that a search found.

@@ -1,4 +1,4 @@
-package event
+package setting
 
 // API is the protocol in which a provider is called.
 type API string

@@ -1,10 +1,5 @@
-package event
-
-// GitChanged says that the index, a branch or the state of a merge may have changed.
-const GitChanged Type = "git_changed"
-
-// CommitCall is the purpose of a call that drafts a commit message.
-const CommitCall CallPurpose = "commit"
+// Package gitapi has what the git pane asks and is told.
+package gitapi
 
 // GitArea says which two versions of a file are compared.
 type GitArea string
