@@ -89,9 +89,13 @@ endif
 
 # Compiling is what takes the time. So downloads and the window's tests, which mostly wait, run beside
 # it, and the dependencies are compiled only once: with the race detector, for the linter too.
+test: export SKIPPED_TESTS := $(CURDIR)/build/tools/skipped-tests
 test: timed-all-tests
+	@if [ -s "$$SKIPPED_TESTS" ]; then \
+		printf '\n*** THE SANDBOX WAS NOT TESTED: this system refuses user namespaces. Skipped: ***\n'; sort -u "$$SKIPPED_TESTS"; fi
 
 all-tests:
+	@rm -f "$$SKIPPED_TESTS"
 	@build/scripts/install-packages.sh test --check
 	@$(MAKE) timed-test-tools
 	@$(MAKE) BUILD_FLAGS="$(RACE)" timed-test-programs

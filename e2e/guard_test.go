@@ -16,6 +16,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"bottega/internal/modeltest"
+	"bottega/internal/testkit"
 )
 
 const approvalCard = "[aria-label=Approval]"
@@ -32,6 +33,7 @@ func withNetwork(command string) modeltest.Reply {
 }
 
 func TestTheSandboxRunsUnaskedAndTheNetworkNeedsAYes(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	p := newGuardedProject(t, "dark", files{"Makefile": "test:\n\t@echo passed\nsmoke:\n\t@echo $(ENV) >> smoked\n"},
 		modeltest.Shell("make test"),
 		modeltest.Say("The tests pass. One real call will confirm it.").And(withNetwork("make smoke ENV=staging")),
@@ -67,6 +69,7 @@ func TestTheSandboxRunsUnaskedAndTheNetworkNeedsAYes(t *testing.T) {
 }
 
 func TestADenialAndItsReasonReachTheModel(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	p := newGuardedProject(t, "light", files{"notes.txt": "alpha\n"},
 		modeltest.Shell("cat notes.txt"), modeltest.Shell("ls && rm notes.txt"), modeltest.Say("I will keep it."))
 	w := p.open()
@@ -205,6 +208,7 @@ func TestTheDesktopIsToldWhileTheWindowIsInTheBackground(t *testing.T) {
 }
 
 func TestASandboxedServerOpensAndAStoppedCommandRunsAgain(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	// The host has the server's port already, so a link that was not forwarded gets the wrong page.
 	host := httptest.NewServer(http.NotFoundHandler())
 	defer host.Close()

@@ -26,6 +26,7 @@ func (w *window) toWord(word string) object {
 }
 
 func TestGoplsServesTheEditorAndTheProblemsPane(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	testkit.Program(t, "gopls")
 	p := newProject(t, files{
 		"go.mod":     "module shop\n\ngo 1.22\n",

@@ -37,6 +37,9 @@ func (r *rig) wantAuthors(want string) {
 func TestAJobsWritesStayWithItsCommand(t *testing.T) {
 	for _, approve := range []event.Approve{event.ApproveAuto, event.ApproveAll} {
 		t.Run(string(approve), func(t *testing.T) {
+			if approve == event.ApproveAuto {
+				testkit.NeedsSandbox(t)
+			}
 			const await = `until [ -e %s ]; do sleep .02; done`
 			r := newRig(t, approve,
 				modeltest.Shell("(: ; "+fmt.Sprintf(await, "go")+"; touch by-job) &"),

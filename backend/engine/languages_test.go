@@ -16,6 +16,7 @@ func readLints(paths ...string) modeltest.Reply {
 }
 
 func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	testkit.Program(t, "gopls")
 	r := newRig(t, event.ApproveAuto, readLints("main.go"), modeltest.Say("It is off."))
 	r.write("go.mod", "module shop\n\ngo 1.22\n")
@@ -51,6 +52,7 @@ func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
 }
 
 func TestAServerThatTheAgentWroteCannotLeaveTheSandbox(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	r := newSerialRig(t, event.ApproveAuto, readLints("a.py"), modeltest.Say("Done."))
 	outside := filepath.Join(os.Getenv("HOME"), "escaped")
 	r.must(os.MkdirAll(filepath.Join(r.dir, "node_modules", ".bin"), 0o755))

@@ -17,8 +17,9 @@ import (
 	"bottega/internal/testkit"
 )
 
-// newSandboxRig fails where there is no sandbox: these tests must never pass by asking instead.
+// newSandboxRig fails where there should be a sandbox and is none: these tests must never pass by asking instead.
 func newSandboxRig(t *testing.T) *rig {
+	testkit.NeedsSandbox(t)
 	r := newSerialRig(t, event.ApproveAuto)
 	if problem := r.Sandbox().Problem; problem != "" {
 		t.Fatal(problem)

@@ -45,6 +45,7 @@ func TestALossIsReportedWhereItHappens(t *testing.T) {
 }
 
 func TestAFullDiskCanBeReviewedAndFreed(t *testing.T) {
+	testkit.SkipLoudly(t, testkit.Refused(t, "unshare", "--map-root-user", "--mount", "true"))
 	c := newCLI(t, modeltest.Shell("echo more >> f.txt; head -c 40000000 /dev/urandom > big.log"))
 	// A namespace of its own lets any user mount a small disk.
 	const script = `mount -t tmpfs -o size=12m tmpfs "$PWD"; cd "$PWD"; mkdir project; cd project; echo one > f.txt

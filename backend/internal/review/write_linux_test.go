@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"bottega/internal/testkit"
 )
 
 func TestAWriteIsAllOrNothing(t *testing.T) {
@@ -96,6 +98,9 @@ func ranApart(t *testing.T, attributes *syscall.SysProcAttr) bool {
 	const apart = "REVIEW_TEST_APART"
 	if os.Getenv(apart) != "" {
 		return false
+	}
+	if attributes != nil {
+		testkit.SkipLoudly(t, testkit.Refused(t, "unshare", "--map-root-user", "--mount", "true"))
 	}
 	test := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	test.Env, test.SysProcAttr = append(os.Environ(), apart+"=1", "GORACE=atexit_sleep_ms=0"), attributes

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"bottega/backend/internal/workspace/workspacetest"
+	"bottega/internal/testkit"
 )
 
 // What the sandbox lets through is tested in the engine, with real shells and real calls.
@@ -42,6 +43,7 @@ func TestItSaysWhyThereIsNone(t *testing.T) {
 }
 
 func TestWithoutNsenterEachShellHasANetworkOfItsOwn(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	s, _ := newSandbox(t)
 	bwrap, err := exec.LookPath("bwrap")
 	only := t.TempDir()
@@ -61,6 +63,7 @@ func TestWithoutNsenterEachShellHasANetworkOfItsOwn(t *testing.T) {
 }
 
 func TestCloseRemovesTheTemporaryFolder(t *testing.T) {
+	testkit.NeedsSandbox(t)
 	s, _ := newSandbox(t)
 	if err := s.Check(); err != nil {
 		t.Fatal(err)

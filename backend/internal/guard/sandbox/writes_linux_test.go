@@ -27,6 +27,7 @@ type confined struct {
 }
 
 func confine(t *testing.T, f *workspacetest.Folder, folder string) confined {
+	testkit.NeedsSandbox(t)
 	for _, variable := range []string{"XDG_CACHE_HOME", "XDG_DATA_HOME"} {
 		t.Setenv(variable, "")
 	}
