@@ -32,11 +32,13 @@ func TestLiveSettingsDraftsOutliveAFoldAPageAndAFolder(t *testing.T) {
 	p.setSettings("{\n// by hand\n\"side_model\": \"small\", " + office + "}")
 	w.click("Save chains")
 	p.waitForOwnFile("settings.json", "// by hand", `"side_model": "small"`, `"spending_cap": 3`)
+	w.see(".welcome", "The chains are saved.") // which moves the button too
 	w.click("Remove provider")
 	w.see("[role=dialog]", "Remove office?")
 	w.click("Cancel")
 	w.click("Save provider")
 	p.waitForOwnFile("settings.json", `"team": "core"`, `"X-Team": "blue"`)
+	w.see(".welcome", "The provider is saved.")
 	w.command("quit")
 	w.see("[role=dialog]", "Discard your changes?", "web:")
 	w.seeNo("[role=dialog]", "models:")
