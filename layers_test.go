@@ -96,7 +96,7 @@ func checkImport(t *testing.T, dir, imported string) {
 
 // A type spread over many small files is still one large type.
 func TestNoTypeInTheMiddleHasManyMethods(t *testing.T) {
-	for _, dir := range []string{"engine", "internal/project", "internal/checkout", "internal/home", "internal/editor"} {
+	for _, dir := range []string{"engine", "internal/project", "internal/checkout", "internal/home", "internal/editor", "internal/chat"} {
 		methods := map[string]int{}
 		for _, match := range regexp.MustCompile(`(?m)^func \((?:\w+ )?\*?(\w+)\)`).FindAllStringSubmatch(joined(t, "backend/"+dir+"/*.go"), -1) {
 			if methods[match[1]]++; methods[match[1]] == 31 && match[1] != "rig" {
