@@ -18,7 +18,21 @@ func (w *world) byAgent(t *rapid.T, change func(path string, content []string)) 
 	change(path, content)
 	if w.userEdited {
 		w.release(func(line string) bool { return !slices.Contains(before, line) })
+	} else if w.overlapped {
+		w.release(w.restorable)
 	}
+}
+
+// restorable reports whether a forced restore brings a line back. That is the way to what stood before a hunk of unknown
+// author once the agent has overwritten it, since the hunk may have been the user's and so joins the baseline.
+func (w *world) restorable(line string) bool {
+	restored, err := w.Restore(w.ctx, chat, w.checkpoints[0], true)
+	w.done(restored, err)
+	back := slices.Contains(w.onDisk(), line)
+	if len(restored.Paths) > 0 {
+		w.done(w.Undo(w.ctx, false))
+	}
+	return back
 }
 
 func (w *world) write(path string, content []string) {
