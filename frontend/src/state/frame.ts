@@ -13,7 +13,10 @@ export const useZoom = create<number>(() => actual);
 
 const showZoom = coalesce(async () => {
   const percent = useZoom.getState();
-  if (!(await api.zoomView(percent))) document.documentElement.style.zoom = `${percent}%`;
+  if (await api.zoomView(percent)) return;
+  const { style } = document.documentElement;
+  style.zoom = `${percent}%`;
+  style.setProperty("--zoom", String(percent / actual));
 });
 
 const rememberZoom = coalesce(() => api.rememberZoom(useZoom.getState()));

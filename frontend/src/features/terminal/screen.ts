@@ -64,7 +64,7 @@ function createScreen(checkout: Checkout, id: string, frame: HTMLElement): Scree
     openTerminalLink(checkout, described(), address).catch(showError);
   const xterm = new Terminal({
     fontFamily: font,
-    fontSize: 12,
+    fontSize: fontSize(),
     lineHeight: 1.15,
     scrollback: 10_000,
     minimumContrastRatio: 4.5,
@@ -96,8 +96,14 @@ function createScreen(checkout: Checkout, id: string, frame: HTMLElement): Scree
   connect(checkout, id, xterm, described()?.chat !== undefined).catch(
     () => screensOf(checkout).has(id) && xterm.write("\r\n[disconnected]\r\n"),
   );
-  return { element, xterm, search, fit: () => fitter.fit() };
+  const fit = () => {
+    xterm.options.fontSize = fontSize();
+    fitter.fit();
+  };
+  return { element, xterm, search, fit };
 }
+
+const fontSize = () => 12 * Number(document.documentElement.style.getPropertyValue("--zoom") || 1);
 
 /** Asks for more output only when the last has been drawn. That is the flow control. */
 async function connect(checkout: Checkout, id: string, xterm: Terminal, startsWithOldOutput: boolean) {
