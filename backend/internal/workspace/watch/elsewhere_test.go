@@ -12,7 +12,7 @@ import (
 	"bottega/internal/testkit"
 )
 
-func TestElsewhereAWatchedFolderIsRenamedAndFollowed(t *testing.T) {
+func TestElsewhereAWatchedFolderIsRenamedAndANewOneFollowed(t *testing.T) {
 	f := workspacetest.New(t)
 	testkit.WriteFile(t, f.Abs("a/b/c"), "")
 	w := New(f.Workspace, t.TempDir())
@@ -31,6 +31,8 @@ func TestElsewhereAWatchedFolderIsRenamedAndFollowed(t *testing.T) {
 	await("top")
 	testkit.Must(t, os.Rename(f.Abs("a"), f.Abs("z")))
 	await("z")
-	testkit.WriteFile(t, f.Abs("z/b/é"), "1")
-	await("z/b/é")
+	testkit.Must(t, os.Mkdir(f.Abs("new"), 0o755)) // Wine follows only the folders that are made during a watch
+	await("new")
+	testkit.WriteFile(t, f.Abs("new/é"), "1")
+	await("new/é")
 }
