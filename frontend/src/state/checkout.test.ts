@@ -25,7 +25,7 @@ const said = (id: number, text: string): Item => ({ id, turn: 1, kind: "assistan
 const answers: Record<string, (path: string, ...args: string[]) => unknown> = {
   OpenFolder: (_, path) => (path === "/gone" ? Promise.reject(new Error("it is gone")) : { path }),
   Folder: (path) => ({ path }),
-  Start: () => ({ settings: {} }),
+  Start: () => ({ settings: {}, recent: [{ path: "/shop" }] }),
   WindowState: (path) => stored.get(path) ?? "",
   SetWindowState: (path, state = "") => void stored.set(path, state),
   NewChatID: () => "fresh",
@@ -156,6 +156,16 @@ test("if the next folder does not open, this one goes on, and what it held back 
   await settle();
   await Promise.all([leave(), failing]);
   expect([shown(), document.body.inert, draftsIn("/shop")]).toEqual([shop, false, { fresh: "Kept" }]);
+});
+
+test("a closed folder gives way only to a list of recent folders that is up to date", async () => {
+  await openFolder("/shop");
+  useSession.setState({ recent: [] });
+  const lists: unknown[] = [];
+  const stop = useSession.subscribe(({ folder, recent }) => folder || lists.push(recent));
+  await closeFolder();
+  stop();
+  expect(lists).toEqual([[{ path: "/shop" }]]);
 });
 
 test("a double click opens a folder once", async () => {

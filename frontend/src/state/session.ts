@@ -114,8 +114,9 @@ export async function closeFolder() {
   if (!(await mayLeave("Close this folder?", "Stop and close"))) return;
   // Go lets go of the folder even if closing it fails.
   const gone = () => undefined;
-  await changeFolder(() => api.closeFolder().then(gone, gone));
-  await start(api.start());
+  // The recent folders are read first, or the list would reorder under the pointer.
+  const readRecent = () => start(api.start());
+  await changeFolder(() => api.closeFolder().finally(readRecent).then(gone, gone));
 }
 
 export async function forgetFolder(path: string) {
