@@ -119,7 +119,7 @@ function Always({ rules, ...button }: { rules: Rule[]; disabled: boolean; onClic
   const meanings = rules.map(({ kind, pattern }) => `${ruleKinds[kind].label} ${revealHidden(pattern)}`);
   return (
     <Button className="always" title={`In this folder, from now on: ${meanings.join("\n")}`} {...button}>
-      <span className="clip">Always allow {rules.map(shortName).join(", ")}</span>
+      Always allow {rules.map(shortName).join(", ")}
     </Button>
   );
 }
