@@ -10,7 +10,7 @@ import (
 	"bottega/backend/internal/proc/loginenv"
 )
 
-const slowNotice = "Your shell's profile is slow to load. Bottega is waiting for it, so that commands get your PATH."
+const slowNotice = "Your shell's profile is slow to load. Commands wait for it, so that they get your PATH."
 
 // slowProfile is how long the login shell may take before the user is told. Tests shorten it.
 var slowProfile = 5 * time.Second
