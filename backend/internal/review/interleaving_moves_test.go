@@ -94,7 +94,7 @@ func (w *world) overlap(t *rapid.T) {
 		w.end(command)
 	}
 	// Without a trace, nothing can save a version that is overwritten before review has seen it.
-	w.release(func(line string) bool { return !w.traced || !slices.Contains(last, line) })
+	w.release(func(line string) bool { return !w.traced || !slices.Contains(last, line) || w.restorable(line) })
 }
 
 func (w *world) userEdit(t *rapid.T) {

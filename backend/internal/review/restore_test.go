@@ -105,3 +105,30 @@ func TestACrowdedStoreDropsHistoryButNotBaselines(t *testing.T) {
 	f.rejectAll()
 	f.wantFile("f", "original\n")
 }
+
+func TestRestoreAsksBeforeItRemovesAnEditThatARejectBroughtBack(t *testing.T) {
+	f := newFixture(t, false, "")
+	first := f.checkpoint()
+	f.write("f", lines("A"))
+	f.save("f", lines("A mine"))
+	f.command("rm f")
+	f.write("f", lines("B"))
+	f.done(f.Reject(f.ctx, nil, true))
+	f.wantFile("f", lines("A mine"))
+	f.refusals(f.Restore(f.ctx, chat, first, false))
+	f.wantFile("f", lines("A mine"))
+}
+
+func TestUndoingAnAcceptKeepsAnEditThatAnUnknownAuthorOverwrote(t *testing.T) {
+	f := newFixture(t, false, "")
+	f.traced = false
+	f.write("f", lines("A"))
+	f.save("f", lines("A mine"))
+	f.done(f.Accept(f.ctx, nil))
+	f.quick = 0
+	command := f.begin("serve")
+	f.save("f", lines("B"))
+	f.end(command)
+	f.done(f.Undo(f.ctx, false))
+	f.contains(f.diffOf("f").Before, "mine")
+}

@@ -104,7 +104,12 @@ func (t Tracker) UndoneDisk(disk version.State, before, after Record) (next vers
 
 // Undo gives the record once that decision is undone, and the file has become next.
 func (t Tracker) Undo(r, before, after Record, next version.State) Record {
-	if _, overwritten := t.Merge(after.Agent, before.Agent, r.Agent); overwritten && r.Pending() {
+	overwrites := func(state version.State) bool {
+		_, conflict := t.Merge(after.Agent, before.Agent, state)
+		return conflict
+	}
+	// A change of unknown author moves the disk alone, where one of the user's moves the baseline too.
+	if r.Pending() && (overwrites(r.Agent) || overwrites(r.Disk) && !overwrites(r.Base)) {
 		before = t.Protect(before, next)
 	}
 	// Of the user's later edits, those that only the baseline still holds must stay in it.

@@ -15,6 +15,8 @@ type Replay struct {
 	origin    version.State
 	record    Record
 	decisions map[int64][2]Record
+	// overwrote is set once a change has replaced an edit of the user's, which a reject may then bring back.
+	overwrote bool
 }
 
 // Replay starts from review's record just before the chat first changed the file.
@@ -24,10 +26,20 @@ func (t Tracker) Replay(start Record) *Replay {
 
 // AgentEdit follows a change by the chat. One that overwrites an edit of the user's stays mixed:
 // a reject brings that edit back, and only a forced restore can bring back what stood before it.
-func (p *Replay) AgentEdit(next version.State) { p.record = p.tracker.AgentEdit(p.record, next) }
+func (p *Replay) AgentEdit(next version.State) {
+	p.noteOverwrite(next)
+	p.record = p.tracker.AgentEdit(p.record, next)
+}
 
 // UnsureEdit follows a change by the chat or the user.
-func (p *Replay) UnsureEdit(next version.State) { p.record = p.tracker.UnsureEdit(p.record, next) }
+func (p *Replay) UnsureEdit(next version.State) {
+	p.noteOverwrite(next)
+	p.record = p.tracker.UnsureEdit(p.record, next)
+}
+
+func (p *Replay) noteOverwrite(next version.State) {
+	p.overwrote = p.overwrote || p.record.Agent != p.record.Disk && p.tracker.revertsUser(p.record, next)
+}
 
 // OtherEdit follows a change by the user or another chat.
 func (p *Replay) OtherEdit(next version.State) {
@@ -40,7 +52,10 @@ func (p *Replay) OtherEdit(next version.State) {
 func (p *Replay) TakeBack(decision int64, next version.State) {
 	t, before := p.tracker, p.record
 	base, _ := t.Merge(before.Disk, before.Base, next)
-	p.record = t.takeBack(Record{Base: t.narrow(base, next, p.origin), Agent: before.Agent, Disk: before.Disk}, next)
+	narrowed := Record{Base: t.narrow(base, next, p.origin), Agent: before.Agent, Disk: before.Disk}
+	if p.record = t.takeBack(narrowed, next); p.overwrote {
+		p.record = t.UnsureEdit(narrowed, next)
+	}
 	p.decisions[decision] = [2]Record{before, p.record}
 }
 
