@@ -157,7 +157,15 @@ func (h *fileHistory) stateOf(saved savedCopy, info disk.Info) (version.State, e
 func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *activity) (err error) {
 	// A fresh file that review had no copy of is an edit only if review had been able to see it.
 	inSight := !h.seen.Revealed && !h.seen.Ignored && h.file.Disk.Kind != version.Unkept
-	switch earlier := running.tracedWriter(h.seen, saved.Time); {
+	earlier := running.tracedWriter(h.seen, saved.Time)
+	for _, other := range running.commands { // one that has written it again since may have written it before too
+		if earlier.isUser() && other.log != nil && other.ID != saved.by.ID {
+			if touch := other.log.Touches[h.seen.Path]; touch != nil && touch.First != 0 && touch.First < saved.Time {
+				earlier = author{runningCommand: other, touch: touch}
+			}
+		}
+	}
+	switch {
 	case state == h.file.Disk:
 	case saved.Later || !earlier.isUser() && earlier.ID != saved.by.ID && h.file.Disk.Kind != version.Unkept:
 		if saved.Later {

@@ -71,8 +71,8 @@ func Identity(info disk.Info) int64 {
 
 // Touch is what a command has done to one path.
 type Touch struct {
-	// Time is when it last began to change the path, in nanoseconds.
-	Time int64
+	// First and Time are when it first and last began to change the path, in nanoseconds.
+	First, Time int64
 	// Removed is set if that was to remove it or move it away.
 	Removed bool
 	// Shared is set if somebody else has written it too, or it may be the only copy of a file from elsewhere.
@@ -176,6 +176,7 @@ func (l *Log) apply(r record) {
 	default:
 		touch := l.touch(r.path)
 		touch.New = touch.New || touch.Time == 0 && r.kind == created
+		touch.First = cmp.Or(touch.First, r.time)
 		touch.Time, touch.Removed, touch.Carried = r.time, r.kind == removed, r.stamp
 		touch.created = r.kind == created || touch.created && r.kind == written
 	}
