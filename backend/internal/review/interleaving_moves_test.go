@@ -26,13 +26,20 @@ func (w *world) byAgent(t *rapid.T, change func(path string, content []string)) 
 // restorable reports whether a forced restore brings a line back. That is the way to what stood before a hunk of unknown
 // author once the agent has overwritten it, since the hunk may have been the user's and so joins the baseline.
 func (w *world) restorable(line string) bool {
-	restored, err := w.Restore(w.ctx, chat, w.checkpoints[0], true)
-	w.done(restored, err)
-	back := slices.Contains(w.onDisk(), line)
-	if len(restored.Paths) > 0 {
-		w.done(w.Undo(w.ctx, false))
+	for _, checkpoint := range slices.Backward(w.checkpoints) {
+		for _, chat := range []string{chat, "other chat"} {
+			restored, err := w.Restore(w.ctx, chat, checkpoint, true)
+			w.done(restored, err)
+			back := slices.Contains(w.onDisk(), line)
+			if len(restored.Paths) > 0 {
+				w.done(w.Undo(w.ctx, false))
+			}
+			if back {
+				return true
+			}
+		}
 	}
-	return back
+	return false
 }
 
 func (w *world) write(path string, content []string) {
