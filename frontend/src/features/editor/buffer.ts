@@ -9,9 +9,9 @@ import { markUnsaved, useTabs } from "../../state/tabs";
 import { loadLanguage } from "../../ui/syntax";
 import { edits } from "./changes";
 import { languageSupport } from "./language";
+import { OpenText, openText } from "./openText";
 import { owner } from "./owner";
 import { basics, comforts, gutters, isTooHeavy, styled } from "./setup";
-import { SharedText, sharedText } from "./sharedText";
 
 export interface Status {
   /** The file as it was when the text last came from it or went to it. */
@@ -38,7 +38,7 @@ export class Buffer {
   /** Where it was scrolled to when it was last on screen. */
   place?: StateEffect<unknown>;
   closed = false;
-  readonly shared: SharedText;
+  readonly shared: OpenText;
   private readonly listeners = new Set<(update: ViewUpdate) => void>();
   private queue: Promise<unknown> = Promise.resolve();
   /** The path whose language is set up, or "" for none. */
@@ -53,13 +53,13 @@ export class Buffer {
     this.status = createStore<Status>(() => ({ document }));
     this.base = textOf(document.kind === "image" ? "" : document.content);
     const doc = restored === undefined ? this.base : textOf(restored);
-    this.shared = new SharedText(this, doc, restored !== undefined);
+    this.shared = new OpenText(this, doc, restored !== undefined);
     this.view = new EditorView({
       doc,
       extensions: [
         [gutter, features, style, syntax].map((part) => part.of([])),
         owner.of(checkout),
-        sharedText.of(this.shared),
+        openText.of(this.shared),
         basics,
         EditorView.updateListener.of((update) => this.updated(update)),
       ],

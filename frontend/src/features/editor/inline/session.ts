@@ -7,8 +7,8 @@ import { showError } from "../../../state/overlays";
 import { edits } from "../changes";
 import { element } from "../diffMarks";
 import { positionAt } from "../language/positions";
+import { openText } from "../openText";
 import { checkoutOf } from "../owner";
-import { sharedText } from "../sharedText";
 import { type Inline, inlineDecorations, inlineField, proposalOf, setInline } from "./field";
 
 let lastId = Date.now();
@@ -67,7 +67,7 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
   ];
   amend(view, { call: { id, reply }, error: undefined });
   try {
-    const text = view.state.facet(sharedText);
+    const text = view.state.facet(openText);
     text?.send();
     await text?.flush();
     const chat = useChats.get(checkoutOf(view)).active;

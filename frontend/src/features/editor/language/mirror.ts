@@ -6,8 +6,8 @@ import type { Problem } from "../../../api";
 import type { Checkout } from "../../../state/checkout";
 import { coalesce } from "../../../state/coalesce";
 import { fixInChat, isServed, useProblems } from "../../../state/problems";
+import { openText } from "../openText";
 import { checkoutOf } from "../owner";
-import { sharedText } from "../sharedText";
 import { spanOf } from "./positions";
 
 export const filePath = Facet.define<string, string>({ combine: (paths) => paths[0] ?? "" });
@@ -21,7 +21,7 @@ class Mirror {
 
   constructor(private readonly view: EditorView) {
     this.checkout = checkoutOf(view);
-    this.text = view.state.facet(sharedText);
+    this.text = view.state.facet(openText);
     const draw = coalesce(() => this.draw());
     this.unsubscribe = [
       this.checkout.onEvent("problems_changed", () => draw().catch(() => undefined)), // the Problems pane reports the same error

@@ -5,7 +5,7 @@ import { mockApi } from "../../api/mock";
 import { Checkout } from "../../state/checkout";
 import { storeUnsavedNow } from "../../state/unsaved";
 import { toSpecs } from "./language/positions";
-import { SharedText } from "./sharedText";
+import { OpenText } from "./openText";
 
 const textOf = (text: string) => Text.of(text.split("\n"));
 
@@ -41,7 +41,7 @@ function setUp(file: string) {
       return !this.view.state.doc.eq(this.base);
     },
   };
-  const shared = new SharedText(buffer, base, false);
+  const shared = new OpenText(buffer, base, false);
   const type = (from: number, to: number, insert: string) => {
     const typed = buffer.view.state.update({ changes: { from, to, insert } });
     buffer.view.state = typed.state;

@@ -16,7 +16,7 @@ interface Source {
   readonly status: { getState(): { document: Document } };
 }
 
-export class SharedText {
+export class OpenText {
   /** That of the latest edit that was sent. */
   revision = 0;
   /** The path under which Go has the text. It gets none until there is a use for it. */
@@ -102,4 +102,4 @@ export class SharedText {
   }
 }
 
-export const sharedText = Facet.define<SharedText, SharedText | undefined>({ combine: ([text]) => text });
+export const openText = Facet.define<OpenText, OpenText | undefined>({ combine: ([text]) => text });
