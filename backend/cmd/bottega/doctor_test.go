@@ -49,7 +49,8 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	c.run(0, "review", "list")
 	c.spoil(filepath.Join(home, "workspaces", "*", "chats.db"), "garbage")
 	c.spoil(filepath.Join(home, "recent.json"), "\x00\x00")
-	c.env = append(c.env, "PATH="+t.TempDir(), "OPENAI_API_KEY=sk-wrong-0123456789")
+	// As in a terminal, so that the login shell is not asked for a longer PATH.
+	c.env = append(c.env, "PATH="+t.TempDir(), "TERM=xterm", "SHLVL=1", "OPENAI_API_KEY=sk-wrong-0123456789")
 	stdout, _ := c.run(1, "doctor", "--json")
 	var findings []engine.Finding
 	if err := json.Unmarshal([]byte(stdout), &findings); err != nil || strings.Contains(stdout, "sk-wrong-0123456789") {
