@@ -99,7 +99,7 @@ func TestTheMainJob(t *testing.T) {
 	must(t, contains("the command's result", p.model.Last().Results()[4], "pass 1", "Exit code: 0"))
 	w.see(".review", "2 files, 4 hunks left", "item.price * item.quantity")
 	w.until(`document.querySelector(".diff-line .tok-keyword") && document.querySelector(".diff-line .word")`)
-	w.clickOn(".sidebar-tabs button:nth-child(2)")
+	w.clickOn(".sidebar-tabs [title=Changes]")
 	w.clickOn(`.change-list [title="src/cart.js"]`)
 	w.screenshot("window")
 

@@ -67,7 +67,7 @@ func TestASubagentsWorkBelongsToItsParent(t *testing.T) {
 	card := r.waitFor(func(e event.Event) bool {
 		return e.Chat == r.chat && e.Item != nil && e.Item.Tool != nil && e.Item.Tool.View.Agent != nil && e.Item.Tool.View.Agent.Asking != nil
 	}).Item.Tool.View.Agent
-	if chats, err := r.Chats(); err != nil || len(chats) != 1 || !chats[0].Waiting {
+	if chats, err := r.Chats(); err != nil || len(chats) != 1 || !chats[0].Waiting || chats[0].Needs == "" {
 		t.Errorf("the list shows %+v, %v", chats, err)
 	}
 	r.must(r.Answer(card.Chat, card.Asking.ID, true, ""))

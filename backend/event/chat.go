@@ -8,6 +8,8 @@ type Chat struct {
 	Running   bool   `json:"running,omitempty"`
 	// Waiting is set while a tool call needs the user's answer.
 	Waiting bool `json:"waiting,omitempty"`
+	// Needs says what it is waiting for.
+	Needs string `json:"needs,omitempty"`
 	// Failed is set when its last turn ended in an error.
 	Failed bool `json:"failed,omitempty"`
 	// Subagents are the ids of those that are running.

@@ -81,7 +81,8 @@ func (s *Set) Chats() ([]event.Chat, error) {
 	chats, err := s.options.Store.List()
 	for n := range chats {
 		if t := s.running.find(chats[n].ID); t != nil {
-			chats[n].Running, chats[n].Waiting, chats[n].Failed = true, t.transcript.waiting(), false
+			chats[n].Running, chats[n].Failed = true, false
+			chats[n].Needs, chats[n].Waiting = t.transcript.waiting()
 			chats[n].Subagents = s.running.subagentsOf(t)
 		}
 	}

@@ -39,10 +39,22 @@ func (t *transcript) snapshot() (event.Transcript, bool) {
 	return event.Transcript{Seq: t.host.Seq(), Items: slices.Clone(t.items)}, t.turn > 0
 }
 
-func (t *transcript) waiting() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.items, waitsForUser)
+// waiting gives the reason of the approval, or the question, that waits for the user.
+func (t *transcript) waiting() (needs string, waits bool) {
+	item, waits := t.last(waitsForUser)
+	if !waits {
+		return "", false
+	}
+	call := item.Tool
+	if agent := call.View.Agent; agent != nil && agent.Asking != nil {
+		call = agent.Asking.Tool
+	}
+	if call.Approval != nil {
+		needs = call.Approval.Reason
+	} else if len(call.View.Questions) > 0 {
+		needs = call.View.Questions[0].Prompt
+	}
+	return needs, true
 }
 
 func waitsForUser(item event.Item) bool {

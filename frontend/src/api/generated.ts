@@ -49,6 +49,7 @@ export interface Chat {
   updated_ms: number;
   running?: boolean;
   waiting?: boolean;
+  needs?: string;
   failed?: boolean;
   subagents?: string[];
   excerpt?: string;

@@ -5,6 +5,7 @@ import { BranchButton } from "../features/git/BranchButton";
 import { IndexStatus } from "../features/index/IndexStatus";
 import { McpStatus } from "../features/mcp/McpStatus";
 import { ProblemsStatus } from "../features/problems/ProblemsStatus";
+import { needsUser } from "../state/agents";
 import { openChat, useChats } from "../state/chats";
 import { useCheckout } from "../state/checkout";
 import { useLayout } from "../state/layout";
@@ -61,7 +62,7 @@ function following(all: { id: string }[], current?: string): string {
 export function StatusBar() {
   const checkout = useCheckout();
   const busy = useTerminals(useShallow(({ list }) => list.filter(canStop)));
-  const waiting = useChats(useShallow(({ list }) => list.filter((chat) => chat.waiting)));
+  const waiting = useChats(useShallow(({ list, unseen }) => list.filter((chat) => needsUser(chat, unseen))));
   const details = useTabs((tabs) => tabs.details);
   return (
     <footer className="status-bar" data-pane="status">
@@ -83,7 +84,7 @@ export function StatusBar() {
           className="accent"
           onClick={() => openChat(checkout, following(waiting, useChats.get(checkout).active))}
         >
-          {count(waiting.length, "chat")} waiting for you
+          {count(waiting.length, "agent needs", "agents need")} you
         </button>
       )}
       <span className="grow" />

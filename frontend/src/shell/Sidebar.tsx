@@ -1,5 +1,4 @@
-import { Files, GitBranch, GitCompareArrows, Search } from "lucide-react";
-import { RecentChats } from "../features/chat/RecentChats";
+import { Bot, Files, GitBranch, GitCompareArrows, Search } from "lucide-react";
 import { Explorer } from "../features/explorer/Explorer";
 import { ChangeList, PendingBadge } from "../features/review/ChangeList";
 import { type Layout, useLayout } from "../state/layout";
@@ -8,13 +7,14 @@ import { lazy } from "../ui/lazy";
 import { narrowBelow } from "../ui/narrow";
 
 const tabs = {
+  agents: { label: "Agents", Icon: Bot, Pane: lazy(() => import("../features/agents/AgentList")) },
   files: { label: "Files", Icon: Files, Pane: Explorer },
   changes: { label: "Changes", Icon: GitCompareArrows, Pane: Changes },
   search: { label: "Search", Icon: Search, Pane: lazy(() => import("../features/search/SearchPane")) },
   git: { label: "Git", Icon: GitBranch, Pane: lazy(() => import("../features/git/GitPane")) },
 };
 
-const markNarrow = narrowBelow(205);
+const markNarrow = narrowBelow(240);
 
 export function Sidebar() {
   const current = useLayout((layout) => layout.sidebarTab);
@@ -47,7 +47,6 @@ function Changes() {
   return (
     <div className="pane sidebar-lists">
       <ChangeList />
-      <RecentChats />
     </div>
   );
 }

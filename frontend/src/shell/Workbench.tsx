@@ -34,7 +34,7 @@ export function Workbench() {
   const {
     sidebar,
     chat,
-    sidebarWidth = share(width, 0.16, 232, 300),
+    sidebarWidth = share(width, 0.18, 256, 300),
     chatWidth = share(width, 0.29, 350, 640),
   } = useLayout();
   useLayoutEffect(keepFocus, []);

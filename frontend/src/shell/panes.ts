@@ -10,6 +10,7 @@ const homes: Record<string, string[]> = {
     ".tree",
     ".commit-box textarea",
     ".change-list [aria-current=true]",
+    ".agent-list [aria-current=true]",
     "[aria-pressed=true]",
   ],
   middle: [".call-list", ".stage section[tabindex]", ".tab.selected button"],

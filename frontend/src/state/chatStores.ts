@@ -10,11 +10,13 @@ export interface Chats {
   active: string;
   /** The chat that has no message yet. It stays the same until it gets one, and so does its draft. */
   fresh: string;
+  /** Those whose turn has ended since they were last open. */
+  unseen: string[];
   /** The subagent of the active chat whose transcript is on screen in its place. */
   subagent?: { id: string; title: string };
 }
 
-export const useChats = projectStore<Chats>(() => ({ list: [], active: "", fresh: "" }));
+export const useChats = projectStore<Chats>(() => ({ list: [], active: "", fresh: "", unseen: [] }));
 
 const maxKept = 10;
 

@@ -21,7 +21,11 @@ const loadChats = loader(async (checkout) => useChats.set(checkout, { list: awai
 export const refreshChats = (checkout: Checkout) => loadChats(checkout.project);
 
 export function selectChat(checkout: Checkout, id: string) {
-  useChats.set(checkout, { active: id, subagent: undefined });
+  useChats.set(checkout, ({ unseen }) => ({
+    active: id,
+    subagent: undefined,
+    unseen: unseen.filter((other) => other !== id),
+  }));
   keepChat(checkout, id);
   loadSteering(checkout, id).catch(showError);
   loadSpending(checkout, id);

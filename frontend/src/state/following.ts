@@ -1,5 +1,6 @@
 // Loads a checkout's stores, and keeps them in step with its events.
 import { type Event, onEvents } from "../api";
+import { noteUnseen } from "./agents";
 import { keptChats } from "./chatStores";
 import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./chats";
 import type { Checkout } from "./checkout";
@@ -109,6 +110,7 @@ function follow(checkout: Checkout, batch: Event[]) {
     followTerminal(checkout, event);
     followTrust(checkout, event);
     notifyOf(checkout, event);
+    noteUnseen(checkout, event);
     checkout.tell(event);
   }
 }

@@ -9,7 +9,7 @@ export interface Layout {
   sidebarWidth?: number;
   terminalHeight?: number;
   chatWidth?: number;
-  sidebarTab: "files" | "search" | "git" | "changes";
+  sidebarTab: "agents" | "files" | "search" | "git" | "changes";
   /** What the pane below the editor shows while `terminal` is set. */
   panelTab: "terminal" | "problems";
   sideBySide: boolean;

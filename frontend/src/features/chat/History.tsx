@@ -1,12 +1,13 @@
 import { Command } from "cmdk";
-import { Trash2 } from "lucide-react";
+import { CircleAlert, CircleDot, MessageSquare, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Chat } from "../../api";
 import { deleteChat, openChat, useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { closeDialog, showError } from "../../state/overlays";
+import { age } from "../../ui/format";
 import { Picker } from "../../ui/Picker";
-import { ChatLabel } from "./RecentChats";
+import { Spinner } from "../../ui/Status";
 
 const maxListed = 200;
 const searchDelayMs = 80;
@@ -27,6 +28,23 @@ function useMatches(list: Chat[], query: string): Chat[] {
   return list
     .filter(({ id, title }) => hits.has(id) || title.toLowerCase().includes(query.trim().toLowerCase()))
     .map((chat) => ({ ...chat, excerpt: hits.get(chat.id) }));
+}
+
+function ChatLabel({ chat }: { chat: Chat }) {
+  let icon = <MessageSquare className="dim" />;
+  if (chat.failed) icon = <CircleAlert className="removed" aria-label="Failed" />;
+  if (chat.running) icon = <Spinner />;
+  if (chat.waiting) icon = <CircleDot className="accent" aria-label="Waiting for you" />;
+  return (
+    <>
+      {icon}
+      <span className="grow clip">
+        {chat.title}
+        {chat.excerpt && <span className="excerpt clip dim">{chat.excerpt}</span>}
+      </span>
+      {!chat.running && <span className="dim">{age(chat.updated_ms)}</span>}
+    </>
+  );
 }
 
 export default function History() {

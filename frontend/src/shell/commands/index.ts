@@ -45,6 +45,11 @@ export const commands: Command[] = [
   ...terminalCommands,
   { id: "next-pane", title: "View: Focus the next pane", shortcut: "F6", run: stepping(1) },
   { id: "previous-pane", title: "View: Focus the previous pane", shortcut: "Shift+F6", run: stepping(-1) },
+  {
+    id: "show-agents",
+    title: "View: Agents",
+    run: () => useLayout.setState({ sidebar: true, sidebarTab: "agents" }),
+  },
   { id: "show-changes", title: "View: Changes", run: showChanges },
   { id: "dismiss-notices", title: "View: Dismiss the notices", run: () => useOverlays.setState({ toasts: [] }) },
   {

@@ -1,0 +1,62 @@
+import "./agents.css";
+import { Bot } from "lucide-react";
+import { useEffect, useMemo, useReducer } from "react";
+import { useStore } from "zustand";
+import { standingOf, standings, workByChat } from "../../state/agents";
+import { useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
+import { openDialog } from "../../state/overlays";
+import { useReview } from "../../state/review";
+import { Empty } from "../../ui/Status";
+import { AgentRow } from "./AgentRow";
+
+const maxEarlier = 20;
+const clockMs = 20_000;
+
+export default function AgentList() {
+  const { project } = useCheckout();
+  const { list, active, unseen } = useChats();
+  const pending = useStore(useReview.of(project), (review) => review.pending?.files);
+  const work = useMemo(() => workByChat(pending), [pending]);
+  useClock(list.some((chat) => chat.running));
+  if (list.length === 0)
+    return <Empty icon={Bot} title="No agents yet" hint="Send a message in the chat to start one." />;
+  return (
+    <div className="agent-list">
+      {standings.map((standing) => {
+        const chats = list.filter((chat) => standingOf(chat, unseen, work.get(chat.id)) === standing);
+        const shown = standing === "Earlier" ? chats.slice(0, maxEarlier) : chats;
+        if (chats.length === 0) return null;
+        return (
+          <section key={standing} aria-label={standing}>
+            <h3 className="list-heading">{standing}</h3>
+            {shown.map((chat) => (
+              <AgentRow
+                key={chat.id}
+                chat={chat}
+                standing={standing}
+                work={work.get(chat.id)}
+                current={chat.id === active}
+              />
+            ))}
+            {shown.length < chats.length && (
+              <button type="button" className="list-row dim" onClick={() => openDialog("history")}>
+                Show all in History
+              </button>
+            )}
+          </section>
+        );
+      })}
+    </div>
+  );
+}
+
+/** Keeps the working chats' times current. */
+function useClock(runs: boolean) {
+  const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
+  useEffect(() => {
+    if (!runs) return;
+    const timer = setInterval(tick, clockMs);
+    return () => clearInterval(timer);
+  }, [runs]);
+}

@@ -1,0 +1,40 @@
+import type { Chat } from "../../api";
+import type { Standing, Work } from "../../state/agents";
+import { openChat } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
+import { age, count } from "../../ui/format";
+import { Counts } from "../../ui/Status";
+
+interface Props {
+  chat: Chat;
+  standing: Standing;
+  work?: Work;
+  current: boolean;
+}
+
+export function AgentRow({ chat, standing, work, current }: Props) {
+  const checkout = useCheckout();
+  const place = standing !== "Earlier" && "This folder";
+  const details = [chat.needs, chat.failed && "Failed", place].filter(Boolean).join(" · ");
+  return (
+    <button
+      type="button"
+      className="list-row agent-row"
+      data-standing={chat.failed ? "Failed" : standing}
+      aria-current={current}
+      title={`${chat.title}\n${details}`}
+      onClick={() => openChat(checkout, chat.id)}
+    >
+      <span className="agent-dot" />
+      <span className="clip">{chat.title}</span>
+      <span className="row agent-badges">
+        {work && !chat.running ? <Size work={work} /> : <span className="dim">{age(chat.updated_ms)}</span>}
+      </span>
+      {details && <span className="agent-details clip dim">{details}</span>}
+    </button>
+  );
+}
+
+function Size({ work: { files, lines } }: { work: Work }) {
+  return lines?.added || lines?.removed ? <Counts {...lines} /> : <span className="dim">{count(files, "file")}</span>;
+}
