@@ -40,7 +40,8 @@ func (c comparison) version() string {
 	return fmt.Sprintf("%.16s %o %.16s %o", c.before.Hash, c.before.Mode, c.after.Hash, c.after.Mode)
 }
 
-// Diff is all that is needed to draw a file that Status or Changed has listed.
+// Diff is all that is needed to draw a file that Status, Changed or BranchChanges has listed.
+// For a branch, commit is the base as BranchChanges was given it.
 func (r *Repository) Diff(ctx context.Context, area gitapi.GitArea, commit, path string) (reviewapi.FileDiff, error) {
 	s, err := r.open(ctx)
 	if err != nil {
@@ -49,10 +50,14 @@ func (r *Repository) Diff(ctx context.Context, area gitapi.GitArea, commit, path
 	r.mu.Lock()
 	deltas := inArea(r.listed, area)
 	r.mu.Unlock()
-	if area == gitapi.GitCommitted {
-		if deltas, err = s.changed(ctx, commit); err != nil {
-			return reviewapi.FileDiff{}, err
-		}
+	switch area {
+	case gitapi.GitCommitted:
+		deltas, err = s.changed(ctx, commit)
+	case gitapi.GitSinceBase:
+		deltas, err = s.listedSince(ctx, commit)
+	}
+	if err != nil {
+		return reviewapi.FileDiff{}, err
 	}
 	if deltas, err = s.pick(deltas, []string{path}); err != nil {
 		return reviewapi.FileDiff{}, err

@@ -56,10 +56,14 @@ type Repository struct {
 	listed       git.State
 	listedCommit string
 	commitDeltas []git.Delta
+	// listedBranches holds the latest listing against each base.
+	listedBranches map[string][]git.Delta
 }
 
 // New starts nothing.
-func New(options Options) *Repository { return &Repository{Options: options} }
+func New(options Options) *Repository {
+	return &Repository{Options: options, listedBranches: map[string][]git.Delta{}}
+}
 
 // Close stops the command that is running, and ends all that earlier ones left behind.
 func (r *Repository) Close() {

@@ -256,13 +256,19 @@ export interface Frame {
   zoom: number;
 }
 
-export type GitArea = "staged" | "unstaged" | "conflicts" | "commit";
+export type GitArea = "staged" | "unstaged" | "conflicts" | "commit" | "branch";
 
 export interface GitBranch {
   name: string;
   remote?: boolean;
   current?: boolean;
   time_ms: number;
+}
+
+export interface GitBranchChanges {
+  base: string;
+  commits: number;
+  changes: GitChanges;
 }
 
 export interface GitChange {
@@ -1128,6 +1134,8 @@ export interface CheckoutApi {
   findFile(dir: string, name: string): Promise<string>;
   folder(): Promise<Folder>;
   forwardLink(address: string): Promise<string>;
+  gitBases(remoteOnly: boolean): Promise<string[]>;
+  gitBranchChanges(base: string): Promise<GitBranchChanges>;
   gitBranches(): Promise<GitBranch[]>;
   gitChanged(commit: string): Promise<GitChanges>;
   gitCommit(message: string, amend: boolean): Promise<void>;

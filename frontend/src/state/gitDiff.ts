@@ -4,24 +4,34 @@ import type { Checkout } from "./checkout";
 import { useGit } from "./git";
 import { focusOn } from "./layout";
 import type { Cursor, Diffs } from "./review";
-import { checkoutStore } from "./stores";
+import { checkoutStore, loader } from "./stores";
 import { showGitDiff, useTabs } from "./tabs";
 
-export type WorkArea = Exclude<GitArea, "commit">;
+export type WorkArea = Exclude<GitArea, "commit" | "branch">;
 
 export const areaTitles: Record<WorkArea, string> = { conflicts: "Conflicts", staged: "Staged", unstaged: "Unstaged" };
 
 interface GitDiff extends Diffs {
   area: GitArea;
   commit?: GitCommit;
-  /** The commit's files, or why they cannot be listed. */
+  /** What the branch is compared with. "" is the default branch. */
+  base?: string;
+  /** The commit's or the branch's files, or why they cannot be listed. */
   committed?: GitChanges | string;
+  branch?: { base: string; commits: number };
 }
 
-const nothingLoaded = () => ({ diffs: new Map(), diffErrors: new Map(), cursor: undefined, committed: undefined });
+const nothingLoaded = () => ({
+  diffs: new Map(),
+  diffErrors: new Map(),
+  cursor: undefined,
+  committed: undefined,
+  base: undefined,
+  branch: undefined,
+});
 
 export const useGitDiff = checkoutStore<GitDiff>((checkout): GitDiff => {
-  useGit.subscribe(checkout, () => dropUnlisted(checkout));
+  useGit.subscribe(checkout, () => (useGitDiff.get(checkout).area === "branch" ? listBranch : dropUnlisted)(checkout));
   return { area: "unstaged", revealed: 0, ...nothingLoaded() };
 });
 
@@ -48,21 +58,41 @@ async function listCommit(checkout: Checkout, commit: GitCommit) {
   if (useGitDiff.get(checkout).commit === commit) useGitDiff.set(checkout, { committed });
 }
 
-export interface DiffTab extends Pick<GitDiff, "area" | "commit"> {
+/** Shows all that has changed since the branch left base, committed or not. */
+export function showBranch(checkout: Checkout, base = "") {
+  useGitDiff.set(checkout, { area: "branch", commit: undefined, ...nothingLoaded(), base });
+  showGitDiff(checkout, "Branch changes");
+  return listBranch(checkout);
+}
+
+const listBranch = loader(async (checkout) => {
+  const { base } = useGitDiff.get(checkout);
+  if (base === undefined || !useTabs.get(checkout).gitDiff) return;
+  const listed = await checkout.api.gitBranchChanges(base).then(
+    ({ changes, ...branch }) => ({ committed: changes, branch }),
+    (error) => ({ committed: explain(error), branch: undefined }),
+  );
+  if (useGitDiff.get(checkout).base !== base) return;
+  useGitDiff.set(checkout, listed);
+  dropUnlisted(checkout);
+});
+
+export interface DiffTab extends Pick<GitDiff, "area" | "commit" | "base"> {
   title: string;
   inFront: boolean;
 }
 
 export function diffTab(checkout: Checkout): DiffTab | undefined {
   const { gitDiff } = useTabs.get(checkout);
-  const { area, commit } = useGitDiff.get(checkout);
-  return gitDiff && { ...gitDiff, area, commit };
+  const { area, commit, base } = useGitDiff.get(checkout);
+  return gitDiff && { ...gitDiff, area, commit, base };
 }
 
-export function restoreDiffTab(checkout: Checkout, { area, commit, ...gitDiff }: DiffTab) {
-  useGitDiff.set(checkout, { area, commit });
+export function restoreDiffTab(checkout: Checkout, { area, commit, base, ...gitDiff }: DiffTab) {
+  useGitDiff.set(checkout, { area, commit, base });
   useTabs.set(checkout, { gitDiff });
   if (commit) listCommit(checkout, commit);
+  else listBranch(checkout);
 }
 
 export function listedChanges(
@@ -70,7 +100,7 @@ export function listedChanges(
   { area, committed } = useGitDiff.get(checkout),
   { status } = useGit.get(checkout),
 ) {
-  return area === "commit" ? committed : status?.[area];
+  return area === "commit" || area === "branch" ? committed : status?.[area];
 }
 
 /** The files as a list of diffs wants them. Counts come with a file's diff. */
@@ -97,15 +127,18 @@ const loads = new WeakMap<object, Map<string, Promise<void>>>();
 
 /** Makes a file's diff current, asking at most once for each listing. */
 export function loadGitDiff(checkout: Checkout, { path }: { path: string }): Promise<void> {
-  const { area, commit, diffs, diffErrors } = useGitDiff.get(checkout);
+  const { area, commit, base, diffs, diffErrors } = useGitDiff.get(checkout);
   const listing = listedChanges(checkout);
   if (typeof listing !== "object") return Promise.resolve();
   const asked = loads.get(listing) ?? new Map<string, Promise<void>>();
   loads.set(listing, asked);
   const earlier = asked.get(path);
   if (earlier && (diffs.has(path) || diffErrors.has(path) || underWay.has(earlier))) return earlier;
-  const isWanted = () => useGitDiff.get(checkout).area === area && useGitDiff.get(checkout).commit === commit;
-  const load = checkout.api.gitDiff(area, commit?.id ?? "", path).then(
+  const isWanted = () => {
+    const now = useGitDiff.get(checkout);
+    return now.area === area && now.commit === commit && now.base === base;
+  };
+  const load = checkout.api.gitDiff(area, commit?.id ?? base ?? "", path).then(
     (diff) => {
       const held = useGitDiff.get(checkout).diffs.get(path)?.file;
       // An answer that a later listing has overtaken is still better than none.

@@ -10,6 +10,7 @@ const (
 	GitUnstaged  GitArea = "unstaged"  // the index and the disk
 	GitConflicts GitArea = "conflicts" // our side of a merge and the disk
 	GitCommitted GitArea = "commit"    // a commit's first parent and the commit
+	GitSinceBase GitArea = "branch"    // the commit at which the branch left its base, and the disk
 )
 
 // GitStatus is the state of the repository that a workspace lies in.
@@ -37,6 +38,13 @@ type GitStatus struct {
 type GitChanges struct {
 	Files []GitChange `json:"files,omitempty"`
 	Total int         `json:"total"`
+}
+
+// GitBranchChanges are all that a branch has changed since it left its base, committed or not.
+type GitBranchChanges struct {
+	Base    string     `json:"base"`
+	Commits int        `json:"commits"`
+	Changes GitChanges `json:"changes"`
 }
 
 // GitChange is a file that differs. Paths are relative to the workspace, and start with ../ outside it.

@@ -65,9 +65,14 @@ func milliseconds(unix string) int64 {
 
 // Changed lists what a commit did to its first parent.
 func (r *Repo) Changed(ctx context.Context, commit string) ([]Delta, error) {
+	return r.Between(ctx, r.CommitOf(commit+"^"), commit)
+}
+
+// Between lists how a commit differs from another, or from nothing when that is "".
+func (r *Repo) Between(ctx context.Context, earlier, commit string) ([]Delta, error) {
 	args := []string{"diff-tree", "-r", "-z", "--find-renames", "--root", "--no-commit-id", "--end-of-options"}
-	if parent := r.line("rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^"); parent != "" {
-		args = append(args, parent)
+	if earlier != "" {
+		args = append(args, earlier)
 	}
 	out, err := r.atTop().run(ctx, nil, append(args, commit, "--")...)
 	var deltas []Delta

@@ -4,7 +4,7 @@ import { CircleAlert, CircleCheck } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { GitArea, GitChanges, GitCommit } from "../../api";
 import { useGit } from "../../state/git";
-import { areaTitles, filesOf, listedChanges, useGitDiff } from "../../state/gitDiff";
+import { areaTitles, filesOf, listedChanges, showBranch, useGitDiff } from "../../state/gitDiff";
 import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Empty, Loading } from "../../ui/Status";
@@ -13,20 +13,24 @@ import DiffList from "../review/DiffList";
 import { SideBySide } from "../review/SideBySide";
 import { useDiffKeys } from "../review/useDiffKeys";
 import { act } from "./actions";
+import { BaseMenu } from "./BaseMenu";
 import { keysFor, newSource, step, useActions } from "./source";
+
+const titles = { ...areaTitles, branch: "Changes since" };
 
 const whenEmpty: Record<GitArea, [title: string, hint: string]> = {
   unstaged: ["No unstaged changes", "What you change in the files shows here until you stage it."],
   staged: ["Nothing is staged", "Stage a file or a hunk, and it waits here for the next commit."],
   conflicts: ["No conflicts", "Commit from the Git tab when you are ready."],
   commit: ["An empty commit", "It changes no file."],
+  branch: ["No changes on this branch", "Its files are as they were when it left its base."],
 };
 
 export default function GitDiffPane() {
   const checkout = useCheckout();
   const state = useGitDiff();
   const git = useGit();
-  const { area, commit } = state;
+  const { area, commit, base, branch } = state;
   const listing = git.error ?? listedChanges(checkout, state, git);
   const total = typeof listing === "object" ? listing.total : 0;
   const actions = useActions();
@@ -34,8 +38,13 @@ export default function GitDiffPane() {
   return (
     <section className="pane review" aria-label="Git diff" tabIndex={-1} {...keys}>
       <div className="bar review-bar">
-        <h2 className="clip selectable">{area === "commit" ? commit?.message.split("\n")[0] : areaTitles[area]}</h2>
-        <span className="grow clip dim">{total > 0 && count(total, "file")}</span>
+        <h2 className="clip selectable">{area === "commit" ? commit?.message.split("\n")[0] : titles[area]}</h2>
+        {area === "branch" && <BaseMenu base={branch?.base ?? base} onChange={(name) => showBranch(checkout, name)} />}
+        <span className="grow clip dim">
+          {[branch?.commits && count(branch.commits, "commit"), total && count(total, "file")]
+            .filter(Boolean)
+            .join(" · ")}
+        </span>
         {total > 0 && <SideBySide />}
         {total > 0 &&
           area !== "conflicts" &&
@@ -46,7 +55,7 @@ export default function GitDiffPane() {
           ))}
       </div>
       {commit && <About commit={commit} />}
-      <Body key={commit?.id ?? area} area={area} listing={listing} />
+      <Body key={commit?.id ?? base ?? area} area={area} listing={listing} />
     </section>
   );
 }

@@ -19,4 +19,5 @@ export const actionsOf: Record<GitArea, Action[]> = {
   staged: [{ verb: "unstage", label: "Unstage", icon: Minus, key: "U" }],
   conflicts: [{ verb: "resolve", label: "Mark resolved", icon: Check, key: "S" }],
   commit: [],
+  branch: [],
 };

@@ -1,6 +1,6 @@
 import { act, commit, createRepository, draftMessage, setAmend, undoDiscard } from "../../features/git/actions";
 import type { Checkout } from "../../state/checkout";
-import { showChanges } from "../../state/gitDiff";
+import { showBranch, showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import type { Command } from "./command";
@@ -22,6 +22,7 @@ export const gitCommands: Command[] = [
     run: (checkout) => showChanges(checkout, "unstaged"),
   },
   { id: "git-show-staged", title: "Git: Show staged changes", run: (checkout) => showChanges(checkout, "staged") },
+  { id: "git-show-branch", title: "Git: Show the branch's changes", run: (checkout) => showBranch(checkout) },
   { id: "git-stage-all", title: "Git: Stage all", run: (checkout) => act(checkout, "stage") },
   { id: "git-unstage-all", title: "Git: Unstage all", run: (checkout) => act(checkout, "unstage") },
   { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: (checkout) => act(checkout, "discard") },
