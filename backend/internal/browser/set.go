@@ -96,6 +96,19 @@ func (s *Set) release(b *Browser) {
 	s.drop(b)
 }
 
+// Rest ends the browsers' processes, and keeps their cookies.
+func (s *Set) Rest() {
+	s.mu.Lock()
+	running := slices.Clone(s.running)
+	s.mu.Unlock()
+	for _, b := range running {
+		b.mu.Lock()
+		s.release(b)
+		b.sleep()
+		b.mu.Unlock()
+	}
+}
+
 // Close ends every browser and removes its profile. No step may be running.
 func (s *Set) Close() {
 	s.mu.Lock()

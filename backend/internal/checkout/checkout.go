@@ -46,6 +46,8 @@ type Project struct {
 	Network web.Network
 	// SideCall asks a chat's models outside its turns.
 	SideCall func(context.Context, SideCall, func(llm.Delta)) (llm.Message, error)
+
+	mainTerminals *terminal.Set
 }
 
 // SideCall is a call of a model that belongs to no turn, and adds nothing to a history.
@@ -97,6 +99,7 @@ type Services struct {
 	Documents *editor.Documents
 	Open      *editor.Open
 	Inline    *editor.Inline
+	Presence  *Presence
 }
 
 // Checkout is one open working tree. It is safe for concurrent use.
@@ -131,11 +134,11 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	documents, open := editor.New(editor.Options{
 		Files: p.files, Store: p.drafts, Write: p.review.UserWriter().Write, Follow: p.follow, Servers: h.languages.servers, Publish: p.publish,
 	})
-	h.documents = documents
+	h.documents, h.presence = documents, newPresence(h)
 	return &Checkout{parts: p, host: h, Repository: repository, Services: Services{
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
 		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p},
-		Documents: documents, Open: open,
+		Documents: documents, Open: open, Presence: h.presence,
 		Inline: editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
 	}}, nil
 }
@@ -173,6 +176,7 @@ func (c *Checkout) Environment(ctx context.Context) ([]string, error) { return c
 
 // Close ends every process that the checkout started. Its turns must have ended. beside runs while the servers stop.
 func (c *Checkout) Close(beside ...func()) error {
+	c.Presence.close()
 	c.Open.StoreUnsaved() // the window has asked about any that fail
 	var closing sync.WaitGroup
 	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close) {

@@ -27,6 +27,7 @@ type host struct {
 	documents    *editor.Documents
 	languages    *Languages
 	web          webAccess
+	presence     *Presence
 	skillsOpened sync.Once
 	// typed holds, by terminal, the typedCommand that is still running there.
 	typed sync.Map
@@ -37,11 +38,19 @@ type host struct {
 func terminalsDir(dataDir string) string { return filepath.Join(dataDir, "terminals") }
 
 func (h *host) newTerminals() *terminal.Set {
-	return terminal.NewSet(terminal.Options{
+	options := terminal.Options{
 		Dir: terminalsDir(h.dataDir), Root: h.files.Root(), Secrets: h.project.Keys.List, Sandbox: h.guard.Sandbox,
 		ReadEnvironment: func(env []string) []string { return readonly.Environment(env, h.files.Root()) },
 		OnChange:        h.terminalChanged, OnClose: h.terminalClosed, OnForget: h.forgetChat, OnWarning: func(text string) { h.guard.Warn(text) },
-	})
+	}
+	if h.name == "" {
+		h.project.mainTerminals = terminal.NewSet(options)
+		return h.project.mainTerminals
+	}
+	if h.project.Bus.Attended() { // a run must hear the profile's warnings in its own chat
+		options.Beside = h.project.mainTerminals
+	}
+	return terminal.NewSet(options)
 }
 
 // Brief comes before a turn's first request, and so before the gate has judged any call.
@@ -73,9 +82,15 @@ func (h *host) Reminders(chat string) []string {
 
 func (h *host) TakeShellIsNew(chat string) bool { return h.terminals.Session(chat).TakeIsNew() }
 
-func (h *host) Checkpoint(chat string) (int64, error) { return h.review.Checkpoint(chat) }
+func (h *host) Checkpoint(chat string) (int64, error) {
+	h.presence.enter(chat)
+	return h.review.Checkpoint(chat)
+}
 
-func (h *host) TurnEnded(chat string) { h.review.EndTurn(chat) }
+func (h *host) TurnEnded(chat string) {
+	h.review.EndTurn(chat)
+	h.presence.leave(chat)
+}
 
 func (h *host) Kinds() (kinds []chat.Kind) {
 	home, _ := os.UserHomeDir() // without one, the workspace's are all

@@ -138,6 +138,19 @@ func (s *Set) Restart(name string) {
 	s.restart(name)
 }
 
+// Rest ends every server. The next request starts one again.
+func (s *Set) Rest() {
+	s.alsoReader((*Set).Rest)
+	s.locked(func() {
+		for _, sv := range slices.Clone(s.servers) {
+			sv.retire(errStopped)
+		}
+	})
+}
+
+// Wake starts the servers of the editor's files again.
+func (s *Set) Wake() { s.locked(s.serveBuffers) }
+
 func (s *Set) restart(name string) {
 	for _, sv := range slices.Clone(s.servers) {
 		if name == "" || sv.Name == name {

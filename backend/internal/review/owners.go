@@ -46,6 +46,18 @@ func (o *owners) join() error {
 	return err
 }
 
+// Rest ends the witness until the next command, unless one is running.
+func (r *Review) Rest() {
+	_ = r.locked(r.lifetime, func(h *heldLock) error { // or else it stays, which does no harm
+		commands, err := h.unlocked().Commands()
+		if o := h.owners; err == nil && len(commands) == 0 && o.dismissWitness != nil {
+			o.dismissWitness()
+			o.dismissWitness = nil
+		}
+		return err
+	})
+}
+
 func (o *owners) beat() {
 	now := time.Now()
 	_ = os.Chtimes(o.lock.Path(), now, now) // without it, changes found after a kill need a yes to reject

@@ -35,6 +35,8 @@ type Options struct {
 	Sandbox Sandbox
 	// ReadEnvironment narrows the variables for commands with ReadAccess.
 	ReadEnvironment func(env []string) []string
+	// Beside, if set, lends its login environment, so that the profile is not run again.
+	Beside *Set
 	// OnWarning is given what the user should know of their shell's profile.
 	OnWarning func(string)
 	// OnChange and OnClose are called in order, one at a time and under no lock.
@@ -68,11 +70,15 @@ type tab interface {
 	enter(typed Command) error
 	stop()
 	restart() error
+	rest()
 }
 
 // NewSet makes a set with no terminals, and tidies the folder in the background.
 func NewSet(options Options) *Set {
 	s := &Set{options: options, env: newEnvironment(options.OnWarning)}
+	if options.Beside != nil {
+		s.env = options.Beside.env
+	}
 	s.work.Go(fault.Contained("clearing old terminal files", func() { mirror.Sweep(options.Dir) }))
 	return s
 }
@@ -109,7 +115,9 @@ func (s *Set) Close() {
 			_, keepFile := tab.(*agentTerminal)
 			s.work.Go(fault.Contained("closing a terminal", func() { tab.base().close(keepFile) }))
 		}
-		s.env.profile.close()
+		if s.options.Beside == nil {
+			s.env.profile.close()
+		}
 		s.work.Wait()
 		s.events.wait()
 		if s.folder != nil {

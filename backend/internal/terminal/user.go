@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -24,6 +25,8 @@ type userTerminal struct {
 	hooks integration.Integration
 	// startedIn is the folder in which the last command began. It is guarded by mu.
 	startedIn string
+	// rested is set while its shell waits for Wake.
+	rested atomic.Bool
 }
 
 // OpenUser opens a terminal with the user's shell in the workspace's root.

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"bottega/backend/internal/workspace"
@@ -36,6 +37,7 @@ type Sandbox struct {
 	system  system
 	probed  sync.Once
 	problem error
+	ready   atomic.Bool
 	// emptyLocks has the text of each lock file that we have made for a monorepo, by its path.
 	emptyLocks sync.Map
 }
@@ -45,7 +47,10 @@ func New(options Options) *Sandbox { return &Sandbox{options: options} }
 
 // Check says why commands cannot be confined here, if so. The first call tries it out.
 func (s *Sandbox) Check() error {
-	s.probed.Do(func() { s.problem = s.probe() })
+	s.probed.Do(func() {
+		s.problem = s.probe()
+		s.ready.Store(true)
+	})
 	return s.problem
 }
 
@@ -86,6 +91,13 @@ var NeedsPrivileges = sync.OnceValue(func() bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode()&os.ModeSetuid != 0
 })
+
+// Rest ends the process that holds the shells' shared network, until it is next needed. They must have ended.
+func (s *Sandbox) Rest() {
+	if s.ready.Load() {
+		s.system.rest()
+	}
+}
 
 // Close frees what the shells have shared. They must have ended.
 func (s *Sandbox) Close() {

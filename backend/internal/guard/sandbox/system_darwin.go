@@ -18,6 +18,8 @@ func (s *system) open() (err error) {
 	return nil
 }
 
+func (*system) rest() {}
+
 func (s *system) close() {
 	if s.temp != "" {
 		_ = os.RemoveAll(s.temp) // the system clears what is left

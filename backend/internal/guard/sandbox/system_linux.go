@@ -36,6 +36,8 @@ func (s *system) open() (err error) {
 	return nil
 }
 
+func (s *system) rest() { s.loopback.release() }
+
 func (s *system) close() {
 	s.loopback.close()
 	if s.temp != "" {

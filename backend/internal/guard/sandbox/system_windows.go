@@ -10,6 +10,7 @@ func startAdvice() string { return "" }
 type system struct{}
 
 func (*system) open() error                { return errors.New("there is no sandbox on Windows") }
+func (*system) rest()                      {}
 func (*system) close()                     {}
 func (*system) wrap(layout, bool) []string { return nil }
 
