@@ -77,6 +77,8 @@ type Workspace struct {
 	*documents
 	*inlineEdits
 	core *project.Project
+	// in is the checkout whose services these are.
+	in *checkout.Checkout
 }
 
 // Open opens the folder dir.
@@ -91,11 +93,14 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 		options.OnEvent = func(event.Event) {}
 	}
 	p.Subscribe(options.OnEvent, options.Purpose == ForWindow)
-	c := p.Main
+	return workspaceOf(p, p.Main), nil
+}
+
+func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	return &Workspace{
 		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Uploads,
-		c.Folder, c.Tree, c.Search, c.Index, c.Languages, c.Changes, c.Terminals, c.Commits, c.Mentions, c.Documents, c.Inline, p,
-	}, nil
+		c.Folder, c.Tree, c.Search, c.Index, c.Languages, c.Changes, c.Terminals, c.Commits, c.Mentions, c.Documents, c.Inline, p, c,
+	}
 }
 
 // Services are what a client may call on this folder, by the prefix of their methods' names.
@@ -103,9 +108,10 @@ func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{
 		"": {
 			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.attachments, w.folder, w.tree, w.fileSearch,
-			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.core.Main.Open, w.inlineEdits,
+			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
+			w.in.Presence,
 		},
-		"Git":      {w.core.Main.Repository},
+		"Git":      {w.in.Repository},
 		"Language": {struct{ LanguageServers }{w.LanguageServers()}},
 	}
 }
@@ -114,10 +120,10 @@ func (w *Workspace) Services() map[string][]any {
 func (w *Workspace) Close() error { return w.core.Close() }
 
 // Git gives the workspace's repository, which need not exist yet.
-func (w *Workspace) Git() Git { return w.core.Main.Repository }
+func (w *Workspace) Git() Git { return w.in.Repository }
 
 // LanguageServers gives the workspace's servers. It starts none.
-func (w *Workspace) LanguageServers() LanguageServers { return w.core.Main.LanguageServers() }
+func (w *Workspace) LanguageServers() LanguageServers { return w.in.LanguageServers() }
 
 // OnKnock has heard called when another window is asked to open this folder.
 func (w *Workspace) OnKnock(heard func()) { w.core.OnRaise(heard) }
@@ -129,7 +135,7 @@ func (w *Workspace) UploadFile(path string) (event.Upload, error) {
 
 // RevealEntry shows a file or folder in this machine's file manager, which is the user's and outlives the workspace.
 func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
-	return w.core.Main.Reveal(ctx, name)
+	return w.in.Reveal(ctx, name)
 }
 
 // NewChatID names a chat that its first message will create.

@@ -1155,6 +1155,7 @@ export interface CheckoutApi {
   indexStatus(): Promise<IndexStatus>;
   inlineEdit(edit: InlineEdit): Promise<string>;
   inlineEditAt(edit: InlineEdit, revision: number, lines: TextRange): Promise<string>;
+  keepAwake(): Promise<void>;
   keepUnsaved(unsaved: Unsaved): Promise<void>;
   languageBufferProblems(path: string): Promise<BufferProblems>;
   languageChangeBuffer(path: string, revision: number, changes: TextChange[]): Promise<void>;

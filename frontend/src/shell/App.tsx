@@ -1,5 +1,5 @@
 import "./shell.css";
-import { useEffect } from "react";
+import { Fragment, useEffect } from "react";
 import { CheckoutContext } from "../state/checkout";
 import { noteFirstRender } from "../state/opening";
 import { useSession } from "../state/session";
@@ -17,12 +17,14 @@ export function App() {
   const checkout = useSession((session) => session.checkout);
   useEffect(noteFirstRender, []);
   return (
-    <CheckoutContext key={checkout.serial} value={checkout}>
+    <CheckoutContext key={checkout.project.serial} value={checkout}>
       <div className="app">
         <Boundary>{checkout.path ? <Workbench /> : started && <Welcome />}</Boundary>
         {!checkout.path && <Toasts />}
-        <Overlays />
-        <ContextMenu />
+        <Fragment key={checkout.serial}>
+          <Overlays />
+          <ContextMenu />
+        </Fragment>
       </div>
     </CheckoutContext>
   );

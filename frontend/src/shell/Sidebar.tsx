@@ -1,6 +1,7 @@
 import { Bot, Files, GitBranch, GitCompareArrows, Search } from "lucide-react";
 import { Explorer } from "../features/explorer/Explorer";
 import { ChangeList, PendingBadge } from "../features/review/ChangeList";
+import { useCheckout } from "../state/checkout";
 import { type Layout, useLayout } from "../state/layout";
 import { Boundary } from "../ui/Boundary";
 import { lazy } from "../ui/lazy";
@@ -17,6 +18,7 @@ const tabs = {
 const markNarrow = narrowBelow(240);
 
 export function Sidebar() {
+  const { serial } = useCheckout();
   const current = useLayout((layout) => layout.sidebarTab);
   const { Pane } = tabs[current];
   return (
@@ -36,7 +38,7 @@ export function Sidebar() {
           </button>
         ))}
       </div>
-      <Boundary key={current}>
+      <Boundary key={current === "agents" ? current : `${current} ${serial}`}>
         <Pane />
       </Boundary>
     </>

@@ -30,6 +30,7 @@ const share = (whole: number, part: number, min: number, max: number) =>
   Math.min(max, Math.max(min, Math.round(whole * part)));
 
 export function Workbench() {
+  const { serial } = useCheckout();
   const width = useWindowWidth();
   const {
     sidebar,
@@ -63,7 +64,7 @@ export function Workbench() {
             />
           </>
         )}
-        <Middle />
+        <Middle key={serial} />
         {chat && (
           <Splitter
             label="Chat width"
@@ -87,7 +88,7 @@ export function Workbench() {
         </aside>
       </div>
       <Shield what="The status bar">
-        <StatusBar />
+        <StatusBar key={serial} />
       </Shield>
     </>
   );

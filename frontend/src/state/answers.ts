@@ -1,8 +1,8 @@
 // Half-filled answers to the agent. They outlast a look at another chat, and are not stored: no question outlives its turn.
 import { useCheckout } from "./checkout";
-import { checkoutStore } from "./stores";
+import { projectStore } from "./stores";
 
-const useAnswers = checkoutStore<Record<string, unknown>>(() => ({}));
+const useAnswers = projectStore<Record<string, unknown>>(() => ({}));
 
 /** Like useState, under a name. The third result forgets the answer once it has been given. */
 export function useAnswer<T>(name: string, initial: T): [T, (answer: T) => void, () => void] {

@@ -8,12 +8,12 @@ import { showError } from "./overlays";
 export const useChatModel = chatStore<{ models?: ChatModels; picking: boolean }>({ picking: false });
 
 export const loadChatModel = chatLoader(async (checkout, chat) => {
-  await checkout.inOrder("choices");
+  await checkout.project.inOrder("choices");
   await checkout.api.chatModels(chat).then((models) => useChatModel.of(checkout, chat).setState({ models }), showError);
 });
 
 export function chooseModel(checkout: Checkout, chat: string, choice: ModelChoice) {
-  checkout.inOrder("choices", () => checkout.api.setChatModel(chat, choice)).catch(showError);
+  checkout.project.inOrder("choices", () => checkout.api.setChatModel(chat, choice)).catch(showError);
   loadChatModel(checkout, chat);
 }
 

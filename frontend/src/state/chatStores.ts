@@ -21,7 +21,8 @@ export const useChats = projectStore<Chats>(() => ({ list: [], active: "", fresh
 const maxKept = 10;
 
 /** What has been made for each chat, by its maker. The chat that was shown last comes last. */
-export const keptChats = perCheckout(() => new Map<string, Map<unknown, unknown>>());
+export const keptChats = ({ project }: Checkout) => keptIn(project);
+const keptIn = perCheckout(() => new Map<string, Map<unknown, unknown>>());
 
 export function keepChat(checkout: Checkout, chat: string) {
   const kept = keptChats(checkout);
@@ -35,7 +36,7 @@ export function keepChat(checkout: Checkout, chat: string) {
 export function perChat<T>(make: (checkout: Checkout, chat: string) => T) {
   return (checkout: Checkout, chat: string): T => {
     const made = keptChats(checkout).get(chat) ?? keepChat(checkout, chat);
-    if (!made.has(make)) made.set(make, make(checkout, chat));
+    if (!made.has(make)) made.set(make, make(checkout.project, chat));
     return made.get(make);
   };
 }

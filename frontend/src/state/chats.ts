@@ -74,7 +74,7 @@ export async function sendDraft(checkout: Checkout, chat: string) {
   const message = draftMessage(checkout, chat);
   if (await runAction(checkout, chat, message.text)) return clearSent(checkout, chat, { text: message.text });
   // A message must not overtake the choice of mode or model before it.
-  await checkout.inOrder("choices");
+  await checkout.project.inOrder("choices");
   await checkout.api.send(chat, message);
   clearSent(checkout, chat, message);
   await refreshChats(checkout);

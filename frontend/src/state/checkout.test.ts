@@ -6,7 +6,7 @@ import { keptChats } from "./chatStores";
 import { selectChat, sendDraft, useChats } from "./chats";
 import { Checkout, noCheckout } from "./checkout";
 import { setDraft, useDrafts } from "./drafts";
-import { loadCheckout } from "./following";
+import { bringForward, loadCheckout } from "./following";
 import { useGit } from "./git";
 import { useOverlays } from "./overlays";
 import { closeFolder, openFolder, useSession } from "./session";
@@ -83,7 +83,7 @@ test("two checkouts have their own tabs, tree, git and terminals, and share the 
   const both = await openTwo();
   const [shop, branch] = both;
   openFile(shop, "a.txt");
-  tell("/branch", { type: "terminal_changed", terminal: { id: "1" } as Event["terminal"] });
+  tell("/shop", { type: "terminal_changed", checkout: "/branch", terminal: { id: "1" } as Event["terminal"] });
   expect(both.map((each) => useTabs.get(each).files)).toEqual([["a.txt"], []]);
   expect(both.map((each) => useTerminals.get(each).list.length)).toEqual([0, 1]);
   expect(both.map((each) => useGit.get(each).status?.branch)).toEqual(["/shop", "/branch"]);
@@ -97,7 +97,22 @@ test("two checkouts have their own tabs, tree, git and terminals, and share the 
   expect(calls).toEqual([]);
 });
 
-test("a reply and a timer from before a switch stay with their own checkout", async () => {
+test("a hidden worktree reads nothing until it is shown, and then once", async () => {
+  const [shop, branch] = await openTwo();
+  bringForward(shop);
+  calls = [];
+  for (const path of ["a.txt", "b.txt"]) tell("/shop", { type: "files_changed", checkout: "/branch", paths: [path] });
+  await settle();
+  expect(calls).toEqual([]);
+  const heard = vi.fn();
+  branch.onEvent("files_changed", ({ paths }) => heard(paths));
+  bringForward(branch);
+  await settle();
+  expect(heard.mock.calls).toEqual([[["a.txt", "b.txt"]]]);
+  expect(calls).toEqual(["/branch Entries", "/branch GitStatus"]);
+});
+
+test("drafts are the project's, so a reply from before a switch clears only what was sent", async () => {
   const [shop, branch] = await openTwo();
   const answer = hold("/shop Send");
   setDraft(shop, "fresh", "Hello");
@@ -107,17 +122,17 @@ test("a reply and a timer from before a switch stay with their own checkout", as
   setDraft(branch, "fresh", "Hello again");
   await settle();
   await answer();
-  expect(draftsIn("/shop")).toEqual({ other: "For the shop" });
-  expect(draftsIn("/branch")).toEqual({ fresh: "Hello again" });
+  expect(draftsIn("/shop")).toEqual({ other: "For the shop", fresh: " again" });
+  expect(draftsIn("/branch")).toBeUndefined();
 });
 
-test("leaving a folder stores the drafts of all its checkouts, and they are there on coming back", async () => {
+test("leaving a folder stores its drafts and the tabs of all its checkouts", async () => {
   const [shop, branch] = await openTwo();
   setDraft(shop, "fresh", "For the shop");
-  setDraft(branch, "other", "For the branch");
+  openFile(branch, "b.txt");
   await openFolder("/garden");
   expect(useDrafts.get(shown()).texts).toEqual({});
-  expect(draftsIn("/branch")).toEqual({ other: "For the branch" });
+  expect(JSON.parse(stored.get("/branch") ?? "").tabs.files).toEqual(["b.txt"]);
   await closeFolder();
   expect(shown()).toBe(noCheckout);
   await openFolder("/shop");

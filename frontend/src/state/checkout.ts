@@ -13,6 +13,8 @@ export class Checkout {
   /** The project's open checkouts. */
   readonly all: Set<Checkout>;
   readonly api: Api;
+  /** Set while another of the project's checkouts is on screen. */
+  hidden = false;
   private readonly life = new AbortController();
   private readonly listeners = new Set<(event: Event | "reload") => void>();
   private readonly stops = new Set<() => void>();
@@ -69,10 +71,11 @@ export class Checkout {
     return this.listen((event) => event === "reload" && load());
   }
 
-  /** Follows the window's coming to the front. */
+  /** Follows the window's coming to the front. A hidden worktree does not hear of it. */
   onFocus(listener: () => void) {
-    window.addEventListener("focus", listener);
-    return this.onClose(() => window.removeEventListener("focus", listener));
+    const heard = () => (this.hidden && this !== this.project) || listener();
+    window.addEventListener("focus", heard);
+    return this.onClose(() => window.removeEventListener("focus", heard));
   }
 
   tell(event: Event | "reload") {
@@ -108,5 +111,5 @@ export const noCheckout = new Checkout("");
 
 export const CheckoutContext = createContext(noCheckout);
 
-/** It is the same for as long as a component lives. */
+/** It is the same for as long as a component lives, but for the frame, the Agents list and the message box. */
 export const useCheckout = () => use(CheckoutContext);

@@ -1,7 +1,7 @@
 // What the user has typed and not yet sent.
 import type { Comment, Upload } from "../api";
 import type { Checkout } from "./checkout";
-import { checkoutStore } from "./stores";
+import { projectStore } from "./stores";
 
 export interface DraftComment extends Comment {
   /** Present while its form is open: the text that Cancel goes back to. */
@@ -19,7 +19,7 @@ export interface Drafts {
   comments: Record<string, DraftComment[]>;
 }
 
-export const useDrafts = checkoutStore<Drafts>(() => ({ texts: {}, uploads: {}, comments: {} }));
+export const useDrafts = projectStore<Drafts>(() => ({ texts: {}, uploads: {}, comments: {} }));
 
 export function setDraft(checkout: Checkout, chat: string, text: string) {
   useDrafts.set(checkout, ({ texts: { [chat]: _, ...others } }) => ({

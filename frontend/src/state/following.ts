@@ -20,6 +20,7 @@ import { followIndex } from "./searchIndex";
 import { refreshSettings } from "./settings";
 import { loadSpending } from "./spending";
 import { loadSteering } from "./steering";
+import { perCheckout } from "./stores";
 import { followVisits } from "./tabs";
 import { followTerminal, loadTerminals } from "./terminals";
 import { transcriptOf } from "./transcript";
@@ -43,16 +44,11 @@ const followers = [
 /** Settles when the checkout is ready to be shown. */
 export async function loadCheckout(checkout: Checkout) {
   for (const start of followers) start(checkout);
-  let lastSeq: number | undefined;
-  const stop = onEvents(checkout.path, (batch) => {
-    if (lastSeq !== undefined && batch[0]?.seq !== lastSeq + 1) reload(checkout);
-    lastSeq = batch.at(-1)?.seq;
-    follow(checkout, batch);
-  });
-  checkout.onClose(stop);
-  checkout.onFocus(() => catchUp(checkout));
-  await Promise.all([restoreState(checkout).catch(showError), refreshChats(checkout).catch(showError)]);
-  const chat = checkout === checkout.project && (await chatToShow(checkout).catch(showError));
+  const isProject = checkout === checkout.project;
+  if (isProject) followProject(checkout);
+  checkout.onFocus(() => Promise.all([refreshReview(checkout), refreshTrust(checkout)]).catch(showError));
+  await Promise.all([restoreState(checkout).catch(showError), isProject && refreshChats(checkout).catch(showError)]);
+  const chat = isProject && (await chatToShow(checkout).catch(showError));
   const views = Promise.all([chat && selectChat(checkout, chat), reloadViews(checkout)]).catch(showError);
   firstFrame.then(() => loadGuard(checkout));
   await Promise.all([
@@ -76,41 +72,82 @@ function reloadViews(checkout: Checkout) {
   return files;
 }
 
+/** One stream has the events of all a project's checkouts. */
+function followProject(project: Checkout) {
+  let lastSeq: number | undefined;
+  const stop = onEvents(project.path, (batch) => {
+    if (lastSeq !== undefined && batch[0]?.seq !== lastSeq + 1) reload(project);
+    lastSeq = batch.at(-1)?.seq;
+    follow(project, batch);
+  });
+  project.onClose(stop);
+  project.onFocus(() => catchUp(project));
+}
+
 /** For when events were missed. */
-function reload(checkout: Checkout) {
-  selectChat(checkout, useChats.get(checkout).active);
-  reloadViews(checkout);
-  catchUp(checkout);
+function reload(project: Checkout) {
+  selectChat(project, useChats.get(project).active);
+  for (const checkout of project.all) {
+    reloadViews(checkout);
+    refreshTrust(checkout).catch(showError);
+  }
+  catchUp(project);
 }
 
 /** Picks up what the command line or an editor did while the window was in the background. */
-function catchUp(checkout: Checkout) {
-  const before = activeChat(useChats.get(checkout));
-  Promise.all([refreshChats(checkout), refreshSettings(), refreshReview(checkout), refreshTrust(checkout)]).then(() => {
-    const now = activeChat(useChats.get(checkout));
+function catchUp(project: Checkout) {
+  const before = activeChat(useChats.get(project));
+  Promise.all([refreshChats(project), refreshSettings()]).then(() => {
+    const now = activeChat(useChats.get(project));
     if (now && now.id === before?.id && now.updated_ms !== before.updated_ms && !now.running)
-      selectChat(checkout, now.id);
+      selectChat(project, now.id);
   }, showError);
 }
 
 const costing: Event["type"][] = ["call_ended", "turn_started", "turn_ended"];
 
-function follow(checkout: Checkout, batch: Event[]) {
-  const { active } = useChats.get(checkout);
-  for (const chat of keptChats(checkout).keys()) transcriptOf(checkout, chat).follow(batch);
+/** Every checkout hears these. Any other event is for the checkout that it names, or else for the project's own. */
+const forAll: Event["type"][] = ["turn_ended", "settings_changed", "mcp_changed", "mcp_logged"];
+
+function follow(project: Checkout, batch: Event[]) {
+  const { active } = useChats.get(project);
+  for (const chat of keptChats(project).keys()) transcriptOf(project, chat).follow(batch);
   for (const event of batch) {
-    if (event.chat === active && costing.includes(event.type)) loadSpending(checkout, active);
-    if (event.type === "chats_changed") refreshChats(checkout).catch(showError);
+    if (event.chat === active && costing.includes(event.type)) loadSpending(project, active);
+    if (event.type === "chats_changed") refreshChats(project).catch(showError);
     if (event.type === "settings_changed") refreshSettings().catch(showError);
-    if (event.type === "steering_changed") loadSteering(checkout, active).catch(showError);
-    if (event.type === "files_changed") {
-      followFiles(checkout, event.paths);
-      refreshCommentPlaces(checkout);
-    }
-    followTerminal(checkout, event);
-    followTrust(checkout, event);
-    notifyOf(checkout, event);
-    noteUnseen(checkout, event);
-    checkout.tell(event);
+    if (event.type === "steering_changed") loadSteering(project, active).catch(showError);
+    notifyOf(project, event);
+    noteUnseen(project, event);
+    for (const checkout of project.all)
+      if (forAll.includes(event.type) || checkout.path === (event.checkout ?? project.path)) deliver(checkout, event);
   }
+}
+
+/** These only have views read again, which a hidden worktree puts off until it is shown. */
+const refreshing: Event["type"][] = ["files_changed", "git_changed", "review_changed", "problems_changed"];
+const putOff = perCheckout(() => new Map<Event["type"], Event>());
+const maxPathsPutOff = 1000;
+
+function deliver(checkout: Checkout, event: Event) {
+  if (checkout.hidden && checkout !== checkout.project && refreshing.includes(event.type)) {
+    const earlier = putOff(checkout).get(event.type) ?? event;
+    const paths = earlier.paths && event.paths && [...new Set([...earlier.paths, ...event.paths])];
+    putOff(checkout).set(event.type, { ...event, paths: paths && paths.length <= maxPathsPutOff ? paths : undefined });
+    return;
+  }
+  if (event.type === "files_changed") {
+    followFiles(checkout, event.paths);
+    refreshCommentPlaces(checkout);
+  }
+  followTerminal(checkout, event);
+  followTrust(checkout, event);
+  checkout.tell(event);
+}
+
+/** Hides the project's other checkouts, and brings this one up to date. */
+export function bringForward(checkout: Checkout) {
+  for (const other of checkout.all) other.hidden = other !== checkout;
+  for (const event of putOff(checkout).values()) deliver(checkout, event);
+  putOff(checkout).clear();
 }

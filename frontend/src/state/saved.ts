@@ -16,11 +16,12 @@ const pauseMs = 300;
 
 interface Saved {
   version: number;
-  layout: Layout;
+  /** The layout, the chats and the drafts are the project's, and absent for a worktree. */
+  layout?: Layout;
   tabs: { files: string[]; active: string | null; wrap?: boolean; moves?: [string, string][] };
-  chats: { active: string; fresh: string };
+  chats?: { active: string; fresh: string };
   /** In version 1 the comments are one list, of no chat. */
-  drafts: Omit<Drafts, "comments"> & { comments: Drafts["comments"] | Comment[] };
+  drafts?: Omit<Drafts, "comments"> & { comments: Drafts["comments"] | Comment[] };
   expanded: string[];
   gitDiff?: DiffTab;
 }
@@ -30,10 +31,12 @@ function current(checkout: Checkout): string {
   const chats = useChats.get(checkout);
   const saved: Saved = {
     version,
-    layout: useLayout.getState(),
+    ...(checkout === checkout.project && {
+      layout: useLayout.getState(),
+      chats: { active: chats.active, fresh: chats.fresh },
+      drafts: useDrafts.get(checkout),
+    }),
     tabs: { files, active, wrap, moves },
-    chats: { active: chats.active, fresh: chats.fresh },
-    drafts: useDrafts.get(checkout),
     expanded: useTree.get(checkout).expanded,
     gitDiff: diffTab(checkout),
   };
@@ -59,14 +62,14 @@ export async function restoreState(checkout: Checkout) {
         "A newer version of Bottega saved this folder's drafts and layout. Update Bottega to get them back.",
       );
     }
-    if (checkout === checkout.project) {
-      useLayout.setState(saved.layout);
-      useChats.set(checkout, saved.chats);
+    const { layout, chats, drafts } = saved;
+    if (checkout === checkout.project && layout && chats && drafts) {
+      useLayout.setState(layout);
+      useChats.set(checkout, chats);
+      const byChat = Array.isArray(drafts.comments) ? { [chats.active]: drafts.comments } : drafts.comments;
+      useDrafts.set(checkout, { ...drafts, comments: byChat });
     }
     useTabs.set(checkout, saved.tabs);
-    const { comments } = saved.drafts;
-    const byChat = Array.isArray(comments) ? { [saved.chats.active]: comments } : comments;
-    useDrafts.set(checkout, { ...saved.drafts, comments: byChat });
     useTree.set(checkout, { expanded: saved.expanded });
     if (saved.gitDiff) restoreDiffTab(checkout, saved.gitDiff);
   }

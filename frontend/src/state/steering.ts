@@ -20,7 +20,7 @@ export const modes: { mode: Mode; label: string; meaning: string }[] = [
 export const loadSteering = chatLoader(async (checkout, chat) => {
   const steering = useSteering.of(checkout, chat);
   const { switches } = steering.getState();
-  await checkout.inOrder("choices");
+  await checkout.project.inOrder("choices");
   const [mode, queue] = await Promise.all([checkout.api.mode(chat), checkout.api.queue(chat)]);
   // After a further switch this mode is out of date, and the next one must not be counted from it.
   steering.setState((now) => (now.switches === switches ? { mode, queue } : { queue }));
@@ -28,7 +28,7 @@ export const loadSteering = chatLoader(async (checkout, chat) => {
 
 export function setMode(checkout: Checkout, chat: string, mode: Mode): Promise<void> {
   useSteering.of(checkout, chat).setState(({ switches }) => ({ mode, switches: switches + 1 }));
-  const switched = checkout.inOrder("choices", () => checkout.api.setMode(chat, mode));
+  const switched = checkout.project.inOrder("choices", () => checkout.api.setMode(chat, mode));
   switched.catch(() => loadSteering(checkout, chat)).catch(showError);
   return switched;
 }

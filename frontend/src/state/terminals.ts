@@ -62,7 +62,7 @@ export function followTerminal(checkout: Checkout, { type, terminal }: Event) {
     active: !active || (agentStarted && !focused) ? terminal.id : active,
   });
   // The pane opens for the first command, and after that stays as the user leaves it.
-  if (terminal.chat && list.length === 0 && !useLayout.getState().terminal)
+  if (terminal.chat && list.length === 0 && !checkout.hidden && !useLayout.getState().terminal)
     useLayout.setState({ terminal: true, panelTab: "terminal" });
 }
 

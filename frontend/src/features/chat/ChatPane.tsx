@@ -29,7 +29,11 @@ export function ChatPane() {
           {running && <Button onClick={() => stopTurn(checkout)}>Stop all</Button>}
         </div>
         <BackToWrite chat={id} />
-        <Transcript key={subagent.id} chat={subagent.id} running={chat.subagents?.includes(subagent.id) ?? false} />
+        <Transcript
+          key={`${checkout.serial} ${subagent.id}`}
+          chat={subagent.id}
+          running={chat.subagents?.includes(subagent.id) ?? false}
+        />
       </>
     );
   }
@@ -44,7 +48,7 @@ export function ChatPane() {
         <IconButton icon={HistoryIcon} label="History" onClick={() => openDialog("history")} />
         <IconButton icon={Plus} label="New chat" shortcut="Mod+N" onClick={() => newChat(checkout).catch(showError)} />
       </div>
-      <Transcript key={id} chat={id} running={running} />
+      <Transcript key={`${checkout.serial} ${id}`} chat={id} running={running} />
       <Composer chat={id} running={running} />
       {renaming && chat && <RenameDialog chat={chat} />}
     </>

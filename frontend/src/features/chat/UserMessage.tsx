@@ -23,10 +23,10 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   const checkout = useCheckout();
   const { turn, text = "", comments, attached } = item;
   const name = `${chat} ${turn} ${text}`;
-  const [edit, setEdit] = useState(edits(checkout).get(name)?.text);
-  const [uploads, setUploads] = useState(edits(checkout).get(name)?.uploads ?? []);
+  const [edit, setEdit] = useState(edits(checkout.project).get(name)?.text);
+  const [uploads, setUploads] = useState(edits(checkout.project).get(name)?.uploads ?? []);
   useEffect(() => {
-    if (edit !== undefined) edits(checkout).set(name, { text: edit, uploads });
+    if (edit !== undefined) edits(checkout.project).set(name, { text: edit, uploads });
   }, [edit, uploads]);
   const intake = useIntake((upload) => setUploads((now) => [...withoutUploads(now, [upload]), upload]));
   const [plan, setPlan] = useState<RestorePlan>();
@@ -39,7 +39,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   }
 
   function stopEditing() {
-    edits(checkout).delete(name);
+    edits(checkout.project).delete(name);
     setEdit(undefined);
   }
 
