@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"backend/internal/project"},
 	{"backend/internal/checkout"},
 	{"backend/internal/home", "backend/internal/editor", "backend/internal/uploads"},
-	{"backend/internal/chat", "backend/internal/tools"},
+	{"backend/internal/chat", "backend/internal/tools", "backend/internal/bugs"},
 	{"backend/internal/guard"},
 	{"backend/internal/agent"},
 	{"backend/internal/sourcecontrol"},

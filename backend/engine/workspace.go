@@ -138,6 +138,9 @@ func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 	return w.in.Reveal(ctx, name)
 }
 
+// ErrNoChanges is what FindBugs returns when nothing has changed.
+var ErrNoChanges = checkout.ErrNoChanges
+
 // NewChatID names a chat that its first message will create.
 func NewChatID() string { return new(chats).NewChatID() }
 

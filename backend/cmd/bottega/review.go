@@ -24,9 +24,11 @@ func newReview() *cobra.Command {
 		Use:   "review",
 		Short: "List, show, accept or reject the agent's changes",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return errors.New("say list, diff, accept, reject or undo") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("say list, diff, check, accept, reject or undo")
+		},
 	}
-	command.AddCommand(newList(), newDiff(), newAccept(), newReject(), newUndo())
+	command.AddCommand(newList(), newDiff(), newCheck(), newAccept(), newReject(), newUndo())
 	return command
 }
 

@@ -28,6 +28,8 @@ type Kind struct {
 
 	// withheld are tools that it is not given, besides the editors if it is ReadOnly.
 	withheld []string
+	// added, if set, gives tools that only it has.
+	added func(Scope) []tool.Tool
 	// budgeted is set when the task's thoroughness limits it.
 	budgeted bool
 	// browses is set when it has a browser, and no other tools than the readers.

@@ -23,8 +23,10 @@ type Models struct {
 // pause ends a turn that has reached its spending cap. Resume gives it the same again.
 type pause struct{ spent, limit float64 }
 
-func (p pause) Error() string {
-	return fmt.Sprintf("Paused: this turn has cost $%.3g, and your spending cap is $%g. Continue the chat to go on.", p.spent, p.limit)
+func (p pause) Error() string { return "Paused: " + p.reason() + ". Continue the chat to go on." }
+
+func (p pause) reason() string {
+	return fmt.Sprintf("this turn has cost $%.3g, and your spending cap is $%g", p.spent, p.limit)
 }
 
 // bill is what a turn has cost, with its subagents.

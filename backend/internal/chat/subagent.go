@@ -58,11 +58,15 @@ func (c *conversation) delegate(ctx context.Context, models Models, task tool.Ta
 	if kind.budgeted {
 		child.budget = task.Rounds
 	}
-	relay := &relay{Host: c.Host, parent: c.id.Chat, shown: event.Subagent{Chat: id, Type: kind.Name}, show: show}
+	return c.runSubagent(ctx, models, id, child, message, show)
+}
+
+func (c *conversation) runSubagent(ctx context.Context, models Models, id string, child *subagent, message event.Message, show func(event.Subagent, []string)) (string, error) {
+	relay := &relay{Host: c.Host, parent: c.id.Chat, shown: event.Subagent{Chat: id, Type: child.kind.Name}, show: show}
 	child.turn = newTurn(Options{Host: relay, Store: c.Store}, c.checkout, id, child, c)
-	models.Agent = kind.chain(models)
+	models.Agent = child.kind.chain(models)
 	child.agent = &loopAgent{Reporter: &child.reporter, models: models}
-	err = c.set.running.claim(ctx, child.turn, func() error { return nil })
+	err := c.set.running.claim(ctx, child.turn, func() error { return nil })
 	if errors.Is(err, errBusy) {
 		return "", fmt.Errorf("subagent %s is still running. Resume it once it has reported", id)
 	} else if err != nil {
@@ -141,6 +145,9 @@ func (s *subagent) equip(loop *agent.Loop, models Models, scope Scope) {
 	scope.Browses = s.kind.browses
 	loop.Role = cmp.Or(s.kind.Prompt, s.kind.Description, s.kind.Name)
 	loop.Models, loop.Tools = s.meter.chain(event.SubagentCall, models.Agent, models.Health), s.kind.choose(s.checkout.Tools(scope))
+	if s.kind.added != nil {
+		loop.Tools = append(loop.Tools, s.kind.added(scope)...)
+	}
 }
 
 func (s *subagent) yields() bool  { return s.round >= s.budget+graceRounds }

@@ -68,6 +68,7 @@ func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, e
 
 var windowActions = []event.Mention{
 	{Kind: event.ActionMention, Text: "/compact", Detail: "Summarise this chat, to free the context"},
+	{Kind: event.ActionMention, Text: "/review", Detail: "Find bugs in the pending changes, or since a branch that you name"},
 	{Kind: event.ActionMention, Text: "/help", Detail: "Show what you can type, and the keyboard shortcuts"},
 }
 

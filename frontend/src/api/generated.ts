@@ -29,6 +29,8 @@ export interface BufferProblems {
   list?: Problem[];
 }
 
+export type BugSeverity = "high" | "medium" | "low";
+
 export type CallPurpose = "agent" | "summary" | "subagent" | "title" | "inline" | "commit" | "search" | "image";
 
 export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
@@ -235,6 +237,20 @@ export interface FileMatch {
 }
 
 export type FileStatus = "added" | "modified" | "deleted";
+
+export interface Finding {
+  id: string;
+  path: string;
+  line: number;
+  code: string;
+  severity: BugSeverity;
+  title: string;
+  body: string;
+  outdated?: boolean;
+  closed?: FindingDone;
+}
+
+export type FindingDone = "dismissed" | "sent";
 
 export interface Folder {
   path: string;
@@ -1028,7 +1044,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed";
+export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed";
 
 export interface Unsaved {
   path: string;
@@ -1110,6 +1126,7 @@ export interface CheckoutApi {
   chats(): Promise<Chat[]>;
   choose(chat: string, item: number, choices: Choice[]): Promise<void>;
   closeDocument(path: string): Promise<void>;
+  closeFinding(id: string, how: FindingDone): Promise<void>;
   closeTerminal(id: string): Promise<void>;
   committed(name: string, known: string): Promise<Committed>;
   compact(chat: string): Promise<void>;
@@ -1131,7 +1148,9 @@ export interface CheckoutApi {
   entries(dir: string): Promise<Entry[]>;
   exportChat(chat: string, path: string): Promise<void>;
   exportTrace(chat: string, path: string): Promise<void>;
+  findBugs(id: string, base: string): Promise<void>;
   findFile(dir: string, name: string): Promise<string>;
+  findings(): Promise<Finding[]>;
   folder(): Promise<Folder>;
   forwardLink(address: string): Promise<string>;
   gitBases(remoteOnly: boolean): Promise<string[]>;
@@ -1194,6 +1213,7 @@ export interface CheckoutApi {
   rebuildIndex(): Promise<void>;
   reject(targets: Target[], force: boolean): Promise<Decided>;
   renameChat(chat: string, name: string): Promise<void>;
+  reopenFinding(id: string): Promise<void>;
   replaceRule(old: Rule | null, fresh: Rule | null): Promise<void>;
   replaceText(query: TextQuery, targets: ReplaceTarget[]): Promise<Replaced>;
   resend(chat: string, turn: number, message: Message, force: boolean): Promise<void>;

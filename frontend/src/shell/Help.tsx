@@ -11,6 +11,7 @@ const inMessages: Row[] = [
   ["@", "Attach a file, a folder, a rule, a terminal or the git diff"],
   ["/", "Use a command, a skill or an MCP prompt"],
   ["/init", "Write an AGENTS.md for this project"],
+  ["/review", "Find bugs in the pending changes, or since a branch that you name"],
   ["/compact", "Summarise this chat, to free the context"],
   [shortcutLabel("Shift+Enter"), "Start a new line"],
 ];

@@ -4,6 +4,7 @@ import type { Checkout } from "./checkout";
 import { setComments } from "./comments";
 import { clearSent, draftMessage } from "./compose";
 import { setDraft, useDrafts } from "./drafts";
+import { findBugs } from "./findings";
 import { focusOn } from "./layout";
 import { ask, openDialog, showError, toast } from "./overlays";
 import { loadSpending } from "./spending";
@@ -54,18 +55,20 @@ export async function newChat(checkout: Checkout) {
   openChat(checkout, await freshChat(checkout));
 }
 
-const actions = new Map<string, (checkout: Checkout, chat: string) => unknown>([
+const actions = new Map<string, (checkout: Checkout, chat: string, argument: string) => unknown>([
   ["/compact", (checkout, chat) => checkout.api.compact(chat)],
+  ["/review", (checkout, chat, base) => void findBugs(checkout, chat, base)],
   ["/help", () => openDialog("help")],
 ]);
 
 /** Carries out a command that is for the window and not the model, unless one of the user's own has taken its name. */
 async function runAction(checkout: Checkout, chat: string, typed: string): Promise<boolean> {
-  const word = typed.trim().toLowerCase();
-  const action = actions.get(word);
+  const [first = "", ...rest] = typed.trim().split(/\s+/);
+  const word = first.toLowerCase();
+  const action = rest.length <= (word === "/review" ? 1 : 0) && actions.get(word);
   if (!action || !(await checkout.api.suggest(word)).some(({ kind, text }) => kind === "action" && text === word))
     return false;
-  await action(checkout, chat);
+  await action(checkout, chat, rest[0] ?? "");
   return true;
 }
 

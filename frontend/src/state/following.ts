@@ -6,6 +6,7 @@ import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./cha
 import type { Checkout } from "./checkout";
 import { refreshCommentPlaces } from "./commentPlaces";
 import { followDamage } from "./faults";
+import { followFindings } from "./findings";
 import { followGit } from "./git";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
 import { followMcp } from "./mcp";
@@ -32,6 +33,7 @@ const viewsPatienceMs = 100;
 
 const followers = [
   followDamage,
+  followFindings,
   followGit,
   followIndex,
   followMcp,

@@ -47,19 +47,22 @@ func shapeRule(g *Guide, h header) {
 
 // Nested gives the rules of the folders above some of the workspace's files, outermost first.
 func (l *Library) Nested(paths []string) (rules []Guide) {
-	var folders []string
+	for _, dir := range foldersAbove(paths) {
+		rules = l.add(rules, l.ws.Abs(path.Join(dir, NestedName)), false, func(g *Guide, _ header) {
+			g.Kind, g.Name = event.NestedRule, g.Path
+		})
+	}
+	return rules
+}
+
+func foldersAbove(paths []string) (folders []string) {
 	for _, rel := range paths {
 		for dir := path.Dir(rel); dir != "." && dir != "/"; dir = path.Dir(dir) {
 			folders = append(folders, dir)
 		}
 	}
 	slices.Sort(folders)
-	for _, dir := range slices.Compact(folders) {
-		rules = l.add(rules, l.ws.Abs(path.Join(dir, NestedName)), false, func(g *Guide, _ header) {
-			g.Kind, g.Name = event.NestedRule, g.Path
-		})
-	}
-	return rules
+	return slices.Compact(folders)
 }
 
 // Matches reports whether the guide's globs take in a path of the workspace. The last that fits

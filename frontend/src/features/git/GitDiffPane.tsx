@@ -10,6 +10,7 @@ import { count } from "../../ui/format";
 import { Empty, Loading } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 import DiffList from "../review/DiffList";
+import { FindBugs, FindingsStrip } from "../review/Findings";
 import { SideBySide } from "../review/SideBySide";
 import { useDiffKeys } from "../review/useDiffKeys";
 import { act } from "./actions";
@@ -46,6 +47,7 @@ export default function GitDiffPane() {
             .join(" · ")}
         </span>
         {total > 0 && <SideBySide />}
+        {total > 0 && branch && <FindBugs base={branch.base} />}
         {total > 0 &&
           area !== "conflicts" &&
           actions.map(({ verb, label }) => (
@@ -55,6 +57,7 @@ export default function GitDiffPane() {
           ))}
       </div>
       {commit && <About commit={commit} />}
+      {branch && <FindingsStrip files={(typeof listing === "object" && listing.files) || []} />}
       <Body key={commit?.id ?? base ?? area} area={area} listing={listing} />
     </section>
   );
@@ -75,7 +78,7 @@ function About({ commit: { id, author, time_ms, message } }: { commit: GitCommit
 
 function Body({ area, listing }: { area: GitArea; listing?: GitChanges | string }) {
   const checkout = useCheckout();
-  const [source] = useState(() => newSource(checkout));
+  const [source] = useState(() => ({ ...newSource(checkout), showsFindings: area === "branch" }));
   const diffs = useGitDiff((state) => state.diffs);
   const files = useMemo(() => filesOf((typeof listing === "object" && listing.files) || [], diffs), [listing, diffs]);
   if (listing === undefined) return <Loading />;

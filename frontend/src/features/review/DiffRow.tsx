@@ -6,6 +6,7 @@ import { Notice, Spinner } from "../../ui/Status";
 import { CommentForm, SavedComment } from "./CommentRows";
 import { DiffLine } from "./DiffLine";
 import { FileHeader } from "./FileHeader";
+import { FindingCard } from "./Findings";
 import { Preview } from "./Preview";
 import type { Row } from "./rows";
 import { toggleGap, useDiffs, useSource } from "./source";
@@ -55,6 +56,8 @@ function Content({ row }: { row: Row }) {
       return <SavedComment comment={row.comment} />;
     case "comment-form":
       return <CommentForm />;
+    case "finding":
+      return <FindingCard finding={row.finding} withPlace={!row.onItsLine} />;
     default:
       return <Pending file={file} />;
   }

@@ -10,6 +10,7 @@ import { Button, IconButton } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { lazy } from "../../ui/lazy";
 import { Empty, Loading } from "../../ui/Status";
+import { FindBugs, FindingsStrip } from "./Findings";
 import { pendingSource } from "./pending";
 import { SideBySide } from "./SideBySide";
 import { BulkOutput, Narrowed, Warnings } from "./Strips";
@@ -26,6 +27,7 @@ export function ReviewPane() {
       <Toolbar files={all} />
       <Warnings />
       <Narrowed />
+      <FindingsStrip files={single} />
       {(single.length > 0 || bulk.length === 0) && <Body files={single} />}
       <BulkOutput groups={bulk} />
     </section>
@@ -59,6 +61,7 @@ function Toolbar({ files }: { files: PendingFile[] }) {
       {files.length > 0 && (
         <>
           <SideBySide />
+          <FindBugs />
           <Button onClick={() => decideAll(checkout, "reject")}>Reject all</Button>
           <Button look="primary" shortcut="Mod+Enter" onClick={() => decideAll(checkout, "accept")}>
             Accept all

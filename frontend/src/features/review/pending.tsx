@@ -14,6 +14,7 @@ export const pendingSource = perCheckout<DiffSource>((checkout) => ({
   load: (file) => loadDiff(checkout, file),
   point: (cursor) => useReview.set(checkout, { cursor }),
   takesComments: true,
+  showsFindings: true,
   FileActions,
   HunkActions,
 }));

@@ -1,5 +1,5 @@
 // Turns diffs into the flat list of rows that the review view draws.
-import type { CellChange, Comment, FileDiff, LineChange, PendingFile } from "../../api";
+import type { CellChange, Comment, FileDiff, Finding, LineChange, PendingFile } from "../../api";
 import { splitLines } from "../../ui/format";
 
 /** Two versions of a text: a file, or one cell of a notebook. */
@@ -27,6 +27,7 @@ type Content =
   | { kind: "gap"; id: string; lines: number; open: boolean }
   | { kind: "comment"; comment: Comment }
   | { kind: "comment-form" }
+  | { kind: "finding"; finding: Finding; onItsLine: boolean }
   | LineRow;
 
 export type Row = Content & {

@@ -23,6 +23,8 @@ export interface DiffSource {
   load: (file: PendingFile) => void;
   point: (cursor: Cursor) => void;
   takesComments?: boolean;
+  /** Set when the new side is the file on disk, to which findings refer. */
+  showsFindings?: boolean;
   FileActions: ComponentType<{ file: PendingFile }>;
   HunkActions: ComponentType<HunkProps>;
 }

@@ -3,7 +3,7 @@ import { type FocusTarget, useFocusRequest } from "../../state/layout";
 import { isShortcut } from "../../ui/keys";
 import { narrowBelow } from "../../ui/narrow";
 
-const markNarrow = narrowBelow(680);
+const markNarrow = narrowBelow(740);
 
 export type KeyAction = [shortcuts: string[], run: () => void];
 

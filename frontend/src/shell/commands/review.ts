@@ -1,5 +1,7 @@
 import { reviewActions } from "../../features/review/useReviewKeys";
+import { useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";
+import { findBugs } from "../../state/findings";
 import { useLayout } from "../../state/layout";
 import { toggleLastTurn } from "../../state/review";
 import { showReview } from "../../state/tabs";
@@ -16,6 +18,7 @@ const inReview = reviewActions.map(({ id, title, keys: [shortcut], run }): Comma
 export const reviewCommands: Command[] = [
   { id: "show-review", title: "Review: Show changes", shortcut: "Mod+Shift+R", run: showReview },
   ...inReview,
+  { id: "find-bugs", title: "Review: Find bugs", run: (checkout) => findBugs(checkout, useChats.get(checkout).active) },
   {
     id: "toggle-last-turn",
     title: "Review: Toggle last turn only",

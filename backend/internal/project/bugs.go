@@ -1,0 +1,17 @@
+package project
+
+import (
+	"context"
+
+	"bottega/backend/internal/chat"
+)
+
+// FindBugs has a read-only subagent of a chat examine its checkout's pending changes, or the branch since base.
+// It returns once the findings are stored.
+func (c *Chats) FindBugs(ctx context.Context, id, base string) error {
+	search, err := c.project.checkoutOf(id).BugSearch(ctx, base)
+	if err != nil {
+		return err
+	}
+	return chat.Inspect(ctx, c.Set, id, search)
+}
