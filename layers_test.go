@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"backend/internal/chat", "backend/internal/tools", "backend/internal/bugs"},
 	{"backend/internal/guard"},
 	{"backend/internal/agent"},
-	{"backend/internal/sourcecontrol"},
+	{"backend/internal/sourcecontrol", "backend/internal/worktree"},
 	{"backend/internal/review"},
 	{"backend/internal/search"},
 	{"backend/internal/lsp", "backend/internal/mcp", "backend/internal/browser"},
@@ -40,7 +40,7 @@ var layers = [][]string{
 	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/clip"},
 	{"backend/internal/robustio"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
-	{"backend/internal/editor/editorapi", "backend/internal/sourcecontrol/gitapi", "backend/internal/search/searchapi", "backend/internal/lsp/lspapi"},
+	{"backend/internal/editor/editorapi", "backend/internal/sourcecontrol/gitapi", "backend/internal/search/searchapi", "backend/internal/lsp/lspapi", "backend/internal/worktree/worktreeapi"},
 	{"backend/internal/review/reviewapi", "backend/internal/config/setting"},
 	{"internal"},
 }

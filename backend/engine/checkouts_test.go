@@ -15,13 +15,16 @@ func TestTwoCheckoutsOfOneProjectEachRunATurnAtOnce(t *testing.T) {
 	first, second := modeltest.Shell("echo first > made.txt"), modeltest.Shell("echo second > made.txt")
 	first.Hold = hold
 	r := newRig(t, event.ApproveAll, first, second, modeltest.Say("Done."), modeltest.Say("Done."))
-	otherDir, otherChat := t.TempDir(), NewChatID()
+	r.commitAll()
+	otherChat := NewChatID()
+	made, err := r.CreateWorktree(t.Context(), event.NewWorktree{Chat: otherChat})
+	r.must(err)
+	otherDir := made.Path
 	other, err := r.core.OpenCheckout(otherDir)
 	r.must(err)
 	if again, err := r.core.OpenCheckout(otherDir); again != other || err != nil {
 		t.Errorf("it was opened twice: %v", err)
 	}
-	r.core.Place(otherChat, other)
 
 	r.send("Make it.")
 	testkit.Eventually(t, "the first request", func() bool { return len(r.model.Requests()) == 1 })
@@ -48,4 +51,8 @@ func TestTwoCheckoutsOfOneProjectEachRunATurnAtOnce(t *testing.T) {
 	if workspace.Exists(other.Files().Abs("made.txt")) || r.content("made.txt") != "first\n" {
 		t.Error("the restore reverted the wrong checkout")
 	}
+}
+
+func (r *rig) commitAll() {
+	testkit.Sh(r.t, r.dir, "git init -q -b main && git config user.name Ada && git config user.email ada@example.com && git add -A && git commit -q --allow-empty -m Start")
 }

@@ -44,6 +44,7 @@ type (
 	calls       = project.Calls
 	approvals   = project.Approvals
 	mcpSettings = project.Mcp
+	worktrees   = project.Worktrees
 	attachments = uploads.Store
 	folder      = checkout.Folder
 	tree        = checkout.Tree
@@ -64,6 +65,7 @@ type Workspace struct {
 	*calls
 	*approvals
 	*mcpSettings
+	*worktrees
 	attachments
 	*folder
 	*tree
@@ -98,7 +100,7 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 
 func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	return &Workspace{
-		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Uploads,
+		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Worktrees, p.Uploads,
 		c.Folder, c.Tree, c.Search, c.Index, c.Languages, c.Changes, c.Terminals, c.Commits, c.Mentions, c.Documents, c.Inline, p, c,
 	}
 }
@@ -107,7 +109,7 @@ func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{
 		"": {
-			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.attachments, w.folder, w.tree, w.fileSearch,
+			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.worktrees, w.attachments, w.folder, w.tree, w.fileSearch,
 			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
 			w.in.Presence,
 		},
@@ -140,6 +142,11 @@ func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 
 // ErrNoChanges is what FindBugs returns when nothing has changed.
 var ErrNoChanges = checkout.ErrNoChanges
+
+// FollowWorktreeSetup passes the output of a worktree's set-up to show, and returns when that has ended.
+func (w *Workspace) FollowWorktreeSetup(ctx context.Context, name string, show func(string)) error {
+	return w.core.FollowSetup(ctx, name, show)
+}
 
 // NewChatID names a chat that its first message will create.
 func NewChatID() string { return new(chats).NewChatID() }

@@ -6,6 +6,8 @@ type Chat struct {
 	Title     string `json:"title"`
 	UpdatedMS int64  `json:"updated_ms"`
 	Running   bool   `json:"running,omitempty"`
+	// Worktree names the one in which it runs, unless that is the main checkout.
+	Worktree string `json:"worktree,omitempty"`
 	// Waiting is set while a tool call needs the user's answer.
 	Waiting bool `json:"waiting,omitempty"`
 	// Needs says what it is waiting for.

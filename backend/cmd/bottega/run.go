@@ -21,8 +21,8 @@ import (
 const maxStdin = 1<<20 + 1
 
 type runFlags struct {
-	approve, chat, mode   string
-	latest, asJSON, trust bool
+	approve, chat, mode, worktree string
+	latest, asJSON, trust         bool
 }
 
 func newRun() *cobra.Command {
@@ -42,6 +42,7 @@ func newRun() *cobra.Command {
 	command.Flags().StringVar(&flags.chat, "chat", "", "go on with the chat that has this `ID`")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON event a line on stdout")
 	command.Flags().BoolVar(&flags.trust, "trust", false, "for this run, let the hooks and other programs that the workspace defines start")
+	command.Flags().StringVar(&flags.worktree, "worktree", "", "work in the worktree with this `NAME`, which is created if it is new")
 	command.MarkFlagsMutuallyExclusive("continue", "chat")
 	return command
 }
@@ -72,6 +73,9 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 	}}
 	return inWorkspace(command, options, func(workspace *engine.Workspace) error {
 		chat, err := chooseChat(workspace, flags)
+		if err == nil && flags.worktree != "" {
+			err = enterWorktree(command, workspace, chat, flags.worktree)
+		}
 		if err == nil && flags.mode != "" {
 			err = workspace.SetMode(chat, event.Mode(flags.mode))
 		}
@@ -105,6 +109,9 @@ func farewell(workspace *engine.Workspace, chat string) string {
 	if mode, err := workspace.Mode(chat); err == nil && mode.ReadOnly() {
 		return fmt.Sprintf("Chat %s is in %s mode. `bottega run --continue --mode agent PROMPT` lets it make changes.", chat, mode.Title())
 	}
+	if name := worktreeOf(workspace, chat); name != "" {
+		return fmt.Sprintf("Chat %s. `bottega worktree apply %s` brings its changes into this folder.", chat, name)
+	}
 	return fmt.Sprintf("Chat %s. `bottega review list` shows what has changed.", chat)
 }
 
@@ -137,6 +144,9 @@ func readPrompt(command *cobra.Command, args []string) (string, error) {
 }
 
 func chooseChat(workspace *engine.Workspace, flags runFlags) (string, error) {
+	if flags.latest && flags.worktree != "" {
+		return latestChatIn(workspace, flags.worktree)
+	}
 	if flags.latest || flags.chat != "" {
 		return findChat(workspace, flags.chat)
 	}

@@ -18,7 +18,9 @@ import (
 // Host is the project to which chats belong.
 type Host interface {
 	// Checkout is the working tree in which a chat's turns run.
-	Checkout(chat string) Checkout
+	Checkout(chat string) (Checkout, error)
+	// AwaitSetup returns once that is ready for a turn, or ctx has ended. It calls waiting if that takes time.
+	AwaitSetup(ctx context.Context, chat string, waiting func())
 	// Attended reports whether someone is connected who can answer approvals.
 	Attended() bool
 	// Models are those for a chat's next turn, or why there are none.

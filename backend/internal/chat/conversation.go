@@ -29,8 +29,12 @@ type conversation struct {
 }
 
 func newConversation(s *Set, chat string) (*conversation, error) {
+	checkout, err := s.options.Host.Checkout(chat)
+	if err != nil {
+		return nil, err
+	}
 	c := &conversation{set: s, slots: make(chan struct{}, maxSubagents)}
-	c.turn = newTurn(s.options, s.options.Host.Checkout(chat), chat, c, c)
+	c.turn = newTurn(s.options, checkout, chat, c, c)
 	c.projectKinds = sync.OnceValue(func() []Kind { return loadKinds(c.checkout) })
 	if s.options.Agent != nil {
 		if c.agent = s.options.Agent(chat, &c.reporter); c.agent != nil {
@@ -53,6 +57,7 @@ func (c *conversation) converse() (string, error) {
 		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
 		c.untitled = first.Text
 	}
+	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's set-up to finish.") })
 	for loops := 0; ; {
 		answer, err := c.ask()
 		yielded := errors.Is(err, agent.ErrYielded)

@@ -153,7 +153,9 @@ func (c *Checkout) Attend() {
 	c.watcher.OnRepository(func() { c.notify(event.GitChanged) })
 	c.watcher.Start()
 	c.review.Prepare()
-	c.terminals.Warm()
+	if c.name == "" { // an idle worktree runs no process
+		c.terminals.Warm()
+	}
 }
 
 // ForChats is the checkout as a turn sees it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"bottega/backend/event"
@@ -57,10 +58,14 @@ func NewGuard(project *Project, files *workspace.Workspace, dataDir string) *Gua
 	return g
 }
 
+// WorktreesFolder, in Bottega's data folder, holds the worktrees of all projects.
+const WorktreesFolder = "worktrees"
+
 func privateDirs(h *home.Home, files *workspace.Workspace) (private []string) {
 	for _, dir := range h.Config.Dirs() {
 		resolved, err := files.Resolve(dir)
-		if _, holdsRoot := workspace.Within(resolved, files.Root()); err == nil && !holdsRoot {
+		below, holdsRoot := workspace.Within(resolved, files.Root())
+		if err == nil && (!holdsRoot || strings.HasPrefix(below, WorktreesFolder+"/")) {
 			private = append(private, resolved)
 		}
 	}

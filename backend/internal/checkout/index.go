@@ -77,7 +77,9 @@ func (i *Index) changed(paths []string) {
 }
 
 func (i *Index) indexOptions(settings setting.Embedding) index.Options {
-	options := index.Options{Workspace: i.files, Dir: filepath.Join(i.dataDir, "index"), Private: i.project.Home.Config.Dirs()}
+	options := index.Options{
+		Workspace: i.files, Dir: filepath.Join(i.dataDir, "index"), Shared: filepath.Join(i.project.DataDir, "index"), Private: i.project.Home.Config.Dirs(),
+	}
 	if i.watcher != nil {
 		options.Settle = i.watcher.Sync
 	}

@@ -9,7 +9,11 @@ import (
 // FindBugs has a read-only subagent of a chat examine its checkout's pending changes, or the branch since base.
 // It returns once the findings are stored.
 func (c *Chats) FindBugs(ctx context.Context, id, base string) error {
-	search, err := c.project.checkoutOf(id).BugSearch(ctx, base)
+	in, err := c.project.checkoutOf(id)
+	if err != nil {
+		return err
+	}
+	search, err := in.BugSearch(ctx, base)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/chat"
+	"bottega/backend/internal/checkout"
 	"bottega/backend/internal/review/reviewapi"
 )
 
@@ -39,21 +40,21 @@ func (c *Chats) Resend(ctx context.Context, chat string, turn int, message event
 		if len(restored.Refused) > 0 {
 			return errors.New(restored.Refused[0].Message)
 		}
-		checkpoint, err := c.checkpoint(chat, turn)
+		in, checkpoint, err := c.checkpoint(chat, turn)
 		if err != nil {
 			return err
 		}
-		return c.project.checkoutOf(chat).Review().RewindNotices(chat, checkpoint)
+		return in.Review().RewindNotices(chat, checkpoint)
 	})
 }
 
 // PlanRestore says what Restore would do.
 func (c *Chats) PlanRestore(ctx context.Context, chat string, turn int) (reviewapi.RestorePlan, error) {
-	checkpoint, err := c.checkpoint(chat, turn)
+	in, checkpoint, err := c.checkpoint(chat, turn)
 	if err != nil {
 		return reviewapi.RestorePlan{}, err
 	}
-	return c.project.checkoutOf(chat).Review().PlanRestore(ctx, chat, checkpoint)
+	return in.Review().PlanRestore(ctx, chat, checkpoint)
 }
 
 // Restore reverts a chat's changes from a turn onward, accepted or not. Turn 0 is the last.
@@ -66,20 +67,27 @@ func (c *Chats) Restore(ctx context.Context, chat string, turn int, force bool) 
 }
 
 func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) (reviewapi.Decided, error) {
-	checkpoint, err := c.checkpoint(chat, turn)
+	in, checkpoint, err := c.checkpoint(chat, turn)
 	if err != nil {
 		return reviewapi.Decided{}, err
 	}
-	return c.project.checkoutOf(chat).Review().Restore(ctx, chat, checkpoint, force)
+	return in.Review().Restore(ctx, chat, checkpoint, force)
 }
 
-func (c *Chats) checkpoint(chat string, turn int) (_ int64, err error) {
+// checkpoint gives the checkout in which a turn ran, and its place in the journal there.
+func (c *Chats) checkpoint(chat string, turn int) (in *checkout.Checkout, id int64, err error) {
 	if turn == 0 {
 		if turn, err = c.project.Shared.Store.Turns(chat); err != nil {
-			return 0, err
+			return nil, 0, err
 		}
 	}
-	return c.project.Shared.Store.Checkpoint(chat, turn)
+	if id, err = c.project.Shared.Store.Checkpoint(chat, turn); err != nil {
+		return nil, 0, err
+	} else if id == 0 {
+		return nil, 0, errors.New("that message ran in another checkout, so there are no files here to go back to")
+	}
+	in, err = c.project.checkoutOf(chat)
+	return in, id, err
 }
 
 // Activity names the turns and commands that closing the project would cut short.

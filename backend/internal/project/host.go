@@ -18,14 +18,24 @@ import (
 // host is the project as its chats see it.
 type host struct{ *Project }
 
-func (h host) Checkout(chat string) chat.Checkout { return h.checkoutOf(chat).ForChats() }
-func (h host) Attended() bool                     { return h.Shared.Bus.Attended() }
-func (h host) Publish(e event.Event)              { h.Shared.Bus.Publish(e) }
-func (h host) Seq() int64                         { return h.Shared.Bus.Seq() }
+func (h host) Attended() bool        { return h.Shared.Bus.Attended() }
+func (h host) Publish(e event.Event) { h.Shared.Bus.Publish(e) }
+func (h host) Seq() int64            { return h.Shared.Bus.Seq() }
+
+func (h host) Checkout(id string) (chat.Checkout, error) {
+	in, err := h.checkoutOf(id)
+	if err != nil {
+		return nil, err
+	}
+	return in.ForChats(), nil
+}
 
 func (h host) Models(id string) (chat.Models, error) {
-	in := h.checkoutOf(id)
-	if err := in.Files().Check(); err != nil {
+	in, err := h.checkoutOf(id)
+	if err == nil {
+		err = in.Files().Check()
+	}
+	if err != nil {
 		return chat.Models{}, err
 	}
 	choice, err := h.modelChoice(id)

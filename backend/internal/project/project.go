@@ -17,10 +17,9 @@ import (
 	"bottega/backend/internal/guard/environ"
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/mcp"
-	"bottega/backend/internal/store"
 	"bottega/backend/internal/uploads"
 	"bottega/backend/internal/web"
-	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/worktree"
 )
 
 // Options say how to open a project.
@@ -40,6 +39,7 @@ type Services struct {
 	Approvals *Approvals
 	Mcp       *Mcp
 	Events    *Events
+	Worktrees *Worktrees
 	Uploads   uploads.Store
 }
 
@@ -49,16 +49,15 @@ type Project struct {
 	// Main is the folder itself.
 	Main *checkout.Checkout
 	// Shared is what its checkouts have in common.
-	Shared  checkout.Project
-	version string
-	servers *servers
-	// places holds the checkout of each chat that does not run in Main.
-	places sync.Map
+	Shared    checkout.Project
+	version   string
+	servers   *servers
+	worktrees *worktree.Set
+	// opening is held while a worktree opens or closes.
+	opening sync.Mutex
 
-	mu        sync.Mutex
-	checkouts []*checkout.Checkout
-	// drafts are the stores of the other checkouts.
-	drafts   []*store.Chats
+	mu       sync.Mutex
+	others   []*openWorktree
 	attended bool
 	closed   bool
 }
@@ -84,70 +83,18 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 	if p.Main, err = checkout.Open(&p.Shared, place); err != nil {
 		return nil, errors.Join(err, place.Drafts.Close())
 	}
-	p.checkouts = []*checkout.Checkout{p.Main}
+	p.worktrees = &worktree.Set{
+		Root: place.Files.Root(), Dir: filepath.Join(place.DataDir, "worktrees"), Folders: filepath.Join(h.Config.DataDir(), checkout.WorktreesFolder),
+		Environment: p.Main.Environment, Untrusted: p.Main.Guard().Trust.UntrustedGit,
+	}
 	definitions := McpDefinitions{&p.Shared, p.Main.Guard()}
 	p.servers.set = mcp.NewSet(mcp.Options{
 		Root: place.Files.Root(), Dir: p.Shared.McpDir(), Version: p.version, Entries: definitions.Entries,
 		Environment: p.Main.Environment, Grants: h.Config, Publish: p.Shared.Bus.Notify,
 	})
 	chats := chat.NewSet(chat.Options{Host: host{p}, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
-	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, p.Shared.Uploads}
+	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, p.Shared.Uploads}
 	return p, nil
-}
-
-func openPlace(h *home.Home, dir string) (place checkout.Place, err error) {
-	if place.Files, err = workspace.Open(dir); err != nil {
-		return place, err
-	}
-	if place.DataDir, err = h.DataDirOf(h.Config.KnownAs(place.Files.Root(), dir)); err != nil {
-		return place, err
-	}
-	place.Drafts, err = store.OpenChats(place.DataDir)
-	return place, err
-}
-
-// OpenCheckout opens another working tree of the project, unless it is open. It closes with the project.
-func (p *Project) OpenCheckout(dir string) (*checkout.Checkout, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.closed {
-		return nil, errors.New("the folder has been closed")
-	}
-	place, err := openPlace(p.Shared.Home, dir)
-	if err != nil {
-		return nil, err
-	}
-	place.Name = place.Files.Root()
-	for _, open := range p.checkouts {
-		if open.Files().Root() == place.Name {
-			return open, place.Drafts.Close()
-		}
-	}
-	opened, err := checkout.Open(&p.Shared, place)
-	if err != nil {
-		return nil, errors.Join(err, place.Drafts.Close())
-	}
-	p.checkouts, p.drafts = append(p.checkouts, opened), append(p.drafts, place.Drafts)
-	if p.attended {
-		opened.Attend()
-	}
-	return opened, nil
-}
-
-// Place has a new chat run in a checkout for as long as the project is open.
-func (p *Project) Place(chat string, in *checkout.Checkout) { p.places.Store(chat, in) }
-
-func (p *Project) checkoutOf(chat string) *checkout.Checkout {
-	if in, placed := p.places.Load(chat); placed {
-		return in.(*checkout.Checkout)
-	}
-	return p.Main
-}
-
-func (p *Project) openCheckouts() []*checkout.Checkout {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.checkouts
 }
 
 // Subscribe is bus.Bus.Subscribe. The first subscriber that attends begins the background work.
@@ -157,7 +104,8 @@ func (p *Project) Subscribe(deliver func(event.Event), attends bool) (cancel fun
 	defer p.mu.Unlock()
 	if attends && !p.attended && !p.closed && p.Shared.Watch {
 		p.attended = true
-		for _, open := range p.checkouts {
+		p.Main.Attend()
+		for _, open := range p.others {
 			open.Attend()
 		}
 		p.followSettings(p.servers.followFiles(p.Main))
@@ -180,9 +128,11 @@ func (p *Project) Close() error {
 	if wasClosed {
 		return nil
 	}
-	err := p.Main.Close(p.servers.close)
-	for n, other := range p.checkouts[1:] {
-		err = errors.Join(err, other.Close(), p.drafts[n].Close())
+	p.opening.Lock()
+	defer p.opening.Unlock()
+	var err error
+	for _, other := range p.others {
+		err = errors.Join(err, other.close())
 	}
-	return errors.Join(err, p.Shared.Store.Close())
+	return errors.Join(err, p.Main.Close(p.servers.close), p.Shared.Store.Close())
 }

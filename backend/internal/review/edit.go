@@ -22,6 +22,8 @@ type Edit struct {
 	After  []byte
 	// Mode gives a created file its permissions; 0 means the usual ones.
 	Mode fs.FileMode
+	// Exact makes the path what After and Mode say, whatever it is now. With fs.ModeSymlink, After is a link's target.
+	Exact bool
 	// MovedFrom is the deleted path that a created file comes from.
 	MovedFrom string
 }

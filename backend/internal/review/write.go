@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"bottega/backend/internal/review/baseline"
@@ -87,9 +88,9 @@ func check(edit Edit, seen snapshot.Observation) error {
 		return ErrChanged
 	case edit.Create || edit.Delete && edit.Before == nil:
 		return nil
-	case now.Hash != blob.Hash(edit.Before) || now.Kind == version.Link && !edit.Delete:
+	case now.Hash != blob.Hash(edit.Before) || now.Kind == version.Link && !edit.Delete && !edit.Exact:
 		return ErrChanged
-	case !edit.Delete && now.Mode&0o222 == 0:
+	case !edit.Delete && now.Kind != version.Link && now.Mode&0o222 == 0:
 		return errors.New("it is read-only; make it writable first, if it is meant to change")
 	}
 	return nil
@@ -127,7 +128,11 @@ func (r *Review) outcome(tracker baseline.Tracker, edit Edit, now version.State)
 	switch {
 	case edit.Delete:
 		return version.State{}
-	case !edit.Create:
+	case edit.Exact && edit.Mode.Type() == fs.ModeSymlink:
+		link := tracker.File(edit.After, 0)
+		link.Kind = version.Link
+		return link
+	case !edit.Create && !edit.Exact:
 		return tracker.File(edit.After, now.Mode)
 	case edit.Mode.Perm() == 0:
 		return tracker.File(edit.After, r.usualMode(r.ws.Abs(edit.Path)))

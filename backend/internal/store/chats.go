@@ -110,7 +110,12 @@ var chatMigrations = []string{`
 	) STRICT`, `
 	-- How to save unsaved text whose file has gone.
 	ALTER TABLE unsaved ADD COLUMN encoding TEXT NOT NULL DEFAULT '';
-	ALTER TABLE unsaved ADD COLUMN ending TEXT NOT NULL DEFAULT ''`,
+	ALTER TABLE unsaved ADD COLUMN ending TEXT NOT NULL DEFAULT ''`, `
+	-- The worktree in which a chat runs. It is chosen before the first turn.
+	CREATE TABLE worktrees (
+		chat TEXT PRIMARY KEY,
+		name TEXT NOT NULL
+	) STRICT`,
 }
 
 // Chats holds a workspace's chats.
@@ -131,8 +136,8 @@ func (c *Chats) Close() error { return c.db.Close() }
 // List gives every chat that is not a subagent, the latest first.
 func (c *Chats) List() ([]event.Chat, error) {
 	return collect(c.db, func(rows *sql.Rows, chat *event.Chat) error {
-		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Failed)
-	}, `SELECT id, coalesce(name, title), updated_ms,
+		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.Failed)
+	}, `SELECT id, coalesce(name, title), updated_ms, coalesce((SELECT worktrees.name FROM worktrees WHERE chat = chats.id), ''),
 		(SELECT json ->> 'kind' FROM items WHERE chat = chats.id ORDER BY turn DESC, id DESC LIMIT 1) IS 'error'
 		FROM chats WHERE parent IS NULL AND updated_ms > 0 ORDER BY updated_ms DESC, rowid DESC`)
 }
@@ -159,7 +164,7 @@ func (c *Chats) Checkpoint(chat string, turn int) (int64, error) {
 func (c *Chats) Delete(chat string) error {
 	return Transact(c.db, func(tx Tx) error {
 		_, err := tx.Exec("DELETE FROM chats WHERE id = ?1; DELETE FROM modes WHERE chat = ?1; DELETE FROM queue WHERE chat = ?1; "+
-			"DELETE FROM model_choices WHERE chat = ?1", chat)
+			"DELETE FROM model_choices WHERE chat = ?1; DELETE FROM worktrees WHERE chat = ?1", chat)
 		return err
 	})
 }

@@ -4,6 +4,12 @@ export type API = "chat" | "responses" | "messages" | "images";
 
 export type Access = "read" | "sandbox" | "network" | "git" | "full";
 
+export interface Applied {
+  files?: string[];
+  conflicts?: string[];
+  left_out?: string[];
+}
+
 export interface Approval {
   reason: string;
   detail?: string;
@@ -23,6 +29,11 @@ export interface Attached {
 }
 
 export type Attempt = "retry" | "fallback";
+
+export interface Branched {
+  conflicts?: string[];
+  left_out?: string[];
+}
 
 export interface BufferProblems {
   revision: number;
@@ -50,6 +61,7 @@ export interface Chat {
   title: string;
   updated_ms: number;
   running?: boolean;
+  worktree?: string;
   waiting?: boolean;
   needs?: string;
   failed?: boolean;
@@ -62,6 +74,8 @@ export interface ChatModels {
   chain?: ModelChoice[];
   providers?: string[];
 }
+
+export type Check = "passed" | "failed";
 
 export interface Choice {
   question: string;
@@ -102,6 +116,12 @@ export interface Completions {
 }
 
 export type Conflict = "edit" | "unknown" | "other";
+
+export interface Conflicts {
+  marked?: string[];
+  whole?: string[];
+  prompt?: string;
+}
 
 export interface Connection {
   base_url: string;
@@ -257,6 +277,11 @@ export interface Folder {
   name: string;
   branch?: string;
   problem?: string;
+}
+
+export interface Forked {
+  chat: string;
+  worktree: Worktree;
 }
 
 export interface FoundFile {
@@ -624,6 +649,20 @@ export interface ModelReply {
   calls?: ReplyCall[];
 }
 
+export interface NewBranch {
+  branch: string;
+  message: string;
+  include_mine?: boolean;
+}
+
+export interface NewWorktree {
+  name?: string;
+  topic?: string;
+  from?: string;
+  chat?: string;
+  group?: string;
+}
+
 export interface Option {
   id: string;
   label: string;
@@ -868,6 +907,8 @@ export interface SettingsFault {
   message: string;
 }
 
+export type Setup = "running" | "done" | "failed" | "stopped" | "untrusted";
+
 export type Severity = "error" | "warning" | "info" | "hint";
 
 export interface Source {
@@ -1044,7 +1085,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed";
+export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed" | "worktrees_changed";
 
 export interface Unsaved {
   path: string;
@@ -1113,11 +1154,34 @@ export interface WebSetup {
   browser_problem?: string;
 }
 
+export interface Worktree {
+  name: string;
+  path: string;
+  chat?: string;
+  from?: string;
+  branch?: string;
+  setup?: Setup;
+  check: Check;
+  group?: string;
+  created_ms: number;
+  used_ms: number;
+  applied_ms?: number;
+  removed?: boolean;
+}
+
+export interface WorktreeFile {
+  path: string;
+  status: FileStatus;
+  added: number;
+  removed: number;
+}
+
 export interface CheckoutApi {
   accept(targets: Target[]): Promise<Decided>;
   activity(): Promise<string[]>;
   allowAlways(chat: string, item: number): Promise<void>;
   answer(chat: string, item: number, allow: boolean, reason: string): Promise<void>;
+  applyWorktree(name: string, fromStart: boolean): Promise<Applied>;
   attachSelection(cursor: Cursor): Promise<Upload>;
   backgroundTerminal(id: string): Promise<void>;
   busyTerminals(): Promise<Terminal[]>;
@@ -1132,8 +1196,11 @@ export interface CheckoutApi {
   compact(chat: string): Promise<void>;
   copyEntry(name: string, dir: string): Promise<string>;
   createEntry(name: string, isDir: boolean): Promise<void>;
+  createWorktree(request: NewWorktree): Promise<Worktree>;
+  createWorktreeBranch(name: string, request: NewBranch): Promise<Branched>;
   deleteChat(chat: string): Promise<void>;
   deleteEntry(name: string): Promise<Deleted>;
+  deleteWorktree(name: string): Promise<void>;
   deletedEntries(): Promise<Deleted[]>;
   diff(path: string): Promise<FileDiff>;
   diffIn(path: string, scope: Scope): Promise<FileDiff>;
@@ -1152,6 +1219,7 @@ export interface CheckoutApi {
   findFile(dir: string, name: string): Promise<string>;
   findings(): Promise<Finding[]>;
   folder(): Promise<Folder>;
+  forkChat(id: string, turn: number): Promise<Forked>;
   forwardLink(address: string): Promise<string>;
   gitBases(remoteOnly: boolean): Promise<string[]>;
   gitBranchChanges(base: string): Promise<GitBranchChanges>;
@@ -1196,6 +1264,7 @@ export interface CheckoutApi {
   mcpLog(name: string): Promise<string>;
   mcpServers(): Promise<McpServers>;
   merge(base: string, mine: string, theirs: string): Promise<Merged>;
+  mergeIntoWorktree(name: string): Promise<Conflicts>;
   mode(chat: string): Promise<Mode>;
   modelCall(chat: string, id: number): Promise<ModelCall>;
   modelCalls(chat: string): Promise<ModelCall[]>;
@@ -1212,6 +1281,7 @@ export interface CheckoutApi {
   queue(chat: string): Promise<Queued[]>;
   rebuildIndex(): Promise<void>;
   reject(targets: Target[], force: boolean): Promise<Decided>;
+  removeWorktree(name: string): Promise<void>;
   renameChat(chat: string, name: string): Promise<void>;
   reopenFinding(id: string): Promise<void>;
   replaceRule(old: Rule | null, fresh: Rule | null): Promise<void>;
@@ -1222,11 +1292,13 @@ export interface CheckoutApi {
   restartTerminal(id: string): Promise<void>;
   restore(chat: string, turn: number, force: boolean): Promise<Decided>;
   restoreEntry(id: string): Promise<void>;
+  restoreWorktree(name: string): Promise<void>;
   resume(chat: string): Promise<void>;
   revealEntry(path: string): Promise<void>;
   reviewPath(path: string): Promise<string>;
   rules(): Promise<Rule[]>;
   runAgain(chat: string, item: number): Promise<void>;
+  runWorktreeSetup(name: string): Promise<void>;
   sandbox(): Promise<Sandbox>;
   save(saving: Saving): Promise<Saved>;
   saveDocument(saving: Saving, revision: number, length: number): Promise<Saved>;
@@ -1247,6 +1319,7 @@ export interface CheckoutApi {
   stop(chat: string): Promise<void>;
   stopInlineEdit(id: number): Promise<void>;
   stopTerminal(id: string): Promise<void>;
+  stopWorktreeSetup(name: string): Promise<void>;
   storeUnsaved(): Promise<string[]>;
   suggest(word: string): Promise<Mention[]>;
   takeDamage(): Promise<string[]>;
@@ -1267,7 +1340,12 @@ export interface CheckoutApi {
   upload(name: string, data: string): Promise<Upload>;
   uploadFile(path: string): Promise<Upload>;
   uploadedImage(upload: Upload): Promise<string>;
+  useWorktree(chat: string, name: string): Promise<void>;
   windowState(): Promise<string>;
+  worktreeChanges(name: string): Promise<WorktreeFile[]>;
+  worktreeDiskUse(name: string): Promise<number>;
+  worktreeSetupLog(name: string): Promise<string>;
+  worktrees(): Promise<Worktree[]>;
 }
 
 export interface HomeApi {

@@ -63,7 +63,9 @@ func (g Gate) judgeReads(paths []string) *event.Approval {
 
 func (g Gate) outside(path string) bool {
 	_, inside := g.Workspace.Rel(path)
-	return !inside || workspace.WithinAny(g.Private, path)
+	return !inside || slices.ContainsFunc(g.Private, func(dir string) bool {
+		return workspace.WithinAny([]string{dir}, path) && !workspace.WithinAny([]string{dir}, g.Workspace.Root())
+	})
 }
 
 func (g Gate) readable(path string) bool {

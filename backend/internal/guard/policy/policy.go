@@ -19,7 +19,7 @@ type Gate struct {
 	Workspace *workspace.Workspace
 	// Readable folders may always be read.
 	Readable []string
-	// Private folders hold our own settings and data, and count as outside even in the workspace.
+	// Private folders hold our own settings and data, and count as outside even in the workspace, unless that lies in one.
 	Private []string
 
 	// Rights are those of the turn whose call is judged.

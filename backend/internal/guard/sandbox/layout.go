@@ -11,6 +11,7 @@ import (
 
 	"bottega/backend/internal/proc/loginenv"
 	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/git"
 	"bottega/backend/internal/workspace/ignore"
 )
 
@@ -24,6 +25,9 @@ type layout struct {
 	private  []privateFolder
 	hidden   []string
 	readable []string // within hidden folders
+	// enclosing are our own folders around a worktree. They are hidden, but for top, its repository's work tree.
+	enclosing []string
+	top       string
 	// needed are folders that must stay in sight even if they lie in a temporary one.
 	needed    []string
 	protected []string // within root
@@ -84,6 +88,12 @@ func (s *Sandbox) layout(env []string) layout {
 		}
 	}
 	l.temp = slices.DeleteFunc(l.temp, func(dir string) bool { return dir != "/tmp" && holdsHome(dir) || l.inRoot(dir) })
+	if repo := git.Open(l.root); repo != nil {
+		l.top = repo.Top()
+		l.enclosing = slices.DeleteFunc(existing(s.options.Private...), func(dir string) bool {
+			return holdsHome(dir) || dir == l.top || !workspace.WithinAny([]string{dir}, l.top)
+		})
+	}
 	l.hidden = slices.DeleteFunc(l.hidden, func(dir string) bool { return workspace.WithinAny([]string{dir}, l.root) })
 	l.protected = slices.DeleteFunc(l.protected, func(path string) bool { return !l.inRoot(path) })
 	return l

@@ -22,7 +22,7 @@ const probeTimeout = 10 * time.Second
 // Options say what a Sandbox protects. Their paths are absolute, with links resolved.
 type Options struct {
 	Workspace *workspace.Workspace
-	// Private folders are hidden, but for the Readable ones within them.
+	// Private folders are hidden, but for the Readable ones and the workspace's own repository within them.
 	Private, Readable []string
 	// CacheDir keeps what commands write to the privateFolders, which are read-only if it is empty.
 	CacheDir string

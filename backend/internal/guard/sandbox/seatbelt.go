@@ -54,9 +54,13 @@ func seatbelt(l layout, temp string, network bool) []string {
 	}
 	fmt.Fprintf(&profile, "(allow network-bind network-inbound (local unix-socket (subpath %[1]s)))\n"+
 		"(allow network-outbound (remote unix-socket (subpath %[1]s)))\n", param(temp))
-	rule("allow file-write*", "subpath", l.root, temp)
 	rule("allow file-write*", "subpath", l.temp...)
 	rule("allow file-write*", "subpath", l.caches...)
+	for _, dir := range l.enclosing { // whose metadata stays readable, since paths lead through it
+		rule("deny file-read-data file-write*", "subpath", dir)
+		rule("allow file-read-data", "subpath", append([]string{l.top}, l.readable...)...)
+	}
+	rule("allow file-write*", "subpath", l.root, temp)
 	rule("allow file-write*", "subpath", l.outputs...)
 	rule("deny file-write*", "subpath", l.protected...)
 	for _, folder := range l.git {

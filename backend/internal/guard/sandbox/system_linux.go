@@ -90,6 +90,9 @@ func (s *system) mounts(l layout) []string {
 			words, replaced = append(words, mounts...), append(replaced, folder.dir)
 		}
 	}
+	for _, dir := range l.enclosing {
+		words = append(words, "--tmpfs", dir, "--ro-bind", l.top, l.top)
+	}
 	writable := slices.Concat([]string{l.root}, l.caches, l.outputs)
 	bind("--bind", writable...)
 	bind("--bind", foldersAbove(l.root, l.protected)...)
@@ -103,7 +106,7 @@ func (s *system) mounts(l layout) []string {
 		return !workspace.WithinAny(covered, path) || workspace.WithinAny(slices.Concat(kept, writable, replaced), path)
 	}
 	sockets := slices.DeleteFunc(hostSockets(), l.inRoot)
-	var emptied []string
+	emptied := slices.Clone(l.enclosing)
 	for _, path := range slices.Concat(l.hidden, sockets) {
 		switch info, err := os.Stat(path); {
 		case err != nil || !inSight(path) || workspace.WithinAny(emptied, path):

@@ -49,11 +49,12 @@ func (t Trust) trusts(definition definition) bool {
 func (t Trust) all(ctx context.Context) (all []definition, digests, problems []string) {
 	_, all, problems = t.hookDefinitions()
 	servers, serverProblems := t.serverDefinitions()
-	all = slices.Concat(all, servers, t.gitDefinitions(ctx))
+	_, setup, setupProblems := t.setupDefinitions()
+	all = slices.Concat(all, servers, setup, t.gitDefinitions(ctx))
 	for _, definition := range all {
 		digests = append(digests, definition.digest())
 	}
-	return all, digests, append(problems, serverProblems...)
+	return all, digests, slices.Concat(problems, serverProblems, setupProblems)
 }
 
 // Describe says what would run, and whether it may.

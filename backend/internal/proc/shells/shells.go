@@ -132,3 +132,15 @@ func QuotePowerShell(text string) string {
 func SourcePowerShell(path string) string {
 	return ". ([scriptblock]::Create([IO.File]::ReadAllText(" + QuotePowerShell(path) + ")))"
 }
+
+// RunFile is the command that runs a script, which need not be executable.
+func (s Shell) RunFile(path string) string {
+	if s.IsPowerShell() {
+		return "& " + QuotePowerShell(path)
+	}
+	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
+	if info, err := os.Stat(path); err == nil && info.Mode()&0o111 != 0 {
+		return quoted
+	}
+	return "bash " + quoted
+}

@@ -17,6 +17,8 @@ type Options struct {
 	Workspace *workspace.Workspace
 	// Dir is a folder for the index alone.
 	Dir string
+	// Shared, if set, is the Dir of another checkout's index, whose segments this one uses and adds to.
+	Shared string
 	// Private are folders of our own, which are never indexed even if the workspace holds them.
 	Private []string
 	// OpenModel is nil for an index of words.

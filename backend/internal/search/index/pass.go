@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,13 +29,13 @@ const (
 // pass brings the index up to date.
 func (x *Index) pass(due work, hurry <-chan struct{}) error {
 	if x.store == nil {
-		x.store = newStore(x.options.Dir, nil)
+		x.store = newStore(cmp.Or(x.options.Shared, x.options.Dir), nil)
 	}
 	if due.rebuild {
 		x.show(&view{})
 		x.store.forget()
 		x.ledger.entries, due.rescan = map[string]entry{}, true
-		_ = os.RemoveAll(x.options.Dir) // Windows keeps what another process has mapped
+		_, _ = os.RemoveAll(x.options.Dir), os.RemoveAll(x.options.Shared) // Windows keeps what another process has mapped
 	}
 	differs, err := x.ledger.survey(x.ctx, x.options, due)
 	if err != nil {

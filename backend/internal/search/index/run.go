@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -122,7 +123,7 @@ func (x *Index) attempt(due work, hurry <-chan struct{}) {
 func (x *Index) adoptModel(loaded loadedModel) {
 	defer fault.Survive("opening the search index") // the next pass fails, and says so
 	if loaded.model != nil || x.store == nil || x.store.model != nil {
-		x.useStore(newStore(x.options.Dir, loaded.model))
+		x.useStore(newStore(cmp.Or(x.options.Shared, x.options.Dir), loaded.model))
 	}
 	x.report(func(p *progress) {
 		p.loading, p.building, p.size, p.modelProblem = false, true, 0, loaded.err

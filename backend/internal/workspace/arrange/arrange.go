@@ -75,7 +75,7 @@ func Copy(from, to string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = removeAll(staging) }()
+	defer func() { _ = RemoveAll(staging) }()
 	staged := filepath.Join(staging, "copy")
 	if err := copyEntry(from, staged); err != nil {
 		return err
@@ -141,8 +141,8 @@ func copyFile(from, to string) error {
 	return errors.Join(err, target.Close())
 }
 
-// removeAll is for folders of our own, in which a read-only folder is no reason to stop.
-func removeAll(dir string) error {
+// RemoveAll is for folders of our own, in which a read-only folder is no reason to stop.
+func RemoveAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}

@@ -47,7 +47,7 @@ func (t Trash) Put(path, name string) (event.Deleted, error) {
 		err = Move(path, t.content(item.ID))
 	}
 	if err != nil && !errors.Is(err, errLeftBehind) {
-		_ = removeAll(dir)
+		_ = RemoveAll(dir)
 	}
 	return item, err
 }
@@ -89,7 +89,7 @@ func (t Trash) Take(id, path string) error {
 	if err := Move(t.content(id), path); err != nil && !errors.Is(err, errLeftBehind) {
 		return err
 	}
-	_ = removeAll(filepath.Dir(t.content(id))) // it is back, and only its note is left
+	_ = RemoveAll(filepath.Dir(t.content(id))) // it is back, and only its note is left
 	return nil
 }
 
@@ -98,7 +98,7 @@ func (t Trash) Discard(id string) error {
 	if _, err := t.Item(id); err != nil {
 		return err
 	}
-	return removeAll(filepath.Dir(t.content(id)))
+	return RemoveAll(filepath.Dir(t.content(id)))
 }
 
 // Expire discards what was deleted over 30 days ago. What it cannot discard waits for the next call.
