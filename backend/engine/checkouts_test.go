@@ -52,7 +52,3 @@ func TestTwoCheckoutsOfOneProjectEachRunATurnAtOnce(t *testing.T) {
 		t.Error("the restore reverted the wrong checkout")
 	}
 }
-
-func (r *rig) commitAll() {
-	testkit.Sh(r.t, r.dir, "git init -q -b main && git config user.name Ada && git config user.email ada@example.com && git add -A && git commit -q --allow-empty -m Start")
-}

@@ -16,11 +16,10 @@ func TestAWorktreeThatNobodyUsesRunsNoProcessAndGoesOnAsItWas(t *testing.T) {
 	testkit.Program(t, "gopls")
 	processes := func() int { return descendants("self") }
 	r.must(errorOf(r.core.Main.Environment(t.Context()))) // waits for the login shell to end
-	before, dir := processes(), t.TempDir()
-	testkit.WriteFiles(t, dir, map[string]string{"go.mod": "module shop\n\ngo 1.22\n", "main.go": "package main\n", "sub/a.txt": ""})
-	other, err := r.core.OpenCheckout(dir)
-	r.must(err)
-	r.core.Place(r.chat, other)
+	testkit.WriteFiles(t, r.dir, map[string]string{"go.mod": "module shop\n\ngo 1.22\n", "main.go": "package main\n", "sub/a.txt": ""})
+	r.commitAll()
+	before := processes()
+	other := r.inWorktree("one")
 	r.must(other.Languages.TrustLanguages(true))
 	r.model.Add(modeltest.Shell("cd sub && export KEPT=yes && echo note > /tmp/note"), modeltest.Say("Done."))
 	r.turn("Set up.")
@@ -44,7 +43,7 @@ func TestAWorktreeThatNobodyUsesRunsNoProcessAndGoesOnAsItWas(t *testing.T) {
 	go other.Presence.KeepAwake(t.Context())
 	testkit.Eventually(t, "gopls again", hasProblem)
 	r.must(other.Terminals.TerminalInput(mine.ID, []byte("touch woken\r")))
-	testkit.Eventually(t, "the user's command", func() bool { return errorOf(os.Stat(filepath.Join(dir, "woken"))) == nil })
+	testkit.Eventually(t, "the user's command", func() bool { return errorOf(os.Stat(filepath.Join(other.Files().Root(), "woken"))) == nil })
 	if list := other.Terminals.Terminals(); len(list) != 2 || list[0].State != event.TerminalIdle {
 		t.Errorf("the terminals are %+v", list)
 	}

@@ -16,8 +16,8 @@ node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.ex
 case "$(uname -s)" in
 Darwin)
 	xcode-select -p >/dev/null 2>&1 || fail "The command line tools are missing. Run: xcode-select --install"
-	if [ "$1" = test ] && ! { has direnv && has fish && has htop && has rg; }; then
-		fail "The tests need more programs. Run: brew install direnv fish htop ripgrep"
+	if [ "$1" = test ] && ! { has direnv && has fish && has git-lfs && has htop && has rg; }; then
+		fail "The tests need more programs. Run: brew install direnv fish git-lfs htop ripgrep"
 	fi
 	exit 0
 	;;
@@ -61,6 +61,7 @@ if [ "$1" = test ] || [ "$1" = live ]; then
 	has Xvfb || need xvfb
 	has xdotool || need xdotool
 	has direnv || need direnv
+	has git-lfs || need git-lfs
 	has zsh || need zsh
 	has fish || need fish
 	has htop || need htop

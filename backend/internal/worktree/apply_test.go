@@ -1,0 +1,130 @@
+package worktree
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"bottega/backend/internal/worktree/worktreeapi"
+	"bottega/internal/testkit"
+)
+
+func TestEveryKindOfChangeIsAppliedAndCanBeRejected(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "echo a > run.sh; echo b > to-link; echo c > to-folder; mkdir to-file; echo d > to-file/d; ln -s f.txt link; ln -s f.txt from-link; echo e > gone; printf 'x\\0' > bin")
+	f.sh(f.Root, "chmod 600 f.txt")
+	before, dir := contents(t, f.Root), f.create("one")
+	f.sh(dir, `chmod +x run.sh; ln -sf f.txt to-link; rm -r to-folder to-file gone from-link; mkdir to-folder; echo f > to-folder/f; echo g > to-file; echo h > from-link
+		ln -sf run.sh link; printf 'y\0' > bin; git add -A; git commit -qm Mine; printf 'caf\xe9' > "$(printf 'latin\xe9')"; : > empty; echo 31 >> f.txt`)
+	changes, err := f.Changes(t.Context(), "one")
+	testkit.Must(t, err)
+	if applied := f.apply("one"); len(applied.Files) != 13 || len(changes) != 13 {
+		t.Errorf("%+v of %+v", applied, changes)
+	}
+	want := contents(t, dir)
+	want["f.txt"] = strings.Replace(want["f.txt"], "rw-r--r--", "rw-------", 1)
+	f.holds(f.Root, want)
+	f.rejectAll()
+	f.holds(f.Root, before)
+
+	if again := f.apply("one"); len(again.Files) > 0 {
+		t.Errorf("the rejected changes came back: %+v", again)
+	}
+	_, err = f.tryApply("one", true)
+	testkit.Must(t, err)
+	f.holds(f.Root, want)
+}
+
+func TestApplyingAgainBringsOnlyTheRestAndKeepsLineEndings(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "echo '* text=auto' > .gitattributes; sed -i 's/$/\\r/' f.txt")
+	dir := f.create("one")
+	f.sh(dir, "sed -i 's/^5$/five/' f.txt; git init -q nested")
+	if applied := f.apply("one"); !slices.Equal(applied.LeftOut, []string{"nested"}) {
+		t.Errorf("%+v", applied)
+	}
+	f.sh(f.Root, "sed -i 's/^five/FIVE/' f.txt")
+	f.sh(dir, "sed -i 's/^20$/twenty/' f.txt")
+	f.apply("one")
+	f.prints(f.Root, "grep -c '\r$' f.txt; grep '[a-zA-Z]' f.txt", "30\nFIVE\r\ntwenty")
+}
+
+func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "echo a > edited-and-deleted")
+	dir := f.create("one")
+	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt; rm edited-and-deleted; echo fine > fine.txt")
+	f.sh(f.Root, "sed -i 's/^5$/mine/; s/^20$/also mine/' f.txt; echo b > edited-and-deleted")
+	before := contents(t, f.Root)
+	if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"edited-and-deleted", "f.txt"}) || applied.Files != nil {
+		t.Fatalf("%+v", applied)
+	}
+	conflicts, err := f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	if testkit.Must(t, err); !slices.Equal(conflicts.Marked, []string{"f.txt"}) || !slices.Equal(conflicts.Whole, []string{"edited-and-deleted"}) {
+		t.Fatalf("%+v", conflicts)
+	}
+	testkit.Contains(t, conflicts.Prompt, `"f.txt"`, `"edited-and-deleted"`)
+	_, err = f.tryApply("one", false)
+	testkit.FailsWith(t, err, "f.txt", "conflict markers")
+	f.holds(f.Root, before)
+
+	f.sh(dir, "sed -i '/^[<=>]/d' f.txt")
+	f.apply("one")
+	f.prints(f.Root, "grep '[a-z]' f.txt; ls", "theirs\nmine\nalso mine\nf.txt\nfine.txt")
+	f.rejectAll()
+	f.holds(f.Root, before)
+}
+
+func TestAFileOfTheUsersInTheWayIsAConflict(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	f.sh(f.create("one"), "mkdir a linked; echo 1 > a/b; echo 2 > c; echo 3 > linked/d")
+	f.sh(f.Root, "echo mine > a; mkdir c; echo mine > c/.env; ln -s "+t.TempDir()+" linked")
+	if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"a/b", "c", "linked/d"}) {
+		t.Errorf("%+v", applied)
+	}
+}
+
+func TestABranchHasTheWorkWithoutTheUsersUncommittedChanges(t *testing.T) {
+	t.Parallel()
+	for name, commit := range map[string]string{"commit": "git commit -qam", "amend": "git commit -qa --amend --reset-author -m"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t, "")
+			f.sh(f.Root, "sed -i 's/^25$/mine/' f.txt; echo private > notes.txt")
+			dir := f.create("one")
+			f.sh(dir, "sed -i 's/^5$/five/' f.txt; GIT_AUTHOR_NAME=Agent "+commit+" Five; echo new > new.txt")
+			files := contents(t, dir)
+			branched, err := f.CreateBranch(t.Context(), "one", worktreeapi.NewBranch{Branch: "work", Message: "Add a file"})
+			if err != nil || branched.Conflicts != nil {
+				t.Fatalf("%+v %v", branched, err)
+			}
+			f.prints(f.Root, "git log --format='%an %s' work; git diff --name-only main work; git show work:f.txt | grep '[a-z]'", "Test Add a file\nAgent Five\nTest Start\nf.txt\nnew.txt\nfive")
+			f.prints(dir, "git branch --show-current; git status --porcelain", "work\n M f.txt\n?? notes.txt")
+			f.holds(dir, files)
+
+			f.removeAndRestore("one")
+			f.prints(dir, "git branch --show-current", "work")
+			_, err = f.CreateBranch(t.Context(), "one", worktreeapi.NewBranch{Branch: "work"})
+			testkit.FailsWith(t, err, "already a branch")
+		})
+	}
+}
+
+func TestWorkThatBuildsOnUncommittedChangesNeedsThemOnItsBranch(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	f.sh(f.Root, "echo mine > new.txt")
+	dir := f.create("one")
+	request := worktreeapi.NewBranch{Branch: "work"}
+	_, err := f.CreateBranch(t.Context(), "one", request)
+	testkit.FailsWith(t, err, "no changes")
+	f.sh(dir, "echo more >> new.txt")
+	if branched, err := f.CreateBranch(t.Context(), "one", request); err != nil || !slices.Equal(branched.Conflicts, []string{"new.txt"}) {
+		t.Fatalf("%+v %v", branched, err)
+	}
+	request.IncludeMine = true
+	_, err = f.CreateBranch(t.Context(), "one", request)
+	testkit.Must(t, err)
+	f.prints(f.Root, "git log --format=%s work; git show work:new.txt", "work\nStart\nmine\nmore")
+}
