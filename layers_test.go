@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"backend/internal/project"},
 	{"backend/internal/checkout"},
 	{"backend/internal/home", "backend/internal/editor", "backend/internal/uploads"},
+	{"backend/internal/acp"},
 	{"backend/internal/chat", "backend/internal/tools", "backend/internal/bugs"},
 	{"backend/internal/guard"},
 	{"backend/internal/agent"},

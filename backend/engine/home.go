@@ -48,6 +48,7 @@ type (
 	providers   = home.Providers
 	webSettings = home.Web
 	windows     = home.Windows
+	hosting     = home.Hosting
 )
 
 // Home is the user's settings, keys and recent folders.
@@ -56,6 +57,7 @@ type Home struct {
 	*providers
 	*webSettings
 	*windows
+	*hosting
 	core    *home.Home
 	network web.Network
 }
@@ -71,12 +73,12 @@ func FindHome() (*Home, error) {
 
 func newHome(core *home.Home, network web.Network) *Home {
 	s := core.Services()
-	return &Home{s.Preferences, s.Providers, s.Web, s.Windows, core, network}
+	return &Home{s.Preferences, s.Providers, s.Web, s.Windows, s.Hosting, core, network}
 }
 
 // Services are what a client may call with no folder open, by the prefix of their methods' names.
 func (h *Home) Services() map[string][]any {
-	return map[string][]any{"": {h.preferences, h.providers, h.webSettings}}
+	return map[string][]any{"": {h.preferences, h.providers, h.webSettings, h.hosting}}
 }
 
 // LogPath is the log of errors, which need not exist.

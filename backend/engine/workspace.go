@@ -112,6 +112,7 @@ func (w *Workspace) Services() map[string][]any {
 			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.worktrees, w.attachments, w.folder, w.tree, w.fileSearch,
 			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
 			w.in.Presence,
+			w.core.Hosted,
 		},
 		"Git":      {w.in.Repository},
 		"Language": {struct{ LanguageServers }{w.LanguageServers()}},

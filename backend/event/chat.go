@@ -50,6 +50,8 @@ type Item struct {
 	Tool     *ToolCall `json:"tool,omitempty"`
 	// Paused is set on an error that only the spending cap caused.
 	Paused bool `json:"paused,omitempty"`
+	// SignIn is set on an error that signing in to the hosted agent would end.
+	SignIn bool `json:"sign_in,omitempty"`
 	// RetryAtMS is set on a notice of a wait, to the Unix time at which the request goes again.
 	RetryAtMS int64 `json:"retry_at_ms,omitempty"`
 	// Mode is set on a message that was sent in a mode that only reads.

@@ -7,6 +7,8 @@ type ModelChoice struct {
 	Model    string `json:"model"`
 	// Effort is for the chat's first model, in place of its profile's.
 	Effort string `json:"effort,omitempty"`
+	// Agent names a hosted agent that answers in place of Bottega's own. Model and Effort, if set, are then among those that it offers.
+	Agent string `json:"agent,omitempty"`
 }
 
 // ChatModels are the models that a chat uses, and where others can be found.
@@ -15,6 +17,8 @@ type ChatModels struct {
 	// Chain is the first model, and then its fallbacks.
 	Chain     []ModelChoice `json:"chain,omitempty"`
 	Providers []string      `json:"providers,omitempty"`
+	// Hosted is set when Choice names an agent.
+	Hosted *ChatAgent `json:"hosted,omitempty"`
 }
 
 // ModelOffers are the models of one provider.

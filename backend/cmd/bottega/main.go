@@ -83,7 +83,7 @@ func inWorkspace(command *cobra.Command, options engine.Options, work func(*engi
 	}
 	err = errors.Join(fault.Catch(command.CommandPath(), func() error { return work(workspace) }), workspace.Close())
 	if errors.Is(err, engine.ErrNoModel) {
-		return fmt.Errorf("%w. Set BOTTEGA_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as your endpoint needs, or connect one in the window", err)
+		return fmt.Errorf("%w. Set BOTTEGA_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as your endpoint needs; connect one in the window; or pass --agent", err)
 	}
 	if _, misused := errors.AsType[engine.SetupError](err); misused || err == nil {
 		return err

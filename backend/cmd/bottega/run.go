@@ -23,6 +23,7 @@ const maxStdin = 1<<20 + 1
 type runFlags struct {
 	approve, chat, mode, worktree string
 	latest, asJSON, trust         bool
+	agent                         string
 }
 
 func newRun() *cobra.Command {
@@ -43,6 +44,7 @@ func newRun() *cobra.Command {
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON event a line on stdout")
 	command.Flags().BoolVar(&flags.trust, "trust", false, "for this run, let the hooks and other programs that the workspace defines start")
 	command.Flags().StringVar(&flags.worktree, "worktree", "", "work in the worktree with this `NAME`, which is created if it is new")
+	command.Flags().StringVar(&flags.agent, "agent", "", "have the hosted agent `NAME` answer: claude, codex, gemini, opencode, or one from the settings")
 	command.MarkFlagsMutuallyExclusive("continue", "chat")
 	return command
 }
@@ -78,6 +80,9 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 		}
 		if err == nil && flags.mode != "" {
 			err = workspace.SetMode(chat, event.Mode(flags.mode))
+		}
+		if err == nil && flags.agent != "" {
+			err = chooseAgent(workspace, chat, flags.agent)
 		}
 		if err != nil {
 			return err
@@ -151,6 +156,15 @@ func chooseChat(workspace *engine.Workspace, flags runFlags) (string, error) {
 		return findChat(workspace, flags.chat)
 	}
 	return engine.NewChatID(), nil
+}
+
+// chooseAgent leaves a chat the model that it has with that agent already.
+func chooseAgent(workspace *engine.Workspace, chat, agent string) error {
+	models, err := workspace.ChatModels(chat)
+	if err != nil || models.Choice.Agent == agent {
+		return err
+	}
+	return workspace.SetChatModel(chat, event.ModelChoice{Agent: agent})
 }
 
 // findChat checks that a chat exists. An empty id means the latest.

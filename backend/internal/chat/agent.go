@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/llm"
@@ -18,6 +19,9 @@ type Agent interface {
 	// Compact shortens the history, and reports false if there was too little of it.
 	Compact(context.Context, Prompt) (bool, error)
 }
+
+// ErrSignIn is part of an error that signing in to the Agent would end.
+var ErrSignIn = errors.New("needs you to sign in")
 
 // Prompt is what an Agent is asked to answer.
 type Prompt struct {

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 
@@ -18,13 +17,18 @@ type verdict struct {
 	choices []event.Choice
 }
 
+// Denial is what the user wrote when they denied a call.
+type Denial string
+
+func (d Denial) Error() string { return "the user denied this call and said: " + string(d) }
+
 // err is what the model is told of a denial.
 func (v verdict) err() error {
 	switch reason := strings.TrimSpace(v.reason); {
 	case v.allow:
 		return nil
 	case reason != "":
-		return fmt.Errorf("the user denied this call and said: %s", reason)
+		return Denial(reason)
 	}
 	return errors.New("the user denied this call. Go on without it, or say what you need it for")
 }

@@ -53,7 +53,7 @@ func (c *conversation) beginTrace() {
 
 // converse runs the agent until it has answered and nothing follows up.
 func (c *conversation) converse() (string, error) {
-	if c.id.Number == 1 && !c.resumed {
+	if _, own := c.agent.(*loopAgent); own && c.id.Number == 1 && !c.resumed { // a hosted agent's chat goes to no model of ours
 		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
 		c.untitled = first.Text
 	}

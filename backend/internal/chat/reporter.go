@@ -58,6 +58,12 @@ func (r *Reporter) Streamed(delta llm.Delta) {
 	}
 }
 
+// EndText has what is streamed next begin a new item.
+func (r *Reporter) EndText() { r.reasoningItem, r.textItem = 0, 0 }
+
+// Mode is the chat's mode as it is now.
+func (r *Reporter) Mode() event.Mode { return r.turn.role.rights().Mode }
+
 // grow adds text to an item, which begins with the first text that is not blank.
 func (r *Reporter) grow(id *int, kind event.ItemKind, text string) {
 	if *id == 0 && strings.TrimSpace(text) != "" {

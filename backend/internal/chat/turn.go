@@ -174,7 +174,7 @@ func (t *turn) run(work func() (string, error)) (string, error) {
 		t.notice("Stopped.")
 	case event.TurnFailed:
 		_, paused := errors.AsType[pause](err)
-		t.transcript.add(event.Item{Kind: event.ErrorItem, Text: err.Error(), Paused: paused})
+		t.transcript.add(event.Item{Kind: event.ErrorItem, Text: err.Error(), Paused: paused, SignIn: errors.Is(err, ErrSignIn)})
 	}
 	t.endTrace(outcomeOf(err))
 	if saving := t.save(); saving != nil && err == nil {

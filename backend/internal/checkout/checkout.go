@@ -42,6 +42,8 @@ type Project struct {
 	Trust bool
 	// Watch is unset for one look at the files, which needs no watcher.
 	Watch bool
+	// Version is this release.
+	Version string
 	// Network is the way to the web.
 	Network web.Network
 	// SideCall asks a chat's models outside its turns.
@@ -126,7 +128,7 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	p.terminals = h.newTerminals()
 	p.guard.gate.TerminalAccess = p.terminals.Access
 	p.servers = p.guard.Sandbox.Servers(p.terminals.SandboxListens)
-	h.languages, h.web = newLanguages(p), newWebAccess(p)
+	h.languages, h.web, h.agents = newLanguages(p), newWebAccess(p), h.newAgents()
 	repository := sourcecontrol.New(sourcecontrol.Options{
 		Workspace: p.files, Dir: filepath.Join(p.dataDir, "git"),
 		Environment: p.terminals.Environment, Untrusted: p.guard.Trust.UntrustedGit, Write: p.review.UserWriter().Write,
@@ -181,7 +183,7 @@ func (c *Checkout) Close(beside ...func()) error {
 	c.Presence.close()
 	c.Open.StoreUnsaved() // the window has asked about any that fail
 	var closing sync.WaitGroup
-	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close) {
+	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close, c.host.agents.Close) {
 		closing.Go(fault.Contained("closing a part of the folder", end))
 	}
 	closing.Wait()

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/acp"
 	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat"
@@ -27,6 +28,7 @@ type host struct {
 	documents    *editor.Documents
 	languages    *Languages
 	web          webAccess
+	agents       *acp.Pool
 	presence     *Presence
 	skillsOpened sync.Once
 	// typed holds, by terminal, the typedCommand that is still running there.

@@ -78,6 +78,7 @@ func (p *Presence) rest() {
 	defer p.postpone()
 	p.host.languages.servers.Rest()
 	p.host.web.browsers.Rest()
+	p.host.agents.Rest()
 	if p.host.terminals.Rest(); len(p.host.terminals.Busy()) == 0 {
 		p.host.guard.Sandbox.Rest()
 		p.host.review.Rest()

@@ -82,6 +82,7 @@ func (s *storedSettings) check() error {
 		jsonfile.At("/embedding", s.Embedding.check()),
 		jsonfile.At("/language_servers", s.LanguageServers.check()),
 		jsonfile.At("/mcp_servers", s.McpServers.check()),
+		jsonfile.At("/agents", s.Agents.check()),
 		jsonfile.At("/web", s.Web.check()),
 	)
 }

@@ -11,6 +11,9 @@ import (
 
 // WithChoice is the agent's chain with a chat's own model at its front.
 func WithChoice(settings setting.Settings, choice event.ModelChoice) (string, error) {
+	if choice.Agent != "" { // its model is not ours to call
+		return settings.Model, nil
+	}
 	if err := checkEffort("the effort", choice.Effort); err != nil || choice.Model == "" {
 		return settings.Model, err
 	}

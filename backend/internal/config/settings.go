@@ -43,6 +43,8 @@ type storedSettings struct {
 	Embedding       embeddingSettings `json:"embedding" jsonschema:"How the index for semantic search is made."`
 	LanguageServers languageSettings  `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
 	McpServers      mcpSettings       `json:"mcp_servers" jsonschema:"MCP servers for every folder, by name."`
+	Agents          agentSettings     `json:"agents" jsonschema:"Programs that Bottega can host over the Agent Client Protocol, by name."`
+	DefaultAgent    string            `json:"default_agent" jsonschema:"The hosted agent that answers new chats, in place of the model."`
 	Web             webSettings       `json:"web" jsonschema:"Web search, images and the browser."`
 }
 
@@ -60,6 +62,7 @@ func (h *Home) Settings() setting.Settings {
 	settings := setting.Settings{
 		BaseURL:      tidied(cmp.Or(h.environment(baseURLVariable), stored.defaultURL())),
 		Model:        cmp.Or(h.environment(modelVariable), stored.Model),
+		DefaultAgent: stored.DefaultAgent,
 		ExploreModel: stored.ExploreModel,
 		SideModel:    stored.SideModel,
 		SpendingCap:  stored.SpendingCap,

@@ -29,6 +29,7 @@ type Services struct {
 	Providers   *Providers
 	Web         *Web
 	Windows     *Windows
+	Hosting     *Hosting
 }
 
 // New uses the settings and data of found.
@@ -51,7 +52,7 @@ func Find() (*Home, error) {
 
 // Services are cheap to make, and hold no state of their own.
 func (h *Home) Services() Services {
-	return Services{&Preferences{h}, &Providers{h}, &Web{h}, &Windows{h}}
+	return Services{&Preferences{h}, &Providers{h}, &Web{h}, &Windows{h}, &Hosting{h}}
 }
 
 // LogPath is the log of errors, which need not exist.

@@ -26,7 +26,7 @@ type Providers struct{ home *Home }
 // ErrNoModel means that no model has been chosen.
 var ErrNoModel = errors.New("no model is set up")
 
-// SetupError is an error in the variables that set the model up.
+// SetupError is an error in the variables that set the model up, or in the choice of a hosted agent.
 type SetupError struct{ error }
 
 const (

@@ -121,6 +121,9 @@ func (r roster) chains(choice event.ModelChoice) (models chat.Models, err error)
 	if r.Problem != "" {
 		return models, errors.New(r.Problem)
 	}
+	if choice.Agent != "" { // what is left to our models, such as a commit message, follows the settings
+		choice = event.ModelChoice{}
+	}
 	if r.Model, err = config.WithChoice(r.Settings, choice); err != nil {
 		return models, err
 	}

@@ -9,16 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/proc/stdio"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 var (
-	errEnded  = errors.New("it closed the connection")
+	errEnded  = stdio.ErrEnded
 	errSignIn = errors.New("it needs a sign-in: open Settings in the window, and choose Sign in under MCP")
 	// errForgotten means that a remote server has not run a request, since it no longer knows the session.
 	errForgotten = errors.New("it has forgotten the session")
-	errTooLong   = fmt.Errorf("it sent a message of over %d MiB", maxMessage>>20)
+	errTooLong   = stdio.ErrTooLong
 )
 
 // broken reports whether an error is the connection's, and not one request's.
@@ -49,13 +50,13 @@ func (l *link) explain(err error) error {
 	case unreachable:
 		text = "it cannot be reached: " + failed.Err.Error()
 	case broken(err) && l.process != nil:
-		text = l.process.obituary()
+		text = l.process.ExitReport()
 	case broken(err):
 		text = errEnded.Error()
 	case answered && answer.Code != codeRejected:
 		text = fmt.Sprintf("it answered: %s (code %d)", answer.Message, answer.Code)
 	case l.process != nil && l.session == nil:
-		text += l.process.lastWords()
+		text += l.process.LastOutput()
 	}
 	return errors.New(l.secrets.Replace(text))
 }

@@ -17,6 +17,7 @@ import (
 
 	"bottega/backend/internal/config/mcpfile"
 	"bottega/backend/internal/proc/loginenv"
+	"bottega/backend/internal/proc/stdio"
 )
 
 const (
@@ -164,12 +165,12 @@ func (l *link) outdate() {
 func (l *link) close(cause error) error {
 	l.end(cause)
 	if l.process != nil {
-		l.process.end(l.session != nil)
+		l.process.End(l.session != nil)
 	}
 	if l.session != nil {
 		closed := make(chan struct{})
 		go func() { _ = safely(l.session.Close); close(closed) }() // the server may have gone
-		within(closeTimeout, closed)
+		stdio.Within(closeTimeout, closed)
 	}
 	return l.explain(cause)
 }

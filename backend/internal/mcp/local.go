@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,11 +20,27 @@ import (
 
 const maxEnvFile = 1 << 20
 
-// localWays adds the variables of the envFile to d. The older handshake comes first, since many
-// programs exit or fall silent at the newer one.
+// localWays puts the older handshake first, since many programs exit or fall silent at the newer one.
 func (v *server) localWays(d *setting.McpDefinition, env []string) ([]way, error) {
+	prepared, err := v.program(d, env)
+	if err != nil {
+		return nil, err
+	}
+	launch := func(l *link) (_ sdk.Transport, err error) {
+		cmd := exec.Command(prepared.Path, prepared.Args[1:]...)
+		cmd.Dir, cmd.Env = prepared.Dir, prepared.Env
+		if l.process, err = startProcess(cmd, v.log); err != nil {
+			return nil, fmt.Errorf("it could not be started: %w", err)
+		}
+		return &sdk.IOTransport{Reader: l.process, Writer: l.process, MaxLineLength: maxMessage}, nil
+	}
+	return []way{{handshakeVersion, launch}, {"", launch}}, nil
+}
+
+// program adds the variables of the envFile to d.
+func (e Entry) program(d *setting.McpDefinition, env []string) (*exec.Cmd, error) {
 	if d.EnvFile != "" {
-		variables, err := readEnvFile(mcpfile.From(v.Dir, d.EnvFile))
+		variables, err := readEnvFile(mcpfile.From(e.Dir, d.EnvFile))
 		if err != nil {
 			return nil, fmt.Errorf("its envFile cannot be read: %w", err)
 		}
@@ -35,31 +50,18 @@ func (v *server) localWays(d *setting.McpDefinition, env []string) ([]way, error
 	for name, value := range d.Env {
 		env = append(slices.Clip(env), name+"="+value)
 	}
-	dir := mcpfile.From(v.Dir, d.Cwd)
+	dir := mcpfile.From(e.Dir, d.Cwd)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("its folder %s does not exist; mend \"cwd\" in %s", dir, v.File)
+		return nil, fmt.Errorf("its folder %s does not exist; mend \"cwd\" in %s", dir, e.File)
 	}
 	words := mcpfile.Words(*d, dir)
-	program, err := lookPath(words[0], dir, env)
+	program, err := loginenv.Find(env, dir, words[0])
 	if err != nil {
-		return nil, fmt.Errorf("its program %q was not found, or may not be run. Install it, or give its full path in %s", words[0], v.File)
+		return nil, fmt.Errorf("its program %q was not found, or may not be run. Install it, or give its full path in %s", words[0], e.File)
 	}
-	launch := func(l *link) (_ sdk.Transport, err error) {
-		cmd := exec.Command(program, words[1:]...)
-		cmd.Dir, cmd.Env = dir, env
-		if l.process, err = startProcess(cmd, v.log); err != nil {
-			return nil, fmt.Errorf("it could not be started: %w", err)
-		}
-		return &sdk.IOTransport{Reader: l.process, Writer: l.process, MaxLineLength: maxMessage}, nil
-	}
-	return []way{{handshakeVersion, launch}, {"", launch}}, nil
-}
-
-func lookPath(name, dir string, env []string) (string, error) {
-	if strings.ContainsAny(name, "/"+string(filepath.Separator)) {
-		return exec.LookPath(mcpfile.From(dir, name))
-	}
-	return loginenv.LookPath(env, name)
+	cmd := exec.Command(program, words[1:]...)
+	cmd.Dir, cmd.Env = dir, env
+	return cmd, nil
 }
 
 func readEnvFile(path string) (map[string]string, error) {

@@ -15,6 +15,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/proc/stdio"
 )
 
 const (
@@ -142,7 +143,7 @@ func (l *link) responds() bool {
 			close(answered)
 		}
 	}()
-	return within(pingTimeout, answered)
+	return stdio.Within(pingTimeout, answered)
 }
 
 func (l *link) track(r *request) (forget func()) {

@@ -13,7 +13,13 @@ import (
 type Calls struct{ project *Project }
 
 // SetChatModel has a chat ask a model first, from its next turn on. The agent's chain follows as its fallbacks.
+// A choice that names a hosted agent has that answer instead.
 func (c *Calls) SetChatModel(chat string, choice event.ModelChoice) error {
+	if choice.Agent != "" {
+		if err := c.project.Shared.Home.CheckAgent(choice.Agent); err != nil {
+			return err
+		}
+	}
 	if _, err := config.WithChoice(c.project.Shared.Home.Config.Settings(), choice); err != nil {
 		return err
 	}
@@ -38,7 +44,11 @@ func (c *Calls) ChatModels(chat string) (models event.ChatModels, err error) {
 	for _, p := range config.ProvidersInUse(settings) {
 		models.Providers = append(models.Providers, p.Name)
 	}
-	return models, nil
+	if models.Choice.Agent != "" {
+		models.Chain = nil
+		models.Hosted, err = c.project.describeAgent(models.Choice.Agent)
+	}
+	return models, err
 }
 
 // ModelCalls lists a chat's model calls, oldest first, without their requests and responses.
@@ -61,10 +71,13 @@ func (c *Calls) Spending(chat string) (event.Spending, error) {
 	return c.project.tracer().Spending(chat)
 }
 
-// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose.
+// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose. A hosted agent does not.
 func (p *Project) modelChoice(chat string) (event.ModelChoice, error) {
-	if !p.Shared.Bus.Attended() && p.Shared.Home.Config.ModelIsOverridden() {
+	choice, err := p.Shared.Store.ModelChoice(chat)
+	if err != nil || choice.Agent != "" {
+		return choice, err
+	} else if !p.Shared.Bus.Attended() && p.Shared.Home.Config.ModelIsOverridden() {
 		return event.ModelChoice{}, nil
 	}
-	return p.Shared.Store.ModelChoice(chat)
+	return p.withDefaultAgent(chat, choice)
 }

@@ -46,6 +46,7 @@ type Services struct {
 // Project is an opened folder. It is safe for concurrent use.
 type Project struct {
 	Services
+	Hosted *Hosted
 	// Main is the folder itself.
 	Main *checkout.Checkout
 	// Shared is what its checkouts have in common.
@@ -72,7 +73,7 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 	p.Shared = checkout.Project{
 		Home: h, DataDir: place.DataDir, Store: place.Drafts, Bus: &bus.Bus{}, Keys: &home.Keys{},
 		Uploads: uploads.Store(filepath.Join(place.DataDir, "uploads")), Mcp: p.servers, SideCall: host{p}.sideCall,
-		Approve: options.Approve, Trust: options.Trust, Watch: options.Watch, Network: options.Network,
+		Approve: options.Approve, Trust: options.Trust, Watch: options.Watch, Network: options.Network, Version: options.Version,
 	}
 	for _, variable := range []string{config.BraveKeyVariable, config.TavilyKeyVariable} {
 		if key := strings.TrimSpace(os.Getenv(variable)); key != "" {
@@ -92,8 +93,9 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 		Root: place.Files.Root(), Dir: p.Shared.McpDir(), Version: p.version, Entries: definitions.Entries,
 		Environment: p.Main.Environment, Grants: h.Config, Publish: p.Shared.Bus.Notify,
 	})
-	chats := chat.NewSet(chat.Options{Host: host{p}, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
+	chats := chat.NewSet(chat.Options{Host: host{p}, Agent: p.hostedAgent, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
 	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, p.Shared.Uploads}
+	p.Hosted = &Hosted{p}
 	return p, nil
 }
 

@@ -24,6 +24,8 @@ type Command struct {
 	// stopBeating is called once a kill need no longer be timed closely.
 	stopBeating context.CancelFunc
 	end         func() (event.CommandChanges, error)
+	// named holds the paths and commands that a hosted agent has reported.
+	named sync.Map
 }
 
 // BeginCommand returns once every covered file could be brought back. What changed before is not the
@@ -107,6 +109,9 @@ func (c *Command) Claim(rel string) {
 		c.recorder.Claim(rel)
 	}
 }
+
+// Name counts a path or a shell command as a part of the command's text. That is evidence only where there is no trace.
+func (c *Command) Name(text string) { c.named.Store(text, true) }
 
 // Background says that the command runs on after its call, and gives its changes so far.
 // Should that fail, the command stays in the foreground, and End tries again.

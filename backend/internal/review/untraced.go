@@ -19,6 +19,11 @@ func (o *outcome) confirm(ended time.Time) error {
 		return nil
 	}
 	quick, words := ended.Sub(o.Started()) < o.quick, wordsOf(o.Text)
+	if own := o.ownCommand(o.ID); own != nil {
+		for text := range own.named.Range {
+			words = append(append(words, filepath.ToSlash(text.(string))), wordsOf(text.(string))...)
+		}
+	}
 	for _, change := range o.changes {
 		if change.Provisional && (quick || names(words, filepath.ToSlash(o.ws.Abs(change.Path)))) {
 			if err := o.confirmChange(change); err != nil {

@@ -115,6 +115,16 @@ var chatMigrations = []string{`
 	CREATE TABLE worktrees (
 		chat TEXT PRIMARY KEY,
 		name TEXT NOT NULL
+	) STRICT`, `
+	-- Hosted agents: which one a chat has chosen, its session there, and what each has offered.
+	ALTER TABLE model_choices ADD COLUMN agent TEXT NOT NULL DEFAULT '';
+	CREATE TABLE agent_sessions (
+		chat TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+		json TEXT NOT NULL
+	) STRICT;
+	CREATE TABLE agent_offers (
+		agent TEXT PRIMARY KEY,
+		json  TEXT NOT NULL
 	) STRICT`,
 }
 

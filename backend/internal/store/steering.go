@@ -25,7 +25,7 @@ func (c *Chats) SetMode(chat string, mode event.Mode) error {
 
 // ModelChoice is a chat's own model, which is empty until it is set.
 func (c *Chats) ModelChoice(chat string) (choice event.ModelChoice, err error) {
-	err = c.db.QueryRow("SELECT provider, model, effort FROM model_choices WHERE chat = ?", chat).Scan(&choice.Provider, &choice.Model, &choice.Effort)
+	err = c.db.QueryRow("SELECT provider, model, effort, agent FROM model_choices WHERE chat = ?", chat).Scan(&choice.Provider, &choice.Model, &choice.Effort, &choice.Agent)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -34,7 +34,7 @@ func (c *Chats) ModelChoice(chat string) (choice event.ModelChoice, err error) {
 
 // SetModelChoice works on a chat that has no turn yet, too.
 func (c *Chats) SetModelChoice(chat string, choice event.ModelChoice) error {
-	_, err := c.db.Exec("REPLACE INTO model_choices VALUES (?, ?, ?, ?)", chat, choice.Provider, choice.Model, choice.Effort)
+	_, err := c.db.Exec("REPLACE INTO model_choices VALUES (?, ?, ?, ?, ?)", chat, choice.Provider, choice.Model, choice.Effort, choice.Agent)
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os/exec"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -27,14 +28,26 @@ type userTerminal struct {
 	startedIn string
 	// rested is set while its shell waits for Wake.
 	rested atomic.Bool
+	// program, if set, runs in place of the shell.
+	program *exec.Cmd
 }
 
 // OpenUser opens a terminal with the user's shell in the workspace's root.
-func (s *Set) OpenUser(cols, rows int) (event.Terminal, error) {
+func (s *Set) OpenUser(cols, rows int) (event.Terminal, error) { return s.openUser(cols, rows, nil) }
+
+// OpenProgram opens a terminal of the user's that runs a program, with its arguments and variables, in place of a shell.
+func (s *Set) OpenProgram(program *exec.Cmd) (event.Terminal, error) {
+	return s.openUser(100, 24, program)
+}
+
+func (s *Set) openUser(cols, rows int, program *exec.Cmd) (event.Terminal, error) {
 	if err := checkSize(cols, rows); err != nil {
 		return event.Terminal{}, err
 	}
-	u := &userTerminal{shell: loginenv.Shell(s.env.given), hooks: integration.New()}
+	u := &userTerminal{shell: loginenv.Shell(s.env.given), hooks: integration.New(), program: program}
+	if program != nil {
+		u.shell = program.Path
+	}
 	err := s.add(event.Terminal{Shell: shells.Shell(u.shell).Name()}, cols, rows, func(t *terminal) tab {
 		u.terminal, t.onOSC, t.screen.Painted = t, u.marked, tty.Paints
 		return u
@@ -54,7 +67,7 @@ func (u *userTerminal) startShell() error {
 	defer u.lifecycle.Unlock()
 	dir := u.set.startingFolder(u.describe().Cwd)
 	return u.launch(dir, func(p *process) (func(), error) {
-		cmd, err := u.hooks.Command(u.shell, append(u.set.env.forUser(), "PWD="+dir), u.private)
+		cmd, err := u.command(dir)
 		if err == nil {
 			cmd.Dir = dir
 			p.Family, err = p.tty.Start(cmd)
@@ -64,6 +77,15 @@ func (u *userTerminal) startShell() error {
 		}
 		return func() { u.follow(p) }, nil
 	})
+}
+
+func (u *userTerminal) command(dir string) (*exec.Cmd, error) {
+	if u.program == nil {
+		return u.hooks.Command(u.shell, append(u.set.env.forUser(), "PWD="+dir), u.private)
+	}
+	cmd := exec.Command(u.program.Path, u.program.Args[1:]...)
+	cmd.Env = u.program.Env
+	return cmd, nil
 }
 
 // plainInput shows the cursor, and turns off what a killed program leaves on: reports of the mouse

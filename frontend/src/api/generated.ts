@@ -1,8 +1,22 @@
 // Generated from the Go sources by `make generate`. Do not edit.
 
-export type API = "chat" | "responses" | "messages" | "images";
+export type API = "acp" | "chat" | "responses" | "messages" | "images";
 
 export type Access = "read" | "sandbox" | "network" | "git" | "full";
+
+export interface AgentDefinition {
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+export interface AgentOffer {
+  modes?: Mode[];
+  models?: Option[];
+  efforts?: Option[];
+  commands?: Mention[];
+  sign_ins?: Option[];
+}
 
 export interface Applied {
   files?: string[];
@@ -69,10 +83,16 @@ export interface Chat {
   excerpt?: string;
 }
 
+export interface ChatAgent {
+  title: string;
+  offer: AgentOffer;
+}
+
 export interface ChatModels {
   choice: ModelChoice;
   chain?: ModelChoice[];
   providers?: string[];
+  hosted?: ChatAgent;
 }
 
 export type Check = "passed" | "failed";
@@ -360,6 +380,18 @@ export interface Guide {
 
 export type GuideKind = "always" | "globs" | "nested" | "described" | "manual" | "skill" | "command" | "subagent";
 
+export interface HostedAgent {
+  name: string;
+  title: string;
+  program?: string;
+  problem?: string;
+  package?: string;
+  install_mb?: number;
+  installed?: boolean;
+  outdated?: boolean;
+  definition?: AgentDefinition;
+}
+
 export interface Hunk {
   lines: LineChange;
   cell?: CellChange;
@@ -406,6 +438,7 @@ export interface Item {
   comments?: Comment[];
   tool?: ToolCall;
   paused?: boolean;
+  sign_in?: boolean;
   retry_at_ms?: number;
   mode?: Mode;
   plan?: boolean;
@@ -621,6 +654,7 @@ export interface ModelChoice {
   provider: string;
   model: string;
   effort?: string;
+  agent?: string;
 }
 
 export interface ModelFacts {
@@ -893,6 +927,7 @@ export interface Settings {
   explore_model: string;
   side_model: string;
   spending_cap: number;
+  default_agent?: string;
   theme: Theme;
   approve: Approve;
   trace_writes: boolean;
@@ -1085,7 +1120,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed" | "worktrees_changed";
+export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "agent_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed" | "worktrees_changed";
 
 export interface Unsaved {
   path: string;
@@ -1312,9 +1347,11 @@ export interface CheckoutApi {
   setMode(chat: string, mode: Mode): Promise<void>;
   setTrust(fingerprint: string, trusted: boolean): Promise<void>;
   setWindowState(state: string): Promise<void>;
+  signInToAgent(chat: string, way: string): Promise<Terminal>;
   signInToMcp(name: string): Promise<string>;
   signOutOfMcp(name: string): Promise<void>;
   spending(chat: string): Promise<Spending>;
+  startAgent(chat: string): Promise<void>;
   startIndex(): Promise<IndexStatus>;
   stop(chat: string): Promise<void>;
   stopInlineEdit(id: number): Promise<void>;
@@ -1359,6 +1396,8 @@ export interface HomeApi {
   embedding(): Promise<Embedding>;
   forget(folder: string): Promise<void>;
   frame(): Promise<Frame>;
+  hostedAgents(): Promise<HostedAgent[]>;
+  installAgent(name: string): Promise<void>;
   isFolder(path: string): Promise<boolean>;
   localModelDownload(id: string): Promise<void>;
   localModelPause(id: string): Promise<void>;
@@ -1386,8 +1425,10 @@ export interface HomeApi {
   rememberSize(): Promise<void>;
   rememberZoom(percent: number): Promise<void>;
   removeProvider(name: string): Promise<void>;
+  setAgent(name: string, definition: AgentDefinition | null): Promise<void>;
   setApprove(level: Approve): Promise<void>;
   setConnection(connection: Connection): Promise<void>;
+  setDefaultAgent(name: string): Promise<void>;
   setEmbedding(settings: Embedding): Promise<void>;
   setProvider(changed: Provider, key: string | null): Promise<void>;
   setRouting(routing: Routing): Promise<void>;
@@ -1400,6 +1441,7 @@ export interface HomeApi {
   testConnection(connection: Connection): Promise<ModelFacts>;
   testSearch(): Promise<number>;
   tracingProblem(): Promise<string>;
+  uninstallAgent(name: string): Promise<void>;
   webSetup(): Promise<WebSetup>;
   zoomView(percent: number): Promise<boolean>;
 }

@@ -44,11 +44,14 @@ type Effects struct {
 	Mcp *McpUse
 	// Web is set when the call reaches a site. Where it goes from there is put to its Permit.
 	Web *WebUse
+	// Hosted is set when another agent carries the call out. Untold describes one whose effects that agent has not told.
+	Hosted bool
+	Untold string
 }
 
 // Acts reports whether the call writes, runs a command or an MCP tool, or reaches into a terminal.
 func (e Effects) Acts() bool {
-	return len(e.Writes) > 0 || e.Command != "" || e.Terminal != "" || e.Mcp.Acts()
+	return len(e.Writes) > 0 || e.Command != "" || e.Terminal != "" || e.Mcp.Acts() || e.Untold != ""
 }
 
 // OnlyReads reports whether the call reads files or the web and does nothing else, so that others like it may run beside it.

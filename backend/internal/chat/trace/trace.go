@@ -56,6 +56,8 @@ type Call struct {
 	Exchange *llm.Exchange
 	// Profile is the model's, and Dearest is that of the last model in its chain, if that is another.
 	Profile, Dearest llm.Profile
+	// Use is how full a hosted agent says that its context window is. Its Usage adds up many requests.
+	Use event.ContextUse
 }
 
 // Add stores a call, and returns it as lists show it.
@@ -67,8 +69,8 @@ func (t *Turn) Add(call Call) (event.ModelCall, error) {
 			described.Attempt = event.RetryAttempt
 		}
 	}
-	var use event.ContextUse
-	if call.Purpose == event.AgentCall && described.Error == "" {
+	use := call.Use
+	if call.Purpose == event.AgentCall && described.Error == "" && described.API != event.AcpAPI {
 		use = event.ContextUse{Used: described.Usage.Input + described.Usage.Output, Window: call.Profile.Window}
 	}
 	t.spans.call(described, call.Exchange)
@@ -99,7 +101,7 @@ func (c Call) describe() event.ModelCall {
 		call.FirstTokenMS = max(x.FirstToken.Sub(x.Started).Milliseconds(), 1)
 	}
 	// A reply that was stopped or broke off is charged for too, though its counts never arrive.
-	if call.Usage.Input == 0 && (x.Err == nil || call.FirstTokenMS > 0) {
+	if call.Usage.Input == 0 && x.API != event.AcpAPI && (x.Err == nil || call.FirstTokenMS > 0) {
 		call.Usage = event.Usage{Input: c.Request.Tokens(), Output: replyTokens(x.Reply), Estimated: true}
 	}
 	if call.Cost == nil && call.Usage.Input > 0 {

@@ -43,6 +43,8 @@ type Settings struct {
 	ExploreModel string  `json:"explore_model"`
 	SideModel    string  `json:"side_model"`
 	SpendingCap  float64 `json:"spending_cap"`
+	// DefaultAgent is the hosted agent that answers new chats, if one does.
+	DefaultAgent string `json:"default_agent,omitempty"`
 
 	Theme   Theme   `json:"theme"`
 	Approve Approve `json:"approve"`

@@ -31,7 +31,7 @@ func (r Rights) judgeSwitch(target event.Mode) Verdict {
 // judgeChange decides on a write, a command or typing in a mode that changes nothing.
 func (g Gate) judgeChange(ctx context.Context, effects tool.Effects) Verdict {
 	why := "this call would change something"
-	if effects.Terminal == "" && effects.Mcp == nil && len(effects.Writes) == 0 {
+	if effects.Terminal == "" && effects.Mcp == nil && len(effects.Writes) == 0 && !effects.Hosted {
 		c := g.inspect(ctx, effects)
 		if c.readOnly() {
 			return Verdict{Access: event.ReadAccess}

@@ -64,6 +64,9 @@ func (g Gate) Judge(ctx context.Context, effects tool.Effects) Verdict {
 	if level == setting.ApproveAll {
 		return Verdict{Access: event.FullAccess}
 	}
+	if effects.Hosted {
+		return Verdict{Question: g.judgeHosted(ctx, effects)}
+	}
 	var verdict Verdict
 	switch {
 	case effects.Terminal != "":

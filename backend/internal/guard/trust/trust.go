@@ -26,13 +26,20 @@ type Trust struct {
 }
 
 // Grant trusts the definitions as they are now, and stores nothing.
-func (t *Trust) Grant(ctx context.Context) { _, t.granted, _ = t.all(ctx) }
+func (t *Trust) Grant(ctx context.Context) {
+	_, t.granted, _ = t.all(ctx)
+	for _, definition := range t.agentDefinitions() {
+		t.granted = append(t.granted, definition.digest())
+	}
+}
 
 // answers holds the digests of definitions.
 type answers struct {
 	Trusted  []string  `json:"trusted"`
 	Declined []string  `json:"declined"`
 	Outlines []outline `json:"outlines"`
+	// Hosts is set once a hosted agent has been wanted in a folder whose files it might load.
+	Hosts bool `json:"hosts"`
 }
 
 func (t Trust) file() jsonfile.File { return jsonfile.File(filepath.Join(t.DataDir, "trust.json")) }
@@ -51,6 +58,9 @@ func (t Trust) all(ctx context.Context) (all []definition, digests, problems []s
 	servers, serverProblems := t.serverDefinitions()
 	_, setup, setupProblems := t.setupDefinitions()
 	all = slices.Concat(all, servers, setup, t.gitDefinitions(ctx))
+	if t.asksAboutAgents() {
+		all = append(all, t.agentDefinitions()...)
+	}
 	for _, definition := range all {
 		digests = append(digests, definition.digest())
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 )
 
@@ -15,6 +16,17 @@ func LookPath(env []string, name string) (string, error) {
 		}
 	}
 	return "", exec.ErrNotFound
+}
+
+// Find is LookPath for a name that may be a path, which is taken from dir.
+func Find(env []string, dir, name string) (string, error) {
+	switch {
+	case filepath.IsAbs(name):
+		return exec.LookPath(name)
+	case strings.ContainsAny(name, "/"+string(filepath.Separator)):
+		return exec.LookPath(filepath.Join(dir, name))
+	}
+	return LookPath(env, name)
 }
 
 // IsShims reports whether a folder on the PATH is a version manager's. What its programs start depends on

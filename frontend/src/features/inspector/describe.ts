@@ -44,6 +44,7 @@ const apiNames: Record<ModelCall["api"], string> = {
   responses: "Responses",
   messages: "Messages",
   images: "Images",
+  acp: "Agent Client Protocol",
 };
 
 export function callFacts(call: ModelCall): Fact[] {

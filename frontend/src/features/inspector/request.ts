@@ -24,7 +24,11 @@ export function textOf(value: unknown): string {
 }
 
 function entryOf(json: unknown): Entry {
-  return { label: isObject(json) ? String(json.role ?? json.type) : "", text: textOf(json), json };
+  return {
+    label: isObject(json) ? String(json.role ?? json.type ?? json.method ?? "answer") : "",
+    text: textOf(json),
+    json,
+  };
 }
 
 /** Parts a body into its messages and the rest. */

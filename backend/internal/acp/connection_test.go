@@ -1,0 +1,28 @@
+//go:build unix
+
+package acp
+
+import (
+	"context"
+	"os/exec"
+	"testing"
+	"time"
+
+	"bottega/internal/testkit"
+)
+
+type deaf struct{}
+
+func (deaf) hear(context.Context, frame) error { return nil }
+func (deaf) caughtUp()                         {}
+
+func TestASilentAgentIsGivenUpWithItsLastOutput(t *testing.T) {
+	c, err := connect(nil, exec.Command("/bin/sh", "-c", "echo Stuck. >&2; exec sleep 600"))
+	testkit.Must(t, err)
+	testkit.Eventually(t, "its output", func() bool { return c.process.LastOutput() != "" })
+	testkit.Must(t, c.request("session/prompt", make([]int, 1<<20))) // more than its input holds
+	testkit.FailsWith(t, c.await(t.Context(), 10*time.Millisecond, deaf{}, nil), "sent nothing for 10ms", "Stuck.")
+	if c.close(); c.lives() {
+		t.Error("it is still running")
+	}
+}
