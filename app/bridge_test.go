@@ -28,8 +28,8 @@ func TestTheGeneratedTypesAreCurrent(t *testing.T) {
 	folder, err := w.home.Open(t.TempDir(), engine.Options{})
 	testkit.Must(t, err)
 	defer folder.Close()
-	rpc.Methods(append(w.services(), folderServices(folder)...)...) // it panics if one hides another
-	generated := typescript.Generate("..", map[string]map[string]rpc.Method{"HomeApi": rpc.Methods(w.services()...), "CheckoutApi": rpc.Methods(folderServices(folder)...)})
+	rpc.Methods(append(w.services(), w.folderServices(folder)...)...) // it panics if one hides another
+	generated := typescript.Generate("..", map[string]map[string]rpc.Method{"HomeApi": rpc.Methods(w.services()...), "CheckoutApi": rpc.Methods(w.folderServices(folder)...)})
 	const path = "../frontend/src/api/generated.ts"
 	if *update {
 		testkit.Must(t, os.WriteFile(path, []byte(generated), 0o644))

@@ -55,8 +55,23 @@ func (w *window) services() []rpc.Services {
 	return []rpc.Services{w.home.Services(), {"": {windowAPI{w}}, "LocalModel": {w.local}}}
 }
 
-func folderServices(f *engine.Workspace) []rpc.Services {
-	return []rpc.Services{f.Services(), {"": {diskAPI{f}}}}
+func (w *window) folderServices(f *engine.Workspace) []rpc.Services {
+	return []rpc.Services{f.Services(), {"": {diskAPI{f}, checkoutsAPI{w, f}}}}
+}
+
+// checkoutsAPI is the service that routes calls to a folder's worktrees.
+type checkoutsAPI struct {
+	w *window
+	f *engine.Workspace
+}
+
+// OpenCheckout has the calls that name a worktree's path answered, until it is removed or the folder closes.
+func (a checkoutsAPI) OpenCheckout(path string) error {
+	worktree, lifetime, err := a.f.Checkout(path)
+	if err == nil {
+		a.w.server.Register(lifetime, path, a.w.folderServices(worktree)...)
+	}
+	return err
 }
 
 func (w *window) context() context.Context { return *w.ctx.Load() }
@@ -78,7 +93,7 @@ func (w *window) openFolder(dir string, raise bool) (event.Folder, error) {
 	}
 	folder := workspace.Folder()
 	ctx, cancel := context.WithCancel(context.Background())
-	w.server.Register(ctx, folder.Path, folderServices(workspace)...)
+	w.server.Register(ctx, folder.Path, w.folderServices(workspace)...)
 	closing := w.folder.Swap(&openFolder{workspace, folder.Path, cancel}).close()
 	w.hold(claim)
 	workspace.OnKnock(func() { go fault.Contained("raising the window", w.comeToFront)() })

@@ -105,6 +105,16 @@ func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	}
 }
 
+// Checkout gives the workspace as it is in the worktree with this path: the same chats, with that one's files, review
+// and terminals. It closes with w, or when the worktree is removed, and the context then ends.
+func (w *Workspace) Checkout(path string) (*Workspace, context.Context, error) {
+	c, err := w.core.OpenCheckout(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return workspaceOf(w.core, c), c.Lifetime(), nil
+}
+
 // Services are what a client may call on this folder, by the prefix of their methods' names.
 func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{

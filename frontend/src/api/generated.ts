@@ -1306,6 +1306,7 @@ export interface CheckoutApi {
   moveEntry(name: string, newName: string): Promise<void>;
   moveUnsaved(from: string, to: string): Promise<void>;
   newChatID(): Promise<string>;
+  openCheckout(path: string): Promise<void>;
   openTerminal(cols: number, rows: number): Promise<Terminal>;
   patchUnsaved(patch: UnsavedPatch): Promise<boolean>;
   pending(): Promise<Review>;

@@ -1,10 +1,10 @@
 import { PanelBottom, PanelLeft, PanelRight, Search, Settings } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { GuardStatus } from "../features/approvals/GuardStatus";
-import { BranchButton } from "../features/git/BranchButton";
 import { IndexStatus } from "../features/index/IndexStatus";
 import { McpStatus } from "../features/mcp/McpStatus";
 import { ProblemsStatus } from "../features/problems/ProblemsStatus";
+import { CheckoutName } from "../features/worktrees/CheckoutName";
 import { needsUser } from "../state/agents";
 import { openChat, useChats } from "../state/chats";
 import { useCheckout } from "../state/checkout";
@@ -31,7 +31,7 @@ export function TopBar() {
         <h2 className="clip" title={folder?.path}>
           {folder?.name}
         </h2>
-        <BranchButton known={folder?.branch} />
+        <CheckoutName known={folder?.branch} />
       </div>
       <button type="button" className="row finder" onClick={() => runCommand("go-to-file")}>
         <Search />

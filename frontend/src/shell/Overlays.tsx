@@ -10,6 +10,8 @@ const History = lazyPopup(() => import("../features/chat/History"));
 const Palette = lazyPopup(() => import("./Palette"));
 const SettingsDialog = lazy(() => import("../features/settings/SettingsDialog"), null);
 const Help = lazy(() => import("./Help"), null);
+const FromBranch = lazy(() => import("../features/worktrees/FromBranch"), null);
+const BranchDialog = lazy(() => import("../features/worktrees/BranchDialog"), null);
 const Branches = lazy(() => import("../features/git/Branches"), null);
 
 export function Overlays() {
@@ -20,6 +22,8 @@ export function Overlays() {
       {dialog === "history" && <History />}
       {(dialog === "files" || dialog === "commands") && <Palette key={dialog} start={dialog === "files" ? "" : ">"} />}
       {dialog === "branches" && <Branches />}
+      {dialog === "worktree-from" && <FromBranch />}
+      {dialog === "create-branch" && <BranchDialog />}
       {dialog === "help" && <Help />}
       {!dialog && <TrustDialog />}
       <Question />

@@ -15,7 +15,7 @@ const tabs = {
   git: { label: "Git", Icon: GitBranch, Pane: lazy(() => import("../features/git/GitPane")) },
 };
 
-const markNarrow = narrowBelow(240);
+const markNarrow = narrowBelow(244);
 
 export function Sidebar() {
   const { serial } = useCheckout();

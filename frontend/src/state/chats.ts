@@ -11,6 +11,7 @@ import { loadSpending } from "./spending";
 import { loadSteering, setMode } from "./steering";
 import { loader } from "./stores";
 import { transcriptOf } from "./transcript";
+import { takePlace } from "./worktrees";
 
 export { useChats };
 
@@ -78,6 +79,7 @@ export async function sendDraft(checkout: Checkout, chat: string) {
   if (await runAction(checkout, chat, message.text)) return clearSent(checkout, chat, { text: message.text });
   // A message must not overtake the choice of mode or model before it.
   await checkout.project.inOrder("choices");
+  await takePlace(checkout, chat, message.text);
   await checkout.api.send(chat, message);
   clearSent(checkout, chat, message);
   await refreshChats(checkout);

@@ -1,8 +1,10 @@
 // Keeps comments on their code while the lines above it come and go.
+
 import type { Checkout } from "./checkout";
 import { commentsOf, setComments } from "./comments";
 import { type DraftComment, useDrafts } from "./drafts";
 import { loader } from "./stores";
+import { pathOfChat } from "./worktrees";
 
 const reach = 3;
 
@@ -29,10 +31,14 @@ function relocated(comment: DraftComment, lines: string[]): DraftComment {
     : { ...comment, ...placeOf(lines, best + 1, best + code.length) };
 }
 
+/** The chats that have comments on this checkout's files. */
+const commenting = (checkout: Checkout) =>
+  Object.keys(useDrafts.get(checkout).comments).filter((chat) => pathOfChat(checkout, chat) === checkout.path);
+
 /** Moves the comments on one side of a file's diff to where their code is in its text. */
 export function moveComments(checkout: Checkout, path: string, removed: boolean, text: string) {
   const isHere = (comment: DraftComment) => comment.path === path && !!comment.removed === removed && !comment.inCell;
-  for (const chat of Object.keys(useDrafts.get(checkout).comments)) {
+  for (const chat of commenting(checkout)) {
     const now = commentsOf(checkout, chat);
     if (!now.some(isHere)) continue;
     const lines = text.replace(/\n$/, "").split("\n");
@@ -43,7 +49,7 @@ export function moveComments(checkout: Checkout, path: string, removed: boolean,
 
 /** Reads the commented files, which may be out of sight or no longer in review. */
 export const refreshCommentPlaces = loader(async (checkout) => {
-  const comments = Object.values(useDrafts.get(checkout).comments).flat();
+  const comments = commenting(checkout).flatMap((chat) => commentsOf(checkout, chat));
   for (const path of new Set(comments.filter(({ removed }) => !removed).map(({ path }) => path))) {
     // A comment on a file that is gone still quotes its code.
     const document = await checkout.api.document(path).catch(() => undefined);

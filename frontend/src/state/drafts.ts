@@ -45,3 +45,7 @@ export function addUploads(checkout: Checkout, chat: string, added: Upload[]) {
 export function removeUploads(checkout: Checkout, chat: string, gone: Upload[]) {
   setUploads(checkout, chat, (now) => withoutUploads(now, gone));
 }
+
+/** The name of a draft that belongs to one checkout, such as a commit message. */
+export const draftIn = (checkout: Checkout, name: string) =>
+  checkout === checkout.project ? name : `${name} in ${checkout.path}`;

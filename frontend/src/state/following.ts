@@ -1,4 +1,5 @@
 // Loads a checkout's stores, and keeps them in step with its events.
+
 import { type Event, onEvents } from "../api";
 import { noteUnseen } from "./agents";
 import { keptChats } from "./chatStores";
@@ -27,6 +28,7 @@ import { followTerminal, loadTerminals } from "./terminals";
 import { transcriptOf } from "./transcript";
 import { followFiles } from "./tree";
 import { restoreUnsaved } from "./unsaved";
+import { followWorktrees, refreshWorktrees, worktreeOf } from "./worktrees";
 
 /** The window is drawn once, whole, unless its chat or files take longer than this. */
 const viewsPatienceMs = 100;
@@ -49,7 +51,7 @@ export async function loadCheckout(checkout: Checkout) {
   const isProject = checkout === checkout.project;
   if (isProject) followProject(checkout);
   checkout.onFocus(() => Promise.all([refreshReview(checkout), refreshTrust(checkout)]).catch(showError));
-  await Promise.all([restoreState(checkout).catch(showError), isProject && refreshChats(checkout).catch(showError)]);
+  await Promise.all([restoreState(checkout).catch(showError), isProject && refreshLists(checkout)]);
   const chat = isProject && (await chatToShow(checkout).catch(showError));
   const views = Promise.all([chat && selectChat(checkout, chat), reloadViews(checkout)]).catch(showError);
   firstFrame.then(() => loadGuard(checkout));
@@ -59,9 +61,13 @@ export async function loadCheckout(checkout: Checkout) {
   ]);
 }
 
+const refreshLists = (project: Checkout) =>
+  Promise.all([refreshChats(project), refreshWorktrees(project)]).catch(showError);
+
 async function chatToShow(checkout: Checkout): Promise<string> {
   const chats = useChats.get(checkout);
-  const isKnown = activeChat(chats) || (chats.active && chats.active === chats.fresh);
+  const isKnown =
+    activeChat(chats) || (chats.active && (chats.active === chats.fresh || worktreeOf(checkout, chats.active)));
   return isKnown ? chats.active : (chats.list[0]?.id ?? (await freshChat(checkout)));
 }
 
@@ -83,6 +89,7 @@ function followProject(project: Checkout) {
     follow(project, batch);
   });
   project.onClose(stop);
+  followWorktrees(project);
   project.onFocus(() => catchUp(project));
 }
 
@@ -99,7 +106,7 @@ function reload(project: Checkout) {
 /** Picks up what the command line or an editor did while the window was in the background. */
 function catchUp(project: Checkout) {
   const before = activeChat(useChats.get(project));
-  Promise.all([refreshChats(project), refreshSettings()]).then(() => {
+  Promise.all([refreshLists(project), refreshSettings()]).then(() => {
     const now = activeChat(useChats.get(project));
     if (now && now.id === before?.id && now.updated_ms !== before.updated_ms && !now.running)
       selectChat(project, now.id);

@@ -22,9 +22,11 @@ export interface Question {
 
 type Answer = boolean | "other";
 
-type DialogName = "settings" | "files" | "commands" | "history" | "rename" | "branches" | "help";
+type DialogName =
+  "settings" | "files" | "commands" | "history" | "rename" | "branches" | "worktree-from" | "create-branch" | "help";
 
-export type SettingsPage = "models" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "appearance";
+export type SettingsPage =
+  "models" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "worktrees" | "appearance";
 
 interface Overlays {
   toasts: Toast[];

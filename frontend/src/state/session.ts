@@ -1,4 +1,5 @@
 // Which folder is open, and which of its checkouts is on screen.
+
 import { create } from "zustand";
 import { api, explain, type Folder, type Start } from "../api";
 import { Checkout, noCheckout } from "./checkout";
@@ -9,6 +10,7 @@ import { ask, showError, useOverlays } from "./overlays";
 import { saveState } from "./saved";
 import { useSettings } from "./settings";
 import { loader } from "./stores";
+import { followOpenChat } from "./switching";
 import { storeUnsavedNow } from "./unsaved";
 
 interface Session {
@@ -16,7 +18,7 @@ interface Session {
   version: string;
   recent: Folder[];
   folder?: Folder;
-  /** Setting it is all that a switch takes. */
+  /** That of the open chat. */
   checkout: Checkout;
   /** Why the folder that was asked for is not open. */
   problem?: string;
@@ -39,10 +41,13 @@ async function enter(folder: Folder) {
   checkout.onReload(refresh);
   useLayout.setState(useLayout.getInitialState(), true);
   await loadCheckout(checkout);
-  document.body.inert = false;
-  useSession.setState({ folder, checkout, problem: undefined });
+  await followOpenChat(checkout, (shown) => {
+    const isFirst = useSession.getState().checkout.project !== checkout;
+    if (isFirst) document.body.inert = false;
+    useSession.setState({ checkout: shown, ...(isFirst && { folder, problem: undefined }) });
+  });
   if (useLayout.getState().chat) focusOn("composer");
-  restoreShell(checkout).catch(showError);
+  restoreShell(useSession.getState().checkout).catch(showError);
 }
 
 /** A terminal pane that comes back gets a shell, and leaves the focus where it is. */

@@ -21,6 +21,7 @@ export function age(sinceMs: number): string {
 
 export function size(bytes: number): string {
   if (bytes < 1024) return count(bytes, "byte");
+  if (bytes >= 1024 ** 3) return `${(bytes / 1024 ** 3).toFixed(1)} GB`;
   return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
 

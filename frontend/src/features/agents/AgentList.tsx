@@ -2,11 +2,13 @@ import "./agents.css";
 import { Bot } from "lucide-react";
 import { useEffect, useMemo, useReducer } from "react";
 import { useStore } from "zustand";
+import type { Chat } from "../../api";
 import { standingOf, standings, workByChat } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { openDialog } from "../../state/overlays";
 import { useReview } from "../../state/review";
+import { useWork, useWorktrees } from "../../state/worktrees";
 import { Empty } from "../../ui/Status";
 import { AgentRow } from "./AgentRow";
 
@@ -17,14 +19,23 @@ export default function AgentList() {
   const { project } = useCheckout();
   const { list, active, unseen } = useChats();
   const pending = useStore(useReview.of(project), (review) => review.pending?.files);
-  const work = useMemo(() => workByChat(pending), [pending]);
+  const inFolder = useMemo(() => workByChat(pending), [pending]);
+  const worktrees = useWorktrees(({ list }) => list);
+  const inWorktrees = useWork(worktrees.filter(({ branch }) => !branch));
+  const worktreeOf = (chat: Chat) => worktrees.find(({ name }) => name === chat.worktree);
+  /** Work that has gone to a branch needs no more review here. What was applied waits in the folder. */
+  function workOf(chat: Chat) {
+    const worktree = worktreeOf(chat);
+    const own = worktree?.chat === chat.id && !worktree.removed && !worktree.branch && inWorktrees[worktree.name];
+    return typeof own === "object" && own.files > 0 ? own : inFolder.get(chat.id);
+  }
   useClock(list.some((chat) => chat.running));
   if (list.length === 0)
     return <Empty icon={Bot} title="No agents yet" hint="Send a message in the chat to start one." />;
   return (
     <div className="agent-list">
       {standings.map((standing) => {
-        const chats = list.filter((chat) => standingOf(chat, unseen, work.get(chat.id)) === standing);
+        const chats = list.filter((chat) => standingOf(chat, unseen, workOf(chat)) === standing);
         const shown = standing === "Earlier" ? chats.slice(0, maxEarlier) : chats;
         if (chats.length === 0) return null;
         return (
@@ -35,7 +46,8 @@ export default function AgentList() {
                 key={chat.id}
                 chat={chat}
                 standing={standing}
-                work={work.get(chat.id)}
+                work={workOf(chat)}
+                worktree={worktreeOf(chat)}
                 current={chat.id === active}
               />
             ))}

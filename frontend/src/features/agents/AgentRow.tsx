@@ -1,4 +1,4 @@
-import type { Chat } from "../../api";
+import type { Chat, Worktree } from "../../api";
 import type { Standing, Work } from "../../state/agents";
 import { openChat } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
@@ -9,12 +9,13 @@ interface Props {
   chat: Chat;
   standing: Standing;
   work?: Work;
+  worktree?: Worktree;
   current: boolean;
 }
 
-export function AgentRow({ chat, standing, work, current }: Props) {
+export function AgentRow({ chat, standing, work, worktree, current }: Props) {
   const checkout = useCheckout();
-  const place = standing !== "Earlier" && "This folder";
+  const place = worktree ? describe(worktree) : standing !== "Earlier" && "This folder";
   const details = [chat.needs, chat.failed && "Failed", place].filter(Boolean).join(" · ");
   return (
     <button
@@ -33,6 +34,12 @@ export function AgentRow({ chat, standing, work, current }: Props) {
       {details && <span className="agent-details clip dim">{details}</span>}
     </button>
   );
+}
+
+function describe({ name, removed, branch, applied_ms }: Worktree) {
+  if (branch) return `Branch ${branch}`;
+  if (removed) return `${name} (removed)`;
+  return applied_ms ? `${name} (applied)` : name;
 }
 
 function Size({ work: { files, lines } }: { work: Work }) {

@@ -6,11 +6,16 @@ import { ArrowLeft, History as HistoryIcon, Plus } from "lucide-react";
 import { activeChat, newChat, openChat, stopTurn, useChats } from "../../state/chats";
 import { useFocusRequest } from "../../state/layout";
 import { openDialog, showError, useOverlays } from "../../state/overlays";
+import { useWorktreeOf } from "../../state/worktrees";
 import { Button, IconButton } from "../../ui/Button";
+import { lazy } from "../../ui/lazy";
+import { PlaceMenu } from "../worktrees/PlaceMenu";
 import { ChatMenu, RenameDialog } from "./ChatMenu";
 import { Composer } from "./Composer";
 import { ContextMeter } from "./ContextMeter";
 import { Transcript } from "./Transcript";
+
+const WorktreeBar = lazy(() => import("../worktrees/WorktreeBar"), null);
 
 export function ChatPane() {
   const checkout = useCheckout();
@@ -18,6 +23,7 @@ export function ChatPane() {
   const chat = useChats(activeChat);
   const subagent = useChats((chats) => chats.subagent);
   const renaming = useOverlays((overlays) => overlays.dialog === "rename");
+  const worktree = useWorktreeOf(id);
   const running = chat?.running ?? false;
   if (subagent && chat) {
     return (
@@ -49,7 +55,10 @@ export function ChatPane() {
         <IconButton icon={Plus} label="New chat" shortcut="Mod+N" onClick={() => newChat(checkout).catch(showError)} />
       </div>
       <Transcript key={`${checkout.serial} ${id}`} chat={id} running={running} />
-      <Composer chat={id} running={running} />
+      {worktree && <WorktreeBar key={worktree.name} worktree={worktree} />}
+      <Composer chat={id} running={running}>
+        {!chat && !worktree && <PlaceMenu chat={id} />}
+      </Composer>
       {renaming && chat && <RenameDialog chat={chat} />}
     </>
   );

@@ -1,5 +1,5 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { explain } from "../../api";
 import { useChatModel } from "../../state/chatModel";
 import { sendDraft, stopTurn } from "../../state/chats";
@@ -23,7 +23,7 @@ import { Queue } from "./Queue";
 
 const markNarrow = narrowBelow(350);
 
-export function Composer({ chat, running }: { chat: string; running: boolean }) {
+export function Composer({ chat, running, children }: { chat: string; running: boolean; children?: ReactNode }) {
   const checkout = useCheckout();
   const area = useRef<HTMLTextAreaElement>(null);
   const text = useDrafts((drafts) => drafts.texts[chat] ?? "");
@@ -54,6 +54,7 @@ export function Composer({ chat, running }: { chat: string; running: boolean }) 
 
   return (
     <div className="composer" {...intake.handlers}>
+      {children}
       <Queue chat={chat} />
       {failure?.model === model && failure.chat === chat && (
         <Notice tone="error">

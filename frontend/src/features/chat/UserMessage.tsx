@@ -10,6 +10,7 @@ import { editorState } from "../../state/tabs";
 import { Button } from "../../ui/Button";
 import { focusAtEnd } from "../../ui/focus";
 import { scrollable } from "../../ui/scrollable";
+import { ForkButton } from "../worktrees/ForkButton";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
@@ -91,6 +92,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
           <Button look="quiet" disabled={!idle} onClick={startEditing}>
             <Pencil /> Edit
           </Button>
+          <ForkButton chat={chat} turn={turn} text={text} />
         </div>
       )}
       {plan && (

@@ -1,12 +1,12 @@
 // The commit message: what the user has typed, or else what git offers for the commit at hand.
 import type { GitStatus } from "../../api";
-import type { Checkout } from "../../state/checkout";
-import { setDraft, useDrafts } from "../../state/drafts";
+import { type Checkout, useCheckout } from "../../state/checkout";
+import { draftIn, setDraft, useDrafts } from "../../state/drafts";
 import { useGit } from "../../state/git";
 import { checkoutStore } from "../../state/stores";
 
 /** What is typed is kept among the chats' drafts, and so survives a restart. */
-const draftKey = "commit";
+const draftKey = (checkout: Checkout) => draftIn(checkout, "commit");
 
 /** The message of a merge, or of the commit to amend. It is never stored, so it cannot outlive its reason. */
 export const useOffer = checkoutStore<{ amend: boolean; text: string }>((checkout) => {
@@ -17,15 +17,16 @@ export const useOffer = checkoutStore<{ amend: boolean; text: string }>((checkou
 });
 
 export const commitMessage = (checkout: Checkout) =>
-  useDrafts.get(checkout).texts[draftKey] ?? useOffer.get(checkout).text;
+  useDrafts.get(checkout).texts[draftKey(checkout)] ?? useOffer.get(checkout).text;
 
 export function useCommitMessage(): string {
   const offered = useOffer(({ text }) => text);
-  return useDrafts(({ texts }) => texts[draftKey] ?? offered);
+  const key = draftKey(useCheckout());
+  return useDrafts(({ texts }) => texts[key] ?? offered);
 }
 
 export function setCommitMessage(checkout: Checkout, text: string) {
-  setDraft(checkout, draftKey, text);
+  setDraft(checkout, draftKey(checkout), text);
   useOffer.set(checkout, { text: "" });
 }
 

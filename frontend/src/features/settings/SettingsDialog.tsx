@@ -5,6 +5,7 @@ import {
   Cpu,
   Dot,
   FileBraces,
+  FolderGit2,
   Globe,
   Palette,
   Plug,
@@ -36,6 +37,7 @@ const pages = {
   web: { label: "Web", Icon: Globe, Page: lazy(() => import("../web/WebPage")) },
   index: { label: "Index", Icon: ScanSearch, Page: lazy(() => import("../index/IndexPage")) },
   languages: { label: "Languages", Icon: Braces, Page: lazy(() => import("../problems/LanguagesPage")) },
+  worktrees: { label: "Worktrees", Icon: FolderGit2, Page: lazy(() => import("../worktrees/WorktreesPage")) },
   appearance: { label: "Appearance", Icon: Palette, Page: Appearance },
 };
 

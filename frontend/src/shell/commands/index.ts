@@ -26,6 +26,7 @@ const settingsPages: [SettingsPage, string][] = [
   ["approvals", "Approvals and trust"],
   ["rules", "Rules, commands and skills"],
   ["web", "Web search, images and the browser"],
+  ["worktrees", "Worktrees"],
   ["appearance", "Appearance"],
 ];
 

@@ -1,0 +1,26 @@
+import { GitFork } from "lucide-react";
+import { useChats } from "../../state/chats";
+import { useCheckout } from "../../state/checkout";
+import { useGit } from "../../state/git";
+import { useWorktrees } from "../../state/worktrees";
+import { Button } from "../../ui/Button";
+import { Spinner } from "../../ui/Status";
+
+export function ForkButton({ chat, turn, text }: { chat: string; turn: number; text: string }) {
+  const checkout = useCheckout();
+  const possible = useGit(({ status }) => Boolean(status?.head));
+  const busy = useWorktrees((worktrees) => Boolean(worktrees.busy[chat]));
+  const inSubagent = useChats(({ subagent }) => subagent?.id === chat);
+  if (!possible || inSubagent) return null;
+  return (
+    <Button
+      look="quiet"
+      aria-label="Fork into a worktree"
+      title={"Fork into a worktree\nA new chat goes on from before this message, with the files as they were"}
+      disabled={busy}
+      onClick={async () => (await import("./actions")).forkChat(checkout, chat, turn, text)}
+    >
+      {busy ? <Spinner /> : <GitFork />} Fork
+    </Button>
+  );
+}

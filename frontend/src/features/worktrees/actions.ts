@@ -1,0 +1,135 @@
+// What the user does with a worktree. Each action reports its own errors, and any view may call it.
+import type { Worktree } from "../../api";
+import { newChat, openChat, refreshChats, useChats } from "../../state/chats";
+import type { Checkout } from "../../state/checkout";
+import { setDraft } from "../../state/drafts";
+import { useLayout } from "../../state/layout";
+import { ask, choose, closeDialog, openDialog, showError, toast } from "../../state/overlays";
+import { showAllChanges } from "../../state/review";
+import { saveState } from "../../state/saved";
+import { checkoutOf } from "../../state/switching";
+import { editFile, openFile, showReview } from "../../state/tabs";
+import { outdateWork, useWorktrees, whileBusy } from "../../state/worktrees";
+import { count } from "../../ui/format";
+import { saveFirst } from "../editor/saveFirst";
+
+const maxOpened = 10;
+
+const reporting =
+  <Rest extends unknown[]>(action: (project: Checkout, ...rest: Rest) => Promise<unknown>) =>
+  async (checkout: Checkout, ...rest: Rest) =>
+    void (await action(checkout.project, ...rest).catch(showError));
+
+/** Reports whether the action may go on. */
+async function savedIn(project: Checkout, worktree: Worktree, text: string, other?: string) {
+  const checkout = await checkoutOf(project, worktree);
+  return (await saveFirst(checkout, () => true, { text, confirm: "Save all", other })) !== undefined;
+}
+
+export function warnOfLeftOut(text: string, paths?: string[]) {
+  if (!paths) return;
+  const more = paths.length > maxOpened ? ` and ${paths.length - maxOpened} more` : "";
+  toast({ text: `${text}: ${paths.slice(0, maxOpened).join(", ")}${more}.`, isError: true, stays: true });
+}
+
+/** Leaves the worktree's chat, since the folder itself is shown only with a chat of its own. */
+export const reviewInFolder = reporting(async (project) => {
+  await newChat(project);
+  showAllChanges(project);
+  showReview(project);
+});
+
+/** With fromStart it also brings what earlier applies brought. */
+export const applyWorktree = reporting(async (project, worktree: Worktree, fromStart: boolean = false) => {
+  const { name } = worktree;
+  if (!(await savedIn(project, worktree, "Only saved text is applied.", "Apply without them"))) return;
+  const applied = await whileBusy(project, name, "Applying", () => project.api.applyWorktree(name, fromStart));
+  outdateWork(project, name);
+  const { files, conflicts, left_out } = applied;
+  if (conflicts) return offerMerge(project, worktree, conflicts);
+  warnOfLeftOut(`These changes stay in the worktree ${name} alone`, left_out);
+  if (!files) return toast({ text: "The main folder already has this work." });
+  const text = `Applied ${count(files.length, "file")} to the main folder, where you can still reject the changes.`;
+  toast({ text, action: { label: "Review", run: () => reviewInFolder(project) } });
+});
+
+async function offerMerge(project: Checkout, worktree: Worktree, items: string[]) {
+  const text =
+    "These files have also changed in the main folder, so nothing was applied. Merge the two versions in the worktree, then apply again.";
+  const choices = { confirm: "Have the agent merge", other: "Resolve in the editor" };
+  const answer = await choose({ title: "The changes conflict", text, items, ...choices });
+  if (!answer) return;
+  const chat = await chatIn(project, worktree);
+  const { marked = [], whole, prompt = "" } = await project.api.mergeIntoWorktree(worktree.name);
+  openChat(project, chat);
+  if (answer === true && prompt) return project.api.send(chat, { text: prompt });
+  warnOfLeftOut("These cannot be merged by line, and the next apply replaces the main folder's versions", whole);
+  const checkout = await checkoutOf(project, worktree);
+  for (const path of marked.slice(0, maxOpened)) openFile(checkout, path);
+  editFile(checkout, marked[0]);
+}
+
+/** The open chat if it is in the worktree, or else the latest that is, or else a new one. */
+async function chatIn(project: Checkout, { name }: Worktree): Promise<string> {
+  const { list, active } = useChats.get(project);
+  const own = list.filter((chat) => chat.worktree === name);
+  const known = own.find(({ id }) => id === active) ?? own[0];
+  if (known) return known.id;
+  const chat = await project.api.newChatID();
+  await project.api.useWorktree(chat, name);
+  return chat;
+}
+
+export const openWorktree = reporting(async (project, worktree: Worktree) => {
+  const chat = await chatIn(project, worktree);
+  closeDialog();
+  openChat(project, chat);
+});
+
+/** Opens the dialog that asks for the branch's name and the commit's message. */
+export const createBranch = reporting(async (project, worktree: Worktree) => {
+  if (!(await savedIn(project, worktree, "Only saved text is committed.", "Go on without them"))) return;
+  useWorktrees.set(project, { branching: worktree.name });
+  openDialog("create-branch");
+});
+
+export const showGitOf = reporting(async (project, worktree: Worktree) => {
+  await openWorktree(project, worktree);
+  useLayout.setState({ sidebar: true, sidebarTab: "git" });
+});
+
+export const removeWorktree = reporting(async (project, worktree: Worktree) => {
+  const { name } = worktree;
+  // One that cannot be opened can still be removed, and Go keeps any unsaved text that it has.
+  const checkout = await checkoutOf(project, worktree).catch(() => undefined);
+  if (checkout) {
+    if (!(await savedIn(project, worktree, "They are then kept with the rest of the worktree's work."))) return;
+    const items = (await checkout.api.busyTerminals()).map(({ command, shell }) => command ?? shell);
+    const question = { title: `Remove ${name}?`, text: "These are still running in it, and will be stopped." };
+    if (items.length > 0 && !(await ask({ ...question, items, confirm: "Stop and remove" }))) return;
+    await saveState(checkout);
+  }
+  await whileBusy(project, name, "Removing", () => project.api.removeWorktree(name));
+  const undo = { label: "Undo", run: () => restoreWorktree(project, worktree) };
+  toast({ text: `Removed the worktree ${name}. Its work is saved.`, action: undo });
+});
+
+export const restoreWorktree = reporting(async (project, { name, setup }: Worktree) => {
+  await whileBusy(project, name, "Restoring", () => project.api.restoreWorktree(name));
+  // Generated folders were not saved.
+  if (setup === "done") await project.api.runWorktreeSetup(name);
+});
+
+export const deleteWorktree = reporting(async (project, { name }: Worktree) => {
+  const text = "Its saved commits and files cannot be brought back. Its chats go on in the main folder.";
+  if (await ask({ title: `Delete ${name} permanently?`, text, confirm: "Delete" }))
+    await project.api.deleteWorktree(name);
+});
+
+/** The message itself comes along as a draft. */
+export const forkChat = reporting(async (project, chat: string, turn: number, text: string) => {
+  const forked = await whileBusy(project, chat, "Creating", () => project.api.forkChat(chat, turn));
+  await refreshChats(project);
+  setDraft(project, forked.chat, text);
+  openChat(project, forked.chat);
+});
