@@ -60,6 +60,7 @@ func TestASetUpRunsOnceTrustedAndItsFilesAreNoWork(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Shell("cat made.txt > work.txt"), modeltest.Say("Done."))
 	gate := filepath.Join(t.TempDir(), "gate")
 	testkit.Sh(t, r.dir, "mkfifo "+gate)
+	r.must(os.Mkdir(filepath.Join(r.dir, ".cursor"), 0o755))
 	r.write(".cursor/worktrees.json", "\ufeff{\r\n// For each worktree.\r\n\"setup-worktree\": [\"false\"], \"setup-worktree-unix\": \"setup.sh\",\r\n}")
 	r.write(".cursor/setup.sh", "echo Installing; ln -s \"$ROOT_WORKTREE_PATH/node_modules\" .; cat "+gate+" > made.txt; exit 3")
 	r.commitAll()
