@@ -178,3 +178,19 @@ func TestTheWorktreeUsedLongestAgoIsRemovedPastTheLimit(t *testing.T) {
 		t.Error("its work is gone")
 	}
 }
+
+func TestAWorktreesReviewKeepsNoSecondCopyAndStillReverts(t *testing.T) {
+	r := newRig(t, event.ApproveAll, modeltest.Shell("true > made"), modeltest.Say("Done."), modeltest.Shell("rm .git *.bin"), modeltest.Say("Done."))
+	testkit.Sh(t, r.dir, "head -c 4000000 /dev/urandom > committed.bin")
+	r.commitAll()
+	testkit.Sh(t, r.dir, "head -c 4000000 /dev/urandom > uncommitted.bin")
+	own := r.inWorktree("one")
+	r.turn("Work.")
+	data, _ := r.core.Shared.Home.Config.ExistingDir(own.Files().Root())
+	testkit.Sh(t, data, "test $(cat review.db* | wc -c) -lt 2000000")
+	testkit.Sh(t, r.dir, "git gc -q --prune=now")
+	r.turn("Destroy.")
+	_, err := own.Changes.Reject(t.Context(), nil, false)
+	r.must(err)
+	testkit.Sh(t, own.Files().Root(), "for name in committed.bin uncommitted.bin; do cmp $name $0/$name; done", r.dir)
+}

@@ -70,6 +70,8 @@ type Place struct {
 	Drafts *store.Chats
 	// Name marks its events. The main checkout has none.
 	Name string
+	// Start is set for a worktree.
+	Start review.Start
 }
 
 // parts are the lower layers on which a checkout's services are built.
@@ -119,7 +121,7 @@ func Open(project *Project, place Place) (*Checkout, error) {
 		p.watcher = watch.New(p.files, p.dataDir)
 	}
 	var err error
-	if p.review, err = review.Open(review.Options{Workspace: p.files, Dir: p.dataDir, Watcher: p.watcher, UserBusy: p.userBusySince}); err != nil {
+	if p.review, err = review.Open(review.Options{Workspace: p.files, Dir: p.dataDir, Watcher: p.watcher, UserBusy: p.userBusySince, Start: place.Start}); err != nil {
 		p.closeWatcher()
 		return nil, err
 	}

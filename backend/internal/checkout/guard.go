@@ -58,7 +58,7 @@ func NewGuard(project *Project, files *workspace.Workspace, dataDir string) *Gua
 	return g
 }
 
-// WorktreesFolder, in Bottega's data folder, holds the worktrees of all projects.
+// WorktreesFolder is the folder in Bottega's data that holds the worktrees of all projects.
 const WorktreesFolder = "worktrees"
 
 func privateDirs(h *home.Home, files *workspace.Workspace) (private []string) {

@@ -89,7 +89,7 @@ func (p *Project) openWorktree(name string) (*openWorktree, error) {
 		release()
 		return nil, err
 	}
-	place.Name = place.Files.Root()
+	place.Name, place.Start = place.Files.Root(), p.worktrees.Start(name)
 	open := &openWorktree{name: described.Name, drafts: place.Drafts, release: release}
 	if open.Checkout, err = checkout.Open(&p.Shared, place); err != nil {
 		release()

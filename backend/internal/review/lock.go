@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/version"
 	"bottega/backend/internal/store"
+	"bottega/backend/internal/workspace/git"
 	"bottega/backend/internal/workspace/ignore"
 )
 
@@ -109,5 +110,13 @@ func (r *Review) update(ctx context.Context, work func(*txn) error) error {
 func (r *Review) unlocked() ledger.Ledger { return ledger.Ledger{DB: r.db} }
 
 func (t *txn) tracker(path string) baseline.Tracker {
-	return baseline.Tracker{Contents: version.New(blob.Store{Tx: t.tx}, path)}
+	return baseline.Tracker{Contents: version.New(blob.Store{Tx: t.tx, ReadGit: t.readGit}, path)}
+}
+
+func (r *Review) readGit(id string) ([]byte, error) {
+	repo := git.Open(r.repository)
+	if repo == nil {
+		return nil, errors.New("the folder is no longer in a git repository")
+	}
+	return repo.Read(r.lifetime, git.Blob{ID: id})
 }

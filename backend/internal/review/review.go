@@ -46,6 +46,16 @@ type Options struct {
 	Quota int64
 	// UserBusy reports whether a command has run in one of the user's terminals since a time. It may be nil.
 	UserBusy func(since time.Time) bool
+	// Start, for a worktree, spares review a second copy of the files that it started with.
+	Start Start
+}
+
+// Start is the files that a worktree started with, which git keeps for as long as the worktree exists.
+type Start struct {
+	// Repository is a folder of the main checkout.
+	Repository string
+	// Blobs gives the id of each file by its path. It is called once at most.
+	Blobs func() map[string]string
 }
 
 // Review is the review of one workspace. It is safe for concurrent use.
@@ -54,10 +64,12 @@ type Review struct {
 	dir      string
 	watcher  *watch.Watcher
 	userBusy func(since time.Time) bool
-	news     chan struct{}
-	db       *sql.DB
-	snapshot snapshot.Snapshot
-	owners   *owners
+	// repository is a folder in the one that has the contents which are not copied.
+	repository string
+	news       chan struct{}
+	db         *sql.DB
+	snapshot   snapshot.Snapshot
+	owners     *owners
 	// reader opens a second connection, so that a traced command never waits for a scan.
 	reader func() (*sql.DB, error)
 	// usualModes has, by device, the permissions of a new file.
@@ -117,6 +129,9 @@ func Open(options Options) (*Review, error) {
 		scanning: make(gate, 1), inUse: make(gate, 1), fileLock: flock.New(filepath.Join(dir, "review.lock")),
 		running: map[int64]*Command{}, turns: map[string]bool{}, logs: map[int64]*evidence.Log{},
 		userBusy: options.UserBusy, quick: quickCommand, news: make(chan struct{}, 1), reached: func(string) {},
+	}
+	if r.repository = cmp.Or(options.Start.Repository, ws.Root()); options.Start.Blobs != nil {
+		r.snapshot.InGit = sync.OnceValue(options.Start.Blobs)
 	}
 	r.reader = sync.OnceValues(r.openReader)
 	r.lifetime, r.stop = context.WithCancel(context.Background())

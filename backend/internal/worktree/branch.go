@@ -123,13 +123,14 @@ func (h *history) findMine() error {
 
 // add commits a tree, as a copy of the commit that ids names with its parents or else with a message.
 func (h *history) add(tree string, ids []string, message string) error {
-	author, about := h.own, []string{}
+	author := h.own
 	if ids != nil {
 		shown, err := h.own.feed("", "log", "-1", "--no-show-signature", "--format=%an%x00%ae%x00%aI%x00%B", ids[0])
-		if about = strings.SplitN(shown, "\x00", 4); err != nil || len(about) < 4 {
+		about := strings.SplitN(shown, "\x00", 4)
+		if err != nil || len(about) < 4 {
 			return cmp.Or(err, errors.New("git cannot read the commit "+ids[0]))
 		}
-		if message = strings.TrimSpace(about[3]); message == carriedMessage && tree == ids[0]+"^{tree}" && h.includeMine {
+		if message = strings.TrimSpace(about[3]); message == carriedMessage && h.includeMine {
 			return nil // it joins the next commit
 		}
 		author = h.own.with("GIT_AUTHOR_NAME="+about[0], "GIT_AUTHOR_EMAIL="+about[1], "GIT_AUTHOR_DATE="+about[2])

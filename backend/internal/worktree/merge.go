@@ -19,10 +19,6 @@ const (
 	mainLabel = "main checkout"
 )
 
-func same(a, b disk.Content) bool {
-	return a.Exists == b.Exists && a.Link == b.Link && bytes.Equal(a.Data, b.Data)
-}
-
 // merge gives base with the changes of both sides, as review would. It leaves permissions to the caller.
 func merge(path string, base, ours, theirs disk.Content) (merged disk.Content, conflict bool) {
 	contents := version.New(nil, path) // with every content at hand, it needs no store

@@ -133,7 +133,7 @@ func shuffle(t *testing.T, seed uint64, steps int) {
 
 // BenchmarkCreate reports how long a worktree of 11,000 files takes, with uncommitted work, over a plain `git worktree add`.
 func BenchmarkCreate(b *testing.B) {
-	f := newFixture(b, "for d in $(seq 110); do mkdir $d; seq ${d}00000 ${d}99999 | split -l 1000 - $d/; done")
+	f := newFixture(b, "git config gc.auto 0; for d in $(seq 110); do mkdir $d; seq ${d}00000 ${d}99999 | split -l 1000 - $d/; done")
 	f.sh(f.Root, "git gc -q; echo mine >> f.txt")
 	var ours, plain float64
 	for n := 0; b.Loop(); n++ {

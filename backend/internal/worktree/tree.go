@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bottega/backend/internal/review"
 	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/ignore"
@@ -177,4 +178,25 @@ func (s *Set) Disregard(ctx context.Context, name string, paths []string) error 
 		}
 		return t.save()
 	})
+}
+
+// Start tells a worktree's review which of its files git keeps.
+func (s *Set) Start(name string) review.Start {
+	return review.Start{Repository: s.Root, Blobs: func() map[string]string {
+		r, err := s.load(name)
+		if err != nil {
+			return nil // review then copies every file
+		}
+		main, err := s.mainRepo(context.Background())
+		if err != nil {
+			return nil
+		}
+		lines, _ := main.fields("ls-tree", "-r", "-z", r.Carried+":"+strings.TrimPrefix(r.Prefix+"/", "./"))
+		ids := make(map[string]string, len(lines))
+		for _, line := range lines {
+			about, path, _ := strings.Cut(line, "\t")
+			ids[path] = about[strings.LastIndexByte(about, ' ')+1:]
+		}
+		return ids
+	}}
 }

@@ -3,8 +3,10 @@
 package blob
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -38,8 +40,18 @@ func Hash(data []byte) string {
 // Compress gives what Put takes. It is safe for concurrent use.
 func Compress(data []byte) []byte { return encoder().EncodeAll(data, nil) }
 
+// gitPrefix starts a row that names a git object. No compressed content starts so.
+const gitPrefix = "git:"
+
+// InGit gives what Put takes for a content that git is sure to keep under this id.
+func InGit(id string) []byte { return []byte(gitPrefix + id) }
+
 // Store reads and writes contents within one transaction.
-type Store struct{ Tx rows.Querier }
+type Store struct {
+	Tx rows.Querier
+	// ReadGit gives a git object.
+	ReadGit func(id string) ([]byte, error)
+}
 
 // Put keeps a compressed content, unless it is there already.
 func (s Store) Put(hash string, compressed []byte) error {
@@ -53,10 +65,23 @@ func (s Store) Get(hash string) ([]byte, error) {
 	if err := s.Tx.QueryRow(`SELECT data FROM blobs WHERE hash = ?`, hash).Scan(&compressed); err != nil {
 		return nil, fmt.Errorf("cannot read the kept copy %.12s: %w", hash, err)
 	}
+	if id, inGit := bytes.CutPrefix(compressed, []byte(gitPrefix)); inGit {
+		return s.takeFromGit(hash, string(id))
+	}
 	data, err := decoder().DecodeAll(compressed, nil)
 	if err != nil || Hash(data) != hash {
 		return nil, fmt.Errorf("the kept copy %.12s is damaged", hash)
 	}
+	return data, nil
+}
+
+// takeFromGit keeps a copy, since a content that is read once is read often.
+func (s Store) takeFromGit(hash, id string) ([]byte, error) {
+	data, err := s.ReadGit(id)
+	if err != nil || Hash(data) != hash {
+		return nil, errors.Join(fmt.Errorf("the repository no longer has the object %.12s", id), err)
+	}
+	_, _ = s.Tx.Exec(`UPDATE blobs SET data = ? WHERE hash = ?`, Compress(data), hash) // or else git is asked again
 	return data, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/review/blob"
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/version"
+	"bottega/backend/internal/workspace/git"
 )
 
 // prepareFile decides whether a file gets a new copy.
@@ -124,6 +125,15 @@ func (o *observer) readOne(l *scannedFile) {
 		l.now.state.Kind = version.Link
 	}
 	if l.now.state.Hash != l.old.state.Hash {
-		l.compressed = blob.Compress(data)
+		l.compressed = o.pack(l.path, data)
 	}
+}
+
+func (o *observer) pack(path string, data []byte) []byte {
+	if o.InGit != nil {
+		if id := o.InGit()[path]; id != "" && (git.Blob{ID: id}).Holds(data) {
+			return blob.InGit(id)
+		}
+	}
+	return blob.Compress(data)
 }

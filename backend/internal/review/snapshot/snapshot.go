@@ -108,6 +108,8 @@ type Snapshot struct {
 	Workspace *workspace.Workspace
 	// DataDir is never covered, should it lie in the workspace.
 	DataDir string
+	// InGit, if set, gives by path the ids of contents that git is sure to keep.
+	InGit func() map[string]string
 	// Quota is the size of the database past which no more copies are made unasked.
 	Quota int64
 	// Broad is set for a home folder or a whole disk, of which only a little is covered.
