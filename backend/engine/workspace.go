@@ -129,6 +129,11 @@ func (w *Workspace) Services() map[string][]any {
 	}
 }
 
+// AddMcpServers gives the chats further servers until the workspace closes. They need no trust, and win over others of their names.
+func (w *Workspace) AddMcpServers(servers map[string]event.McpDefinition) {
+	w.core.AddMcpServers(servers)
+}
+
 // Close stops every turn and ends every process that the workspace started.
 func (w *Workspace) Close() error { return w.core.Close() }
 

@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 	}
 	root.SetVersionTemplate("bottega {{.Version}}\n")
 	root.PersistentFlags().StringP("directory", "C", ".", "use `DIR` as the workspace")
-	root.AddCommand(newRun(), newReview(), newRestore(), newWorktree(), newSearch(), newTrace(), newDoctor())
+	root.AddCommand(newRun(), newACP(), newReview(), newRestore(), newWorktree(), newSearch(), newTrace(), newDoctor())
 	return root
 }
 

@@ -51,8 +51,8 @@ func newRun() *cobra.Command {
 
 func run(command *cobra.Command, args []string, flags runFlags) error {
 	approve := event.Approve(flags.approve)
-	if !slices.Contains([]event.Approve{event.ApproveAsk, event.ApproveAuto, event.ApproveAll}, approve) {
-		return fmt.Errorf("--approve must be ask, auto or all, not %q", approve)
+	if err := checkApprove(approve); err != nil {
+		return err
 	}
 	if _, err := event.ParseMode(flags.mode); err != nil && command.Flags().Changed("mode") {
 		return fmt.Errorf("--mode: %w", err)

@@ -67,6 +67,7 @@ func (l *Loop) Compact(ctx context.Context) (bool, error) {
 func (l *Loop) compact(ctx context.Context, occasion compact.Occasion) (changed bool, err error) {
 	room := compact.Room(l.toolset.profile.Window, l.toolset.request(nil).Tokens(), l.History)
 	compaction, err := compact.History(l.History, room, occasion, func(older []llm.Message, limit int) (string, error) {
+		l.Host.Summarising(ctx, occasion == compact.OnDemand, l.contextUse(), len(older))
 		l.Host.Streamed(llm.Delta{Notice: "Summarising the earlier part of the chat…"})
 		summary, err := l.Side.Try(ctx, l.Host.Streamed, func(model llm.Model) (llm.Message, error) {
 			return compact.Summarise(ctx, model, older, limit)

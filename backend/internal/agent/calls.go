@@ -104,7 +104,7 @@ func (r *round) collectWhile(busy func() bool) {
 
 // end shows a job's result at once, and records it when all before it have been.
 func (r *round) end(j *job) {
-	j.progress.End(j.result, j.err)
+	j.result = j.progress.End(j.result, j.err)
 	j.ended = true
 	if j.err == nil && j.result.IsFile {
 		r.unseen = append(r.unseen, j.prepared.Effects.Reads...)
@@ -126,10 +126,26 @@ func (r *round) permit(ctx context.Context, j *job) bool {
 	case slices.Contains(r.unseen, j.prepared.Replaces):
 		j.err = errors.New("you wrote this before you saw the file, so it would lose text. Call StrReplace now, with old_string copied from the file")
 	default:
-		j.attempt(func() { j.err = j.progress.Permit(ctx, j.prepared) })
+		j.attempt(func() { j.err = r.negotiate(ctx, j) })
 		j.permitted = j.err == nil
 	}
 	return j.permitted
+}
+
+// negotiate asks until the call is no longer rewritten.
+func (r *round) negotiate(ctx context.Context, j *job) error {
+	for {
+		err := j.progress.Permit(ctx, j.prepared)
+		rewrite, rewritten := errors.AsType[Rewrite](err)
+		if !rewritten {
+			return err
+		}
+		again := r.prepare(llm.Call{ID: j.call.ID, Name: j.call.Name, Arguments: rewrite.Arguments})
+		if again.err != nil {
+			return fmt.Errorf("a hook changed this call's arguments, and nothing was done, because they do not fit: %w", again.err)
+		}
+		j.prepared = again.prepared
+	}
 }
 
 func (l *Loop) resultOf(j *job) llm.Message {

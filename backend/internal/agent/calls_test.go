@@ -20,7 +20,7 @@ func (h lenientHost) Begin(llm.Call) Progress                      { return h }
 func (lenientHost) PermitMore(context.Context, tool.Effects) error { return nil }
 func (lenientHost) Permit(context.Context, tool.Call) error        { return nil }
 func (lenientHost) Update(event.ToolView)                          {}
-func (lenientHost) End(tool.Result, error)                         {}
+func (lenientHost) End(result tool.Result, _ error) tool.Result    { return result }
 
 func TestReadsAndTasksRunTogetherAndTheRestKeepTheirPlace(t *testing.T) {
 	var together, tasks sync.WaitGroup

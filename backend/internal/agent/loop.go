@@ -25,6 +25,8 @@ type Host interface {
 	Record(llm.Message) error
 	// Compacted keeps a compaction of the history, which has taken the request from one size to another.
 	Compacted(compaction llm.Compaction, before, after event.ContextUse) error
+	// Summarising comes before the first messages of the history are summarised.
+	Summarising(ctx context.Context, onDemand bool, use event.ContextUse, messages int)
 	// Reminders are what has happened outside the chat since the last request.
 	Reminders() []string
 	// Begin is called for each of a reply's calls, in order.
@@ -37,12 +39,20 @@ type Host interface {
 
 // Progress follows one tool call. PermitMore and Update alone are called from other goroutines.
 type Progress interface {
-	// Permit returns nil when the call may run, and otherwise what to tell the model.
+	// Permit returns nil when the call may run, a Rewrite, or what to tell the model.
 	Permit(context.Context, tool.Call) error
 	// PermitMore is the tool.Permit of the running call.
 	PermitMore(context.Context, tool.Effects) error
 	Update(event.ToolView)
-	End(tool.Result, error)
+	// End gives the result that the model gets.
+	End(tool.Result, error) tool.Result
+}
+
+// Rewrite is the error by which Permit has a call prepared and put to it again, with other arguments.
+type Rewrite struct{ Arguments string }
+
+func (Rewrite) Error() string {
+	return "a hook wants other arguments for this call, which cannot be changed"
 }
 
 // Loop is one agent, for one turn: models with tools and a history.

@@ -23,7 +23,9 @@ type Card struct {
 	call llm.Call
 	// A call has begun once the agent has turned to it, and started once it may run.
 	begun, started time.Time
-	effects        tool.Effects
+	// hooked is the call as hooks know it, and hookAsks whether one has wanted the user asked.
+	hooked   hooks.Call
+	hookAsks bool
 
 	// asking lets the card show one question at a time, and guards refusals.
 	asking   sync.Mutex
@@ -45,7 +47,10 @@ func (c *Card) view() event.ToolView {
 // Permit puts a call to the gate, the hooks and if need be the user. It starts the card and
 // returns nil when the call may run, and otherwise what to tell the agent.
 func (c *Card) Permit(ctx context.Context, call tool.Call) error {
-	verdict := c.turn.judgeCall(ctx, c.call, call.Effects)
+	if c.hooked.Rewriters != nil {
+		c.call.Arguments = call.Arguments
+	}
+	verdict := c.judge(ctx, call.Effects)
 	if err := c.settle(ctx, call.View, verdict.Question, verdict.Refusal); err != nil {
 		c.Update(call.View)
 		return err
@@ -62,7 +67,7 @@ func (c *Card) Permit(ctx context.Context, call tool.Call) error {
 
 // Start shows a call as running. An agent calls it itself only for a call that it does not ask about.
 func (c *Card) Start(call tool.Call) error {
-	c.started, c.effects = time.Now(), call.Effects
+	c.started, c.hooked.Effects = time.Now(), call.Effects
 	c.change(func(shown *event.ToolCall) {
 		shown.Status, shown.View, shown.Approval = event.CallRunning, call.View, nil
 	})
@@ -77,7 +82,7 @@ func (c *Card) Start(call tool.Call) error {
 func (c *Card) PermitMore(ctx context.Context, effects tool.Effects) error {
 	c.asking.Lock()
 	defer c.asking.Unlock()
-	verdict := c.turn.role.judge(ctx, effects)
+	verdict := c.turn.role.judge(ctx, c.call, effects)
 	return c.settle(ctx, c.view(), verdict.Question, verdict.Refusal)
 }
 
@@ -104,6 +109,9 @@ func (c *Card) ask(ctx context.Context, view event.ToolView, question *event.App
 	}
 	if !c.turn.Host.Attended() {
 		why := strings.TrimSuffix(question.Reason+". "+question.Detail, ". ")
+		if view.Kind == event.CommandView { // or the model's next call would try just that
+			why += ". Another try with required_permissions would need approval too"
+		}
 		return fmt.Errorf("this call needs the user's approval, and nobody is there to give it. %s. "+
 			"Go on without it, and say what is left to do; the user can allow it in the window, or with --approve", why)
 	}
@@ -151,8 +159,8 @@ func (c *Card) Update(view event.ToolView) {
 	}
 }
 
-// End shows and traces the call's result, and runs the hooks that follow a call that has worked.
-func (c *Card) End(result tool.Result, err error) {
+// End shows and traces the call's result, and gives it as the hooks that follow the call leave it.
+func (c *Card) End(result tool.Result, err error) tool.Result {
 	t, refused := c.turn, c.wasRefused(err)
 	t.reporter.closeCards(func(card *Card) bool { return card == c })
 	c.change(func(shown *event.ToolCall) {
@@ -172,10 +180,7 @@ func (c *Card) End(result tool.Result, err error) {
 			shown.Status, shown.Error = event.CallFailed, err.Error()
 		}
 	})
-	if err == nil && !c.started.IsZero() {
-		said := t.runHooks(t.ctx, hooks.After(c.call, c.effects, result)...)
-		t.notes = append(t.notes, said.ForAgent...)
-	}
+	result = c.afterCall(result, err, refused)
 	t.meter.trace.Tool(c.call, c.begun, result.Text, err)
 	for _, made := range result.ModelCalls {
 		request := llm.Request{Messages: []llm.Message{{Role: llm.User, Text: made.Prompt}}}
@@ -183,4 +188,5 @@ func (c *Card) End(result tool.Result, err error) {
 			t.notice("Note: " + err.Error())
 		}
 	}
+	return result
 }

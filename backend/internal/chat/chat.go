@@ -62,9 +62,10 @@ type Options struct {
 
 // Set is the chats of one workspace. An idle chat lives in the store alone.
 type Set struct {
-	options Options
-	tracer  trace.Tracer
-	running running
+	options  Options
+	tracer   trace.Tracer
+	running  running
+	sessions sessions
 }
 
 // NewSet makes a Set.
@@ -139,11 +140,15 @@ func (s *Set) WhileIdle(chat string, work func() error) error {
 func (s *Set) DeleteChat(chat string) error {
 	s.Stop(chat)
 	defer s.options.Host.Publish(event.Event{Type: event.ChatsChanged})
-	return s.WhileIdle(chat, func() error { return s.options.Store.Delete(chat) })
+	return s.WhileIdle(chat, func() error {
+		s.sessions.end(chat, s.options.Host.Attended())
+		return s.options.Store.Delete(chat)
+	})
 }
 
 // Close stops every turn and waits for them to end.
 func (s *Set) Close() {
 	s.running.close()
+	s.sessions.end("", s.options.Host.Attended())
 	s.tracer.Exporter.Close()
 }

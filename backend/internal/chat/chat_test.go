@@ -89,9 +89,12 @@ func TestARunningChatIsKeptFromOthersUntilItIsStopped(t *testing.T) {
 func TestAHookCanRefuseAMessageOrFollowUpAnAnswer(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, t.TempDir(), echo)
-	said := []hooks.Outcome{{Deny: true, ForUser: []string{"Not that."}}, {ForAgent: []string{"note"}}, {FollowUp: "more"}, {}}
+	// The session starts, two messages are judged, the agent replies, and it stops.
+	said := []hooks.Outcome{{}, {Deny: true, ForUser: []string{"Not that."}}, {ForAgent: []string{"note"}}, {}, {FollowUp: "more"}, {}}
 	r.hooks = func() (next hooks.Outcome) {
-		next, said = said[0], said[1:]
+		if len(said) > 0 {
+			next, said = said[0], said[1:]
+		}
 		return next
 	}
 	testkit.FailsWith(t, r.Send(id, event.Message{Text: "a"}), "Not that.")

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/policy"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
@@ -19,8 +20,9 @@ import (
 // conversation is a running chat of the user's. It has a mode, a queue, checkpoints and subagents.
 type conversation struct {
 	*turn
-	set   *Set
-	modes modes
+	set     *Set
+	modes   modes
+	session *session
 	// slots holds a token for each subagent that is running.
 	slots        chan struct{}
 	projectKinds func() []Kind
@@ -62,8 +64,8 @@ func (c *conversation) converse() (string, error) {
 		answer, err := c.ask()
 		yielded := errors.Is(err, agent.ErrYielded)
 		if !yielded {
-			if next := c.followUp(loops, err); next != "" {
-				c.notes, loops = append(c.notes, next), loops+1
+			if ending := (hooks.Ending{Outcome: outcomeOf(err), Answer: answer, Loops: loops}); c.followUp(ending, hooks.Stop(ending)) {
+				loops++
 				continue
 			}
 			if err != nil {
@@ -102,10 +104,11 @@ func (c *conversation) compact() (string, error) {
 	case !changed:
 		c.notice("There is nothing to summarise yet.")
 	}
+	c.session.notes = append(c.session.notes, c.notes...)
 	return "", nil
 }
 
-func (c *conversation) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
+func (c *conversation) judge(ctx context.Context, _ llm.Call, effects tool.Effects) policy.Verdict {
 	return c.checkout.Judge(ctx, c.rights(), effects)
 }
 

@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/agent"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/policy"
-	"bottega/backend/internal/llm"
 )
 
 // stopGrace is how long hooks may take once the user has stopped the turn.
@@ -24,42 +26,48 @@ type Guard interface {
 	// Allow stores a rule.
 	Allow(event.Rule) error
 	// RunHooks runs the hooks that are attached to the steps.
-	RunHooks(ctx context.Context, chat string, steps ...hooks.Step) hooks.Outcome
+	RunHooks(ctx context.Context, session hooks.Session, steps ...hooks.Step) hooks.Outcome
 	// Warnings tell the user, once each, of a protection that is not in force.
 	Warnings() []string
 }
 
 // admit may refuse a message before it is stored.
 func (c *conversation) admit(message event.Message) error {
-	said := c.checkout.RunHooks(c.ctx, c.id.Chat, hooks.Prompt(message.Text))
+	said := c.checkout.RunHooks(c.ctx, c.hookSession(c.id.Number+1), hooks.Prompt(message.Text)...)
 	if said.Deny {
 		reason := cmp.Or(strings.Join(said.ForUser, " "), strings.Join(said.ForAgent, " "), "it gave no reason")
 		return fmt.Errorf("a hook refused the message: %s", reason)
 	}
-	c.unshown, c.notes = said.ForUser, append(c.notes, said.ForAgent...)
+	c.unshown = append(c.unshown, said.ForUser...)
+	c.notes, c.session.notes = slices.Concat(c.notes, c.session.notes, said.ForAgent), nil
 	return c.ctx.Err()
 }
 
-// followUp is called whenever the agent has ended. A message that it returns starts the agent again.
-func (c *conversation) followUp(loops int, err error) string {
-	outcome := outcomeOf(err)
-	ctx := c.ctx
-	if ctx.Err() != nil { // hooks hear of a stop too, but must not hold it up
+// followUp is called whenever the agent has ended. It reports whether a hook has given it more to do.
+func (t *turn) followUp(ending hooks.Ending, steps []hooks.Step) bool {
+	said := t.runLateHooks(steps...)
+	if ending.Outcome != event.TurnDone || said.FollowUp == "" {
+		return false
+	}
+	t.notice("A hook goes on with: " + said.FollowUp)
+	t.notes = append(t.notes, said.FollowUp)
+	return true
+}
+
+// runLateHooks lets hooks hear of a stop too, but not hold it up.
+func (t *turn) runLateHooks(steps ...hooks.Step) hooks.Outcome {
+	ctx := t.ctx
+	if ctx.Err() != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 		defer cancel()
 	}
-	said := c.runHooks(ctx, hooks.Stop(outcome, loops))
-	if outcome != event.TurnDone || said.FollowUp == "" {
-		return ""
-	}
-	c.notice("A hook goes on with: " + said.FollowUp)
-	return said.FollowUp
+	return t.runHooks(ctx, steps...)
 }
 
 // runHooks shows the user what the hooks say, after any messages that have been waiting.
 func (t *turn) runHooks(ctx context.Context, steps ...hooks.Step) hooks.Outcome {
-	said := t.checkout.RunHooks(ctx, t.root.id.Chat, steps...)
+	said := t.checkout.RunHooks(ctx, t.root.hookSession(t.root.id.Number), steps...)
 	for _, message := range slices.Concat(t.unshown, t.checkout.Warnings(), said.ForUser) {
 		t.root.notice(message)
 	}
@@ -67,25 +75,66 @@ func (t *turn) runHooks(ctx context.Context, steps ...hooks.Step) hooks.Outcome 
 	return said
 }
 
-// judgeCall puts a call to the gate, and then to the hooks, which can only make the verdict stricter.
-func (t *turn) judgeCall(ctx context.Context, call llm.Call, effects tool.Effects) policy.Verdict {
-	verdict := t.role.judge(ctx, effects)
-	if verdict.Refusal != nil {
+// tell runs hooks that decide nothing, and keeps what they say for the agent.
+func (t *turn) tell(ctx context.Context, steps ...hooks.Step) hooks.Outcome {
+	if len(steps) == 0 || ctx.Err() != nil {
+		return hooks.Outcome{}
+	}
+	said := t.runHooks(ctx, steps...)
+	t.notes = append(t.notes, said.ForAgent...)
+	return said
+}
+
+func denial(said hooks.Outcome) error {
+	reason := cmp.Or(strings.Join(said.ForAgent, "\n"), "Go on without it, or say what you need it for")
+	return fmt.Errorf("%s denied this call. %s", cmp.Or(said.Rule, "a hook"), reason)
+}
+
+// judge puts a call to the gate, and then to the hooks, which can only make the verdict stricter.
+// If one changes the call, the refusal is an agent.Rewrite, and the changed call is judged afresh.
+func (c *Card) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
+	t := c.turn
+	c.hooked.Call, c.hooked.Effects = c.call, effects
+	verdict := t.role.judge(ctx, c.call, effects)
+	if c.hooked.Access = verdict.Access; verdict.Refusal != nil {
 		return verdict
 	}
-	said := t.runHooks(ctx, hooks.Before(call, effects)...)
-	switch {
+	said := t.runHooks(ctx, c.hooked.Before(verdict.Question != nil)...)
+	switch c.hookAsks = c.hookAsks || said.Ask; {
 	case ctx.Err() != nil:
 		return policy.Verdict{Refusal: ctx.Err()}
 	case said.Deny:
-		reason := cmp.Or(strings.Join(said.ForAgent, "\n"), "Go on without it, or say what you need it for")
-		return policy.Verdict{Refusal: fmt.Errorf("a hook denied this call. %s", reason)}
-	case said.Ask && verdict.Question == nil:
-		subject := cmp.Or(effects.Command, effects.Web.Subject(), effects.Mcp.Subject(), strings.Join(slices.Concat(effects.Writes, effects.Reads), "\n"), call.Name)
+		return policy.Verdict{Refusal: denial(said)}
+	case said.Arguments != "":
+		c.hooked.Rewriters = append(c.hooked.Rewriters, said.Rewriter)
+		said.ForAgent = append(said.ForAgent, prompt.Defuse("A hook changed the arguments of your "+c.call.Name+" call to: "+clip.Head(said.Arguments, 1000)))
+		verdict = policy.Verdict{Refusal: agent.Rewrite{Arguments: said.Arguments}}
+	case c.hookAsks && verdict.Question == nil:
+		subject := cmp.Or(effects.Command, effects.Web.Subject(), effects.Mcp.Subject(), strings.Join(slices.Concat(effects.Writes, effects.Reads), "\n"), c.call.Name)
 		verdict.Question = &event.Approval{Reason: "A hook asks about this call", Subject: subject}
-	case said.Ask:
+		if said.Rule != "" {
+			verdict.Question.Reason = "This needs your approval by " + said.Rule
+		}
+	case c.hookAsks:
 		verdict.Question.Offer() // the hook would ask again all the same
 	}
 	t.notes = append(t.notes, said.ForAgent...)
 	return verdict
+}
+
+// afterCall runs the hooks that follow a call, and gives the result as they leave it.
+func (c *Card) afterCall(result tool.Result, err error, refused bool) tool.Result {
+	var took time.Duration
+	if c.hooked.Call = c.call; !c.started.IsZero() {
+		took = time.Since(c.started)
+	}
+	switch t := c.turn; {
+	case err != nil && (t.ctx.Err() == nil || took > 0):
+		t.notes = append(t.notes, t.runLateHooks(c.hooked.Failed(err, refused, took)...).ForAgent...)
+	case err == nil && !c.started.IsZero():
+		if said := t.tell(t.ctx, c.hooked.After(result, took)...); said.Output != nil && c.hooked.Effects.Mcp.Acts() {
+			result.Text, result.Images, result.Gist = *said.Output, nil, ""
+		}
+	}
+	return result
 }

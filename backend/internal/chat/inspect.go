@@ -8,6 +8,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/llm"
 )
 
@@ -63,7 +64,7 @@ func (c *conversation) inspect(models Models, inspection Inspection) (string, er
 	card := c.reporter.Call(llm.Call{ID: "inspection", Name: "Task"})
 	view := event.ToolView{Kind: event.AgentView, Subject: inspection.Title, Agent: &event.Subagent{Type: inspection.Type}}
 	card.change(func(shown *event.ToolCall) { shown.Status, shown.View = event.CallRunning, view })
-	child := &subagent{title: inspection.Title, budget: inspectionRounds}
+	child := &subagent{hooked: hooks.Subagent{Title: inspection.Title, Task: inspection.Title}, budget: inspectionRounds}
 	child.kind = Kind{Name: inspection.Type, Prompt: inspection.Role, ReadOnly: true, added: inspection.Tools}
 	request := event.Message{Text: inspection.Request(models.Agent[0].Prepare(c.ctx).Window)}
 	report, err := c.runSubagent(c.ctx, models, NewID(), child, request, func(agent event.Subagent, _ []string) {

@@ -8,6 +8,7 @@ import (
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/guard/claudetools"
 	"bottega/backend/internal/llm"
 )
 
@@ -25,6 +26,9 @@ type Kind struct {
 	// Model is "fast", or a model in one of the user's chains. Anything else means the agent's chain.
 	Model    string
 	ReadOnly bool
+	Limits   claudetools.Limits
+	// Rounds, if set, is the most rounds of tool calls that it may make.
+	Rounds int
 
 	// withheld are tools that it is not given, besides the editors if it is ReadOnly.
 	withheld []string
@@ -61,7 +65,7 @@ func (k Kind) choose(tools []tool.Tool) []tool.Tool {
 		if k.browses {
 			return !slices.Contains(readers, t.Spec.Name) && !strings.HasPrefix(t.Spec.Name, tool.BrowserPrefix)
 		}
-		return slices.Contains(k.withheld, t.Spec.Name) || k.ReadOnly && slices.Contains(editors, t.Spec.Name)
+		return !k.Limits.Offers(t.Spec.Name) || slices.Contains(k.withheld, t.Spec.Name) || k.ReadOnly && slices.Contains(editors, t.Spec.Name)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/llm"
 )
 
@@ -99,6 +100,14 @@ func (c loopCard) Permit(ctx context.Context, call tool.Call) error {
 		c.agent.touched = slices.Concat(c.agent.touched, call.Effects.Reads, call.Effects.Writes)
 	}
 	return err
+}
+
+// Summarising implements agent.Host.
+func (a *loopAgent) Summarising(ctx context.Context, onDemand bool, use event.ContextUse, messages int) {
+	_, again := a.turn.transcript.last(func(item event.Item) bool {
+		return item.Kind == event.NoticeItem && strings.HasPrefix(item.Text, summarised)
+	})
+	a.turn.tell(ctx, hooks.Compaction{Manual: onDemand, First: !again, Use: use, Messages: len(a.loop.History), Summarised: messages}.Steps()...)
 }
 
 // Polls implements agent.Host.

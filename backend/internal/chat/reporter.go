@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/chat/trace"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/llm"
 )
 
@@ -130,9 +131,18 @@ func (r *Reporter) Record(message llm.Message) error {
 	if message.Role == llm.Assistant && r.textItem != 0 {
 		r.turn.transcript.change(r.textItem, func(item *event.Item) { item.Text = message.Text })
 	}
+	thoughtItem := r.reasoningItem
 	r.reasoningItem, r.textItem = 0, 0
 	r.nameCards(message.Calls)
-	return r.turn.save(message)
+	err := r.turn.save(message)
+	if message.Role == llm.Assistant && err == nil {
+		var thought event.Item
+		if thoughtItem != 0 {
+			thought, _ = r.turn.transcript.last(func(item event.Item) bool { return item.ID == thoughtItem })
+		}
+		r.turn.tell(r.turn.ctx, hooks.Reply(thought.Text, message.Text)...)
+	}
+	return err
 }
 
 // nameCards gives a reply's final ids to the cards that a server announced without one, or with another.
@@ -149,6 +159,8 @@ func (r *Reporter) nameCards(calls []llm.Call) {
 	}
 }
 
+const summarised = "Summarised the chat"
+
 // Compacted stores a compaction of the history, which has taken the request from one size to another.
 func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.ContextUse) error {
 	if err := r.turn.Store.Compact(r.turn.id, compaction, after); err != nil {
@@ -156,7 +168,10 @@ func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.Cont
 	}
 	what := "Shortened tool output"
 	if compaction.Summary != nil {
-		what = "Summarised the chat"
+		what = summarised
+		if r.turn == r.turn.root.turn {
+			defer r.turn.tell(r.turn.ctx, hooks.SessionStart(hooks.Compacted, "", false)...)
+		}
 	}
 	r.turn.notice(fmt.Sprintf("%s for the model, from about %d tokens to %d. You still see all of it here.", what, before.Used, after.Used))
 	return r.turn.save()

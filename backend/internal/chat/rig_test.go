@@ -116,7 +116,7 @@ func (checkout) Checkpoint(string) (int64, error) { return 7, nil }
 func (checkout) TurnEnded(string)                 {}
 func (checkout) Warnings() []string               { return nil }
 
-func (c checkout) RunHooks(context.Context, string, ...hooks.Step) hooks.Outcome {
+func (c checkout) RunHooks(context.Context, hooks.Session, ...hooks.Step) hooks.Outcome {
 	if c.hooks == nil {
 		return hooks.Outcome{}
 	}

@@ -80,6 +80,8 @@ func (s *Set) start(chat string, open func(c *conversation, last int) error, wor
 	}
 	last, err := c.Store.Turns(chat)
 	if err == nil {
+		c.id.Number = last
+		c.enterSession(last)
 		err = open(c, last)
 	}
 	if err != nil {
@@ -101,6 +103,7 @@ func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) 
 		return err
 	})
 	stopped := c.ctx.Err() != nil
+	c.session.last = outcomeOf(err)
 	s.running.release(c.turn, &event.Event{Type: event.TurnEnded, Chat: chat, Outcome: outcomeOf(err), Text: answer})
 	if err != nil || stopped {
 		return

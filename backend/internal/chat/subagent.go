@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/brief"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/policy"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
@@ -33,8 +35,8 @@ var errBudget = errors.New("you have used all your rounds of tool calls. Write y
 // subagent is a running child chat, which always has our own loop.
 type subagent struct {
 	*turn
-	kind  Kind
-	title string
+	kind   Kind
+	hooked hooks.Subagent
 	// round counts its requests, of which budget may call tools.
 	round, budget int
 }
@@ -54,7 +56,8 @@ func (c *conversation) delegate(ctx context.Context, models Models, task tool.Ta
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
-	child := &subagent{kind: kind, title: task.Title, budget: maxRounds}
+	child := &subagent{kind: kind, budget: cmp.Or(min(kind.Rounds, maxRounds), maxRounds)}
+	child.hooked = hooks.Subagent{Title: task.Title, Task: task.Prompt, Call: tool.CallID(ctx), Parallel: len(c.slots) > 1}
 	if kind.budgeted {
 		child.budget = task.Rounds
 	}
@@ -66,6 +69,13 @@ func (c *conversation) runSubagent(ctx context.Context, models Models, id string
 	child.turn = newTurn(Options{Host: relay, Store: c.Store}, c.checkout, id, child, c)
 	models.Agent = child.kind.chain(models)
 	child.agent = &loopAgent{Reporter: &child.reporter, models: models}
+	child.hooked.ID, child.hooked.Type, child.hooked.Parent = id, child.kind.Name, c.id.Chat
+	if len(models.Agent) > 0 {
+		child.hooked.Model = models.Agent[0].Name().Model
+	}
+	if said := child.tell(ctx, child.hooked.Start()...); said.Deny || said.Ask { // as in Cursor, which has no way to ask here
+		return "", denial(said)
+	}
 	err := c.set.running.claim(ctx, child.turn, func() error { return nil })
 	if errors.Is(err, errBusy) {
 		return "", fmt.Errorf("subagent %s is still running. Resume it once it has reported", id)
@@ -102,8 +112,21 @@ func (c *conversation) identify(task tool.Task) (id string, kind Kind, err error
 	return task.Resume, kind, err
 }
 
-// report is a subagent's work.
+// report is a subagent's work, which goes on while hooks follow up and it has rounds left.
 func (s *subagent) report() (string, error) {
+	began := time.Now()
+	for loops := 0; ; loops++ {
+		answer, err := s.answer()
+		ending := hooks.Ending{Outcome: outcomeOf(err), Answer: answer, Loops: loops}
+		shown, _ := s.transcript.snapshot()
+		items := slices.DeleteFunc(shown.Items, func(item event.Item) bool { return item.Turn != s.id.Number })
+		if !s.followUp(ending, s.hooked.Stop(ending, items, time.Since(began))) || s.round >= s.budget {
+			return answer, err
+		}
+	}
+}
+
+func (s *subagent) answer() (string, error) {
 	answer, err := s.ask()
 	if !errors.Is(err, agent.ErrYielded) {
 		return answer, err
@@ -120,21 +143,24 @@ func (s *subagent) rights() policy.Rights {
 	return policy.Rights{Mode: event.AgentMode, Fixed: true}
 }
 
-func (s *subagent) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
+func (s *subagent) judge(ctx context.Context, call llm.Call, effects tool.Effects) policy.Verdict {
 	if s.round > s.budget {
 		return policy.Verdict{Refusal: errBudget}
+	}
+	if err := s.kind.Limits.Check(call, effects); err != nil {
+		return policy.Verdict{Refusal: err}
 	}
 	return s.checkout.Judge(ctx, s.rights(), effects)
 }
 
 // opening takes no checkpoint: the changes are the parent's, under that turn's.
 func (s *subagent) opening(event.Message) (store.Opening, error) {
-	return store.Opening{Entry: store.Entry{Title: s.title, Parent: s.root.id.Chat, Agent: s.kind.Name}}, nil
+	return store.Opening{Entry: store.Entry{Title: s.hooked.Title, Parent: s.root.id.Chat, Agent: s.kind.Name}}, nil
 }
 
 // compose expands no mention: a model wrote the message, and its @path must not get round the gate.
 func (s *subagent) compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error) {
-	if s.kind.browses {
+	if s.kind.browses || !s.kind.Limits.Offers("CallMcpTool") {
 		source.Mcp = nil // it has no MCP tools
 	}
 	reminders = append(reminders, fmt.Sprintf("You have at most %d rounds of tool calls, and each may hold several calls.", s.budget))

@@ -51,7 +51,7 @@ type turn struct {
 // role is all that differs between a conversation and a subagent.
 type role interface {
 	rights() policy.Rights
-	judge(context.Context, tool.Effects) policy.Verdict
+	judge(context.Context, llm.Call, tool.Effects) policy.Verdict
 	// opening is how a turn is stored, but for the message itself.
 	opening(event.Message) (store.Opening, error)
 	yields() bool

@@ -140,7 +140,7 @@ func (h *host) Judge(ctx context.Context, rights policy.Rights, effects tool.Eff
 
 func (h *host) Allow(rule event.Rule) error { return h.guard.Rules.Replace(nil, &rule) }
 
-func (h *host) RunHooks(ctx context.Context, chat string, steps ...hooks.Step) hooks.Outcome {
+func (h *host) RunHooks(ctx context.Context, session hooks.Session, steps ...hooks.Step) hooks.Outcome {
 	runnable, withheld, problems := h.guard.Trust.Hooks()
 	if h.guard.Warn(problems...); withheld > 0 {
 		how := "Pass --trust to run them."
@@ -151,7 +151,7 @@ func (h *host) RunHooks(ctx context.Context, chat string, steps ...hooks.Step) h
 		}
 		h.guard.Warn(fmt.Sprintf("Hooks that this folder defines are off until you trust them (%d). %s", withheld, how))
 	}
-	runner := hooks.Runner{Hooks: runnable, Root: h.files.Root(), Chat: chat, Environment: h.terminals.Environment}
+	runner := hooks.Runner{Hooks: runnable, Root: h.files.Root(), Session: session, Environment: h.terminals.Environment}
 	if !runner.Due(steps...) {
 		return hooks.Outcome{}
 	}

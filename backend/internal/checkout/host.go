@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +13,11 @@ import (
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/editor"
+	"bottega/backend/internal/guard/claudetools"
 	"bottega/backend/internal/guard/readonly"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/terminal"
 	"bottega/backend/internal/uploads"
-	"bottega/backend/internal/workspace/rules"
 )
 
 // host is the checkout as its chats see it.
@@ -95,9 +94,11 @@ func (h *host) TurnEnded(chat string) {
 }
 
 func (h *host) Kinds() (kinds []chat.Kind) {
-	home, _ := os.UserHomeDir() // without one, the workspace's are all
-	for _, agent := range rules.Agents(h.files, home) {
-		kinds = append(kinds, chat.Kind{Name: agent.Name, Description: agent.Description, Prompt: agent.Prompt, Model: agent.Model, ReadOnly: agent.ReadOnly})
+	for _, agent := range h.library().Agents() {
+		kinds = append(kinds, chat.Kind{
+			Name: agent.Name, Description: agent.Description, Prompt: agent.Prompt, Model: agent.Model, ReadOnly: agent.ReadOnly,
+			Limits: claudetools.Limits{Root: h.files.Root(), Allowed: agent.Allowed, Denied: agent.Denied}, Rounds: agent.Rounds,
+		})
 	}
 	return kinds
 }

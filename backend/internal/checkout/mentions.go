@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -11,27 +12,54 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/search/fuzzy"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/git"
 	"bottega/backend/internal/workspace/ignore"
 	"bottega/backend/internal/workspace/rules"
+	"bottega/backend/plural"
 )
 
 // Mentions is the service for what a message can name or carry.
 type Mentions struct{ *parts }
 
-// Guides lists every rule, skill, command and subagent definition, with its errors.
+// Guides lists every rule, skill, command, subagent definition and file of hooks, with its errors and what is skipped.
 func (m *Mentions) Guides(ctx context.Context) ([]event.Guide, error) {
 	paths, err := m.list.Paths(ctx)
-	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return path.Base(file) != rules.NestedName })
+	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return !rules.MayBeNested(file) })
 	library := m.library()
 	var guides []event.Guide
-	for _, guide := range slices.Concat(library.Rules(), library.Nested(paths), library.Skills(), library.Commands(), library.Subagents()) {
+	for _, guide := range slices.Concat(library.Rules(), library.Nested(paths), library.Skills(), library.Commands(), library.Subagents(), library.Unread()) {
 		library.Includes(&guide)
 		guides = append(guides, guide.Guide)
 	}
+	for _, source := range m.guard.Trust.HookSources() {
+		guides = append(guides, m.describeHooks(source))
+	}
 	return guides, err
+}
+
+func (m *Mentions) describeHooks(source hooks.Source) event.Guide {
+	rel, _ := m.files.Rel(source.Path)
+	name := path.Join(filepath.Base(filepath.Dir(source.Path)), filepath.Base(source.Path))
+	guide := event.Guide{Kind: event.SettingsGuide, Name: name, Path: rel, Personal: source.Personal, Broken: source.Err != nil}
+	if found, ok := errors.AsType[jsonfile.Fault](source.Err); ok {
+		guide.Faults = []event.Fault{{Line: found.Line, Message: found.Message}}
+	} else if source.Err != nil {
+		guide.Faults = []event.Fault{{Message: source.Err.Error()}}
+	} else {
+		commands := len(slices.DeleteFunc(slices.Clone(source.Hooks), hooks.Hook.IsRule))
+		guide.Description = plural.Count(commands, "hook") + ", " + plural.Count(len(source.Hooks)-commands, "permission rule")
+	}
+	for _, problem := range source.Problems {
+		guide.Faults = append(guide.Faults, event.Fault{Message: problem})
+	}
+	for _, skipped := range source.Skipped {
+		guide.Skipped = append(guide.Skipped, event.Fault{Message: skipped})
+	}
+	return guide
 }
 
 // Suggest completes a word that starts with @ or /, best first.
@@ -145,7 +173,7 @@ func (p *parts) showable(path string) (string, error) {
 	}
 	hiding := p.files.HidingRules()
 	if hiding.Hidden(abs, false) || hiding.Hidden(p.files.Abs(path), false) || workspace.WithinAny(p.guard.gate.Private, abs) {
-		return "", fmt.Errorf("%s is hidden from models, by %s or because such files hold secrets", filepath.Base(path), ignore.HidingFileName)
+		return "", fmt.Errorf("%s is hidden from models, %s", filepath.Base(path), ignore.HiddenBecause)
 	}
 	return abs, nil
 }

@@ -1,6 +1,8 @@
 // Package patch parses the patches that models write, and places their hunks in a text. It touches no files.
 package patch
 
+import "strings"
+
 // Action is what a section does to its file.
 type Action string
 
@@ -77,4 +79,9 @@ func (s Section) Additions() (lines []string, only bool) {
 		}
 	}
 	return lines, len(lines) > 0 && s.MoveTo == ""
+}
+
+// Sides gives the text that the hunk looks for, and what it makes of that.
+func (h Hunk) Sides() (before, after string) {
+	return strings.Join(h.before(), "\n"), strings.Join(h.after(), "\n")
 }

@@ -22,7 +22,7 @@ func (m *Mcp) McpServers() event.McpServers {
 	described := m.servers.Describe()
 	defined, _ := m.definitions.Guard.Trust.Servers() // described has the problems
 	for _, server := range defined {
-		if slices.ContainsFunc(described.Servers, func(used event.McpServer) bool { return used.Name == server.Name && used.Source != server.Source }) {
+		if slices.ContainsFunc(described.Servers, func(used event.McpServer) bool { return used.Name == server.Name && used.File != server.File }) {
 			shadowed := event.McpServer{Name: server.Name, Source: server.Source, File: server.File, Definition: server.McpDefinition, State: event.McpOff}
 			described.Shadowed = append(described.Shadowed, shadowed)
 		}

@@ -24,6 +24,9 @@ type servers struct {
 	// known holds, by chat and then by server, the names of the tools that there were when the chat last used that server.
 	mu    sync.Mutex
 	known map[string]map[string]string
+	// added are the servers of AddMcpServers.
+	addedMu sync.Mutex
+	added   []mcp.Entry
 }
 
 func (s *servers) Servers() *mcp.Set { return s.set }
@@ -77,7 +80,9 @@ func (s *servers) followFiles(in *checkout.Checkout) (note func()) {
 		}
 	}
 	in.Watcher().Subscribe(func(paths []string) {
-		if paths == nil || slices.ContainsFunc(paths, func(path string) bool { return path == "." || strings.HasPrefix(path, ".cursor") }) {
+		if paths == nil || slices.ContainsFunc(paths, func(path string) bool {
+			return path == "." || path == ".mcp.json" || strings.HasPrefix(path, ".cursor") || strings.HasPrefix(path, ".claude/settings")
+		}) {
 			note()
 		}
 	})

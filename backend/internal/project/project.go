@@ -90,7 +90,7 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 	}
 	definitions := McpDefinitions{&p.Shared, p.Main.Guard()}
 	p.servers.set = mcp.NewSet(mcp.Options{
-		Root: place.Files.Root(), Dir: p.Shared.McpDir(), Version: p.version, Entries: definitions.Entries,
+		Root: place.Files.Root(), Dir: p.Shared.McpDir(), Version: p.version, Entries: p.servers.withAdded(definitions.Entries),
 		Environment: p.Main.Environment, Grants: h.Config, Publish: p.Shared.Bus.Notify,
 	})
 	chats := chat.NewSet(chat.Options{Host: host{p}, Agent: p.hostedAgent, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})

@@ -51,6 +51,9 @@ func Monorepos(root string) (found []Monorepo) {
 	return found
 }
 
+// Above lists the folders above the workspace up to the top of its repository, nearest first.
+func (w *Workspace) Above() []string { return foldersToTop(w.root) }
+
 // foldersToTop lists the folders above root up to the top of its repository, if it has one.
 func foldersToTop(root string) (folders []string) {
 	for dir := root; ; folders = append(folders, dir) {

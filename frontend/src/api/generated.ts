@@ -373,12 +373,14 @@ export interface Guide {
   personal?: boolean;
   description?: string;
   globs?: string[];
+  folder?: string;
   unlisted?: boolean;
   broken?: boolean;
   faults?: Fault[];
+  skipped?: Fault[];
 }
 
-export type GuideKind = "always" | "globs" | "nested" | "described" | "manual" | "skill" | "command" | "subagent";
+export type GuideKind = "always" | "globs" | "nested" | "described" | "manual" | "skill" | "command" | "subagent" | "settings" | "unread";
 
 export interface HostedAgent {
   name: string;

@@ -28,26 +28,43 @@ func (s Source) Touched(files []string) []Part {
 			paths = append(paths, rel)
 		}
 	}
-	parts := s.applying(append(s.Library.Rules(), s.Library.Nested(paths)...), paths)
 	if len(paths) == 0 {
-		return parts
+		return s.applying(s.Library.Rules(), nil)
 	}
-	for _, skill := range s.Library.Skills() {
-		if skill.Usable() && !skill.Unlisted && slices.ContainsFunc(paths, skill.Matches) {
-			parts = append(parts, Part{tag: "relevant_skill", path: skill.Path, body: entry(skill)})
+	nested, skills := s.Library.Nested(paths), s.Library.Skills()
+	parts := s.applying(append(s.Library.Rules(), nested...), paths)
+	var offered []string
+	for _, guide := range append(skills, nested...) {
+		if guide.Folder != "" {
+			s.Warn(guide.Problems()...)
+		}
+		listed := guide.Kind == event.SkillGuide && !guide.Unlisted || guide.Kind == event.DescribedRule
+		applies := slices.ContainsFunc(paths, guide.Matches) || guide.Folder != "" && len(guide.Globs) == 0
+		if text := guide.Name + "\n" + guide.Body; guide.Usable() && listed && applies && !slices.Contains(offered, text) {
+			parts, offered = append(parts, Part{tag: "relevant_skill", path: guide.Path, body: entry(guide)}), append(offered, text)
 		}
 	}
 	return parts
 }
 
 func (s Source) applying(all []rules.Guide, paths []string) (parts []Part) {
-	for _, rule := range all {
-		matches := rule.Kind == event.GlobRule && slices.ContainsFunc(paths, rule.Matches)
-		if matches || rule.Kind == event.AlwaysRule || rule.Kind == event.NestedRule {
-			parts = append(parts, s.guide(rule, all))
-		}
+	for _, rule := range distinct(all, paths) {
+		parts = append(parts, s.guide(rule, all))
 	}
 	return parts
+}
+
+// distinct gives the rules that apply with some files, each text once. One that always applies wins over its copies.
+func distinct(all []rules.Guide, paths []string) (applying []rules.Guide) {
+	for _, kind := range []event.GuideKind{event.AlwaysRule, event.NestedRule, event.GlobRule} {
+		for _, rule := range all {
+			isCopy := func(other rules.Guide) bool { return other.Body == rule.Body && rule.Body != "" }
+			if rule.Kind == kind && (kind != event.GlobRule || slices.ContainsFunc(paths, rule.Matches)) && !slices.ContainsFunc(applying, isCopy) {
+				applying = append(applying, rule)
+			}
+		}
+	}
+	return applying
 }
 
 // guide is a guide's text with the files that it includes. One of those that is among the known
@@ -56,7 +73,8 @@ func (s Source) guide(guide rules.Guide, known []rules.Guide) Part {
 	part := bare(guide)
 	for _, file := range s.Library.Includes(&guide) {
 		if at := slices.IndexFunc(known, func(rule rules.Guide) bool { return rule.File == file }); at >= 0 {
-			part.with = append(part.with, bare(known[at]))
+			original := slices.IndexFunc(known, func(rule rules.Guide) bool { return rule.Kind == known[at].Kind && rule.Body == known[at].Body })
+			part.with = append(part.with, bare(known[original]))
 			continue
 		}
 		name, _ := s.Workspace.Rel(file)
@@ -88,11 +106,14 @@ func bare(guide rules.Guide) Part {
 // the model hears when one has gone.
 func index(all, skills []rules.Guide) Part {
 	var standing, described, offered []string
+	for _, rule := range distinct(all, nil) {
+		if rule.Kind == event.AlwaysRule && rule.Body != "" {
+			standing = append(standing, "- "+rule.Path)
+		}
+	}
 	for _, guide := range slices.Concat(all, skills) {
 		switch {
 		case !guide.Usable():
-		case guide.Kind == event.AlwaysRule && guide.Body != "":
-			standing = append(standing, "- "+guide.Path)
 		case guide.Kind == event.DescribedRule:
 			described = append(described, "- "+entry(guide))
 		case guide.Kind == event.SkillGuide && !guide.Unlisted && len(guide.Globs) == 0:

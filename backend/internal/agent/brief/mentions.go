@@ -47,8 +47,10 @@ type Expansion struct {
 type expander struct {
 	Source
 	Expansion
-	ctx           context.Context
-	history       []llm.Message
+	ctx     context.Context
+	history []llm.Message
+	// text is the message's.
+	text          string
 	rules, orders []rules.Guide
 	// used is the bytes of content so far.
 	used int
@@ -57,7 +59,7 @@ type expander struct {
 // Expand follows the @ and / words of a message, which must be the user's own: they may lead outside
 // the workspace. A word that names nothing stays a word.
 func (s Source) Expand(ctx context.Context, history []llm.Message, message event.Message) (Expansion, error) {
-	e := &expander{Source: s, ctx: ctx, history: history}
+	e := &expander{Source: s, ctx: ctx, history: history, text: message.Text}
 	for _, upload := range message.Uploads {
 		if err := e.upload(upload); err != nil {
 			return Expansion{}, fmt.Errorf("%s cannot be sent: %w", upload.Name, err)
@@ -109,8 +111,10 @@ func (e *expander) follow(sign byte, name string) bool {
 }
 
 func (e *expander) order(text, name string) bool {
-	guide, found := rules.Named(e.orders, name)
+	guide, found := rules.Order(e.orders, name)
 	if found {
+		_, arguments, _ := strings.Cut(e.text, text)
+		guide.Body = e.Library.Fill(guide, arguments)
 		e.Orders = append(e.Orders, e.guide(guide, e.rules))
 		e.Mentions = append(e.Mentions, event.Mention{Kind: event.MentionKind(guide.Kind), Text: text, Path: guide.Path})
 	}

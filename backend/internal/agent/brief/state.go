@@ -32,7 +32,7 @@ const (
 // Setting is what holds for a whole chat, and so outlives a summary.
 func (s Source) Setting(ctx context.Context) []Part {
 	rules, skills := s.Library.Rules(), s.Library.Skills()
-	for _, guide := range slices.Concat(rules, skills, s.Library.Subagents()) {
+	for _, guide := range slices.Concat(rules, skills, s.Library.Subagents(), s.Library.Unread()) {
 		s.Warn(guide.Problems()...)
 	}
 	return append([]Part{s.place(ctx), s.git(ctx), s.mcpServers(ctx), index(rules, skills)}, s.applying(rules, nil)...)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -21,6 +22,8 @@ type Effects struct {
 	// Reads and Writes are absolute paths with their links resolved.
 	Reads  []string
 	Writes []string
+	// Edits say what becomes of Writes, as far as the call's arguments tell.
+	Edits []Edit
 	// Command is a shell command, or the text to be typed into Terminal.
 	Command string
 	// Dir is the folder in which the command would run.
@@ -47,6 +50,17 @@ type Effects struct {
 	// Hosted is set when another agent carries the call out. Untold describes one whose effects that agent has not told.
 	Hosted bool
 	Untold string
+}
+
+// Edit is one change to a file: Old gives way to New, or New is the Whole file, or it Deletes the file.
+type Edit struct {
+	Path, Old, New string
+	Whole, Deletes bool
+}
+
+// EditsOf gives the edits to one of Writes.
+func (e Effects) EditsOf(path string) []Edit {
+	return slices.DeleteFunc(slices.Clone(e.Edits), func(edit Edit) bool { return edit.Path != path })
 }
 
 // Acts reports whether the call writes, runs a command or an MCP tool, or reaches into a terminal.

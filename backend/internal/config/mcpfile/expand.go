@@ -1,6 +1,7 @@
 package mcpfile
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,18 +13,23 @@ import (
 
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([^{}]+)\}`) })
 
-// Expand replaces the variables in a definition, for the workspace at root. An unknown one stays as it is written.
-func Expand(d setting.McpDefinition, root string, getenv func(name string) string) setting.McpDefinition {
+func folders(root string) map[string]string {
 	home, _ := os.UserHomeDir()
-	known := map[string]string{
+	return map[string]string{
 		"userHome": home, "workspaceFolder": root, "workspaceFolderBasename": filepath.Base(root),
 		"pathSeparator": string(filepath.Separator), "/": string(filepath.Separator),
 	}
+}
+
+// Expand replaces the variables in a definition, for the workspace at root. An unknown one stays as it is written.
+func Expand(d setting.McpDefinition, root string, getenv func(name string) string) setting.McpDefinition {
+	known := folders(root)
 	expand := func(text string) string {
 		return variable().ReplaceAllStringFunc(text, func(written string) string {
 			name := written[2 : len(written)-1]
 			if name, found := strings.CutPrefix(name, "env:"); found {
-				return getenv(name)
+				name, fallback, _ := strings.Cut(name, ":-")
+				return cmp.Or(getenv(name), fallback)
 			} else if value, found := known[name]; found {
 				return value
 			}
@@ -32,7 +38,7 @@ func Expand(d setting.McpDefinition, root string, getenv func(name string) strin
 	}
 	path := func(text string) string {
 		if rest, found := strings.CutPrefix(text, "~/"); found {
-			return home + string(filepath.Separator) + expand(rest)
+			return known["userHome"] + string(filepath.Separator) + expand(rest)
 		}
 		return expand(strings.TrimSpace(text))
 	}

@@ -15,22 +15,26 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/llm"
+	"bottega/internal/testkit"
 )
 
 func newRunner(t *testing.T, file File) Runner {
-	hooks, problems := file.Compile("hooks.json")
-	if problems != nil {
-		t.Fatal(problems)
+	source := file.Compile()
+	if source.Problems != nil {
+		t.Fatal(source.Problems)
 	}
 	env := func(context.Context) ([]string, error) { return []string{"PATH=" + os.Getenv("PATH")}, nil }
-	return Runner{Hooks: hooks, Root: t.TempDir(), Chat: "c1", Model: "m", Environment: env}
+	return Runner{Hooks: source.Hooks, Root: t.TempDir(), Session: Session{Chat: "c1", Turn: 2}, Model: "m", Environment: env}
 }
 
 func one(event Event, definition Definition) File {
 	return File{map[Event][]Definition{event: {definition}}}
 }
 
-var shellCall = Before(llm.Call{Name: "Shell", Arguments: `{"command":"make"}`}, tool.Effects{Command: "make", Dir: "/w"})
+var (
+	makeCall  = Call{Call: llm.Call{Name: "Shell", Arguments: `{"command":"make","description":"Build"}`}, Effects: tool.Effects{Command: "make", Dir: "/w"}}
+	shellCall = makeCall.Before(false)
+)
 
 func TestWhatAHookCanSay(t *testing.T) {
 	for _, c := range []struct {
@@ -63,48 +67,60 @@ func TestEachStepGetsItsInput(t *testing.T) {
 	}
 	r := newRunner(t, file)
 	path := filepath.Join(r.Root, "log")
-	edit, touched := llm.Call{Name: "Edit", Arguments: `{"a":1}`}, tool.Effects{Command: "make", Reads: []string{path}, Writes: []string{path}}
-	r.Run(t.Context(), Prompt("hello"))
-	r.Run(t.Context(), Before(edit, touched)...)
-	r.Run(t.Context(), append(After(edit, touched, tool.Result{Text: "done"}), Stop(event.TurnDone, 0))...)
+	testkit.WriteFile(t, path, "")
+	effects := tool.Effects{Command: "make", Reads: []string{path}, Writes: []string{path}, Mcp: &tool.McpUse{Server: "s", Tool: "t"}}
+	call, done := Call{Call: llm.Call{Name: "Edit", Arguments: `{"a":1}`}, Effects: effects}, Ending{Outcome: event.TurnDone}
+	for _, steps := range [][]Step{
+		SessionStart(Startup, event.AgentMode, true), Prompt("hello"), call.Before(false), call.After(tool.Result{Text: "done"}, 0), call.Failed(os.ErrClosed, false, 0),
+		Subagent{}.Start(), Subagent{}.Stop(done, nil, 0), Reply("hm", "yes"), Compaction{}.Steps(), Stop(done), SessionEnd(event.TurnDone, false, false, 0),
+	} {
+		r.Run(t.Context(), steps...)
+	}
 
 	log, _ := os.ReadFile(path)
 	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
 	want := []string{
-		"beforeSubmitPrompt prompt", "preToolUse tool_input", "beforeShellExecution command", "beforeReadFile file_path",
-		"afterShellExecution output", "afterFileEdit file_path", "postToolUse tool_output", "stop status",
+		"sessionStart composer_mode", "beforeSubmitPrompt prompt", "preToolUse tool_input", "beforeShellExecution sandbox", "beforeMCPExecution tool_name",
+		"beforeReadFile file_path", "afterShellExecution output", "afterMCPExecution result_json", "afterFileEdit edits", "postToolUse tool_output",
+		"postToolUseFailure error_message", "subagentStart task", "subagentStop modified_files", "afterAgentThought text", "afterAgentResponse text",
+		"preCompact trigger", "stop status", "sessionEnd reason",
 	}
-	if len(lines) != len(want) {
+	if len(lines) != len(want) || len(want) != len(events) {
 		t.Fatal(lines)
 	}
 	for n, line := range lines {
 		var input fields
 		name, field, _ := strings.Cut(want[n], " ")
 		if json.Unmarshal([]byte(line), &input) != nil || input["hook_event_name"] != name || input[field] == nil ||
-			input["conversation_id"] != "c1" || input["model"] != "m" || input["workspace_roots"] == nil {
+			input["conversation_id"] != "c1" || input["generation_id"] != "c1-2" || input["model"] != "m" || input["workspace_roots"] == nil {
 			t.Errorf("want %s in %s", want[n], line)
 		}
 	}
 }
 
 func TestFollowUpsEndAtTheLoopLimit(t *testing.T) {
-	r := newRunner(t, one(stop, Definition{Command: `echo '{"followup_message": "again"}'`}))
-	if r.Run(t.Context(), Stop(event.TurnDone, 4)).FollowUp != "again" || r.Run(t.Context(), Stop(event.TurnDone, 5)).FollowUp != "" {
-		t.Error("the default limit is not 5")
+	for limit, most := range map[string]int{"": 5, "2": 2, "null": 100} {
+		r := newRunner(t, one(stop, Definition{Command: `echo '{"followup_message": "again"}'`, LoopLimit: json.RawMessage(limit)}))
+		goesOn := func(loops int) bool {
+			return r.Run(t.Context(), Stop(Ending{Outcome: event.TurnDone, Loops: loops})...).FollowUp == "again"
+		}
+		if !goesOn(most-1) || goesOn(most) != (limit == "null") {
+			t.Errorf("a limit of %q does not allow %d", limit, most)
+		}
 	}
 }
 
 func TestAHookLeavesNoProcessAndNeedNotRead(t *testing.T) {
 	r := newRunner(t, one(beforeSubmitPrompt, Definition{Command: `sleep 600 & echo "{\"user_message\": \"$!\"}"`}))
-	pid, err := strconv.Atoi(strings.Join(r.Run(t.Context(), Prompt(strings.Repeat("x", 1<<20))).ForUser, ""))
+	pid, err := strconv.Atoi(strings.Join(r.Run(t.Context(), Prompt(strings.Repeat("x", 1<<20))...).ForUser, ""))
 	if stat, gone := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err != nil || gone == nil && !strings.Contains(string(stat), ") Z ") {
 		t.Errorf("%v: %s", err, stat)
 	}
 }
 
 func TestMistakesAreNamedAndTheRestLoads(t *testing.T) {
-	hooks, problems := File{map[Event][]Definition{"onSave": {{Command: "a"}}, stop: {{}, {Command: "b", Matcher: "(?!x)"}}}}.Compile("hooks.json")
-	if len(hooks) != 1 || len(problems) != 3 {
-		t.Errorf("%+v, %q", hooks, problems)
+	source := File{map[Event][]Definition{"onSave": {{Command: "a"}}, stop: {{}, {Type: "prompt"}, {Command: "b", Matcher: "(?!x)"}}}}.Compile()
+	if len(source.Hooks) != 1 || len(source.Problems) != 4 {
+		t.Errorf("%+v", source)
 	}
 }

@@ -1,108 +1,174 @@
 package hooks
 
 import (
-	"encoding/json"
-	"os"
+	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/claudetools"
 	"bottega/backend/internal/llm"
 )
 
-// maxContent is the largest file whose text a hook is given.
-const maxContent = 1 << 20
-
 type fields = map[string]any
+
+// timing says what a step's hooks can do.
+type timing int
+
+const (
+	deciding  timing = iota // they may deny what is to come
+	following               // they come after the agent's work, and what they change is reviewed with it
+	observing
+)
 
 // Step is one occasion for hooks.
 type Step struct {
-	event Event
+	event  Event
+	timing timing
 	// subjects are what a matcher is tried on.
 	subjects []string
 	// input is put together only if a hook wants it.
 	input func() fields
 	loops int
+	// call is set for a step of a tool call, and use too if the event is Claude Code's.
+	call *llm.Call
+	use  *claudetools.Use
+	// rewriters name the hooks that have changed the call, and so do not get it again.
+	rewriters []string
 }
 
-func step(event Event, input fields, subjects ...string) Step {
-	return Step{event: event, subjects: subjects, input: func() fields { return input }}
+// FollowsWork reports whether the step comes after something that the agent has done.
+func (s Step) FollowsWork() bool { return s.timing == following }
+
+func step(event Event, timing timing, input fields, subjects ...string) Step {
+	return Step{event: event, timing: timing, subjects: subjects, input: func() fields { return input }}
 }
 
-// Prompt is the step before a message is sent.
-func Prompt(text string) Step { return step(beforeSubmitPrompt, fields{"prompt": text}) }
+// How a session comes to start.
+const (
+	Startup   = "startup"
+	Resumed   = "resume"
+	Compacted = "compact"
+)
 
-// Stop is the end of a turn, which hooks have made go on a number of times already.
-func Stop(outcome event.Outcome, loops int) Step {
-	status := map[event.Outcome]string{event.TurnDone: "completed", event.TurnStopped: "aborted", event.TurnFailed: "error"}[outcome]
-	s := step(stop, fields{"status": status, "loop_count": loops})
-	s.loops = loops
-	return s
-}
-
-// Before gives the steps that precede a call.
-func Before(call llm.Call, effects tool.Effects) []Step {
-	steps := []Step{step(preToolUse, toolInput(call), toolNames(call, effects)...)}
-	if effects.Command != "" {
-		steps = append(steps, step(beforeShellExecution, fields{"command": effects.Command, "cwd": effects.Dir}, effects.Command))
-	}
-	if use := effects.Mcp; use.Acts() {
-		steps = append(steps, step(beforeMCPExecution, mcpInput(*use), use.Tool, use.Server+"/"+use.Tool))
-	}
-	for _, path := range effects.Reads {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			steps = append(steps, Step{event: beforeReadFile, subjects: []string{call.Name, path}, input: func() fields {
-				var content []byte
-				if info.Size() <= maxContent {
-					content, _ = os.ReadFile(path) // the tool will say what is wrong
-				}
-				return fields{"file_path": path, "content": string(content)}
-			}})
-		}
+// SessionStart is a chat's first message in this process, or the first request after its summary.
+func SessionStart(source string, mode event.Mode, attended bool) []Step {
+	steps := []Step{step(claudeSessionStart, observing, fields{"source": source}, source)}
+	if source == Startup {
+		steps = append(steps, step(sessionStart, observing, fields{"is_background_agent": !attended, "composer_mode": mode}))
 	}
 	return steps
 }
 
-// After gives the steps that follow a call that has worked.
-func After(call llm.Call, effects tool.Effects, result tool.Result) (steps []Step) {
-	if effects.Command != "" && effects.Terminal == "" {
-		input := fields{"command": effects.Command, "cwd": effects.Dir, "output": result.View.Output, "exit_code": result.View.ExitCode}
-		steps = append(steps, step(afterShellExecution, input, effects.Command))
+// SessionEnd is the closing of the folder, or the deletion of a chat, whose last turn had an outcome.
+func SessionEnd(last event.Outcome, deleted, attended bool, took time.Duration) []Step {
+	reason := statuses[last]
+	if deleted {
+		reason = "user_close"
+	} else if attended {
+		reason = "window_close"
 	}
-	for _, path := range effects.Writes {
-		if _, err := os.Lstat(path); err == nil {
-			steps = append(steps, step(afterFileEdit, fields{"file_path": path}, append(toolNames(call, effects), path)...))
+	input := fields{"reason": reason, "duration_ms": took.Milliseconds(), "is_background_agent": !attended, "final_status": statuses[last]}
+	return []Step{step(sessionEnd, observing, input), step(claudeSessionEnd, observing, fields{"reason": "other"}, "other")}
+}
+
+// Prompt is the step before a message is sent.
+func Prompt(text string) []Step {
+	return []Step{step(beforeSubmitPrompt, deciding, fields{"prompt": text, "attachments": []any{}}), step(claudePrompt, deciding, fields{"prompt": text})}
+}
+
+// Reply follows one of the model's replies, either part of which may be empty.
+func Reply(thought, text string) (steps []Step) {
+	if thought != "" {
+		steps = append(steps, step(afterAgentThought, observing, fields{"text": thought}))
+	}
+	if text != "" {
+		steps = append(steps, step(afterAgentResponse, observing, fields{"text": text}))
+	}
+	return steps
+}
+
+// Compaction is a summary that is about to be written.
+type Compaction struct {
+	Manual, First        bool
+	Use                  event.ContextUse
+	Messages, Summarised int
+}
+
+// Steps are those before it.
+func (c Compaction) Steps() []Step {
+	trigger := map[bool]string{false: "auto", true: "manual"}[c.Manual]
+	input := fields{
+		"trigger": trigger, "context_usage_percent": 100 * c.Use.Used / max(c.Use.Window, 1), "context_tokens": c.Use.Used,
+		"context_window_size": c.Use.Window, "message_count": c.Messages, "messages_to_compact": c.Summarised, "is_first_compaction": c.First,
+	}
+	return []Step{step(preCompact, observing, input), step(claudePreCompact, observing, fields{"trigger": trigger, "custom_instructions": ""}, trigger)}
+}
+
+var statuses = map[event.Outcome]string{event.TurnDone: "completed", event.TurnStopped: "aborted", event.TurnFailed: "error"}
+
+// Ending is the end of an agent's work, which hooks have made go on a number of times already.
+type Ending struct {
+	Outcome event.Outcome
+	Answer  string
+	Loops   int
+}
+
+func (e Ending) steps(cursors, claudes Event, forCursor, forClaude fields, subjects ...string) []Step {
+	forCursor["status"], forCursor["loop_count"] = statuses[e.Outcome], e.Loops
+	forClaude["stop_hook_active"], forClaude["last_assistant_message"] = e.Loops > 0, e.Answer
+	steps := []Step{step(cursors, following, forCursor, subjects...), step(claudes, following, forClaude, subjects...)}
+	steps[0].loops, steps[1].loops = e.Loops, e.Loops
+	if e.Outcome != event.TurnDone { // Claude Code's run only after an answer
+		return steps[:1]
+	}
+	return steps
+}
+
+// Stop is the end of a turn.
+func Stop(ending Ending) []Step { return ending.steps(stop, claudeStop, fields{}, fields{}) }
+
+// Subagent is a child chat as hooks are told of it.
+type Subagent struct {
+	ID, Type, Title, Task, Model string
+	// Parent is the chat, and Call the id of its call, that starts it.
+	Parent, Call string
+	// Parallel is set when others are running.
+	Parallel bool
+}
+
+// types has Claude Code's names for the built-in types too.
+func (s Subagent) types() []string {
+	if other := map[string]string{"explore": "Explore", "generalPurpose": "general-purpose"}[s.Type]; other != "" {
+		return []string{other, s.Type}
+	}
+	return []string{s.Type}
+}
+
+// Start gives the steps before it starts.
+func (s Subagent) Start() []Step {
+	input := fields{
+		"subagent_id": s.ID, "subagent_type": s.Type, "task": s.Task, "parent_conversation_id": s.Parent,
+		"tool_call_id": s.Call, "subagent_model": s.Model, "is_parallel_worker": s.Parallel,
+	}
+	return []Step{step(subagentStart, deciding, input, s.Type), step(claudeSubagentStart, deciding, fields{"agent_id": s.ID, "agent_type": s.types()[0]}, s.types()...)}
+}
+
+// Stop gives the steps after it has ended, with the items that it has made in that time.
+func (s Subagent) Stop(ending Ending, items []event.Item, took time.Duration) []Step {
+	calls, modified := 0, []string{}
+	for _, item := range items {
+		if item.Tool == nil {
+			continue
+		}
+		calls++
+		for _, file := range item.Tool.View.Files {
+			if file.Status != "" {
+				note(&modified, file.Path)
+			}
 		}
 	}
-	input := toolInput(call)
-	input["tool_output"] = result.Text
-	return append(steps, step(postToolUse, input, toolNames(call, effects)...))
-}
-
-// mcpInput gives the arguments as a string of JSON, which is what hooks written for Cursor parse.
-func mcpInput(use tool.McpUse) fields {
-	input := fields{"mcp_server_name": use.Server, "tool_name": use.Tool, "tool_input": use.Arguments}
-	if use.URL != "" {
-		input["url"] = use.URL
-	} else {
-		input["command"] = use.Command
+	input := fields{
+		"subagent_id": s.ID, "subagent_type": s.Type, "task": s.Task, "description": s.Title, "summary": ending.Answer, "duration_ms": took.Milliseconds(),
+		"message_count": len(items), "tool_call_count": calls, "modified_files": modified, "agent_transcript_path": nil,
 	}
-	return input
-}
-
-// toolNames lets a matcher of "Write" stand for every tool that changes files, and "MCP:name" for a server's tool.
-func toolNames(call llm.Call, effects tool.Effects) []string {
-	if effects.Mcp.Acts() {
-		return []string{call.Name, "MCP:" + effects.Mcp.Tool}
-	}
-	if len(effects.Writes) > 0 {
-		return []string{call.Name, "Write"}
-	}
-	return []string{call.Name}
-}
-
-func toolInput(call llm.Call) fields {
-	if json.Valid([]byte(call.Arguments)) {
-		return fields{"tool_name": call.Name, "tool_input": json.RawMessage(call.Arguments)}
-	}
-	return fields{"tool_name": call.Name, "tool_input": call.Arguments}
+	return ending.steps(subagentStop, claudeSubagentStop, input, fields{"agent_id": s.ID, "agent_type": s.types()[0]}, s.types()...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/tool"
+	"bottega/backend/internal/guard/sandbox"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/ignore"
 )
@@ -24,8 +25,8 @@ func (g Gate) refuseHidden(effects tool.Effects) error {
 	for _, path := range paths {
 		if info, err := os.Lstat(path); err == nil && hidden(path, info.IsDir()) {
 			name, _ := g.Workspace.Rel(path)
-			return fmt.Errorf("%s is hidden from you, by %s or because such files hold secrets. "+
-				"Do not try to reach it another way; ask the user for what you need from it", name, ignore.HidingFileName)
+			return fmt.Errorf("%s is hidden from you, %s. "+
+				"Do not try to reach it another way; ask the user for what you need from it", name, ignore.HiddenBecause)
 		}
 	}
 	return nil
@@ -77,7 +78,7 @@ func (g Gate) readable(path string) bool {
 func (g Gate) guarded(path string) bool {
 	name, _ := g.Workspace.Rel(path)
 	name = "/" + strings.ToLower(filepath.ToSlash(name))
-	definitions := []string{".cursor/mcp.json", ".cursor/hooks.json", ignore.HidingFileName}
+	definitions := append([]string{ignore.HidingFileName}, sandbox.DefinitionFiles...)
 	if strings.Contains(name+"/", "/.git/") || slices.ContainsFunc(definitions, func(file string) bool { return strings.HasSuffix(name, "/"+file) }) {
 		return true
 	}

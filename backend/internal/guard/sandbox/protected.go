@@ -18,14 +18,14 @@ const (
 	blockedSuffix = ".blocked"
 )
 
-// definitionFiles make an agent start programs.
-var definitionFiles = []string{".cursor/mcp.json", ".cursor/hooks.json"}
+// DefinitionFiles make an agent start programs.
+var DefinitionFiles = []string{".cursor/mcp.json", ".cursor/hooks.json", ".mcp.json", ".claude/settings.json", ".claude/settings.local.json"}
 
 // definitions are the paths that start programs outside the sandbox. They need not exist.
 func (s *Sandbox) definitions() []string {
 	root := s.options.Workspace.Root()
 	paths := append([]string{filepath.Join(root, ".git")}, s.options.Scripts()...)
-	for _, name := range definitionFiles {
+	for _, name := range DefinitionFiles {
 		paths = append(paths, filepath.Join(root, name))
 	}
 	if dirs, found := ignore.FindGitDirs(root); found {
@@ -81,7 +81,7 @@ func (s *Sandbox) Watch(command string) (block func() []string) {
 
 func (s *Sandbox) runnable() (names []string) {
 	root := os.DirFS(s.options.Workspace.Root())
-	for _, pattern := range append([]string{".git/hooks/*", ".git/commondir"}, definitionFiles...) {
+	for _, pattern := range append([]string{".git/hooks/*", ".git/commondir"}, DefinitionFiles...) {
 		found, _ := fs.Glob(root, pattern)
 		names = append(names, found...)
 	}

@@ -67,10 +67,10 @@ func seatbelt(l layout, temp string, network bool) []string {
 		rule("allow file-write*", "subpath", folder.path)
 		rule("deny file-write*", "subpath", folder.guarded...)
 	}
-	for _, name := range definitionFiles {
+	for _, name := range DefinitionFiles {
 		rule("deny file-write*", "subpath", filepath.Join(l.root, name))
 	}
-	rule("deny file-write-unlink", "literal", l.root, filepath.Join(l.root, ".cursor"), temp)
+	rule("deny file-write-unlink", "literal", l.root, filepath.Join(l.root, ".cursor"), filepath.Join(l.root, ".claude"), temp)
 	rule("deny file-read* file-write*", "subpath", l.hidden...)
 	rule("allow file-read*", "subpath", l.readable...)
 	if network {

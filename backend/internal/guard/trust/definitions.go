@@ -3,14 +3,18 @@ package trust
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/config/claudefile"
 	"bottega/backend/internal/config/jsonfile"
 	"bottega/backend/internal/guard/hooks"
+	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/git"
 )
 
@@ -57,39 +61,57 @@ func load(path string, read func() error) (problems []string) {
 	return nil
 }
 
-func readHooks(dir string) ([]hooks.Hook, []string) {
+func readHooks(dir string, personal bool) []hooks.Source {
 	var file hooks.File
-	path := filepath.Join(dir, "hooks.json")
-	if problems := load(path, func() error { return jsonfile.File(path).Read(&file) }); problems != nil {
-		return nil, problems
+	path := filepath.Join(dir, ".cursor", "hooks.json")
+	if !workspace.Exists(path) {
+		return nil
 	}
-	return file.Compile(path)
+	problems := load(path, func() error { return jsonfile.File(path).Read(&file) })
+	source := file.Compile()
+	if problems != nil {
+		source = hooks.Source{Err: errors.New(problems[0])}
+	}
+	source.Path, source.Personal = path, personal
+	return []hooks.Source{source}
+}
+
+// HookSources are the files that define hooks, trusted or not: the user's first, and Cursor's before Claude Code's.
+func (t Trust) HookSources() (sources []hooks.Source) {
+	if home := claudefile.Home(); home != "" && home != t.Workspace.Root() {
+		sources = readHooks(home, true)
+	}
+	return slices.Concat(sources, readHooks(t.Workspace.Root(), false), hooks.FromClaude(t.Workspace.Root()))
 }
 
 // hookDefinitions gives the hooks that need no trust, and those that do. One of the user's own
-// needs it if its script is the workspace's.
+// needs it if its script is the workspace's. A permission rule can only forbid, and so needs none.
 func (t Trust) hookDefinitions() (users []hooks.Hook, definitions []definition, problems []string) {
-	var own []hooks.Hook
-	home, err := os.UserHomeDir()
-	dir := filepath.Join(home, ".cursor")
-	if resolved, _ := t.Workspace.Resolve(home); err == nil && resolved != t.Workspace.Root() {
-		own, problems = readHooks(dir)
-	}
-	theirs, theirProblems := readHooks(t.Workspace.Abs(".cursor"))
-	for n, hook := range append(own, theirs...) {
-		scripts := t.scriptsOf(hook.Command)
-		switch isOwn := n < len(own); {
-		case isOwn && hasScriptIn(dir, hook.Command):
-			hook.Dir = dir
-			users = append(users, hook)
-		case isOwn && len(scripts) == 0:
-			users = append(users, hook)
-		default:
-			program := event.Program{Source: "Hook", Name: string(hook.Event), Command: hook.Command}
-			definitions = append(definitions, definition{Program: program, written: hook.Matcher, scripts: scripts, hook: hook})
+	for _, source := range t.HookSources() {
+		if source.Err != nil {
+			problems = append(problems, source.Err.Error())
+		}
+		for _, problem := range source.Problems {
+			problems = append(problems, source.Path+": "+problem)
+		}
+		for _, hook := range source.Hooks {
+			if hook.IsRule() {
+				users = append(users, hook)
+				continue
+			}
+			switch dir, scripts := filepath.Dir(source.Path), t.scriptsOf(hook.Command); {
+			case source.Personal && filepath.Base(dir) == ".cursor" && hasScriptIn(dir, hook.Command):
+				hook.Dir = dir
+				users = append(users, hook)
+			case source.Personal && len(scripts) == 0:
+				users = append(users, hook)
+			default:
+				program := event.Program{Source: "Hook", Name: string(hook.Event), Command: hook.Command}
+				definitions = append(definitions, definition{Program: program, written: hook.Scope(), scripts: scripts, hook: hook})
+			}
 		}
 	}
-	return users, definitions, append(problems, theirProblems...)
+	return users, definitions, problems
 }
 
 // gitDefinitions finds none where git cannot read the config, since it then starts none either.

@@ -40,7 +40,7 @@ func namedScripts(command string) (scripts []string) {
 		return nil
 	}
 	home, _ := os.UserHomeDir()
-	config := &expand.Config{Env: expand.ListEnviron("CURSOR_PROJECT_DIR=${workspaceFolder}", "PWD=.", "HOME="+home)}
+	config := &expand.Config{Env: expand.ListEnviron("CURSOR_PROJECT_DIR=${workspaceFolder}", "CLAUDE_PROJECT_DIR=${workspaceFolder}", "PWD=.", "HOME="+home)}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok {
 			var words []string

@@ -49,22 +49,23 @@ func (t Trust) readServers() (servers []Server, problems []string) {
 			servers = append(servers, Server{Server: server, Source: source, Dir: dir})
 		}
 	}
-	addFile := func(source event.McpSource, dir string) {
-		path := filepath.Join(dir, ".cursor", "mcp.json")
+	addFile := func(source event.McpSource, dir, name string, read func(string) ([]mcpfile.Server, error)) {
+		path := filepath.Join(dir, name)
 		problems = append(problems, load(path, func() error {
-			found, err := mcpfile.Read(path)
+			found, err := read(path)
 			add(source, dir, found)
 			return err
 		})...)
 	}
 	home, homeless := os.UserHomeDir()
-	addFile(event.McpFromWorkspace, t.Workspace.Root())
+	addFile(event.McpFromWorkspace, t.Workspace.Root(), ".cursor/mcp.json", mcpfile.Read)
+	addFile(event.McpFromWorkspace, t.Workspace.Root(), ".mcp.json", mcpfile.ReadClaudes)
 	if t.Settings != nil {
 		found, _ := t.Settings.McpServers() // faulty settings are reported as such
 		add(event.McpFromSettings, home, found)
 	}
 	if resolved, _ := t.Workspace.Resolve(home); homeless == nil && resolved != t.Workspace.Root() {
-		addFile(event.McpFromHome, home)
+		addFile(event.McpFromHome, home, ".cursor/mcp.json", mcpfile.Read)
 	}
 	return servers, problems
 }

@@ -49,7 +49,7 @@ func ApplyPatch(ws *workspace.Workspace, seen Seen, writer Writer, terminals Ter
 				}
 			}
 			return nil
-		}), nil
+		}, editsOf(steps)...), nil
 	}))
 }
 
@@ -72,6 +72,19 @@ func withBarePatch(applyPatch tool.Tool) tool.Tool {
 type step struct {
 	patch.Section
 	path, target string
+}
+
+func editsOf(steps []step) (edits []tool.Edit) {
+	for _, s := range steps {
+		if s.Action != patch.Update || s.target != "" {
+			edits = append(edits, tool.Edit{Path: s.path, New: s.Content, Whole: s.Action == patch.Add, Deletes: s.Action != patch.Add})
+		}
+		for _, hunk := range s.Hunks {
+			before, after := hunk.Sides()
+			edits = append(edits, tool.Edit{Path: cmp.Or(s.target, s.path), Old: before, New: after})
+		}
+	}
+	return edits
 }
 
 // resolveSteps follows a link to update its target, but adds, moves and deletes the entry itself.

@@ -29,7 +29,7 @@ type editor struct {
 }
 
 // call declares the paths that plan may change in its draft, and writes the draft when run.
-func (e editor) call(writes []string, plan func(*draft) error) tool.Call {
+func (e editor) call(writes []string, plan func(*draft) error, edits ...tool.Edit) tool.Call {
 	view := event.ToolView{Kind: event.EditView, Subject: locate.Name(e.ws, writes[0])}
 	writes = slices.Compact(slices.Sorted(slices.Values(writes)))
 	if len(writes) > 1 {
@@ -51,7 +51,7 @@ func (e editor) call(writes []string, plan func(*draft) error) tool.Call {
 		}
 		return tool.Result{}, errors.New("another program keeps changing the file, so nothing was written. Wait for it to finish, then Read the file again")
 	}
-	return tool.Call{Effects: tool.Effects{Writes: writes}, Edits: true, View: view, Run: run}
+	return tool.Call{Effects: tool.Effects{Writes: writes, Edits: edits}, Edits: true, View: view, Run: run}
 }
 
 func (e editor) write(d *draft) error {

@@ -24,6 +24,6 @@ func Delete(ws *workspace.Workspace, writer Writer, terminals Terminals) tool.To
 		if id, users, ok := terminals.Lookup(abs); ok {
 			return terminal{terminals, id, users}.end(), nil
 		}
-		return editor{ws: ws, writer: writer}.call([]string{abs}, func(d *draft) error { return d.remove(abs) }), nil
+		return editor{ws: ws, writer: writer}.call([]string{abs}, func(d *draft) error { return d.remove(abs) }, tool.Edit{Path: abs, Deletes: true}), nil
 	})
 }

@@ -43,7 +43,7 @@ func StrReplace(ws *workspace.Workspace, seen Seen, writer Writer, terminals Ter
 				return fmt.Errorf(`%s does not exist. To create it, call Write with {"path": %[1]q, "contents": ...}`, e.link.Path)
 			}
 			return d.update(abs, args.apply)
-		}), nil
+		}, tool.Edit{Path: abs, Old: args.Old, New: args.New}), nil
 	})
 }
 

@@ -33,7 +33,7 @@ func Write(ws *workspace.Workspace, seen Seen, writer Writer, terminals Terminal
 		if id, users, ok := terminals.Lookup(abs); ok {
 			return terminal{terminals, id, users}.write(abs, args.Contents)
 		}
-		call := editor{ws, seen, writer}.call([]string{abs}, func(d *draft) error { return d.put(abs, args.Contents) })
+		call := editor{ws, seen, writer}.call([]string{abs}, func(d *draft) error { return d.put(abs, args.Contents) }, tool.Edit{Path: abs, New: args.Contents, Whole: true})
 		call.Replaces = abs
 		return call, nil
 	})

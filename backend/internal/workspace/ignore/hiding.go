@@ -5,16 +5,22 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/git-pkgs/gitignore"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"bottega/backend/internal/config/claudefile"
 )
 
 // HidingFileName is the name of the file whose patterns hide files from the agent.
 const HidingFileName = ".cursorignore"
+
+// HiddenBecause ends a sentence that says that a file is hidden.
+const HiddenBecause = "by " + HidingFileName + ", by a deny rule in .claude/settings.json, or because such files hold secrets"
 
 // IndexingFileName is the name of the file whose patterns keep files out of the search index.
 const IndexingFileName = ".cursorindexingignore"
@@ -50,10 +56,16 @@ type Hiding struct {
 	users, base *patterns
 	folders     map[string]*patterns
 	problems    []string
+	// denied is what Claude Code's settings forbid to read, which no pattern brings back.
+	denied []claudefile.Glob
 }
 
 // NewHiding gives the rules for the workspace at root.
-func NewHiding(root string) *Hiding { return newHiding(root, HidingFileName, secretPatterns()) }
+func NewHiding(root string) *Hiding {
+	h := newHiding(root, HidingFileName, secretPatterns())
+	h.denied = claudefile.Unreadable(root)
+	return h
+}
 
 // NewIndexHiding gives the rules that concern the search index alone.
 func NewIndexHiding(root string) *Hiding {
@@ -75,6 +87,9 @@ func (h *Hiding) Hidden(abs string, isDir bool) bool {
 	rel, applying := filepath.Base(abs), h.base
 	if abs == h.root {
 		return false
+	}
+	if slices.ContainsFunc(h.denied, func(glob claudefile.Glob) bool { return glob.Covers(abs) }) {
+		return true
 	}
 	if strings.HasPrefix(abs, strings.TrimSuffix(h.root, string(filepath.Separator))+string(filepath.Separator)) {
 		rel, applying = below(h.root, abs), h.folder(filepath.Dir(abs))

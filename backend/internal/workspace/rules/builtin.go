@@ -13,5 +13,5 @@ var initBody string
 // Orders are all that a slash can call on. Of those that share a name, the first is used.
 func (l *Library) Orders() []Guide {
 	builtIn := event.Guide{Kind: event.CommandGuide, Name: "init", Description: "Write an AGENTS.md for this project"}
-	return slices.Concat(l.Commands(), l.Skills(), []Guide{{Guide: builtIn, Body: initBody}})
+	return slices.Concat(l.Commands(), slices.DeleteFunc(l.Skills(), func(g Guide) bool { return g.modelOnly }), []Guide{{Guide: builtIn, Body: initBody}})
 }

@@ -9,33 +9,39 @@ import (
 	"slices"
 	"strings"
 
-	"bottega/backend/event"
+	"bottega/backend/internal/workspace"
 )
 
 // maxFolders is the most that one search enters, should a link lead it into a large tree.
 const maxFolders = 2000
 
-// base is the workspace's root or the user's home.
+// base is a folder whose guides are read: the workspace's root, one above or below that, or the user's home.
 type base struct {
-	dir      string
-	personal bool
+	dir             string
+	personal, above bool
+	// prefix is the path, with a slash at its end, from one above to the root, or from the root to one below.
+	prefix string
 }
 
-// bases puts the workspace first, so that its names win.
+// bases puts the nearest first, so that its names win.
 func (l *Library) bases() []base {
-	bases := []base{{l.ws.Root(), false}}
+	bases := []base{{dir: l.ws.Root()}}
+	for _, dir := range l.above {
+		rel, _ := workspace.Within(dir, l.ws.Root())
+		bases = append(bases, base{dir: dir, above: true, prefix: rel + "/"})
+	}
 	if l.home != "" {
-		bases = append(bases, base{l.home, true})
+		bases = append(bases, base{dir: l.home, personal: true})
 	}
 	return bases
 }
 
 // collect reads the guides below some folders of each base. shape gives each its meaning.
-func (l *Library) collect(folders []string, wanted func(name string) bool, shape func(*Guide, header)) (guides []Guide) {
-	for _, base := range l.bases() {
+func (l *Library) collect(bases []base, folders []string, wanted func(name string) bool, shape func(*Guide, header)) (guides []Guide) {
+	for _, base := range bases {
 		for _, folder := range folders {
 			for _, path := range find(filepath.Join(base.dir, folder), wanted) {
-				guides = l.add(guides, path, base.personal, shape)
+				guides = l.add(guides, path, base, shape)
 			}
 		}
 	}
@@ -43,24 +49,27 @@ func (l *Library) collect(folders []string, wanted func(name string) bool, shape
 }
 
 // add passes over a file that is absent, or already there under another name.
-func (l *Library) add(guides []Guide, path string, personal bool, shape func(*Guide, header)) []Guide {
+func (l *Library) add(guides []Guide, path string, from base, shape func(*Guide, header)) []Guide {
 	_, missing := os.Lstat(path)
 	if errors.Is(missing, fs.ErrNotExist) {
 		return guides
 	}
-	text, resolved, err := l.readText(path, personal)
+	text, resolved, err := l.readText(path, from)
 	if errors.Is(err, fs.ErrNotExist) {
 		if missing != nil {
 			return guides
 		}
 		err = errors.New("it is a link to nothing")
 	}
-	guide := Guide{File: resolved, text: text}
+	guide := Guide{File: resolved, text: text, from: from}
 	guide.Path, _ = l.ws.Rel(path)
 	if slices.ContainsFunc(guides, func(g Guide) bool { return g.Path == guide.Path || err == nil && g.File == resolved }) {
 		return guides
 	}
-	guide.Name, guide.Personal = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), personal
+	guide.Name, guide.Personal = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), from.personal
+	if !from.above {
+		guide.Folder = from.prefix
+	}
 	if err != nil {
 		guide.fail(0, err.Error())
 	}
@@ -103,18 +112,24 @@ func find(dir string, wanted func(name string) bool) (paths []string) {
 func isVendored(name string) bool { return name == ".git" || name == "node_modules" || name == ".venv" }
 
 // withExtension passes over the lock files and resource forks that editors and macOS leave beside a file.
-func withExtension(extension string) func(string) bool {
+func withExtension(extensions ...string) func(string) bool {
 	return func(name string) bool {
-		return strings.EqualFold(filepath.Ext(name), extension) && !strings.HasPrefix(name, ".")
+		return slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) && !strings.HasPrefix(name, ".")
 	}
 }
 
 // shadow marks the guides whose name an earlier one has taken.
 func shadow(guides []Guide) []Guide {
 	for n := range guides {
-		if first, found := Named(guides[:n], guides[n].Name); found && !guides[n].Broken {
-			guides[n].Shadowed = true
-			guides[n].Faults = append(guides[n].Faults, event.Fault{Message: fmt.Sprintf("%s has the same name, and is used instead", first.Path)})
+		first, found := Named(guides[:n], guides[n].Name)
+		if !found || guides[n].Broken {
+			continue
+		}
+		guides[n].Shadowed = true
+		if first.Body == guides[n].Body && first.Description == guides[n].Description { // a copy for another tool is no mistake
+			guides[n].skip(0, fmt.Sprintf("%s has the same name and text, and is used instead", first.Path))
+		} else {
+			guides[n].warn(0, fmt.Sprintf("%s has the same name, and is used instead", first.Path))
 		}
 	}
 	return guides

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/clip"
+	"bottega/backend/internal/workspace"
 )
 
 // maxBody is the most bytes of a guide that reach the model.
@@ -24,9 +26,12 @@ type Guide struct {
 	// text is what is left of the file to be understood, and starts after skipped lines.
 	text    string
 	skipped int
-	// model and readOnly are a subagent's.
-	model    string
-	readOnly bool
+	from    base
+	// agent and the skills that it preloads are a subagent's, and parameters a command's or a skill's.
+	agent                Agent
+	preloads, parameters []string
+	// modelOnly is set on a skill that a slash does not call on.
+	modelOnly bool
 }
 
 // Usable reports whether the guide may reach the model.
@@ -58,6 +63,23 @@ func Named(guides []Guide, name string) (Guide, bool) {
 
 func (g *Guide) warn(line int, message string) {
 	g.Faults = append(g.Faults, event.Fault{Line: line, Message: message})
+}
+
+func (g *Guide) skip(line int, message string) {
+	g.Skipped = append(g.Skipped, event.Fault{Line: line, Message: message})
+}
+
+// source is the guide's path from its base.
+func (g Guide) source() string {
+	if !filepath.IsAbs(g.Path) {
+		return strings.TrimPrefix(g.Path, g.Folder)
+	}
+	rel, _ := workspace.Within(g.from.dir, g.Path)
+	return rel
+}
+
+func (g Guide) isClaudes() bool {
+	return strings.HasPrefix(g.source(), ".claude/") || strings.HasPrefix(g.source(), "CLAUDE.")
 }
 
 func (g *Guide) fail(line int, message string) {

@@ -89,16 +89,37 @@ func (h header) flag(key string) bool {
 		return true
 	case "", "false", "no", "off":
 	default:
-		h.guide.warn(h.fields[foldKey(key)].line, fmt.Sprintf("%s should be true or false, not %q, and counts as false", key, value))
+		h.guide.warn(h.line(key), fmt.Sprintf("%s should be true or false, not %q, and counts as false", key, value))
 	}
 	return false
 }
 
-// globs reads patterns from a list in either form, or from one text with commas.
-func (h header) globs(key string) (globs []string) {
+// line is where a key stands, or 0.
+func (h header) line(key string) int {
+	if f := h.fields[foldKey(key)]; f != nil {
+		return f.line
+	}
+	return 0
+}
+
+// skip names those of the keys that are there as having no effect.
+func (h header) skip(keys ...string) {
+	for _, key := range keys {
+		if value := h.text(key); value != "" && value != "false" {
+			h.guide.skip(h.line(key), key+" is not supported")
+		}
+	}
+}
+
+func (h header) words(key string) []string {
+	return strings.FieldsFunc(h.list(key), func(char rune) bool { return strings.ContainsRune(", \t\"'", char) })
+}
+
+// list reads a list in either form, or one text with commas, as one text with commas.
+func (h header) list(key string) string {
 	f := h.fields[foldKey(key)]
 	if f == nil {
-		return nil
+		return ""
 	}
 	var items []string
 	for _, line := range f.lines {
@@ -110,9 +131,13 @@ func (h header) globs(key string) (globs []string) {
 	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
 		list = list[1 : len(list)-1]
 	}
-	for _, glob := range splitGlobs(globSpelling.Replace(list)) {
+	return list
+}
+
+func (h header) globs(key string) (globs []string) {
+	for _, glob := range splitGlobs(globSpelling.Replace(h.list(key))) {
 		if glob = strings.Trim(glob, " \t\"'"); !doublestar.ValidatePattern(glob) {
-			h.guide.warn(f.line, fmt.Sprintf("%s is not a valid pattern, and matches nothing", glob))
+			h.guide.warn(h.line(key), fmt.Sprintf("%s is not a valid pattern, and matches nothing", glob))
 		}
 		if glob != "" {
 			globs = append(globs, glob)

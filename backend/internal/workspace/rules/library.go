@@ -26,7 +26,9 @@ type Library struct {
 	ws      *workspace.Workspace
 	home    string
 	private []string
-	hiding  *ignore.Hiding
+	// above are the folders of the repository that hold the workspace, nearest first.
+	above  []string
+	hiding *ignore.Hiding
 	// rules and skills are read once in a pass.
 	rules, skills func() []Guide
 }
@@ -36,7 +38,7 @@ func Open(ws *workspace.Workspace, home string, private ...string) *Library {
 	if home != "" {
 		home, _ = ws.Resolve(home)
 	}
-	l := &Library{ws: ws, home: home, private: private, hiding: ws.HidingRules()}
+	l := &Library{ws: ws, home: home, private: private, above: ws.Above(), hiding: ws.HidingRules()}
 	l.rules, l.skills = sync.OnceValue(l.readRules), sync.OnceValue(l.readSkills)
 	return l
 }
@@ -59,9 +61,18 @@ func (l *Library) Reach(path string, mayLeave bool) (abs string, info fs.FileInf
 		return "", nil, errors.New("it leads outside the workspace")
 	}
 	if l.hiding.Hidden(abs, info.IsDir()) || l.hiding.Hidden(l.ws.Abs(path), info.IsDir()) {
-		return "", nil, fmt.Errorf("it is hidden from the agent, by %s or because such files hold secrets", ignore.HidingFileName)
+		return "", nil, fmt.Errorf("it is hidden from the agent, %s", ignore.HiddenBecause)
 	}
 	return abs, info, nil
+}
+
+// mayLeave says whether a guide may lead to a path outside the workspace. One from above it may, within the repository.
+func (l *Library) mayLeave(from base, path string) bool {
+	if !from.above {
+		return from.personal
+	}
+	abs, err := l.ws.Resolve(path)
+	return err == nil && !strings.HasPrefix(path, "~") && workspace.WithinAny(l.above, abs) && !workspace.WithinAny(l.private, abs)
 }
 
 // ReadFile reads an ordinary file of up to 20 MB. A pipe or a device could block for ever.
@@ -81,8 +92,8 @@ func ReadFile(abs string, info fs.FileInfo) ([]byte, error) {
 }
 
 // readText gives a guide's text as UTF-8 with "\n" endings, however it was saved.
-func (l *Library) readText(path string, personal bool) (text, resolved string, err error) {
-	resolved, info, err := l.Reach(path, personal)
+func (l *Library) readText(path string, from base) (text, resolved string, err error) {
+	resolved, info, err := l.Reach(path, l.mayLeave(from, path))
 	if err != nil {
 		return "", "", err
 	}

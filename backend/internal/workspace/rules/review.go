@@ -11,7 +11,7 @@ var reviewNames = []string{"REVIEW.md", "BUGBOT.md", ".cursor/BUGBOT.md"}
 func (l *Library) ForReview(paths []string) (rules []Guide) {
 	for _, dir := range slices.Insert(foldersAbove(paths), 0, ".") {
 		for _, name := range reviewNames {
-			rules = l.add(rules, l.ws.Abs(path.Join(dir, name)), false, func(*Guide, header) {})
+			rules = l.add(rules, l.ws.Abs(path.Join(dir, name)), base{dir: l.ws.Root()}, func(*Guide, header) {})
 		}
 	}
 	return rules

@@ -9,32 +9,48 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/workspace"
 )
 
-// NestedName is the file that holds the rules for its folder.
-const NestedName = "AGENTS.md"
+// standingFiles hold rules for all that is in their folder.
+var standingFiles = []string{".cursorrules", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".github/copilot-instructions.md"}
 
-const rulesFolder = ".cursor/rules"
+var ruleFolders = []string{".cursor/rules", ".claude/rules", ".github/instructions"}
+
+// toolFolders are those in which tools keep a project's guides.
+var toolFolders = []string{".cursor", ".claude", ".github", ".agents", ".codex"}
 
 // Rules gives every rule but the nested ones.
 func (l *Library) Rules() []Guide { return slices.Clone(l.rules()) }
 
-func (l *Library) readRules() (rules []Guide) {
-	for _, base := range l.bases() {
-		for _, name := range []string{".cursorrules", NestedName, "CLAUDE.md"} {
-			rules = l.add(rules, filepath.Join(base.dir, name), base.personal, func(g *Guide, _ header) {
-				g.Kind, g.Name = event.AlwaysRule, name
+func (l *Library) readRules() []Guide { return l.rulesOf(l.bases()) }
+
+func (l *Library) rulesOf(bases []base) (rules []Guide) {
+	for _, base := range bases {
+		for _, name := range standingFiles {
+			rules = l.add(rules, filepath.Join(base.dir, name), base, func(g *Guide, _ header) {
+				g.Kind, g.Name = event.AlwaysRule, g.Folder+name
 			})
 		}
 	}
-	return append(rules, l.collect([]string{rulesFolder}, withExtension(".mdc"), shapeRule)...)
+	rules = append(rules, l.collect(bases, ruleFolders, withExtension(".mdc", ".md"), shapeRule)...)
+	for n, rule := range rules {
+		if rule.Kind == event.AlwaysRule && rule.Folder != "" {
+			rules[n].Kind = event.NestedRule
+		}
+	}
+	return rules
 }
 
 func shapeRule(g *Guide, h header) {
 	h.parse()
-	g.Description, g.Globs = h.text("description"), h.globs("globs")
+	g.Description, g.Globs = h.text("description"), slices.Concat(h.globs("globs"), h.globs("paths"), h.globs("applyTo"))
+	if g.Name = strings.TrimSuffix(g.Name, ".instructions"); g.Name == "RULE" {
+		g.Name = filepath.Base(filepath.Dir(g.Path))
+	}
+	fitsAll := slices.Equal(h.words("applyTo"), []string{"**"})
 	switch {
-	case h.flag("alwaysApply"):
+	case h.flag("alwaysApply"), fitsAll, g.isClaudes() && len(g.Globs) == 0:
 		g.Kind = event.AlwaysRule
 	case len(g.Globs) > 0:
 		g.Kind = event.GlobRule
@@ -42,18 +58,31 @@ func shapeRule(g *Guide, h header) {
 		g.Kind = event.DescribedRule
 	default:
 		g.Kind = event.ManualRule
+		// Its author most likely expects more of it, unless it only goes with the rules.
+		beside := g.Name == "README" || filepath.Base(g.Path) != "RULE.md" && workspace.Exists(filepath.Join(filepath.Dir(g.File), "RULE.md"))
+		if len(h.fields) == 0 && filepath.Ext(g.Path) == ".md" && !g.Broken && !beside {
+			g.warn(1, "there is no front matter, so this rule applies only when you write @"+g.Name)
+		}
 	}
 }
 
-// Nested gives the rules of the folders above some of the workspace's files, outermost first.
-func (l *Library) Nested(paths []string) (rules []Guide) {
-	for _, dir := range foldersAbove(paths) {
-		rules = l.add(rules, l.ws.Abs(path.Join(dir, NestedName)), false, func(g *Guide, _ header) {
-			g.Kind, g.Name = event.NestedRule, g.Path
-		})
-	}
-	return rules
+// MayBeNested reports whether a file of the workspace could be a guide of the folder that holds it.
+func MayBeNested(rel string) bool {
+	return slices.Contains(standingFiles, path.Base(rel)) || slices.ContainsFunc(toolFolders, func(name string) bool { return strings.Contains(rel, "/"+name+"/") })
 }
+
+// Nested gives the rules and then the skills of the folders above some of the workspace's files, outermost first.
+func (l *Library) Nested(paths []string) []Guide {
+	var bases []base
+	for _, dir := range foldersAbove(paths) {
+		if !slices.Contains(toolFolders, path.Base(dir)) { // what is there belongs to the folder above
+			bases = append(bases, l.below(dir))
+		}
+	}
+	return append(l.rulesOf(bases), l.collect(bases, skillFolders, isSkillFile, shapeSkill)...)
+}
+
+func (l *Library) below(dir string) base { return base{dir: l.ws.Abs(dir), prefix: dir + "/"} }
 
 func foldersAbove(paths []string) (folders []string) {
 	for _, rel := range paths {
@@ -65,9 +94,18 @@ func foldersAbove(paths []string) (folders []string) {
 	return slices.Compact(folders)
 }
 
-// Matches reports whether the guide's globs take in a path of the workspace. The last that fits
-// decides, and one that starts with ! leaves the path out.
-func (g Guide) Matches(rel string) (matches bool) {
+// Matches reports whether the guide's globs take in a path of the workspace. They start at the guide's own
+// project folder, though those of a nested one are often written from the root.
+func (g Guide) Matches(rel string) bool {
+	if g.from.above {
+		return g.takesIn(g.from.prefix + rel)
+	}
+	inner, isBelow := strings.CutPrefix(rel, g.Folder)
+	return isBelow && (g.takesIn(inner) || g.Folder != "" && g.takesIn(rel))
+}
+
+// takesIn lets the last glob that fits decide, and one that starts with ! leave the path out.
+func (g Guide) takesIn(rel string) (matches bool) {
 	for _, glob := range g.Globs {
 		// Brackets are more often part of a name, as in app/[id], than a set of characters.
 		if glob, leavesOut := strings.CutPrefix(glob, "!"); fits(glob, rel) || fits(strings.ReplaceAll(glob, "[", `\[`), rel) {

@@ -95,7 +95,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 	read := func(saved string) (guides []any) {
 		_, l := project(t, map[string]string{".cursor/rules/a.mdc": saved, ".codex/skills/a/SKILL.md": saved, ".cursor/commands/a.md": saved, ".claude/agents/a.md": saved})
 		for _, guide := range slices.Concat(l.Rules(), l.Skills(), l.Commands(), l.Subagents()) {
-			guides = append(guides, guide.Guide, guide.Body, guide.readOnly)
+			guides = append(guides, guide.Guide, guide.Body, guide.agent)
 		}
 		return guides
 	}
@@ -132,7 +132,7 @@ func TestABrokenFileIsNamedAndStopsNoOther(t *testing.T) {
 }
 
 func TestTheProjectsNameWins(t *testing.T) {
-	f, library := project(t, map[string]string{
+	_, library := project(t, map[string]string{
 		".agents/skills/deep/ship/SKILL.md": "---\ndescription: Ours\n---\n",
 		"~/.claude/skills/x/SKILL.md":       "---\nname: ship\ndescription: Mine\n---\n",
 		".cursor/commands/fix it.md":        "---\n# Fix it\nNow.",
@@ -147,7 +147,7 @@ func TestTheProjectsNameWins(t *testing.T) {
 		t.Errorf("%+v", command)
 	}
 	want := []Agent{{Name: "audit", Prompt: "Look.", Path: ".cursor/agents/a.md", ReadOnly: true}}
-	if got := Agents(f.Workspace, os.Getenv("HOME")); !slices.Equal(got, want) {
+	if got := library.Agents(); !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v", got)
 	}
 }

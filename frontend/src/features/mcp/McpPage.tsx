@@ -59,7 +59,7 @@ function Servers() {
           ))}
           {shadowed.map((server) => (
             <ServerRow
-              key={server.source + server.name}
+              key={server.file + server.name}
               server={server}
               shadowedBy={servers.find(({ name }) => name === server.name)}
               onEdit={() => setEdited(server.name)}

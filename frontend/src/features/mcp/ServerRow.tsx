@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, LogOut, Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, explain, type McpServer, type McpSource, type McpState } from "../../api";
+import { api, explain, type McpServer, type McpState } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { coalesce } from "../../state/coalesce";
 import { refreshMcp } from "../../state/mcp";
@@ -23,11 +23,10 @@ const states: Record<McpState, string> = {
   failed: "Failed",
 };
 
-const sources: Record<McpSource, string> = {
-  settings: "your settings",
-  home: "~/.cursor/mcp.json",
-  workspace: ".cursor/mcp.json",
-};
+function sourceOf({ source, file }: McpServer): string {
+  const project = /[\\/]\.mcp\.json$/.test(file) ? ".mcp.json" : ".cursor/mcp.json";
+  return { settings: "your settings", home: "~/.cursor/mcp.json", workspace: project }[source];
+}
 
 interface Props {
   server: McpServer;
@@ -50,10 +49,10 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
   };
   const openDefinition = () => {
     closeDialog();
-    openFile(checkout, source === "workspace" ? sources.workspace : file);
+    openFile(checkout, source === "workspace" ? sourceOf(server) : file);
   };
   return (
-    <section className="card mcp-server" aria-label={shadowedBy ? `${name}, from ${sources[source]}` : name}>
+    <section className="card mcp-server" aria-label={shadowedBy ? `${name}, from ${sourceOf(server)}` : name}>
       <div className="card-row">
         <button
           type="button"
@@ -100,8 +99,8 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
       </div>
       {shadowedBy && (
         <p className="card-body dim">
-          This one is from {sources[source]}. The folder uses the server of the same name from{" "}
-          {sources[shadowedBy.source]}. Rename one to use both.
+          This one is from {sourceOf(server)}. The folder uses the server of the same name from {sourceOf(shadowedBy)}.
+          Rename one to use both.
         </p>
       )}
       <Trouble server={server} />
@@ -158,9 +157,9 @@ function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: {
 }
 
 function Details({ server }: { server: McpServer }) {
-  const { name, state, source, definition, version, tools, prompts, resources } = server;
+  const { name, state, definition, version, tools, prompts, resources } = server;
   const [tab, setTab] = useState<"offers" | "log">(state === "ready" ? "offers" : "log");
-  const facts = [`From ${sources[source]}`, version, resources && count(resources, "resource")];
+  const facts = [`From ${sourceOf(server)}`, version, resources && count(resources, "resource")];
   return (
     <>
       <div className="card-body">

@@ -15,6 +15,8 @@ const sections: [title: string, kinds: GuideKind[]][] = [
   ["Skills", ["skill"]],
   ["Commands", ["command"]],
   ["Subagents", ["subagent"]],
+  ["Hooks and permissions", ["settings"]],
+  ["Files that Bottega does not read", ["unread"]],
 ];
 
 export function RulesPage() {
@@ -28,7 +30,7 @@ function Guides() {
   if (guides === undefined) return <Loading />;
   if (typeof guides === "string") return <Notice tone="error">{guides}</Notice>;
   if (guides.length === 0) {
-    const hint = "Write what the agent should always know in AGENTS.md, or add rules under .cursor/rules.";
+    const hint = "Write what the agent should always know in AGENTS.md or CLAUDE.md, or add rules under .cursor/rules.";
     return <Empty icon={ScrollText} title="No rules yet" hint={hint} />;
   }
   return (
@@ -70,25 +72,29 @@ function useGuides(): Guide[] | string | undefined {
   return guides;
 }
 
-function whenUsed({ kind, name, path, globs, unlisted, broken }: Guide): string {
+function whenUsed({ kind, name, path, folder, globs, unlisted, broken }: Guide): string {
   if (broken) return "Not used";
-  const matching = `With ${globs?.join(", ")}`;
-  const chosen = globs ? matching : "When the agent finds it fits";
+  const within = folder ? ` in ${folder}` : "";
+  const matching = `With ${globs?.join(", ")}${within}`;
+  const chosen = globs ? matching : `When the agent finds it fits${within}`;
+  const called = folder ? `@${path}` : `/${name}`;
   return {
     always: "Always",
     globs: matching,
-    nested: `With files in ${path.replace(/[^/]*$/, "")}`,
+    nested: `With files${within}`,
     described: chosen,
-    manual: `By @${name}`,
-    skill: unlisted ? `By /${name}` : `${chosen}, or by /${name}`,
+    manual: `By @${folder ? path : name}`,
+    skill: unlisted ? `By ${called}` : `${chosen}, or by ${called}`,
     command: `By /${name}`,
     subagent: "When the agent delegates to it",
+    settings: "At the agent's steps",
+    unread: "Not used",
   }[kind];
 }
 
 function GuideRow({ guide }: { guide: Guide }) {
   const checkout = useCheckout();
-  const { name, path, description, personal, faults } = guide;
+  const { name, path, description, personal, faults, skipped } = guide;
   const open = (line?: number) => () => {
     closeDialog();
     openFile(checkout, path, line);
@@ -96,9 +102,13 @@ function GuideRow({ guide }: { guide: Guide }) {
   return (
     <div className="guide">
       <div className="row">
-        <button type="button" className="file-link clip" title={path} onClick={open()}>
-          {name}
-        </button>
+        {guide.kind === "unread" ? (
+          <span className="clip">{name}</span>
+        ) : (
+          <button type="button" className="file-link clip" title={path} onClick={open()}>
+            {name}
+          </button>
+        )}
         {personal && <span className="pill">yours</span>}
         <span className="grow clip dim guide-use" title={whenUsed(guide)}>
           {whenUsed(guide)}
@@ -115,6 +125,11 @@ function GuideRow({ guide }: { guide: Guide }) {
             {line ? `${path}, line ${line}` : path}
           </button>
           : {message}
+        </p>
+      ))}
+      {skipped?.map(({ line, message }) => (
+        <p key={`${line}${message}`} className="dim">
+          Skipped{line ? ` on line ${line}` : ""}: {message}.
         </p>
       ))}
     </div>
