@@ -78,6 +78,11 @@ func (w *window) menu() *menu.Menu {
 	add(git, "Switch Branch…", "git-branches", nil)
 	add(git, "Stage All", "git-stage-all", nil)
 	add(git, "Unstage All", "git-unstage-all", nil)
+	git.AddSeparator()
+	add(git, "Fetch", "git-fetch", nil)
+	add(git, "Pull", "git-pull", nil)
+	add(git, "Push", "git-push", nil)
+	add(git, "Create Pull Request…", "git-pull-request", nil)
 
 	add(bar.AddSubmenu("Terminal"), "New Terminal", "new-terminal", nil)
 	if onMac {

@@ -124,7 +124,7 @@ func (w *Workspace) Services() map[string][]any {
 			w.in.Presence,
 			w.core.Hosted,
 		},
-		"Git":      {w.in.Repository},
+		"Git":      {w.in.Repository, w.in.Repository.Remotes, w.in.PullRequests},
 		"Language": {struct{ LanguageServers }{w.LanguageServers()}},
 	}
 }

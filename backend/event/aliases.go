@@ -85,6 +85,8 @@ type (
 	GitCommit  = gitapi.GitCommit
 	GitBranch  = gitapi.GitBranch
 
+	PullRequest = gitapi.PullRequest
+
 	Position       = lspapi.Position
 	TextRange      = lspapi.TextRange
 	TextChange     = lspapi.TextChange

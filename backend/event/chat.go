@@ -16,6 +16,8 @@ type Chat struct {
 	Failed bool `json:"failed,omitempty"`
 	// Subagents are the ids of those that are running.
 	Subagents []string `json:"subagents,omitempty"`
+	// PullRequest is the latest that was created from its work.
+	PullRequest PullRequest `json:"pull_request,omitzero"`
 	// Excerpt is what a search found in it.
 	Excerpt string `json:"excerpt,omitempty"`
 }

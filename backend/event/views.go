@@ -24,6 +24,9 @@ const GitChanged Type = "git_changed"
 // CommitCall is the purpose of a call that drafts a commit message.
 const CommitCall CallPurpose = "commit"
 
+// PullRequestCall is the purpose of a call that drafts a pull request.
+const PullRequestCall CallPurpose = "pull request"
+
 // What language servers cause.
 const (
 	ProblemsChanged  Type = "problems_changed"  // the diagnostics of some file

@@ -60,6 +60,7 @@ if [ "$1" = test ] || [ "$1" = live ]; then
 	has chromium || has chromium-browser || has google-chrome || need chromium
 	has Xvfb || need xvfb
 	has xdotool || need xdotool
+	has ssh || need openssh-client
 	has direnv || need direnv
 	has git-lfs || need git-lfs
 	has zsh || need zsh
@@ -77,7 +78,7 @@ if ! has apt-get; then
 		"Fedora:   sudo dnf install gcc git ripgrep bubblewrap pkgconf gtk3-devel webkit2gtk4.1-devel" \
 		"Arch:     sudo pacman -S base-devel git ripgrep bubblewrap gtk3 webkit2gtk-4.1" \
 		"openSUSE: sudo zypper install gcc git ripgrep bubblewrap pkgconf gtk3-devel webkit2gtk3-devel" \
-		"The tests also need WebKitWebDriver, Chromium, Xvfb, xdotool, direnv, zsh, fish, htop, vim, ps, dbus-daemon and python3; the packages need NSIS."
+		"The tests also need WebKitWebDriver, Chromium, Xvfb, xdotool, ssh, direnv, zsh, fish, htop, vim, ps, dbus-daemon and python3; the packages need NSIS."
 fi
 
 as_root=

@@ -110,8 +110,9 @@ type Services struct {
 type Checkout struct {
 	*parts
 	Services
-	Repository *sourcecontrol.Repository
-	host       *host
+	Repository   *sourcecontrol.Repository
+	PullRequests *PullRequests
+	host         *host
 }
 
 // Open is quick: each part does its slow work in the background, or when it is first used.
@@ -134,12 +135,13 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	repository := sourcecontrol.New(sourcecontrol.Options{
 		Workspace: p.files, Dir: filepath.Join(p.dataDir, "git"),
 		Environment: p.terminals.Environment, Untrusted: p.guard.Trust.UntrustedGit, Write: p.review.UserWriter().Write,
+		UntrustedTransfer: p.guard.Trust.UntrustedTransfer, Review: p.review,
 	})
 	documents, open := editor.New(editor.Options{
 		Files: p.files, Store: p.drafts, Write: p.review.UserWriter().Write, Follow: p.follow, Servers: h.languages.servers, Publish: p.publish,
 	})
 	h.documents, h.presence = documents, newPresence(h)
-	return &Checkout{parts: p, host: h, Repository: repository, Services: Services{
+	return &Checkout{parts: p, host: h, Repository: repository, PullRequests: &PullRequests{p, repository}, Services: Services{
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
 		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p},
 		Documents: documents, Open: open, Presence: h.presence,

@@ -37,10 +37,7 @@ func (r *Repository) Draft(ctx context.Context, current string, ask func(Wording
 	if err != nil {
 		return "", plainly(err)
 	}
-	reply, err := ask(func(model llm.Profile) (llm.Request, error) {
-		text := material + tagged("staged_changes", fitted(patches, min(draftBytes, model.Window)))
-		return llm.Request{System: draftPrompt, Messages: []llm.Message{{Role: llm.User, Text: text}}}, nil
-	})
+	reply, err := ask(wording(draftPrompt, material, "staged_changes", patches))
 	if err != nil {
 		return "", err
 	}
@@ -55,37 +52,51 @@ func (s session) draftMaterial(ctx context.Context, current string) (material st
 	if err != nil {
 		return "", nil, err
 	}
-	hiding := s.Workspace.HidingRules()
-	isHidden := func(name string) bool {
-		_, inside := s.Workspace.Rel(s.abs(name))
-		return name != "" && (!inside || hiding.Hidden(s.abs(name), false))
-	}
-	shown := without(state.Staged, func(delta git.Delta) bool { return isHidden(delta.Path) || isHidden(delta.From) })
+	files, paths := s.visible(state.Staged)
 	switch {
 	case len(state.Staged) == 0:
 		return "", nil, errors.New("nothing is staged; stage the changes that the message should describe")
-	case len(shown) == 0:
+	case len(paths) == 0:
 		return "", nil, errors.New("all that is staged is hidden from the model; write this message yourself")
 	}
-	shown = shown[:min(len(shown), draftFiles)]
-	var paths, files, subjects []string
-	for _, delta := range shown {
-		paths, files = append(paths, delta.Path), append(files, delta.Mark+" "+s.shown(delta.Path))
-		if delta.From != "" {
-			paths = append(paths, delta.From)
-		}
-	}
-	if more := len(state.Staged) - len(shown); more > 0 {
-		files = append(files, fmt.Sprintf("and %d more, not shown", more))
-	}
+	var subjects []string
 	commits, _ := s.repo.Log(ctx, draftSubjects) // a message can do without
 	for _, commit := range commits {
 		subject, _, _ := strings.Cut(commit.Message, "\n")
 		subjects = append(subjects, fmt.Sprintf("%.120s", subject))
 	}
 	patch, err := s.repo.StagedPatch(ctx, paths)
-	material = tagged("recent_subjects", strings.Join(subjects, "\n")) + tagged("current_message", current) + tagged("staged_files", strings.Join(files, "\n"))
+	material = tagged("recent_subjects", strings.Join(subjects, "\n")) + tagged("current_message", current) + tagged("staged_files", files)
 	return material, splitPatch(patch), err
+}
+
+func wording(prompt, material, tag string, patches []string) Wording {
+	return func(model llm.Profile) (llm.Request, error) {
+		text := material + tagged(tag, fitted(patches, min(draftBytes, model.Window)))
+		return llm.Request{System: prompt, Messages: []llm.Message{{Role: llm.User, Text: text}}}, nil
+	}
+}
+
+// visible lists the changes that a model may see, and gives their paths. It only counts the others.
+func (s session) visible(deltas []git.Delta) (list string, paths []string) {
+	hiding := s.Workspace.HidingRules()
+	isHidden := func(name string) bool {
+		_, inside := s.Workspace.Rel(s.abs(name))
+		return name != "" && (!inside || hiding.Hidden(s.abs(name), false))
+	}
+	shown := without(deltas, func(delta git.Delta) bool { return isHidden(delta.Path) || isHidden(delta.From) })
+	shown = shown[:min(len(shown), draftFiles)]
+	var files []string
+	for _, delta := range shown {
+		paths, files = append(paths, delta.Path), append(files, delta.Mark+" "+s.shown(delta.Path))
+		if delta.From != "" {
+			paths = append(paths, delta.From)
+		}
+	}
+	if more := len(deltas) - len(shown); more > 0 {
+		files = append(files, fmt.Sprintf("and %d more, not shown", more))
+	}
+	return strings.Join(files, "\n"), paths
 }
 
 // without also drops a file that has become a hidden file's folder, or the reverse: to git, its name stands for both.

@@ -107,7 +107,7 @@ func (r *Repository) porcelain(ctx context.Context, input, failure string, args 
 
 // Init makes the workspace a repository.
 func (r *Repository) Init(ctx context.Context) error {
-	return r.alone(ctx, func(ctx context.Context) error {
+	return r.changing.run(ctx, func(ctx context.Context) error {
 		if git.Open(r.Workspace.Root()) != nil {
 			return errors.New("this folder is in a repository already")
 		}

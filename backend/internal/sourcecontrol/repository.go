@@ -37,6 +37,10 @@ type Options struct {
 	Environment func(context.Context) ([]string, error)
 	// Untrusted reports whether the repository's own config names programs that the user has not trusted.
 	Untrusted func(context.Context) bool
+	// UntrustedTransfer names a setting of that kind that a fetch, a pull or a push could run, or gives "".
+	UntrustedTransfer func(context.Context) string
+	// Review knows what the chats have changed.
+	Review *review.Review
 	// Write makes the user's own edits.
 	Write func(context.Context, []review.Edit) error
 }
@@ -44,12 +48,11 @@ type Options struct {
 // Repository is one workspace's git repository, as the user works with it. It is safe for concurrent use.
 type Repository struct {
 	Options
-	// changing is held while the repository or the disk is being changed.
-	changing sync.Mutex
+	Remotes *Remotes
+	// changing runs what changes the repository or the disk.
+	changing lane
 
-	mu     sync.Mutex
-	closed bool
-	stop   context.CancelFunc
+	mu sync.Mutex
 	// lingering are the commands whose children, such as a signing agent, have outlived them.
 	lingering []*proc.Family
 	// listed is what the user last saw, of which diffs are drawn.
@@ -62,17 +65,15 @@ type Repository struct {
 
 // New starts nothing.
 func New(options Options) *Repository {
-	return &Repository{Options: options, listedBranches: map[string][]git.Delta{}}
+	r := &Repository{Options: options, listedBranches: map[string][]git.Delta{}}
+	r.Remotes = &Remotes{repository: r}
+	return r
 }
 
 // Close stops the command that is running, and ends all that earlier ones left behind.
 func (r *Repository) Close() {
-	r.mu.Lock()
-	r.closed = true
-	r.mu.Unlock()
-	r.Stop()
-	r.changing.Lock()
-	defer r.changing.Unlock()
+	r.Remotes.transfers.close()
+	r.changing.close()
 	var ending sync.WaitGroup
 	for _, family := range r.lingering {
 		ending.Go(fault.Contained("ending git", family.End))
@@ -82,13 +83,7 @@ func (r *Repository) Close() {
 }
 
 // Stop ends the change that is under way, such as a commit whose hook does not return.
-func (r *Repository) Stop() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.stop != nil {
-		r.stop()
-	}
-}
+func (r *Repository) Stop() { r.changing.stop() }
 
 // session is the repository as it is for one request.
 type session struct {

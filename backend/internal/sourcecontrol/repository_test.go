@@ -32,9 +32,10 @@ func newBench(t *testing.T, script string) *bench {
 	journal, err := review.Open(review.Options{Workspace: opened, Dir: data})
 	b.must(err)
 	b.Repository = New(Options{
-		Workspace: opened, Dir: data + "/git", Write: journal.UserWriter().Write,
-		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
-		Untrusted:   func(context.Context) bool { return b.untrusted },
+		Workspace: opened, Dir: data + "/git", Write: journal.UserWriter().Write, Review: journal,
+		UntrustedTransfer: func(context.Context) string { return "" },
+		Environment:       func(context.Context) ([]string, error) { return os.Environ(), nil },
+		Untrusted:         func(context.Context) bool { return b.untrusted },
 	})
 	t.Cleanup(func() { b.Close(); b.must(journal.Close()) })
 	return b

@@ -23,28 +23,9 @@ const (
 	maxComplaint = 16 << 10
 )
 
-// alone runs work while nothing else is being changed. Stop ends it.
-func (r *Repository) alone(ctx context.Context, work func(context.Context) error) error {
-	if !hasGit() {
-		return errNoGit
-	}
-	r.changing.Lock()
-	defer r.changing.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	r.mu.Lock()
-	closed := r.closed
-	r.stop = cancel
-	r.mu.Unlock()
-	if closed {
-		return errors.New("the folder is closed")
-	}
-	return work(ctx)
-}
-
 // change runs work alone, on the repository as it is now.
 func (r *Repository) change(ctx context.Context, work func(context.Context, session) error) error {
-	return r.alone(ctx, func(ctx context.Context) error {
+	return r.changing.run(ctx, func(ctx context.Context) error {
 		s, err := r.open(ctx)
 		if err == nil {
 			err = s.checkFilters(ctx)
@@ -75,7 +56,11 @@ func (s session) plumb(ctx context.Context, input []byte, args ...string) (strin
 
 // execute runs git with no terminal, so that whatever would prompt on one fails at once.
 func (r *Repository) execute(ctx context.Context, dir string, env []string, input []byte, args []string, failure string) (string, error) {
-	keep := func(family *proc.Family) { r.lingering = append(r.lingering, family) }
+	keep := func(family *proc.Family) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.lingering = append(r.lingering, family)
+	}
 	out, complaint, err := git.Command{Dir: dir, Env: env, Args: args, Input: input, Lingers: keep}.Run(ctx)
 	switch {
 	case err == nil:

@@ -93,7 +93,7 @@ func (k *discard) noteOutcome() error {
 // UndoDiscard brings back what the latest discard threw away. Files that have changed since are named and,
 // unless forced, nothing is done. What a forced undo overwrites is kept as a discard in its turn.
 func (r *Repository) UndoDiscard(ctx context.Context, force bool) (edited []string, err error) {
-	err = r.alone(ctx, func(ctx context.Context) error {
+	err = r.changing.run(ctx, func(ctx context.Context) error {
 		kept, err := r.latestDiscard()
 		if err != nil {
 			return err

@@ -125,7 +125,10 @@ var chatMigrations = []string{`
 	CREATE TABLE agent_offers (
 		agent TEXT PRIMARY KEY,
 		json  TEXT NOT NULL
-	) STRICT`,
+	) STRICT`, `
+	-- The latest pull request that was created from a chat's work.
+	ALTER TABLE chats ADD COLUMN pull_request INTEGER NOT NULL DEFAULT 0;
+	ALTER TABLE chats ADD COLUMN pull_request_url TEXT NOT NULL DEFAULT ''`,
 }
 
 // Chats holds a workspace's chats.
@@ -146,8 +149,9 @@ func (c *Chats) Close() error { return c.db.Close() }
 // List gives every chat that is not a subagent, the latest first.
 func (c *Chats) List() ([]event.Chat, error) {
 	return collect(c.db, func(rows *sql.Rows, chat *event.Chat) error {
-		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.Failed)
+		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.PullRequest.Number, &chat.PullRequest.URL, &chat.Failed)
 	}, `SELECT id, coalesce(name, title), updated_ms, coalesce((SELECT worktrees.name FROM worktrees WHERE chat = chats.id), ''),
+		pull_request, pull_request_url,
 		(SELECT json ->> 'kind' FROM items WHERE chat = chats.id ORDER BY turn DESC, id DESC LIMIT 1) IS 'error'
 		FROM chats WHERE parent IS NULL AND updated_ms > 0 ORDER BY updated_ms DESC, rowid DESC`)
 }

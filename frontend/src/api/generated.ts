@@ -56,7 +56,7 @@ export interface BufferProblems {
 
 export type BugSeverity = "high" | "medium" | "low";
 
-export type CallPurpose = "agent" | "summary" | "subagent" | "title" | "inline" | "commit" | "search" | "image";
+export type CallPurpose = "agent" | "summary" | "subagent" | "title" | "inline" | "commit" | "pull request" | "search" | "image";
 
 export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
 
@@ -80,6 +80,7 @@ export interface Chat {
   needs?: string;
   failed?: boolean;
   subagents?: string[];
+  pull_request?: PullRequest;
   excerpt?: string;
 }
 
@@ -343,12 +344,41 @@ export interface GitChanges {
   total: number;
 }
 
+export interface GitChatChanges {
+  chat: string;
+  files?: string[];
+  shared?: string[];
+}
+
 export interface GitCommit {
   id: string;
   author: string;
   time_ms: number;
   message: string;
 }
+
+export interface GitPrompt {
+  id: number;
+  kind?: GitPromptKind;
+  text?: string;
+}
+
+export type GitPromptKind = "text" | "secret" | "consent" | "notice";
+
+export interface GitPulled {
+  upstream: string;
+  commits: number;
+  diverged?: boolean;
+  conflicts?: number;
+}
+
+export interface GitPush {
+  branch: string;
+  remote?: string;
+  overwrite?: string;
+}
+
+export type GitReconcile = "configured" | "merge" | "rebase";
 
 export interface GitStatus {
   repository: boolean;
@@ -364,6 +394,17 @@ export interface GitStatus {
   staged: GitChanges;
   unstaged: GitChanges;
   can_undo?: boolean;
+}
+
+export interface GitTracking {
+  remotes?: string[];
+  branch?: string;
+  remote?: string;
+  remote_branch?: string;
+  tip?: string;
+  ahead?: number;
+  behind?: number;
+  can_propose?: boolean;
 }
 
 export interface Guide {
@@ -800,6 +841,32 @@ export interface Provider {
   headers?: Record<string, string>;
   profiles?: Record<string, Profile>;
   key?: KeyPlace;
+}
+
+export interface PullRequest {
+  number: number;
+  url: string;
+}
+
+export interface PullRequestPage {
+  url: string;
+  lacks_body?: boolean;
+}
+
+export interface PullRequestPlan {
+  branch: string;
+  base: string;
+  repository: string;
+  commits: number;
+  text: PullRequestText;
+  tool?: string;
+  reason?: string;
+  existing?: PullRequest;
+}
+
+export interface PullRequestText {
+  title: string;
+  body: string;
 }
 
 export interface Question {
@@ -1258,21 +1325,36 @@ export interface CheckoutApi {
   folder(): Promise<Folder>;
   forkChat(id: string, turn: number): Promise<Forked>;
   forwardLink(address: string): Promise<string>;
+  gitAbort(): Promise<void>;
+  gitAnswerPrompt(id: number, answer: string): Promise<void>;
   gitBases(remoteOnly: boolean): Promise<string[]>;
   gitBranchChanges(base: string): Promise<GitBranchChanges>;
   gitBranches(): Promise<GitBranch[]>;
   gitChanged(commit: string): Promise<GitChanges>;
+  gitChatChanges(): Promise<GitChatChanges[]>;
   gitCommit(message: string, amend: boolean): Promise<void>;
+  gitContinueRebase(): Promise<number>;
   gitCreateBranch(name: string): Promise<void>;
+  gitCreatePullRequest(chat: string, base: string, text: PullRequestText, draft: boolean): Promise<PullRequest>;
   gitDiff(area: GitArea, commit: string, path: string): Promise<FileDiff>;
   gitDiscard(targets: Target[]): Promise<number>;
+  gitDraftPullRequest(chat: string, base: string, current: PullRequestText): Promise<PullRequestText>;
+  gitFetch(): Promise<void>;
   gitInit(): Promise<void>;
   gitLog(limit: number): Promise<GitCommit[]>;
+  gitNextPrompt(seen: number): Promise<GitPrompt>;
+  gitOverwritten(tip: string): Promise<GitCommit[]>;
+  gitPlanPullRequest(chat: string, base: string): Promise<PullRequestPlan>;
+  gitPull(how: GitReconcile): Promise<GitPulled>;
+  gitPullRequestPage(base: string, text: PullRequestText): Promise<PullRequestPage>;
+  gitPush(push: GitPush): Promise<void>;
   gitResolve(path: string, force: boolean): Promise<boolean>;
   gitStage(targets: Target[]): Promise<void>;
+  gitStageChat(chat: string): Promise<GitChatChanges>;
   gitStatus(): Promise<GitStatus>;
   gitStop(): Promise<void>;
   gitSwitch(branch: GitBranch): Promise<void>;
+  gitTracking(): Promise<GitTracking>;
   gitUndoDiscard(force: boolean): Promise<string[]>;
   gitUnstage(targets: Target[]): Promise<void>;
   guides(): Promise<Guide[]>;

@@ -13,6 +13,8 @@ const Help = lazy(() => import("./Help"), null);
 const FromBranch = lazy(() => import("../features/worktrees/FromBranch"), null);
 const BranchDialog = lazy(() => import("../features/worktrees/BranchDialog"), null);
 const Branches = lazy(() => import("../features/git/Branches"), null);
+const StageChat = lazy(() => import("../features/git/StageChat"), null);
+const PullRequestDialog = lazy(() => import("../features/git/PullRequestDialog"), null);
 
 export function Overlays() {
   const dialog = useOverlays((overlays) => overlays.dialog);
@@ -24,6 +26,8 @@ export function Overlays() {
       {dialog === "branches" && <Branches />}
       {dialog === "worktree-from" && <FromBranch />}
       {dialog === "create-branch" && <BranchDialog />}
+      {dialog === "stage-chat" && <StageChat />}
+      {dialog === "pull-request" && <PullRequestDialog />}
       {dialog === "help" && <Help />}
       {!dialog && <TrustDialog />}
       <Question />

@@ -23,7 +23,17 @@ export interface Question {
 type Answer = boolean | "other";
 
 type DialogName =
-  "settings" | "files" | "commands" | "history" | "rename" | "branches" | "worktree-from" | "create-branch" | "help";
+  | "settings"
+  | "files"
+  | "commands"
+  | "history"
+  | "rename"
+  | "branches"
+  | "stage-chat"
+  | "pull-request"
+  | "worktree-from"
+  | "create-branch"
+  | "help";
 
 export type SettingsPage =
   "models" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "worktrees" | "appearance";

@@ -11,6 +11,8 @@ export function followTyping() {
   window.addEventListener("keydown", note, { capture: true });
 }
 
+export const hasTypedSince = (time: number) => typedAt > time;
+
 /** Runs at the next pause in typing, unless the result is called first. */
 export function afterTyping(run: () => void): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/internal/config/jsonfile"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/workspace"
+	"bottega/backend/internal/workspace/git"
 )
 
 // Trust is what the user has agreed to in one workspace. It reads the files afresh for each question.
@@ -133,4 +134,14 @@ func (t Trust) Scripts() (scripts []string) {
 // UntrustedGit reports whether a plain git status or diff could start a program that is not trusted.
 func (t Trust) UntrustedGit(ctx context.Context) bool {
 	return slices.ContainsFunc(t.gitDefinitions(ctx), func(d definition) bool { return d.unbidden && !t.trusts(d) })
+}
+
+// UntrustedTransfer names a setting whose program a fetch, a pull or a push could start and that is not trusted, or gives "".
+func (t Trust) UntrustedTransfer(ctx context.Context) string {
+	for _, d := range t.gitDefinitions(ctx) {
+		if (git.Program{Key: d.Name}).StartsOnTransfer() && !t.trusts(d) {
+			return d.Name
+		}
+	}
+	return ""
 }

@@ -70,3 +70,11 @@ type GitBranch struct {
 	Current bool   `json:"current,omitempty"`
 	TimeMs  int64  `json:"time_ms"`
 }
+
+// GitChatChanges is what staging one chat's changes does.
+type GitChatChanges struct {
+	Chat  string   `json:"chat"`
+	Files []string `json:"files,omitempty"`
+	// Shared are the files in which some of its changes stay unstaged, since others have edited the same lines.
+	Shared []string `json:"shared,omitempty"`
+}

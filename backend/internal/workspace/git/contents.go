@@ -47,7 +47,16 @@ func (r *Repo) Skipped(ctx context.Context) (map[string]bool, error) {
 
 // StagedPatch is the patch of what is staged at paths.
 func (r *Repo) StagedPatch(ctx context.Context, paths []string) (string, error) {
-	args := []string{"diff", "--cached", "--no-ext-diff", "--no-textconv", "--no-color", "--find-renames", "--submodule=short", "--"}
+	return r.patchOf(ctx, "--cached", paths)
+}
+
+// PatchSince is the patch of what has been committed at paths since a commit, which is given by its hash.
+func (r *Repo) PatchSince(ctx context.Context, commit string, paths []string) (string, error) {
+	return r.patchOf(ctx, commit+"..HEAD", paths)
+}
+
+func (r *Repo) patchOf(ctx context.Context, sides string, paths []string) (string, error) {
+	args := []string{"diff", sides, "--no-ext-diff", "--no-textconv", "--no-color", "--find-renames", "--submodule=short", "--"}
 	for _, path := range paths {
 		args = append(args, ":(literal)"+path)
 	}

@@ -22,7 +22,12 @@ func (r *Repo) Log(ctx context.Context, limit int) ([]gitapi.GitCommit, error) {
 	if commits, err := r.libraryLog(limit); err == nil {
 		return commits, nil
 	}
-	out, err := r.run(ctx, nil, "log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%an%n%at%n%B", "-n", strconv.Itoa(limit), "HEAD", "--")
+	return r.LogOf(ctx, "HEAD", limit)
+}
+
+// LogOf lists the latest commits of a range, newest first.
+func (r *Repo) LogOf(ctx context.Context, revisions string, limit int) ([]gitapi.GitCommit, error) {
+	out, err := r.run(ctx, nil, "log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%an%n%at%n%B", "-n", strconv.Itoa(limit), "--end-of-options", revisions, "--")
 	var commits []gitapi.GitCommit
 	for record := range strings.SplitSeq(string(out), "\x00") {
 		if fields := strings.SplitN(record, "\n", 4); len(fields) == 4 {

@@ -34,6 +34,13 @@ func (p Program) StartsOnRead() bool {
 // StartsUnbidden reports whether status or diff can start the program, when git is not Inert.
 func (p Program) StartsUnbidden() bool { return p.StartsOnRead() || p.Key == "core.fsmonitor" }
 
+// StartsOnTransfer reports whether a fetch, a pull or a push can start the program. Hooks are apart, as for a commit.
+func (p Program) StartsOnTransfer() bool {
+	section, _, _ := strings.Cut(p.Key, ".")
+	return p.StartsOnRead() || section == "credential" || section == "remote" ||
+		slices.Contains([]string{"core.sshcommand", "core.gitproxy", "core.alternaterefscommand"}, p.Key)
+}
+
 // Programs lists the programs that the repository's own config names.
 func (r *Repo) Programs(ctx context.Context) ([]Program, error) {
 	own, err := r.ownSettings(ctx)

@@ -29,6 +29,11 @@ export function AgentRow({ chat, standing, work, worktree, current }: Props) {
       <span className="agent-dot" />
       <span className="clip">{chat.title}</span>
       <span className="row agent-badges">
+        {chat.pull_request && (
+          <span className="pill" title={chat.pull_request.url}>
+            PR {chat.pull_request.number}
+          </span>
+        )}
         {work && !chat.running ? <Size work={work} /> : <span className="dim">{age(chat.updated_ms)}</span>}
       </span>
       {details && <span className="agent-details clip dim">{details}</span>}

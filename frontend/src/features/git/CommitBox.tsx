@@ -9,7 +9,7 @@ import { Button, IconButton } from "../../ui/Button";
 import { isShortcut, shortcutLabel } from "../../ui/keys";
 import { Notice, Spinner } from "../../ui/Status";
 import { TextArea } from "../../ui/TextArea";
-import { commit, draftMessage, setAmend, useGitWork } from "./actions";
+import { abort, commit, continueRebase, draftMessage, setAmend, useGitWork } from "./actions";
 import { setCommitMessage, useCommitMessage, useOffer } from "./message";
 
 export function CommitBox({ status }: { status: GitStatus }) {
@@ -23,6 +23,7 @@ export function CommitBox({ status }: { status: GitStatus }) {
   const hasUnsaved = useTabs(({ unsaved }) => unsaved.length > 0);
   const hasChanges = status.staged.total + status.unstaged.total > 0 || hasUnsaved;
   const mayCommit = message.trim() !== "" && status.conflicts.total === 0 && (hasChanges || amend || status.operation);
+  const { operation } = status;
   const warning = warningFor(status, amend);
   return (
     <div className="commit-box">
@@ -84,13 +85,23 @@ export function CommitBox({ status }: { status: GitStatus }) {
         </div>
       )}
       {warning && <Notice>{warning}</Notice>}
+      {operation && !busy && (
+        <div className="row">
+          {operation === "rebase" && (
+            <Button disabled={status.conflicts.total > 0} onClick={() => continueRebase(checkout)}>
+              Continue
+            </Button>
+          )}
+          <Button onClick={() => abort(checkout, operation)}>Abort {operation}</Button>
+        </div>
+      )}
     </div>
   );
 }
 
 function warningFor({ operation, conflicts, branch, upstream, ahead }: GitStatus, amend: boolean): string | undefined {
   if (operation === "rebase") {
-    return `A rebase is under way. ${conflicts.total > 0 ? "Resolve the conflicts, then run" : "Run"} git rebase --continue in a terminal.`;
+    return `A rebase is under way. ${conflicts.total > 0 ? "Resolve the conflicts, then continue" : "Continue"} to finish it.`;
   }
   if (operation) {
     return `A ${operation} is under way. ${conflicts.total > 0 ? "Resolve the conflicts, then commit" : "Commit"} to finish it.`;

@@ -10,6 +10,7 @@ import { createRepository, undoDiscard, useGitWork } from "./actions";
 import { CommitBox } from "./CommitBox";
 import { GitFailure } from "./GitFailure";
 import { GitList } from "./GitList";
+import { SyncBar } from "./SyncBar";
 
 export default function GitPane() {
   const checkout = useCheckout();
@@ -18,6 +19,7 @@ export default function GitPane() {
   const hasList = status?.repository && !error;
   return (
     <section className="pane git-pane" aria-label="Git">
+      {hasList && !status.no_git && <SyncBar status={status} />}
       {hasList && !status.no_git && <CommitBox status={status} />}
       {hasList && status.no_git && (
         <Notice>Git is not installed, so this is only a view. Install it to stage and commit.</Notice>

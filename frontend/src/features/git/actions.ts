@@ -29,7 +29,7 @@ export function failureOf(error: unknown): Failure {
   return { summary: explain(first), output: rest.join("\n").trim() };
 }
 
-function report(checkout: Checkout, error: unknown): undefined {
+export function report(checkout: Checkout, error: unknown): undefined {
   useGitWork.set(checkout, { failure: failureOf(error) });
   // A hook may fail minutes later, so the focus stays where the user has taken it.
   useLayout.setState({ sidebar: true, sidebarTab: "git" });
@@ -162,6 +162,27 @@ async function commitStaged(checkout: Checkout) {
 
 export const commit = (checkout: Checkout) =>
   whileBusy(checkout, "commit", () => withGit(checkout, () => commitStaged(checkout)));
+
+export const continueRebase = (checkout: Checkout) =>
+  whileBusy(checkout, "commit", () => withGit(checkout, () => checkout.api.gitContinueRebase()));
+
+export async function abort(checkout: Checkout, operation: string) {
+  const text = `The branch and its files go back to how they were before the ${operation}. Undo the last discard brings back the files that you have edited since.`;
+  if (await ask({ title: `Abort the ${operation}?`, text, confirm: "Abort" }))
+    await withGit(checkout, () => checkout.api.gitAbort());
+}
+
+export function stageChat(checkout: Checkout, chat: string, paths: string[]) {
+  return withGit(checkout, async () => {
+    const targets = paths.map((path) => ({ path }));
+    if (!(await saveTargets(checkout, targets, "Save and stage", "Stage without saving"))) return;
+    const { files = [], shared = [] } = await checkout.api.gitStageChat(chat);
+    const [first, ...others] = shared;
+    const where = others.length > 0 ? `${first} and ${count(others.length, "other file")}` : first;
+    const left = first ? ` Some in ${where} stay unstaged, since others have edited the same lines.` : "";
+    toast({ text: `Staged the chat's changes to ${count(files.length, "file")}.${left}`, stays: shared.length > 0 });
+  });
+}
 
 export function draftMessage(checkout: Checkout) {
   focusOn("git");

@@ -61,7 +61,7 @@ function CallRow({
 }: { call: ModelCall; top: number; shown: boolean } & Pick<Props, "onChoose">) {
   const tag = call.attempt ?? (call.purpose !== "agent" && call.purpose);
   const figures = [
-    call.turn ? `Turn ${call.turn}` : !["inline", "commit"].includes(call.purpose) && "Replaced",
+    call.turn ? `Turn ${call.turn}` : !["inline", "commit", "pull request"].includes(call.purpose) && "Replaced",
     call.error ? duration(call.duration_ms) : `${tokens(call.usage.input_tokens)} in`,
     call.cost !== undefined && dollars(call.cost),
   ];

@@ -1,4 +1,5 @@
 import { act, commit, createRepository, draftMessage, setAmend, undoDiscard } from "../../features/git/actions";
+import { fetchAll, forcePush, pull, push } from "../../features/git/sync";
 import type { Checkout } from "../../state/checkout";
 import { showBranch, showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
@@ -15,6 +16,11 @@ export const gitCommands: Command[] = [
   { id: "git-commit", title: "Git: Commit", run: commit },
   { id: "git-amend", title: "Git: Amend the last commit", run: amend },
   { id: "git-draft", title: "Git: Draft a commit message", run: draftMessage },
+  { id: "git-fetch", title: "Git: Fetch", run: fetchAll },
+  { id: "git-pull", title: "Git: Pull", run: pull },
+  { id: "git-push", title: "Git: Push", run: (checkout) => push(checkout) },
+  { id: "git-force-push", title: "Git: Force push", run: forcePush },
+  { id: "git-pull-request", title: "Git: Create a pull request", run: () => openDialog("pull-request") },
   { id: "git-branches", title: "Git: Switch or create a branch", run: () => openDialog("branches") },
   {
     id: "git-show-unstaged",
@@ -24,6 +30,7 @@ export const gitCommands: Command[] = [
   { id: "git-show-staged", title: "Git: Show staged changes", run: (checkout) => showChanges(checkout, "staged") },
   { id: "git-show-branch", title: "Git: Show the branch's changes", run: (checkout) => showBranch(checkout) },
   { id: "git-stage-all", title: "Git: Stage all", run: (checkout) => act(checkout, "stage") },
+  { id: "git-stage-chat", title: "Git: Stage a chat's changes", run: () => openDialog("stage-chat") },
   { id: "git-unstage-all", title: "Git: Unstage all", run: (checkout) => act(checkout, "unstage") },
   { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: (checkout) => act(checkout, "discard") },
   { id: "git-undo-discard", title: "Git: Undo the last discard", run: undoDiscard },
