@@ -159,7 +159,8 @@ func TestAHostedAgentsRequestsBecomeApprovals(t *testing.T) {
 
 func TestOurModesAndModelsSteerAHostedAgent(t *testing.T) {
 	r := newHostedRig(t, event.ApproveAsk, agentStep{Ask: "touch no"}, agentStep{Request: map[string]any{"kind": "switch_mode", "rawInput": map[string]any{"plan": "1. Do it."}}})
-	r.must(r.core.Hosted.StartAgent(t.Context(), r.chat))
+	_, err := r.core.Hosted.StartAgent(t.Context(), r.chat)
+	r.must(err)
 	models, err := r.ChatModels(r.chat)
 	r.must(err)
 	if offer := models.Hosted.Offer; !slices.Equal(offer.Modes, []event.Mode{event.AgentMode, event.PlanMode}) || len(offer.Models) != 2 {

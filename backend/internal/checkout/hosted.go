@@ -39,7 +39,7 @@ func (p *parts) agentProgram(ctx context.Context, name string) (preset.Program, 
 		return program, err
 	}
 	how := "Pass --trust, or trust the folder in the window"
-	if p.project.Bus.Attended() {
+	if p.project.Bus.Attended() { // the event has the window ask
 		how = "Trust it in Settings, under Approvals"
 		p.project.Bus.Notify(event.Event{Type: event.AgentChanged, Text: name})
 	}

@@ -15,12 +15,15 @@ import (
 type Hosted struct{ project *Project }
 
 // StartAgent starts a chat's hosted agent ahead of its next message, and so learns its models, modes and commands.
-func (h *Hosted) StartAgent(ctx context.Context, chat string) error {
-	in, name, err := h.agentOf(chat)
-	if err != nil {
-		return err
+func (h *Hosted) StartAgent(ctx context.Context, id string) (needsSignIn bool, err error) {
+	in, name, err := h.agentOf(id)
+	if err == nil {
+		err = in.Agents().Start(ctx, id, name)
 	}
-	return in.Agents().Start(ctx, chat, name)
+	if errors.Is(err, chat.ErrSignIn) {
+		return true, nil
+	}
+	return false, err
 }
 
 // SignInToAgent begins one of the ways to sign in that a chat's agent offers. It gives the terminal

@@ -1436,7 +1436,7 @@ export interface CheckoutApi {
   signInToMcp(name: string): Promise<string>;
   signOutOfMcp(name: string): Promise<void>;
   spending(chat: string): Promise<Spending>;
-  startAgent(chat: string): Promise<void>;
+  startAgent(id: string): Promise<boolean>;
   startIndex(): Promise<IndexStatus>;
   stop(chat: string): Promise<void>;
   stopInlineEdit(id: number): Promise<void>;

@@ -1,5 +1,6 @@
 import { Folder, FolderOpen, FolderX, X } from "lucide-react";
 import icon from "../../../build/appicon.svg";
+import { AgentList } from "../features/hosted/AgentList";
 import { ModelSetup } from "../features/settings/ModelSetup";
 import { showError } from "../state/overlays";
 import { forgetFolder, openFolder, useSession } from "../state/session";
@@ -50,9 +51,13 @@ export default function Welcome() {
           ))}
         </div>
       </section>
-      <section aria-label="Model">
+      <section aria-label="Model" className="welcome-model">
         <h2>Connect a model</h2>
         <ModelSetup />
+      </section>
+      <section aria-label="Agents">
+        <h2>Or use an agent that you have an account for</h2>
+        <AgentList />
       </section>
     </main>
   );

@@ -116,7 +116,7 @@ function catchUp(project: Checkout) {
 const costing: Event["type"][] = ["call_ended", "turn_started", "turn_ended"];
 
 /** Every checkout hears these. Any other event is for the checkout that it names, or else for the project's own. */
-const forAll: Event["type"][] = ["turn_ended", "settings_changed", "mcp_changed", "mcp_logged"];
+const forAll: Event["type"][] = ["turn_ended", "settings_changed", "mcp_changed", "mcp_logged", "agent_changed"];
 
 function follow(project: Checkout, batch: Event[]) {
   const { active } = useChats.get(project);

@@ -31,5 +31,6 @@ export function setTrust(checkout: Checkout, { fingerprint }: Trust, trusted: bo
 export function followTrust(checkout: Checkout, { type, paths }: Event) {
   // A definition may name any file as its script.
   const matters = !paths || useGuard.get(checkout).trust?.programs || paths.some((path) => path.startsWith(".cursor"));
-  if (type === "turn_ended" || (type === "files_changed" && matters)) refreshTrust(checkout).catch(showError);
+  if (type === "turn_ended" || type === "agent_changed" || (type === "files_changed" && matters))
+    refreshTrust(checkout).catch(showError);
 }

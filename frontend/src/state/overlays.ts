@@ -36,7 +36,7 @@ type DialogName =
   | "help";
 
 export type SettingsPage =
-  "models" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "worktrees" | "appearance";
+  "models" | "agents" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "worktrees" | "appearance";
 
 interface Overlays {
   toasts: Toast[];

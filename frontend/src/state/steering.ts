@@ -1,5 +1,6 @@
 // A chat's mode, and the messages that wait for its agent.
-import type { Mode, Queued } from "../api";
+import type { ChatAgent, Mode, Queued } from "../api";
+import { useChatModel } from "./chatModel";
 import { chatLoader, chatStore, useChats } from "./chatStores";
 import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
@@ -16,6 +17,11 @@ export const modes: { mode: Mode; label: string; meaning: string }[] = [
   { mode: "debug", label: "Debug", meaning: "Reproduces a fault and finds its cause, then fixes it" },
   { mode: "ask", label: "Ask", meaning: "Reads and answers, and changes nothing" },
 ];
+
+/** A hosted agent has only the modes that it has a match for. The current one stays, so that it can be left. */
+export function offeredModes(hosted: ChatAgent | undefined, current: Mode) {
+  return modes.filter(({ mode }) => !hosted || mode === current || (hosted.offer.modes ?? ["agent"]).includes(mode));
+}
 
 export const loadSteering = chatLoader(async (checkout, chat) => {
   const steering = useSteering.of(checkout, chat);
@@ -36,6 +42,7 @@ export function setMode(checkout: Checkout, chat: string, mode: Mode): Promise<v
 export function nextMode(checkout: Checkout) {
   const chat = useChats.get(checkout).active;
   const { mode } = useSteering.of(checkout, chat).getState();
-  const next = modes[modes.findIndex((other) => other.mode === mode) + 1];
+  const offered = offeredModes(useChatModel.of(checkout, chat).getState().models?.hosted, mode);
+  const next = offered[offered.findIndex((other) => other.mode === mode) + 1];
   return setMode(checkout, chat, next?.mode ?? "agent");
 }

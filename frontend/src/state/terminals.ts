@@ -72,7 +72,11 @@ export function showTerminal(checkout: Checkout, id: string) {
 }
 
 export async function newTerminal(checkout: Checkout) {
-  const terminal = await checkout.api.openTerminal(100, 24);
+  adoptTerminal(checkout, await checkout.api.openTerminal(100, 24));
+}
+
+/** Shows a terminal that has just been opened, whose event may not have come yet. */
+export function adoptTerminal(checkout: Checkout, terminal: Terminal) {
   useTerminals.set(checkout, ({ list }) => ({
     list: list.some(({ id }) => id === terminal.id) ? list : [...list, terminal],
   }));

@@ -1,18 +1,24 @@
+import { useChatModel } from "../../state/chatModel";
 import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { setApprove, useSettings } from "../../state/settings";
 import { ChoiceMenu } from "../../ui/ChoiceMenu";
-import { levels } from "./levels";
+import { hostedLevels, levels } from "./levels";
 
 export function ApprovalMenu() {
   const current = useSettings((settings) => settings.approve);
+  const hosted = useChatModel(({ models }) => models?.hosted?.title);
   return (
     <ChoiceMenu
       title="When the agent asks for approval"
       look="quiet"
       className="approval-menu"
       value={current}
-      choices={levels.map(({ level, label, meaning }) => ({ value: level, label, meaning }))}
+      choices={(hosted ? hostedLevels(hosted) : levels).map(({ level, label, meaning }) => ({
+        value: level,
+        label,
+        meaning,
+      }))}
       onChange={(level) => {
         setApprove(level).catch(showError);
         focusOn("composer");

@@ -1,12 +1,14 @@
 import "./approvals.css";
 import { ShieldAlert, ShieldCheck, ShieldOff } from "lucide-react";
 import type { Approve, Sandbox } from "../../api";
+import { useChatModel } from "../../state/chatModel";
 import { useGuard } from "../../state/guard";
 import { openSettings } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
 
-function describe(level: Approve, sandbox?: Sandbox) {
+function describe(level: Approve, sandbox?: Sandbox, hosted?: string) {
   if (level === "all") return { Icon: ShieldOff, text: "Everything runs without asking", warns: true };
+  if (hosted) return { Icon: ShieldAlert, text: `${hosted} is outside Bottega's sandbox` };
   if (level === "ask") return { Icon: ShieldCheck, text: "Commands ask first" };
   if (sandbox?.problem) return { Icon: ShieldAlert, text: "No sandbox: commands ask first", warns: true };
   return { Icon: ShieldCheck, text: sandbox ? "Sandbox on" : "Sandbox starting" };
@@ -16,7 +18,8 @@ function describe(level: Approve, sandbox?: Sandbox) {
 export function GuardStatus() {
   const level = useSettings((settings) => settings.approve);
   const { sandbox, trust } = useGuard();
-  const { Icon, text, warns } = describe(level, sandbox);
+  const hosted = useChatModel(({ models }) => models?.hosted?.title);
+  const { Icon, text, warns } = describe(level, sandbox, hosted);
   return (
     <>
       <button type="button" className="row guard-status" title={sandbox?.problem} onClick={openApprovals}>

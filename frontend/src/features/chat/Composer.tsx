@@ -13,6 +13,7 @@ import { Button, IconButton } from "../../ui/Button";
 import { narrowBelow } from "../../ui/narrow";
 import { Notice } from "../../ui/Status";
 import { ApprovalMenu } from "../approvals/ApprovalMenu";
+import { AgentStatus } from "../hosted/AgentStatus";
 import { ModelButton } from "../models/ModelButton";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
@@ -31,11 +32,12 @@ export function Composer({ chat, running, children }: { chat: string; running: b
   const uploads = useDrafts((drafts) => drafts.uploads[chat]);
   const intake = useIntake((upload) => addUploads(checkout, chat, [upload]));
   const chooser = useRef<HTMLInputElement>(null);
-  const model = useChatModel(({ models }) => models?.chain?.[0]?.model ?? "");
+  const model = useChatModel(({ models }) => models?.choice.agent ?? models?.chain?.[0]?.model ?? "");
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ text: string; model: string; chat: string }>();
   useEffect(() => onSettingsFixed(() => setFailure(undefined)), []);
   const hasDraft = text.trim() !== "" || comments.length > 0 || uploads !== undefined;
+  const failed = failure?.model === model && failure.chat === chat;
   const canSend = hasDraft && !sending && !intake.busy;
   useFocusRequest("composer", () => {
     area.current?.focus();
@@ -56,7 +58,8 @@ export function Composer({ chat, running, children }: { chat: string; running: b
     <div className="composer" {...intake.handlers}>
       {children}
       <Queue chat={chat} />
-      {failure?.model === model && failure.chat === chat && (
+      <AgentStatus chat={chat} running={running} writing={hasDraft} failed={failed} />
+      {failed && (
         <Notice tone="error">
           {failure.text}{" "}
           {!model && (

@@ -1,6 +1,7 @@
 import { Popover } from "radix-ui";
 import type { RefObject } from "react";
 import type { Spending } from "../../api";
+import { useChatModel } from "../../state/chatModel";
 import { compactChat } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { showError } from "../../state/overlays";
@@ -19,6 +20,8 @@ interface Props {
 
 export default function ContextDetails({ meter, spending: { chat, context }, running, onClose }: Props) {
   const checkout = useCheckout();
+  const hosted = useChatModel(({ models }) => models?.hosted);
+  const canSummarise = !hosted || hosted.offer.commands?.some(({ text }) => text === "/compact");
   return (
     <Popover.Root open onOpenChange={onClose}>
       <Popover.Anchor virtualRef={meter} />
@@ -36,17 +39,23 @@ export default function ContextDetails({ meter, spending: { chat, context }, run
           <h3>
             {tokens(context.used)} of {tokens(context.window)} tokens in the window
           </h3>
-          <p className="dim">As it fills, the model gets old tool output shortened, and then a summary.</p>
+          <p className="dim">
+            {hosted
+              ? `${hosted.title} manages its own context, and reports these figures.`
+              : "As it fills, the model gets old tool output shortened, and then a summary."}
+          </p>
           <Facts facts={tallyFacts(chat)} />
           <div className="dialog-actions">
             <Popover.Close asChild>
               <Button onClick={() => showInspector(checkout)}>Inspect calls</Button>
             </Popover.Close>
-            <Popover.Close asChild>
-              <Button disabled={running} onClick={() => compactChat(checkout).catch(showError)}>
-                Summarise now
-              </Button>
-            </Popover.Close>
+            {canSummarise && (
+              <Popover.Close asChild>
+                <Button disabled={running} onClick={() => compactChat(checkout).catch(showError)}>
+                  Summarise now
+                </Button>
+              </Popover.Close>
+            )}
           </div>
         </Popover.Content>
       </Popover.Portal>

@@ -1,13 +1,18 @@
+import { useChatModel } from "../../state/chatModel";
 import { useCheckout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
 import { showError } from "../../state/overlays";
-import { modes, setMode, useSteering } from "../../state/steering";
+import { offeredModes, setMode, useSteering } from "../../state/steering";
 import { ChoiceMenu } from "../../ui/ChoiceMenu";
 import { shortcutLabel } from "../../ui/keys";
 
 export function ModeMenu({ chat }: { chat: string }) {
   const checkout = useCheckout();
   const current = useSteering((steering) => steering.mode);
+  const modes = offeredModes(
+    useChatModel(({ models }) => models?.hosted),
+    current,
+  );
   return (
     <ChoiceMenu
       className="mode-menu"

@@ -98,6 +98,8 @@ const titles: Record<string, string> = {
 function PlainCard({ call }: { call: ToolCall }) {
   const [open, setOpen] = useState(false);
   const { name, view, error } = call;
+  // Only a hosted agent's calls end without a kind.
+  const output = !view.kind && view.output;
   const Icon = view.kind === "terminal" ? Keyboard : titles[name] === "Edit" ? FilePen : Wrench;
   return (
     <div className="card">
@@ -107,14 +109,14 @@ function PlainCard({ call }: { call: ToolCall }) {
         <code className="grow clip dim" title={view.subject}>
           {view.subject}
         </code>
-        {error && (
+        {(error || output) && (
           <Button look="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
-            Why
+            {error ? "Why" : "Output"}
           </Button>
         )}
         <StatusMark call={call} />
       </div>
-      {open && <pre className="card-body selectable">{error}</pre>}
+      {open && <pre className="card-body selectable">{error ?? output}</pre>}
     </div>
   );
 }

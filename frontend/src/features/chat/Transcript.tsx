@@ -1,14 +1,16 @@
 import { ArrowDown, CircleAlert, MessageSquare, Plug } from "lucide-react";
 import { Fragment, memo, useDeferredValue, useEffect, useMemo } from "react";
 import type { Item } from "../../api";
+import { useChatModel } from "../../state/chatModel";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
-import { openDialog, showError } from "../../state/overlays";
+import { openDialog, openSettings, showError } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
 import { transcriptOf, useStream, useTranscript } from "../../state/transcript";
 import { Shield } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
 import { Empty, Loading, Notice, Spinner } from "../../ui/Status";
+import { SignIn } from "../hosted/SignIn";
 import { type Block, toBlocks } from "./blocks";
 import { Explored } from "./Explored";
 import { Markdown } from "./Markdown";
@@ -41,6 +43,11 @@ export function Transcript({ chat, running }: Props) {
 
 function Invitation() {
   const hasModel = useSettings((settings) => settings.model !== "");
+  const hosted = useChatModel(({ models }) => models?.hosted?.title);
+  if (hosted) {
+    const hint = `You accept or reject each hunk that ${hosted} changes. Its commands follow its own sandbox, not Bottega's.`;
+    return <Empty icon={MessageSquare} title={`Ask ${hosted} for a change`} hint={hint} />;
+  }
   if (hasModel) {
     const hint = "The agent reads, edits and runs commands until it is done. You then keep or take back each hunk.";
     return <Empty icon={MessageSquare} title="Ask for a change" hint={hint} />;
@@ -54,6 +61,7 @@ function Invitation() {
       <Button look="primary" onClick={() => openDialog("settings")}>
         Connect a model
       </Button>
+      <Button onClick={() => openSettings("agents")}>Use Claude Code, Codex or another agent</Button>
     </Empty>
   );
 }
@@ -160,7 +168,7 @@ const ItemView = memo(function ItemView({ chat, item, idle, endsChat, isSubagent
           <Notice tone={item.paused ? "info" : "error"}>{item.text}</Notice>
           {endsChat && (
             <div className="dialog-actions">
-              <Button onClick={() => openDialog("settings")}>Settings</Button>
+              {item.sign_in ? <SignIn chat={chat} /> : <SettingsButton />}
               <Button look="primary" onClick={() => checkout.api.resume(chat).catch(showError)}>
                 {item.paused ? "Continue" : "Try again"}
               </Button>
@@ -170,6 +178,11 @@ const ItemView = memo(function ItemView({ chat, item, idle, endsChat, isSubagent
       );
   }
 });
+
+function SettingsButton() {
+  const page = useChatModel(({ models }) => (models?.hosted ? "agents" : "models"));
+  return <Button onClick={() => openSettings(page)}>Settings</Button>;
+}
 
 const Reply = memo(function Reply({ item }: { item: Item }) {
   const text = useStream((stream) => (stream.item === item.id ? stream.text : item.text));

@@ -1,7 +1,6 @@
 import { useEffect, useRef } from "react";
 import { loadChatModel, setPicking, useChatModel } from "../../state/chatModel";
 import { useCheckout } from "../../state/checkout";
-import { openSettings } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
 import { Button } from "../../ui/Button";
 import { lazyPopup } from "../../ui/lazy";
@@ -20,7 +19,14 @@ export function ModelButton({ chat }: { chat: string }) {
     loadChatModel(checkout, chat);
     return useSettings.subscribe(() => loadChatModel(checkout, chat));
   }, [chat]);
+  useEffect(() => {
+    const stop = checkout.project.onEvent("agent_changed", () => loadChatModel(checkout, chat));
+    return () => void stop();
+  }, [chat]);
   const names = models?.chain?.map(({ model }) => model) ?? [];
+  const hosted = models?.hosted;
+  const ownModel = hosted?.offer.models?.find(({ id }) => id === models?.choice.model)?.label;
+  if (hosted) names.push(ownModel ? `${hosted.title}, ${ownModel}` : hosted.title);
   const name = names[0] ?? (models ? "No model" : "");
   return (
     <>
@@ -31,10 +37,10 @@ export function ModelButton({ chat }: { chat: string }) {
         aria-label={`Model: ${name}`}
         aria-haspopup="dialog"
         aria-expanded={picking}
-        title={names.length > 0 ? `Choose this chat's model: ${names.join(" → ")}` : "Connect a model"}
-        onClick={() => (models && !models.providers ? openSettings("models") : setPicking(checkout, !picking))}
+        title={names.length > 0 ? `Choose this chat's model: ${names.join(" → ")}` : "Choose a model or an agent"}
+        onClick={() => setPicking(checkout, !picking)}
       >
-        <span className="clip">{shortName(name)}</span>
+        <span className="clip">{hosted?.title ?? shortName(name)}</span>
       </Button>
       {picking && models && <ModelPicker chat={chat} models={models} anchor={button} />}
     </>

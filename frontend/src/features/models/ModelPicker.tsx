@@ -3,12 +3,14 @@ import "./picker.css";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type RefObject, useRef, useState } from "react";
-import type { ChatModels, ModelChoice, ModelOffer, ModelOffers } from "../../api";
+import { type RefObject, useEffect, useRef, useState } from "react";
+import type { ChatModels, HostedAgent, ModelChoice, ModelOffer, ModelOffers } from "../../api";
 import { chooseModel, setPicking } from "../../state/chatModel";
+import { chooseAgent, isReady, refreshHostedAgents, useAgentStart, useHostedAgents } from "../../state/hosted";
 import { focusOn } from "../../state/layout";
 import { openSettings } from "../../state/overlays";
 import { Button, Segments } from "../../ui/Button";
+import { AgentModels, Agents, agentModels, matchingAgents } from "./AgentGroups";
 import { describeOffer, matching } from "./offers";
 import { useOffers } from "./useOffers";
 
@@ -23,7 +25,7 @@ interface Props {
   anchor: RefObject<HTMLElement | null>;
 }
 
-export default function ModelPicker({ chat, models: { choice, chain = [], providers = [] }, anchor }: Props) {
+export default function ModelPicker({ chat, models: { choice, chain = [], providers = [], hosted }, anchor }: Props) {
   const checkout = useCheckout();
   const [query, setQuery] = useState("");
   const offers = useOffers(providers);
@@ -33,9 +35,17 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
   // The model in use comes first, so that Enter alone changes nothing.
   const groups = [...providers].sort((a, b) => Number(b === current?.provider) - Number(a === current?.provider));
   const typed = query.trim();
-  const nothingMatches = providers.every(
-    (name) => offers[name] && !matching(offers[name].models ?? [], name, query).length,
-  );
+  useEffect(() => void refreshHostedAgents(), []);
+  const starting = useAgentStart(({ busy }) => busy);
+  const known = useHostedAgents((state) => state.agents);
+  const agents = matchingAgents(known ?? [], query).filter(({ name }) => name !== choice.agent);
+  const ownModels = hosted ? agentModels(hosted, choice.model, query).slice(0, maxRows) : [];
+  const efforts: [string, string][] | undefined = hosted
+    ? hosted.offer.efforts?.filter(({ id }) => id !== "default").map(({ id }) => [id, id])
+    : offer?.efforts?.map((effort) => [effort, effort]);
+  const nothingMatches =
+    agents.length + ownModels.length === 0 &&
+    providers.every((name) => offers[name] && !matching(offers[name].models ?? [], name, query).length);
   // A name may be a part of a listed one, as gpt-4o is of gpt-4o-mini.
   const unlisted = providers.every(
     (name) => offers[name] && !offers[name].models?.some(({ model }) => model === typed),
@@ -48,6 +58,22 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
 
   function pick(provider: string, { model, efforts }: ModelOffer) {
     chooseModel(checkout, chat, { provider, model, effort: efforts?.find((effort) => effort === choice.effort) });
+    close();
+  }
+
+  function showSettings(page: "models" | "agents") {
+    setPicking(checkout, false);
+    openSettings(page);
+  }
+
+  function pickAgent(agent: HostedAgent) {
+    if (!isReady(agent)) return showSettings("agents");
+    chooseAgent(checkout, chat, agent.name);
+    close();
+  }
+
+  function pickAgentModel(model: string) {
+    chooseModel(checkout, chat, { ...choice, model });
     close();
   }
 
@@ -68,11 +94,15 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
           onInteractOutside={(press) => anchor.current?.contains(press.target as Node) && press.preventDefault()}
         >
           <Command label="Search models" shouldFilter={false} vimBindings={false} loop>
-            <Command.Input ref={input} placeholder="Search models" value={query} onValueChange={setQuery} />
+            <Command.Input ref={input} placeholder="Search models and agents" value={query} onValueChange={setQuery} />
             <Command.List label="Models" onMouseDown={(press) => press.preventDefault()}>
+              {hosted && (
+                <AgentModels title={hosted.title} models={ownModels} chosen={choice.model} pick={pickAgentModel} />
+              )}
               {groups.map((name) => (
                 <Group key={name} {...{ name, query, current, pick }} offers={offers[name]} />
               ))}
+              <Agents agents={agents} pick={pickAgent} />
               {unlisted &&
                 /^[^\s,]+$/.test(typed) &&
                 providers.map((name) => (
@@ -91,6 +121,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
           </Command>
           <div className="model-picker-notes" role="status">
             {nothingMatches && typed && <p>No listed model matches.</p>}
+            {hosted && starting && !hosted.offer.models && <p>Asking {hosted.title} for its models…</p>}
             {providers.map((name) =>
               !offers[name] ? (
                 <p key={name}>Asking {name} for its models…</p>
@@ -100,15 +131,12 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
             )}
           </div>
           <div className="model-picker-foot">
-            {offer?.efforts && (
+            {efforts && (
               <div className="row model-effort">
                 <span className="dim">Effort</span>
                 <Segments
                   value={choice.effort ?? ""}
-                  options={[
-                    ["", offer.effort ? `default (${offer.effort})` : "default"],
-                    ...offer.efforts.map((effort): [string, string] => [effort, effort]),
-                  ]}
+                  options={[["", offer?.effort ? `default (${offer.effort})` : "default"], ...efforts]}
                   onChange={(effort) => {
                     chooseModel(checkout, chat, { ...choice, effort });
                     input.current?.focus();
@@ -120,7 +148,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
               <span className="grow clip dim" title={fallbacks.map(keyOf).join(" → ")}>
                 {fallbacks.length > 0 && `Falls back to ${fallbacks.map(({ model }) => model).join(", ")}`}
               </span>
-              {choice.model && (
+              {(choice.model || choice.agent) && (
                 <Button
                   look="quiet"
                   title="Follow the model in Settings again"
@@ -132,14 +160,11 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
                   Reset
                 </Button>
               )}
-              <Button
-                look="quiet"
-                onClick={() => {
-                  setPicking(checkout, false);
-                  openSettings("models");
-                }}
-              >
-                Providers…
+              <Button look="quiet" onClick={() => showSettings("agents")}>
+                Agents…
+              </Button>
+              <Button look="quiet" onClick={() => showSettings("models")}>
+                {providers.length > 0 ? "Providers…" : "Connect a model…"}
               </Button>
             </div>
           </div>

@@ -12,6 +12,10 @@ export function describeOffer({ window, prices }: ModelOffer): string {
 
 /** The offers whose model or provider has every word of the query. */
 export function matching(offers: ModelOffer[], provider: string, query: string): ModelOffer[] {
+  return offers.filter(({ model }) => hasWords(`${model}@${provider}`, query));
+}
+
+export function hasWords(text: string, query: string): boolean {
   const words = query.toLowerCase().split(/\s+/);
-  return offers.filter(({ model }) => words.every((word) => `${model}@${provider}`.toLowerCase().includes(word)));
+  return words.every((word) => text.toLowerCase().includes(word));
 }

@@ -1,6 +1,7 @@
 import { useCheckout } from "../../state/checkout";
 import "./pages.css";
 import {
+  Bot,
   Braces,
   Cpu,
   Dot,
@@ -31,6 +32,7 @@ import { ModelSetup } from "./ModelSetup";
 
 const pages = {
   models: { label: "Models", Icon: Cpu, Page: ModelSetup },
+  agents: { label: "Agents", Icon: Bot, Page: lazy(() => import("../hosted/AgentsPage")) },
   approvals: { label: "Approvals", Icon: ShieldCheck, Page: ApprovalsPage },
   rules: { label: "Rules", Icon: ScrollText, Page: RulesPage },
   mcp: { label: "MCP", Icon: Plug, Page: lazy(() => import("../mcp/McpPage")) },

@@ -11,6 +11,7 @@ import {
   useState,
 } from "react";
 import type { Mention } from "../../../api";
+import { withAgentCommands } from "../../../state/hosted";
 import { TextArea } from "../../../ui/TextArea";
 import { Suggestions } from "./Suggestions";
 import { complete, wordAt } from "./word";
@@ -80,7 +81,11 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
 const nothing = { typed: "", mentions: [] as Mention[], at: 0 };
 
 // A failure leaves the word to be typed out, which works as well.
-const suggest = (checkout: Checkout, typed: string) => checkout.api.suggest(typed).catch(() => []);
+const suggest = (checkout: Checkout, typed: string) =>
+  checkout.api
+    .suggest(typed)
+    .catch(() => [])
+    .then((ours) => withAgentCommands(checkout, typed, ours));
 
 function useSuggestions(typed: string | undefined) {
   const checkout = useCheckout();
