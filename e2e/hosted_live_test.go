@@ -42,6 +42,7 @@ func hostReal(p *project, name, title string, env map[string]string, asks bool) 
 	}
 	w.see("[role=log]", "prices.py", "sed -i", "Both are raised.")
 	w.idle()
+	w.seeNo("[role=log]", "Done.") // which a request past the script would bring
 	w.see(".review", "2 hunks left", "tax = 2", "fee = 3")
 	w.audit("hosted-" + name)
 	w.click("Accept hunk 1")

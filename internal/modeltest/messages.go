@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -66,19 +67,35 @@ func (p *prompt) bill(cache map[string]bool) {
 
 var callID = regexp.MustCompile(`^[\w-]+$`)
 
+type turnOfMessages struct {
+	Role    string
+	Content blocks
+}
+
+// blocks may be given as one text.
+type blocks []Args
+
+func (b *blocks) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*b = blocks{{"type": "text", "text": text}}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]Args)(b))
+}
+
 // readMessages checks a request of the Messages API, and gives it the history that Chat Completions would have.
 func (r *Request) readMessages(header http.Header) error {
 	var body struct {
 		MaxTokens     int `json:"max_tokens"`
 		Tools, System []Args
-		Messages      []struct {
-			Role    string
-			Content []Args
-		}
+		Messages      []turnOfMessages
 	}
 	if err := json.Unmarshal([]byte(r.Body), &body); err != nil {
 		return err
 	}
+	// Claude Code puts system messages between the turns.
+	body.Messages = slices.DeleteFunc(body.Messages, func(message turnOfMessages) bool { return message.Role == "system" })
 	r.prompt, r.Messages = &prompt{}, nil
 	for _, block := range append(body.Tools, body.System...) {
 		if r.prompt.add(block); block["text"] != nil {

@@ -66,5 +66,5 @@ func (r Reply) writeItems(w io.Writer, request Request, firstCall int) {
 	if r.Cut {
 		status = "incomplete"
 	}
-	send(status, Args{"response": Args{"status": status, "usage": r.Usage}})
+	send(status, Args{"response": Args{"id": "resp_1", "status": status, "usage": r.Usage}})
 }

@@ -37,6 +37,9 @@ func (t *terminal) endIdleShell() (before event.Terminal, ended bool) {
 func (u *userTerminal) rest() {
 	u.lifecycle.Lock()
 	defer u.lifecycle.Unlock()
+	if u.program != nil { // it has no prompt by which to tell that it is idle
+		return
+	}
 	if _, ended := u.endIdleShell(); ended {
 		u.rested.Store(true)
 	}

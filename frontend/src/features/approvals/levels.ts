@@ -19,7 +19,7 @@ export const hostedLevels = (title: string): typeof levels => [
   },
   {
     level: "auto",
-    label: "Its own rules",
+    label: "Own rules",
     meaning: `Commands follow ${title}'s own sandbox and rules, not Bottega's. You answer its requests.`,
   },
   { level: "all", label: "Never ask", meaning: `Whatever ${title} asks for is allowed, with your permissions.` },

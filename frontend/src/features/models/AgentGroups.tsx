@@ -50,7 +50,7 @@ export function Agents({ agents, pick }: { agents: HostedAgent[]; pick: (agent: 
         >
           <span className="clip">{agent.title}</span>
           {!isReady(agent) && (
-            <span className="dim model-facts">{agent.problem ? "Set up…" : `Install… · ${agent.install_mb} MB`}</span>
+            <span className="dim model-facts">{agent.problem ? "Set up…" : `Install (${agent.install_mb} MB)…`}</span>
           )}
         </Command.Item>
       ))}

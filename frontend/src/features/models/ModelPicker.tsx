@@ -9,6 +9,7 @@ import { chooseModel, setPicking } from "../../state/chatModel";
 import { chooseAgent, isReady, refreshHostedAgents, useAgentStart, useHostedAgents } from "../../state/hosted";
 import { focusOn } from "../../state/layout";
 import { openSettings } from "../../state/overlays";
+import { useSettings } from "../../state/settings";
 import { Button, Segments } from "../../ui/Button";
 import { AgentModels, Agents, agentModels, matchingAgents } from "./AgentGroups";
 import { describeOffer, matching } from "./offers";
@@ -36,6 +37,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
   const groups = [...providers].sort((a, b) => Number(b === current?.provider) - Number(a === current?.provider));
   const typed = query.trim();
   useEffect(() => void refreshHostedAgents(), []);
+  const defaultAgent = useSettings((settings) => settings.default_agent);
   const starting = useAgentStart(({ busy }) => busy);
   const known = useHostedAgents((state) => state.agents);
   const agents = matchingAgents(known ?? [], query).filter(({ name }) => name !== choice.agent);
@@ -148,7 +150,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
               <span className="grow clip dim" title={fallbacks.map(keyOf).join(" → ")}>
                 {fallbacks.length > 0 && `Falls back to ${fallbacks.map(({ model }) => model).join(", ")}`}
               </span>
-              {(choice.model || choice.agent) && (
+              {(choice.model || (choice.agent && choice.agent !== defaultAgent)) && (
                 <Button
                   look="quiet"
                   title="Follow the model in Settings again"
