@@ -101,15 +101,13 @@ func byKeywordOrShape(text string, indent int) (Definition, string) {
 	if owner, name, rest := cutQualified(text); name != "" && isFunction(rest) {
 		return Definition{Name: name}, owner
 	}
+	text = withoutTypeArguments(text)
 	head, arguments, found := strings.Cut(text, "(")
 	if !found || !startsWithName(head) || strings.ContainsAny(head, `=."'+-/|!`) || strings.ContainsAny(arguments, "\"'`;") ||
 		strings.Contains(arguments, "=>") || strings.Contains(arguments, "function") {
 		return Definition{}, ""
 	}
 	head = strings.TrimSpace(head)
-	if strings.HasSuffix(head, ">") {
-		head = head[:max(strings.LastIndexByte(head, '<'), 0)]
-	}
 	nameAt := strings.LastIndexAny(head, " \t*&") + 1
 	owner, name, _ := cutQualified(head[nameAt:])
 	opensBody := strings.HasSuffix(text, "{") && strings.Count(text, "(") == strings.Count(text, ")")
@@ -118,6 +116,26 @@ func byKeywordOrShape(text string, indent int) (Definition, string) {
 		return Definition{}, ""
 	}
 	return Definition{Name: name}, owner
+}
+
+// withoutTypeArguments drops what stands in angle brackets before a line's first parenthesis, however deeply nested.
+func withoutTypeArguments(text string) string {
+	for {
+		at := strings.IndexAny(text, "<(")
+		if at < 0 || text[at] == '(' {
+			return text
+		}
+		brackets := strings.ReplaceAll(text[at:], "=>", "= ")
+		rest := skipBrackets(brackets, '<', '>')
+		if rest == brackets {
+			return text
+		}
+		rest = text[len(text)-len(rest):]
+		if !strings.HasPrefix(rest, "::") && !strings.HasPrefix(rest, "(") {
+			rest = " " + rest
+		}
+		text = text[:at] + rest
+	}
 }
 
 func isControl(word string) bool {

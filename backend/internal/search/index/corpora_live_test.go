@@ -20,18 +20,24 @@ import (
 // corpus is a real code base. Those that are held out had no part in choosing weights or rules.
 type corpus struct {
 	name, source, version string
-	heldOut               bool
+	// folder is the part of it that holds its source, if that is not all.
+	folder  string
+	heldOut bool
 }
 
 func corpora() []corpus {
 	return []corpus{
-		{"go-git", "module", "github.com/go-git/go-git/v5@v5.19.4", false},
-		{"flask", "pip", "3.0.3", false},
-		{"rich", "pip", "13.9.4", false},
-		{"axios", "npm", "1.7.9", false},
-		{"net/http", "go", "", true},
-		{"httpx", "pip", "0.27.2", true},
-		{"fastify", "npm", "4.28.1", true},
+		{"go-git", "module", "github.com/go-git/go-git/v5@v5.19.4", "", false},
+		{"flask", "pip", "3.0.3", "", false},
+		{"rich", "pip", "13.9.4", "", false},
+		{"axios", "npm", "1.7.9", "", false},
+		{"zod", "npm", "3.25.76", "src", false},
+		{"rxjs", "npm", "7.8.1", "src", false},
+		{"pydantic", "pip", "2.9.2", "", true},
+		{"gson", "maven", "com.google.code.gson:gson:2.11.0", "com/google/gson", true},
+		{"net/http", "go", "", "", true},
+		{"httpx", "pip", "0.27.2", "", true},
+		{"fastify", "npm", "4.28.1", "", true},
 	}
 }
 
@@ -56,6 +62,8 @@ func (c corpus) fetch(t *testing.T) string {
 	case missing == nil:
 	case c.source == "pip":
 		run("python3", "-m", "pip", "install", "--no-deps", "--no-compile", "--target", dir, c.name+"=="+c.version)
+	case c.source == "maven":
+		run("mvn", "--quiet", "dependency:unpack", "-Dartifact="+c.version+":jar:sources", "-DoutputDirectory="+filepath.Join(dir, c.name), "-DmarkersDirectory="+dir)
 	default:
 		must(t, os.MkdirAll(dir, 0o700))
 		archive := strings.TrimSpace(string(run("npm", "pack", "--silent", "--pack-destination", dir, c.name+"@"+c.version)))
@@ -68,7 +76,7 @@ func (c corpus) fetch(t *testing.T) string {
 // prepare makes a copy from which some doc comments are gone, and gives those among the questions.
 func (c corpus) prepare(t *testing.T) (dir string, questions []question) {
 	dir = t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(c.fetch(t))))
+	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(c.fetch(t), c.folder))))
 	table, err := os.ReadFile("testdata/queries.tsv")
 	must(t, err)
 	for row := range strings.Lines(string(table)) {

@@ -61,6 +61,7 @@ func (v *view) weigh(candidates []*candidate, q *query, probe *segment.Probe) {
 			c.evidence[pathCovers], c.evidence[fileMeaning], c.standing = covers, meaning, standing
 		}
 	}
+	q.preferVersion(files)
 	for _, kind := range []int{chunkWords, fileWords, chunkMeaning, fileMeaning, nameMeaning, pathMeaning} {
 		best := 1e-9
 		for _, c := range candidates {
@@ -156,12 +157,29 @@ func (c *candidate) definition(s symbol, names []string) (best float64) {
 	return best
 }
 
+// fileRoles are the words by which people ask for the files that have a customary name.
+var fileRoles = []struct{ names, means string }{
+	{"index main init__ main__ lib", "entry"},
+	{"util utils", "helpers"},
+	{"helper helpers", "utilities"},
+	{"types typings defs", "definitions"},
+	{"error errors", "exceptions"},
+	{"exception exceptions exc", "errors"},
+	{"config conf", "settings"},
+	{"settings", "configuration"},
+}
+
 // titleOf is what a file is called.
 func titleOf(name string) string {
 	dir, base := path.Split(name)
 	stem, _, _ := strings.Cut(strings.TrimLeft(base, "."), ".")
 	if slices.Contains([]string{"index", "mod", "__init__", "main", "lib"}, stem) { // these go by their folder's name
 		stem += " " + path.Base(dir)
+	}
+	for _, role := range fileRoles {
+		if own, _, _ := strings.Cut(strings.ToLower(stem), " "); slices.Contains(strings.Fields(role.names), strings.TrimLeft(own, "_")) {
+			return stem + " " + role.means
+		}
 	}
 	return stem
 }

@@ -20,7 +20,7 @@ import (
 
 const (
 	// format is in the name of all that is stored. Raise it when chunks, terms or layouts change.
-	format     = "v1"
+	format     = "v2"
 	ledgerFile = format + "-files"
 	maxFiles   = 250_000
 	// maxReported is the number of changed paths past which one walk is quicker.

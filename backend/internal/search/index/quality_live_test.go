@@ -61,7 +61,11 @@ func TestLiveQualityBeatsSemble(t *testing.T) {
 		for n, q := range questions {
 			reranked, combined := find(t, plain, q.text).Passages, find(t, full, q.text).Passages
 			answers := [][]searchapi.Passage{plain.byOneKind(t, q.text, chunkWords), full.byOneKind(t, q.text, chunkMeaning), reranked, combined, sembles[n]}
-			for _, row := range []string{part, part + ": " + q.kind, part + ", in " + c.name} {
+			rows := []string{part, part + ": " + q.kind, part + ", in " + c.name}
+			if q.line == 0 {
+				rows = append(rows, part+": all labelled")
+			}
+			for _, row := range rows {
 				if counts[row]++; sums[row] == nil {
 					sums[row] = make([]float64, len(methods))
 				}

@@ -18,8 +18,8 @@ type weights struct {
 func (q *query) weights() weights {
 	w := weights{evidence{
 		chunkWords: 1, fileWords: 0.45, chunkMeaning: 0.55, fileMeaning: 0.15, substance: 0.45,
-		nameCovers: 0.65, nameFits: 0.3, nameMeaning: 0.2, pathCovers: 0.4, pathMeaning: 0.15, defines: 0.4,
-	}, 0.85}
+		nameCovers: 0.65, nameFits: 0.3, nameMeaning: 0.2, pathCovers: 0.9, pathMeaning: 0.15, defines: 0.4,
+	}, 0.8}
 	if q.bare {
 		w.evidence[defines] = 5
 	}
