@@ -157,6 +157,8 @@ func (m *Remotes) Push(ctx context.Context, push gitapi.GitPush) error {
 			return errors.New("there is no commit to push yet")
 		case t.Remote == "":
 			return errors.New("this repository has several remotes; choose one with Publish branch")
+		case s.repo.WouldPublishOurs():
+			return errors.New("this branch includes the uncommitted work that came along into its worktree, so nothing was pushed. Use the worktree's Create branch, which leaves that out")
 		}
 		args := []string{"push"}
 		if push.Overwrite != "" {

@@ -159,3 +159,9 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	b.fails(b.Remotes.Fetch(ctx), "has no remote")
 	b.fails(b.Remotes.Push(ctx, pushMain), "has no remote")
 }
+
+func TestWorkThatCameAlongIntoAWorktreeIsNotPushed(t *testing.T) {
+	b := newBench(t, withRemote+"echo private >notes; git add notes; git commit -qm Carried --author 'Bottega <bottega@localhost>'; echo work >>a; commit Work")
+	b.fails(b.Remotes.Push(t.Context(), pushMain), "Create branch")
+	b.tracks(2, 0)
+}

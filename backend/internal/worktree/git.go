@@ -26,7 +26,7 @@ const (
 	modeSubmodule  = "160000"
 )
 
-var ourIdentity = []string{"GIT_AUTHOR_NAME=Bottega", "GIT_AUTHOR_EMAIL=bottega@localhost", "GIT_COMMITTER_NAME=Bottega", "GIT_COMMITTER_EMAIL=bottega@localhost"}
+var ourIdentity = []string{"GIT_AUTHOR_NAME=Bottega", "GIT_AUTHOR_EMAIL=" + git.OurEmail, "GIT_COMMITTER_NAME=Bottega", "GIT_COMMITTER_EMAIL=" + git.OurEmail}
 
 // repo runs git in one working tree, with no hooks.
 type repo struct {
