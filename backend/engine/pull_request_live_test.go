@@ -16,8 +16,8 @@ import (
 	"testing"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/review"
 	"bottega/backend/internal/sourcecontrol/gitapi"
+	"bottega/backend/internal/worktree/worktreeapi"
 	"bottega/internal/modeltest"
 	"bottega/internal/testkit"
 )
@@ -43,7 +43,7 @@ func (m *mockForge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	case strings.HasSuffix(path, "/projects/acme%2Fshop"):
 		answer = `{"id": 7}`
-	case !strings.HasSuffix(path, "/repos/acme/shop/pulls") && !strings.HasSuffix(path, "/projects/acme%2Fshop/merge_requests"):
+	case !strings.HasSuffix(path, "/repos/acme/shop/pulls") && !strings.HasSuffix(path, "%2Fshop/merge_requests"):
 		answer = `{"username": "ada", "data": {"viewer": {"login": "ada"}}}`
 	case r.Method == http.MethodGet && m.created == nil:
 		answer = "[]"
@@ -63,9 +63,9 @@ func TestLivePullRequestsThroughGhAndGlab(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Sh(t, ".", `[ -e "$0/bin/glab" ] || micromamba create --yes --prefix "$0" --override-channels --channel conda-forge gh glab`, tools)
 	t.Setenv("PATH", tools+"/bin:"+os.Getenv("PATH"))
-	for tool, forge := range map[string]struct{ host, sent string }{
-		"gh":   {"github.localhost", "map[base:main body:@why\n\"$HOME\" draft:true head:retry title:--Retry]"},
-		"glab": {"gitlab.localhost", "map[description:@why\n\"$HOME\" source_branch:retry target_branch:main title:Draft: --Retry]"},
+	for tool, forge := range map[string]struct{ host, sent, sentFromFork string }{
+		"gh":   {"github.localhost", "map[base:main body:@why\n\"$HOME\" draft:true head:retry title:--Retry]", "head:ada:retry"},
+		"glab": {"gitlab.localhost", "map[description:@why\n\"$HOME\" source_branch:retry target_branch:main title:Draft: --Retry]", "target_project_id:7"},
 	} {
 		t.Run(tool, func(t *testing.T) {
 			mock, config := &mockForge{}, t.TempDir()
@@ -82,12 +82,14 @@ func TestLivePullRequestsThroughGhAndGlab(t *testing.T) {
 				t.Setenv(name, value)
 			}
 			testkit.WriteFile(t, config+"/gh/config.yml", "version: 1\nhttp_unix_socket: "+socket.Addr().String())
-			r := newSerialRig(t, event.ApproveAll, modeltest.Say("Done."))
+			r := newSerialRig(t, event.ApproveAll, modeltest.Patch("*** Add File: pay.txt", "+retry"), modeltest.Say("Done."))
 			r.onBranchOf("git@" + forge.host + ":acme/shop.git")
+			r.inRepository("git branch -m main")
+			tree := r.inWorktree("retries")
 			r.turn("Add retries")
-			r.must(r.core.Main.Review().Writer(r.chat).Write(t.Context(), []review.Edit{{Path: r.core.Main.Files().Abs("pay.go"), Create: true}}))
-			r.inRepository("git add -A; git commit -qm 'Add retries'")
-			requests := r.core.Main.PullRequests
+			_, err = r.CreateWorktreeBranch(t.Context(), "retries", worktreeapi.NewBranch{Branch: "retry", Message: "Add retries"})
+			r.must(err)
+			requests := tree.PullRequests
 			plan := func() gitapi.PullRequestPlan {
 				plan, err := requests.PlanPullRequest(t.Context(), r.chat, "")
 				r.must(err)
@@ -116,6 +118,12 @@ func TestLivePullRequestsThroughGhAndGlab(t *testing.T) {
 			}
 			_, err = requests.CreatePullRequest(t.Context(), r.chat, "", text, false)
 			testkit.FailsWith(t, err, "was not created", "It already exists")
+
+			mock.created = nil
+			r.inRepository("git remote rename origin upstream; git remote add origin git@" + forge.host + ":ada/shop.git")
+			_, err = requests.CreatePullRequest(t.Context(), r.chat, "", text, false)
+			r.must(err)
+			r.expect(fmt.Sprint(mock.created), forge.sentFromFork)
 		})
 	}
 }

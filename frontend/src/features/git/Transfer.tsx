@@ -10,6 +10,12 @@ import { useSync } from "./sync";
 /** The fetch, pull or push that is running, with the question that it waits on. */
 export function Transfer() {
   const { running, prompt } = useSync();
+  const checkout = useCheckout();
+  useEffect(() => {
+    const add = (more: number) => useSync.set(checkout, ({ views }) => ({ views: views + more }));
+    add(1);
+    return () => add(-1);
+  }, []);
   if (!running) return null;
   return (
     <>

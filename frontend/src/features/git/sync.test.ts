@@ -5,7 +5,7 @@ import { Checkout } from "../../state/checkout";
 import { useOverlays } from "../../state/overlays";
 import { useGitWork } from "./actions";
 import { draftText, propose, storedText, storeText } from "./pullRequest";
-import { forcePush, pull } from "./sync";
+import { forcePush, pull, transfer, useSync } from "./sync";
 
 let checkout: Checkout;
 let steps: unknown[];
@@ -69,4 +69,21 @@ test("a draft does not replace what was typed while it was written", async () =>
   storeText(checkout, "fix", text);
   expect((await drafting)?.text.title).toBe("Drafted");
   expect(storedText(checkout, "fix")).toEqual(text);
+});
+
+test("a prompt that no view shows is pointed to, and stopping is no failure", async () => {
+  mockApi({
+    gitStatus: () => ({ staged: {}, unstaged: {}, conflicts: {} }),
+    gitNextPrompt: (seen) => (seen ? new Promise(() => {}) : { id: 1, kind: "secret" }),
+  });
+  const reminds = () => useOverlays.getState().toasts.some(({ text }) => text.includes("waiting"));
+  let fail = (_: Error) => {};
+  const pushing = transfer(checkout, "Pushing…", () => new Promise((_, reject) => (fail = reject)));
+  await vi.waitUntil(reminds, { interval: 1 });
+  useSync.set(checkout, { views: 1 });
+  expect(reminds()).toBe(false);
+  useSync.set(checkout, { views: 0 });
+  useSync.get(checkout).running?.stop();
+  fail(new Error("git was stopped"));
+  expect([await pushing, reminds(), useSync.get(checkout).prompt]).toEqual([undefined, false, undefined]);
 });

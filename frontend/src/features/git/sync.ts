@@ -1,21 +1,27 @@
 // Fetching, pulling and pushing, and the questions that git asks meanwhile.
 import type { Api, GitPrompt, GitPulled, GitTracking } from "../../api";
+import { openChat, useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";
 import { refreshGit, useGit } from "../../state/git";
-import { focusOn, useLayout } from "../../state/layout";
-import { ask, choose, dismissToast, toast, useOverlays } from "../../state/overlays";
+import { useLayout } from "../../state/layout";
+import { ask, choose, dismissToast, showError, toast } from "../../state/overlays";
 import { checkoutStore, loader } from "../../state/stores";
+import { pathOfChat } from "../../state/worktrees";
 import { count } from "../../ui/format";
 import { afterTyping } from "../../ui/typing";
-import { report, useGitWork } from "./actions";
+import { failureOf, report, useGitWork } from "./actions";
 
 interface Sync {
   tracking?: GitTracking;
   running?: { label: string; began: number; stop: () => void };
   prompt?: GitPrompt;
+  /** How many views on screen would show the prompt. */
+  views: number;
 }
 
-export const useSync = checkoutStore<Sync>(() => ({}));
+export const useSync = checkoutStore<Sync>(() => ({ views: 0 }));
+
+const isOnScreen = (checkout: Checkout) => pathOfChat(checkout, useChats.get(checkout).active) === checkout.path;
 
 export const refreshTracking = loader(async (checkout) => {
   // The status says what is wrong with a repository that cannot be read.
@@ -24,28 +30,34 @@ export const refreshTracking = loader(async (checkout) => {
 
 export const targetOf = ({ remote, remote_branch }: GitTracking) => `${remote}/${remote_branch}`;
 
-async function followPrompts(checkout: Checkout, signal: AbortSignal) {
+/** Points to a prompt for as long as nothing on screen shows it. */
+function remindOfPrompts(checkout: Checkout, signal: AbortSignal) {
+  const chat = useChats.get(checkout).active;
+  function run() {
+    if (!isOnScreen(checkout)) openChat(checkout, chat);
+    useLayout.setState({ sidebar: true, sidebarTab: "git" });
+  }
   let reminder = 0;
-  signal.addEventListener("abort", () => dismissToast(reminder));
+  const stop = useSync.subscribe(checkout, ({ prompt, views }) => {
+    dismissToast(reminder);
+    if (prompt && views === 0)
+      reminder = toast({ text: "Git is waiting for your answer.", stays: true, action: { label: "Show", run } });
+  });
+  signal.addEventListener("abort", () => {
+    stop();
+    dismissToast(reminder);
+  });
+}
+
+async function followPrompts(checkout: Checkout, signal: AbortSignal) {
+  remindOfPrompts(checkout, signal);
+  const api = checkout.apiWith({ signal });
   for (let seen = 0; ; ) {
-    const prompt = await checkout
-      .apiWith({ signal })
-      .gitNextPrompt(seen)
-      .catch(() => undefined);
+    const prompt = await api.gitNextPrompt(seen).catch(() => undefined);
     if (!prompt || signal.aborted) return;
     seen = prompt.id;
     useSync.set(checkout, { prompt: seen ? prompt : undefined });
-    dismissToast(reminder);
-    if (seen && !isPromptShown()) {
-      const action = { label: "Show", run: () => focusOn("git") };
-      reminder = toast({ text: "Git is waiting for your answer.", stays: true, action });
-    }
   }
-}
-
-function isPromptShown() {
-  const { sidebar, sidebarTab } = useLayout.getState();
-  return (sidebar && sidebarTab === "git") || useOverlays.getState().dialog === "pull-request";
 }
 
 /** Runs a command that contacts a remote. It gives nothing if the user stopped it. */
@@ -75,7 +87,12 @@ export async function transfer<T>(
 function inGitTab<Rest extends unknown[]>(action: (checkout: Checkout, ...rest: Rest) => Promise<void>) {
   return (checkout: Checkout, ...rest: Rest) => {
     useLayout.setState({ sidebar: true, sidebarTab: "git" });
-    return action(checkout, ...rest).catch((error) => report(checkout, error));
+    return action(checkout, ...rest).catch((error) => {
+      if (isOnScreen(checkout)) return report(checkout, error);
+      const failure = failureOf(error);
+      useGitWork.set(checkout, { failure });
+      showError(failure.summary);
+    });
   };
 }
 
