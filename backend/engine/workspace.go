@@ -45,6 +45,7 @@ type (
 	approvals   = project.Approvals
 	mcpSettings = project.Mcp
 	worktrees   = project.Worktrees
+	comparisons = project.Comparisons
 	attachments = uploads.Store
 	folder      = checkout.Folder
 	tree        = checkout.Tree
@@ -66,6 +67,7 @@ type Workspace struct {
 	*approvals
 	*mcpSettings
 	*worktrees
+	*comparisons
 	attachments
 	*folder
 	*tree
@@ -100,7 +102,7 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 
 func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	return &Workspace{
-		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Worktrees, p.Uploads,
+		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Worktrees, p.Comparisons, p.Uploads,
 		c.Folder, c.Tree, c.Search, c.Index, c.Languages, c.Changes, c.Terminals, c.Commits, c.Mentions, c.Documents, c.Inline, p, c,
 	}
 }
@@ -119,7 +121,7 @@ func (w *Workspace) Checkout(path string) (*Workspace, context.Context, error) {
 func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{
 		"": {
-			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.worktrees, w.attachments, w.folder, w.tree, w.fileSearch,
+			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.worktrees, w.comparisons, w.attachments, w.folder, w.tree, w.fileSearch,
 			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
 			w.in.Presence,
 			w.core.Hosted,

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,13 +40,14 @@ func newCheck() *cobra.Command {
 	return command
 }
 
-// findBugs runs in the latest chat if that is idle, so that `run --continue` and `restore` still mean that one.
+// findBugs runs in this folder's latest chat if that is idle, so that `run --continue` and `restore` still mean that one.
 func findBugs(command *cobra.Command, workspace *engine.Workspace, base string) ([]event.Finding, error) {
 	chats, err := workspace.Chats()
 	if err != nil {
 		return nil, err
 	}
 	chat := engine.NewChatID()
+	chats = slices.DeleteFunc(chats, func(chat event.Chat) bool { return chat.Worktree != "" })
 	if len(chats) > 0 && workspace.WhileIdle(chats[0].ID, func() error { return nil }) == nil {
 		chat = chats[0].ID
 	}

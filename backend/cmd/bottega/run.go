@@ -21,6 +21,7 @@ import (
 const maxStdin = 1<<20 + 1
 
 type runFlags struct {
+	bestOf, check                 string
 	approve, chat, mode, worktree string
 	latest, asJSON, trust         bool
 	agent                         string
@@ -45,7 +46,11 @@ func newRun() *cobra.Command {
 	command.Flags().BoolVar(&flags.trust, "trust", false, "for this run, let the hooks and other programs that the workspace defines start")
 	command.Flags().StringVar(&flags.worktree, "worktree", "", "work in the worktree with this `NAME`, which is created if it is new")
 	command.Flags().StringVar(&flags.agent, "agent", "", "have the hosted agent `NAME` answer: claude, codex, gemini, opencode, or one from the settings")
-	command.MarkFlagsMutuallyExclusive("continue", "chat")
+	command.Flags().StringVar(&flags.bestOf, "best-of", "", "compare 2 to 4 `MODELS` or agent:NAMEs, separated by commas, each in a new worktree")
+	command.Flags().StringVar(&flags.check, "check", "", "with --best-of, run this `COMMAND` in each worktree at the end; exit with 0 if any passes")
+	command.MarkFlagsMutuallyExclusive("continue", "chat", "best-of")
+	command.MarkFlagsMutuallyExclusive("worktree", "best-of")
+	command.MarkFlagsMutuallyExclusive("agent", "best-of")
 	return command
 }
 
@@ -57,9 +62,15 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 	if _, err := event.ParseMode(flags.mode); err != nil && command.Flags().Changed("mode") {
 		return fmt.Errorf("--mode: %w", err)
 	}
+	comparing := command.Flags().Changed("best-of")
+	if command.Flags().Changed("check") && (!comparing || strings.TrimSpace(flags.check) == "") {
+		return errors.New("--check needs a command, and --best-of")
+	}
 	prompt, err := readPrompt(command, args)
 	if err != nil {
 		return err
+	} else if comparing {
+		return runBestOf(command, prompt, flags)
 	}
 	shown := newProgress(command.ErrOrStderr())
 	lines := json.NewEncoder(command.OutOrStdout())

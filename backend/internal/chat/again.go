@@ -9,7 +9,6 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/prompt"
-	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
 )
@@ -61,20 +60,8 @@ func (a *loopAgent) runAgain(ctx context.Context, view event.ToolView) {
 	right := rerunRights[view.Missing]
 	arguments, _ := json.Marshal(shellArguments{view.Subject, view.Dir, []string{right.permission}}) // strings cannot fail
 	call := llm.Call{ID: "again", Name: shellTool, Arguments: string(arguments)}
-	card := a.Call(call)
-	var result tool.Result
-	prepared, err := tool.Call{}, errors.New("this chat has no shell")
-	if at := slices.IndexFunc(a.loop.Tools, func(t tool.Tool) bool { return t.Spec.Name == shellTool }); at >= 0 {
-		prepared, err = a.loop.Tools[at].Prepare(call.Arguments)
-	}
-	if err == nil {
-		prepared.Effects.Approved, prepared.Effects.Exactly = true, true
-		err = card.Permit(ctx, prepared)
-	}
-	if err == nil {
-		result, err = prepared.Run(tool.WithRunning(ctx, tool.Running{ID: call.ID}), card.Update)
-	}
-	if card.End(result, err); err != nil {
+	result, err := a.runForUser(ctx, a.loop.Tools, call, true)
+	if err != nil {
 		result.Text = "Error: " + err.Error()
 	}
 	a.turn.notes = append(a.turn.notes, prompt.Defuse(fmt.Sprintf("Bottega has already tried `%s` again %s for the user, so do not repeat it. "+

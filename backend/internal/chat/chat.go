@@ -56,6 +56,8 @@ type Options struct {
 	Store *store.Chats
 	// LockDir holds a lock for each running chat, so that two processes never run the same one.
 	LockDir string
+	// Checked is told whenever a candidate's result has been stored.
+	Checked func(event.Candidate) error
 	// Agent, if set, makes the Agent of a chat that is about to run. A chat for which it gives nil has our own loop.
 	Agent func(chat string, reporter *Reporter) Agent
 }

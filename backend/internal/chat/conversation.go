@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type conversation struct {
 	projectKinds func() []Kind
 	// untitled is the first message, if this run began with it.
 	untitled string
+	// nextBill, if set, is for the next turn, which shares it with other chats.
+	nextBill *bill
 }
 
 func newConversation(s *Set, chat string) (*conversation, error) {
@@ -50,7 +53,8 @@ func newConversation(s *Set, chat string) (*conversation, error) {
 
 // beginTrace gives the turn that has been opened a trace and a bill of its own.
 func (c *conversation) beginTrace() {
-	c.meter = &meter{host: c.Host, chat: c.id.Chat, trace: c.set.tracer.Begin(c.id), bill: &bill{}, notice: c.notice}
+	c.meter = &meter{host: c.Host, chat: c.id.Chat, trace: c.set.tracer.Begin(c.id), bill: cmp.Or(c.nextBill, &bill{}), notice: c.notice}
+	c.nextBill = nil
 }
 
 // converse runs the agent until it has answered and nothing follows up.
@@ -60,6 +64,10 @@ func (c *conversation) converse() (string, error) {
 		c.untitled = first.Text
 	}
 	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's set-up to finish.") })
+	return contestant{c}.compete(c.respond)
+}
+
+func (c *conversation) respond() (string, error) {
 	for loops := 0; ; {
 		answer, err := c.ask()
 		yielded := errors.Is(err, agent.ErrYielded)

@@ -21,16 +21,26 @@ type Models struct {
 }
 
 // pause ends a turn that has reached its spending cap. Resume gives it the same again.
-type pause struct{ spent, limit float64 }
+type pause struct {
+	spent, limit float64
+	shared       bool
+}
 
 func (p pause) Error() string { return "Paused: " + p.reason() + ". Continue the chat to go on." }
 
 func (p pause) reason() string {
-	return fmt.Sprintf("this turn has cost $%.3g, and your spending cap is $%g", p.spent, p.limit)
+	who := "this turn has"
+	if p.shared {
+		who = "the candidates together have"
+	}
+	return fmt.Sprintf("%s cost $%.3g, and your spending cap is $%g", who, p.spent, p.limit)
 }
 
 // bill is what a turn has cost, with its subagents.
 type bill struct {
+	// shared is set when it is that of all the candidates of a comparison.
+	shared bool
+
 	mu    sync.Mutex
 	tally event.Tally
 }
@@ -93,7 +103,7 @@ type metered struct {
 
 func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
 	if spent, limit := m.meter.bill.dollars(), m.meter.limit; limit > 0 && spent >= limit {
-		return llm.Message{}, pause{spent, limit}
+		return llm.Message{}, pause{spent, limit, m.meter.bill.shared}
 	}
 	var failure error
 	reply, err := m.Model.Stream(ctx, request, func(delta llm.Delta) {

@@ -26,8 +26,11 @@ type Providers struct{ home *Home }
 // ErrNoModel means that no model has been chosen.
 var ErrNoModel = errors.New("no model is set up")
 
-// SetupError is an error in the variables that set the model up, or in the choice of a hosted agent.
+// SetupError is an error in the variables that set the model up, or in the choice of a hosted agent or of candidates.
 type SetupError struct{ error }
+
+// Misuse makes a SetupError.
+func Misuse(err error) error { return SetupError{err} }
 
 const (
 	listTimeout = 15 * time.Second

@@ -41,6 +41,9 @@ func (c *Calls) ChatModels(chat string) (models event.ChatModels, err error) {
 			models.Chain = append(models.Chain, entry)
 		}
 	}
+	if c.project.isCandidate(chat) {
+		models.Chain = models.Chain[:min(1, len(models.Chain))]
+	}
 	for _, p := range config.ProvidersInUse(settings) {
 		models.Providers = append(models.Providers, p.Name)
 	}
@@ -71,12 +74,12 @@ func (c *Calls) Spending(chat string) (event.Spending, error) {
 	return c.project.tracer().Spending(chat)
 }
 
-// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose. A hosted agent does not.
+// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose. A hosted agent and a candidate do not.
 func (p *Project) modelChoice(chat string) (event.ModelChoice, error) {
 	choice, err := p.Shared.Store.ModelChoice(chat)
 	if err != nil || choice.Agent != "" {
 		return choice, err
-	} else if !p.Shared.Bus.Attended() && p.Shared.Home.Config.ModelIsOverridden() {
+	} else if !p.Shared.Bus.Attended() && p.Shared.Home.Config.ModelIsOverridden() && !p.isCandidate(chat) {
 		return event.ModelChoice{}, nil
 	}
 	return p.withDefaultAgent(chat, choice)

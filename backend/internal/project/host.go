@@ -43,6 +43,9 @@ func (h host) Models(id string) (chat.Models, error) {
 		return chat.Models{}, err
 	}
 	models, err := h.Shared.Home.Chains(choice, h.Shared.Keys)
+	if err == nil && h.isCandidate(id) {
+		models.Agent = models.Agent[:1]
+	}
 	if err == nil && !h.Attended() { // the window has a bar for these
 		settings := h.Shared.Home.Config.Settings()
 		for _, stray := range settings.Faults {

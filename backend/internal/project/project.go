@@ -34,13 +34,14 @@ type Options struct {
 
 // Services are what a front end may ask of a project, whichever checkout it shows.
 type Services struct {
-	Chats     *Chats
-	Calls     *Calls
-	Approvals *Approvals
-	Mcp       *Mcp
-	Events    *Events
-	Worktrees *Worktrees
-	Uploads   uploads.Store
+	Chats       *Chats
+	Calls       *Calls
+	Approvals   *Approvals
+	Mcp         *Mcp
+	Events      *Events
+	Worktrees   *Worktrees
+	Comparisons *Comparisons
+	Uploads     uploads.Store
 }
 
 // Project is an opened folder. It is safe for concurrent use.
@@ -93,8 +94,8 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 		Root: place.Files.Root(), Dir: p.Shared.McpDir(), Version: p.version, Entries: p.servers.withAdded(definitions.Entries),
 		Environment: p.Main.Environment, Grants: h.Config, Publish: p.Shared.Bus.Notify,
 	})
-	chats := chat.NewSet(chat.Options{Host: host{p}, Agent: p.hostedAgent, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
-	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, p.Shared.Uploads}
+	chats := chat.NewSet(chat.Options{Host: host{p}, Agent: p.hostedAgent, Checked: p.noteCheck, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
+	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, &Comparisons{p}, p.Shared.Uploads}
 	p.Hosted = &Hosted{p}
 	return p, nil
 }

@@ -128,7 +128,13 @@ var chatMigrations = []string{`
 	) STRICT`, `
 	-- The latest pull request that was created from a chat's work.
 	ALTER TABLE chats ADD COLUMN pull_request INTEGER NOT NULL DEFAULT 0;
-	ALTER TABLE chats ADD COLUMN pull_request_url TEXT NOT NULL DEFAULT ''`,
+	ALTER TABLE chats ADD COLUMN pull_request_url TEXT NOT NULL DEFAULT ''`, `
+	-- The chats of comparisons, each with the output of its check.
+	CREATE TABLE candidates (
+		chat   TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+		json   TEXT NOT NULL,
+		output TEXT NOT NULL
+	) STRICT`,
 }
 
 // Chats holds a workspace's chats.

@@ -28,7 +28,8 @@ func (c *Chats) ChatsIn(name string) ([]string, error) {
 // LeaveWorktree has the chats of a worktree that is gone for good go on in the main checkout.
 func (c *Chats) LeaveWorktree(name string) error {
 	return Transact(c.db, func(tx Tx) error {
-		_, err := tx.Exec("UPDATE turns SET checkpoint = 0 WHERE chat IN (SELECT chat FROM worktrees WHERE name = ?1); DELETE FROM worktrees WHERE name = ?1", name)
+		_, err := tx.Exec("UPDATE turns SET checkpoint = 0 WHERE chat IN (SELECT chat FROM worktrees WHERE name = ?1); "+
+			"DELETE FROM candidates WHERE chat IN (SELECT chat FROM worktrees WHERE name = ?1); DELETE FROM worktrees WHERE name = ?1", name)
 		return err
 	})
 }
