@@ -14,7 +14,7 @@ import (
 func newCompareRig(t *testing.T, approve event.Approve, script ...modeltest.Reply) (*rig, *modeltest.Server) {
 	r, other := newRig(t, approve, script...), modeltest.Start(t)
 	testkit.Sh(t, r.dir, `git init -qb main; echo old > a.txt; git add .; git -c user.name=T -c user.email=t@example.com commit -qm one`)
-	r.must(r.home.SaveProvider(t.Context(), event.ProviderChange{Name: "second", BaseURL: other.URL, Key: modeltest.Key}))
+	r.must(r.home.SetProvider(event.Provider{Name: "second", BaseURL: other.URL}, new(modeltest.Key)))
 	return r, other
 }
 

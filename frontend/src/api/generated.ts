@@ -60,6 +60,20 @@ export type CallPurpose = "agent" | "summary" | "subagent" | "title" | "inline" 
 
 export type CallStatus = "streaming" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
 
+export interface Candidate {
+  chat: string;
+  group: string;
+  title: string;
+  label: string;
+  worktree: string;
+  start: string;
+  outcome?: Outcome;
+  duration_ms: number;
+  cost?: number;
+  command?: string;
+  check?: Check;
+}
+
 export interface CellChange {
   index: number;
   type: string;
@@ -732,6 +746,13 @@ export interface NewBranch {
   include_mine?: boolean;
 }
 
+export interface NewComparison {
+  message: Message;
+  entrants: string[] | null;
+  command?: string;
+  mode?: Mode;
+}
+
 export interface NewWorktree {
   name?: string;
   topic?: string;
@@ -1189,7 +1210,7 @@ export interface Trust {
   problems?: string[];
 }
 
-export type Type = "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "agent_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed" | "worktrees_changed";
+export type Type = "candidates_changed" | "turn_started" | "item" | "text_delta" | "call_ended" | "turn_ended" | "chats_changed" | "steering_changed" | "review_changed" | "files_changed" | "terminal_changed" | "terminal_closed" | "findings_changed" | "agent_changed" | "mcp_changed" | "mcp_logged" | "settings_changed" | "inline_edit_delta" | "inline_edit_retried" | "unsaved_not_kept" | "index_changed" | "git_changed" | "problems_changed" | "languages_changed" | "worktrees_changed";
 
 export interface Unsaved {
   path: string;
@@ -1289,15 +1310,19 @@ export interface CheckoutApi {
   attachSelection(cursor: Cursor): Promise<Upload>;
   backgroundTerminal(id: string): Promise<void>;
   busyTerminals(): Promise<Terminal[]>;
+  candidates(): Promise<Candidate[]>;
   chatMarkdown(chat: string): Promise<string>;
   chatModels(chat: string): Promise<ChatModels>;
   chats(): Promise<Chat[]>;
+  checkAgain(id: string): Promise<void>;
+  checkOutput(chat: string): Promise<string>;
   choose(chat: string, item: number, choices: Choice[]): Promise<void>;
   closeDocument(path: string): Promise<void>;
   closeFinding(id: string, how: FindingDone): Promise<void>;
   closeTerminal(id: string): Promise<void>;
   committed(name: string, known: string): Promise<Committed>;
   compact(chat: string): Promise<void>;
+  compare(request: NewComparison): Promise<Candidate[]>;
   copyEntry(name: string, dir: string): Promise<string>;
   createEntry(name: string, isDir: boolean): Promise<void>;
   createWorktree(request: NewWorktree): Promise<Worktree>;

@@ -12,6 +12,7 @@ const SettingsDialog = lazy(() => import("../features/settings/SettingsDialog"),
 const Help = lazy(() => import("./Help"), null);
 const FromBranch = lazy(() => import("../features/worktrees/FromBranch"), null);
 const BranchDialog = lazy(() => import("../features/worktrees/BranchDialog"), null);
+const CompareDialog = lazy(() => import("../features/compare/CompareDialog"), null);
 const Branches = lazy(() => import("../features/git/Branches"), null);
 const StageChat = lazy(() => import("../features/git/StageChat"), null);
 const PullRequestDialog = lazy(() => import("../features/git/PullRequestDialog"), null);
@@ -28,6 +29,7 @@ export function Overlays() {
       {dialog === "create-branch" && <BranchDialog />}
       {dialog === "stage-chat" && <StageChat />}
       {dialog === "pull-request" && <PullRequestDialog />}
+      {dialog === "compare" && <CompareDialog />}
       {dialog === "help" && <Help />}
       {!dialog && <TrustDialog />}
       <Question />

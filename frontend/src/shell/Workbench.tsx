@@ -6,6 +6,7 @@ import { TabStrip } from "../features/editor/TabStrip";
 import { ReviewPane } from "../features/review/ReviewPane";
 import { SettingsFaults } from "../features/settings/SettingsFaults";
 import { useCheckout } from "../state/checkout";
+import { useIsComparing } from "../state/comparisons";
 import { useLayout } from "../state/layout";
 import { showError } from "../state/overlays";
 import { refreshFolder, useSession } from "../state/session";
@@ -24,6 +25,7 @@ import { Toasts } from "./Toasts";
 
 const FileView = lazy(() => import("../features/editor/FileView"));
 const InspectorPane = lazy(() => import("../features/inspector/InspectorPane"));
+const ComparePane = lazy(() => import("../features/compare/ComparePane"));
 const GitDiffPane = lazy(() => import("../features/git/GitDiffPane"));
 
 const share = (whole: number, part: number, min: number, max: number) =>
@@ -94,13 +96,15 @@ export function Workbench() {
   );
 }
 
-const pages = { inspector: InspectorPane, git: GitDiffPane, review: ReviewPane };
+const pages = { inspector: InspectorPane, git: GitDiffPane, compare: ComparePane, review: ReviewPane };
 
 function Middle() {
   const height = useWindowHeight();
   const { terminal, terminalHeight = share(height, 0.34, 180, 460) } = useLayout();
   const file = useTabs((tabs) => tabs.active);
-  const page = useTabs((tabs) => (isInspecting(tabs) ? "inspector" : isShowingGit(tabs) ? "git" : "review"));
+  const comparing = useIsComparing();
+  const other = useTabs((tabs) => (isInspecting(tabs) ? "inspector" : isShowingGit(tabs) ? "git" : "review"));
+  const page = comparing ? "compare" : other;
   const Page = pages[page];
   return (
     <main className="pane middle" data-pane="middle">

@@ -6,6 +6,7 @@ import { keptChats } from "./chatStores";
 import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./chats";
 import type { Checkout } from "./checkout";
 import { refreshCommentPlaces } from "./commentPlaces";
+import { followCandidates, refreshCandidates } from "./comparisons";
 import { followDamage } from "./faults";
 import { followFindings } from "./findings";
 import { followGit } from "./git";
@@ -62,7 +63,7 @@ export async function loadCheckout(checkout: Checkout) {
 }
 
 const refreshLists = (project: Checkout) =>
-  Promise.all([refreshChats(project), refreshWorktrees(project)]).catch(showError);
+  Promise.all([refreshChats(project), refreshWorktrees(project), refreshCandidates(project)]).catch(showError);
 
 async function chatToShow(checkout: Checkout): Promise<string> {
   const chats = useChats.get(checkout);
@@ -90,6 +91,7 @@ function followProject(project: Checkout) {
   });
   project.onClose(stop);
   followWorktrees(project);
+  followCandidates(project);
   project.onFocus(() => catchUp(project));
 }
 

@@ -33,6 +33,7 @@ type DialogName =
   | "pull-request"
   | "worktree-from"
   | "create-branch"
+  | "compare"
   | "help";
 
 export type SettingsPage =

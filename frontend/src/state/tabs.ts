@@ -20,6 +20,8 @@ interface Tabs {
   inspector?: { inFront: boolean; turn?: number };
   /** Set while a diff from git has a tab. */
   gitDiff?: { inFront: boolean; title: string };
+  /** Set when Review has been put in front of Compare, which a candidate's chat opens on. */
+  pastCompare?: boolean;
   /** The lines to show in the active file. */
   reveal?: LineRange;
   /** What the status bar says of the active file. */
@@ -226,8 +228,16 @@ export function followMove(checkout: Checkout, from: string, to: string) {
   });
 }
 
+export function showCompare(checkout: Checkout) {
+  useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), pastCompare: false }));
+}
+
+/** Whether Compare is in front, if the open chat has one. */
+export const isComparing = (tabs: Tabs) =>
+  tabs.active === null && !tabs.pastCompare && !isInspecting(tabs) && !isShowingGit(tabs);
+
 export function showReview(checkout: Checkout) {
-  useTabs.set(checkout, toBack);
+  useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), pastCompare: true }));
   focusOn("review");
 }
 

@@ -2,14 +2,16 @@ import "./agents.css";
 import { Bot } from "lucide-react";
 import { useEffect, useMemo, useReducer } from "react";
 import { useStore } from "zustand";
-import type { Chat } from "../../api";
+import type { Chat, Worktree } from "../../api";
 import { standingOf, standings, workByChat } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
+import { oneOfEachGroup, useCandidates } from "../../state/comparisons";
 import { openDialog } from "../../state/overlays";
 import { useReview } from "../../state/review";
 import { useWork, useWorktrees } from "../../state/worktrees";
 import { Empty } from "../../ui/Status";
+import { GroupRow } from "../compare/GroupRow";
 import { AgentRow } from "./AgentRow";
 
 const maxEarlier = 20;
@@ -29,28 +31,42 @@ export default function AgentList() {
     const own = worktree?.chat === chat.id && !worktree.removed && !worktree.branch && inWorktrees[worktree.name];
     return typeof own === "object" && own.files > 0 ? own : inFolder.get(chat.id);
   }
+  const candidates = useCandidates(({ all }) => all);
+  /** Once one candidate's work has been taken, the others need no review. */
+  function standingFor(chat: Chat) {
+    const own = worktreeOf(chat);
+    const isTaken = ({ applied_ms, branch }: Worktree) => Boolean(applied_ms || branch);
+    const hasLost = own?.group && !isTaken(own) && worktrees.some((each) => each.group === own.group && isTaken(each));
+    return hasLost ? standingOf(chat, []) : standingOf(chat, unseen, workOf(chat));
+  }
+  const rows = oneOfEachGroup(list, candidates, (chat) => standings.indexOf(standingFor(chat)));
   useClock(list.some((chat) => chat.running));
   if (list.length === 0)
     return <Empty icon={Bot} title="No agents yet" hint="Send a message in the chat to start one." />;
   return (
     <div className="agent-list">
       {standings.map((standing) => {
-        const chats = list.filter((chat) => standingOf(chat, unseen, workOf(chat)) === standing);
+        const chats = rows.filter((chat) => standingFor(chat) === standing);
         const shown = standing === "Earlier" ? chats.slice(0, maxEarlier) : chats;
         if (chats.length === 0) return null;
         return (
           <section key={standing} aria-label={standing}>
             <h3 className="list-heading">{standing}</h3>
-            {shown.map((chat) => (
-              <AgentRow
-                key={chat.id}
-                chat={chat}
-                standing={standing}
-                work={workOf(chat)}
-                worktree={worktreeOf(chat)}
-                current={chat.id === active}
-              />
-            ))}
+            {shown.map((chat) => {
+              const lead = candidates.find((candidate) => candidate.chat === chat.id);
+              return lead ? (
+                <GroupRow key={lead.group} lead={lead} standing={standing} />
+              ) : (
+                <AgentRow
+                  key={chat.id}
+                  chat={chat}
+                  standing={standing}
+                  work={workOf(chat)}
+                  worktree={worktreeOf(chat)}
+                  current={chat.id === active}
+                />
+              );
+            })}
             {shown.length < chats.length && (
               <button type="button" className="list-row dim" onClick={() => openDialog("history")}>
                 Show all in History

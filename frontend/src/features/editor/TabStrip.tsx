@@ -1,6 +1,7 @@
-import { GitBranch, GitCompareArrows, ScanSearch } from "lucide-react";
+import { Columns3, GitBranch, GitCompareArrows, ScanSearch } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { useCheckout } from "../../state/checkout";
+import { useIsCandidate, useIsComparing } from "../../state/comparisons";
 import {
   closeFile,
   closeGitDiff,
@@ -11,6 +12,7 @@ import {
   isPreviewing,
   isShowingGit,
   setPreviewing,
+  showCompare,
   showGitDiff,
   showInspector,
   showReview,
@@ -29,12 +31,21 @@ export function TabStrip() {
   );
   const inspecting = useTabs(isInspecting);
   const showingGit = useTabs(isShowingGit);
-  if (files.length === 0 && !inspector && !gitDiff) return null;
+  const [isCandidate, comparing] = [useIsCandidate(), useIsComparing()];
+  if (files.length === 0 && !inspector && !gitDiff && !isCandidate) return null;
   const names = files.map((path) => splitPath(path)[1]);
   return (
     <div className="bar">
       <div className="tabs grow" onWheel={(wheel) => wheel.currentTarget.scrollBy(wheel.deltaY, 0)}>
-        <Tab selected={active === null && !inspecting && !showingGit} onSelect={() => showReview(checkout)}>
+        {isCandidate && (
+          <Tab selected={comparing} onSelect={() => showCompare(checkout)}>
+            <Columns3 /> Compare
+          </Tab>
+        )}
+        <Tab
+          selected={active === null && !inspecting && !showingGit && !comparing}
+          onSelect={() => showReview(checkout)}
+        >
           <GitCompareArrows /> Review <PendingBadge />
         </Tab>
         {inspector && (

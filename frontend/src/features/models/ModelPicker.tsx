@@ -8,7 +8,7 @@ import type { ChatModels, HostedAgent, ModelChoice, ModelOffer, ModelOffers } fr
 import { chooseModel, setPicking } from "../../state/chatModel";
 import { chooseAgent, isReady, refreshHostedAgents, useAgentStart, useHostedAgents } from "../../state/hosted";
 import { focusOn } from "../../state/layout";
-import { openSettings } from "../../state/overlays";
+import { openDialog, openSettings } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
 import { Button, Segments } from "../../ui/Button";
 import { AgentModels, Agents, agentModels, matchingAgents } from "./AgentGroups";
@@ -169,6 +169,16 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
                 {providers.length > 0 ? "Providers…" : "Connect a model…"}
               </Button>
             </div>
+            <Button
+              look="quiet"
+              className="run-several"
+              onClick={() => {
+                setPicking(checkout, false);
+                openDialog("compare");
+              }}
+            >
+              Run several and compare
+            </Button>
           </div>
         </Popover.Content>
       </Popover.Portal>

@@ -43,6 +43,7 @@ export const chatCommands: Command[] = [
   { id: "rename-chat", title: "Chat: Rename", run: renameChat },
   { id: "export-chat", title: "Chat: Export as Markdown", run: exportChat },
   { id: "delete-chat", title: "Chat: Delete", run: (checkout) => deleteChat(checkout, startedChat(checkout)) },
+  { id: "compare", title: "Chat: Run several and compare", run: () => openDialog("compare") },
   { id: "compact", title: "Chat: Summarise now, to free the context", run: compactChat },
   { id: "show-inspector", title: "Chat: Inspect the model calls", run: (checkout) => showInspector(checkout) },
   { id: "stop", title: "Chat: Stop the agent", shortcut: "Mod+Shift+Backspace", run: stopTurn },

@@ -1,0 +1,69 @@
+import { Command } from "cmdk";
+import { useEffect, useState } from "react";
+import { api, type HostedAgent } from "../../api";
+import { useChatModel } from "../../state/chatModel";
+import { showError } from "../../state/overlays";
+import { describeOffer, matching } from "../models/offers";
+import { useOffers } from "../models/useOffers";
+
+const maxRows = 60;
+
+/** The models and installed agents that can join a comparison, each named as on the command line. */
+export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: string) => void }) {
+  const providers = useChatModel(({ models }) => models?.providers) ?? [];
+  const offers = useOffers(providers);
+  const [agents, setAgents] = useState<HostedAgent[]>([]);
+  const [query, setQuery] = useState("");
+  useEffect(() => {
+    api.hostedAgents().then(setAgents, showError);
+  }, []);
+  const typed = query.trim();
+  const listed = [
+    ...agents
+      .filter(({ program, name, title }) => program && `${name} ${title}`.toLowerCase().includes(typed.toLowerCase()))
+      .map(({ name, title }) => ({ entrant: `agent:${name}`, name: title, facts: "agent" })),
+    ...providers.flatMap((provider) =>
+      matching(offers[provider]?.models ?? [], provider, query)
+        .slice(0, maxRows)
+        .map((offer) => ({
+          entrant: `${offer.model}@${provider}`,
+          name: offer.model,
+          facts: [provider, describeOffer(offer)].filter(Boolean).join(" · "),
+        })),
+    ),
+  ];
+  const isUnlisted = /^[^\s,]+$/.test(typed) && !listed.some(({ name }) => name === typed);
+  const unlisted = providers.map((at) => ({ entrant: `${typed}@${at}`, name: `Use “${typed}”`, facts: at }));
+  const rows = isUnlisted ? [...listed, ...unlisted] : listed;
+  const asking = providers.some((provider) => !offers[provider]);
+  return (
+    <Command className="entrants" label="Add a model or agent" shouldFilter={false} vimBindings={false} loop>
+      <Command.Input
+        data-autofocus
+        className="input"
+        placeholder={full ? "Four is the most; remove one to add another" : "Add a model or agent"}
+        value={query}
+        onValueChange={setQuery}
+      />
+      <Command.List label="Models and agents" onMouseDown={(press) => press.preventDefault()}>
+        {rows.map(({ entrant, name, facts }) => (
+          <Command.Item
+            key={entrant}
+            value={entrant}
+            className="list-row"
+            title={name}
+            disabled={full}
+            onSelect={() => {
+              onPick(entrant);
+              setQuery("");
+            }}
+          >
+            <span className="grow clip">{name}</span>
+            <small className="dim">{facts}</small>
+          </Command.Item>
+        ))}
+      </Command.List>
+      <Command.Empty className="dim">{asking ? "Asking for the models…" : "Type a model's name."}</Command.Empty>
+    </Command>
+  );
+}
