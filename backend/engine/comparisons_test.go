@@ -139,3 +139,11 @@ func TestAComparisonThatCannotBeginLeavesNothing(t *testing.T) {
 	}
 	r.stands("")
 }
+
+func TestRulesAndMentionsReachTheModelInAWorktree(t *testing.T) {
+	r, _ := newCompareRig(t, event.ApproveAll, modeltest.Say("Done."))
+	testkit.WriteFiles(t, r.dir, map[string]string{"AGENTS.md": "THE RULE", "b.txt": "THE FILE"})
+	r.must(r.UseWorktree(t.Context(), r.chat, "own"))
+	r.turn("Look at @b.txt")
+	r.expect(r.model.Last().From("user"), "THE RULE", "THE FILE")
+}

@@ -162,7 +162,14 @@ func (m *Mentions) AttachSelection(cursor event.Cursor) (event.Upload, error) {
 
 func (p *parts) library() *rules.Library {
 	home, _ := os.UserHomeDir() // with no home there are no rules of the user's
-	return rules.Open(p.files, home, p.guard.gate.Private...)
+	return rules.Open(p.files, home, p.privateWithin()...)
+}
+
+// privateWithin are our own folders as far as they concern paths in the checkout. A worktree lies in one, and is not private for that.
+func (p *parts) privateWithin() []string {
+	return slices.DeleteFunc(slices.Clone(p.guard.gate.Private), func(dir string) bool {
+		return p.name != "" && workspace.WithinAny([]string{dir}, p.files.Root())
+	})
 }
 
 // showable resolves the path of a file whose text is about to go to a model, and refuses a hidden one.
@@ -171,8 +178,11 @@ func (p *parts) showable(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	hiding := p.files.HidingRules()
-	if hiding.Hidden(abs, false) || hiding.Hidden(p.files.Abs(path), false) || workspace.WithinAny(p.guard.gate.Private, abs) {
+	hiding, private := p.files.HidingRules(), p.guard.gate.Private
+	if _, inside := p.files.Rel(abs); inside {
+		private = p.privateWithin()
+	}
+	if hiding.Hidden(abs, false) || hiding.Hidden(p.files.Abs(path), false) || workspace.WithinAny(private, abs) {
 		return "", fmt.Errorf("%s is hidden from models, %s", filepath.Base(path), ignore.HiddenBecause)
 	}
 	return abs, nil
