@@ -147,3 +147,17 @@ func TestRulesAndMentionsReachTheModelInAWorktree(t *testing.T) {
 	r.turn("Look at @b.txt")
 	r.expect(r.model.Last().From("user"), "THE RULE", "THE FILE")
 }
+
+func TestAStoppedCheckHasNoResult(t *testing.T) {
+	r, other := newCompareRig(t, event.ApproveAll, modeltest.Say("Done."))
+	other.Add(modeltest.Reply{Text: "Thinking", Hold: make(chan struct{})})
+	candidates := r.compare("sleep 600")
+	r.callIs(event.CallRunning)
+	for _, candidate := range candidates {
+		r.Stop(candidate.Chat)
+	}
+	r.stands("scripted done; other stopped")
+	if running := r.Activity(); len(running) > 0 {
+		t.Error("still running:", running)
+	}
+}
