@@ -17,6 +17,8 @@ func TestTwoCandidatesAreComparedAndOneApplied(t *testing.T) {
 	w := p.open()
 	w.fill("Message", "Answer.")
 	w.clickOn(".model-name")
+	w.see(".model-picker", "Run several and compare")
+	w.shots("picker-compare")
 	w.click("Run several and compare")
 	for _, model := range []string{"small", "large"} {
 		w.clickOn(".entrants input")

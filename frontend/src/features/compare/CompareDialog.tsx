@@ -6,6 +6,7 @@ import { explain } from "../../api";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { setDraft, useDrafts } from "../../state/drafts";
+import { useGit } from "../../state/git";
 import { closeDialog, showError, useOverlays } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -28,7 +29,12 @@ export default function CompareDialog() {
   const entrants = texts[entrantsKey]?.split(",") ?? [];
   const setEntrants = (now: string[]) => setDraft(checkout, entrantsKey, now.join(","));
   const [{ working, failure }, setOutcome] = useState<{ working?: boolean; failure?: string }>({});
-  const lacks = entrants.length < 2 ? "Choose at least two." : prompt.trim() ? "" : "Write a prompt.";
+  const hasNoCommit = useGit(({ status }) => status !== undefined && !status.head);
+  const lacks = [
+    hasNoCommit && "This needs a git repository with a commit.",
+    entrants.length < 2 && "Choose at least two.",
+    prompt.trim() === "" && "Write a prompt.",
+  ].find(Boolean);
 
   function run() {
     if (working || lacks) return;
@@ -79,7 +85,7 @@ export default function CompareDialog() {
       <div className="dialog-actions compare-actions">
         <span className="grow dim">{lacks}</span>
         <Button onClick={closeDialog}>{working ? "Close" : "Cancel"}</Button>
-        <Button look="primary" disabled={lacks !== ""} aria-busy={working} onClick={run}>
+        <Button look="primary" disabled={lacks !== undefined} aria-busy={working} onClick={run}>
           {working && <Spinner />} Run
         </Button>
       </div>

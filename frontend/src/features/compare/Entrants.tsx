@@ -1,8 +1,8 @@
 import { Command } from "cmdk";
 import { useEffect, useState } from "react";
-import { api, type HostedAgent } from "../../api";
 import { useChatModel } from "../../state/chatModel";
-import { showError } from "../../state/overlays";
+import { isReady, refreshHostedAgents, useHostedAgents } from "../../state/hosted";
+import { matchingAgents } from "../models/AgentGroups";
 import { describeOffer, matching } from "../models/offers";
 import { useOffers } from "../models/useOffers";
 
@@ -12,16 +12,16 @@ const maxRows = 60;
 export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: string) => void }) {
   const providers = useChatModel(({ models }) => models?.providers) ?? [];
   const offers = useOffers(providers);
-  const [agents, setAgents] = useState<HostedAgent[]>([]);
+  const agents = useHostedAgents((state) => state.agents) ?? [];
   const [query, setQuery] = useState("");
-  useEffect(() => {
-    api.hostedAgents().then(setAgents, showError);
-  }, []);
+  useEffect(() => void refreshHostedAgents(), []);
   const typed = query.trim();
   const listed = [
-    ...agents
-      .filter(({ program, name, title }) => program && `${name} ${title}`.toLowerCase().includes(typed.toLowerCase()))
-      .map(({ name, title }) => ({ entrant: `agent:${name}`, name: title, facts: "agent" })),
+    ...matchingAgents(agents.filter(isReady), query).map(({ name, title }) => ({
+      entrant: `agent:${name}`,
+      name: title,
+      facts: "agent",
+    })),
     ...providers.flatMap((provider) =>
       matching(offers[provider]?.models ?? [], provider, query)
         .slice(0, maxRows)
