@@ -103,6 +103,15 @@ func TestLiveRulesPage(t *testing.T) {
 	p.write(files{".cursor/rules/later.mdc": "Only when asked."})
 	w.see(".rules-page", "By @later")
 	w.screenshot("rules")
+	p.write(files{
+		".claude/settings.json":        `{"permissions": {"allow": ["Bash"], "deny": ["Bash(git push *)"]}, "hooks": {"Notification": []}}`,
+		".claude/commands/git/push.md": "---\nallowed-tools: Bash\n---\nPush it.", ".claude/agents/db.md": "---\ntools: Bash(psql\n---\n",
+		"web/.claude/agents/a.md": "", "web/.cursor/rules/css.mdc": "---\nglobs: *.css\n---\n",
+	})
+	w.see(".rules-page", "0 hooks, 1 permission rule", `no event "Notification"`, "By /git:push", "Skipped on line 2: allowed-tools", "tools cannot be enforced",
+		"With *.css in web/", "only when you open web")
+	must(t, w.eval(nil, `document.querySelector(".rules-page").scrollIntoView(false)`))
+	w.shots("rules-skipped")
 	w.click(".cursor/rules/broken.mdc, line 2")
 	w.see(".text-view", "Never closed.")
 }

@@ -108,6 +108,18 @@ func TestAProjectsSettingsForbidWithoutTrustAndAllowNothing(t *testing.T) {
 	r.expect(fmt.Sprint(guides), "1 hook, 4 permission rules", `no event "Notification"`, "allow, defaultMode", "not used: statusLine")
 }
 
+func TestANewDenyRuleHidesFilesThatWereListed(t *testing.T) {
+	r := newRig(t, event.ApproveAll)
+	listed := func() bool {
+		found, err := r.Suggest(t.Context(), "@plans")
+		return err == nil && strings.Contains(fmt.Sprint(found), "plans.txt")
+	}
+	r.write("plans.txt", "")
+	testkit.Eventually(t, "the file is listed", listed)
+	testkit.WriteFiles(t, r.dir, map[string]string{".claude/settings.local.json": `{"permissions": {"deny": ["Read(plans.*)"]}}`})
+	testkit.Eventually(t, "the file is hidden", func() bool { return !listed() })
+}
+
 func TestASubagentKeepsToItsToolsAndMeetsItsHooks(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Task("explore", "Look."), modeltest.Task("checker", "Check."),
 		modeltest.Patch("*** Delete File: a.txt"), modeltest.Shell("echo fine && rm a.txt"), modeltest.Shell("echo fine"), modeltest.Patch("*** Add File: docs/b.md", "+b"),

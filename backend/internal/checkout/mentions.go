@@ -31,7 +31,7 @@ func (m *Mentions) Guides(ctx context.Context) ([]event.Guide, error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return !rules.MayBeNested(file) })
 	library := m.library()
 	var guides []event.Guide
-	for _, guide := range slices.Concat(library.Rules(), library.Nested(paths), library.Skills(), library.Commands(), library.Subagents(), library.Unread()) {
+	for _, guide := range slices.Concat(library.Rules(), library.Nested(paths), library.Skills(), library.Commands(), library.Subagents(), library.Unread(paths...)) {
 		library.Includes(&guide)
 		guides = append(guides, guide.Guide)
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -66,7 +65,11 @@ func (r Rule) String() string {
 }
 
 // Glob is a pattern of absolute paths.
-type Glob string
+type Glob struct {
+	pattern string
+	// word is in every path that fits. It spares a search of a large tree most of the matching.
+	word string
+}
 
 var globEscapes = strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `{`, `\{`)
 
@@ -83,17 +86,23 @@ func (r Rule) Glob(root, anchor string, wide bool) Glob {
 	case !strings.HasPrefix(rest, "../") && !strings.HasPrefix(rest, "./") && (wide || !strings.Contains(rest, "/")):
 		rest = "**/" + rest
 	}
-	return Glob(foldCase(path.Join(globEscapes.Replace(filepath.ToSlash(dir)), rest)))
+	glob := Glob{pattern: foldCase(path.Join(globEscapes.Replace(filepath.ToSlash(dir)), rest))}
+	for word := range strings.FieldsFuncSeq(path.Clean("/"+rest), func(char rune) bool { return strings.ContainsRune("/*?", char) }) {
+		if len(word) > len(glob.word) && !strings.ContainsAny(rest, `[{\`) {
+			glob.word = foldCase(word)
+		}
+	}
+	return glob
 }
 
 // Covers reports whether the pattern names a path, or a folder above it.
 func (g Glob) Covers(abs string) bool {
 	abs = foldCase(filepath.ToSlash(abs))
-	return doublestar.MatchUnvalidated(string(g), abs) || doublestar.MatchUnvalidated(string(g)+"/**", abs)
+	return strings.Contains(abs, g.word) && (doublestar.MatchUnvalidated(g.pattern, abs) || doublestar.MatchUnvalidated(g.pattern+"/**", abs))
 }
 
 func foldCase(text string) string {
-	if slices.Contains([]string{"darwin", "windows"}, runtime.GOOS) {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		return strings.ToLower(text)
 	}
 	return text

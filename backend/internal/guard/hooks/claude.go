@@ -45,7 +45,13 @@ func FromClaude(root string) (sources []Source) {
 		if slices.ContainsFunc(files, func(s claudefile.Settings) bool { return s.DisableAllHooks && (s.Personal || !settings.Personal) }) {
 			settings.Hooks, source.Skipped = nil, append(source.Skipped, "hooks are turned off by disableAllHooks")
 		}
-		for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
+		known, problem := knownOf(settings.Hooks, claudeEvents)
+		if settings.Personal { // no mistake, and not worth a warning in every folder
+			note(&source.Skipped, problem)
+		} else {
+			note(&source.Problems, problem)
+		}
+		for _, event := range known {
 			for _, group := range settings.Hooks[event] {
 				source.addGroup(Event(event), group, root, settings)
 			}
@@ -81,10 +87,10 @@ func (s *Source) addGroup(event Event, group claudefile.Group, root string, sett
 		} else if handler.If != "" {
 			s.Problems = append(s.Problems, fmt.Sprintf(`the "if" of a %s hook cannot be used, so the hook runs every time: %v`, event, err))
 		}
-		if note := fmt.Sprintf("async is not supported, so the agent waits for that %s hook", event); handler.Async && !slices.Contains(s.Skipped, note) {
-			s.Skipped = append(s.Skipped, note)
+		if handler.Async {
+			note(&s.Skipped, "async is not supported, so the agent waits for those hooks")
 		}
-		s.add(hook, claudePattern(group.Matcher), claudeEvents)
+		s.add(hook, claudePattern(group.Matcher))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -97,20 +98,36 @@ type Source struct {
 
 // Compile gives the file's hooks, and what is wrong with the others.
 func (f File) Compile() (source Source) {
-	for _, event := range slices.Sorted(maps.Keys(f.Hooks)) {
+	known, problem := knownOf(f.Hooks, events)
+	note(&source.Problems, problem)
+	for _, event := range known {
 		for _, definition := range f.Hooks[event] {
-			source.add(Hook{Definition: definition, Event: event}, definition.Matcher, events)
+			source.add(Hook{Definition: definition, Event: event}, definition.Matcher)
 		}
 	}
 	return source
 }
 
+// knownOf gives those of a file's events that are supported, and names the others.
+func knownOf[Name ~string, T any](written map[Name]T, supported []Event) (known []Name, problem string) {
+	var others []string
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		if slices.Contains(supported, Event(name)) {
+			known = append(known, name)
+		} else {
+			others = append(others, strconv.Quote(string(name)))
+		}
+	}
+	if others != nil {
+		problem = "Bottega has no event " + strings.Join(others, " or ") + ", so those hooks never run"
+	}
+	return known, problem
+}
+
 // add takes a hook that can run, whose matcher means pattern.
-func (s *Source) add(hook Hook, pattern string, known []Event) {
+func (s *Source) add(hook Hook, pattern string) {
 	problem := ""
 	switch {
-	case !slices.Contains(known, hook.Event):
-		problem = fmt.Sprintf("Bottega has no event %q, so its hooks never run", hook.Event)
 	case hook.Type != "" && hook.Type != "command":
 		problem = fmt.Sprintf("a %s hook of type %q never runs, because only commands are supported", hook.Event, hook.Type)
 	case strings.TrimSpace(hook.Command) == "":
@@ -124,9 +141,7 @@ func (s *Source) add(hook Hook, pattern string, known []Event) {
 		}
 		s.Hooks = append(s.Hooks, hook)
 	}
-	if problem != "" && !slices.Contains(s.Problems, problem) {
-		s.Problems = append(s.Problems, problem)
-	}
+	note(&s.Problems, problem)
 }
 
 // IsRule reports whether the hook is a permission rule, which starts no program.

@@ -79,8 +79,8 @@ func (l *ledger) record(name string, known entry) {
 func (l *ledger) survey(ctx context.Context, options Options, due work) (differs bool, err error) {
 	paths := due.paths
 	for name := range due.paths {
-		base := path.Base(name)
-		due.rescan = due.rescan || ignore.Governs(base) || base == ignore.IndexingFileName
+		_, governs := ignore.Governed(name)
+		due.rescan = due.rescan || governs || path.Base(name) == ignore.IndexingFileName
 	}
 	if due.rescan || len(paths) > maxReported {
 		paths, l.overflows = map[string]bool{".": true}, false

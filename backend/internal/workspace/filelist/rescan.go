@@ -69,8 +69,8 @@ func (l *List) reachable(name string) string {
 // outermost gives, in order, the paths whose reading covers all that changed.
 func outermost(changed map[string]bool) (tops []string) {
 	for name := range changed {
-		if ignore.Governs(path.Base(name)) {
-			name = path.Dir(name)
+		if folder, governs := ignore.Governed(name); governs {
+			name = folder
 		}
 		if name == "." {
 			return []string{name}

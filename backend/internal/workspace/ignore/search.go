@@ -2,17 +2,24 @@ package ignore
 
 import (
 	"bytes"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bottega/backend/internal/config/claudefile"
 )
 
 // searchFiles are ripgrep's ignore files, strongest first. Both overrule git's.
 var searchFiles = [...]string{".rgignore", ".ignore"}
 
-// Governs reports whether an entry of this name changes what is left out of its folder.
-func Governs(name string) bool {
-	return name == FileName || name == HidingFileName || name == ".git" || slices.Contains(searchFiles[:], name)
+// Governed gives the folder in which a change to a path of the workspace changes what is left out, if there is one.
+func Governed(rel string) (folder string, governs bool) {
+	if rel == ".claude" || slices.Contains(claudefile.Names, rel) { // a new folder is reported without its files
+		return ".", true
+	}
+	name := path.Base(rel)
+	return path.Dir(rel), name == FileName || name == HidingFileName || name == ".git" || slices.Contains(searchFiles[:], name)
 }
 
 // Search is what a search leaves out, at one moment: what git would ignore, as amended by

@@ -68,7 +68,8 @@ func shapeRule(g *Guide, h header) {
 
 // MayBeNested reports whether a file of the workspace could be a guide of the folder that holds it.
 func MayBeNested(rel string) bool {
-	return slices.Contains(standingFiles, path.Base(rel)) || slices.ContainsFunc(toolFolders, func(name string) bool { return strings.Contains(rel, "/"+name+"/") })
+	return slices.Contains(standingFiles, path.Base(rel)) || path.Base(rel) == ".mcp.json" ||
+		slices.ContainsFunc(toolFolders, func(name string) bool { return strings.Contains(rel, "/"+name+"/") })
 }
 
 // Nested gives the rules and then the skills of the folders above some of the workspace's files, outermost first.

@@ -37,7 +37,7 @@ func shapeSkill(g *Guide, h header) {
 func shapeOrder(g *Guide, h header) {
 	g.parameters = h.words("arguments")
 	if h.list("disallowed-tools") != "" {
-		g.warn(h.line("disallowed-tools"), "disallowed-tools cannot be enforced here; a subagent can be limited so")
+		g.warn(h.line("disallowed-tools"), "disallowed-tools cannot be enforced in a command or a skill; give the work to a subagent with disallowedTools")
 		g.Broken = true
 	}
 	if h.text("allowed-tools") != "" {
