@@ -33,9 +33,10 @@ func ParseRule(text string) (Rule, error) {
 func ParseRules(list string) (rules []Rule, err error) {
 	depth := 0
 	parts := func(char rune) bool {
-		if char == '(' {
+		switch char {
+		case '(':
 			depth++
-		} else if char == ')' {
+		case ')':
 			depth--
 		}
 		return depth == 0 && strings.ContainsRune(", \t\"'[]", char)

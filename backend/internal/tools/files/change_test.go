@@ -95,8 +95,10 @@ func TestEffects(t *testing.T) {
 		want      tool.Effects
 	}{
 		{"Read", args{"path": "soft"}, tool.Effects{Reads: []string{b.Abs("real/f")}}},
-		{"Delete", args{"path": "soft"}, tool.Effects{Writes: []string{b.Abs("soft")}}},
-		{"ApplyPatch", patchOf("*** Update File: soft\n+x\n*** Update File: door/f\n*** Move to: door/g"), tool.Effects{Writes: []string{b.Abs("real/f"), b.Abs("real/g")}}},
+		{"Delete", args{"path": "soft"}, tool.Effects{Writes: []string{b.Abs("soft")}, Edits: []tool.Edit{{Path: b.Abs("soft"), Deletes: true}}}},
+		{"ApplyPatch", patchOf("*** Update File: soft\n+x\n*** Update File: door/f\n*** Move to: door/g"), tool.Effects{
+			Writes: []string{b.Abs("real/f"), b.Abs("real/g")}, Edits: []tool.Edit{{Path: b.Abs("real/f"), New: "x"}, {Path: b.Abs("real/f"), Deletes: true}},
+		}},
 		{"ApplyPatch", patchOf("*** Update File: terminals/1.txt\n+a\n+b"), tool.Effects{Terminal: "1", Command: "a\nb"}},
 		{"ApplyPatch", patchOf("*** Delete File: terminals/1.txt"), tool.Effects{Terminal: "1", EndsTerminal: true}},
 		{"Delete", args{"path": "terminals/user.txt"}, tool.Effects{Terminal: "user", EndsTerminal: true, EndsUserTerminal: true}},
