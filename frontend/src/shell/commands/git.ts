@@ -1,5 +1,4 @@
 import { act, commit, createRepository, draftMessage, setAmend, undoDiscard } from "../../features/git/actions";
-import { fetchAll, forcePush, pull, push } from "../../features/git/sync";
 import type { Checkout } from "../../state/checkout";
 import { showBranch, showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
@@ -11,15 +10,18 @@ function amend(checkout: Checkout) {
   focusOn("git");
 }
 
+const sync = (action: "fetchAll" | "pull" | "push" | "forcePush") => async (checkout: Checkout) =>
+  (await import("../../features/git/sync"))[action](checkout);
+
 export const gitCommands: Command[] = [
   { id: "show-git", title: "View: Git", shortcut: "Ctrl+Shift+G", run: () => focusOn("git") },
   { id: "git-commit", title: "Git: Commit", run: commit },
   { id: "git-amend", title: "Git: Amend the last commit", run: amend },
   { id: "git-draft", title: "Git: Draft a commit message", run: draftMessage },
-  { id: "git-fetch", title: "Git: Fetch", run: fetchAll },
-  { id: "git-pull", title: "Git: Pull", run: pull },
-  { id: "git-push", title: "Git: Push", run: (checkout) => push(checkout) },
-  { id: "git-force-push", title: "Git: Force push", run: forcePush },
+  { id: "git-fetch", title: "Git: Fetch", run: sync("fetchAll") },
+  { id: "git-pull", title: "Git: Pull", run: sync("pull") },
+  { id: "git-push", title: "Git: Push", run: sync("push") },
+  { id: "git-force-push", title: "Git: Force push", run: sync("forcePush") },
   { id: "git-pull-request", title: "Git: Create a pull request", run: () => openDialog("pull-request") },
   { id: "git-branches", title: "Git: Switch or create a branch", run: () => openDialog("branches") },
   {
