@@ -158,7 +158,7 @@ func TestAHostedAgentsRequestsBecomeApprovals(t *testing.T) {
 }
 
 func TestOurModesAndModelsSteerAHostedAgent(t *testing.T) {
-	r := newHostedRig(t, event.ApproveAsk, agentStep{Ask: "touch no"}, agentStep{Request: map[string]any{"kind": "switch_mode", "rawInput": map[string]any{"plan": "1. Do it."}}})
+	r := newHostedRig(t, event.ApproveAsk, agentStep{Ask: "touch no"}, agentStep{Request: map[string]any{"kind": "switch_mode", "rawInput": map[string]any{"plan": "1. Do it."}}}, agentStep{Say: "Very well."})
 	_, err := r.core.Hosted.StartAgent(t.Context(), r.chat)
 	r.must(err)
 	models, err := r.ChatModels(r.chat)
@@ -302,9 +302,24 @@ func TestTheDefaultAgentAnswersNewChatsWithNoModel(t *testing.T) {
 	r.setenv("BOTTEGA_MODEL", "")
 	testkit.FailsWith(t, r.home.SetDefaultAgent("nobody"), `no agent named "nobody"`, "opencode, other")
 	r.must(r.home.SetDefaultAgent("other"))
+	findings, err := r.home.Diagnose(t.Context(), r.dir)
+	if r.must(err); !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check == "agent" && f.Status == Sound }) {
+		t.Errorf("the doctor finds %+v", findings)
+	}
 	r.chat = NewChatID()
 	r.turn("One.")
 	r.must(r.home.SetDefaultAgent(""))
 	r.turn("Two.")
 	r.expect(r.agent.LastPrompt(), "Two.")
+}
+
+func TestAHostedAgentWorksInItsChatsWorktree(t *testing.T) {
+	r := newHostedRig(t, event.ApproveAuto, agentStep{Run: "echo there > a.txt"})
+	r.write("a.txt", "here\n")
+	r.sh("git init -q; git add .; git -c user.name=Test -c user.email=test@example.com commit -qm Start")
+	made, err := r.core.Worktrees.CreateWorktree(t.Context(), event.NewWorktree{Name: "side", Chat: r.chat})
+	r.must(err)
+	r.turn("Go.")
+	r.expect(testkit.Sh(t, made.Path, "cat a.txt")+r.content("a.txt"), "there\nhere\n")
+	r.pendingIs("")
 }

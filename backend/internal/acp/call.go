@@ -92,6 +92,11 @@ func (c *call) forget() { c.input, c.result, c.content, c.output = nil, nil, nil
 
 func (c *call) name() string { return cmp.Or(toolNames[c.kind], clip.Line(c.tool, 60), "Tool") }
 
+// isStreaming reports whether the call has been announced and its arguments are still to come. Its title is then a placeholder.
+func (c *call) isStreaming() bool {
+	return cmp.Or(c.status, sdk.ToolCallStatusPending) == sdk.ToolCallStatusPending && string(c.input) == "{}"
+}
+
 // text is what the call has printed or returned.
 func (c *call) text() string {
 	plain, _ := decode[string](c.result)

@@ -37,6 +37,8 @@ type view struct {
 	passage  strings.Builder
 	thinks   bool
 	message  string
+	// plan is what it has proposed in Plan mode, which becomes its answer.
+	plan string
 	// size and items count towards the limits.
 	size, items int
 	// cancelled is set once the agent has been told to stop, and denial is what the user said if that was why.
@@ -110,7 +112,11 @@ func (v *view) endPassage() {
 // finish gives the final answer, and all that the agent said.
 func (v *view) finish() (answer, said string) {
 	v.showOutput()
-	if v.endPassage(); len(v.passages) == 0 {
+	if v.endPassage(); v.plan != "" && !slices.Equal(v.passages[max(0, len(v.passages)-1):], []string{v.plan}) {
+		v.say(v.plan, false, "")
+		v.endPassage()
+	}
+	if len(v.passages) == 0 {
 		return "", ""
 	}
 	return v.passages[len(v.passages)-1], strings.Join(v.passages, "\n\n")
@@ -145,7 +151,9 @@ func (v *view) follow(update sdk.ToolCallUpdate, announces bool) error {
 	if c.ended {
 		return nil
 	}
-	if !c.started {
+	if !c.started && c.isStreaming() {
+		return nil
+	} else if !c.started {
 		c.started = true
 		if err := c.card.Start(c.describe()); err != nil {
 			return err
@@ -203,11 +211,10 @@ func (v *view) permit(ctx context.Context, request sdk.RequestPermissionRequest)
 	v.showOutput()
 	v.began = cmp.Or(v.began, time.Now())
 	if c.kind == sdk.ToolKindSwitchMode && v.reporter.Mode().ReadOnly() {
-		// It has a plan and wants to begin. The plan becomes its answer, which the user can edit and start as any other.
-		plan := c.plan()
-		v.end(c, nil)
-		v.say(plan, false, c.id)
-		c.refused = true
+		// It has a plan and wants to begin. The user can edit and start that as any other.
+		v.plan, c.refused = strings.TrimSpace(c.plan()), true
+		c.card.End(tool.Result{View: event.ToolView{Subject: "Left for you to start"}}, nil)
+		c.ended = true
 		return reject, nil
 	}
 	// The question goes if the agent does.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"bottega/backend/event"
 	"bottega/backend/fault"
 	"bottega/backend/internal/bus"
 	"bottega/backend/internal/checkout"
@@ -71,7 +72,9 @@ func (d doctor) checkModels(ctx context.Context) []Finding {
 	models, err := d.home.ModelsInUse()
 	if err != nil {
 		return []Finding{{"model", Broken, err.Error(), "Correct that, in the environment or in the window, under Settings, Models."}}
-	} else if d.home.Config.Settings().Model == "" || len(models) == 0 {
+	} else if settings := d.home.Config.Settings(); settings.Model == "" && settings.DefaultAgent != "" {
+		return []Finding{d.checkAgent(ctx, settings.DefaultAgent)}
+	} else if settings.Model == "" || len(models) == 0 {
 		return []Finding{{"model", Broken, home.ErrNoModel.Error(), howToConnect}}
 	}
 	findings := make([]Finding, len(models))
@@ -158,4 +161,17 @@ func checkDatabase(dir, name string, check func(dir string) error) Finding {
 		return Finding{"database", Broken, name + ": " + err.Error(), "Check that you may read and write it, and that its disk has room."}
 	}
 	return Finding{"database", Sound, name + " is sound", ""}
+}
+
+// checkAgent is for a user who has a hosted agent in place of a model.
+func (d doctor) checkAgent(ctx context.Context, name string) Finding {
+	const how = "See Settings, under Agents."
+	agents, _ := d.home.Services().Hosting.HostedAgents(ctx) // the settings have a check of their own
+	at := slices.IndexFunc(agents, func(agent event.HostedAgent) bool { return agent.Name == name })
+	if at < 0 || agents[at].Program == "" && agents[at].Problem == "" {
+		return Finding{"agent", Broken, "the default agent, " + name + ", is not installed", how}
+	} else if agents[at].Problem != "" {
+		return Finding{"agent", Broken, agents[at].Problem, how}
+	}
+	return Finding{"agent", Sound, agents[at].Title + " answers new chats, and no model is set up", ""}
 }
