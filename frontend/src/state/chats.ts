@@ -11,7 +11,7 @@ import { loadSpending } from "./spending";
 import { loadSteering, setMode } from "./steering";
 import { loader } from "./stores";
 import { transcriptOf } from "./transcript";
-import { takePlace } from "./worktrees";
+import { takePlace, worktreeOf } from "./worktrees";
 
 export { useChats };
 
@@ -47,7 +47,8 @@ export function openChat(checkout: Checkout, id: string) {
 
 export async function freshChat(checkout: Checkout): Promise<string> {
   const { fresh, list } = useChats.get(checkout);
-  if (!fresh || list.some((chat) => chat.id === fresh))
+  // A first message that failed can leave it tied to a worktree.
+  if (!fresh || list.some((chat) => chat.id === fresh) || worktreeOf(checkout, fresh))
     useChats.set(checkout, { fresh: await checkout.api.newChatID() });
   return useChats.get(checkout).fresh;
 }

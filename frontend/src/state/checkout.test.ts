@@ -1,9 +1,9 @@
 // Checkouts side by side, and one after another, with Go's answers coming at the worst moment.
 import { beforeEach, expect, test, vi } from "vitest";
-import type { Event, Item } from "../api";
+import type { Chat, Event, Item, Worktree } from "../api";
 import { mockApi } from "../api/mock";
 import { keptChats } from "./chatStores";
-import { selectChat, sendDraft, useChats } from "./chats";
+import { freshChat, selectChat, sendDraft, useChats } from "./chats";
 import { Checkout, noCheckout } from "./checkout";
 import { setDraft, useDrafts } from "./drafts";
 import { bringForward, loadCheckout } from "./following";
@@ -15,6 +15,7 @@ import { useTerminals } from "./terminals";
 import { useTranscript } from "./transcript";
 import { useTree } from "./tree";
 import { discardUnsaved } from "./unsaved";
+import { setPlace } from "./worktrees";
 
 vi.mock("./opening", () => ({ firstFrame: Promise.resolve() }));
 
@@ -30,6 +31,9 @@ const answers: Record<string, (path: string, ...args: string[]) => unknown> = {
   SetWindowState: (path, state = "") => void stored.set(path, state),
   NewChatID: () => "fresh",
   TranscriptEnd: (_, chat) => ({ seq: 0, items: [said(1, `in ${chat}`)] }),
+  Chats: () => chats,
+  Worktrees: () => worktrees,
+  CreateWorktree: () => worktrees.push({ name: "new", path: "/new", chat: "fresh" }),
   Entries: (path) => [{ path: `of ${path}` }],
   GitStatus: (path) => ({ branch: path, staged: clean, unstaged: clean, conflicts: clean }),
 };
@@ -37,6 +41,8 @@ const answers: Record<string, (path: string, ...args: string[]) => unknown> = {
 const stored = new Map<string, string>();
 const followers = new Map<string, (batch: Event[]) => void>();
 const held = new Map<string, Promise<void>>();
+let chats: Partial<Chat>[];
+let worktrees: Partial<Worktree>[];
 let calls: string[];
 let seq = 0;
 
@@ -60,6 +66,7 @@ beforeEach(() => {
   shown().close();
   useSession.setState({ folder: undefined, checkout: noCheckout });
   stored.clear();
+  [chats, worktrees] = [[], []];
   calls = [];
   vi.useFakeTimers();
   vi.stubGlobal("document", { body: { inert: false }, hasFocus: () => true });
@@ -205,4 +212,52 @@ test("a chat that was left keeps up, and shows before Go answers; only the last 
   for (const chat of "0123456789") await selectChat(shop, chat);
   await settle();
   expect([...keptChats(shop).keys()].join("")).toBe("0123456789");
+});
+
+async function openWithWorktrees() {
+  chats = [{ id: "here" }, { id: "a", worktree: "one" }, { id: "b", worktree: "two" }];
+  worktrees = ["one", "two"].map((name) => ({ name, path: `/${name}` }));
+  await openFolder("/shop");
+  await settle();
+  return shown();
+}
+
+test("the chat that was chosen last wins, and a worktree that has been shown comes back at once", async () => {
+  const shop = await openWithWorktrees();
+  const answer = hold("/one WindowState");
+  selectChat(shop, "a");
+  selectChat(shop, "b");
+  await answer();
+  expect(shown().path).toBe("/two");
+  selectChat(shop, "a");
+  expect(shown().path).toBe("/one");
+  expect([...shop.all].map(({ hidden }) => hidden)).toEqual([true, false, true]);
+  expect(calls.filter((call) => call.endsWith("OpenCheckout"))).toHaveLength(2);
+});
+
+test("a removed worktree gives way to the folder, and is opened anew once it is restored", async () => {
+  const shop = await openWithWorktrees();
+  selectChat(shop, "a");
+  await settle();
+  const first = shown();
+  for (const removed of [true, false]) {
+    worktrees = [{ name: "one", path: "/one", removed }];
+    tell("/shop", { type: "worktrees_changed" });
+    await settle();
+    expect([shown().path, shop.all.has(first)]).toEqual([removed ? "/shop" : "/one", false]);
+  }
+});
+
+test("a first message that fails keeps its text and its worktree, and makes no second one", async () => {
+  await openFolder("/shop");
+  const shop = shown();
+  answers.Send = () => Promise.reject(new Error("no model"));
+  setPlace(shop, "fresh", {});
+  setDraft(shop, "fresh", "Hello");
+  for (const _ of "12") await expect(sendDraft(shop, "fresh")).rejects.toThrow("no model");
+  delete answers.Send;
+  await settle();
+  expect([worktrees.length, shown().path, useDrafts.get(shop).texts]).toEqual([1, "/new", { fresh: "Hello" }]);
+  await freshChat(shop);
+  expect(calls.filter((call) => call.endsWith("NewChatID"))).toHaveLength(2);
 });

@@ -12,6 +12,7 @@ const recountMs = 1000;
 
 /** By path, the checkouts of worktrees that are ready or on their way. */
 const openings = perCheckout(() => new Map<string, Promise<Checkout>>());
+const loaded = new WeakSet<Checkout>();
 
 /** A worktree's checkout, ready to be shown. */
 export function checkoutOf({ project }: Checkout, { name, path }: Worktree): Promise<Checkout> {
@@ -26,6 +27,7 @@ export function checkoutOf({ project }: Checkout, { name, path }: Worktree): Pro
       soon(outdate, () => recountMs),
     );
     await loadCheckout(checkout);
+    loaded.add(checkout);
     return checkout;
   }
   if (!openings(project).has(path)) {
@@ -72,8 +74,9 @@ export function followOpenChat(project: Checkout, show: (checkout: Checkout) => 
     }
     if (path === wanted) return;
     wanted = path;
-    const opening = worktree && path !== project.path && checkoutOf(project, worktree).catch(showError);
-    const checkout = (opening && (await opening)) || project;
+    // Waiting for one that is ready would have the chat drawn twice.
+    const ready = [...project.all].find((each) => each.path === path && (each === project || loaded.has(each)));
+    const checkout = ready ?? (worktree && (await checkoutOf(project, worktree).catch(showError))) ?? project;
     if (path === wanted) present(checkout);
   }
 

@@ -2,11 +2,13 @@ import "./agents.css";
 import { Bot } from "lucide-react";
 import { useEffect, useMemo, useReducer } from "react";
 import { useStore } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Chat, Worktree } from "../../api";
 import { standingOf, standings, workByChat } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { oneOfEachGroup, useCandidates } from "../../state/comparisons";
+import { useDrafts } from "../../state/drafts";
 import { openDialog } from "../../state/overlays";
 import { useReview } from "../../state/review";
 import { useWork, useWorktrees } from "../../state/worktrees";
@@ -19,7 +21,8 @@ const clockMs = 20_000;
 
 export default function AgentList() {
   const { project } = useCheckout();
-  const { list, active, unseen } = useChats();
+  const { active, unseen } = useChats();
+  const list = useListed();
   const pending = useStore(useReview.of(project), (review) => review.pending?.files);
   const inFolder = useMemo(() => workByChat(pending), [pending]);
   const worktrees = useWorktrees(({ list }) => list);
@@ -77,6 +80,17 @@ export default function AgentList() {
       })}
     </div>
   );
+}
+
+/** The chats, after those that have a worktree and a draft but no message yet, such as a fork of a first message. */
+function useListed(): Chat[] {
+  const started = useChats(({ list }) => list);
+  const worktrees = useWorktrees(({ list }) => list);
+  const drafted = useDrafts(useShallow(({ texts }) => worktrees.filter(({ chat }) => chat && texts[chat])));
+  const unsent = drafted
+    .filter(({ chat }) => !started.some(({ id }) => id === chat))
+    .map(({ chat = "", name, used_ms }) => ({ id: chat, title: "New chat", worktree: name, updated_ms: used_ms }));
+  return [...unsent, ...started];
 }
 
 /** Keeps the working chats' times current. */

@@ -15,6 +15,7 @@ import { Notice } from "../../ui/Status";
 import { ApprovalMenu } from "../approvals/ApprovalMenu";
 import { AgentStatus } from "../hosted/AgentStatus";
 import { ModelButton } from "../models/ModelButton";
+import { mayTakePlace } from "../worktrees/PlaceMenu";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
@@ -48,9 +49,10 @@ export function Composer({ chat, running, children }: { chat: string; running: b
     if (!canSend) return;
     setSending(true);
     setFailure(undefined);
-    await sendDraft(checkout, chat).catch((error) =>
-      setFailure({ text: `${explain(error)} Your message is kept below.`, model, chat }),
-    );
+    if (await mayTakePlace(checkout, chat))
+      await sendDraft(checkout, chat).catch((error) =>
+        setFailure({ text: `${explain(error)} Your message is kept below.`, model, chat }),
+      );
     setSending(false);
   }
 

@@ -35,6 +35,7 @@ export default function FromBranch() {
           <Command.Item
             key={`${remote} ${name}`}
             value={`${remote} ${name}`}
+            title={name}
             className="list-row"
             onSelect={() => {
               setPlace(project, chat, { from: name });

@@ -1,7 +1,7 @@
 import "./worktrees.css";
 import { ChevronDown, Folder, FolderGit2 } from "lucide-react";
 import { useChats } from "../../state/chats";
-import { useCheckout } from "../../state/checkout";
+import { type Checkout, useCheckout } from "../../state/checkout";
 import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
 import { openDialog, showError } from "../../state/overlays";
@@ -9,9 +9,18 @@ import { type Place, setPlace, useWorktrees } from "../../state/worktrees";
 import { Button } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
 import { Spinner } from "../../ui/Status";
+import { saveFirst } from "../editor/saveFirst";
 
 const maxOffered = 5;
 const needsCommit = "Worktrees need a git repository with at least one commit";
+
+/** A new worktree copies the disk, and so would lack the unsaved text that the user sees. */
+export async function mayTakePlace(checkout: Checkout, chat: string): Promise<boolean> {
+  const place = useWorktrees.get(checkout).places[chat];
+  if (!place || place.name || place.from) return true;
+  const question = { text: "The worktree gets only saved text.", confirm: "Save all", other: "Go on without them" };
+  return (await saveFirst(checkout, () => true, question)) !== undefined;
+}
 
 /** Chooses where a chat that has no message yet will run. */
 export function PlaceMenu({ chat }: { chat: string }) {

@@ -70,12 +70,13 @@ async function offerMerge(project: Checkout, worktree: Worktree, items: string[]
 }
 
 /** The open chat if it is in the worktree, or else the latest that is, or else a new one. */
-async function chatIn(project: Checkout, { name }: Worktree): Promise<string> {
+async function chatIn(project: Checkout, { name, chat: latest }: Worktree): Promise<string> {
   const { list, active } = useChats.get(project);
   const own = list.filter((chat) => chat.worktree === name);
   const known = own.find(({ id }) => id === active) ?? own[0];
   if (known) return known.id;
-  const chat = await project.api.newChatID();
+  // One with no message yet may have a draft.
+  const chat = latest && !list.some(({ id }) => id === latest) ? latest : await project.api.newChatID();
   await project.api.useWorktree(chat, name);
   return chat;
 }

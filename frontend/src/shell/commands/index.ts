@@ -20,6 +20,7 @@ import { searchCommands } from "./search";
 import { searchIndexCommands } from "./searchIndex";
 import { terminalCommands } from "./terminal";
 import { windowCommands } from "./window";
+import { worktreeCommands } from "./worktrees";
 
 const settingsPages: [SettingsPage, string][] = [
   ["models", "Models"],
@@ -74,6 +75,7 @@ export const commands: Command[] = [
   ...searchIndexCommands,
   ...mcpCommands,
   ...gitCommands,
+  ...worktreeCommands,
   ...windowCommands,
   { id: "settings", title: "Settings", shortcut: "Mod+,", run: () => openDialog("settings"), anywhere: true },
   ...settingsPages.map(([page, title]) => ({
