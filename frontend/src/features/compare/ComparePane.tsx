@@ -5,7 +5,7 @@ import type { Candidate, Chat, Worktree } from "../../api";
 import type { Work } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
-import { resultOf, useCandidates, useOpenCandidate } from "../../state/comparisons";
+import { describeGroup, resultOf, useCandidates, useOpenCandidate } from "../../state/comparisons";
 import { useWork, useWorktrees } from "../../state/worktrees";
 import { dollars } from "../../ui/amounts";
 import { Button } from "../../ui/Button";
@@ -37,7 +37,7 @@ function Comparison({ open }: { open: Candidate }) {
   const worktreeOf = ({ worktree }: Candidate) => worktrees.find(({ name }) => name === worktree);
   const [own, ownWork, running] = [worktreeOf(open), work[open.worktree], Boolean(chatOf(open)?.running)];
   const hasWork = own && !own.removed && typeof ownWork === "object" && ownWork.files > 0;
-  const anyRunning = group.some((candidate) => chatOf(candidate)?.running);
+  const working = group.filter((candidate) => chatOf(candidate)?.running).length;
   const others = worktrees.filter((worktree) => worktree !== own && !worktree.removed);
   const waits = running || busy[open.worktree] !== undefined;
 
@@ -53,12 +53,6 @@ function Comparison({ open }: { open: Candidate }) {
           {open.command && "Checked with "}
           {open.command && <code>{open.command}</code>}
         </span>
-        {anyRunning && <Button onClick={() => stopAll(checkout, group)}>Stop all</Button>}
-        {(own?.applied_ms || own?.branch) && others.length > 0 && !anyRunning && (
-          <Button title="Their work is saved, and they can be restored" onClick={removeOthers}>
-            Remove the others
-          </Button>
-        )}
         {hasWork && (
           <>
             <FindBugs base={open.start} />
@@ -71,6 +65,21 @@ function Comparison({ open }: { open: Candidate }) {
               Apply to main
             </Button>
           </>
+        )}
+      </div>
+      <div className="row compare-summary">
+        <span className="grow clip dim" role="status">
+          {describeGroup(group, working)}
+        </span>
+        {working > 0 && (
+          <Button look="quiet" onClick={() => stopAll(checkout, group)}>
+            Stop all
+          </Button>
+        )}
+        {(own?.applied_ms || own?.branch) && others.length > 0 && working === 0 && (
+          <Button look="quiet" title="Their work is saved, and they can be restored" onClick={removeOthers}>
+            Remove the others
+          </Button>
         )}
       </div>
       <div className="candidates">
