@@ -26,6 +26,12 @@ func (w *window) askInWorktree(message string) {
 	w.see(".top-bar", "worktree")
 }
 
+// openFromTree passes over the controls in review and the chat that have the file's name too.
+func (w *window) openFromTree(name string) {
+	w.t.Helper()
+	w.clickFound(`return [...document.querySelectorAll("[role=treeitem]")].find((e) => e.textContent.startsWith(arguments[0]))`, name)
+}
+
 func (w *window) openAgent(title string) {
 	w.t.Helper()
 	w.click(title)
@@ -47,7 +53,7 @@ func TestTwoTasksRunAtOnceAndOneIsAppliedAndTheOtherPushed(t *testing.T) {
 
 	w.askInWorktree("Fix VAT")
 	w.see("[role=log]", "It is 21 now.")
-	w.click("vat.txt")
+	w.openFromTree("vat.txt")
 	w.see(".cm-content", "21")
 	w.askInWorktree("Export orders")
 	w.see("[role=log]", "Exported.")
@@ -104,7 +110,7 @@ func BenchmarkSwitchCheckout(b *testing.B) {
 		p.model.Branch(task, modeltest.Shell("echo '// "+task+"' > top; cat top cart.js > new; mv new cart.js"), modeltest.Say(explanation(4)))
 		w.askInWorktree(task)
 		w.see("[role=log]", "price3")
-		w.click("cart.js")
+		w.openFromTree("cart.js")
 		w.see(".cm-content", task)
 	}
 	w.click("Agents")
