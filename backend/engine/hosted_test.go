@@ -311,6 +311,9 @@ func TestTheDefaultAgentAnswersNewChatsWithNoModel(t *testing.T) {
 	r.must(r.home.SetDefaultAgent(""))
 	r.turn("Two.")
 	r.expect(r.agent.LastPrompt(), "Two.")
+	if chats, err := r.Chats(); err != nil || chats[0].Agent != "other" {
+		t.Errorf("the chats are %+v, %v", chats, err)
+	}
 }
 
 func TestAHostedAgentWorksInItsChatsWorktree(t *testing.T) {

@@ -8,6 +8,8 @@ type Chat struct {
 	Running   bool   `json:"running,omitempty"`
 	// Worktree names the one in which it runs, unless that is the main checkout.
 	Worktree string `json:"worktree,omitempty"`
+	// Agent is the title of the hosted agent that answers in it, if one does.
+	Agent string `json:"agent,omitempty"`
 	// Waiting is set while a tool call needs the user's answer.
 	Waiting bool `json:"waiting,omitempty"`
 	// Needs says what it is waiting for.

@@ -53,6 +53,9 @@ func (p *Project) hostedAgent(id string, reporter *chat.Reporter) chat.Agent {
 	if choice.Agent == "" || cmp.Or(err, gone) != nil || in.Files().Check() != nil || p.Shared.Store.SetModelChoice(id, choice) != nil {
 		return nil
 	}
+	if in != p.Main { // it may have been started there before the chat had its worktree
+		go p.Main.Agents().End(id)
+	}
 	return in.Agents().Agent(id, choice, reporter)
 }
 
@@ -72,6 +75,15 @@ func (p *Project) withDefaultAgent(chat string, choice event.ModelChoice) (event
 func (p *Project) describeAgent(name string) (*event.ChatAgent, error) {
 	offer, err := p.Shared.Store.AgentOffer(name)
 	return &event.ChatAgent{Title: preset.Title(name), Offer: offer}, err
+}
+
+// Chats gives every chat, the latest first.
+func (c *Chats) Chats() ([]event.Chat, error) {
+	chats, err := c.Set.Chats()
+	for n := range chats {
+		chats[n].Agent = preset.Title(chats[n].Agent) // the store has its name
+	}
+	return chats, err
 }
 
 // DeleteChat also ends the chat's hosted agent.

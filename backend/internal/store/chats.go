@@ -155,9 +155,9 @@ func (c *Chats) Close() error { return c.db.Close() }
 // List gives every chat that is not a subagent, the latest first.
 func (c *Chats) List() ([]event.Chat, error) {
 	return collect(c.db, func(rows *sql.Rows, chat *event.Chat) error {
-		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.PullRequest.Number, &chat.PullRequest.URL, &chat.Failed)
+		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.PullRequest.Number, &chat.PullRequest.URL, &chat.Agent, &chat.Failed)
 	}, `SELECT id, coalesce(name, title), updated_ms, coalesce((SELECT worktrees.name FROM worktrees WHERE chat = chats.id), ''),
-		pull_request, pull_request_url,
+		pull_request, pull_request_url, coalesce((SELECT model_choices.agent FROM model_choices WHERE chat = chats.id), ''),
 		(SELECT json ->> 'kind' FROM items WHERE chat = chats.id ORDER BY turn DESC, id DESC LIMIT 1) IS 'error'
 		FROM chats WHERE parent IS NULL AND updated_ms > 0 ORDER BY updated_ms DESC, rowid DESC`)
 }

@@ -90,6 +90,7 @@ export interface Chat {
   updated_ms: number;
   running?: boolean;
   worktree?: string;
+  agent?: string;
   waiting?: boolean;
   needs?: string;
   failed?: boolean;

@@ -16,7 +16,7 @@ interface Props {
 export function AgentRow({ chat, standing, work, worktree, current }: Props) {
   const checkout = useCheckout();
   const place = worktree ? describe(worktree) : standing !== "Earlier" && "This folder";
-  const details = [chat.needs, chat.failed && "Failed", place].filter(Boolean).join(" · ");
+  const details = [chat.needs, chat.failed && "Failed", chat.agent, place].filter(Boolean).join(" · ");
   return (
     <button
       type="button"
