@@ -20,14 +20,14 @@ func TestTheBuiltInCommandsYieldToTheProjects(t *testing.T) {
 		}
 		return fmt.Sprint(len(found), ": ", all)
 	}
-	r.expect(offered(), "3: ", "/init command", "/compact action", "/help action")
+	r.expect(offered(), "4: ", "/init command", "/compact action", "/review action", "/help action")
 	r.turn("/init")
 	r.expect(r.model.Last().From("user"), "Write an AGENTS.md")
 
 	r.must(os.MkdirAll(filepath.Join(r.dir, ".cursor", "commands"), 0o755))
 	r.write(".cursor/commands/init.md", "OUR-INIT")
 	r.write(".cursor/commands/help.md", "OUR-HELP")
-	r.expect(offered(), "3: ", "/help command")
+	r.expect(offered(), "4: ", "/help command")
 	r.turn("/init")
 	r.expect(r.model.Last().From("user"), "OUR-INIT")
 }
