@@ -1,10 +1,12 @@
 package sourcecontrol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"bottega/backend/internal/sourcecontrol/gitapi"
@@ -20,6 +22,17 @@ func (r *Repository) Log(ctx context.Context, limit int) ([]gitapi.GitCommit, er
 		return nil, err
 	}
 	return s.repo.Log(ctx, min(limit, maxLog))
+}
+
+// Blame says which commit last changed each line that a file has in HEAD.
+func (r *Repository) Blame(ctx context.Context, path string) (gitapi.GitBlame, error) {
+	abs, err := r.Workspace.Resolve(path)
+	repo := git.Open(filepath.Dir(abs)) // which may be a submodule
+	if err != nil || repo == nil {
+		return gitapi.GitBlame{}, cmp.Or(err, errNoRepository)
+	}
+	blame, err := repo.Blame(ctx, abs)
+	return blame, plainly(err)
 }
 
 // Changed lists the files of a commit.

@@ -335,6 +335,11 @@ export interface Frame {
 
 export type GitArea = "staged" | "unstaged" | "conflicts" | "commit" | "branch";
 
+export interface GitBlame {
+  commits?: GitCommit[];
+  lines?: number[];
+}
+
 export interface GitBranch {
   name: string;
   remote?: boolean;
@@ -1354,6 +1359,7 @@ export interface CheckoutApi {
   gitAbort(): Promise<void>;
   gitAnswerPrompt(id: number, answer: string): Promise<void>;
   gitBases(remoteOnly: boolean): Promise<string[]>;
+  gitBlame(path: string): Promise<GitBlame>;
   gitBranchChanges(base: string): Promise<GitBranchChanges>;
   gitBranches(): Promise<GitBranch[]>;
   gitChanged(commit: string): Promise<GitChanges>;

@@ -6,11 +6,11 @@ import { TabStrip } from "../features/editor/TabStrip";
 import { ReviewPane } from "../features/review/ReviewPane";
 import { SettingsFaults } from "../features/settings/SettingsFaults";
 import { useCheckout } from "../state/checkout";
-import { useIsComparing } from "../state/comparisons";
+import { useIsCandidate } from "../state/comparisons";
 import { useLayout } from "../state/layout";
 import { showError } from "../state/overlays";
 import { refreshFolder, useSession } from "../state/session";
-import { isInspecting, isShowingGit, useTabs } from "../state/tabs";
+import { pageOf, useTabs } from "../state/tabs";
 import { Boundary, Shield } from "../ui/Boundary";
 import { Button } from "../ui/Button";
 import { lazy } from "../ui/lazy";
@@ -21,9 +21,9 @@ import { runCommand } from "./commands";
 import { Panel } from "./Panel";
 import { keepFocus } from "./panes";
 import { Sidebar } from "./Sidebar";
+import { Stage } from "./Stage";
 import { Toasts } from "./Toasts";
 
-const FileView = lazy(() => import("../features/editor/FileView"));
 const InspectorPane = lazy(() => import("../features/inspector/InspectorPane"));
 const ComparePane = lazy(() => import("../features/compare/ComparePane"));
 const GitDiffPane = lazy(() => import("../features/git/GitDiffPane"));
@@ -96,24 +96,20 @@ export function Workbench() {
   );
 }
 
-const pages = { inspector: InspectorPane, git: GitDiffPane, compare: ComparePane, review: ReviewPane };
+const pages = { Inspector: InspectorPane, Diff: GitDiffPane, Compare: ComparePane, Review: ReviewPane };
 
 function Middle() {
   const height = useWindowHeight();
   const { terminal, terminalHeight = share(height, 0.34, 180, 460) } = useLayout();
-  const file = useTabs((tabs) => tabs.active);
-  const comparing = useIsComparing();
-  const other = useTabs((tabs) => (isInspecting(tabs) ? "inspector" : isShowingGit(tabs) ? "git" : "review"));
-  const page = comparing ? "compare" : other;
+  const isCandidate = useIsCandidate();
+  const page = useTabs((tabs) => pageOf(tabs, isCandidate));
   const Page = pages[page];
   return (
     <main className="pane middle" data-pane="middle">
       <Shield what="The row of tabs">
         <TabStrip />
       </Shield>
-      <div className="pane stage">
-        <Boundary key={file ?? page}>{file ? <FileView path={file} /> : <Page />}</Boundary>
-      </div>
+      <Stage page={<Page />} name={page} />
       <Toasts />
       {terminal && (
         <>

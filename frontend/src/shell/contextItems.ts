@@ -4,8 +4,10 @@ import { api } from "../api";
 import { activeEditor } from "../features/editor/active";
 import { quoteInChat } from "../state/chats";
 import type { Checkout } from "../state/checkout";
+import { useGit } from "../state/git";
 import { openAgentLink } from "../state/links";
 import { showError } from "../state/overlays";
+import { splitEditor } from "../state/split";
 import { closeFile, useTabs } from "../state/tabs";
 import type { MenuItem } from "../ui/Menu";
 import { commands, runCommand } from "./commands";
@@ -51,7 +53,7 @@ function fieldItems(field: HTMLInputElement | HTMLTextAreaElement): MenuItem[] {
   });
 }
 
-function editorItems(): MenuItem[][] {
+function editorItems(checkout: Checkout): MenuItem[][] {
   const view = activeEditor()?.view;
   if (!view) return [];
   const { state } = view;
@@ -69,6 +71,7 @@ function editorItems(): MenuItem[][] {
     [
       readOnly ? [] : command("Edit with a model", "inline-edit"),
       selected ? command("Add to chat", "focus-chat") : [],
+      useGit.get(checkout).status?.repository ? command("Toggle blame", "toggle-blame") : [],
     ].flat(),
   ];
 }
@@ -82,7 +85,7 @@ function tabItems(checkout: Checkout, path: string): MenuItem[][] {
   ];
   return [
     [item("Close", () => closeFile(checkout, path)), ...(others.length > 0 ? closing : [])],
-    [item("Copy relative path", () => api.copy(path))],
+    [item("Open to the side", () => splitEditor(checkout, path)), item("Copy relative path", () => api.copy(path))],
   ];
 }
 
@@ -107,7 +110,7 @@ const textFields = "textarea, input:not([type=checkbox], [type=radio], [type=ran
 export function contextItems(checkout: Checkout, target: Element): MenuItem[][] {
   const field = target.closest<HTMLInputElement | HTMLTextAreaElement>(textFields);
   if (field) return field.disabled ? [] : [fieldItems(field)];
-  if (target.closest(".cm-content")) return editorItems();
+  if (target.closest(".cm-content")) return editorItems(checkout);
   const path = target.closest<HTMLElement>("[data-tab-file]")?.dataset.tabFile;
   return path ? tabItems(checkout, path) : readingItems(checkout, target);
 }

@@ -22,6 +22,7 @@ import { restoreState } from "./saved";
 import { followIndex } from "./searchIndex";
 import { refreshSettings } from "./settings";
 import { loadSpending } from "./spending";
+import { followSplit } from "./split";
 import { loadSteering } from "./steering";
 import { perCheckout } from "./stores";
 import { followVisits } from "./tabs";
@@ -44,6 +45,7 @@ const followers = [
   followProblems,
   followReview,
   followVisits,
+  followSplit,
 ];
 
 /** Settles when the checkout is ready to be shown. */

@@ -44,8 +44,8 @@ export function focusOn(target: FocusTarget) {
 export const focusIsRequested = () => useWantedFocus.getState().target !== undefined;
 export const dropFocusRequest = () => useWantedFocus.setState({ target: undefined });
 
-export function useFocusRequest(target: FocusTarget, focus: () => void) {
-  const wanted = useWantedFocus((state) => state.target === target);
+export function useFocusRequest(target: FocusTarget, focus: () => void, applies = true) {
+  const wanted = useWantedFocus((state) => applies && state.target === target);
   const take = useEffectEvent(focus);
   useEffect(() => {
     if (!wanted) return;

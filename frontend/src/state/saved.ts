@@ -8,7 +8,7 @@ import { type DiffTab, diffTab, restoreDiffTab } from "./gitDiff";
 import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
 import { loader, perCheckout } from "./stores";
-import { useTabs } from "./tabs";
+import { type Split, useTabs } from "./tabs";
 import { useTree } from "./tree";
 
 const version = 2;
@@ -18,7 +18,14 @@ interface Saved {
   version: number;
   /** The layout, the chats and the drafts are the project's, and absent for a worktree. */
   layout?: Layout;
-  tabs: { files: string[]; active: string | null; wrap?: boolean; moves?: [string, string][] };
+  tabs: {
+    files: string[];
+    active: string | null;
+    wrap?: boolean;
+    moves?: [string, string][];
+    split?: Split;
+    blame?: boolean;
+  };
   chats?: { active: string; fresh: string };
   /** In version 1 the comments are one list, of no chat. */
   drafts?: Omit<Drafts, "comments"> & { comments: Drafts["comments"] | Comment[] };
@@ -27,7 +34,7 @@ interface Saved {
 }
 
 function current(checkout: Checkout): string {
-  const { files, active, wrap, moves } = useTabs.get(checkout);
+  const { files, active, wrap, moves, split, blame } = useTabs.get(checkout);
   const chats = useChats.get(checkout);
   const saved: Saved = {
     version,
@@ -36,7 +43,7 @@ function current(checkout: Checkout): string {
       chats: { active: chats.active, fresh: chats.fresh },
       drafts: useDrafts.get(checkout),
     }),
-    tabs: { files, active, wrap, moves },
+    tabs: { files, active, wrap, moves, split, blame },
     expanded: useTree.get(checkout).expanded,
     gitDiff: diffTab(checkout),
   };

@@ -12,6 +12,12 @@ export interface LineRange {
   onDisk?: boolean;
 }
 
+export interface Split {
+  /** What the side without the focus shows: a file, or with null the page that is in front, such as Review. */
+  other: string | null;
+  focused: "left" | "right";
+}
+
 interface Tabs {
   files: string[];
   /** The file in the middle pane; null is review, or the inspector if that is in front. */
@@ -33,6 +39,10 @@ interface Tabs {
   /** By file, where the user has chosen between its source and its preview. */
   previews: Record<string, boolean>;
   wrap: boolean;
+  /** Whether editors show who last changed each line. */
+  blame?: boolean;
+  /** Set while the pane has two sides. */
+  split?: Split;
   /** Files and folders that have moved and whose old path is still free, the latest last. */
   moves: [from: string, to: string][];
 }
@@ -211,7 +221,7 @@ export function afterMove(path: string, from: string, to: string): string {
 
 /** Keeps open and closed tabs on a file, or on a folder's files, that has moved. */
 export function followMove(checkout: Checkout, from: string, to: string) {
-  const { files, active, unsaved } = useTabs.get(checkout);
+  const { files, active, unsaved, split } = useTabs.get(checkout);
   const moved = (path: string) => {
     const target = afterMove(path, from, to);
     // Neither unsaved text may replace the other.
@@ -225,6 +235,7 @@ export function followMove(checkout: Checkout, from: string, to: string) {
     files: [...new Set(files.map(moved))],
     active: active && moved(active),
     unsaved: unsaved.map(moved),
+    split: split && { ...split, other: split.other && moved(split.other) },
   });
 }
 
@@ -235,6 +246,13 @@ export function showCompare(checkout: Checkout) {
 /** Whether Compare is in front, if the open chat has one. */
 export const isComparing = (tabs: Tabs) =>
   tabs.active === null && !tabs.pastCompare && !isInspecting(tabs) && !isShowingGit(tabs);
+
+/** The page that shows where no file does. */
+export function pageOf({ inspector, gitDiff, pastCompare }: Tabs, isCandidate: boolean) {
+  if (inspector?.inFront) return "Inspector";
+  if (gitDiff?.inFront) return "Diff";
+  return isCandidate && !pastCompare ? "Compare" : "Review";
+}
 
 export function showReview(checkout: Checkout) {
   useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), pastCompare: true }));

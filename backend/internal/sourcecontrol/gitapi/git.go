@@ -78,3 +78,11 @@ type GitChatChanges struct {
 	// Shared are the files in which some of its changes stay unstaged, since others have edited the same lines.
 	Shared []string `json:"shared,omitempty"`
 }
+
+// GitBlame is who last changed each line that a file has in HEAD.
+type GitBlame struct {
+	// Commits have the first line of their message alone.
+	Commits []GitCommit `json:"commits,omitempty"`
+	// Lines has an index into Commits for each line.
+	Lines []int `json:"lines,omitempty"`
+}

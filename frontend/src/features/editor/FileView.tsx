@@ -24,10 +24,11 @@ export default function FileView({ path }: { path: string }) {
 
 function Unreadable({ path, reason }: { path: string; reason: string }) {
   const checkout = useCheckout();
-  useFocusRequest("editor", () => document.getElementById("close-unreadable")?.focus());
+  const active = useTabs((tabs) => tabs.active === path);
+  useFocusRequest("editor", () => document.getElementById("close-unreadable")?.focus(), active);
   return (
     <Empty icon={CircleAlert} title="Cannot show this file" hint={reason}>
-      <Button id="close-unreadable" onClick={() => closeFile(checkout, path)}>
+      <Button id={active ? "close-unreadable" : undefined} onClick={() => closeFile(checkout, path)}>
         Close tab
       </Button>
     </Empty>
@@ -38,22 +39,28 @@ function OpenFile({ buffer }: { buffer: Buffer }) {
   const checkout = useCheckout();
   const kind = useStore(buffer.status, ({ document }) => document.kind);
   const previewing = useTabs((tabs) => isPreviewing(tabs, buffer.path));
-  const wantsLine = useTabs((tabs) => tabs.reveal !== undefined);
+  const active = useTabs((tabs) => tabs.active === buffer.path);
+  const wantsLine = useTabs((tabs) => active && tabs.reveal !== undefined);
   useEffect(() => {
     if (wantsLine && previewing) setPreviewing(checkout, buffer.path, false);
   }, [buffer, wantsLine, previewing]);
-  useDetails(buffer);
+  useDetails(buffer, active);
   return (
     <>
       <FileNotice buffer={buffer} />
-      {kind === "image" || (kind === "text" && previewing) ? <Preview buffer={buffer} /> : <TextView buffer={buffer} />}
+      {kind === "image" || (kind === "text" && previewing) ? (
+        <Preview buffer={buffer} focusable={active} />
+      ) : (
+        <TextView buffer={buffer} />
+      )}
     </>
   );
 }
 
-function useDetails(buffer: Buffer) {
+function useDetails(buffer: Buffer, active: boolean) {
   const checkout = useCheckout();
   useEffect(() => {
+    if (!active) return;
     const show = () => {
       const details = detailsOf(buffer.view.state, buffer.status.getState());
       if (details.join() !== useTabs.get(checkout).details?.join()) useTabs.set(checkout, { details });
@@ -64,5 +71,5 @@ function useDetails(buffer: Buffer) {
       for (const stop of stops) stop();
       useTabs.set(checkout, { details: undefined });
     };
-  }, [buffer]);
+  }, [buffer, active]);
 }

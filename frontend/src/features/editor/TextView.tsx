@@ -30,29 +30,38 @@ export function TextView({ buffer }: { buffer: Buffer }) {
   const frame = useRef<HTMLDivElement>(null);
   const bar = useStore(buffer.status, (status) => status.bar);
   const finding = useEditorState(buffer, searchPanelOpen);
-  const wanted = useTabs((tabs) => tabs.reveal);
+  const active = useTabs((tabs) => tabs.active === path);
+  const wanted = useTabs((tabs) => tabs.active === path && tabs.reveal);
   useLayoutEffect(() => {
     frame.current?.prepend(view.dom);
     if (buffer.place) view.dispatch({ effects: buffer.place });
-    if (leftWithFocus && document.activeElement === document.body) view.focus();
+    if (leftWithFocus && useTabs.get(checkout).active === buffer.path && document.activeElement === document.body)
+      view.focus();
     return () => {
       leftWithFocus = view.hasFocus || document.activeElement === document.body;
       if (!buffer.closed) buffer.place = view.scrollSnapshot();
       view.dom.remove();
     };
   }, [buffer, view]);
-  useEffect(() => offerCursor(checkout, () => cursorOf(path, view.state, maxSelection)), [view, path]);
-  useLayoutEffect(
-    () => offerEditor({ path, view, cursor: () => cursorOf(path, view.state), run: (name) => actions[name](buffer) }),
-    [buffer, view, path],
-  );
+  useEffect(() => {
+    if (active) return offerCursor(checkout, () => cursorOf(path, view.state, maxSelection));
+  }, [view, path, active]);
+  useLayoutEffect(() => {
+    if (active)
+      return offerEditor({
+        path,
+        view,
+        cursor: () => cursorOf(path, view.state),
+        run: (name) => actions[name](buffer),
+      });
+  }, [buffer, view, path, active]);
   useEffect(() => {
     if (!wanted) return;
     reveal(buffer, wanted);
     useTabs.set(checkout, { reveal: undefined });
   }, [buffer, wanted]);
   useChangeMarks(buffer);
-  useFocusRequest("editor", () => view.focus());
+  useFocusRequest("editor", () => view.focus(), active);
   return (
     <div ref={markNarrow} className="pane text-view">
       <div ref={frame} className="pane selectable" />

@@ -30,6 +30,7 @@ import {
 } from "@codemirror/view";
 import type { Document } from "../../api";
 import { highlighter } from "../../ui/syntax";
+import { blameGutter } from "./blame";
 import { conflictMarkers } from "./conflictMarkers";
 import { gitGutter } from "./gitGutter";
 import { pendingHunks } from "./hunks";
@@ -75,7 +76,7 @@ function restoreCaret(view: EditorView) {
   getSelection()?.setBaseAndExtent(from.node, from.offset, to.node, to.offset);
 }
 
-function foldMarker(open: boolean): HTMLElement {
+export function foldMarker(open: boolean): HTMLElement {
   return Object.assign(document.createElement("span"), { className: `fold-marker ${open ? "open" : ""}` });
 }
 
@@ -116,7 +117,7 @@ export const basics: Extension = [
 ];
 
 export function gutters({ kind }: Document): Extension {
-  return kind === "binary" ? [] : [lineNumbers(), gitGutter];
+  return kind === "binary" ? [] : [blameGutter, lineNumbers(), gitGutter];
 }
 
 /** For text that is not too heavy. */

@@ -1,7 +1,11 @@
 // Keeps the pending hunks and git's marks of the buffer on screen current.
 import { useEffect } from "react";
+import type { GitBlame } from "../../api";
 import { coalesce } from "../../state/coalesce";
+import { showError } from "../../state/overlays";
 import { loadWholeDiff, useReview } from "../../state/review";
+import { useTabs } from "../../state/tabs";
+import { showBlame } from "./blame";
 import type { Buffer } from "./buffer";
 import { decideShown } from "./decide";
 import { showGitChanges } from "./gitGutter";
@@ -45,7 +49,22 @@ function followReview(buffer: Buffer): (() => void)[] {
 function followGit(buffer: Buffer): (() => void)[] {
   let id = "";
   let lines: string[] | undefined;
-  const draw = () => buffer.closed || showGitChanges(buffer.view, buffer.status.getState().plain ? undefined : lines);
+  let blame: GitBlame | undefined;
+  const draw = () => {
+    if (buffer.closed) return;
+    showGitChanges(buffer.view, buffer.status.getState().plain ? undefined : lines);
+    showBlame(buffer.view, lines ?? [], blame);
+  };
+  const loadBlame = coalesce(async () => {
+    const wanted = useTabs.get(buffer.checkout).blame && !buffer.status.getState().plain;
+    // A file that HEAD lacks is all new.
+    blame = !wanted
+      ? undefined
+      : id
+        ? ((await buffer.checkout.api.gitBlame(buffer.path).catch(showError)) ?? undefined)
+        : {};
+    draw();
+  });
   const load = coalesce(async () => {
     if (buffer.status.getState().plain) return;
     // A repository that cannot be read is the Git pane's to report.
@@ -54,9 +73,15 @@ function followGit(buffer: Buffer): (() => void)[] {
     id = committed?.id ?? "";
     lines = id ? (committed?.text ?? "").split("\n") : undefined;
     draw();
+    await loadBlame();
   });
   load();
-  return [buffer.checkout.onEvent("git_changed", load), onPause(buffer, draw), buffer.checkout.onFocus(load)];
+  return [
+    useTabs.subscribe(buffer.checkout, (now, before) => now.blame !== before.blame && loadBlame()),
+    buffer.checkout.onEvent("git_changed", load),
+    onPause(buffer, draw),
+    buffer.checkout.onFocus(load),
+  ];
 }
 
 export function useChangeMarks(buffer: Buffer) {

@@ -3,8 +3,10 @@ import { activeEditor, editorHasFocus, loadBuffers } from "../../features/editor
 import { useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";
 import { addUploads } from "../../state/drafts";
+import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
 import { useOverlays } from "../../state/overlays";
+import { closeSide, type Side, splitEditor } from "../../state/split";
 import {
   closeFile,
   closeGitDiff,
@@ -23,9 +25,24 @@ import { type Command, viewTakesKeys } from "./command";
 
 function closeTab(checkout: Checkout) {
   const tabs = useTabs.get(checkout);
-  if (tabs.active) closeFile(checkout, tabs.active);
+  if (tabs.split && tabs.split.other === tabs.active) closeSide(checkout, tabs.split.focused);
+  else if (tabs.active) closeFile(checkout, tabs.active);
   else if (isInspecting(tabs)) closeInspector(checkout);
   else if (isShowingGit(tabs)) closeGitDiff(checkout);
+}
+
+function enterSide(checkout: Checkout, side: Side) {
+  const within = `[data-side=${side}] .stage :is(.cm-content, [tabindex="0"], button:enabled)`;
+  if (useTabs.get(checkout).split) document.querySelector<HTMLElement>(within)?.focus({ preventScroll: true });
+  else if (side === "right") splitEditor(checkout);
+  else enterPane("middle");
+}
+
+function toggleBlame(checkout: Checkout) {
+  const { blame } = useTabs.get(checkout);
+  if (!blame && !(activeEditor() && useGit.get(checkout).status?.repository))
+    throw new Error("open a text file in a git repository first");
+  useTabs.set(checkout, { blame: !blame });
 }
 
 function closeTabs(checkout: Checkout, keepActive: boolean) {
@@ -109,8 +126,22 @@ export const editorCommands: Command[] = [
     id: "focus-editor",
     title: "View: Editor",
     shortcut: "Mod+1",
-    run: () => enterPane("middle"),
+    run: (checkout) => enterSide(checkout, "left"),
   },
+  {
+    id: "focus-right",
+    title: "View: The right side of the editor",
+    shortcut: "Mod+2",
+    run: (checkout) => enterSide(checkout, "right"),
+  },
+  {
+    id: "split-editor",
+    title: "View: Split the editor",
+    shortcut: "Mod+\\",
+    run: (checkout) => splitEditor(checkout),
+    yieldsToShell: true,
+  },
+  { id: "toggle-blame", title: "Git: Toggle blame", run: toggleBlame },
   {
     id: "toggle-preview",
     title: "View: Toggle preview",

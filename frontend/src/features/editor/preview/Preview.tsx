@@ -13,13 +13,13 @@ import { isSvg, svgUrl } from "./targets";
 const maxMarkdown = 500_000;
 
 /** An image, or what the text of an SVG or a Markdown file draws, saved or not. */
-export function Preview({ buffer }: { buffer: Buffer }) {
+export function Preview({ buffer, focusable }: { buffer: Buffer; focusable: boolean }) {
   const { path } = buffer;
   const { kind, content } = useStore(buffer.status, (status) => status.document);
   const doc = useEditorState(buffer, (state) => state.doc);
   const text = useMemo(() => doc.toString(), [doc]);
   const frame = useRef<HTMLElement>(null);
-  useFocusRequest("editor", () => frame.current?.focus());
+  useFocusRequest("editor", () => frame.current?.focus(), focusable);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keys must be able to reach it
     <section ref={frame} className="pane file-preview" aria-label={`Preview of ${path}`} tabIndex={0}>
