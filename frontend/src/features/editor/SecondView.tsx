@@ -44,15 +44,14 @@ function Copy({ buffer, side }: { buffer: Buffer; side: Side }) {
     const place = left ?? { selection: view.state.selection, effects: buffer.place ?? view.scrollSnapshot() };
     left = undefined;
     let pressed = false;
-    const takeOver = () => {
-      const own = placeOf(copy);
+    const takeOver = (own: Place) => {
       left = placeOf(view);
       flushSync(() => {
         focusSide(checkout, side);
         useTabs.set(checkout, ({ previews }) => ({ previews: { ...previews, [path]: false } }));
       });
-      view.dispatch(own);
       view.focus();
+      view.dispatch(own);
     };
     const listening = new AbortController();
     const copy = new EditorView({
@@ -70,12 +69,16 @@ function Copy({ buffer, side }: { buffer: Buffer; side: Side }) {
         EditorView.domEventObservers({
           pointerdown() {
             pressed = true;
-            window.addEventListener("mouseup", () => queueMicrotask(takeOver), {
+            window.addEventListener("mouseup", () => queueMicrotask(() => takeOver(placeOf(copy))), {
               once: true,
               signal: listening.signal,
             });
           },
-          focus: () => void (pressed || queueMicrotask(takeOver)),
+          focus() {
+            // At once, since WebKit is about to put its caret at the start.
+            const own = placeOf(copy);
+            if (!pressed) queueMicrotask(() => takeOver(own));
+          },
         }),
       ],
     });
