@@ -50,6 +50,8 @@ type call struct {
 	// output and exitCode are those of a command, which agents send outside the protocol.
 	output   string
 	exitCode *int
+	// plan is what an agent proposes when it asks to leave Plan mode. The request itself may come without it.
+	plan string
 
 	started, ended, refused bool
 }
@@ -72,6 +74,10 @@ func (c *call) apply(update sdk.ToolCallUpdate) {
 	take(&c.result, update.RawOutput)
 	take(&c.content, update.Content)
 	take(&c.locations, update.Locations)
+	if c.kind == sdk.ToolKindSwitchMode {
+		input, _ := decode[struct{ Plan string }](c.input)
+		c.plan = cmp.Or(input.Plan, c.contentText(), c.plan)
+	}
 	meta, _ := update.Meta.Value()
 	for _, key := range []string{"terminal_output", "terminal_output_delta"} {
 		if more, ok := decode[struct{ Data string }](meta[key]); ok {
@@ -111,12 +117,6 @@ func (c *call) contentText() string {
 		}
 	}
 	return strings.Join(texts, "\n")
-}
-
-// plan is what an agent proposes when it asks to leave Plan mode.
-func (c *call) plan() string {
-	input, _ := decode[struct{ Plan string }](c.input)
-	return cmp.Or(input.Plan, c.contentText())
 }
 
 // failure is nil for a command that has run, whatever its exit code.

@@ -44,7 +44,7 @@ func (t *tracker) observe(call writetrace.Call) {
 			return
 		}
 		_, _ = command.Background() // it then counts as in the foreground
-		t.command, t.quiet = command, time.AfterFunc(quietTime, func() { t.end(command) })
+		t.command, t.quiet = command, time.AfterFunc(quietTime, func() { _, _ = t.end(command) })
 	}
 	t.quiet.Reset(quietTime)
 	t.command.Observe(call)
