@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"testing"
 )
@@ -25,11 +26,7 @@ type driver struct {
 
 func startDriver(t testing.TB, env, args []string) *driver {
 	t.Helper()
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	port := probe.Addr().(*net.TCPAddr).Port
-	must(t, probe.Close())
-
+	port := freePort(t)
 	d := &driver{address: fmt.Sprintf("http://127.0.0.1:%d", port), process: exec.Command("WebKitWebDriver", fmt.Sprintf("--port=%d", port))}
 	output, err := os.Create(filepath.Join(t.TempDir(), "window.log"))
 	must(t, err)
@@ -51,9 +48,30 @@ func startDriver(t testing.TB, env, args []string) *driver {
 
 	var session struct{ SessionID string }
 	browser := object{"binary": windowBinary, "args": append([]string{"--"}, args...)}
-	must(t, d.post("/session", object{"capabilities": object{"alwaysMatch": object{"webkitgtk:browserOptions": browser}}}, &session))
+	err = d.post("/session", object{"capabilities": object{"alwaysMatch": object{"webkitgtk:browserOptions": browser}}}, &session)
+	// The driver chooses the window's port itself, and another test may take it before the window has started.
+	if logged, _ := os.ReadFile(output.Name()); err != nil && bytes.Contains(logged, []byte("Address already in use")) {
+		d.kill()
+		return startDriver(t, env, args)
+	}
+	must(t, err)
 	d.address += "/session/" + session.SessionID
 	return d
+}
+
+var portsGiven atomic.Int32
+
+// freePort stays below the ports that the system hands out, so that it is still free when it is used.
+func freePort(t testing.TB) (port int) {
+	eventually(t, func() error {
+		port = 10000 + (os.Getpid()*100+int(portsGiven.Add(1)))%20000
+		probe, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+		if err != nil {
+			return err
+		}
+		return probe.Close()
+	})
+	return port
 }
 
 // kill ends the driver and the window, which share a process group, and waits until they are gone.
