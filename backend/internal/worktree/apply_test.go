@@ -66,6 +66,8 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 	testkit.Contains(t, conflicts.Prompt, `"f.txt"`, `"edited-and-deleted"`)
 	_, err = f.tryApply("one", false)
 	testkit.FailsWith(t, err, "f.txt", "conflict markers")
+	_, err = f.CreateBranch(t.Context(), "one", worktreeapi.NewBranch{Branch: "work", IncludeMine: true})
+	testkit.FailsWith(t, err, "f.txt", "conflict markers")
 	f.holds(f.Root, before)
 
 	f.sh(dir, "sed -i '/^[<=>]/d' f.txt")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/workspace/git"
 	"bottega/backend/internal/worktree/worktreeapi"
 )
@@ -24,6 +25,11 @@ func (s *Set) CreateBranch(ctx context.Context, name string, request worktreeapi
 			return fmt.Errorf("there is already a branch %s; choose another name", request.Branch)
 		case operation != "":
 			return fmt.Errorf("a %s is in progress in the worktree; finish or abort it first", operation)
+		}
+		for _, path := range t.Merged {
+			if content, _ := disk.Load(t.own.abs(path)); hasMarkers(content.Data) {
+				return fmt.Errorf("%s still has conflict markers; resolve them first", path)
+			}
 		}
 		all, err := t.survey(true)
 		if err != nil {
