@@ -28,12 +28,14 @@ export default function AgentList() {
   const worktrees = useWorktrees(({ list }) => list);
   const inWorktrees = useWork(worktrees.filter(({ branch }) => !branch));
   const worktreeOf = (chat: Chat) => worktrees.find(({ name }) => name === chat.worktree);
-  /** Work that has gone to a branch needs no more review here. What was applied waits in the folder. */
-  function workOf(chat: Chat) {
+  /** Work that has gone to a branch needs no more review here. */
+  function unapplied(chat: Chat) {
     const worktree = worktreeOf(chat);
     const own = worktree?.chat === chat.id && !worktree.removed && !worktree.branch && inWorktrees[worktree.name];
-    return typeof own === "object" && own.files > 0 ? own : inFolder.get(chat.id);
+    return typeof own === "object" && own.files > 0 ? own : undefined;
   }
+  /** What was applied waits in the folder. */
+  const workOf = (chat: Chat) => unapplied(chat) ?? inFolder.get(chat.id);
   const candidates = useCandidates(({ all }) => all);
   /** Once one candidate's work has been taken, the others need no review. */
   function standingFor(chat: Chat) {
@@ -66,6 +68,7 @@ export default function AgentList() {
                   standing={standing}
                   work={workOf(chat)}
                   worktree={worktreeOf(chat)}
+                  hasMore={Boolean(chat.running || unapplied(chat))}
                   current={chat.id === active}
                 />
               );

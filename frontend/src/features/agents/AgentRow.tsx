@@ -10,12 +10,14 @@ interface Props {
   standing: Standing;
   work?: Work;
   worktree?: Worktree;
+  /** Its worktree has, or is getting, work that is not applied. */
+  hasMore: boolean;
   current: boolean;
 }
 
-export function AgentRow({ chat, standing, work, worktree, current }: Props) {
+export function AgentRow({ chat, standing, work, worktree, hasMore, current }: Props) {
   const checkout = useCheckout();
-  const place = worktree ? describe(worktree) : standing !== "Earlier" && "This folder";
+  const place = worktree ? describe(worktree, hasMore) : standing !== "Earlier" && "This folder";
   const details = [chat.needs, chat.failed && "Failed", chat.agent, place].filter(Boolean).join(" · ");
   return (
     <button
@@ -41,10 +43,10 @@ export function AgentRow({ chat, standing, work, worktree, current }: Props) {
   );
 }
 
-function describe({ name, removed, branch, applied_ms }: Worktree) {
+function describe({ name, removed, branch, applied_ms }: Worktree, hasMore: boolean) {
   if (branch) return `Branch ${branch}`;
   if (removed) return `${name} (removed)`;
-  return applied_ms ? `${name} (applied)` : name;
+  return applied_ms && !hasMore ? `${name} (applied)` : name;
 }
 
 function Size({ work: { files, lines } }: { work: Work }) {

@@ -92,7 +92,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
           <Button look="quiet" disabled={!idle} onClick={startEditing}>
             <Pencil /> Edit
           </Button>
-          <ForkButton chat={chat} turn={turn} text={text} />
+          <ForkButton chat={chat} turn={turn} message={{ text, comments, uploads: attached?.uploads }} />
         </div>
       )}
       {plan && (

@@ -11,6 +11,7 @@ import { Empty, Loading } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 import DiffList from "../review/DiffList";
 import { FindingsStrip } from "../review/Findings";
+import { checkAgain } from "./actions";
 import { listWork, useCandidateWork, workSource } from "./source";
 
 const relistMs = 500;
@@ -57,7 +58,8 @@ export function CandidateWork({ candidate, running }: Props) {
 }
 
 function CheckOutput({ candidate: { chat, check }, running }: Props) {
-  const { project } = useCheckout();
+  const checkout = useCheckout();
+  const { project } = checkout;
   const [output, setOutput] = useState<string>();
   useEffect(() => {
     project.api.checkOutput(chat).then(setOutput, showError);
@@ -70,7 +72,7 @@ function CheckOutput({ candidate: { chat, check }, running }: Props) {
           {output.trimEnd() || (check ? "It printed nothing." : "The check has not run.")}
         </pre>
       </Fold>
-      <Button look="quiet" disabled={running} onClick={() => project.api.checkAgain(chat).catch(showError)}>
+      <Button look="quiet" disabled={running} onClick={() => checkAgain(checkout, chat).catch(showError)}>
         Check again
       </Button>
     </div>

@@ -41,10 +41,6 @@ function Comparison({ open }: { open: Candidate }) {
   const others = worktrees.filter((worktree) => worktree !== own && !worktree.removed);
   const waits = running || busy[open.worktree] !== undefined;
 
-  async function removeOthers() {
-    for (const worktree of others) await removeWorktree(checkout, worktree);
-  }
-
   return (
     <section ref={pane} className="pane review compare" aria-label="Compare" tabIndex={-1}>
       <div className="bar review-bar">
@@ -77,7 +73,11 @@ function Comparison({ open }: { open: Candidate }) {
           </Button>
         )}
         {(own?.applied_ms || own?.branch) && others.length > 0 && working === 0 && (
-          <Button look="quiet" title="Their work is saved, and they can be restored" onClick={removeOthers}>
+          <Button
+            look="quiet"
+            title="Their work is saved, and they can be restored"
+            onClick={() => removeWorktree(checkout, ...others)}
+          >
             Remove the others
           </Button>
         )}

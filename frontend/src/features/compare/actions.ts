@@ -8,6 +8,7 @@ import { showError } from "../../state/overlays";
 import { checkoutOf } from "../../state/switching";
 import { showCompare } from "../../state/tabs";
 import { refreshWorktrees, useWorktrees } from "../../state/worktrees";
+import { saveFirst } from "../editor/saveFirst";
 
 /** Opens a candidate's chat, with Compare in front of its worktree's tabs. */
 export async function showCandidate({ project }: Checkout, { chat, worktree: name }: Candidate) {
@@ -28,6 +29,11 @@ export async function compareDraft(checkout: Checkout, chat: string, entrants: s
   useLayout.setState({ sidebarTab: "agents" });
   if (first) await showCandidate(project, first);
   focusOn("composer");
+}
+
+export async function checkAgain(checkout: Checkout, chat: string) {
+  const question = { text: "The check sees only saved text.", confirm: "Save all", other: "Go on without them" };
+  if (await saveFirst(checkout, () => true, question)) await checkout.project.api.checkAgain(chat);
 }
 
 export function stopAll({ project }: Checkout, group: Candidate[]) {

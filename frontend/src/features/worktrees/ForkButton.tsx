@@ -1,4 +1,5 @@
 import { GitFork } from "lucide-react";
+import type { Message } from "../../api";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { useGit } from "../../state/git";
@@ -6,7 +7,7 @@ import { useWorktrees } from "../../state/worktrees";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/Status";
 
-export function ForkButton({ chat, turn, text }: { chat: string; turn: number; text: string }) {
+export function ForkButton({ chat, turn, message }: { chat: string; turn: number; message: Message }) {
   const checkout = useCheckout();
   const possible = useGit(({ status }) => Boolean(status?.head));
   const busy = useWorktrees((worktrees) => Boolean(worktrees.busy[chat]));
@@ -18,7 +19,7 @@ export function ForkButton({ chat, turn, text }: { chat: string; turn: number; t
       aria-label="Fork into a worktree"
       title={"Fork into a worktree\nA new chat goes on from before this message, with the files as they were"}
       disabled={busy}
-      onClick={async () => (await import("./actions")).forkChat(checkout, chat, turn, text)}
+      onClick={async () => (await import("./actions")).forkChat(checkout, chat, turn, message)}
     >
       {busy ? <Spinner /> : <GitFork />} Fork
     </Button>

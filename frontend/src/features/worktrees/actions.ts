@@ -1,14 +1,14 @@
 // What the user does with a worktree. Each action reports its own errors, and any view may call it.
-import type { Worktree } from "../../api";
+import type { Message, Worktree } from "../../api";
 import { newChat, openChat, refreshChats, useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";
-import { setDraft } from "../../state/drafts";
-import { useLayout } from "../../state/layout";
+import { restoreDraft } from "../../state/compose";
+import { focusOn, useLayout } from "../../state/layout";
 import { ask, choose, closeDialog, openDialog, showError, toast } from "../../state/overlays";
 import { showAllChanges } from "../../state/review";
 import { saveState } from "../../state/saved";
 import { checkoutOf } from "../../state/switching";
-import { editFile, openFile, showReview } from "../../state/tabs";
+import { openFile, showReview } from "../../state/tabs";
 import { outdateWork, useWorktrees, whileBusy } from "../../state/worktrees";
 import { count } from "../../ui/format";
 import { saveFirst } from "../editor/saveFirst";
@@ -65,8 +65,11 @@ async function offerMerge(project: Checkout, worktree: Worktree, items: string[]
   if (answer === true && prompt) return project.api.send(chat, { text: prompt });
   warnOfLeftOut("These cannot be merged by line, and the next apply replaces the main folder's versions", whole);
   const checkout = await checkoutOf(project, worktree);
+  if (!marked[0]) return;
+  const { content } = await checkout.api.document(marked[0]);
   for (const path of marked.slice(0, maxOpened)) openFile(checkout, path);
-  editFile(checkout, marked[0]);
+  openFile(checkout, marked[0], content.split("\n").findIndex((line) => line.startsWith("<<<<<<< ")) + 1);
+  focusOn("editor");
 }
 
 /** The open chat if it is in the worktree, or else the latest that is, or else a new one. */
@@ -99,20 +102,33 @@ export const showGitOf = reporting(async (project, worktree: Worktree) => {
   useLayout.setState({ sidebar: true, sidebarTab: "git" });
 });
 
-export const removeWorktree = reporting(async (project, worktree: Worktree) => {
+/** Reports false if the user chose to keep it. */
+async function remove(project: Checkout, worktree: Worktree) {
   const { name } = worktree;
   // One that cannot be opened can still be removed, and Go keeps any unsaved text that it has.
   const checkout = await checkoutOf(project, worktree).catch(() => undefined);
   if (checkout) {
-    if (!(await savedIn(project, worktree, "They are then kept with the rest of the worktree's work."))) return;
+    if (!(await savedIn(project, worktree, "They are then kept with the rest of the worktree's work."))) return false;
     const items = (await checkout.api.busyTerminals()).map(({ command, shell }) => command ?? shell);
     const question = { title: `Remove ${name}?`, text: "These are still running in it, and will be stopped." };
-    if (items.length > 0 && !(await ask({ ...question, items, confirm: "Stop and remove" }))) return;
+    if (items.length > 0 && !(await ask({ ...question, items, confirm: "Stop and remove" }))) return false;
     await saveState(checkout);
   }
   await whileBusy(project, name, "Removing", () => project.api.removeWorktree(name));
-  const undo = { label: "Undo", run: () => restoreWorktree(project, worktree) };
-  toast({ text: `Removed the worktree ${name}. Its work is saved.`, action: undo });
+  return true;
+}
+
+/** One Undo brings back all that were removed. */
+export const removeWorktree = reporting(async (project, ...worktrees: Worktree[]) => {
+  const gone: Worktree[] = [];
+  for (const worktree of worktrees) if (await remove(project, worktree).catch(showError)) gone.push(worktree);
+  if (!gone[0]) return;
+  const text =
+    gone.length > 1
+      ? `Removed ${gone.length} worktrees. Their work is saved.`
+      : `Removed the worktree ${gone[0].name}. Its work is saved.`;
+  const run = () => Promise.all(gone.map((worktree) => restoreWorktree(project, worktree)));
+  toast({ text, action: { label: "Undo", run } });
 });
 
 export const restoreWorktree = reporting(async (project, { name, setup }: Worktree) => {
@@ -128,9 +144,9 @@ export const deleteWorktree = reporting(async (project, { name }: Worktree) => {
 });
 
 /** The message itself comes along as a draft. */
-export const forkChat = reporting(async (project, chat: string, turn: number, text: string) => {
+export const forkChat = reporting(async (project, chat: string, turn: number, message: Message) => {
   const forked = await whileBusy(project, chat, "Creating", () => project.api.forkChat(chat, turn));
   await refreshChats(project);
-  setDraft(project, forked.chat, text);
+  restoreDraft(project, forked.chat, message);
   openChat(project, forked.chat);
 });
