@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,7 +130,7 @@ func (s *Set) Apply(ctx context.Context, name string, fromStart bool, write Writ
 			if err := t.own.below(w.Path).keep(t.ID, w.tree); err != nil {
 				return err
 			}
-			w.Base = w.tree
+			w.Base, w.Unmerged = w.tree, ""
 			for _, name := range w.leftOut {
 				applied.LeftOut = append(applied.LeftOut, t.shown(*w.repositoryRecord, name))
 			}
@@ -231,6 +232,7 @@ func (t *tree) rebase(changes []change) (err error) {
 		if e.id, err = r.store(c.main.Data, filtered); err != nil {
 			return err
 		}
+		c.in.Unmerged = cmp.Or(c.in.Unmerged, c.in.Base)
 		if c.in.Base, err = r.edit(c.in.Base, map[string]entry{c.path: e}); err != nil {
 			return err
 		}
@@ -238,6 +240,36 @@ func (t *tree) rebase(changes []change) (err error) {
 			return err
 		}
 	}
+	return t.save()
+}
+
+// forgetUndoneMerges reverses rebase for the files that have been rejected or restored since. They no longer hold
+// the user's side, so an apply would revert that.
+func (t *tree) forgetUndoneMerges(w work) error {
+	if w.Unmerged == "" {
+		return nil
+	}
+	r, entries := t.own.below(w.Path), map[string]entry{}
+	merged, err1 := r.diff(w.Unmerged, w.Base)
+	sinceApply, err2 := r.diff(w.Unmerged, w.tree)
+	sinceStart, err3 := r.diff(w.Start, w.tree)
+	for _, d := range merged {
+		same := func(other delta) bool { return other.path == d.path }
+		if !slices.ContainsFunc(sinceApply, same) || !slices.ContainsFunc(sinceStart, same) {
+			entries[d.path] = d.before
+		}
+	}
+	if err := cmp.Or(err1, err2, err3); err != nil || len(entries) == 0 {
+		return err
+	}
+	base, err := r.edit(w.Base, entries)
+	if err == nil {
+		err = r.keep(t.ID, base)
+	}
+	if err != nil {
+		return err
+	}
+	w.Base = base
 	return t.save()
 }
 

@@ -77,6 +77,23 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 	f.holds(f.Root, before)
 }
 
+func TestRejectingAMergeDoesNotRevertTheUsersSide(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	dir := f.create("one")
+	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt; echo theirs > new.txt")
+	f.sh(f.Root, "sed -i 's/^5$/mine/; s/^20$/also mine/' f.txt; echo mine > new.txt")
+	_, err := f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	testkit.Must(t, err)
+	f.sh(dir, "git checkout -q f.txt; rm new.txt")
+	if changes, err := f.Changes(t.Context(), "one"); err != nil || len(changes) > 0 {
+		t.Errorf("%+v %v", changes, err)
+	}
+	f.sh(dir, "sed -i 's/^12$/later/' f.txt")
+	f.apply("one")
+	f.prints(f.Root, "grep -h '[a-z]' f.txt new.txt", "mine\nlater\nalso mine\nmine")
+}
+
 func TestAFileOfTheUsersInTheWayIsAConflict(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "")

@@ -172,7 +172,7 @@ func (t *tree) fill(from repo, below, head string, carry bool) (warnings []strin
 			return nil, err
 		}
 	}
-	t.Repositories = append(t.Repositories, repositoryRecord{below, start, start})
+	t.Repositories = append(t.Repositories, repositoryRecord{Path: below, Start: start, Base: start})
 	more, err := t.fillSubmodules(from, below, start, carry)
 	return append(warnings, more...), err
 }
@@ -226,7 +226,7 @@ func (t *tree) begin(head string, source *record) (err error) {
 		}
 	}
 	for _, r := range t.Repositories {
-		for _, tree := range slices.Compact([]string{r.Start, r.Base}) {
+		for _, tree := range slices.Compact([]string{r.Start, cmp.Or(r.Unmerged, r.Base), r.Base}) {
 			err = cmp.Or(err, t.own.below(r.Path).keep(t.ID, tree))
 		}
 	}

@@ -86,15 +86,19 @@ type work struct {
 func (t *tree) survey(fromStart bool) (all []work, err error) {
 	for n := range t.Repositories {
 		w := work{repositoryRecord: &t.Repositories[n]}
-		r, base := t.own.below(w.Path), w.Base
+		r := t.own.below(w.Path)
 		if n > 0 && !workspace.Exists(r.abs(".git")) {
 			continue // the submodule is gone, which the repository above it shows
 		}
-		if fromStart {
-			base = w.Start
-		}
 		if w.tree, w.leftOut, err = r.snapshot(); err != nil {
 			return nil, err
+		}
+		if err := t.forgetUndoneMerges(w); err != nil {
+			return nil, err
+		}
+		base := w.Base
+		if fromStart {
+			base = w.Start
 		}
 		if w.deltas, err = r.diff(base, w.tree); err != nil {
 			return nil, err

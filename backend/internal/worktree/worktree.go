@@ -68,6 +68,8 @@ type repositoryRecord struct {
 	// Start is the tree at the start, and Base the one at the last apply.
 	Start string `json:"start"`
 	Base  string `json:"base"`
+	// Unmerged is what Base was before merges moved it. An apply clears it.
+	Unmerged string `json:"unmerged,omitempty"`
 }
 
 type recordFile struct {
