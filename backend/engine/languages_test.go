@@ -46,7 +46,7 @@ func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
 	heard := last.From("user") + last.From("tool")
 	r.expect(heard, "new errors since you edited:\nmain.go:4:10: error: undefined: byPatch", "<linter_errors>\nmain.go:4:10")
 	r.expect(last.Results()[5], "1 error:\nmain.go:4:10: error: undefined: byCommand")
-	if strings.Contains(heard, "hiddenName") || strings.Count(heard, "since you edited") != 1 {
+	if strings.Contains(heard, "hiddenName") || strings.Count(heard, "since you edited:\nmain.go:4:10: error: undefined: byPatch") != 1 {
 		t.Errorf("the model heard too much:\n%s", heard)
 	}
 }

@@ -70,6 +70,7 @@ func TestACrashedServerStartsAgainUntilItHasCrashedTooOften(t *testing.T) {
 
 func TestAHungServerHoldsUpNothingAndIsReplaced(t *testing.T) {
 	r, pid := notesRig(t)
+	r.waits.furtherPush = time.Second // two checks overlap here, and one hears the empty report on the other's closing of the file
 	r.expect(r.errorsIn("a.note"))
 	hung, patient := pid(), r.waits
 	must(t, syscall.Kill(hung, syscall.SIGSTOP))
