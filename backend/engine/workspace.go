@@ -127,7 +127,7 @@ func (w *Workspace) Services() map[string][]any {
 			w.core.Hosted,
 		},
 		"Git":      {w.in.Repository, w.in.Repository.Remotes, w.in.PullRequests},
-		"Language": {struct{ LanguageServers }{w.LanguageServers()}},
+		"Language": {struct{ LanguageServers }{w.LanguageServers()}, w.in.LanguageServers().Code(), w.in.Snippets},
 	}
 }
 

@@ -56,6 +56,7 @@ type MentionKind string
 const (
 	FileMention     MentionKind = "file"
 	FolderMention   MentionKind = "folder"
+	SymbolMention   MentionKind = "symbol"
 	RuleMention     MentionKind = "rule"
 	TerminalMention MentionKind = "terminal"
 	DiffMention     MentionKind = "diff"

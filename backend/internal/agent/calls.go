@@ -132,10 +132,19 @@ func (r *round) permit(ctx context.Context, j *job) bool {
 	return j.permitted
 }
 
-// negotiate asks until the call is no longer rewritten.
+// negotiate asks until the call is no longer rewritten, and has been planned in full.
 func (r *round) negotiate(ctx context.Context, j *job) error {
 	for {
 		err := j.progress.Permit(ctx, j.prepared)
+		if err == nil && j.prepared.Plan != nil {
+			planned, err := j.prepared.Plan(ctx)
+			if err != nil {
+				return err
+			}
+			planned.Arguments = j.prepared.Arguments
+			j.prepared = planned
+			continue
+		}
 		rewrite, rewritten := errors.AsType[Rewrite](err)
 		if !rewritten {
 			return err

@@ -103,6 +103,7 @@ type Services struct {
 	Documents *editor.Documents
 	Open      *editor.Open
 	Inline    *editor.Inline
+	Snippets  *editor.Snippets
 	Presence  *Presence
 }
 
@@ -143,8 +144,8 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	h.documents, h.presence = documents, newPresence(h)
 	return &Checkout{parts: p, host: h, Repository: repository, PullRequests: &PullRequests{p, repository}, Services: Services{
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
-		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p},
-		Documents: documents, Open: open, Presence: h.presence,
+		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p, h.languages},
+		Documents: documents, Open: open, Snippets: p.newSnippets(), Presence: h.presence,
 		Inline: editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
 	}}, nil
 }

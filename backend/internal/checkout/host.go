@@ -68,6 +68,7 @@ func (h *host) Brief() brief.Source {
 		Workspace: h.files, Library: library, Terminals: h.terminals, TerminalsDir: terminalsDir(h.dataDir), CanSearch: canSearch,
 		Upload:  func(upload event.Upload) ([]byte, error) { return uploads.Read(h.project.Uploads, upload) },
 		Picture: uploads.FitPicture, Warn: h.guard.Warn, Lints: h.languages.describeLints,
+		HasLanguageServer: h.languages.servers.Available, Declaration: h.languages.servers.Declaration,
 		Mcp: mcpBriefer{h.project.Mcp.Servers(), sync.OnceFunc(h.project.Mcp.Servers().Reload), h.guard.Warn},
 	}
 }

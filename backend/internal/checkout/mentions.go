@@ -23,7 +23,10 @@ import (
 )
 
 // Mentions is the service for what a message can name or carry.
-type Mentions struct{ *parts }
+type Mentions struct {
+	*parts
+	languages *Languages
+}
 
 // Guides lists every rule, skill, command, subagent definition and file of hooks, with its errors and what is skipped.
 func (m *Mentions) Guides(ctx context.Context) ([]event.Guide, error) {
@@ -73,11 +76,13 @@ func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, e
 		if err != nil {
 			return nil, err
 		}
-		named, paths = m.mentionable(), withFolders(files)
+		named, paths = append(m.mentionable(), m.languages.symbolMentions(ctx, strings.TrimPrefix(word, "@"))...), withFolders(files)
 	}
 	names := make([]string, len(named), len(named)+len(paths))
 	for n, mention := range named {
-		names[n] = mention.Text[1:]
+		if names[n] = mention.Text[1:]; mention.Kind == event.SymbolMention {
+			names[n] = mention.Detail
+		}
 	}
 	names = append(names, paths...)
 	var best []event.Mention

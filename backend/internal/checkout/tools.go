@@ -34,6 +34,7 @@ func (h *host) Tools(scope chat.Scope) []tool.Tool {
 		search.Glob(h.files, h.list),
 		search.SemanticSearch(h.files, h.index.searchIndex),
 		h.languages.readLints(scope),
+		h.languages.symbolTool(scope, seen, writer),
 	}
 	tools = slices.Concat(tools, h.web.tools(scope), h.mcpTools(scope))
 	if c := scope.Controls; c != nil {
@@ -45,14 +46,13 @@ func (h *host) Tools(scope chat.Scope) []tool.Tool {
 // withUnsaved makes Read, and every tool that writes files, say which of them have unsaved edits.
 func (h *host) withUnsaved(tools []tool.Tool) []tool.Tool {
 	for n, plain := range tools {
-		tools[n].Prepare = func(arguments string) (tool.Call, error) {
-			call, err := plain.Prepare(arguments)
+		tools[n] = plain.Wrap(func(call tool.Call) tool.Call {
 			files, run := call.Effects.Writes, call.Run
 			if plain.Spec.Name == "Read" {
 				files = call.Effects.Reads
 			}
-			if err != nil || len(files) == 0 {
-				return call, err
+			if len(files) == 0 {
+				return call
 			}
 			call.Run = func(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
 				result, err := run(ctx, update)
@@ -61,8 +61,8 @@ func (h *host) withUnsaved(tools []tool.Tool) []tool.Tool {
 				}
 				return result, err
 			}
-			return call, nil
-		}
+			return call
+		})
 	}
 	return tools
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"bottega/backend/internal/config/setting"
 )
 
 // LanguageServer adds a server, or changes a built-in one of the same name.
@@ -47,4 +49,12 @@ func (s LanguageServer) check() error {
 func (h *Home) LanguageServers() (map[string]LanguageServer, error) {
 	stored, err := h.storedSettings()
 	return stored.LanguageServers, err
+}
+
+// SetOnSave stores what is done to a file before it is saved.
+func (h *Home) SetOnSave(steps setting.OnSave) error {
+	return h.update(func(stored *storedSettings) map[string]any {
+		stored.OnSave = steps
+		return map[string]any{"on_save": steps}
+	})
 }

@@ -42,6 +42,7 @@ type storedSettings struct {
 
 	Embedding       embeddingSettings `json:"embedding" jsonschema:"How the index for semantic search is made."`
 	LanguageServers languageSettings  `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
+	OnSave          setting.OnSave    `json:"on_save" jsonschema:"What a file's language server does to it when you save it in the editor."`
 	McpServers      mcpSettings       `json:"mcp_servers" jsonschema:"MCP servers for every folder, by name."`
 	Agents          agentSettings     `json:"agents" jsonschema:"Programs that Bottega can host over the Agent Client Protocol, by name."`
 	DefaultAgent    string            `json:"default_agent" jsonschema:"The hosted agent that answers new chats, in place of the model."`
@@ -69,6 +70,7 @@ func (h *Home) Settings() setting.Settings {
 		Theme:        cmp.Or(stored.Theme, setting.SystemTheme),
 		Approve:      cmp.Or(stored.Approve, setting.ApproveAuto),
 		TraceWrites:  stored.traceWrites(),
+		OnSave:       stored.OnSave,
 		KeyFile:      string(h.keyFile()),
 		File:         h.SettingsPath(),
 		Faults:       faultsOf(stored, document, err),

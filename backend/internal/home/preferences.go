@@ -20,6 +20,9 @@ func (p *Preferences) SetApprove(level setting.Approve) error { return p.home.Co
 // SetTraceWrites stores whether the agent's commands run under a write trace.
 func (p *Preferences) SetTraceWrites(on bool) error { return p.home.Config.SetTraceWrites(on) }
 
+// SetOnSave stores what is done to a file before it is saved.
+func (p *Preferences) SetOnSave(steps setting.OnSave) error { return p.home.Config.SetOnSave(steps) }
+
 // Embedding says how search indexes are made.
 func (p *Preferences) Embedding() (setting.Embedding, error) { return p.home.Config.Embedding() }
 

@@ -48,6 +48,14 @@ type buffer struct {
 
 func (d *document) unsaved() bool { return d.buffer != nil && d.buffer.unsaved }
 
+// wanted is the text that a question is about: the editor's, or else the saved one.
+func (d *document) wanted(saved bool) (text string, gone bool) {
+	if saved || d.buffer == nil {
+		return d.disk, !saved || d.unreadable != nil
+	}
+	return d.buffer.text, d.unreadable != nil && !d.unsaved()
+}
+
 func readText(path string) (string, error) {
 	info, err := os.Stat(path)
 	switch {

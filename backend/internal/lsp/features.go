@@ -29,17 +29,25 @@ type request struct {
 	params func(can protocol.Capabilities, d *document) any
 }
 
-func (s *Set) ask(ctx context.Context, r request, result any) (err error) {
+// asker puts a request to its file's server.
+type asker func(ctx context.Context, r request, result any) error
+
+func (s *Set) ask(ctx context.Context, r request, result any) error {
+	return s.askAbout(ctx, r, false, result)
+}
+
+// askAbout waits until the server has the editor's text, or else the saved one.
+func (s *Set) askAbout(ctx context.Context, r request, saved bool, result any) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, s.waits.answer)
 	defer cancel()
 	r.path = s.options.Workspace.Abs(r.path)
 	var sv *server
 	var d *document
 	s.locked(func() {
-		if d = s.documents[r.path]; d == nil || d.buffer == nil {
+		if d = s.documents[r.path]; !saved && (d == nil || d.buffer == nil) {
 			err = errOutOfStep
 		} else if sv, err = s.serverFor(r.path); err == nil {
-			sv.take(r.path)
+			d = sv.take(r.path)
 			sv.sync()
 		}
 	})
@@ -47,7 +55,8 @@ func (s *Set) ask(ctx context.Context, r request, result any) (err error) {
 		var answer rpc.Answer
 		closed := false
 		err = sv.await(ctx, func() bool { // during a check the server has the saved text
-			if closed = d.buffer == nil || d.unreadable != nil && !d.unsaved(); !closed && (d.version == 0 || d.text != d.buffer.text) {
+			var wanted string
+			if wanted, closed = d.wanted(saved); !closed && (d.version == 0 || d.text != wanted) {
 				return false
 			}
 			if params := r.params(sv.can, d); params != nil && !closed {
@@ -141,21 +150,29 @@ func (s *Set) Resolve(ctx context.Context, path, token string) (lspapi.Completio
 
 // Definition finds where the name at a place is defined.
 func (s *Set) Definition(ctx context.Context, path string, at lspapi.Position) (lspapi.Locations, error) {
-	return s.locate(ctx, request{path, "textDocument/definition", "find definitions", func(can protocol.Capabilities, d *document) any {
+	return s.locate(ctx, s.ask, s.shownText, definitionRequest(path, at))
+}
+
+func definitionRequest(path string, at lspapi.Position) request {
+	return request{path, "textDocument/definition", "find definitions", func(can protocol.Capabilities, d *document) any {
 		return placed(can.DefinitionProvider, d.path, at, nil)
-	}})
+	}}
 }
 
 // References finds where the name at a place is defined or used.
 func (s *Set) References(ctx context.Context, path string, at lspapi.Position) (lspapi.Locations, error) {
-	return s.locate(ctx, request{path, "textDocument/references", "find references", func(can protocol.Capabilities, d *document) any {
-		return placed(can.ReferencesProvider, d.path, at, protocol.Object{"includeDeclaration": true})
-	}})
+	return s.locate(ctx, s.ask, s.shownText, referencesRequest(path, at))
 }
 
-func (s *Set) locate(ctx context.Context, r request) (lspapi.Locations, error) {
+func referencesRequest(path string, at lspapi.Position) request {
+	return request{path, "textDocument/references", "find references", func(can protocol.Capabilities, d *document) any {
+		return placed(can.ReferencesProvider, d.path, at, protocol.Object{"includeDeclaration": true})
+	}}
+}
+
+func (s *Set) locate(ctx context.Context, ask asker, textOf func(path string) string, r request) (lspapi.Locations, error) {
 	var found protocol.OneOrMany[protocol.Location]
-	err := s.ask(ctx, r, &found)
+	err := ask(ctx, r, &found)
 	var list []lspapi.Location
 	for _, l := range found {
 		if path, where := protocol.Path(cmp.Or(l.TargetURI, l.URI)), cmp.Or(l.TargetSelectionRange, l.Range); path != "" && where != nil {
@@ -172,7 +189,7 @@ func (s *Set) locate(ctx context.Context, r request) (lspapi.Locations, error) {
 	for n := range locations.List {
 		l := &locations.List[n]
 		if l.Path != path {
-			path, lines = l.Path, strings.Split(s.shownText(l.Path), "\n")
+			path, lines = l.Path, strings.Split(textOf(l.Path), "\n")
 		}
 		if l.Path, _ = s.options.Workspace.Rel(l.Path); l.Range.Start.Line <= len(lines) {
 			l.Preview = firstLine(lines[l.Range.Start.Line-1])
@@ -188,7 +205,7 @@ func (s *Set) shownText(path string) (text string) {
 		}
 	})
 	if text == "" {
-		text, _ = readText(path) // a place needs no preview
+		return savedText(path)
 	}
 	return text
 }

@@ -20,6 +20,8 @@ type message struct {
 	// The protocol misspells this.
 	Unregisterations []registration
 
+	Edit *protocol.WorkspaceEdit
+
 	Type    int
 	Message string
 
@@ -53,6 +55,8 @@ func (sv *server) handle(method string, params json.RawMessage) (any, error) {
 			sections[n] = sv.setting(item.Section)
 		}
 		return sections, malformed
+	case "workspace/applyEdit":
+		return sv.collect(m.Edit), malformed
 	case "workspace/workspaceFolders":
 		return sv.folders(), nil
 	case "client/registerCapability":

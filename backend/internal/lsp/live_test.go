@@ -37,6 +37,11 @@ func checkTypeScript(r *rig) {
 	if must(r.t, err); found.Total != 1 || found.List[0].Path != "web/cart.ts" {
 		r.t.Errorf("the definition is at %+v", found)
 	}
+	r.servesCode("web/main.ts", at(2, 1), "web/cart.ts")
+	r.SetBuffer("web/main.ts", 2, "export {};\ntotal(1);\n")
+	r.expect(r.act("web/main.ts", at(2, 2), at(2, 2), "./cart"), `import { total } from "./cart"`)
+	r.SetBuffer("web/main.ts", 3, "import { total } from \"./cart\";\nimport { total as unused } from \"./cart\";\ntotal(1);\n")
+	r.expect(r.results(r.Code().OrganizeImports(r.t.Context(), "web/main.ts")), "\"./cart\";\ntotal(1)")
 }
 
 func TestLiveTypeScriptOfTheProject(t *testing.T) {
@@ -55,8 +60,13 @@ func TestLiveTypeScriptLanguageServer(t *testing.T) {
 
 func TestLiveClangd(t *testing.T) {
 	need(t, "clangd")
-	r := newRig(t, files{"main.c": "#include \"cart.h\"\nint main(void) { return total(1); }\n", "cart.h": "int total(int net);\n"}, nil)
+	r := newRig(t, files{"main.c": "#include \"cart.h\"\nint main(void) { return total(1); }\n", "cart.h": "int total(int net);\n", "compile_flags.txt": "-xc\n"}, nil)
 	comesAndGoes(r, "main.c", "\nint main(void) { return gone; }\n", "cart.h", "int total(int net, int tax);\n")
+	r.servesCode("main.c", at(2, 25), "cart.h")
+	r.SetBuffer("main.c", 2, "int main(void) { return 1 }\n")
+	r.expect(r.act("main.c", at(1, 26), at(1, 26), "';'"), "return 1; }")
+	r.SetBuffer("main.c", 3, "#define ONE 1\nint main(void) { return ONE; }\n")
+	r.expect(r.act("main.c", at(2, 26), at(2, 26), "Expand macro"), "return 1;") // by a command
 }
 
 func TestLiveRustAnalyzer(t *testing.T) {
@@ -67,6 +77,10 @@ func TestLiveRustAnalyzer(t *testing.T) {
 		"src/cart.rs": "pub fn total(_net: String) {}\n",
 	}, nil)
 	comesAndGoes(r, "src/main.rs", "\nfn main() { gone(); }\n", "src/cart.rs", "pub fn total(_net: u8) {}\n")
+	r.servesCode("src/main.rs", at(2, 42), "src/cart.rs")
+	r.SetBuffer("src/main.rs", 2, "mod cart;\nfn main() { total(String::new()); }\n")
+	r.expect(r.act("src/main.rs", at(2, 14), at(2, 14), "Import"), "cart::total;")
+	r.CloseBuffer("src/main.rs")
 	r.write(files{"src/main.rs": "mod cart;\nfn main() { let s = String::new(); cart::total(s); cart::total(s); }\n"})
 	r.expect(r.errorsIn("src/main.rs"), "use of moved value") // only cargo finds it
 }

@@ -22,7 +22,7 @@ const (
 
 // wrapsTsserver tells typescript-language-server, whose pushes come in parts and without versions. The compiler behind it can be asked.
 func (sv *server) wrapsTsserver() bool {
-	return slices.Contains(sv.can.ExecuteCommandProvider.Commands, tsserverRequest)
+	return sv.can.Executes(tsserverRequest)
 }
 
 func (sv *server) askTsserver(path string) func(context.Context) ([]lspapi.Problem, error) {

@@ -5,20 +5,24 @@ import (
 	"slices"
 )
 
-// CheckReading is Check for a turn that may change nothing. The usual servers can write in the
-// workspace (Cargo.lock, go.sum, a cache), so it has servers of its own, which cannot.
-func (s *Set) CheckReading(ctx context.Context, paths []string) []Result {
+// ForReading gives the servers for a turn that may change nothing. The usual ones can write in the
+// workspace (Cargo.lock, go.sum, a cache), and these cannot.
+func (s *Set) ForReading() (reader *Set) {
 	if !s.options.Config().Trusted {
-		return s.Check(ctx, paths) // which starts nothing, and has the window offer to trust
+		return s // which starts nothing, and has the window offer to trust
 	}
-	var reader *Set
 	s.locked(func() {
 		if s.reader == nil {
 			s.reader = s.newReader()
 		}
 		reader = s.reader
 	})
-	results := reader.Check(ctx, paths)
+	return reader
+}
+
+// CheckReading is Check by those servers.
+func (s *Set) CheckReading(ctx context.Context, paths []string) []Result {
+	results := s.ForReading().Check(ctx, paths)
 	s.locked(func() {
 		for n, r := range results {
 			results[n].Unsaved = s.documents[r.Path] != nil && s.documents[r.Path].unsaved()

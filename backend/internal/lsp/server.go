@@ -5,15 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/lsp/catalog"
 	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 	"bottega/backend/internal/proc/serverlog"
 )
+
+// maxRefusal leaves room for the reason, which may come on a later line.
+const maxRefusal = 500
 
 // server is one life of one program. Its methods need the Set's lock, unless they take a context.
 type server struct {
@@ -53,6 +58,8 @@ type server struct {
 	// diverged is set while the editor has unsaved text of one of its files.
 	diverged bool
 	cargo    cargo
+	// collected takes the edits that it asks for, while it runs the command of a code action.
+	collected *[]protocol.DocumentChange
 }
 
 func (s *Set) launch(d catalog.Definition, root string) *server {
@@ -186,7 +193,7 @@ func (sv *server) await(ctx context.Context, done func() bool) error {
 func (sv *server) explain(ctx context.Context, err error) error {
 	switch refusal, refused := errors.AsType[*rpc.Refusal](err); {
 	case refused:
-		return fmt.Errorf("%s says: %s", sv.Name, firstLine(refusal.Message))
+		return fmt.Errorf("%s says: %s", sv.Name, clip.Head(strings.Join(strings.Fields(refusal.Message), " "), maxRefusal))
 	case errors.Is(err, rpc.ErrClosed):
 		return sv.explain(ctx, sv.await(ctx, func() bool { return false }))
 	case errors.Is(err, errStopped):

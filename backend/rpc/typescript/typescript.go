@@ -157,7 +157,9 @@ func (g generator) declare(t reflect.Type) string {
 	out := "export interface " + t.Name() + " {\n"
 	for field := range t.Fields() {
 		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if key == "" {
+		if key == "-" {
+			continue
+		} else if key == "" {
 			panic(fmt.Sprintf("%s.%s has no name in JSON", t, field.Name))
 		}
 		fieldType := g.typeOf(field.Type)

@@ -119,6 +119,21 @@ export interface Choice {
   text?: string;
 }
 
+export interface CodeAction {
+  title: string;
+  kind: string;
+}
+
+export interface CodeSymbol {
+  name: string;
+  kind: string;
+  qualified: string;
+  path: string;
+  at: Position;
+  range: TextRange;
+  depth: number;
+}
+
 export interface Comment {
   path: string;
   start_line: number;
@@ -277,6 +292,13 @@ export interface FileDiff {
   notes?: string[];
 }
 
+export interface FileEdit {
+  path: string;
+  before: string;
+  changes: TextChange[] | null;
+  create?: boolean;
+}
+
 export interface FileLink {
   path: string;
   line?: number;
@@ -324,6 +346,11 @@ export interface FoundFile {
   path: string;
   hash: string;
   matches?: TextMatch[];
+}
+
+export interface FoundSnippets {
+  items?: Completion[];
+  problems?: string[];
 }
 
 export interface Frame {
@@ -671,7 +698,7 @@ export interface Mention {
   problem?: string;
 }
 
-export type MentionKind = "prompt" | "file" | "folder" | "rule" | "terminal" | "diff" | "command" | "skill" | "action";
+export type MentionKind = "prompt" | "file" | "folder" | "symbol" | "rule" | "terminal" | "diff" | "command" | "skill" | "action";
 
 export interface Merged {
   mine: string;
@@ -765,6 +792,11 @@ export interface NewWorktree {
   from?: string;
   chat?: string;
   group?: string;
+}
+
+export interface OnSave {
+  organize_imports?: boolean;
+  format?: boolean;
 }
 
 export interface Option {
@@ -971,6 +1003,12 @@ export interface Review {
   undo?: string;
 }
 
+export interface Rewrite {
+  path: string;
+  from?: string;
+  to?: string;
+}
+
 export interface Routing {
   model: string;
   explore_model: string;
@@ -1027,6 +1065,7 @@ export interface Settings {
   theme: Theme;
   approve: Approve;
   trace_writes: boolean;
+  on_save: OnSave;
   overrides?: string[];
   problem?: string;
   file?: string;
@@ -1041,6 +1080,15 @@ export interface SettingsFault {
 export type Setup = "running" | "done" | "failed" | "stopped" | "untrusted";
 
 export type Severity = "error" | "warning" | "info" | "hint";
+
+export interface Signature {
+  before: string;
+  parameter: string;
+  after: string;
+  docs?: string;
+  number: number;
+  count: number;
+}
 
 export interface Source {
   chat: string;
@@ -1398,16 +1446,24 @@ export interface CheckoutApi {
   languageBufferProblems(path: string): Promise<BufferProblems>;
   languageChangeBuffer(path: string, revision: number, changes: TextChange[]): Promise<void>;
   languageCloseBuffer(path: string): Promise<void>;
+  languageCodeActionEdits(path: string, within: TextRange, chosen: CodeAction): Promise<FileEdit[]>;
+  languageCodeActions(path: string, within: TextRange): Promise<CodeAction[]>;
   languageComplete(path: string, at: Position, explicit: boolean): Promise<Completions>;
   languageDefinition(path: string, at: Position): Promise<Locations>;
   languageFormat(path: string, indent: number, spaces: boolean): Promise<TextChange[]>;
   languageHover(path: string, at: Position): Promise<string>;
   languageLog(name: string): Promise<string>;
+  languageOrganizeImports(path: string): Promise<FileEdit[]>;
+  languageOutline(path: string): Promise<CodeSymbol[]>;
   languageProblems(): Promise<Problems>;
   languageReferences(path: string, at: Position): Promise<Locations>;
+  languageRename(path: string, at: Position, name: string): Promise<FileEdit[]>;
   languageResolve(path: string, token: string): Promise<Completion>;
   languageRestart(name: string): Promise<void>;
   languageSetBuffer(path: string, revision: number, text: string): Promise<void>;
+  languageSignature(path: string, at: Position): Promise<Signature>;
+  languageSnippets(path: string): Promise<FoundSnippets>;
+  languageSymbols(query: string): Promise<CodeSymbol[]>;
   languages(): Promise<Languages>;
   lastOutput(id: string): Promise<string>;
   loss(): Promise<string>;
@@ -1448,6 +1504,7 @@ export interface CheckoutApi {
   resume(chat: string): Promise<void>;
   revealEntry(path: string): Promise<void>;
   reviewPath(path: string): Promise<string>;
+  rewriteFiles(rewrites: Rewrite[]): Promise<void>;
   rules(): Promise<Rule[]>;
   runAgain(chat: string, item: number): Promise<void>;
   runWorktreeSetup(name: string): Promise<void>;
@@ -1547,6 +1604,7 @@ export interface HomeApi {
   setConnection(connection: Connection): Promise<void>;
   setDefaultAgent(name: string): Promise<void>;
   setEmbedding(settings: Embedding): Promise<void>;
+  setOnSave(steps: OnSave): Promise<void>;
   setProvider(changed: Provider, key: string | null): Promise<void>;
   setRouting(routing: Routing): Promise<void>;
   setTheme(theme: Theme): Promise<void>;

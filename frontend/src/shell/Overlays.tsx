@@ -8,6 +8,7 @@ import { DialogBoundary } from "./DialogBoundary";
 
 const History = lazyPopup(() => import("../features/chat/History"));
 const Palette = lazyPopup(() => import("./Palette"));
+const RenameDialog = lazyPopup(() => import("../features/editor/language/RenameDialog"));
 const SettingsDialog = lazy(() => import("../features/settings/SettingsDialog"), null);
 const Help = lazy(() => import("./Help"), null);
 const FromBranch = lazy(() => import("../features/worktrees/FromBranch"), null);
@@ -17,13 +18,18 @@ const Branches = lazy(() => import("../features/git/Branches"), null);
 const StageChat = lazy(() => import("../features/git/StageChat"), null);
 const PullRequestDialog = lazy(() => import("../features/git/PullRequestDialog"), null);
 
+/** What the palette's field starts with, for each dialog that it serves. */
+const paletteStarts: Record<string, string> = { files: "", commands: ">", "file-symbols": "@", symbols: "#" };
+
 export function Overlays() {
   const dialog = useOverlays((overlays) => overlays.dialog);
+  const start = paletteStarts[dialog ?? ""];
   return (
     <DialogBoundary>
       {dialog === "settings" && <SettingsDialog />}
       {dialog === "history" && <History />}
-      {(dialog === "files" || dialog === "commands") && <Palette key={dialog} start={dialog === "files" ? "" : ">"} />}
+      {start !== undefined && <Palette key={dialog} start={start} />}
+      {dialog === "rename-symbol" && <RenameDialog />}
       {dialog === "branches" && <Branches />}
       {dialog === "worktree-from" && <FromBranch />}
       {dialog === "create-branch" && <BranchDialog />}

@@ -3,7 +3,9 @@ import "./palette.css";
 import { Command } from "cmdk";
 import { File } from "lucide-react";
 import { memo, type RefObject, useEffect, useRef, useState } from "react";
-import { explain, type FileMatch } from "../api";
+import { type CodeSymbol, explain, type FileMatch } from "../api";
+import { SymbolIcon } from "../features/symbols/SymbolIcon";
+import { findSymbols, goToSymbol, useSymbols } from "../features/symbols/useSymbols";
 import { focusOn } from "../state/layout";
 import { closeDialog, showError } from "../state/overlays";
 import { openAt, openFile, recentFiles, useTabs } from "../state/tabs";
@@ -14,7 +16,7 @@ import { commands, runCommand } from "./commands";
 import { parseFileQuery } from "./fileQuery";
 import { fuzzyFilter } from "./fuzzy";
 
-/** Finds a file by a few of its letters, with an optional :line:column, or after ">" a command. */
+/** Finds a file by a few of its letters, with an optional :line:column, after ">" a command, and after "@" or "#" a symbol. */
 export default function Palette({ start }: { start: string }) {
   const checkout = useCheckout();
   const [query, setQuery] = useState(start);
@@ -22,7 +24,16 @@ export default function Palette({ start }: { start: string }) {
   const { name, line, column = 1 } = parseFileQuery(query);
   const active = useTabs((tabs) => tabs.active);
   const wanted = name === "" && query.includes(":") && active ? active : name;
-  const found = useMatches(wantsCommand ? undefined : wanted);
+  const question = query.startsWith("@") ? "@" : query.startsWith("#") ? `#${query.slice(1).trim()}` : undefined;
+  const found = useMatches(wantsCommand || question ? undefined : wanted);
+  const known = useSymbols(question);
+
+  async function openSymbol(chosen: CodeSymbol) {
+    closeDialog();
+    const [symbol] = known.question === question ? [chosen] : await findSymbols(checkout, question ?? "");
+    if (!symbol) throw new Error(`no symbol matches ${query.slice(1)}`);
+    goToSymbol(checkout, symbol);
+  }
 
   async function open(chosen: FileMatch) {
     closeDialog();
@@ -47,7 +58,7 @@ export default function Palette({ start }: { start: string }) {
     <Picker
       title="Go to a file, or type > for commands"
       query={query}
-      empty={wantsCommand ? "No command matches." : found.empty}
+      empty={wantsCommand ? "No command matches." : question ? known.empty : found.empty}
       onQuery={setQuery}
       onClose={closeDialog}
     >
@@ -60,11 +71,38 @@ export default function Palette({ start }: { start: string }) {
             {shortcut && <kbd>{shortcutLabel(shortcut)}</kbd>}
           </Command.Item>
         ))
+      ) : question ? (
+        <SymbolRows query={query} symbols={known.symbols} onOpen={(symbol) => openSymbol(symbol).catch(showError)} />
       ) : (
         <FileRows files={found.files} onOpen={onOpen} />
       )}
     </Picker>
   );
+}
+
+interface SymbolRowsProps {
+  query: string;
+  symbols: CodeSymbol[];
+  onOpen: (symbol: CodeSymbol) => void;
+}
+
+const maxSymbols = 200;
+
+/** The servers match a workspace's symbols, and a file's are matched here. */
+function SymbolRows({ query, symbols, onOpen }: SymbolRowsProps) {
+  const inFile = query.startsWith("@");
+  // The spaces let a letter that starts a part of a name count as the start of a word.
+  const titled = symbols.map((symbol) => ({
+    symbol,
+    title: `${symbol.qualified} ${symbol.name.replace(/\p{Lu}/gu, " $&")}`,
+  }));
+  return (inFile ? fuzzyFilter(query.slice(1), titled) : titled).slice(0, maxSymbols).map(({ symbol }, rank) => (
+    <Command.Item key={rank} value={`${rank}`} className="list-row" onSelect={() => onOpen(symbol)}>
+      <SymbolIcon kind={symbol.kind} />
+      <span className="grow clip">{symbol.qualified}</span>
+      <span className="dim clip">{inFile ? `line ${symbol.at.line}` : `${symbol.path}:${symbol.at.line}`}</span>
+    </Command.Item>
+  ));
 }
 
 interface FileRowsProps {

@@ -68,6 +68,7 @@ function editorItems(checkout: Checkout): MenuItem[][] {
       selectAll: () => view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } }),
     }),
     [command("Go to definition", "go-to-definition"), command("Find references", "find-references")],
+    readOnly ? [] : [command("Quick fix…", "quick-fix"), command("Rename symbol…", "rename-symbol")],
     [
       readOnly ? [] : command("Edit with a model", "inline-edit"),
       selected ? command("Add to chat", "focus-chat") : [],

@@ -12,6 +12,8 @@ export interface Layout {
   sidebarTab: "agents" | "files" | "search" | "git" | "changes";
   /** What the pane below the editor shows while `terminal` is set. */
   panelTab: "terminal" | "problems";
+  /** Whether the outline below the file tree is open. */
+  outline: boolean;
   sideBySide: boolean;
   /** Terminals keep a copy of their text for screen readers, which slows them. */
   spokenTerminals: boolean;
@@ -23,6 +25,7 @@ export const useLayout = create<Layout>(() => ({
   chat: true,
   sidebarTab: "files",
   panelTab: "terminal",
+  outline: false,
   sideBySide: false,
   spokenTerminals: false,
 }));

@@ -51,7 +51,7 @@ export function awaitingTrust(languages?: Languages): LanguageServer[] {
   return languages?.trusted ? [] : wantedServers(languages).filter(({ state }) => state !== "missing");
 }
 
-export function isServed(path: string, languages?: Languages): boolean {
+export function isServed(path: string, languages?: Pick<Languages, "servers">): boolean {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
   const extension = name.slice(Math.max(0, name.lastIndexOf("."))).toLowerCase();
   return (

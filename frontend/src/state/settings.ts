@@ -14,6 +14,7 @@ export const useSettings = create<Settings>(() => ({
   theme: "system",
   approve: "auto",
   trace_writes: true,
+  on_save: {},
 }));
 
 /** Settings that are the same stay the same object, so that a form being filled in is left alone. */

@@ -2,7 +2,7 @@ const onMac = navigator.platform.startsWith("Mac");
 
 type KeyPress = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey">;
 
-const codes: Record<string, string> = { "`": "Backquote", ",": "Comma", "0": "Digit0" };
+const codes: Record<string, string> = { "`": "Backquote", ",": "Comma", "0": "Digit0", Space: "Space" };
 
 const modifiersOf = ({ code, ctrlKey, metaKey, altKey }: KeyPress) => ({ code, ctrlKey, metaKey, altKey });
 

@@ -107,7 +107,7 @@ func (e *expander) follow(sign byte, name string) bool {
 	if isRule && rule.Path == name {
 		return true
 	}
-	return e.path(text, name) || isRule // a rule may be named after a file or a folder
+	return e.path(text, name) || e.symbol(text, name) || isRule // a rule may be named after a file or a folder
 }
 
 func (e *expander) order(text, name string) bool {

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	mcpTag      = "mcp_servers"
-	noWebSearch = "Web search: not set up"
+	mcpTag          = "mcp_servers"
+	languageServers = "Language servers: on"
+	noWebSearch     = "Web search: not set up"
 )
 
 // Unlisted names the tools whose service was missing when a history began. They stay out of all its
@@ -24,6 +25,9 @@ func Unlisted(history []llm.Message) (tools []string) {
 	}
 	if strings.Contains(setting, "\n"+noWebSearch+"\n</workspace>") {
 		tools = append(tools, "WebSearch")
+	}
+	if !strings.Contains(setting, "\n"+languageServers+"\n") {
+		tools = append(tools, "Symbol")
 	}
 	return tools
 }

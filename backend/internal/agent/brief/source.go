@@ -26,6 +26,10 @@ type Source struct {
 	Lints func() string
 	// Mcp, if set, has the MCP servers.
 	Mcp Mcp
+	// HasLanguageServer reports whether one may run and is installed for the workspace's files.
+	HasLanguageServer func(context.Context) bool
+	// Declaration finds a symbol in a file.
+	Declaration func(ctx context.Context, path, name string) (event.TextRange, error)
 	// CanSearch reports whether a web search service is set up.
 	CanSearch func() bool
 	// Upload gives the bytes of a pasted or dropped file.

@@ -62,6 +62,9 @@ func (s Source) place(ctx context.Context) Part {
 		"Terminals folder: " + s.TerminalsDir,
 		dateLabel + today(),
 	}
+	if s.HasLanguageServer(ctx) {
+		lines = append(lines, languageServers)
+	}
 	if !s.CanSearch() {
 		lines = append(lines, noWebSearch)
 	}

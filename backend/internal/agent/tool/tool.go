@@ -114,6 +114,9 @@ type Call struct {
 	Confine func(event.Access)
 	// ByRule, if set, is called before Run when a standing rule has spared the user the question.
 	ByRule func()
+	// Plan takes the place of Run where the files to be written are not known from the arguments. Once this call
+	// is permitted, Plan changes nothing and gives the full call, which goes to the gate and the hooks in its turn.
+	Plan func(context.Context) (Call, error)
 	// Run does the work. The model reads an error after "Error: ", so it should say what to do next.
 	// Run must return soon after ctx ends, and must not call update after it has returned.
 	Run func(ctx context.Context, update func(event.ToolView)) (Result, error)
@@ -126,6 +129,22 @@ type Tool struct {
 	Unlisted bool
 	// Prepare runs before the gate, so it must neither change anything nor reveal what a file holds.
 	Prepare func(arguments string) (Call, error)
+}
+
+// Wrap gives a tool whose calls pass through wrap, once they are ready to run.
+func (t Tool) Wrap(wrap func(Call) Call) Tool {
+	var wrapped func(Call, error) (Call, error)
+	wrapped = func(call Call, err error) (Call, error) {
+		if plan := call.Plan; plan != nil {
+			call.Plan = func(ctx context.Context) (Call, error) { return wrapped(plan(ctx)) }
+		} else if err == nil {
+			call = wrap(call)
+		}
+		return call, err
+	}
+	prepare := t.Prepare
+	t.Prepare = func(arguments string) (Call, error) { return wrapped(prepare(arguments)) }
+	return t
 }
 
 // Define makes a tool whose arguments are the fields of A. A field is required unless it is

@@ -50,6 +50,8 @@ type Settings struct {
 	Approve Approve `json:"approve"`
 	// TraceWrites is whether the agent's commands are to run under a write trace.
 	TraceWrites bool `json:"trace_writes"`
+	// OnSave is what a file's language server does to it when the editor saves it.
+	OnSave OnSave `json:"on_save"`
 	// Overrides are the environment variables that take the place of a setting.
 	Overrides []string `json:"overrides,omitempty"`
 	// Problem says why the settings file could not be read. The last good settings, or the defaults, are then in force.
@@ -57,6 +59,12 @@ type Settings struct {
 	// File is the path of settings.json, which need not exist. Faults are Problem, or else the warnings.
 	File   string          `json:"file,omitempty"`
 	Faults []SettingsFault `json:"faults,omitempty"`
+}
+
+// OnSave is what is done to a file before it is saved.
+type OnSave struct {
+	OrganizeImports bool `json:"organize_imports,omitempty" jsonschema:"Sorts its imports, and adds or removes some as the server sees fit."`
+	Format          bool `json:"format,omitempty" jsonschema:"Formats it."`
 }
 
 // SettingsFault is something wrong in the settings file. Line counts from 1, and is absent when no line is at fault.

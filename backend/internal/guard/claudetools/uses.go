@@ -41,6 +41,7 @@ var counterparts = map[string]struct {
 	"Glob":             {"Glob LS", map[string]string{"pattern": "glob_pattern", "path": "target_directory"}},
 	"SemanticSearch":   {"SemanticSearch Grep", nil},
 	"ReadLints":        {"ReadLints LSP mcp__ide__getDiagnostics", nil},
+	"Symbol":           {"Symbol LSP", nil},
 	"WebSearch":        {"WebSearch", map[string]string{"query": "search_term"}},
 	"Task":             {"Agent Task", nil},
 	"AskQuestion":      {"AskUserQuestion", nil},

@@ -47,7 +47,7 @@ func builtIn() []Definition {
 		// It finds nested modules by itself, so one serves the whole workspace.
 		LanguageServer: config.LanguageServer{
 			Languages: map[string]string{".go": "go", "go.mod": "go.mod", "go.work": "go.work"},
-			Options:   map[string]any{"pullDiagnostics": true, "diagnosticsDelay": "250ms"},
+			Options:   map[string]any{"pullDiagnostics": true, "diagnosticsDelay": "250ms", "symbolScope": "workspace"},
 		},
 		Configs: []string{"go.sum"},
 		Pushes:  true, PushOnly: []string{"go.mod", "go.work"},

@@ -38,6 +38,8 @@ type Problem struct {
 	Message  string    `json:"message"`
 	// Source is what found it, with its code if it has one, such as "ts 2322".
 	Source string `json:"source,omitempty"`
+	// Raw is the server's own JSON for it, by which the server finds its fixes.
+	Raw string `json:"-"`
 }
 
 // Problems are the diagnostics of a workspace, hints aside. The counts include those that List has no room for.

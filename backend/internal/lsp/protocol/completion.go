@@ -15,7 +15,7 @@ const maxCompletions = 300
 // kinds are the protocol's 25 kinds of completion, from 1, as the few that the editor draws.
 var kinds = [...]string{
 	"", "text", "method", "function", "class", "property", "variable", "class", "interface", "namespace", "property", "constant", "constant",
-	"enum", "keyword", "text", "constant", "text", "variable", "namespace", "enum", "constant", "class", "property", "keyword", "type",
+	"enum", "keyword", "snippet", "constant", "text", "variable", "namespace", "enum", "constant", "class", "property", "keyword", "type",
 }
 
 // CompletionItem is one thing that may be typed.
@@ -76,7 +76,7 @@ func (list CompletionList) Own(typed string, resolvable bool) lspapi.Completions
 		if resolvable {
 			r.Token = string(raw)
 		}
-		if r.fit = fit(strings.ToLower(r.Filter), strings.ToLower(typed)); r.fit > 0 {
+		if r.fit = Fit(strings.ToLower(r.Filter), strings.ToLower(typed)); r.fit > 0 {
 			all = append(all, r)
 		}
 	}
@@ -88,8 +88,8 @@ func (list CompletionList) Own(typed string, resolvable bool) lspapi.Completions
 	return own
 }
 
-// fit is 2 if name starts with typed, 1 if it has its letters in order, and else 0.
-func fit(name, typed string) int {
+// Fit is 2 if name starts with typed, 1 if it has its letters in order, and else 0.
+func Fit(name, typed string) int {
 	if strings.HasPrefix(name, typed) {
 		return 2
 	}

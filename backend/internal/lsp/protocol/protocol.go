@@ -5,6 +5,7 @@ package protocol
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"bottega/backend/internal/clip"
@@ -30,7 +31,13 @@ type Position struct {
 func At(p lspapi.Position) Position { return Position{max(p.Line-1, 0), max(p.Column-1, 0)} }
 
 // Range runs from Start up to End.
-type Range struct{ Start, End Position }
+type Range struct {
+	Start Position `json:"start"`
+	End   Position `json:"end"`
+}
+
+// Compare orders two positions.
+func Compare(a, b lspapi.Position) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 
 // Own is the range as the engine counts.
 func (r Range) Own() lspapi.TextRange {
@@ -42,23 +49,25 @@ func (r Range) Own() lspapi.TextRange {
 
 // Diagnostic is a problem as a server gives it.
 type Diagnostic struct {
-	Range    Range
-	Severity int
-	Code     json.RawMessage
-	Source   string
-	Message  string
+	Range    Range           `json:"range"`
+	Severity int             `json:"severity,omitempty"`
+	Code     json.RawMessage `json:"code,omitempty"`
+	Source   string          `json:"source,omitempty"`
+	Message  string          `json:"message"`
+	Data     json.RawMessage `json:"data,omitempty"`
 }
 
 // Problems gives the diagnostics of the file with this name.
 func Problems(name string, diagnostics []Diagnostic) (problems []lspapi.Problem) {
 	severities := map[int]lspapi.Severity{2: lspapi.WarningSeverity, 3: lspapi.InfoSeverity, 4: lspapi.HintSeverity}
 	for _, d := range diagnostics {
+		raw, _ := json.Marshal(d) // it has just been JSON
 		d.Message = clip.Head(d.Message, maxMessage)
 		if code := strings.Trim(string(d.Code), `"`); code != "null" && code != "default" && len(code) < 80 {
 			d.Source = strings.TrimSpace(d.Source + " " + code)
 		}
 		problems = append(problems, lspapi.Problem{
-			Path: name, Range: d.Range.Own(), Severity: cmp.Or(severities[d.Severity], lspapi.ErrorSeverity), Message: d.Message, Source: d.Source,
+			Path: name, Range: d.Range.Own(), Severity: cmp.Or(severities[d.Severity], lspapi.ErrorSeverity), Message: d.Message, Source: d.Source, Raw: string(raw),
 		})
 	}
 	return problems
@@ -126,6 +135,9 @@ func (o *Offer) UnmarshalJSON(data []byte) error {
 // Capabilities are what a server can do.
 type Capabilities struct {
 	HoverProvider, DefinitionProvider, ReferencesProvider, DocumentFormattingProvider, DiagnosticProvider Offer
+	RenameProvider, SignatureHelpProvider, DocumentSymbolProvider, WorkspaceSymbolProvider                Offer
+
+	CodeActionProvider ActionOffer
 
 	CompletionProvider *struct {
 		TriggerCharacters []string
@@ -133,6 +145,11 @@ type Capabilities struct {
 	}
 	ExecuteCommandProvider struct{ Commands []string }
 	TextDocumentSync       json.RawMessage
+}
+
+// Executes reports whether a command is the server's own.
+func (c Capabilities) Executes(command string) bool {
+	return slices.Contains(c.ExecuteCommandProvider.Commands, command)
 }
 
 // HearsSaves reports whether the server wants to know when a file has been saved.
@@ -147,18 +164,37 @@ const ClientCapabilities = `{
 	"window": {"workDoneProgress": true},
 	"workspace": {
 		"configuration": true,
+		"applyEdit": true,
+		"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]},
+		"symbol": {},
 		"workspaceFolders": true,
 		"didChangeWatchedFiles": {"dynamicRegistration": true},
 		"diagnostics": {"refreshSupport": true}
 	},
 	"textDocument": {
 		"synchronization": {"didSave": true},
-		"publishDiagnostics": {"versionSupport": true},
+		"publishDiagnostics": {"versionSupport": true, "dataSupport": true},
 		"diagnostic": {"dynamicRegistration": true},
 		"hover": {"contentFormat": ["markdown", "plaintext"]},
 		"definition": {"linkSupport": true},
 		"references": {},
 		"formatting": {},
+		"rename": {},
+		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+		"signatureHelp": {
+			"signatureInformation": {
+				"documentationFormat": ["markdown", "plaintext"],
+				"parameterInformation": {"labelOffsetSupport": true},
+				"activeParameterSupport": true
+			}
+		},
+		"codeAction": {
+			"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["", "quickfix", "refactor", "source"]}},
+			"isPreferredSupport": true,
+			"disabledSupport": true,
+			"dataSupport": true,
+			"resolveSupport": {"properties": ["edit"]}
+		},
 		"completion": {
 			"contextSupport": true,
 			"completionItem": {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"bottega/backend/internal/lsp/lspapi"
 )
@@ -53,6 +54,25 @@ func Apply(text string, changes []lspapi.TextChange) string {
 // WordBefore is the part of a name that ends at a position.
 func WordBefore(text string, p lspapi.Position) string {
 	before := text[:Offset(text, p)]
-	rest := strings.TrimRightFunc(before, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' })
+	rest := strings.TrimRightFunc(before, inName)
 	return before[len(rest):]
+}
+
+func inName(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' }
+
+// WordColumn is the column at which a line first has a name as a whole word, or 0. Of a name such as pay.Charge it is that of the last part.
+func WordColumn(line, name string) int {
+	for from := 0; from < len(line); from++ {
+		at := strings.Index(line[from:], name)
+		if at < 0 {
+			break
+		}
+		from += at
+		before, _ := utf8.DecodeLastRuneInString(line[:from])
+		after, _ := utf8.DecodeRuneInString(line[from+len(name):])
+		if !inName(before) && !inName(after) {
+			return 1 + len(utf16.Encode([]rune(line[:from]+strings.TrimRightFunc(name, inName))))
+		}
+	}
+	return 0
 }

@@ -19,11 +19,9 @@ const (
 
 // AfterEdits has a tool add to each edit's result the errors that it has brought. follower gives nil while no server may run.
 func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follower) tool.Tool {
-	prepare := t.Prepare
-	t.Prepare = func(arguments string) (tool.Call, error) {
-		call, err := prepare(arguments)
-		if err != nil || !call.Edits {
-			return call, err
+	return t.Wrap(func(call tool.Call) tool.Call {
+		if !call.Edits {
+			return call
 		}
 		edit, paths := call.Run, call.Effects.Writes
 		call.Run = func(ctx context.Context, update func(event.ToolView)) (tool.Result, error) {
@@ -40,9 +38,8 @@ func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follo
 			}
 			return result, err
 		}
-		return call, nil
-	}
-	return t
+		return call
+	})
 }
 
 // Tell words the errors that have come since a chat's edits. It gives "" for none.

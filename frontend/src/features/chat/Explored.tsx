@@ -42,7 +42,9 @@ function Look({ call: { name, view, error } }: { call: ToolCall }) {
       {!read &&
         files
           .slice(0, maxFound)
-          .map((file) => <FileButton key={`${file.path}:${file.line}`} file={file} withLine={byMeaning} />)}
+          .map((file) => (
+            <FileButton key={`${file.path}:${file.line}`} file={file} withLine={byMeaning || name === "Symbol"} />
+          ))}
       {byMeaning && view.output && <p className="dim selectable">{view.output}</p>}
       {error && <p className="removed selectable">{error}</p>}
     </div>

@@ -7,7 +7,8 @@ export type Block = Item | Item[];
 const lookingTools = new Set(["Read", "Grep", "Glob", "SemanticSearch"]);
 
 function onlyLooks({ tool }: Item): boolean {
-  return tool !== undefined && lookingTools.has(tool.name) && tool.status !== "waiting" && tool.status !== "denied";
+  const looks = tool && (lookingTools.has(tool.name) || (tool.name === "Symbol" && tool.view.kind === "search"));
+  return looks === true && tool.status !== "waiting" && tool.status !== "denied";
 }
 
 export function toBlocks(items: Item[]): Block[] {

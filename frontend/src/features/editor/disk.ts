@@ -7,6 +7,7 @@ import { editFile } from "../../state/tabs";
 import { documentsOf } from "../../state/unsaved";
 import type { Buffer } from "./buffer";
 import { revealConflict } from "./conflictMarkers";
+import { prepareToSave } from "./language/onSave";
 
 /** Merges again if the user has typed meanwhile. */
 async function merge(buffer: Buffer, theirs: Document, then: (merged: Merged) => void) {
@@ -86,7 +87,7 @@ function tidy({ view, status }: Buffer) {
 
 const maxAttempts = 5;
 
-async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void> {
+async function write(buffer: Buffer, toUtf8: boolean, tidies = true, attempt = 1): Promise<void> {
   const { path, status, view } = buffer;
   const { document, conflict, missing, problem } = status.getState();
   if (buffer.closed || document.kind !== "text" || !(buffer.dirty || missing || toUtf8)) return;
@@ -96,7 +97,7 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   }
   if (attempt > 1 && problem) throw new Error(`${path} was not saved. ${problem}`);
   if (attempt > maxAttempts) throw new Error(`${path} was not saved, because it keeps changing on disk. Try again`);
-  tidy(buffer);
+  if (tidies) tidy(buffer);
   const { doc } = view.state;
   const text = doc.toString();
   const { encoding, ending } = document;
@@ -106,7 +107,7 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
   if (saved.document) return buffer.saved({ ...saved.document, content: text }, doc);
   if (saved.stale) {
     await catchUp(buffer);
-    return write(buffer, toUtf8, attempt + 1);
+    return write(buffer, toUtf8, tidies, attempt + 1);
   }
   const reason = explain(saved.unencodable);
   if (toUtf8) throw new Error(reason);
@@ -114,9 +115,17 @@ async function write(buffer: Buffer, toUtf8: boolean, attempt = 1): Promise<void
     ? " Saving as UTF-8 replaces every invalid byte in the file with U+FFFD, in all of its lines."
     : "";
   const question = { title: `${path} cannot be saved as it is`, text: reason + loss, confirm: "Save as UTF-8" };
-  if (await ask(question)) await write(buffer, true);
+  if (await ask(question)) await write(buffer, true, tidies);
 }
 
 export function save(buffer: Buffer, toUtf8 = false): Promise<void> {
-  return buffer.inOrder(() => write(buffer, toUtf8));
+  return buffer.inOrder(async () => {
+    if (buffer.dirty && !buffer.status.getState().conflict) await prepareToSave(buffer.view);
+    await write(buffer, toUtf8);
+  });
+}
+
+/** For a save that the user has not asked for, and that must add no edit of its own. */
+export function saveAsItIs(buffer: Buffer): Promise<void> {
+  return buffer.inOrder(() => write(buffer, false, false));
 }

@@ -17,6 +17,7 @@ import { root, useTree } from "../../state/tree";
 import { Button, IconButton } from "../../ui/Button";
 import { lazy } from "../../ui/lazy";
 import { Empty, Loading } from "../../ui/Status";
+import { OutlineSection } from "../symbols/OutlineSection";
 import { create } from "./actions";
 import { FileTree } from "./FileTree";
 import { visibleRows } from "./rows";
@@ -51,6 +52,7 @@ export function Explorer() {
         <IconButton icon={ArchiveRestore} label="Recently deleted" onClick={() => showDeleted(checkout)} />
       </div>
       <Files />
+      <OutlineSection />
       {showsDeleted && <DeletedDialog />}
     </>
   );

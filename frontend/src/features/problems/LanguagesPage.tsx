@@ -8,6 +8,7 @@ import { loadLanguages, trustLanguages, useProblems } from "../../state/problems
 import { useSession } from "../../state/session";
 import { Button, IconButton } from "../../ui/Button";
 import { Empty, Loading, Notice } from "../../ui/Status";
+import { OnSave } from "./OnSave";
 import { trustMeaning } from "./TrustOffer";
 
 export default function LanguagesPage() {
@@ -35,6 +36,7 @@ export default function LanguagesPage() {
           : trustMeaning(servers.every(({ sandboxed }) => sandboxed))}
       </p>
       {problem && <Notice tone="error">{problem}</Notice>}
+      <OnSave />
       <ul>
         {servers.map((server) => (
           <Server key={server.name} server={server} trusted={trusted} />

@@ -28,7 +28,8 @@ describe.each([
     const { commands, heard } = await commandsOn(platform);
     expect(repeated(commands.map(({ id }) => id))).toEqual([]);
     expect(repeated(commands.map(({ title }) => title))).toEqual([]);
-    expect(repeated(heard.map(({ shortcut }) => keysOf(shortcut)))).toEqual([]);
+    // The chat has this key while it has the focus, and the editor while it has.
+    expect(repeated(heard.map(({ shortcut }) => keysOf(shortcut)))).toEqual([keysOf("Mod+.")]);
   });
 
   it("no key of the whole window hides one of a view", async () => {

@@ -11,6 +11,11 @@ interface Props {
 
 const keepInView = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
 
+function labelsOf({ kind, path, detail, text }: Mention): [detail?: string, name?: string] {
+  if (kind === "symbol") return [path, detail];
+  return path ? splitPath(path.replace(/\/$/, "")) : [detail, text.slice(1)];
+}
+
 /** The choices for a word. The focus stays in the text. */
 export function Suggestions({ id, mentions, at, onChoose }: Props) {
   return (
@@ -23,9 +28,7 @@ export function Suggestions({ id, mentions, at, onChoose }: Props) {
     >
       {mentions.map((mention, n) => {
         const Icon = mentionIcons[mention.kind];
-        const [detail, name] = mention.path
-          ? splitPath(mention.path.replace(/\/$/, ""))
-          : [mention.detail, mention.text.slice(1)];
+        const [detail, name] = labelsOf(mention);
         return (
           <button
             key={mention.kind + mention.text}

@@ -1,4 +1,5 @@
 import {
+  Braces,
   File,
   Folder,
   GitCompare,
@@ -14,6 +15,7 @@ import type { MentionKind } from "../../../api";
 export const mentionIcons: Record<MentionKind, LucideIcon> = {
   file: File,
   folder: Folder,
+  symbol: Braces,
   rule: ScrollText,
   terminal: SquareTerminal,
   diff: GitCompare,

@@ -1,22 +1,20 @@
 // What the palette and the keys can do in the editor on screen.
 import { startCompletion } from "@codemirror/autocomplete";
-import { getIndentUnit, indentUnit } from "@codemirror/language";
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { activateHover, type EditorView } from "@codemirror/view";
 import { toast } from "../../../state/overlays";
-import { checkoutOf } from "../owner";
 import { askAloud, findReferences, goToDefinition } from "./navigation";
+import { formatting } from "./onSave";
 import { toSpecs } from "./positions";
+import { organizeImports, quickFix } from "./refactor";
+import { showSignature } from "./signature";
 
 export { goBack } from "./navigation";
 
 async function format(view: EditorView) {
   const { state } = view;
   if (state.readOnly) throw new Error("this file is read-only");
-  const spaces = !state.facet(indentUnit).startsWith("\t");
-  const changes = await askAloud(view, (path) =>
-    checkoutOf(view).api.languageFormat(path, getIndentUnit(state), spaces),
-  );
+  const changes = await askAloud(view, (path) => formatting(view, path));
   if (changes?.length) view.dispatch({ changes: toSpecs(state.doc, changes), userEvent: "format" });
   else if (changes) toast({ text: "The formatter has nothing to change." });
 }
@@ -29,6 +27,10 @@ export const actions = {
   goToDefinition,
   findReferences,
   format,
+  quickFix,
+  organizeImports,
+  showSignature: async (view: EditorView) =>
+    (await showSignature(view)) || toast({ text: "The cursor is not in a call that the language server knows." }),
   suggest: startCompletion,
   showHover: (view: EditorView) =>
     activateHover(view, view.state.selection.main.head, 1, {

@@ -13,13 +13,16 @@ import { Prec, type TransactionSpec } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import type { Completion as Item } from "../../../api";
 import type { Checkout } from "../../../state/checkout";
+import { showError } from "../../../state/overlays";
+import { perCheckout } from "../../../state/stores";
 import { checkoutOf } from "../owner";
 import { drawDocs } from "./docs";
 import { canAsk, filePath, mirror } from "./mirror";
 import { positionAt, spanOf, toSpecs } from "./positions";
-import { toTemplate } from "./snippets";
+import { toTemplate, variablesFor } from "./snippets";
 
 const name = /[\p{L}\p{N}_$]*/u;
+const member = /\.[\p{L}\p{N}_$]*/u;
 const wholeName = /^[\p{L}\p{N}_$]*$/u;
 
 async function suggest(context: CompletionContext): Promise<CompletionResult | null> {
@@ -46,6 +49,24 @@ async function suggest(context: CompletionContext): Promise<CompletionResult | n
   } catch {
     return words(); // the status bar says what is wrong with the server
   }
+}
+
+const toldProblems = perCheckout(() => new Set<string>());
+
+/** The user's and the project's own snippets, which need no server. */
+async function suggestSnippets(context: CompletionContext): Promise<CompletionResult | null> {
+  const { state, explicit } = context;
+  const typed = context.matchBefore(name);
+  if (!typed || !(explicit || typed.text) || state.readOnly || context.matchBefore(member)) return null;
+  const [checkout, path] = [checkoutOf(context), state.facet(filePath)];
+  const { items = [], problems = [] } = await checkout.api.languageSnippets(path);
+  const told = toldProblems(checkout);
+  for (const problem of problems) {
+    if (!told.has(problem)) showError(`Some snippets cannot be used. ${problem}`);
+    told.add(problem);
+  }
+  const options = items.map((item, rank) => option(checkout, path, item, rank + 1, { before: 0, after: 0 }));
+  return { from: typed.from, options, validFor: wholeName };
 }
 
 /** How far an item reaches beyond the typed word. */
@@ -111,11 +132,12 @@ function insert(view: EditorView, item: Item, picked: Completion, from: number, 
       },
       { changes: toSpecs(state.doc, item.also ?? []) },
     );
-  if (item.snippet) snippet(toTemplate(item.text))({ state, dispatch }, picked, from, to);
+  if (item.snippet)
+    snippet(toTemplate(item.text, variablesFor(state.facet(filePath))))({ state, dispatch }, picked, from, to);
   else dispatch(insertCompletionText(state, item.text, from, to));
 }
 
 export const completion = [
-  autocompletion({ override: [suggest] }),
+  autocompletion({ override: [suggest, suggestSnippets] }),
   Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }])),
 ];

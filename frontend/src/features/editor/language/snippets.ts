@@ -1,5 +1,7 @@
-/** Turns a snippet of the Language Server Protocol into one of CodeMirror's, which has no nesting, choices or variables. */
-export function toTemplate(snippet: string): string {
+import { splitPath } from "../../../ui/format";
+
+/** Turns a snippet of the Language Server Protocol into one of CodeMirror's, which has no nesting or choices. */
+export function toTemplate(snippet: string, variables = new Map<string, string>()): string {
   const part = /\\([\\$}])|\$(\w+)|\$\{(\w+)(?:\|((?:\\.|[^|])*)\|\}|(\})|:)|[\s\S]/gy;
   /** The placeholders that have begun and not ended. */
   const open: { name: string; text: string }[] = [];
@@ -10,7 +12,7 @@ export function toTemplate(snippet: string): string {
     else template += text === "{" && /[#$]$/.test(template) ? "\\{" : text;
   };
   const addField = (name: string, text: string) => {
-    if (open.length > 0 || !/^\d+$/.test(name)) return addText(text);
+    if (open.length > 0 || !/^\d+$/.test(name)) return void [...(variables.get(name) ?? text)].forEach(addText);
     const shown = text.replace(/[{}]/g, "").replace(/\s*\n\s*/g, " ");
     template += `\${${name}${shown ? `:${shown}` : ""}}`;
   };
@@ -23,4 +25,18 @@ export function toTemplate(snippet: string): string {
     else open.push({ name, text: "" });
   }
   return template;
+}
+
+/** The values of the variables that a snippet may name. */
+export function variablesFor(path: string, now = new Date()): Map<string, string> {
+  const name = splitPath(path)[1];
+  const padded = (number: number) => `${number}`.padStart(2, "0");
+  return new Map([
+    ["TM_FILENAME", name],
+    ["TM_FILENAME_BASE", name.replace(/(.)\.[^.]*$/, "$1")],
+    ["RELATIVE_FILEPATH", path],
+    ["CURRENT_YEAR", `${now.getFullYear()}`],
+    ["CURRENT_MONTH", padded(now.getMonth() + 1)],
+    ["CURRENT_DATE", padded(now.getDate())],
+  ]);
 }
