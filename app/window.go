@@ -52,7 +52,7 @@ func newWindow(home *engine.Home) *window {
 }
 
 func (w *window) services() []rpc.Services {
-	return []rpc.Services{w.home.Services(), {"": {windowAPI{w}}, "LocalModel": {w.local}}}
+	return []rpc.Services{w.home.Services(), {"": {windowAPI{w}}, "LocalModel": {w.local}, "PredictionModel": {w.local.Prediction}}}
 }
 
 func (w *window) folderServices(f *engine.Workspace) []rpc.Services {

@@ -61,21 +61,21 @@ func installPython(t *testing.T, name string, packages ...string) string {
 }
 
 // installModel gives the model's file, made from its publisher's weights.
-func installModel(t *testing.T, llamaDir string) string {
+func installModel(t *testing.T, llamaDir, repository, model string) string {
 	recipe := sha256.New()
 	for _, name := range []string{"testdata/convert.py", "testdata/smollm2.jinja"} {
 		data, err := os.ReadFile(name)
 		must(t, err)
 		recipe.Write(data)
 	}
-	dir := cached(t, fmt.Sprintf("model-%x", recipe.Sum(nil)[:4]), func(dir string) {
+	dir := cached(t, fmt.Sprintf("%s-%x", model, recipe.Sum(nil)[:4]), func(dir string) {
 		python := filepath.Join(installPython(t, "gguf", "gguf", "huggingface_hub"), "python")
 		// Beside the result, because the temporary folder may be too small for 7 GB.
 		work := filepath.Join(dir, "work")
 		whole := filepath.Join(work, "f16.gguf")
-		execute(t, python, "testdata/convert.py", liveRepository, work, whole)
-		execute(t, filepath.Join(llamaDir, "llama-quantize"), whole, filepath.Join(dir, liveModel+".gguf"), "Q4_0")
+		execute(t, python, "testdata/convert.py", repository, work, whole)
+		execute(t, filepath.Join(llamaDir, "llama-quantize"), whole, filepath.Join(dir, model+".gguf"), "Q4_0")
 		must(t, os.RemoveAll(work))
 	})
-	return filepath.Join(dir, liveModel+".gguf")
+	return filepath.Join(dir, model+".gguf")
 }

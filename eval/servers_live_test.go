@@ -67,7 +67,13 @@ func TestLiveServers(t *testing.T) {
 // openLibrary is the product's own way to run llama-server, with the model as a file of the user's.
 func openLibrary(t *testing.T) *engine.LocalModels {
 	llamaDir := installLlama(t)
-	file := installModel(t, llamaDir)
+	file := installModel(t, llamaDir, liveRepository, liveModel)
+	_, models := openHome(t, llamaDir)
+	addModel(t, models, file)
+	return models
+}
+
+func openHome(t *testing.T, llamaDir string) (*engine.Home, *engine.LocalModels) {
 	for name, value := range map[string]string{
 		"BOTTEGA_HOME": t.TempDir(), "PATH": llamaDir + string(filepath.ListSeparator) + os.Getenv("PATH"),
 		"TERM": "dumb", "SHLVL": "1", // as from a terminal, so that the user's profile is not read
@@ -79,10 +85,14 @@ func openLibrary(t *testing.T) *engine.LocalModels {
 	must(t, err)
 	models := home.LocalModels()
 	t.Cleanup(models.Close)
-	folder := models.Status().Folder
+	return home, models
+}
+
+func addModel(t *testing.T, models *engine.LocalModels, file string) (folder string) {
+	folder = models.Status().Folder
 	must(t, os.MkdirAll(folder, 0o700))
 	must(t, os.Symlink(file, filepath.Join(folder, filepath.Base(file))))
-	return models
+	return folder
 }
 
 func discover(t *testing.T, baseURL string) []event.LocalServer {

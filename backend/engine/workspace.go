@@ -123,6 +123,7 @@ func (w *Workspace) Services() map[string][]any {
 		"": {
 			w.core.Events, w.chats, w.calls, w.approvals, w.mcpSettings, w.worktrees, w.comparisons, w.attachments, w.folder, w.tree, w.fileSearch,
 			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
+			w.in.Predictions,
 			w.in.Presence,
 			w.core.Hosted,
 		},

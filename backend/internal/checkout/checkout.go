@@ -105,6 +105,8 @@ type Services struct {
 	Inline    *editor.Inline
 	Snippets  *editor.Snippets
 	Presence  *Presence
+
+	Predictions *editor.Predictions
 }
 
 // Checkout is one open working tree. It is safe for concurrent use.
@@ -145,7 +147,7 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	return &Checkout{parts: p, host: h, Repository: repository, PullRequests: &PullRequests{p, repository}, Services: Services{
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
 		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p, h.languages},
-		Documents: documents, Open: open, Snippets: p.newSnippets(), Presence: h.presence,
+		Documents: documents, Open: open, Snippets: p.newSnippets(), Predictions: h.newPredictions(open), Presence: h.presence,
 		Inline: editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
 	}}, nil
 }
@@ -187,6 +189,7 @@ func (c *Checkout) Environment(ctx context.Context) ([]string, error) { return c
 func (c *Checkout) Close(beside ...func()) error {
 	c.Presence.close()
 	c.Open.StoreUnsaved() // the window has asked about any that fail
+	editor.Settle(c.Predictions)
 	var closing sync.WaitGroup
 	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close, c.host.agents.Close) {
 		closing.Go(fault.Contained("closing a part of the folder", end))

@@ -83,6 +83,7 @@ func (s *storedSettings) check() error {
 		jsonfile.At("/language_servers", s.LanguageServers.check()),
 		jsonfile.At("/mcp_servers", s.McpServers.check()),
 		jsonfile.At("/agents", s.Agents.check()),
+		jsonfile.At("/prediction", checkPrediction(s.Prediction)),
 		jsonfile.At("/web", s.Web.check()),
 	)
 }

@@ -18,6 +18,8 @@ func DescribeSettings() ([]byte, error) {
 		reflect.TypeFor[setting.Approve]():    choice(levels),
 		reflect.TypeFor[setting.API]():        choice(apis),
 		reflect.TypeFor[setting.EditFormat](): choice(editFormats),
+
+		reflect.TypeFor[setting.PredictionFormat](): choice(predictionFormats),
 	}})
 	if err != nil {
 		return nil, err

@@ -40,13 +40,14 @@ type storedSettings struct {
 	Approve      setting.Approve    `json:"approve" jsonschema:"What runs without asking: only reads and edits, also commands in the sandbox, or everything."`
 	TraceWrites  *bool              `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which tells their changes from yours. The default is true."`
 
-	Embedding       embeddingSettings `json:"embedding" jsonschema:"How the index for semantic search is made."`
-	LanguageServers languageSettings  `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
-	OnSave          setting.OnSave    `json:"on_save" jsonschema:"What a file's language server does to it when you save it in the editor."`
-	McpServers      mcpSettings       `json:"mcp_servers" jsonschema:"MCP servers for every folder, by name."`
-	Agents          agentSettings     `json:"agents" jsonschema:"Programs that Bottega can host over the Agent Client Protocol, by name."`
-	DefaultAgent    string            `json:"default_agent" jsonschema:"The hosted agent that answers new chats, in place of the model."`
-	Web             webSettings       `json:"web" jsonschema:"Web search, images and the browser."`
+	Embedding       embeddingSettings  `json:"embedding" jsonschema:"How the index for semantic search is made."`
+	LanguageServers languageSettings   `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
+	OnSave          setting.OnSave     `json:"on_save" jsonschema:"What a file's language server does to it when you save it in the editor."`
+	McpServers      mcpSettings        `json:"mcp_servers" jsonschema:"MCP servers for every folder, by name."`
+	Agents          agentSettings      `json:"agents" jsonschema:"Programs that Bottega can host over the Agent Client Protocol, by name."`
+	DefaultAgent    string             `json:"default_agent" jsonschema:"The hosted agent that answers new chats, in place of the model."`
+	Prediction      setting.Prediction `json:"prediction" jsonschema:"The edits that the editor suggests for Tab."`
+	Web             webSettings        `json:"web" jsonschema:"Web search, images and the browser."`
 }
 
 func (s storedSettings) defaultURL() string { return tidied(cmp.Or(s.BaseURL, defaultBaseURL)) }
@@ -71,6 +72,7 @@ func (h *Home) Settings() setting.Settings {
 		Approve:      cmp.Or(stored.Approve, setting.ApproveAuto),
 		TraceWrites:  stored.traceWrites(),
 		OnSave:       stored.OnSave,
+		Prediction:   tidyPrediction(stored.Prediction),
 		KeyFile:      string(h.keyFile()),
 		File:         h.SettingsPath(),
 		Faults:       faultsOf(stored, document, err),

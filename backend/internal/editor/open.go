@@ -10,6 +10,7 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/internal/editor/editorapi"
+	"bottega/backend/internal/editor/predict"
 	"bottega/backend/internal/lsp/lspapi"
 	"bottega/backend/internal/lsp/protocol"
 )
@@ -59,6 +60,7 @@ type Open struct {
 	documents *Documents
 	mu        sync.Mutex
 	byPath    map[string]*open
+	history   predict.History
 }
 
 // EditDocument fails if it cannot tell to which text the changes apply. The caller then sends the whole text.
@@ -82,7 +84,15 @@ func (o *Open) EditDocument(edit DocumentEdit) error {
 		return errOutOfStep
 	}
 	if len(edit.Changes) > 0 {
-		d.Text = protocol.Apply(d.Text, edit.Changes)
+		before := d.Text
+		// Changes that come with a new base are the disk's, and not the user's.
+		if d.Text = protocol.Apply(before, edit.Changes); edit.Base == nil && (!edit.Clean || d.Text == d.Base) {
+			o.history.Note(edit.Path, before, d.Text)
+		} else {
+			o.history.Forget(edit.Path)
+		}
+	} else if edit.Text != nil || edit.Version != "" {
+		o.history.Forget(edit.Path)
 	}
 	if edit.Clean {
 		d.Base = d.Text

@@ -19,6 +19,9 @@ import (
 
 // LocalModels downloads open models and runs one at a time.
 type LocalModels struct {
+	// Prediction has the small models that suggest edits, with a server of their own. It resumes and closes with these.
+	Prediction *LocalModels
+
 	library  *local.Library
 	home     *Home
 	launcher *llamaLauncher
@@ -28,7 +31,9 @@ type LocalModels struct {
 func (h *Home) LocalModels() *LocalModels {
 	source := hub.FromEnvironment()
 	launcher := &llamaLauncher{}
-	return &LocalModels{local.NewLibrary(filepath.Join(h.Config.CacheDir(), "gguf"), source, launcher), h, launcher}
+	dir := filepath.Join(h.Config.CacheDir(), "gguf")
+	small := &LocalModels{nil, local.NewPredictionLibrary(filepath.Join(dir, "prediction"), source, launcher), h, launcher}
+	return &LocalModels{small, local.NewLibrary(dir, source, launcher), h, launcher}
 }
 
 // Status describes each model of the catalogue, and the server.
@@ -49,13 +54,18 @@ func (m *LocalModels) Start(id string) (baseURL string, err error) { return m.li
 // Stop ends the server.
 func (m *LocalModels) Stop() { m.library.Stop() }
 
-// Resume starts the model that ran when the app last closed, if a chain still names it.
+// Resume starts the model that ran when the app last closed, if the settings still name it.
 // It returns once that has loaded; Status tells of a failure.
 func (m *LocalModels) Resume() {
 	id, baseURL := m.library.LeftRunning()
 	settings := m.home.Config.Settings()
 	links := config.Links(settings, settings.Model+","+settings.ExploreModel+","+settings.SideModel)
-	if slices.ContainsFunc(links, func(link config.Link) bool { return link.Model == id && link.Provider.BaseURL == baseURL }) {
+	if m.Prediction != nil {
+		defer m.Prediction.Resume()
+	}
+	p := settings.Prediction
+	if !p.Off && p.Format != "" && p.Model == id && p.BaseURL == baseURL ||
+		slices.ContainsFunc(links, func(link config.Link) bool { return link.Model == id && link.Provider.BaseURL == baseURL }) {
 		_, _ = m.Start(id)
 	}
 }
@@ -63,6 +73,9 @@ func (m *LocalModels) Resume() {
 // Close pauses the downloads and ends the server.
 func (m *LocalModels) Close() {
 	m.library.Close()
+	if m.Prediction != nil {
+		m.Prediction.Close()
+	}
 	m.launcher.close()
 }
 

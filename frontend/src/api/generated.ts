@@ -846,6 +846,43 @@ export interface Position {
   column: number;
 }
 
+export interface Predicted {
+  suggestion?: SuggestedEdit;
+  asked?: boolean;
+  problem?: string;
+}
+
+export interface Prediction {
+  off?: boolean;
+  off_for?: string[];
+  format?: PredictionFormat;
+  base_url?: string;
+  model?: string;
+}
+
+export interface PredictionExchange {
+  request: string;
+  response: string;
+  milliseconds: number;
+}
+
+export type PredictionFormat = "llamacpp" | "ollama" | "completions" | "codestral" | "deepseek" | "sweep" | "chat";
+
+export interface PredictionPlace {
+  path: string;
+  revision: number;
+  line: number;
+  column: number;
+  open?: string[];
+}
+
+export interface PredictionSpending {
+  day: string;
+  requests: number;
+  cost: number;
+  unpriced: number;
+}
+
 export interface Preset {
   id: string;
   name: string;
@@ -1121,6 +1158,15 @@ export interface Subagent {
   asking?: Item;
 }
 
+export interface SuggestedEdit {
+  id?: number;
+  path: string;
+  line: number;
+  column: number;
+  old: string;
+  text: string;
+}
+
 export interface Tally {
   calls: number;
   models?: string[];
@@ -1389,6 +1435,7 @@ export interface CheckoutApi {
   diffIn(path: string, scope: Scope): Promise<FileDiff>;
   discardEntry(id: string): Promise<void>;
   dismissLosses(): Promise<void>;
+  dismissSuggestion(id: number): Promise<void>;
   document(name: string): Promise<Document>;
   documentSince(name: string, version: string): Promise<Document>;
   draftCommitMessage(chat: string, current: string): Promise<string>;
@@ -1466,6 +1513,7 @@ export interface CheckoutApi {
   languageSymbols(query: string): Promise<CodeSymbol[]>;
   languages(): Promise<Languages>;
   lastOutput(id: string): Promise<string>;
+  lastPrediction(): Promise<PredictionExchange>;
   loss(): Promise<string>;
   matchFiles(query: string, recent: string[]): Promise<FileMatch[]>;
   mcpLog(name: string): Promise<string>;
@@ -1486,6 +1534,7 @@ export interface CheckoutApi {
   pendingIn(scope: Scope): Promise<Review>;
   pendingOverview(scope: Scope): Promise<Review>;
   planRestore(chat: string, turn: number): Promise<RestorePlan>;
+  predict(place: PredictionPlace): Promise<Predicted>;
   queue(chat: string): Promise<Queued[]>;
   rebuildIndex(): Promise<void>;
   reject(targets: Target[], force: boolean): Promise<Decided>;
@@ -1537,6 +1586,7 @@ export interface CheckoutApi {
   terminalInput(id: string, data: string): Promise<void>;
   terminalOutput(id: string, from: number): Promise<TerminalOutput>;
   terminals(): Promise<Terminal[]>;
+  testPrediction(): Promise<void>;
   transcript(chat: string): Promise<Transcript>;
   transcriptEnd(chat: string, count: number): Promise<Transcript>;
   trust(): Promise<Trust>;
@@ -1592,6 +1642,14 @@ export interface HomeApi {
   openFolder(path: string): Promise<Folder>;
   openLink(address: string): Promise<void>;
   paste(): Promise<string>;
+  predictionModelDownload(id: string): Promise<void>;
+  predictionModelPause(id: string): Promise<void>;
+  predictionModelRemove(id: string): Promise<void>;
+  predictionModelResume(): Promise<void>;
+  predictionModelStart(id: string): Promise<string>;
+  predictionModelStatus(): Promise<LocalLibrary>;
+  predictionModelStop(): Promise<void>;
+  predictionSpending(): Promise<PredictionSpending>;
   prepareSettings(): Promise<string>;
   presets(): Promise<Preset[]>;
   presetsWithKeys(): Promise<string[]>;

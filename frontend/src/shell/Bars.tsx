@@ -3,6 +3,7 @@ import { useShallow } from "zustand/react/shallow";
 import { GuardStatus } from "../features/approvals/GuardStatus";
 import { IndexStatus } from "../features/index/IndexStatus";
 import { McpStatus } from "../features/mcp/McpStatus";
+import { PredictionStatus } from "../features/prediction/PredictionStatus";
 import { ProblemsStatus } from "../features/problems/ProblemsStatus";
 import { CheckoutName } from "../features/worktrees/CheckoutName";
 import { needsUser } from "../state/agents";
@@ -91,6 +92,7 @@ export function StatusBar() {
       {details?.map((detail) => (
         <span key={detail}>{detail}</span>
       ))}
+      <PredictionStatus />
     </footer>
   );
 }

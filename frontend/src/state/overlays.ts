@@ -40,7 +40,17 @@ type DialogName =
   | "help";
 
 export type SettingsPage =
-  "models" | "agents" | "rules" | "approvals" | "mcp" | "web" | "index" | "languages" | "worktrees" | "appearance";
+  | "models"
+  | "agents"
+  | "rules"
+  | "approvals"
+  | "mcp"
+  | "web"
+  | "index"
+  | "tab"
+  | "languages"
+  | "worktrees"
+  | "appearance";
 
 interface Overlays {
   toasts: Toast[];

@@ -51,7 +51,8 @@ type Settings struct {
 	// TraceWrites is whether the agent's commands are to run under a write trace.
 	TraceWrites bool `json:"trace_writes"`
 	// OnSave is what a file's language server does to it when the editor saves it.
-	OnSave OnSave `json:"on_save"`
+	OnSave     OnSave     `json:"on_save"`
+	Prediction Prediction `json:"prediction,omitzero"`
 	// Overrides are the environment variables that take the place of a setting.
 	Overrides []string `json:"overrides,omitempty"`
 	// Problem says why the settings file could not be read. The last good settings, or the defaults, are then in force.

@@ -24,9 +24,15 @@ var catalog = []offer{
 	{"Qwen3.6-35B-A3B-UD-Q4_K_M", "Qwen3.6 35B", "For larger jobs, with 32 GB of memory", "unsloth/Qwen3.6-35B-A3B-GGUF", 22_134_528_992},
 }
 
-// offers are the catalog, then the other model files in dir.
-func offers(dir string) []offer {
-	all := slices.Clone(catalog)
+// predictionCatalog has the models that are small enough to answer between keys.
+var predictionCatalog = []offer{
+	{"sweep-next-edit-1.5b.q8_0.v2", "Sweep Next-Edit 1.5B", "Rewrites the lines around the cursor", "sweepai/sweep-next-edit-1.5B", 1_537_269_856},
+	{"qwen2.5-coder-1.5b-q8_0", "Qwen2.5 Coder 1.5B", "Completes at the cursor, and answers sooner", "ggml-org/Qwen2.5-Coder-1.5B-Q8_0-GGUF", 1_646_573_056},
+}
+
+// offers are the catalog, then the other model files in the folder.
+func (l *Library) offers() []offer {
+	all, dir := slices.Clone(l.catalog), l.dir
 	entries, _ := os.ReadDir(dir) // the folder comes with the first download
 	for _, entry := range entries {
 		id, isModel := strings.CutSuffix(entry.Name(), extension)

@@ -22,6 +22,9 @@ type Library struct {
 	dir      string
 	hub      hub.Hub
 	launcher Launcher
+	catalog  []offer
+	// defaults are variables rather than flags, so that the user's own values win.
+	defaults []string
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -44,7 +47,15 @@ type download struct {
 // NewLibrary touches neither the disk nor the network. The caller must call Close.
 func NewLibrary(dir string, source hub.Hub, launcher Launcher) *Library {
 	l := &Library{dir: dir, hub: source, launcher: launcher, downloads: map[string]*download{}, failures: map[string]failure{}}
+	l.catalog, l.defaults = catalog, []string{"LLAMA_ARG_CTX_SIZE=32768"}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
+	return l
+}
+
+// NewPredictionLibrary is NewLibrary for the models that suggest edits. Its server reuses a cached prompt whose parts have moved.
+func NewPredictionLibrary(dir string, source hub.Hub, launcher Launcher) *Library {
+	l := NewLibrary(dir, source, launcher)
+	l.catalog, l.defaults = predictionCatalog, []string{"LLAMA_ARG_CTX_SIZE=8192", "LLAMA_ARG_CACHE_REUSE=256"}
 	return l
 }
 
@@ -63,7 +74,7 @@ func (l *Library) Status() event.LocalLibrary {
 	status := event.LocalLibrary{Installed: l.launcher.Installed(), Folder: l.dir}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, o := range offers(l.dir) {
+	for _, o := range l.offers() {
 		status.Models = append(status.Models, l.describe(o))
 	}
 	return status
@@ -96,17 +107,17 @@ func (l *Library) describe(o offer) event.LocalModel {
 
 func (l *Library) serves(id string) bool { return l.server != nil && l.server.model == id }
 
-func fromCatalog(id string) (offer, error) {
-	at := slices.IndexFunc(catalog, func(o offer) bool { return o.id == id })
+func (l *Library) fromCatalog(id string) (offer, error) {
+	at := slices.IndexFunc(l.catalog, func(o offer) bool { return o.id == id })
 	if at < 0 {
 		return offer{}, fmt.Errorf("%q is not one of the models that Bottega downloads", id)
 	}
-	return catalog[at], nil
+	return l.catalog[at], nil
 }
 
 // Download begins or resumes a model's download in the background. Status tells how it goes.
 func (l *Library) Download(id string) error {
-	o, err := fromCatalog(id)
+	o, err := l.fromCatalog(id)
 	if err != nil {
 		return err
 	}
@@ -161,7 +172,7 @@ func (l *Library) Pause(id string) {
 
 // Remove deletes a downloaded model, or what has come of it. It refuses the user's own files.
 func (l *Library) Remove(id string) error {
-	if _, err := fromCatalog(id); err != nil {
+	if _, err := l.fromCatalog(id); err != nil {
 		return err
 	}
 	l.Pause(id)

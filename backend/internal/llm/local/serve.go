@@ -43,7 +43,7 @@ func (l *Library) LeftRunning() (id, baseURL string) {
 
 // Start serves a model in place of any other, and gives its base URL once it is ready for requests.
 func (l *Library) Start(id string) (baseURL string, err error) {
-	if _, exists := fileSize(l.path(id)); !exists || !slices.ContainsFunc(offers(l.dir), func(o offer) bool { return o.id == id }) {
+	if _, exists := fileSize(l.path(id)); !exists || !slices.ContainsFunc(l.offers(), func(o offer) bool { return o.id == id }) {
 		return "", fmt.Errorf("there is no model %q in %s; download it first", id, l.dir)
 	}
 	s, err := l.ensureServer(id)
@@ -67,7 +67,7 @@ func (l *Library) ensureServer(id string) (*server, error) {
 	if l.serves(id) && l.server.ctx.Err() == nil {
 		return l.server, nil
 	}
-	s := &server{model: id, file: l.path(id), log: filepath.Join(l.dir, "server.log"), healthy: make(chan struct{}), done: make(chan struct{})}
+	s := &server{model: id, defaults: l.defaults, file: l.path(id), log: filepath.Join(l.dir, "server.log"), healthy: make(chan struct{}), done: make(chan struct{})}
 	s.ctx, s.cancel = context.WithCancel(l.ctx)
 	previous := l.server
 	l.server = s

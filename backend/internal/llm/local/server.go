@@ -21,8 +21,6 @@ const (
 	// These ports lie below those that systems hand to outgoing connections, so one tends to stay free.
 	firstPort, portCount = 20000, 10000
 	portTries            = 50
-	// The window is a variable rather than a flag, so that the user's own value wins.
-	defaultWindow = "LLAMA_ARG_CTX_SIZE=32768"
 )
 
 // Launcher starts llama-server.
@@ -43,6 +41,7 @@ type Process interface {
 // server is one run of llama-server.
 type server struct {
 	model, file, log string
+	defaults         []string
 	ctx              context.Context
 	cancel           context.CancelFunc
 
@@ -115,7 +114,7 @@ func (s *server) launch(launcher Launcher, wantedPort int) (Process, error) {
 		"--jinja",         // tool calls need the model's own chat template
 		"--parallel", "1", // more slots would divide the window
 		"--no-slots", "--no-webui", // neither is needed, and the first can show prompts to other programs
-	}, []string{defaultWindow}, log)
+	}, s.defaults, log)
 }
 
 func (s *server) answers() bool {

@@ -35,6 +35,7 @@ import { conflictMarkers } from "./conflictMarkers";
 import { gitGutter } from "./gitGutter";
 import { pendingHunks } from "./hunks";
 import { inlineEditing } from "./inline/session";
+import { prediction } from "./prediction";
 
 const maxRichLength = 4_000_000;
 const maxRichLine = 20_000;
@@ -129,6 +130,7 @@ export const comforts: Extension = [
   indentOnInput(),
   highlightSelectionMatches({ minSelectionLength: 2 }),
   conflictMarkers,
+  prediction,
 ];
 
 export function styled(path: string, { kind, read_only, style }: Document, wrap: boolean): Extension {

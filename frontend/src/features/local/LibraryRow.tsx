@@ -1,11 +1,11 @@
 import { ExternalLink, Trash2 } from "lucide-react";
 import { api, explain, type LocalModel } from "../../api";
 import { ask, showError } from "../../state/overlays";
+import { useSettings } from "../../state/settings";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice, Spinner } from "../../ui/Status";
-import { choose, InUse, useChosen } from "./choice";
-
-const preset = "llamacpp";
+import { InUse } from "./choice";
+import type { Library } from "./libraries";
 
 /** In the hub's decimal units, so that the figure is the one on the model's page. */
 function weight(bytes: number): string {
@@ -21,13 +21,14 @@ function caption({ state, summary, size, received = 0 }: LocalModel): string | u
 }
 
 /** A model that Bottega downloads and runs itself. */
-export function LibraryRow({ model, folder }: { model: LocalModel; folder: string }) {
+export function LibraryRow({ library, model, folder }: { library: Library; model: LocalModel; folder: string }) {
   const { page, state, received = 0 } = model;
   const removable = page && (state === "ready" || (state === "absent" && received > 0));
 
   async function remove() {
     const text = `This frees ${weight(received || model.size)} in ${folder}. You can download it again.`;
-    if (await ask({ title: `Delete ${model.name}?`, text, confirm: "Delete" })) await api.localModelRemove(model.id);
+    if (await ask({ title: `Delete ${model.name}?`, text, confirm: "Delete" }))
+      await api[`${library.service}Remove`](model.id);
   }
 
   return (
@@ -50,7 +51,7 @@ export function LibraryRow({ model, folder }: { model: LocalModel; folder: strin
         {removable && (
           <IconButton icon={Trash2} label="Delete the download" onClick={() => remove().catch(showError)} />
         )}
-        <Actions model={model} />
+        <Actions library={library} model={model} />
       </div>
       {(state === "downloading" || received > 0) && <progress className={state} value={received} max={model.size} />}
       {model.problem && <Notice tone="error">{explain(model.problem)}</Notice>}
@@ -67,29 +68,30 @@ function showEnd(log: HTMLElement | null) {
   log?.scrollTo(0, log.scrollHeight);
 }
 
-function Actions({ model: { id, state, received, base_url } }: { model: LocalModel }) {
-  const chosen = useChosen(base_url, id);
+function Actions({ library, model: { id, state, received, base_url } }: { library: Library; model: LocalModel }) {
+  const { service, choose } = library;
+  const inUse = library.chosen(useSettings());
+  const chosen = inUse.base_url === base_url && inUse.model === id;
 
   async function startAndChoose() {
     // A failure shows in the row, with the server's log.
-    const address = await api.localModelStart(id).catch(() => undefined);
-    if (address) await choose(address, id, preset);
+    const address = await api[`${service}Start`](id).catch(() => undefined);
+    if (address) await choose(address, id);
   }
 
   // One button that changes its job, so that it keeps the keyboard's focus.
   const jobs: Record<LocalModel["state"], [label: string, run: () => Promise<void>]> = {
-    absent: [received ? "Resume" : "Download", () => api.localModelDownload(id)],
-    downloading: ["Pause", () => api.localModelPause(id)],
+    absent: [received ? "Resume" : "Download", () => api[`${service}Download`](id)],
+    downloading: ["Pause", () => api[`${service}Pause`](id)],
     ready: ["Start", startAndChoose],
-    starting: ["Stop", () => api.localModelStop()],
-    running: ["Stop", () => api.localModelStop()],
+    starting: ["Stop", () => api[`${service}Stop`]()],
+    running: ["Stop", () => api[`${service}Stop`]()],
   };
   const [label, run] = jobs[state];
   return (
     <>
       {state === "starting" && <Spinner />}
-      {base_url &&
-        (chosen ? <InUse /> : <Button onClick={() => choose(base_url, id, preset).catch(showError)}>Use</Button>)}
+      {base_url && (chosen ? <InUse /> : <Button onClick={() => choose(base_url, id).catch(showError)}>Use</Button>)}
       <Button look={state === "ready" ? "primary" : undefined} onClick={() => run().catch(showError)}>
         {label}
       </Button>

@@ -2,10 +2,11 @@ import "./local.css";
 import { RefreshCw } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { api, explain, type LocalLibrary, type LocalServer } from "../../api";
-import { showError } from "../../state/overlays";
+import { openSettings, showError } from "../../state/overlays";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice, Spinner } from "../../ui/Status";
 import { LibraryRow } from "./LibraryRow";
+import { chatLibrary, type Library } from "./libraries";
 import { ServerRows } from "./ServerRows";
 
 const pollMs = 500;
@@ -14,8 +15,8 @@ const llamaPage = "https://github.com/ggml-org/llama.cpp";
 /** Models that need no key: those of servers on this computer, and those that Bottega can run itself. */
 export function LocalModels() {
   const [servers, search] = useServers();
-  const { library, error } = useLibrary();
-  const ours = library?.models?.map((model) => model.base_url) ?? [];
+  const { status, error } = useLibrary(chatLibrary);
+  const ours = status?.models?.map((model) => model.base_url) ?? [];
   const others = servers?.filter((server) => !ours.includes(server.base_url));
   return (
     <div className="local">
@@ -26,24 +27,45 @@ export function LocalModels() {
       {others?.map((server) => (
         <ServerRows key={server.base_url} server={server} />
       ))}
+      <LibraryList library={chatLibrary} status={status} error={error} noServers={others?.length === 0} />
+      {status?.installed && (
+        <div className="row">
+          <span className="grow dim">A small model can also suggest code as you type.</span>
+          <Button onClick={() => openSettings("tab")}>Set up Tab</Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface ListProps {
+  library: Library;
+  status?: LocalLibrary;
+  error?: string;
+  noServers?: boolean;
+}
+
+export function LibraryList({ library, status, error, noServers }: ListProps) {
+  return (
+    <>
       {error && <Notice tone="error">{error}</Notice>}
-      {library?.installed && (
+      {status?.installed && (
         <ul className="local-list" aria-label="Open models">
-          {library.models?.map((model) => (
-            <LibraryRow key={model.id} model={model} folder={library.folder} />
+          {status.models?.map((model) => (
+            <LibraryRow key={model.id} library={library} model={model} folder={status.folder} />
           ))}
         </ul>
       )}
-      {library && !library.installed && (
+      {status && !status.installed && (
         <div className="row">
           <span className="grow dim">
-            {others?.length === 0 && "No model server is running here. "}
+            {noServers && "No model server is running here. "}
             With llama.cpp installed, Bottega can download an open model and run it.
           </span>
           <Button onClick={() => api.openLink(llamaPage).catch(showError)}>Get llama.cpp</Button>
         </div>
       )}
-    </div>
+    </>
   );
 }
 
@@ -61,15 +83,15 @@ function useServers() {
 }
 
 /** Polls, because events belong to an open folder, and a model is set up before there is one. */
-function useLibrary() {
-  const [state, setState] = useState<{ library?: LocalLibrary; error?: string }>({});
+export function useLibrary({ service }: Library) {
+  const [state, setState] = useState<{ status?: LocalLibrary; error?: string }>({});
   useEffect(() => {
     let shown = true;
     (async () => {
       while (shown) {
         setState(
-          await api.localModelStatus().then(
-            (library) => ({ library }),
+          await api[`${service}Status`]().then(
+            (status) => ({ status }),
             (failure) => ({ error: explain(failure) }),
           ),
         );
@@ -79,6 +101,6 @@ function useLibrary() {
     return () => {
       shown = false;
     };
-  }, []);
+  }, [service]);
   return state;
 }

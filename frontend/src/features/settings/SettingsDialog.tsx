@@ -1,6 +1,7 @@
 import { useCheckout } from "../../state/checkout";
 import "./pages.css";
 import {
+  ArrowRightToLine,
   Bot,
   Braces,
   Cpu,
@@ -38,6 +39,7 @@ const pages = {
   mcp: { label: "MCP", Icon: Plug, Page: lazy(() => import("../mcp/McpPage")) },
   web: { label: "Web", Icon: Globe, Page: lazy(() => import("../web/WebPage")) },
   index: { label: "Index", Icon: ScanSearch, Page: lazy(() => import("../index/IndexPage")) },
+  tab: { label: "Tab", Icon: ArrowRightToLine, Page: lazy(() => import("../prediction/PredictionPage")) },
   languages: { label: "Languages", Icon: Braces, Page: lazy(() => import("../problems/LanguagesPage")) },
   worktrees: { label: "Worktrees", Icon: FolderGit2, Page: lazy(() => import("../worktrees/WorktreesPage")) },
   appearance: { label: "Appearance", Icon: Palette, Page: Appearance },

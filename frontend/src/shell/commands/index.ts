@@ -15,6 +15,7 @@ import { editorCommands } from "./editor";
 import { gitCommands } from "./git";
 import { languageCommands } from "./language";
 import { mcpCommands } from "./mcp";
+import { predictionCommands } from "./prediction";
 import { reviewCommands } from "./review";
 import { searchCommands } from "./search";
 import { searchIndexCommands } from "./searchIndex";
@@ -28,6 +29,7 @@ const settingsPages: [SettingsPage, string][] = [
   ["rules", "Rules, commands and skills"],
   ["web", "Web search, images and the browser"],
   ["worktrees", "Worktrees"],
+  ["tab", "Tab suggestions"],
   ["appearance", "Appearance"],
 ];
 
@@ -71,6 +73,7 @@ export const commands: Command[] = [
   { id: "close-folder", title: "File: Close folder", run: closeFolder },
   ...editorCommands,
   ...languageCommands,
+  ...predictionCommands,
   ...searchCommands,
   ...searchIndexCommands,
   ...mcpCommands,
