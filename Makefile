@@ -6,6 +6,7 @@ PAGE := frontend/dist/index.html
 NODE_MODULES := frontend/node_modules/.package-lock.json
 PEERS := build/peers/node_modules/.package-lock.json
 LIVE_PEERS := build/peers/typescript/node_modules/.package-lock.json
+FRAMEWORKS := build/peers/frameworks/node_modules/.package-lock.json
 ACPX := build/peers/acpx/node_modules/.package-lock.json
 AGENT_PEERS := build/peers/agents/node_modules/.package-lock.json
 
@@ -147,7 +148,7 @@ else
 	@echo "The real-window tests run on Linux only."
 endif
 
-test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(ACPX) $(AGENT_PEERS) $(ACTIONLINT) $(APIDIFF) package build/tools/bottega-e2e
+test-live: live-packages $(GOPLS) $(PEERS) $(LIVE_PEERS) $(FRAMEWORKS) $(ACPX) $(AGENT_PEERS) $(ACTIONLINT) $(APIDIFF) package build/tools/bottega-e2e
 	$(ACTIONLINT)
 	go test -tags live,e2e -count=1 -timeout 60m -run Live ./e2e
 	PATH="$$PATH:$(CURDIR)/$(dir $(LIVE_PEERS)).bin" go test -tags live -count=1 -timeout 60m -run Live $(PACKAGES)
@@ -179,7 +180,7 @@ $(NODE_MODULES): frontend/package-lock.json
 $(PAGE): $(NODE_MODULES) $(shell find frontend/src) frontend/index.html frontend/vite.config.ts build/appicon.svg
 	cd frontend && npm run --silent build -- --logLevel warn
 
-$(PEERS) $(LIVE_PEERS) $(ACPX) $(AGENT_PEERS): %/node_modules/.package-lock.json: %/package-lock.json
+$(PEERS) $(LIVE_PEERS) $(FRAMEWORKS) $(ACPX) $(AGENT_PEERS): %/node_modules/.package-lock.json: %/package-lock.json
 	@echo "Installing the servers that the tests talk to into $(@D)"
 	cd $* && npm ci --no-audit --no-fund
 

@@ -125,6 +125,7 @@ func (w *Workspace) Services() map[string][]any {
 			w.searchIndex, w.languages, w.changes, w.terminals, w.commits, w.mentions, w.documents, w.in.Open, w.inlineEdits,
 			w.in.Predictions,
 			w.in.Presence,
+			w.in.Preview,
 			w.core.Hosted,
 		},
 		"Git":      {w.in.Repository, w.in.Repository.Remotes, w.in.PullRequests},

@@ -26,24 +26,29 @@ var errNotApproved = errors.New("the user has not approved this site")
 type access struct {
 	network web.Network
 	allowed func(event.Site) bool
+	// changed hears that the blocked sites have.
+	changed func()
 	step    atomic.Pointer[Step]
 	// vetting counts the navigations that are held for a decision.
 	vetting atomic.Int32
 
 	mu      sync.Mutex
 	granted map[event.Site]bool
+	// lent are the sites that the user has opened or allowed in the preview. They do not pass to a subagent.
+	lent map[event.Site]bool
 	// blocked has the origin of each site that was refused unasked since the last report.
 	blocked map[event.Site]string
 	// failures say, by host and port, why the last request there failed. The browser knows only that it did.
 	failures map[string]error
-	// stopped is why the last navigation was not let through.
-	stopped error
-	notes   []string
+	// stopped is why the last navigation was not let through, and stoppedAt where it led.
+	stopped   error
+	stoppedAt string
+	notes     []string
 }
 
-func newAccess(options Options) *access {
+func newAccess(options Options, changed func()) *access {
 	return &access{
-		network: options.Network, allowed: options.Allowed,
+		network: options.Network, allowed: options.Allowed, changed: changed, lent: map[event.Site]bool{},
 		granted: map[event.Site]bool{}, blocked: map[event.Site]string{}, failures: map[string]error{},
 	}
 }
@@ -54,7 +59,12 @@ func (a *access) isGranted(site event.Site) bool {
 	return a.granted[site]
 }
 
-func (a *access) permits(site event.Site) bool { return a.isGranted(site) || a.allowed(site) }
+func (a *access) permits(site event.Site) bool {
+	a.mu.Lock()
+	known := a.granted[site] || a.lent[site]
+	a.mu.Unlock()
+	return known || a.allowed(site)
+}
 
 // grant keeps only a yes that was for this once. What a rule or the level allows ends with them.
 func (a *access) grant(site event.Site) {
@@ -73,6 +83,9 @@ func (a *access) check(_ context.Context, site event.Site, address string) error
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if u, err := url.Parse(address); err == nil && len(a.blocked) < maxListed {
+		if a.blocked[site] == "" {
+			a.changed()
+		}
 		a.blocked[site] = u.Scheme + "://" + strings.TrimSuffix(u.Host, ":443")
 	}
 	return errNotApproved
@@ -93,7 +106,7 @@ func (a *access) vet(ctx context.Context, address string) bool {
 	}
 	err = fmt.Errorf("the browser did not go to %q: %w", clip.Line(address, maxName), err)
 	a.mu.Lock()
-	a.stopped = err
+	a.stopped, a.stoppedAt = err, address
 	a.mu.Unlock()
 	return false
 }

@@ -10,16 +10,26 @@ import (
 
 	"bottega/backend/event"
 	"bottega/backend/fault"
+	"bottega/backend/internal/llm"
 	"bottega/backend/internal/web"
 )
 
-// tidyTimeout bounds a command that no step waits for.
-const tidyTimeout = 3 * time.Second
+const (
+	// tidyTimeout bounds a command that no step waits for.
+	tidyTimeout    = 3 * time.Second
+	maxScreenshots = 3
+)
 
-// Browser is one subagent's browser. It outlives its process: after a sleep it wakes on the same page, with the same cookies.
+// Browser is one subagent's browser, or the user's own. It outlives its process: after a sleep it wakes on the same page, with the same cookies.
 type Browser struct {
 	set    *Set
 	access *access
+	// own is set for the user's own, which no subagent drives.
+	own       bool
+	screen    *screen
+	passwords passwords
+	// casting is held while its frames are sent.
+	casting sync.Mutex
 
 	// mu is held for the whole of a step.
 	mu      sync.Mutex
@@ -32,6 +42,44 @@ type Browser struct {
 	// address and cookies are what it wakes with.
 	address string
 	cookies json.RawMessage
+	// handedBack is set when the user has had it since the last step.
+	handedBack bool
+	// screenshots are the latest that a subagent has taken.
+	screenshots []llm.Image
+}
+
+// KeepScreenshot keeps one for the subagent's parent.
+func (b *Browser) KeepScreenshot(image llm.Image) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.screenshots = append(b.screenshots[max(0, len(b.screenshots)-maxScreenshots+1):], image)
+}
+
+// TakeScreenshots gives those that have been kept since it was last called.
+func (b *Browser) TakeScreenshots() (images []llm.Image) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	images, b.screenshots = b.screenshots, nil
+	return images
+}
+
+// claim locks mu, once the user does not hold the browser.
+func (b *Browser) claim(ctx context.Context) error {
+	for {
+		if _, err := b.screen.await(ctx, func(now scene) bool { return now.holders == 0 }); err != nil {
+			return err
+		}
+		if b.mu.Lock(); b.screen.now().holders == 0 {
+			return nil
+		}
+		b.mu.Unlock()
+	}
+}
+
+// inView reports whether the user sees or holds it, so that it must stay awake.
+func (b *Browser) inView() bool {
+	now := b.screen.now()
+	return now.watchers+now.holders > 0
 }
 
 // Granted reports whether the user has allowed this browser a site.
@@ -42,7 +90,9 @@ func (b *Browser) Locate(site event.Site) event.Site { return b.access.network.L
 
 // Do runs one action, waits for the page to settle, and reports on it. While it runs, ask hears of navigations to new sites.
 func (b *Browser) Do(ctx context.Context, ask web.Ask, action func(*Step) error) (Report, error) {
-	b.mu.Lock()
+	if err := b.claim(ctx); err != nil {
+		return Report{}, err
+	}
 	defer b.mu.Unlock()
 	if err := b.set.admit(b); err != nil {
 		return Report{}, err
@@ -50,7 +100,12 @@ func (b *Browser) Do(ctx context.Context, ask web.Ask, action func(*Step) error)
 	defer b.awaitIdle()
 	s := b.begin(ctx, ask)
 	defer s.end()
+	skipped := b.handedBack // the model chose the action for a page that may be gone
+	if b.handedBack = false; skipped {
+		action = func(*Step) error { return nil }
+	}
 	report, err := s.run(action)
+	report.Skipped = skipped
 	if s.ctx.Err() != nil {
 		b.stopLoading()
 	}
@@ -90,7 +145,9 @@ func (b *Browser) awaitIdle() {
 		defer fault.Survive("ending an idle browser")
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if b.steps == steps {
+		if b.steps == steps && b.inView() {
+			b.awaitIdle()
+		} else if b.steps == steps {
 			b.set.release(b)
 			b.sleep()
 		}
@@ -105,6 +162,9 @@ func (b *Browser) sleep() {
 		var kept struct{ Cookies json.RawMessage }
 		_ = p.call(ctx, "Storage.getCookies", params{"browserContextId": p.profile}, &kept) // then it wakes without them
 		b.cookies = kept.Cookies
+		if p.current != nil {
+			b.address = p.current.currentAddress()
+		}
 	}
 	b.stop()
 }
@@ -126,7 +186,7 @@ func (s *Step) wake() (err error) {
 		return s.syncTabs()
 	}
 	b.stop()
-	if b.process, err = launch(s.ctx, b.set.options, b.access); err != nil {
+	if b.process, err = launch(s.ctx, b); err != nil {
 		return err
 	}
 	kept := "without its cookies"

@@ -26,13 +26,29 @@ type request struct {
 	method, url string
 	// awaited is set for a request that the running step has set off, and whose answer may change the page.
 	awaited bool
+	// page is set for that of the tab's next page.
+	page bool
 }
 
 func (t *tab) write(level, text string) {
-	line := "[" + level + "] " + clip.Line(text, maxMessage)
+	line := "[" + level + "] " + clip.Line(t.browser.Conceal(text), maxMessage)
 	t.log = append(t.log[max(0, len(t.log)-maxLog+1):], line)
-	if (level == "error" || level == "request") && len(t.problems) < maxListed && !slices.Contains(t.problems, line) {
-		t.problems = append(t.problems, line)
+	if level != "error" && level != "request" {
+		return
+	}
+	for _, list := range []*[]string{&t.problems, &t.errors} {
+		// The preview shows a blocked site as such, and it is no error of the app's.
+		blocked := list == &t.errors && level == "request" && strings.HasSuffix(text, errNotApproved.Error())
+		if !blocked && len(*list) < maxListed && !slices.Contains(*list, line) {
+			*list = append(*list, line)
+			t.browser.screen.touch()
+		}
+	}
+}
+
+func (t *tab) fail(r request, text string) {
+	if t.write("request", text); r.page {
+		t.refusal = cmp.Or(t.refusal, text)
 	}
 }
 
@@ -43,15 +59,18 @@ func (t *tab) hearRequest(event any) {
 			clear(t.requests)
 		}
 		awaited := slices.Contains([]network.ResourceType{"XHR", "Fetch", "Script", "Document"}, e.Type)
-		t.requests[e.RequestID] = request{e.Request.Method, clip.Line(e.Request.URL, maxName), awaited}
+		page := e.Type == "Document" && string(e.FrameID) == t.id
+		if t.requests[e.RequestID] = (request{e.Request.Method, clip.Line(e.Request.URL, maxName), awaited, page}); page {
+			t.refusal = ""
+		}
 	case *network.EventResponseReceived:
 		// The browser asks for the icon of its own accord.
 		if r := t.requests[e.RequestID]; e.Response.Status >= http.StatusBadRequest && !strings.HasSuffix(e.Response.URL, "/favicon.ico") {
-			t.write("request", fmt.Sprintf("%s %s: HTTP %d", r.method, e.Response.URL, e.Response.Status))
+			t.fail(r, fmt.Sprintf("%s %s: HTTP %d", r.method, e.Response.URL, e.Response.Status))
 		}
 	case *network.EventLoadingFailed:
 		if r, known := t.requests[e.RequestID]; known && !e.Canceled {
-			t.write("request", fmt.Sprintf("%s %s: %v", r.method, r.url, t.access.explain(r.url, cmp.Or(e.ErrorText, string(e.BlockedReason)))))
+			t.fail(r, fmt.Sprintf("%s %s: %v", r.method, r.url, t.access.explain(r.url, cmp.Or(e.ErrorText, string(e.BlockedReason)))))
 		}
 		delete(t.requests, e.RequestID)
 	case *network.EventLoadingFinished:

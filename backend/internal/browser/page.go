@@ -44,6 +44,7 @@ func (s *Step) Navigate(u *url.URL) error {
 		ErrorText  string
 		IsDownload bool
 	}
+	s.tab().takeProblems() // they are the last page's
 	switch err := s.call("Page.navigate", params{"url": u.String()}, &reply); {
 	case err != nil:
 		return err
@@ -107,6 +108,9 @@ func (s *Step) Resize(width, height int) error {
 
 // Screenshot gives a JPEG of the viewport, or of the page from its top.
 func (s *Step) Screenshot(wholePage bool) ([]byte, error) {
+	if s.showsPassword() {
+		return nil, errors.New("the page shows a password that the user typed, so it cannot be pictured. Use the tree, or go to another page")
+	}
 	wish := params{"format": "jpeg", "quality": screenshotQuality}
 	var layout struct {
 		CSSContentSize struct{ Width, Height float64 }

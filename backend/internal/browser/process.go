@@ -33,6 +33,7 @@ type process struct {
 	ctx     context.Context
 	kill    func()
 	browser *chromedp.Browser
+	owner   *Browser
 	access  *access
 	proxy   *proxy
 	visible bool
@@ -56,6 +57,7 @@ func flags(program string, visible bool, env []string) []chromedp.ExecAllocatorO
 	for _, name := range []string{
 		"no-startup-window", "no-proxy-server", "disable-quic", "disable-component-update", "disable-site-isolation-trials",
 		"disable-smooth-scrolling", "allow-insecure-localhost", "deny-permission-prompts",
+		"allow-pre-commit-input", // or a page drops the input that comes just as it appears
 	} {
 		options = append(options, chromedp.Flag(name, true))
 	}
@@ -65,7 +67,8 @@ func flags(program string, visible bool, env []string) []chromedp.ExecAllocatorO
 	return append(options, chromedp.DisableGPU)
 }
 
-func launch(ctx context.Context, options Options, access *access) (*process, error) {
+func launch(ctx context.Context, b *Browser) (*process, error) {
+	options := b.set.options
 	settings, err := options.Settings()
 	if err != nil {
 		return nil, err
@@ -78,8 +81,14 @@ func launch(ctx context.Context, options Options, access *access) (*process, err
 	if err != nil {
 		return nil, err
 	}
-	allocator, kill := chromedp.NewExecAllocator(context.Background(), flags(program, settings.BrowserVisible, env)...)
-	p := &process{access: access, visible: settings.BrowserVisible, kill: kill}
+	visible := settings.BrowserVisible && !b.own
+	chosen := flags(program, visible, env)
+	if b.own {
+		density := fmt.Sprint(max(b.screen.now().size.Density, 1))
+		chosen = append(chosen, chromedp.Flag("force-device-scale-factor", density), chromedp.Flag("hide-scrollbars", false))
+	}
+	allocator, kill := chromedp.NewExecAllocator(context.Background(), chosen...)
+	p := &process{owner: b, access: b.access, visible: visible, kill: kill}
 	p.ctx, _ = chromedp.NewContext(allocator, chromedp.WithLogf(func(string, ...any) {})) // it ends with the allocator
 	if err := p.start(ctx); err != nil {
 		p.end()
@@ -108,8 +117,19 @@ func (p *process) start(ctx context.Context) (err error) {
 	}
 	p.profile = made.BrowserContextID
 	p.on("Fetch.requestPaused", p.decide)
-	p.on("Browser.downloadWillBegin", func([]byte) { p.access.note("A download was refused: this browser saves no files.") })
+	p.on("Browser.downloadWillBegin", func([]byte) {
+		p.access.note("A download was refused: this browser saves no files.")
+		if t := p.owner.screen.now().tab; t != nil {
+			t.edit(func() {
+				t.shown.notice = "The preview saves no files. To download this one, open the page in your browser."
+			})
+		}
+	})
+	for _, method := range []string{"Target.targetCreated", "Target.targetDestroyed"} {
+		p.on(method, func([]byte) { p.owner.followTabs(p) })
+	}
 	return errors.Join(
+		p.call(ctx, "Target.setDiscoverTargets", params{"discover": true, "filter": []params{{"type": "page"}}}, nil),
 		p.call(ctx, "Browser.setDownloadBehavior", params{"behavior": "deny", "browserContextId": p.profile, "eventsEnabled": true}, nil),
 		p.call(ctx, "Fetch.enable", params{"patterns": []params{{"resourceType": "Document"}}}, nil))
 }

@@ -1,4 +1,4 @@
-// Package browser drives a Chromium, Chrome or Edge for each subagent that asks for one.
+// Package browser drives a Chromium, Chrome or Edge for each subagent that asks for one, and for the user's preview.
 // Its pages reach the network only through a proxy of ours, which holds them to the approved sites.
 package browser
 
@@ -50,7 +50,8 @@ func (s *Set) Of(chat string) *Browser {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.browsers[chat] == nil {
-		s.browsers[chat] = &Browser{set: s, access: newAccess(s.options)}
+		screen := newScreen()
+		s.browsers[chat] = &Browser{set: s, own: chat == "", screen: screen, access: newAccess(s.options, screen.touch)}
 	}
 	return s.browsers[chat]
 }
@@ -77,7 +78,7 @@ func (s *Set) makeRoom(b *Browser) (oldest *Browser, err error) {
 		if n == len(s.running) {
 			return nil, fmt.Errorf("%d browsers are in use, which is the limit. Call again in a moment", maxRunning)
 		}
-		if s.running[n].mu.TryLock() {
+		if !s.running[n].inView() && s.running[n].mu.TryLock() {
 			oldest = s.running[n]
 			s.drop(oldest)
 		}
@@ -103,8 +104,10 @@ func (s *Set) Rest() {
 	s.mu.Unlock()
 	for _, b := range running {
 		b.mu.Lock()
-		s.release(b)
-		b.sleep()
+		if !b.inView() {
+			s.release(b)
+			b.sleep()
+		}
 		b.mu.Unlock()
 	}
 }

@@ -37,6 +37,8 @@ type Step struct {
 	browser *Browser
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
+	// pinned, if set, is its tab whichever is the current one, and the step then does not hold the browser's lock.
+	pinned *tab
 
 	// asking is held while the user is asked, and the clock stands still.
 	asking sync.Mutex
@@ -58,6 +60,8 @@ type Report struct {
 	// Problems are the errors and failed requests since the last report.
 	Problems []string
 	Notes    []string
+	// Skipped is set when the action was not run, since the user has had the browser.
+	Skipped bool
 }
 
 func (b *Browser) begin(ctx context.Context, ask web.Ask) *Step {
@@ -65,6 +69,15 @@ func (b *Browser) begin(ctx context.Context, ask web.Ask) *Step {
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	s.timer = time.AfterFunc(stepTimeout, func() { s.cancel(errSlow) })
 	b.access.step.Store(s)
+	return s
+}
+
+// userStep asks nobody about a site, and makes no report. Its cancel must be called.
+func (b *Browser) userStep(ctx context.Context, pinned *tab) *Step {
+	s := &Step{browser: b, pinned: pinned, began: time.Now()}
+	ctx, stop := context.WithTimeoutCause(ctx, stepTimeout, errHung)
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	context.AfterFunc(s.ctx, stop)
 	return s
 }
 

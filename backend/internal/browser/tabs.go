@@ -26,7 +26,18 @@ var errUnresponsive = errors.New("the new tab did not respond. Call again")
 
 type targetInfo struct{ TargetID, Type, Subtype, URL, Title, BrowserContextID string }
 
-func (s *Step) tab() *tab { return s.browser.process.current }
+func (s *Step) tab() *tab {
+	if s.pinned != nil {
+		return s.pinned
+	}
+	return s.browser.process.current
+}
+
+// show makes a tab the current one.
+func (p *process) show(t *tab) {
+	p.current = t
+	p.owner.screen.change(func(now *scene) { now.tab, now.popup = t, len(p.tabs) > 1 })
+}
 
 // syncTabs follows the tabs that pages and the user have opened or closed. A new one becomes the current one.
 func (s *Step) syncTabs() error {
@@ -63,8 +74,10 @@ func (s *Step) syncTabs() error {
 func (p *process) remove(t *tab) {
 	t.close()
 	p.tabs = slices.DeleteFunc(p.tabs, func(other *tab) bool { return other == t })
-	if p.current == t && len(p.tabs) > 0 {
-		p.current = p.tabs[len(p.tabs)-1]
+	if p.current != t {
+		p.show(p.current)
+	} else if len(p.tabs) > 0 {
+		p.show(p.tabs[len(p.tabs)-1])
 	}
 }
 
@@ -74,8 +87,10 @@ func (s *Step) adopt(info targetInfo, patience time.Duration) error {
 		p.access.note(fmt.Sprintf("A new tab was closed, since %d are open. Close some with BrowserTabs.", maxTabs))
 		return p.call(s.ctx, "Target.closeTarget", params{"targetId": info.TargetID}, nil)
 	}
-	t := newTab(info, p.access)
+	t := newTab(info, s.browser)
 	ctx, closeTab := chromedp.NewContext(p.ctx, chromedp.WithTargetID(target.ID(info.TargetID)), chromedp.WithListener(t.hear))
+	t.life = ctx
+	context.AfterFunc(ctx, s.browser.screen.touch)
 	t.close = func() {
 		p.closed = append(p.closed, t.id)
 		closeTab()
@@ -84,10 +99,21 @@ func (s *Step) adopt(info targetInfo, patience time.Duration) error {
 		t.close()
 		return err
 	}
-	t.target = chromedp.FromContext(ctx).Target
-	p.tabs, p.current = append(p.tabs, t), t
+	// A popup may have gone to its page between being listed and being heard.
+	var now struct{ TargetInfo targetInfo }
+	_ = p.call(s.ctx, "Target.getTargetInfo", params{"targetId": t.id}, &now) // it may have closed itself
+	t.edit(func() {
+		if t.target = chromedp.FromContext(ctx).Target; t.address == info.URL {
+			t.address = cmp.Or(now.TargetInfo.URL, blank)
+		}
+	})
+	p.tabs = append(p.tabs, t)
+	p.show(t)
 	if err := s.call("Page.setInterceptFileChooserDialog", params{"enabled": true}, nil); err != nil || p.visible {
 		return err
+	}
+	if s.browser.own {
+		return s.call("Emulation.setDeviceMetricsOverride", metricsOf(s.browser.screen.now().size), nil)
 	}
 	return s.Resize(defaultWidth, defaultHeight)
 }
@@ -145,7 +171,7 @@ func (s *Step) SelectTab(number int) error {
 	if err != nil {
 		return err
 	}
-	s.browser.process.current = t
+	s.browser.process.show(t)
 	return s.browser.process.call(s.ctx, "Target.activateTarget", params{"targetId": t.id}, nil)
 }
 

@@ -105,6 +105,7 @@ type Services struct {
 	Inline    *editor.Inline
 	Snippets  *editor.Snippets
 	Presence  *Presence
+	Preview   *Preview
 
 	Predictions *editor.Predictions
 }
@@ -148,7 +149,8 @@ func Open(project *Project, place Place) (*Checkout, error) {
 		Folder: &Folder{p}, Tree: &Tree{p}, Search: &Search{parts: p}, Index: h.index, Languages: h.languages,
 		Changes: newChanges(p), Terminals: &Terminals{p}, Commits: &Commits{p, repository}, Mentions: &Mentions{p, h.languages},
 		Documents: documents, Open: open, Snippets: p.newSnippets(), Predictions: h.newPredictions(open), Presence: h.presence,
-		Inline: editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
+		Preview: &Preview{h.web},
+		Inline:  editor.NewInline(editor.InlineOptions{Rules: h.rulesFor, Ask: p.askInline, Publish: p.publish, Open: open}),
 	}}, nil
 }
 

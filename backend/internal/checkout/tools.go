@@ -38,7 +38,7 @@ func (h *host) Tools(scope chat.Scope) []tool.Tool {
 	}
 	tools = slices.Concat(tools, h.web.tools(scope), h.mcpTools(scope))
 	if c := scope.Controls; c != nil {
-		tools = append(tools, flow.TodoWrite(c.Todos), flow.AskQuestion(c.Await), flow.SwitchMode(c.Enter), flow.Task(c.Delegate, pagesDir(h.dataDir)))
+		tools = append(tools, flow.TodoWrite(c.Todos), flow.AskQuestion(c.Await), flow.SwitchMode(c.Enter), flow.Task(c.Delegate, pagesDir(h.dataDir), h.web.screenshots))
 	}
 	return h.languages.withLints(scope, h.withUnsaved(mcptools.AwaitDescriptors(h.project.Mcp.Servers(), tools)))
 }

@@ -9,6 +9,7 @@ import (
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/chat"
 	"bottega/backend/internal/config/setting"
+	"bottega/backend/internal/llm"
 
 	browsertools "bottega/backend/internal/tools/browser"
 
@@ -43,6 +44,8 @@ func newWebAccess(p *parts) webAccess {
 	})}
 }
 
+func (w webAccess) screenshots(chat string) []llm.Image { return w.browsers.Of(chat).TakeScreenshots() }
+
 func (w webAccess) tools(scope chat.Scope) []tool.Tool {
 	tools := []tool.Tool{
 		webtools.Search(w.project.Home.SearchService, scope.FirstDay),
@@ -50,7 +53,7 @@ func (w webAccess) tools(scope chat.Scope) []tool.Tool {
 		webtools.GenerateImage(w.files, w.review.Writer(scope.Owner), w.network, w.project.Home.ImageModel),
 	}
 	if scope.Browses {
-		tools = append(tools, browsertools.Tools(w.browsers.Of(scope.Chat))...)
+		tools = append(tools, browsertools.Tools(w.browsers.Of(scope.Chat), w.files)...)
 	}
 	return tools
 }

@@ -891,6 +891,95 @@ export interface Preset {
   default_model?: string;
 }
 
+export interface PreviewBox {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface PreviewDialog {
+  kind: string;
+  message: string;
+  answer: string;
+}
+
+export type PreviewFailure = "ended" | "unreachable" | "crashed" | "hung";
+
+export interface PreviewFrame {
+  jpeg: string | null;
+  width: number;
+  height: number;
+}
+
+export interface PreviewInput {
+  kind: PreviewInputKind;
+  x?: number;
+  y?: number;
+  delta_x?: number;
+  delta_y?: number;
+  button?: string;
+  buttons?: number;
+  clicks?: number;
+  modifiers?: number;
+  key?: string;
+  code?: string;
+  key_code?: number;
+  command?: string;
+  text?: string;
+  index?: number;
+}
+
+export type PreviewInputKind = "mouseMoved" | "mousePressed" | "mouseReleased" | "mouseWheel" | "keyDown" | "keyUp" | "compose" | "insert" | "paste" | "choose" | "accept" | "dismiss";
+
+export interface PreviewList {
+  box: PreviewBox;
+  options?: PreviewOption[];
+}
+
+export type PreviewMove = "back" | "forward" | "reload" | "close_popup";
+
+export interface PreviewOption {
+  index: number;
+  label: string;
+  group?: string;
+  selected?: boolean;
+}
+
+export interface PreviewSize {
+  width: number;
+  height: number;
+  density: number;
+}
+
+export interface PreviewState {
+  address?: string;
+  failure?: PreviewFailure;
+  loading?: boolean;
+  back?: boolean;
+  forward?: boolean;
+  popup?: boolean;
+  controlled?: boolean;
+  errors?: string[];
+  blocked?: string[];
+  notice?: string;
+  cursor?: string;
+  dialog?: PreviewDialog;
+  list?: PreviewList;
+}
+
+export interface PreviewTarget {
+  box: PreviewBox;
+  label: string;
+}
+
+export interface PreviewUpdate {
+  serial: number;
+  frame?: PreviewFrame;
+  state?: PreviewState;
+  copied?: string;
+}
+
 export interface Prices {
   input: number;
   output: number;
@@ -1103,6 +1192,7 @@ export interface Settings {
   approve: Approve;
   trace_writes: boolean;
   on_save: OnSave;
+  prediction?: Prediction;
   overrides?: string[];
   problem?: string;
   file?: string;
@@ -1405,8 +1495,10 @@ export interface CheckoutApi {
   accept(targets: Target[]): Promise<Decided>;
   activity(): Promise<string[]>;
   allowAlways(chat: string, item: number): Promise<void>;
+  allowInPreview(agent: string, site: string): Promise<void>;
   answer(chat: string, item: number, allow: boolean, reason: string): Promise<void>;
   applyWorktree(name: string, fromStart: boolean): Promise<Applied>;
+  attachPreviewErrors(agent: string): Promise<Upload>;
   attachSelection(cursor: Cursor): Promise<Upload>;
   backgroundTerminal(id: string): Promise<void>;
   busyTerminals(): Promise<Terminal[]>;
@@ -1419,6 +1511,7 @@ export interface CheckoutApi {
   choose(chat: string, item: number, choices: Choice[]): Promise<void>;
   closeDocument(path: string): Promise<void>;
   closeFinding(id: string, how: FindingDone): Promise<void>;
+  closePreview(): Promise<void>;
   closeTerminal(id: string): Promise<void>;
   committed(name: string, known: string): Promise<Committed>;
   compact(chat: string): Promise<void>;
@@ -1524,17 +1617,22 @@ export interface CheckoutApi {
   modelCall(chat: string, id: number): Promise<ModelCall>;
   modelCalls(chat: string): Promise<ModelCall[]>;
   moveEntry(name: string, newName: string): Promise<void>;
+  movePreview(agent: string, move: PreviewMove): Promise<void>;
   moveUnsaved(from: string, to: string): Promise<void>;
   newChatID(): Promise<string>;
+  nextPreview(agent: string, seen: number): Promise<PreviewUpdate>;
   openCheckout(path: string): Promise<void>;
+  openPreview(agent: string, address: string): Promise<void>;
   openTerminal(cols: number, rows: number): Promise<Terminal>;
   patchUnsaved(patch: UnsavedPatch): Promise<boolean>;
   pending(): Promise<Review>;
   pendingElsewhere(): Promise<string[]>;
   pendingIn(scope: Scope): Promise<Review>;
   pendingOverview(scope: Scope): Promise<Review>;
+  pickInPreview(agent: string, box: PreviewBox): Promise<Upload[]>;
   planRestore(chat: string, turn: number): Promise<RestorePlan>;
   predict(place: PredictionPlace): Promise<Predicted>;
+  previewTargetAt(agent: string, point: PreviewBox): Promise<PreviewTarget>;
   queue(chat: string): Promise<Queued[]>;
   rebuildIndex(): Promise<void>;
   reject(targets: Target[], force: boolean): Promise<Decided>;
@@ -1544,6 +1642,7 @@ export interface CheckoutApi {
   replaceRule(old: Rule | null, fresh: Rule | null): Promise<void>;
   replaceText(query: TextQuery, targets: ReplaceTarget[]): Promise<Replaced>;
   resend(chat: string, turn: number, message: Message, force: boolean): Promise<void>;
+  resizePreview(size: PreviewSize): Promise<void>;
   resizeTerminal(id: string, cols: number, rows: number): Promise<void>;
   restartMcpServer(name: string): Promise<void>;
   restartTerminal(id: string): Promise<void>;
@@ -1565,6 +1664,7 @@ export interface CheckoutApi {
   searchText(serial: number, query: TextQuery): Promise<TextResults>;
   send(chat: string, message: Message): Promise<void>;
   sendQueued(chat: string, id: number): Promise<void>;
+  sendToPreview(agent: string, inputs: PreviewInput[]): Promise<void>;
   setChatModel(chat: string, choice: ModelChoice): Promise<void>;
   setMcpServer(old: string, name: string, definition: McpDefinition | null): Promise<void>;
   setMode(chat: string, mode: Mode): Promise<void>;
@@ -1583,6 +1683,7 @@ export interface CheckoutApi {
   storeUnsaved(): Promise<string[]>;
   suggest(word: string): Promise<Mention[]>;
   takeDamage(): Promise<string[]>;
+  takeOverPreview(agent: string): Promise<void>;
   terminalInput(id: string, data: string): Promise<void>;
   terminalOutput(id: string, from: number): Promise<TerminalOutput>;
   terminals(): Promise<Terminal[]>;
@@ -1602,6 +1703,7 @@ export interface CheckoutApi {
   uploadFile(path: string): Promise<Upload>;
   uploadedImage(upload: Upload): Promise<string>;
   useWorktree(chat: string, name: string): Promise<void>;
+  watchPreview(agent: string): Promise<void>;
   windowState(): Promise<string>;
   worktreeChanges(name: string): Promise<WorktreeFile[]>;
   worktreeDiskUse(name: string): Promise<number>;
@@ -1663,6 +1765,7 @@ export interface HomeApi {
   setDefaultAgent(name: string): Promise<void>;
   setEmbedding(settings: Embedding): Promise<void>;
   setOnSave(steps: OnSave): Promise<void>;
+  setPrediction(settings: Prediction, key: string | null): Promise<void>;
   setProvider(changed: Provider, key: string | null): Promise<void>;
   setRouting(routing: Routing): Promise<void>;
   setTheme(theme: Theme): Promise<void>;

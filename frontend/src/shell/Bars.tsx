@@ -4,6 +4,7 @@ import { GuardStatus } from "../features/approvals/GuardStatus";
 import { IndexStatus } from "../features/index/IndexStatus";
 import { McpStatus } from "../features/mcp/McpStatus";
 import { PredictionStatus } from "../features/prediction/PredictionStatus";
+import { PreviewStatus } from "../features/preview/PreviewStatus";
 import { ProblemsStatus } from "../features/problems/ProblemsStatus";
 import { CheckoutName } from "../features/worktrees/CheckoutName";
 import { needsUser } from "../state/agents";
@@ -71,6 +72,7 @@ export function StatusBar() {
       <ProblemsStatus />
       <IndexStatus />
       <McpStatus />
+      <PreviewStatus />
       {busy.length > 0 && (
         <button
           type="button"

@@ -27,6 +27,7 @@ import { Toasts } from "./Toasts";
 const InspectorPane = lazy(() => import("../features/inspector/InspectorPane"));
 const ComparePane = lazy(() => import("../features/compare/ComparePane"));
 const GitDiffPane = lazy(() => import("../features/git/GitDiffPane"));
+const PreviewPane = lazy(() => import("../features/preview/PreviewPane"));
 
 const share = (whole: number, part: number, min: number, max: number) =>
   Math.min(max, Math.max(min, Math.round(whole * part)));
@@ -96,7 +97,13 @@ export function Workbench() {
   );
 }
 
-const pages = { Inspector: InspectorPane, Diff: GitDiffPane, Compare: ComparePane, Review: ReviewPane };
+const pages = {
+  Inspector: InspectorPane,
+  Diff: GitDiffPane,
+  Preview: PreviewPane,
+  Compare: ComparePane,
+  Review: ReviewPane,
+};
 
 function Middle() {
   const height = useWindowHeight();

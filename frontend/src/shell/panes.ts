@@ -13,7 +13,7 @@ const homes: Record<string, string[]> = {
     ".agent-list [aria-current=true]",
     "[aria-pressed=true]",
   ],
-  middle: [".call-list", ".stage section[tabindex]", ".tab.selected button"],
+  middle: [".preview-bar input", ".call-list", ".stage section[tabindex]", ".tab.selected button"],
   panel: [".xterm textarea", ".places", ".empty button", "input"],
   chat: [".composer textarea"],
 };

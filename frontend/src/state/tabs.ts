@@ -28,6 +28,8 @@ interface Tabs {
   gitDiff?: { inFront: boolean; title: string };
   /** Set when Review has been put in front of Compare, which a candidate's chat opens on. */
   pastCompare?: boolean;
+  /** Set while the preview of the running app has a tab. */
+  app?: { inFront: boolean };
   /** The lines to show in the active file. */
   reveal?: LineRange;
   /** What the status bar says of the active file. */
@@ -187,12 +189,21 @@ export function setPreviewing(checkout: Checkout, path: string, previewing: bool
   useTabs.set(checkout, ({ previews }) => ({ previews: { ...previews, [path]: previewing } }));
 }
 
-function toBack({ inspector, gitDiff }: Tabs): Partial<Tabs> {
+function toBack({ inspector, gitDiff, app }: Tabs): Partial<Tabs> {
   return {
     active: null,
     inspector: inspector && { inFront: false },
     gitDiff: gitDiff && { ...gitDiff, inFront: false },
+    app: app && { inFront: false },
   };
+}
+
+export function showAppTab(checkout: Checkout) {
+  useTabs.set(checkout, (tabs) => ({ ...toBack(tabs), app: { inFront: true } }));
+}
+
+export function isShowingApp({ active, app }: Tabs): boolean {
+  return active === null && app?.inFront === true;
 }
 
 export function showGitDiff(checkout: Checkout, title: string) {
@@ -245,12 +256,13 @@ export function showCompare(checkout: Checkout) {
 
 /** Whether Compare is in front, if the open chat has one. */
 export const isComparing = (tabs: Tabs) =>
-  tabs.active === null && !tabs.pastCompare && !isInspecting(tabs) && !isShowingGit(tabs);
+  tabs.active === null && !tabs.pastCompare && !isInspecting(tabs) && !isShowingGit(tabs) && !isShowingApp(tabs);
 
 /** The page that shows where no file does. */
-export function pageOf({ inspector, gitDiff, pastCompare }: Tabs, isCandidate: boolean) {
+export function pageOf({ inspector, gitDiff, app, pastCompare }: Tabs, isCandidate: boolean) {
   if (inspector?.inFront) return "Inspector";
   if (gitDiff?.inFront) return "Diff";
+  if (app?.inFront) return "Preview";
   return isCandidate && !pastCompare ? "Compare" : "Review";
 }
 

@@ -41,6 +41,8 @@ type Effects struct {
 	EndsUserTerminal bool
 	// Mode is the mode that the call switches to.
 	Mode event.Mode
+	// Alone is set when the call must keep its place among its neighbours, though it only reads.
+	Alone bool
 	// Delegates is set when the call starts a subagent, whose own calls pass the gate one by one.
 	Delegates bool
 	// Mcp is set when the call reaches an MCP server.
@@ -70,7 +72,7 @@ func (e Effects) Acts() bool {
 
 // OnlyReads reports whether the call reads files or the web and does nothing else, so that others like it may run beside it.
 func (e Effects) OnlyReads() bool {
-	return (len(e.Reads) > 0 || e.Web != nil && !e.Web.Alone) && !e.Acts()
+	return (len(e.Reads) > 0 || e.Web != nil && !e.Web.Alone) && !e.Acts() && !e.Alone
 }
 
 // Task is work that a call hands to a subagent.

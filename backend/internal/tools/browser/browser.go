@@ -4,6 +4,7 @@ package browser
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/web"
+	"bottega/backend/internal/workspace"
 )
 
 const (
@@ -29,19 +31,22 @@ var descriptions embed.FS
 // driver is a browser, and what the model has seen of it in this turn. Its calls run one at a time.
 type driver struct {
 	browser *browser.Browser
-	tree    string
+	files   *workspace.Workspace
+	// tree is the page as it was last read, and shown as the model last got it.
+	tree, shown string
 	// size is how much the running call may give, which is less than pageSize for a model with a small window.
 	size int
 }
 
 // Tools makes the tools that drive one browser.
-func Tools(b *browser.Browser) []tool.Tool {
-	d := &driver{browser: b}
+func Tools(b *browser.Browser, files *workspace.Workspace) []tool.Tool {
+	d := &driver{browser: b, files: files}
 	return []tool.Tool{
 		define(d, "Navigate", navigate), define(d, "Snapshot", d.snapshot), define(d, "Click", d.click), define(d, "Hover", d.hover),
 		define(d, "Type", d.typeText), define(d, "Select", d.choose), define(d, "Press", press), define(d, "Scroll", d.scroll),
 		define(d, "Wait", wait), define(d, "Dialog", dialog), define(d, "Tabs", tabs), define(d, "Resize", resize),
-		define(d, "Screenshot", screenshot), define(d, "Console", d.console), define(d, "Allow", allow),
+		define(d, "Screenshot", d.screenshot), define(d, "Console", d.console), define(d, "Allow", allow),
+		define(d, "Inspect", d.inspect), define(d, "Drag", d.drag), define(d, "Upload", d.upload),
 	}
 }
 
@@ -51,7 +56,9 @@ type action struct {
 	subject string
 	// visits is the site that it names, if any.
 	visits *tool.WebUse
-	do     func(*browser.Step) error
+	// reads are the files that it gives the page.
+	reads []string
+	do    func(*browser.Step) error
 	// show adds to the result in place of a glance at the tree. What it returns is the word of the page.
 	show func(browser.Report, *tool.Result) (string, error)
 }
@@ -64,16 +71,32 @@ func define[A any](d *driver, name string, understand func(A) (action, error)) t
 	return tool.Define(tool.BrowserPrefix+name, string(description), func(args A) (tool.Call, error) {
 		a, err := understand(args)
 		call := tool.Call{View: event.ToolView{Kind: event.BrowserView, Subject: clip.Line(a.subject, maxSubject)}}
+		call.Effects.Reads, call.Effects.Alone = a.reads, len(a.reads) > 0
 		if a.visits != nil {
 			if a.visits.Site = d.browser.Locate(a.visits.Site); !d.browser.Granted(a.visits.Site) {
 				call.Effects.Web = a.visits
 			}
 		}
 		call.Run = func(ctx context.Context, _ func(event.ToolView)) (tool.Result, error) {
-			return d.run(ctx, a, call.View)
+			return d.conceal(d.run(ctx, a, call.View))
 		}
 		return call, err
 	})
+}
+
+// conceal takes the user's passwords out of all that a call gives.
+func (d *driver) conceal(result tool.Result, err error) (tool.Result, error) {
+	texts := []*string{&result.Text, &result.View.Subject, &result.View.Detail, &result.View.Output}
+	for n := range result.View.Links {
+		texts = append(texts, &result.View.Links[n].URL, &result.View.Links[n].Title)
+	}
+	for _, text := range texts {
+		*text = d.browser.Conceal(*text)
+	}
+	if err != nil && d.browser.Conceal(err.Error()) != err.Error() {
+		err = errors.New(d.browser.Conceal(err.Error()))
+	}
+	return result, err
 }
 
 func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.Result, error) {
@@ -94,7 +117,10 @@ func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.R
 	address := clip.Line(report.URL, maxAddress)
 	view.Links, view.Output = []event.WebLink{{URL: address, Title: report.Title}}, strings.Join(slices.Concat(report.Problems, report.Notes), "\n")
 	result, show := tool.Result{View: view}, a.show
-	if show == nil {
+	if report.Skipped {
+		report.Notes = append(report.Notes, "The user took over the browser and has handed it back, so this call was not run. Go on from the page as it is now.")
+	}
+	if show == nil || report.Skipped {
 		show = d.glance
 	}
 	shown, err := show(report, &result)
@@ -121,11 +147,19 @@ func section(heading string, lines []string) string {
 }
 
 func (d *driver) glance(report browser.Report, result *tool.Result) (string, error) {
-	if report.Tree == d.tree && d.tree != "" {
+	if report.Dialog != "" {
+		return "", nil
+	}
+	before, size := d.shown, min(glanceSize, d.size)
+	if d.shown = report.Tree; report.Tree == before && before != "" {
 		result.Text = "The tree has not changed."
 		return "", nil
 	}
-	return pageOf(report.Tree, 1, min(glanceSize, d.size), result)
+	if changes := changesOf(before, report.Tree); len(changes) < min(len(report.Tree), size) {
+		result.Text = "The rest of the tree has not changed."
+		return changes, nil
+	}
+	return pageOf(report.Tree, 1, size, result)
 }
 
 // pageOf gives the tree from a line on, counted from 1, and says in the result how to get more.

@@ -17,6 +17,8 @@ import (
 	"bottega/backend/internal/browser"
 	"bottega/backend/internal/config/setting"
 	"bottega/backend/internal/web/webtest"
+	"bottega/backend/internal/workspace"
+	"bottega/internal/testkit"
 )
 
 func shop(w http.ResponseWriter, r *http.Request) {
@@ -24,8 +26,8 @@ func shop(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/":
 		http.ServeFile(w, r, "testdata/shop.html")
-	case "/styled":
-		http.ServeFile(w, r, "testdata/styled.html")
+	case "/styled", "/board":
+		http.ServeFile(w, r, "testdata"+r.URL.Path+".html")
 	case "/frame":
 		fmt.Fprint(w, `<button onclick="parent.said.textContent = 'Framed'">Inner</button>`)
 	case "/popup":
@@ -114,8 +116,11 @@ func TestARealBrowser(t *testing.T) {
 		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
 	})
 	defer set.Close()
-	v := &visitor{t: t, tools: Tools(set.Of("chat"))}
-	for _, part := range []func(*visitor){usesAStyledPage, fillsInAForm, handlesDialogsAndTabs, keepsToApprovedSites} {
+	files, err := workspace.Open(t.TempDir())
+	testkit.Must(t, err)
+	testkit.WriteFiles(t, files.Root(), map[string]string{"docs/a.json": "[1]", "large.bin": strings.Repeat("a", maxUploadSize+1)})
+	v := &visitor{t: t, tools: Tools(set.Of("chat"), files)}
+	for _, part := range []func(*visitor){usesAStyledPage, dragsUploadsAndInspects, fillsInAForm, handlesDialogsAndTabs, keepsToApprovedSites} {
 		v.do("Navigate", `{"url": "http://shop.test"}`, "Title: Shop", `heading "Basket"`)
 		part(v)
 	}
@@ -138,6 +143,26 @@ func usesAStyledPage(v *visitor) {
 	v.do("Type", `{"ref": "@Rich@", "text": "c\nd"}`, `value="c d"`)
 	v.do("Select", `{"ref": "@Price@", "options": ["5 €"]}`, `value="5 €"`)
 	v.do("Click", `{"ref": "@Sale@"}`, "Page of shop.test")
+}
+
+func dragsUploadsAndInspects(v *visitor) {
+	v.do("Navigate", `{"url": "http://shop.test/board"}`)
+	before := len(v.seen)
+	v.do("Drag", `{"ref": "@Card@", "to": "@Done@"}`, "New or changed:", "Dropped Card", "Gone:\n- text \"Nothing yet\"", "The rest of the tree has not changed")
+	v.do("Drag", `{"ref": "@Volume@", "right": 200}`, `value="100"`)
+	v.do("Upload", `{"ref": "@Attach@", "paths": ["docs/a.json"]}`, "a.json,application/json,[1]")
+	v.do("Upload", `{"ref": "@Attach@", "paths": ["../a.json"]}`, "Error:", "outside the workspace")
+	v.do("Upload", `{"ref": "@Attach@", "paths": ["docs"]}`, "Error:", "not a file")
+	v.do("Upload", `{"ref": "@Attach@", "paths": ["large.bin"]}`, "Error:", "over 10 MB")
+	if strings.Contains(v.seen[before:], "cards of this week") {
+		v.t.Errorf("the whole tree came again:\n%s", v.seen[before:])
+	}
+	v.do("Inspect", `{"ref": "@Done@"}`, "Selector: section", " by 86 at 8, ", "padding: 3px")
+	v.do("Inspect", `{"selector": "#said", "styles": ["margin-top"]}`, "Styles:\n  margin-top: 16px\nHTML: <p")
+	v.do("Inspect", `{"selector": "p >"}`, "Error:", "not a selector")
+	if v.do("Click", `{"ref": "@Restart@"}`, "Nothing yet"); strings.Contains(v.seen, "stale is not defined") {
+		v.t.Error("an error from before the reload was reported")
+	}
 }
 
 func fillsInAForm(v *visitor) {

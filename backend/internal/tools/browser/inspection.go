@@ -27,6 +27,9 @@ type snapshotArgs struct {
 
 func (d *driver) snapshot(args snapshotArgs) (action, error) {
 	return action{do: nothing, show: func(report browser.Report, result *tool.Result) (string, error) {
+		if args.Offset <= 1 && report.Dialog == "" {
+			d.shown = report.Tree
+		}
 		return pageOf(report.Tree, max(args.Offset, 1), d.size, result)
 	}}, nil
 }
@@ -49,7 +52,7 @@ type screenshotArgs struct {
 	FullPage bool `json:"full_page,omitempty" jsonschema:"Take the page from its top, up to 4000 pixels, and not just the viewport."`
 }
 
-func screenshot(args screenshotArgs) (action, error) {
+func (d *driver) screenshot(args screenshotArgs) (action, error) {
 	var shot []byte
 	take := func(s *browser.Step) (err error) {
 		shot, err = s.Screenshot(args.FullPage)
@@ -63,10 +66,32 @@ func screenshot(args screenshotArgs) (action, error) {
 		if err != nil {
 			return "", err
 		}
+		d.browser.KeepScreenshot(fitted.Image)
 		thumbnail, err := picture.Thumbnail(shot)
 		result.Images, result.View.Pictures = []llm.Image{fitted.Image}, []string{thumbnail}
 		result.Text = fmt.Sprintf("The screenshot is %dx%d.", fitted.Original.X, fitted.Original.Y)
 		return "", err
+	}}, nil
+}
+
+type inspectArgs struct {
+	Ref      string   `json:"ref,omitempty" jsonschema:"The element's ref."`
+	Selector string   `json:"selector,omitempty" jsonschema:"In place of a ref: a CSS selector."`
+	Styles   []string `json:"styles,omitempty" jsonschema:"The CSS properties to read. By default, those of layout and look that are set."`
+}
+
+func (d *driver) inspect(args inspectArgs) (action, error) {
+	if args.Ref == "" && args.Selector == "" {
+		return action{}, errors.New("give the ref of the element, or a selector")
+	}
+	var described browser.Description
+	read := func(s *browser.Step) (err error) {
+		described, err = s.Inspect(args.Ref, args.Selector, args.Styles)
+		return err
+	}
+	return action{subject: cmp.Or(args.Selector, d.name(args.Ref)), do: read, show: func(_ browser.Report, result *tool.Result) (string, error) {
+		result.View.Output = described.String()
+		return result.View.Output, nil
 	}}, nil
 }
 

@@ -5,6 +5,7 @@ import { openSubagent } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { count, duration } from "../../ui/format";
 import { ApprovalCard } from "../approvals/ApprovalCard";
+import { WatchButton } from "../preview/WatchButton";
 import { Pictures } from "../web/Pictures";
 
 export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Subagent; mark: ReactNode }) {
@@ -35,6 +36,7 @@ export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Sub
         {chat && <ChevronRight className="dim" />}
       </button>
       <Pictures pictures={call.view.pictures} label="Screenshot" />
+      {type === "browser-use" && chat && <WatchButton chat={chat} title={title} running={call.status === "running"} />}
       {asking?.tool?.approval && (
         <ApprovalCard
           key={`${asking.id} ${asking.tool.approval.reason}`}

@@ -1,7 +1,8 @@
-import { Columns3, GitBranch, GitCompareArrows, ScanSearch } from "lucide-react";
+import { AppWindow, Columns3, GitBranch, GitCompareArrows, ScanSearch } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { useCheckout } from "../../state/checkout";
 import { useIsCandidate, useIsComparing } from "../../state/comparisons";
+import { closePreview } from "../../state/preview";
 import {
   closeFile,
   closeGitDiff,
@@ -10,8 +11,10 @@ import {
   hasPreview,
   isInspecting,
   isPreviewing,
+  isShowingApp,
   isShowingGit,
   setPreviewing,
+  showAppTab,
   showCompare,
   showGitDiff,
   showInspector,
@@ -32,7 +35,9 @@ export function TabStrip() {
   const inspecting = useTabs(isInspecting);
   const showingGit = useTabs(isShowingGit);
   const [isCandidate, comparing] = [useIsCandidate(), useIsComparing()];
-  if (files.length === 0 && !inspector && !gitDiff && !isCandidate) return null;
+  const hasApp = useTabs((tabs) => tabs.app !== undefined);
+  const showingApp = useTabs(isShowingApp);
+  if (files.length === 0 && !inspector && !gitDiff && !hasApp && !isCandidate) return null;
   const names = files.map((path) => splitPath(path)[1]);
   return (
     <div className="bar">
@@ -43,11 +48,20 @@ export function TabStrip() {
           </Tab>
         )}
         <Tab
-          selected={active === null && !inspecting && !showingGit && !comparing}
+          selected={active === null && !inspecting && !showingGit && !showingApp && !comparing}
           onSelect={() => showReview(checkout)}
         >
           <GitCompareArrows /> Review <PendingBadge />
         </Tab>
+        {hasApp && (
+          <Tab
+            selected={showingApp}
+            onSelect={() => showAppTab(checkout)}
+            close={{ label: "Close the preview", run: () => closePreview(checkout) }}
+          >
+            <AppWindow /> Preview
+          </Tab>
+        )}
         {inspector && (
           <Tab
             selected={inspecting}

@@ -1,8 +1,9 @@
-import { ArrowDownToLine, Ellipsis, Globe, MessageSquarePlus, RotateCw, Square } from "lucide-react";
+import { AppWindow, ArrowDownToLine, Ellipsis, Globe, MessageSquarePlus, RotateCw, Square } from "lucide-react";
 import type { Terminal } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { openTerminalLink } from "../../state/links";
 import { showError } from "../../state/overlays";
+import { openPreview } from "../../state/preview";
 import { canStop, isBusy, restartTerminal, sendFailureToChat } from "../../state/terminals";
 import { Button, IconButton } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
@@ -24,6 +25,13 @@ export function TerminalActions({ terminal }: { terminal: Terminal }) {
         <Button look="quiet" title="Fix in chat" onClick={doing(() => sendFailureToChat(checkout, terminal))}>
           <MessageSquarePlus /> <span className="when-wide">Fix in chat</span>
         </Button>
+      )}
+      {ports.length > 0 && (
+        <IconButton
+          icon={AppWindow}
+          label={`Preview port ${ports[0]}`}
+          onClick={() => openPreview(checkout, ports[0])}
+        />
       )}
       {ports.slice(0, maxButtons).map((port) => (
         <Button

@@ -6,6 +6,7 @@ import { addUploads } from "../../state/drafts";
 import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
 import { useOverlays } from "../../state/overlays";
+import { closePreview } from "../../state/preview";
 import { closeSide, type Side, splitEditor } from "../../state/split";
 import {
   closeFile,
@@ -14,6 +15,7 @@ import {
   hasPreview,
   isInspecting,
   isPreviewing,
+  isShowingApp,
   isShowingGit,
   reopenTab,
   setPreviewing,
@@ -28,6 +30,7 @@ function closeTab(checkout: Checkout) {
   if (tabs.split && tabs.split.other === tabs.active) closeSide(checkout, tabs.split.focused);
   else if (tabs.active) closeFile(checkout, tabs.active);
   else if (isInspecting(tabs)) closeInspector(checkout);
+  else if (isShowingApp(tabs)) closePreview(checkout);
   else if (isShowingGit(tabs)) closeGitDiff(checkout);
 }
 

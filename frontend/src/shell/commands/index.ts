@@ -4,6 +4,7 @@ import { onMenuCommand } from "../../api";
 import type { Checkout } from "../../state/checkout";
 import { focusOn, useLayout } from "../../state/layout";
 import { openDialog, openSettings, type SettingsPage, showError, useOverlays } from "../../state/overlays";
+import { openPreview } from "../../state/preview";
 import { closeFolder, quit, useSession } from "../../state/session";
 import { setTheme } from "../../state/settings";
 import { showReview } from "../../state/tabs";
@@ -55,6 +56,7 @@ export const commands: Command[] = [
     run: () => useLayout.setState({ sidebar: true, sidebarTab: "agents" }),
   },
   { id: "show-changes", title: "View: Changes", run: showChanges },
+  { id: "show-preview", title: "View: Preview the running app", run: (checkout) => openPreview(checkout) },
   { id: "dismiss-notices", title: "View: Dismiss the notices", run: () => useOverlays.setState({ toasts: [] }) },
   {
     id: "toggle-sidebar",

@@ -1,0 +1,67 @@
+import { AppWindow, CircleAlert } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { api, explain, type PreviewState } from "../../api";
+import { useCheckout } from "../../state/checkout";
+import { openSettings, showError, useOverlays } from "../../state/overlays";
+import { openPreview, portsOf } from "../../state/preview";
+import { useTerminals } from "../../state/terminals";
+import { Button } from "../../ui/Button";
+import { Empty } from "../../ui/Status";
+
+const failures = {
+  ended: ["The browser has stopped", "Reload to start it again."],
+  unreachable: ["The page cannot be reached", "Check that its server is running, and then reload."],
+  crashed: ["The page has crashed", "Reload to open it again."],
+  hung: ["The page is not responding", "Wait for it, or reload to end it and open it again."],
+} as const;
+
+interface Props {
+  agent: string;
+  state: PreviewState;
+  onReload: () => void;
+}
+
+/** Stands in for a page that has failed, or that has not been opened yet. */
+export function NoPage({ agent, state: { failure, address, controlled }, onReload }: Props) {
+  if (failure && address?.startsWith("http")) {
+    const [title, hint] = failures[failure];
+    return (
+      <Empty icon={CircleAlert} title={title} hint={controlled ? hint : "Take over to reload it."}>
+        {controlled && <Button onClick={onReload}>Reload the page</Button>}
+      </Empty>
+    );
+  }
+  if (!agent) return <Start />;
+  const hint = controlled ? "Enter an address above." : "Its page appears here once it opens one.";
+  return <Empty icon={AppWindow} title="The subagent has no page open" hint={hint} />;
+}
+
+function Start() {
+  const checkout = useCheckout();
+  const ports = useTerminals(useShallow(({ list }) => portsOf(list).slice(0, 6)));
+  const [problem, setProblem] = useState<string>();
+  const inSettings = useOverlays(({ dialog }) => dialog === "settings");
+  useEffect(() => {
+    if (!inSettings) api.webSetup().then((setup) => setProblem(setup.browser_problem), showError);
+  }, [inSettings]);
+  if (problem)
+    return (
+      <Empty icon={CircleAlert} title="The preview needs a browser" hint={explain(problem)}>
+        <Button onClick={() => openSettings("web")}>Open Settings</Button>
+      </Empty>
+    );
+  const hint =
+    ports.length > 0
+      ? "Choose a port, or enter an address above."
+      : "Start its server in a terminal, or enter an address above.";
+  return (
+    <Empty icon={AppWindow} title="Preview your app" hint={hint}>
+      {ports.map((port) => (
+        <Button key={port} onClick={() => openPreview(checkout, port)}>
+          localhost:{port}
+        </Button>
+      ))}
+    </Empty>
+  );
+}
