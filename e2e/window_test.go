@@ -57,15 +57,33 @@ func (w *window) clickOn(selector string) {
 	w.clickFound(`return document.querySelector(arguments[0])`, selector)
 }
 
+// aimAt swallows a click that begins outside the element, which may move after the driver has measured it.
+const aimAt = `
+	window.aim?.abort();
+	const element = (function () { %s })(...arguments);
+	const aim = (window.aim = new AbortController());
+	for (const type of element ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : [])
+		window.addEventListener(type, (event) => {
+			if (type === "pointerdown") aim.missed = !element.contains(event.target);
+			if (!aim.missed) return aim.abort();
+			event.preventDefault();
+			event.stopImmediatePropagation();
+		}, { capture: true, signal: aim.signal });
+	return element;`
+
 func (w *window) clickFound(script, wanted string) {
 	w.t.Helper()
 	eventually(w.t, func() error {
 		var element map[string]string
-		if err := w.eval(&element, script, wanted); err != nil {
+		if err := w.eval(&element, fmt.Sprintf(aimAt, script), wanted); err != nil {
 			return err
 		}
 		for _, id := range element {
-			return w.post("/element/"+id+"/click", object{}, nil)
+			err, missed := w.post("/element/"+id+"/click", object{}, nil), false
+			if _ = w.eval(&missed, "window.aim?.abort(); return window.aim?.missed === true"); missed { // the click may have closed the window
+				return fmt.Errorf("%q moved away from the click", wanted)
+			}
+			return err
 		}
 		return fmt.Errorf("nothing to click for %q", wanted)
 	})

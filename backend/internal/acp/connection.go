@@ -101,7 +101,14 @@ func (c *connection) close() {
 	c.process.End(true)
 }
 
-func (c *connection) lives() bool { return !stdio.Within(time.Microsecond, c.process.Exited()) }
+func (c *connection) lives() bool {
+	select {
+	case <-c.process.Exited():
+		return false
+	default:
+		return true
+	}
+}
 
 // masked is parameters of which the inspector gets a copy without secrets.
 type masked struct{ real, shown any }

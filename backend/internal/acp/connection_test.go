@@ -22,7 +22,6 @@ func TestASilentAgentIsGivenUpWithItsLastOutput(t *testing.T) {
 	testkit.Eventually(t, "its output", func() bool { return c.process.LastOutput() != "" })
 	testkit.Must(t, c.request("session/prompt", make([]int, 1<<20))) // more than its input holds
 	testkit.FailsWith(t, c.await(t.Context(), 10*time.Millisecond, deaf{}, nil), "sent nothing for 10ms", "Stuck.")
-	if c.close(); c.lives() {
-		t.Error("it is still running")
-	}
+	c.close()
+	testkit.Eventually(t, "its end", func() bool { return !c.lives() })
 }
