@@ -11,6 +11,7 @@ interface FrameProps {
 
 export function Frame({ className, onClose, children }: FrameProps) {
   const [opener] = useState(document.activeElement);
+  const [section] = useState(() => opener?.closest("section"));
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -27,7 +28,8 @@ export function Frame({ className, onClose, children }: FrameProps) {
           onInteractOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
-            // What was chosen in the dialog may have moved the focus on purpose.
+            // What was chosen in the dialog may have moved the focus on purpose, or the opener, as to a split's other side.
+            if (opener?.closest("section") !== section) return;
             if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
           }}
         >

@@ -7,14 +7,16 @@ import { lineChanges, linesOf } from "./changes";
 import { checkoutOf } from "./owner";
 
 class Label extends GutterMarker {
-  override elementClass = "blame-start";
-
-  constructor(private readonly commit?: GitCommit) {
+  constructor(
+    private readonly commit: GitCommit | undefined,
+    startsRun: boolean,
+  ) {
     super();
+    this.elementClass = startsRun ? "blame-line blame-start" : "blame-line";
   }
 
   override eq(other: Label) {
-    return other.commit === this.commit;
+    return other.commit === this.commit && other.elementClass === this.elementClass;
   }
 
   override toDOM(view: EditorView) {
@@ -54,14 +56,14 @@ export const blameGutter = [
   gutter({ class: "blame-gutter", markers: (view) => view.state.field(labels) ?? RangeSet.empty }),
 ];
 
-/** Labels the first line of each run. Without a blame it clears them. */
+/** Labels every line, since the start of a run may be out of sight. Without a blame it clears them. */
 export function showBlame(view: EditorView, committed: string[], blame: GitBlame | undefined) {
   const { doc } = view.state;
   if (!blame && !view.state.field(labels, false)) return;
   const ranges: Range<Label>[] = [];
   if (blame) {
     commitsOfLines(linesOf(doc), committed, blame).forEach((commit, n, all) => {
-      if (n === 0 || commit !== all[n - 1]) ranges.push(new Label(commit).range(doc.line(n + 1).from));
+      ranges.push(new Label(commit, n === 0 || commit !== all[n - 1]).range(doc.line(n + 1).from));
     });
   }
   view.dispatch({ effects: show.of(blame ? RangeSet.of(ranges) : null) });

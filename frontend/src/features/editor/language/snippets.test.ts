@@ -22,3 +22,9 @@ test.each([
   ["${TM_FILENAME:main}$UNKNOWN!$1", "main![]"],
   ["`\\${x\\}` #{y} $1", "`${x}` #{y} []"],
 ])("%s becomes %s", (source, wanted) => expect(inserted(source)).toBe(wanted));
+
+test.each([
+  ["add(${1:a}, ${2:b})", "add(${1:a}, ${2:b})${0}"],
+  ["if ${1:ok} {$0\\}", "if ${1:ok} {${0}}"],
+  ["Println(${1:})", "Println(${1})"],
+])("%s has the stops of %s", (source, wanted) => expect(toTemplate(source)).toBe(wanted));

@@ -24,7 +24,8 @@ export function toTemplate(snippet: string, variables = new Map<string, string>(
     else if (bare || empty || choices !== undefined) addField(name, choices?.split(",")[0] ?? "");
     else open.push({ name, text: "" });
   }
-  return template;
+  // Tab leaves the last placeholder for the end. A bare cursor, as in a call, needs no end and leaves Tab to suggestions.
+  return /\$\{\d+:/.test(template) && !/\$\{0[:}]/.test(template) ? `${template}\${0}` : template;
 }
 
 /** The values of the variables that a snippet may name. */
