@@ -14,6 +14,7 @@ function inserted(source: string): string {
 
 test.each([
   ["Println(${1:})", "Println([])"],
+  ["total", "total[]"],
   ["add(${1:a}, ${2:b})$0", "add([a], b)"],
   ["$0 after ${1:first}", " after [first]"],
   ["Order{$0\\}", "Order{[]}"],

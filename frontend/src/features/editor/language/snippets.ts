@@ -24,8 +24,9 @@ export function toTemplate(snippet: string, variables = new Map<string, string>(
     else if (bare || empty || choices !== undefined) addField(name, choices?.split(",")[0] ?? "");
     else open.push({ name, text: "" });
   }
-  // Tab leaves the last placeholder for the end. A bare cursor, as in a call, needs no end and leaves Tab to suggestions.
-  return /\$\{\d+:/.test(template) && !/\$\{0[:}]/.test(template) ? `${template}\${0}` : template;
+  // The last stop is the end. An empty field, as in a call, goes without it, so that Tab is free for suggestions there.
+  const needsEnd = /\$\{\d+:/.test(template) ? !/\$\{0[:}]/.test(template) : !/\$\{\d/.test(template);
+  return needsEnd ? `${template}\${0}` : template;
 }
 
 /** The values of the variables that a snippet may name. */
