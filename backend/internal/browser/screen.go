@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"sync"
+	"time"
 
 	"bottega/backend/event"
 )
@@ -19,8 +20,10 @@ type screen struct {
 type scene struct {
 	// serial counts the changes, and the next three say when their part last changed.
 	serial, frameAt, stateAt, copiedAt int
-	frame                              *event.PreviewFrame
-	copied                             string
+	// inputAt is when the user last gave the page input.
+	inputAt int
+	frame   *event.PreviewFrame
+	copied  string
 
 	tab   *tab
 	popup bool
@@ -56,6 +59,12 @@ func (s *screen) await(ctx context.Context, holds func(scene) bool) (scene, erro
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (s *screen) awaitFor(ctx context.Context, limit time.Duration, holds func(scene) bool) (scene, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return s.await(ctx, holds)
 }
 
 func (s *screen) publish(edit func(*scene)) {

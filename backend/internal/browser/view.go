@@ -1,9 +1,7 @@
 package browser
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +12,8 @@ import (
 )
 
 const (
-	frameQuality = 85
-	maxViewSide  = 4000
-	maxDensity   = 3
+	maxViewSide = 4000
+	maxDensity  = 3
 )
 
 // View is a browser as the user sees and works it in the Preview tab.
@@ -30,76 +27,6 @@ func (v View) Resize(size event.PreviewSize) {
 	size.Width, size.Height = min(max(size.Width, 1), maxViewSide), min(max(size.Height, 1), maxViewSide)
 	size.Density = min(max(size.Density, 1), maxDensity)
 	v.screen.change(func(now *scene) { now.size = size })
-}
-
-// Watch has the current tab send frames until ctx ends, and keeps the browser awake meanwhile.
-func (v View) Watch(ctx context.Context) {
-	v.casting.Lock()
-	defer v.casting.Unlock()
-	v.screen.change(func(now *scene) { now.watchers++ })
-	defer v.screen.change(func(now *scene) { now.watchers, now.frame, now.frameAt, now.copied = now.watchers-1, nil, 0, "" })
-	for {
-		shown, err := v.screen.await(ctx, func(now scene) bool { return now.tab != nil && now.tab.life.Err() == nil })
-		if err != nil {
-			return
-		}
-		v.cast(ctx, shown.tab)
-	}
-}
-
-// cast streams a tab for as long as it is the current one.
-func (v View) cast(ctx context.Context, t *tab) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	defer context.AfterFunc(t.life, stop)()
-	go func() { // a hung page answers none of the calls below
-		_, _ = v.screen.await(ctx, func(now scene) bool { return now.tab != t })
-		stop()
-	}()
-	// A call fails only if the tab has gone or crashed, which its state tells.
-	call := func(ctx context.Context, method string, arguments params) {
-		_ = send(ctx, t.target.Call, method, arguments, nil)
-	}
-	defer func() {
-		ctx, cancel := context.WithTimeout(t.life, tidyTimeout)
-		defer cancel()
-		call(ctx, "Page.stopScreencast", params{})
-		if v.own && v.screen.now().tab == t {
-			t.setWindow("minimized") // which stops its animations
-		}
-	}()
-	if v.own {
-		t.setWindow("normal")
-	}
-	for started := false; ctx.Err() == nil; {
-		before := v.screen.now()
-		if v.own {
-			call(ctx, "Emulation.setDeviceMetricsOverride", metricsOf(before.size))
-		}
-		// A tab refuses this between two pages.
-		started = started || send(ctx, t.target.Call, "Page.startScreencast", params{"format": "jpeg", "quality": frameQuality, "sendLastFrame": true}, nil) == nil
-		_, _ = v.screen.await(ctx, func(now scene) bool { return now.size != before.size || !started && now.stateAt > before.stateAt })
-	}
-}
-
-// metricsOf leaves the density as the browser was started with. Frames never have more pixels than that gives.
-func metricsOf(size event.PreviewSize) params {
-	return params{"width": cmp.Or(size.Width, defaultWidth), "height": cmp.Or(size.Height, defaultHeight), "deviceScaleFactor": 0, "mobile": false}
-}
-
-func (t *tab) setWindow(state string) {
-	ctx, cancel := context.WithTimeout(t.life, stepTimeout)
-	defer cancel()
-	var window struct{ WindowID int }
-	if send(ctx, t.target.Call, "Browser.getWindowForTarget", params{}, &window) == nil {
-		_ = send(ctx, t.target.Call, "Browser.setWindowBounds", params{"windowId": window.WindowID, "bounds": params{"windowState": state}}, nil)
-	}
-}
-
-// acknowledge asks for the next frame.
-func (t *tab) acknowledge(session int64) {
-	defer fault.Survive("a frame of the preview")
-	_ = t.target.Call(t.life, "Page.screencastFrameAck", params{"sessionId": session}, &json.RawMessage{}) // it fails once the tab has gone
 }
 
 // Next waits for a change after the update with that serial, or with 0 gives all that there is.
