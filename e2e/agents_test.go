@@ -36,7 +36,7 @@ func TestAQueuedMessageIsEditedKeptAndDelivered(t *testing.T) {
 	w.shots("queue")
 	w.click("Stop")
 	w.see(".queue", "Not sent yet", "yes, in blue")
-	w.click("Send it now")
+	w.click("Send now")
 	w.see(".user-message", "yes, in blue")
 	w.see(".approval", "touch made.txt")
 	w.ask("and be quick")
@@ -131,7 +131,7 @@ func TestAChatIsTitledRenamedFoundAndExported(t *testing.T) {
 	w := p.open()
 	w.ask("The total in the cart is off by a cent whenever there are three items.")
 	w.see(".chat-bar", "Wrong cart total")
-	w.click("More for this chat")
+	w.click("More chat actions")
 	w.click("Rename")
 	w.fill("Name", "Cents\n")
 	w.see(".chat-bar", "Cents")
@@ -140,7 +140,7 @@ func TestAChatIsTitledRenamedFoundAndExported(t *testing.T) {
 	// The native dialog is out of the driver's reach.
 	w.intercept(fmt.Sprintf(`request = (call) => call.method === "ChooseChatFile" && Object.assign(call, {method: "Frame", arguments: []});
 		answer = (method, text) => method === "ChooseChatFile" ? JSON.stringify({...JSON.parse(text), result: %q}) : text`, path))
-	w.click("More for this chat")
+	w.click("More chat actions")
 	w.click("Export as Markdown")
 	w.see("body", "Saved the chat")
 	text, err := os.ReadFile(path)

@@ -31,7 +31,7 @@ func TestTwoCandidatesAreComparedAndOneApplied(t *testing.T) {
 	w.shots("run-several")
 	w.click("Run")
 	w.see(".agent-list", "best of 2", "1 of 2 passes")
-	w.see(".compare", "Check fails", "Passes", "Apply to main")
+	w.see(".compare", "Check failed", "Check passed", "Apply to main")
 	w.see(".check-output", "wrong")
 	w.audit("compare")
 	w.click("large")

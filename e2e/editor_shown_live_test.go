@@ -68,7 +68,7 @@ func TestLiveUnsavedAndTypedTextIsWhatCounts(t *testing.T) {
 	p.run("rm", "menu.txt")
 	w.quit("")
 	w = p.open()
-	w.click("Save it again")
+	w.click("Save to restore")
 	p.waitForFile("menu.txt", "caf\xe9 noir\r\n")
 	w.rightClick(".tab.selected")
 	w.click("Close others")

@@ -143,7 +143,7 @@ func arrangeFiles(p *project, w *window, client string) {
 	w.screenshot("files-deleted")
 	w.click("Restore docs")
 	p.waitForFile("docs/notes.md", "Call getPrice(x) to learn the cost.\n")
-	w.see("[role=dialog]", "Nothing here")
+	w.see("[role=dialog]", "No deleted files")
 	w.press("Escape", "Control+p")
 	w.see(".tab.selected", "start.md")
 	w.see("[role=option][aria-selected=true]", "shop.ts", "recent")

@@ -33,7 +33,7 @@ func TestFromFirstRunToAReviewedEditThroughTheMessagesAPI(t *testing.T) {
 	w.fill("Base URL", p.model.URL)
 	w.see("[aria-label='Base URL']", p.model.URL)
 	w.click("Test connection")
-	w.see(".welcome", "answered. Saved.")
+	w.see(".welcome", "responded. Saved.")
 	w.click("Open Folder")
 	p.answerFolderDialog(w, p.dir)
 

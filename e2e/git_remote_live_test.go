@@ -38,7 +38,7 @@ func TestLiveDivergingPullingAndForcing(t *testing.T) {
 	w.click("Pull")
 	w.see("[role=dialog]", "diverged")
 	w.click("Rebase")
-	w.see(".git-pane", "A rebase is under way", "Conflicts")
+	w.see(".git-pane", "A rebase is in progress", "Conflicts")
 	w.audit("git-conflict")
 	w.click("Abort rebase")
 	w.click("Abort")

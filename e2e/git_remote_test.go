@@ -62,7 +62,7 @@ func TestAChatsWorkIsPushedWithAPasswordAndProposed(t *testing.T) {
 
 	w.commitChat("Add retries")
 	w.click("Create pull request")
-	w.see("[role=dialog], [role=dialog] textarea", "first pushed to origin/retry", "not committed", "Four times.")
+	w.see("[role=dialog], [role=dialog] textarea", "first pushed to origin/retry", "Uncommitted changes", "Four times.")
 	w.click("Continue in browser")
 	for _, step := range [][2]string{{"Username", "ada"}, {"Password", "sesame"}} {
 		w.see(".git-prompt", step[0])

@@ -38,7 +38,7 @@ func TestStagingAndCommittingFromTheWindow(t *testing.T) {
 	w.typeText("view git")
 	w.see("[cmdk-item][aria-selected=true]", "View: Git", "Ctrl Shift G")
 	w.press("Enter")
-	w.see(".git-pane", "Nothing has changed", "Start")
+	w.see(".git-pane", "No changes.", "Start")
 	edited := strings.Replace(cartBefore, "item.price;", "item.price * item.quantity;", 1) + "// not yet\n"
 	p.write(files{"src/cart.js": edited, "notes.txt": "a thought\n"})
 	w.click("src/cart.js, modified")

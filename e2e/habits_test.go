@@ -119,7 +119,7 @@ func steerMenus(w *window) {
 	w.focusIsOn(".mode-menu")
 
 	w.command("approvals-settings")
-	w.see("[role=dialog]", "Nothing yet.")
+	w.see("[role=dialog]", "No rules yet.")
 	w.command("keep-mine")
 	w.see(".toasts", "no conflict")
 	w.clickOn(".toast:last-child [aria-label=Dismiss]")
@@ -134,7 +134,7 @@ func steerMenus(w *window) {
 	w.fill("New rule", "/srv/docs\n")
 	w.fill("Rule /srv/docs", "/srv")
 	w.click("Remove /srv/docs")
-	w.see("[role=dialog]", "Nothing yet.")
+	w.see("[role=dialog]", "No rules yet.")
 	w.press("Escape")
 	w.until(`!document.querySelector("[role=dialog]")`)
 }

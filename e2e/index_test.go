@@ -47,7 +47,7 @@ func TestTheIndexIsSetUpAndSearched(t *testing.T) {
 	p.setSettings(`{"theme": "dark", "embedding": {"model": "/no/such/model"}}`)
 	w := p.open()
 	w.click("Search is limited")
-	w.see(".index-page", "Up to date", "2 files", "words alone", "neither a folder nor a name")
+	w.see(".index-page", "Up to date", "2 files", "keywords only", "neither a folder nor a name")
 	w.screenshot("index-problem")
 
 	w.click("Endpoint")
@@ -56,7 +56,7 @@ func TestTheIndexIsSetUpAndSearched(t *testing.T) {
 	w.click("Save")
 	w.see(".index-page", "Saved", "Indexing")
 	close(released)
-	w.see(".index-page", "Up to date", "2 files", "by meaning, with small")
+	w.see(".index-page", "Up to date", "2 files", "and meaning, with small")
 	w.click("Appearance")
 	w.click("Light")
 	w.click("Index")

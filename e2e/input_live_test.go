@@ -19,7 +19,7 @@ func TestLiveOneKeyIsOnOneButton(t *testing.T) {
 	w.fill("Reason for denying", "Not yet")
 	w.showsKeyOn("Ctrl ↵", "")
 	w.click("New chat")
-	w.click("1 agent needs you")
+	w.click("1 agent needs attention")
 	w.see(".approval input", "Not yet")
 
 	w.press("Control+Shift+r")

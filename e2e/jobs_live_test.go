@@ -16,7 +16,7 @@ import (
 // commitFromTheWindow stages everything, and commits it with a drafted message.
 func commitFromTheWindow(p *project, w *window, subject, picture string) {
 	p.model.AnswerAsides(modeltest.Say(subject))
-	w.click("Go on to commit")
+	w.click("Continue to commit")
 	w.editing("Commit message")
 	w.fromPalette("Git: Stage all")
 	w.see(".git-list", "Staged")
@@ -25,7 +25,7 @@ func commitFromTheWindow(p *project, w *window, subject, picture string) {
 	w.audit(picture)
 	w.click("Commit")
 	w.see(".git-row.commit", subject)
-	w.see(".git-pane", "Nothing has changed")
+	w.see(".git-pane", "No changes.")
 	w.focusIsOn(".git-pane *")
 	p.waitForGit(subject, "log", "-1")
 }

@@ -86,7 +86,7 @@ func TestAFirstRunFindsALocalServer(t *testing.T) {
 	p.env = append(p.env, "BOTTEGA_LOCAL_SERVERS=Ollama="+p.keylessModel()+"/v1,LiteLLM="+p.model.URL)
 	p.setSettings(`{"theme": "light"}`)
 	w := p.launch()
-	w.see(".local", "Ollama", modeltest.Name, "LiteLLM", "It asks for a key")
+	w.see(".local", "Ollama", modeltest.Name, "LiteLLM", "requires an API key")
 	w.screenshot("local-servers")
 	w.doInRow(modeltest.Name, "Use")
 	w.until(`!document.querySelector('` + localRow(modeltest.Name) + ` .button')`)

@@ -85,7 +85,7 @@ func TestTheMainJob(t *testing.T) {
 	w.click("Choose")
 	w.click(modeltest.Name)
 	w.click("Test connection")
-	w.see(".welcome", "scripted answered. Saved.", "no keychain")
+	w.see(".welcome", "scripted responded. Saved.", "no keychain")
 	w.click("Open Folder")
 	p.answerFolderDialog(w, p.dir)
 	w.see(".top-bar", "shop", "fix/cart-total")

@@ -23,7 +23,7 @@ func TestLiveExportTheCalls(t *testing.T) {
 	w.typeText("inspect\n")
 	w.see(".stage", "No calls yet")
 	w.ask("Hi.")
-	w.see(".inspector", "Call 1 to scripted", "No price is known")
+	w.see(".inspector", "Call 1 to scripted", "Price unknown")
 	w.click("Export")
 	var saved []string
 	// The native dialog takes keys only once it has loaded, which nothing announces.

@@ -42,9 +42,9 @@ func TestLiveTabSettingsAndSnooze(t *testing.T) {
 
 	w.command("tab-settings")
 	w.click("Save")
-	w.see(".settings-page", "the model answers")
+	w.see(".settings-page", "The model responded")
 	w.audit("tab-settings")
-	w.click("Kind of model: llama.cpp")
+	w.click("Model type: llama.cpp")
 	w.click("None")
 	w.click("Save")
 	w.see(".settings-page", "Saved.", "nothing leaves this computer")

@@ -114,7 +114,7 @@ func TestLiveTheUserSignsInForTheSubagent(t *testing.T) {
 	w.seeColour(300, 20, 0)
 	w.audit("preview-watching")
 	w.click("Take over")
-	w.see(".preview-agent", "You have the browser")
+	w.see(".preview-agent", "You are controlling the browser")
 	close(held)
 	w.fillInTheForm()
 	w.click("Hand back")

@@ -92,7 +92,7 @@ func TestLiveSymbolsSignaturesSnippetsAndSaving(t *testing.T) {
 	w.press("Control+1")
 	w.editing("item.go")
 	w.press("Control+z")
-	w.see("body", "since the same lines have changed: cart.go")
+	w.see("body", "because the same lines have changed: cart.go")
 	p.waitForFile("main.go", saved)
 	p.waitForFile("cart.go", rewritten)
 }

@@ -132,7 +132,7 @@ func TestRejectingTheUsersOwnEditAsksFirst(t *testing.T) {
 	p, w := withThreeHunks(t)
 	mixed := numbered("line 5", "FIVE and mine", "line 20", "TWENTY", "line 35", "THIRTY-FIVE")
 	p.write(files{"f.txt": mixed})
-	w.see(".review", "FIVE and mine", "holds your edit")
+	w.see(".review", "FIVE and mine", "includes your edit")
 	w.click("Reject hunk 1")
 	w.click("Cancel")
 	w.seeNo("[role=dialog]", "Discard")

@@ -66,7 +66,7 @@ func TestAnsweringTheAgentsPromptStaysSecret(t *testing.T) {
 	w.see(".terminal-bar", "waiting for input")
 	w.see(screen, "Password:")
 	w.idle()
-	w.click("Show its terminal")
+	w.click("Show terminal")
 	w.until(`document.activeElement.closest(".xterm")`)
 	w.typeText("hunter22\n")
 	p.waitForFile("../got", "hunter22\n")

@@ -158,7 +158,7 @@ func tourFailing(t *testing.T, open func(*project, ...string) *window, look func
 	w.click("Git")
 	w.fill("Commit message", "Say more")
 	w.click("Commit")
-	w.click("Commit without them")
+	w.click("Commit without saving")
 	w.see(".git-failure", "Git did not commit")
 	w.command("toggle-preview")
 	w.see(".toasts", "Markdown")

@@ -62,7 +62,7 @@ func TestSearchFetchImageAndBrowserCards(t *testing.T) {
 	w.click("Rules")
 	w.click("Web")
 	w.click("Save and test the search")
-	w.see(".web-page", "A search gave 2 results", "Now: SearXNG")
+	w.see(".web-page", "A test search returned 2 results", "Currently: SearXNG")
 	w.shots("web-settings")
 	w.press("Escape")
 

@@ -69,7 +69,7 @@ func TestLiveAHiddenOrRemovedWorktreeLosesNothing(t *testing.T) {
 	w.openAgent("Fix VAT")
 	w.see(".cm-content", "unsaved")
 	w.see(".composer textarea", "A draft")
-	w.click("More for this worktree")
+	w.click("More worktree actions")
 	w.clickOn("[role=menuitem]:last-child")
 	w.click("Save all")
 	w.see(".worktree-bar", "was removed")

@@ -71,7 +71,7 @@ func TestTwoTasksRunAtOnceAndOneIsAppliedAndTheOtherPushed(t *testing.T) {
 	w.see(".cm-content", "21")
 	w.click("Apply")
 	p.waitForFile("vat.txt", "21\n")
-	w.click("Review there")
+	w.click("Review in main folder")
 	w.seeNo(".top-bar", "worktree")
 	w.see(".stage", "vat.txt", "21")
 

@@ -87,7 +87,7 @@ export function StatusBar() {
           className="accent"
           onClick={() => openChat(checkout, following(waiting, useChats.get(checkout).active))}
         >
-          {count(waiting.length, "agent needs", "agents need")} you
+          {count(waiting.length, "agent needs", "agents need")} attention
         </button>
       )}
       <span className="grow" />

@@ -58,7 +58,7 @@ export default function Palette({ start }: { start: string }) {
     <Picker
       title="Go to a file, or type > for commands"
       query={query}
-      empty={wantsCommand ? "No command matches." : question ? known.empty : found.empty}
+      empty={wantsCommand ? "No matching commands." : question ? known.empty : found.empty}
       onQuery={setQuery}
       onClose={closeDialog}
     >
@@ -156,14 +156,14 @@ function useMatches(query: string | undefined) {
   const checkout = useCheckout();
   const [found, setFound] = useState<{ query?: string; files: FileMatch[]; empty: string }>({
     files: [],
-    empty: "Looking…",
+    empty: "Loading…",
   });
   useEffect(() => {
     if (query === undefined) return;
     let current = true;
     checkout.api.matchFiles(query, recentFiles(checkout)).then(
       (files) =>
-        current && setFound({ query, files, empty: "No file matches. To open an ignored one, type its whole path." }),
+        current && setFound({ query, files, empty: "No matching files. To open an ignored file, type its full path." }),
       (error) => current && setFound({ query, files: [], empty: explain(error) }),
     );
     return () => {

@@ -12,7 +12,7 @@ export function Toasts() {
   useEffect(release, [toasts]);
   return (
     <section
-      aria-label="Notices"
+      aria-label="Notifications"
       className="toasts"
       data-pane="notices"
       onPointerMove={hold}

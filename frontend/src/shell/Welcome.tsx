@@ -56,7 +56,7 @@ export default function Welcome() {
         <ModelSetup />
       </section>
       <section aria-label="Agents">
-        <h2>Use an agent in place of a model</h2>
+        <h2>Use an agent instead of a model</h2>
         <AgentList />
       </section>
     </main>

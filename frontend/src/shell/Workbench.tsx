@@ -113,7 +113,7 @@ function Middle() {
   const Page = pages[page];
   return (
     <main className="pane middle" data-pane="middle">
-      <Shield what="The row of tabs">
+      <Shield what="The tab bar">
         <TabStrip />
       </Shield>
       <Stage page={<Page />} name={page} />
@@ -145,7 +145,7 @@ function FolderProblem() {
     <div className="bar folder-problem" role="alert">
       <FolderX className="removed" />
       <span className="grow clip">{explain(problem)}</span>
-      <Button onClick={() => refreshFolder(checkout).catch(showError)}>Look again</Button>
+      <Button onClick={() => refreshFolder(checkout).catch(showError)}>Refresh</Button>
       <Button onClick={() => runCommand("open-folder-here")}>Open Folder</Button>
     </div>
   );

@@ -15,8 +15,8 @@ test("a chat's lines are counted only while they are all its own", () => {
 });
 
 test.each([
-  [{ running: true, waiting: true }, [], undefined, "Needs you"],
-  [{ failed: true }, ["a"], undefined, "Needs you"],
+  [{ running: true, waiting: true }, [], undefined, "Needs attention"],
+  [{ failed: true }, ["a"], undefined, "Needs attention"],
   [{ failed: true }, [], undefined, "Earlier"],
   [{ running: true }, ["a"], { files: 1 }, "Working"],
   [{}, [], { files: 1 }, "Ready for review"],

@@ -3,7 +3,7 @@ import type { Chat, Event, PendingFile } from "../api";
 import { useChats } from "./chatStores";
 import type { Checkout } from "./checkout";
 
-export const standings = ["Needs you", "Working", "Ready for review", "Earlier"] as const;
+export const standings = ["Needs attention", "Working", "Ready for review", "Earlier"] as const;
 export type Standing = (typeof standings)[number];
 
 /** What a chat has left to review. Its lines are not counted if another chat has changed one of its files. */
@@ -22,7 +22,7 @@ export const needsUser = ({ id, waiting, failed }: Chat, unseen: string[]) =>
   Boolean(waiting || (failed && unseen.includes(id)));
 
 export function standingOf(chat: Chat, unseen: string[], work?: Work): Standing {
-  if (needsUser(chat, unseen)) return "Needs you";
+  if (needsUser(chat, unseen)) return "Needs attention";
   if (chat.running) return "Working";
   return work || unseen.includes(chat.id) ? "Ready for review" : "Earlier";
 }

@@ -119,7 +119,8 @@ export function quoteInChat(checkout: Checkout, heading: string, text: string) {
 }
 
 export async function deleteChat(checkout: Checkout, chat: Chat) {
-  const text = "The conversation and its checkpoints go for good. Its changes stay in your files and in review.";
+  const text =
+    "The conversation and its checkpoints are deleted permanently. Its changes stay in your files and in Review.";
   if (!(await ask({ title: `Delete “${chat.title}”?`, text, confirm: "Delete" }))) return;
   const wasActive = useChats.get(checkout).active === chat.id;
   if (wasActive) await selectChat(checkout, await freshChat(checkout));

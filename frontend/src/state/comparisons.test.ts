@@ -4,8 +4,8 @@ import { describeGroup, oneOfEachGroup, resultOf } from "./comparisons";
 test.each([
   [{}, { running: true }, "Working"],
   [{ outcome: "done", command: "make" }, { running: true }, "Checking"],
-  [{ outcome: "done", command: "make" }, { running: true, waiting: true }, "Needs you"],
-  [{ outcome: "done", command: "make", check: "passed" }, { running: true }, "Passes"],
+  [{ outcome: "done", command: "make" }, { running: true, waiting: true }, "Needs attention"],
+  [{ outcome: "done", command: "make", check: "passed" }, { running: true }, "Check passed"],
   [{ outcome: "done", command: "make" }, {}, "Not checked"],
   [{ outcome: "failed", command: "make" }, {}, "Did not finish"],
   [{ command: "make" }, {}, "Stopped"],

@@ -53,8 +53,9 @@ interface Result {
 }
 
 export function resultOf({ outcome, check, command }: Candidate, chat?: Chat): Result {
-  if (chat?.waiting) return { text: "Needs you", tone: "accent" };
-  if (check) return check === "passed" ? { text: "Passes", tone: "added" } : { text: "Check fails", tone: "removed" };
+  if (chat?.waiting) return { text: "Needs attention", tone: "accent" };
+  if (check)
+    return check === "passed" ? { text: "Check passed", tone: "added" } : { text: "Check failed", tone: "removed" };
   if (chat?.running) return { text: outcome === "done" && command ? "Checking" : "Working" };
   if (outcome === "failed") return { text: "Did not finish", tone: "removed" };
   if (outcome !== "done") return { text: "Stopped" };

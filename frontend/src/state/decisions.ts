@@ -16,12 +16,13 @@ export function inOrder(checkout: Checkout, step: () => unknown) {
 function questionOn(conflicts: Refusal[]): Question {
   const items = conflicts.map(({ path }) => path);
   if (conflicts.every(({ conflict }) => conflict === "unknown")) {
-    const text = "They changed while a command ran, so you may have changed them yourself. Undo brings them back.";
+    const text =
+      "These files changed while a command was running, but you may have changed them yourself. You can undo this.";
     return { title: "Revert changes of unknown author?", text, items, confirm: "Revert them" };
   }
   if (conflicts.every(({ conflict }) => conflict === "edit")) {
     const text =
-      "You have edited the same lines in these files. Your edits would go with the change; Undo brings both back.";
+      "You have edited the same lines in these files. Reverting the change also discards your edits. You can undo this.";
     return { title: "Discard your own edits too?", text, items, confirm: "Discard my edits" };
   }
   const reasons = conflicts.map(
@@ -29,7 +30,7 @@ function questionOn(conflicts: Refusal[]): Question {
   );
   return {
     title: "Revert these files too?",
-    text: "More than the agent's change would go.",
+    text: "This would revert more than the agent's change.",
     items: reasons,
     confirm: "Revert them",
   };
@@ -59,7 +60,8 @@ async function carryOut(
     warnings.push(...(forced.warnings ?? []));
   }
   const [first, ...others] = failures;
-  if (first) showError(`${first.message}.${others.length > 0 ? ` So were ${others.length} more.` : ""}`);
+  if (first)
+    showError(`${first.message}.${others.length > 0 ? ` ${others.length} more could not be changed either.` : ""}`);
   else if (warnings.length > 0) showError([...new Set(warnings)].join(" "));
   await refreshReview(checkout);
   return { paths, decisions: ids.filter((made) => made !== undefined) };

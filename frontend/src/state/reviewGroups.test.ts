@@ -12,7 +12,7 @@ test.each([
   ["chat", ["A deleted chat: src/a top", "Fix it: src/a src/b"]],
   ["turn", ["Turn 3 of A deleted chat: src/a top", "Turn 1 of Fix it: src/a src/b"]],
   ["command", ["npm install: src/a top", "Edits: src/a src/b"]],
-  ["folder", ["src/: src/a src/b", "Top folder: top"]],
+  ["folder", ["src/: src/a src/b", "Root folder: top"]],
 ] as const)("by %s, a file is in the group of each of its sources", (grouping, want) => {
   const groups = groupFiles(files, grouping, chats);
   expect(groups.map(({ label, files }) => `${label}: ${files.map(({ path }) => path).join(" ")}`)).toEqual(want);

@@ -40,7 +40,7 @@ export function groupFiles(files: PendingFile[], grouping: Grouping, chats: Chat
     const folder = folderOf(file.path);
     const places: [Narrowing, number][] =
       grouping === "folder"
-        ? [[{ label: folder || "Top folder", folder }, 0]]
+        ? [[{ label: folder || "Root folder", folder }, 0]]
         : (file.sources ?? []).map((source) => [describe(source, grouping, chats), source.checkpoint ?? 0]);
     for (const [place, order] of places) {
       const key = JSON.stringify(place.scope ?? place.folder);

@@ -82,7 +82,9 @@ async function mayLeave(title: string, confirm: string): Promise<boolean> {
   const text = "The unsaved edits to these files could not be kept for the next start, and would be lost.";
   if (unkept.length > 0 && !(await ask({ title, text, items: unkept, confirm: "Discard my edits" }))) return false;
   const items = folder ? await checkout.api.activity() : [];
-  return items.length === 0 || ask({ title, text: "These are still running, and will be stopped.", items, confirm });
+  return (
+    items.length === 0 || ask({ title, text: "These commands are still running, and will be stopped.", items, confirm })
+  );
 }
 
 /** Has Go leave the folder, and shows the next. The page takes no input meanwhile, because none could be stored. */

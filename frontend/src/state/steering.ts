@@ -12,9 +12,9 @@ export const useSteering = chatStore<{ mode: Mode; queue: Queued[]; switches: nu
 });
 
 export const modes: { mode: Mode; label: string; meaning: string }[] = [
-  { mode: "agent", label: "Agent", meaning: "Edits and runs commands until the job is done" },
+  { mode: "agent", label: "Agent", meaning: "Edits and runs commands until the task is done" },
   { mode: "plan", label: "Plan", meaning: "Researches, then writes a plan for you to edit and start" },
-  { mode: "debug", label: "Debug", meaning: "Reproduces a fault and finds its cause, then fixes it" },
+  { mode: "debug", label: "Debug", meaning: "Reproduces a bug and finds its cause, then fixes it" },
   { mode: "ask", label: "Ask", meaning: "Reads and answers, and changes nothing" },
 ];
 

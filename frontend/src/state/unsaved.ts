@@ -23,7 +23,7 @@ export async function restoreUnsaved(checkout: Checkout) {
     if (useTabs.get(checkout).unsaved.includes(from)) documentsOf(checkout).moveUnsaved(from, to).catch(showError);
   });
   checkout.onEvent("unsaved_not_kept", ({ paths, text }) =>
-    showError(`The unsaved edits to ${paths} would not survive a crash, so save them soon. ${explain(text)}`),
+    showError(`The unsaved edits to ${paths} could not be backed up, so save them soon. ${explain(text)}`),
   );
   const unsaved = await checkout.api.unsavedPaths();
   useTabs.set(checkout, ({ files }) => ({ unsaved, files: [...new Set([...files, ...unsaved])] }));

@@ -31,7 +31,7 @@ export class Catcher extends Component<CatcherProps, { fault?: string }> {
 
 const crashedView = (fault: string, retry: () => void) => (
   <Empty icon={CircleAlert} title="This view crashed" hint={fault}>
-    <Button onClick={retry}>Show it again</Button>
+    <Button onClick={retry}>Reload the view</Button>
   </Empty>
 );
 
@@ -49,7 +49,7 @@ export function Shield({ what, children }: { what: string; children: ReactNode }
   const instead = (_: string, retry: () => void) => (
     <div className="row">
       <Notice tone="error">{what} crashed. The log has the details.</Notice>
-      <Button onClick={retry}>Show it again</Button>
+      <Button onClick={retry}>Reload the view</Button>
     </div>
   );
   return <Catcher instead={instead}>{children}</Catcher>;

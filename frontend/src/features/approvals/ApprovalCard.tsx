@@ -68,7 +68,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
         {approval.detail && <p className="dim">{withCode(revealHidden(approval.detail))}.</p>}
         {approval.inherited && (
           <>
-            <p className="dim">With what earlier commands have set:</p>
+            <p className="dim">With these settings from earlier commands:</p>
             <pre>{revealHidden(approval.inherited.join("\n"))}</pre>
           </>
         )}
@@ -82,7 +82,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
         <input
           className="grow"
           aria-label="Reason for denying"
-          placeholder="To deny, you may say what to do instead"
+          placeholder="If you deny, tell the agent what to do instead (optional)"
           value={reason}
           onChange={(change) => setReason(change.target.value)}
           onKeyDown={(press) => reason.trim() && isShortcut(press, "Enter") && answer(false)}

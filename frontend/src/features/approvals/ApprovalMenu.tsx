@@ -10,7 +10,7 @@ export function ApprovalMenu() {
   const hosted = useChatModel(({ models }) => models?.hosted?.title);
   return (
     <ChoiceMenu
-      title="When the agent asks for approval"
+      title="When to ask for approval"
       look="quiet"
       className="approval-menu"
       value={current}

@@ -18,7 +18,7 @@ export function ApprovalsPage() {
   const problem = useGuard((guard) => guard.sandbox?.problem);
   return (
     <div className="approvals-page">
-      <fieldset className="levels" aria-label="When the agent asks">
+      <fieldset className="levels" aria-label="When to ask for approval">
         {levels.map(({ level, label, meaning }) => (
           <label key={level}>
             <input
@@ -35,7 +35,7 @@ export function ApprovalsPage() {
           </label>
         ))}
       </fieldset>
-      {problem && <Notice tone="error">There is no sandbox, so commands ask first: {problem}.</Notice>}
+      {problem && <Notice tone="error">The sandbox is unavailable, so commands need your approval: {problem}.</Notice>}
       <Tracing />
       {folder ? (
         <>
@@ -46,7 +46,7 @@ export function ApprovalsPage() {
           <TrustSection />
         </>
       ) : (
-        <p className="dim">Open a folder to see its rules, and the programs that it defines.</p>
+        <p className="dim">Open a folder to see its approval rules and the programs it defines.</p>
       )}
     </div>
   );
@@ -62,7 +62,8 @@ function Tracing() {
   if (problem)
     return (
       <p className="dim">
-        Review asks before it reverts a change that may be yours, since commands cannot be traced here: {problem}.
+        Commands cannot be traced on this system, so Bottega asks before it reverts a change that may be yours:{" "}
+        {problem}.
       </p>
     );
   return (
@@ -77,7 +78,10 @@ function Tracing() {
         />
         <span>
           Trace what commands write
-          <small>Tells the agent's changes from yours, and saves ignored files before a command destroys them.</small>
+          <small>
+            Separates the agent's changes from yours, and backs up ignored files before a command overwrites or deletes
+            them.
+          </small>
         </span>
       </label>
     </section>
@@ -102,7 +106,9 @@ function TrustSection() {
           </>
         )}
       </div>
-      {!trust.programs && <p className="dim">It has no hooks, no MCP servers and no programs in its git config.</p>}
+      {!trust.programs && (
+        <p className="dim">This folder defines no hooks, MCP servers or programs in its git config.</p>
+      )}
       <Programs trust={trust} />
     </section>
   );

@@ -9,8 +9,8 @@ import { useSettings } from "../../state/settings";
 function describe(level: Approve, sandbox?: Sandbox, hosted?: string) {
   if (level === "all") return { Icon: ShieldOff, text: "Everything runs without asking", warns: true };
   if (hosted) return { Icon: ShieldAlert, text: `${hosted} is outside Bottega's sandbox` };
-  if (level === "ask") return { Icon: ShieldCheck, text: "Commands ask first" };
-  if (sandbox?.problem) return { Icon: ShieldAlert, text: "No sandbox: commands ask first", warns: true };
+  if (level === "ask") return { Icon: ShieldCheck, text: "Commands need approval" };
+  if (sandbox?.problem) return { Icon: ShieldAlert, text: "No sandbox: commands need approval", warns: true };
   return { Icon: ShieldCheck, text: sandbox ? "Sandbox on" : "Sandbox starting" };
 }
 

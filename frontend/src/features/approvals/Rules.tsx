@@ -32,8 +32,8 @@ export function Rules() {
   return (
     <>
       <p className="dim">
-        {rules?.length === 0 && "Nothing yet. “Always allow” on a question adds a rule here. "}
-        End a command with <code>*</code> to allow any further words.
+        {rules?.length === 0 && "No rules yet. Choose “Always allow” on an approval request to add one. "}
+        End a command with <code>*</code> to allow any arguments after it.
       </p>
       {rules?.map((rule) => (
         <StoredRule key={`${rule.kind} ${rule.pattern}`} rule={rule} apply={apply} />
@@ -101,7 +101,7 @@ function KindMenu({ kind, onChange }: { kind: RuleKind; onChange: (kind: RuleKin
     checked: option === kind,
     run: () => onChange(option as RuleKind),
   }));
-  const [button, menu] = useDropMenu({ label: "Kind of rule", groups: [items] });
+  const [button, menu] = useDropMenu({ label: "Rule type", groups: [items] });
   return (
     <>
       <Button className="rule-kind" {...button}>

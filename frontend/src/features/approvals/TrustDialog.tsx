@@ -23,7 +23,7 @@ export function TrustDialog() {
       </p>
       <Programs trust={trust} />
       <div className="dialog-actions">
-        <Button onClick={() => setTrust(checkout, trust, false)}>Keep them off</Button>
+        <Button onClick={() => setTrust(checkout, trust, false)}>Don't trust</Button>
         <Button look="primary" onClick={() => setTrust(checkout, trust, true)}>
           Trust
         </Button>

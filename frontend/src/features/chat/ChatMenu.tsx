@@ -10,7 +10,7 @@ import { useDropMenu } from "../../ui/Menu";
 
 export function ChatMenu({ chat }: { chat: Chat }) {
   const checkout = useCheckout();
-  const label = "More for this chat";
+  const label = "More chat actions";
   const items = [
     { label: "Rename", run: () => openDialog("rename") },
     { label: "Export as Markdown", run: () => exportChat(checkout).catch(showError) },

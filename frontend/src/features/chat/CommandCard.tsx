@@ -9,10 +9,10 @@ import { Notice } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 
 const sandboxes: Record<Access, { label: string; meaning: string }> = {
-  read: { label: "read-only", meaning: "Known only to read, so it runs outside the sandbox" },
-  full: { label: "unsandboxed", meaning: "Outside the sandbox, with the network and your permissions" },
+  read: { label: "read-only", meaning: "This command is read-only, so it runs outside the sandbox" },
+  full: { label: "unsandboxed", meaning: "Outside the sandbox, with network access and your permissions" },
   sandbox: { label: "sandboxed", meaning: "No network, and no writes outside the folder" },
-  network: { label: "network", meaning: "Sandboxed with the network: no writes outside the folder" },
+  network: { label: "network", meaning: "Sandboxed with network access: no writes outside the folder" },
   git: { label: "git", meaning: "Sandboxed, and may stage, commit and create branches" },
 };
 
@@ -47,17 +47,13 @@ export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode })
         {waitsForInput ? <span className="pill accent">waiting for input</span> : mark}
         {!!took && !view.background && <span className="dim took">{duration(took)}</span>}
         {terminal && (
-          <IconButton
-            icon={SquareTerminal}
-            label="Show its terminal"
-            onClick={() => showTerminal(checkout, terminal.id)}
-          />
+          <IconButton icon={SquareTerminal} label="Show terminal" onClick={() => showTerminal(checkout, terminal.id)} />
         )}
       </div>
       {view.lost && (
         <div className="card-body">
           <Notice tone="error">
-            Changed or deleted with no copy, so it cannot be brought back: {view.lost.join(", ")}
+            Changed or deleted without a backup, and cannot be restored: {view.lost.join(", ")}
           </Notice>
         </div>
       )}

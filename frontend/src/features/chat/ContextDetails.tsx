@@ -37,12 +37,12 @@ export default function ContextDetails({ meter, spending: { chat, context }, run
           onCloseAutoFocus={() => document.activeElement === document.body && meter.current?.focus()}
         >
           <h3>
-            {tokens(context.used)} of {tokens(context.window)} tokens in the window
+            {tokens(context.used)} of {tokens(context.window)} tokens in the context window
           </h3>
           <p className="dim">
             {hosted
               ? `${hosted.title} manages its own context, and reports these figures.`
-              : "As it fills, the model gets old tool output shortened, and then a summary."}
+              : "As the context fills, old tool output is shortened first, and then the chat is summarised."}
           </p>
           <Facts facts={tallyFacts(chat)} />
           <div className="dialog-actions">

@@ -52,9 +52,9 @@ export default function History() {
   const list = useChats((chats) => chats.list);
   const [query, setQuery] = useState("");
   const matches = useMatches(list, query).slice(0, maxListed);
-  const empty = list.length === 0 ? "This folder has no chats yet." : "No chat has those words.";
+  const empty = list.length === 0 ? "This folder has no chats yet." : "No matching chats.";
   return (
-    <Picker title="Find a chat" query={query} empty={empty} onQuery={setQuery} onClose={closeDialog}>
+    <Picker title="Search chats" query={query} empty={empty} onQuery={setQuery} onClose={closeDialog}>
       {matches.map((chat) => (
         <Command.Item
           key={chat.id}

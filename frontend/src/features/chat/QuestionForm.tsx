@@ -116,7 +116,7 @@ function Inputs({ field: { question, required, hint, format, problem }, typed, c
           className="input"
           aria-label={typed ? prompt : `Your own answer to: ${prompt}`}
           aria-invalid={!!problem}
-          placeholder={typed ? format : "In your own words"}
+          placeholder={typed ? format : "Type your own answer"}
           value={choice.text ?? ""}
           onChange={(change) => onChoice({ ...choice, text: change.target.value })}
         />

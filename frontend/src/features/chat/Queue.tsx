@@ -42,7 +42,7 @@ function Waiting({ chat, queued, running }: { chat: string; queued: Queued; runn
         {!running && (
           <IconButton
             icon={ArrowUp}
-            label="Send it now"
+            label="Send now"
             onClick={() => checkout.api.sendQueued(chat, id).catch(showError)}
           />
         )}
@@ -53,7 +53,7 @@ function Waiting({ chat, queued, running }: { chat: string; queued: Queued; runn
           onClick={() => checkout.api.unqueue(chat, id).catch(showError)}
         />
       </div>
-      {problem && <p className="removed selectable">Held back: {problem}</p>}
+      {problem && <p className="removed selectable">Not sent: {problem}</p>}
     </div>
   );
 }

@@ -31,8 +31,8 @@ export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }:
       <p className="dim">
         {files.length === 0
           ? "There are no agent changes to revert after this message."
-          : "The agent's changes since this message are reverted, accepted or not. Your own edits stay, and you can undo this."}
-        {resending && " The conversation from this message on is replaced."}
+          : "The agent's changes since this message will be reverted, including accepted ones. Your own edits are kept, and you can undo this."}
+        {resending && " The conversation from this message on will be replaced."}
       </p>
       {files.length > 0 && (
         <div className="card restore-files">
@@ -41,7 +41,11 @@ export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }:
           ))}
         </div>
       )}
-      {conflicts && <Notice tone="error">The marked files hold edits that are, or may be, yours. Those go too.</Notice>}
+      {conflicts && (
+        <Notice tone="error">
+          The marked files contain edits that are, or may be, yours. Those edits will also be reverted.
+        </Notice>
+      )}
       {branch && (
         <Notice tone="error">
           This message was sent on the branch {branch}, and you are now on {current}. Restoring here writes the files of{" "}
@@ -69,7 +73,7 @@ export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }:
   );
 }
 
-const outcomes = { added: "comes back", deleted: "is removed", modified: "" };
+const outcomes = { added: "will be restored", deleted: "will be deleted", modified: "" };
 
 function PlannedFile({ file, startOpen }: { file: RestoreFile; startOpen: boolean }) {
   const [open, setOpen] = useState(startOpen);
@@ -86,7 +90,9 @@ function PlannedFile({ file, startOpen }: { file: RestoreFile; startOpen: boolea
         <span className="clip">{file.path}</span>
         <Counts added={file.added} removed={file.removed} />
         <span className="grow dim">{outcomes[file.status]}</span>
-        {file.conflict && <span className="pill removed">{file.unknown ? "author unknown" : "holds your edit"}</span>}
+        {file.conflict && (
+          <span className="pill removed">{file.unknown ? "author unknown" : "includes your edit"}</span>
+        )}
       </button>
       {open && file.patch && (
         <pre className="card-body selectable">

@@ -33,11 +33,11 @@ export function RunAgain({ chat, id, view }: { chat: string; id: number; view: T
   };
   return (
     <div className="card-body run-again">
-      <p className="dim">The sandbox seems to have stopped this command:</p>
+      <p className="dim">The sandbox may have blocked this command:</p>
       <pre className="selectable">{revealHidden(view.subject ?? "")}</pre>
       {view.dir && view.dir !== checkout.path && <p className="dim">in {revealHidden(view.dir)}</p>}
       <Button disabled={sent} onClick={run}>
-        Run again {view.missing === "network" ? "with the network" : "outside the sandbox"}
+        Run again {view.missing === "network" ? "with network access" : "outside the sandbox"}
       </Button>
     </div>
   );

@@ -13,7 +13,7 @@ export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Sub
   const { chat = "", type, calls = 0, asking } = agent;
   const title = call.view.subject || "Subagent";
   const facts = [type, calls > 0 && count(calls, "call"), call.duration_ms && duration(call.duration_ms)];
-  const idle = chat ? "Working" : "Waiting for another to finish";
+  const idle = chat ? "Working" : "Waiting for another subagent to finish";
   const doing = asking ? "Waiting for you" : agent.activity || idle;
   const news = call.status === "running" ? doing : call.error || call.view.output;
   const Icon = type === "browser-use" ? AppWindow : Bot;

@@ -111,7 +111,7 @@ function PlainCard({ call }: { call: ToolCall }) {
         </code>
         {(error || output) && (
           <Button look="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
-            {error ? "Why" : "Output"}
+            {error ? "Details" : "Output"}
           </Button>
         )}
         <StatusMark call={call} />

@@ -49,7 +49,7 @@ function Invitation() {
     return <Empty icon={MessageSquare} title={`Ask ${hosted} for a change`} hint={hint} />;
   }
   if (hasModel) {
-    const hint = "The agent reads, edits and runs commands until it is done. You then keep or take back each hunk.";
+    const hint = "The agent reads, edits and runs commands until it is done. You then accept or reject each hunk.";
     return <Empty icon={MessageSquare} title="Ask for a change" hint={hint} />;
   }
   return (

@@ -38,8 +38,8 @@ export function CandidateWork({ candidate, running }: Props) {
   }, [checkout, start]);
   const files = useMemo(() => filesOf(typeof listing === "object" ? listing : [], diffs), [listing, diffs]);
   const hint = running
-    ? "They appear here as the agent makes them."
-    : "Its chat says why, and takes more instructions.";
+    ? "Changes appear here as the agent makes them."
+    : "Open its chat to see why, or to send more instructions.";
   return (
     <>
       {candidate.command && <CheckOutput candidate={candidate} running={running} />}
@@ -69,7 +69,7 @@ function CheckOutput({ candidate: { chat, check }, running }: Props) {
     <div className="check-output">
       <Fold key={check} className="grow" heading="Check output" startsOpen={check !== "passed"}>
         <pre ref={scrollable} className="selectable">
-          {output.trimEnd() || (check ? "It printed nothing." : "The check has not run.")}
+          {output.trimEnd() || (check ? "No output." : "The check has not run.")}
         </pre>
       </Fold>
       <Button look="quiet" disabled={running} onClick={() => checkAgain(checkout, chat).catch(showError)}>

@@ -41,7 +41,7 @@ export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: st
       <Command.Input
         data-autofocus
         className="input"
-        placeholder={full ? "Four is the most; remove one to add another" : "Add a model or agent"}
+        placeholder={full ? "You can compare up to four. Remove one to add another" : "Add a model or agent"}
         value={query}
         onValueChange={setQuery}
       />
@@ -63,7 +63,7 @@ export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: st
           </Command.Item>
         ))}
       </Command.List>
-      <Command.Empty className="dim">{asking ? "Asking for the models…" : "Type a model's name."}</Command.Empty>
+      <Command.Empty className="dim">{asking ? "Loading models…" : "Type a model's name."}</Command.Empty>
     </Command>
   );
 }

@@ -34,7 +34,7 @@ export function GroupRow({ lead, standing }: Props) {
       data-standing={standing}
       aria-current={open !== undefined}
       title={`${lead.title}\n${details}`}
-      onClick={() => showCandidate(checkout, standing === "Needs you" ? lead : (open ?? lead))}
+      onClick={() => showCandidate(checkout, standing === "Needs attention" ? lead : (open ?? lead))}
     >
       <span className="agent-dot" />
       <span className="clip">{lead.title}</span>

@@ -32,7 +32,11 @@ export async function compareDraft(checkout: Checkout, chat: string, entrants: s
 }
 
 export async function checkAgain(checkout: Checkout, chat: string) {
-  const question = { text: "The check sees only saved text.", confirm: "Save all", other: "Go on without them" };
+  const question = {
+    text: "The check does not include unsaved changes.",
+    confirm: "Save all",
+    other: "Continue without saving",
+  };
   if (await saveFirst(checkout, () => true, question)) await checkout.project.api.checkAgain(chat);
 }
 

@@ -25,7 +25,7 @@ export function CloseDialog() {
       title={`Save your edits to ${second ? `${closing.length} files` : splitPath(first)[1]}?`}
       onClose={() => cancel(checkout)}
     >
-      <p className="dim">They will be lost if you do not save them.</p>
+      <p className="dim">Your changes will be lost if you don't save them.</p>
       {second && (
         <pre ref={scrollable} className="question-items selectable">
           {closing.join("\n")}

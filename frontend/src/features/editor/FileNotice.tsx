@@ -28,20 +28,20 @@ export function FileNotice({ buffer }: { buffer: Buffer }) {
   if (conflict) {
     const settle = (choice: "mine" | "theirs" | "both") => () => settleConflict(buffer, choice).catch(showError);
     return (
-      <Strip text="This file changed on disk, in lines that you have edited and not saved. Choose for those lines; all other changes are kept.">
+      <Strip text="This file changed on disk in lines where you have unsaved edits. Choose which version of those lines to keep. All other changes are merged.">
         <Button onClick={settle("mine")}>Keep mine</Button>
-        <Button onClick={settle("theirs")}>Take theirs</Button>
+        <Button onClick={settle("theirs")}>Use disk version</Button>
         <Button look="primary" onClick={settle("both")}>
-          See both
+          Show both
         </Button>
       </Strip>
     );
   }
   if (problem) {
     return (
-      <Strip text={`${problem} What you see is from before.`}>
+      <Strip text={`${problem} The editor shows the last version that was loaded.`}>
         {close}
-        <Button onClick={() => refresh(buffer)}>Look again</Button>
+        <Button onClick={() => refresh(buffer)}>Refresh</Button>
       </Strip>
     );
   }
@@ -49,18 +49,19 @@ export function FileNotice({ buffer }: { buffer: Buffer }) {
     return (
       <Strip text="This file has been deleted or moved.">
         {close}
-        {document.kind === "text" && <Button onClick={() => save(buffer).catch(showError)}>Save it again</Button>}
+        {document.kind === "text" && <Button onClick={() => save(buffer).catch(showError)}>Save to restore</Button>}
       </Strip>
     );
   }
   const whole = size(document.size);
   if (document.kind === "large")
-    return <Strip text={`This file holds ${whole}, too much to edit here. This is its first megabyte.`} />;
-  if (document.kind === "binary")
-    return <Strip text={`This file is not text. It holds ${whole}; up to 4 KB are shown.`} />;
+    return <Strip text={`This file is ${whole}, which is too large to edit. Only the first megabyte is shown.`} />;
+  if (document.kind === "binary") return <Strip text={`This is a binary file of ${whole}; up to 4 KB are shown.`} />;
   if (document.kind !== "text") return null;
   if (document.read_only) return <Strip text="This file is read-only. Make it writable to edit it." />;
   return (
-    plain && <Strip text="Colours and language features are off, because this file or one of its lines is very long." />
+    plain && (
+      <Strip text="Syntax highlighting and language features are off, because this file or one of its lines is very long." />
+    )
   );
 }

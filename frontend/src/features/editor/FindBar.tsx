@@ -40,7 +40,7 @@ const options = [
 
 function describeMatches(state: EditorState): string {
   const query = getSearchQuery(state);
-  if (!query.valid) return query.search && "Bad pattern";
+  if (!query.valid) return query.search && "Invalid pattern";
   if (state.doc.length > maxCountedLength) return "";
   const cursor = query.getCursor(state);
   let [total, current] = [0, 0];
@@ -178,7 +178,7 @@ export function FindBar({ buffer, bar }: { buffer: Buffer; bar: NonNullable<Stat
           />
           <IconButton
             icon={ReplaceAll}
-            label="Replace every match"
+            label="Replace all matches"
             shortcut="Mod+Enter"
             onClick={() => replaceAll(view)}
           />

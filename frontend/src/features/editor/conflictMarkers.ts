@@ -62,8 +62,8 @@ class Buttons extends WidgetType {
       run: () => keep(view, this.index, first, second),
     });
     return choices([
-      choice("Keep first", true, false),
-      choice("Keep second", false, true),
+      choice("Keep current", true, false),
+      choice("Keep incoming", false, true),
       choice("Keep both", true, true),
     ]);
   }

@@ -18,7 +18,8 @@ export async function decideShown(buffer: Buffer, verdict: Verdict, file: Pendin
   const edited = hunksOf(buffer.checkout, path).find((lines, n) => n === (hunk ?? n) && isEdited(lines));
   if (!edited) return decideFile(buffer.checkout, verdict, file, hunk);
 
-  const text = "You have unsaved edits in the lines that the agent changed, and a decision applies to the saved file.";
+  const text =
+    "You have unsaved edits in the lines that the agent changed. Save them before you accept or reject the change.";
   if (!(await saveFirst(buffer.checkout, (other) => other === path, { text, confirm: `Save and ${verdict}` }))) return;
   await refreshReview(buffer.checkout);
   const now = useReview.get(buffer.checkout).pending?.files?.find((other) => other.path === path);

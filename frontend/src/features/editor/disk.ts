@@ -114,7 +114,11 @@ async function write(buffer: Buffer, toUtf8: boolean, tidies = true, attempt = 1
   const loss = text.includes("\uFFFD")
     ? " Saving as UTF-8 replaces every invalid byte in the file with U+FFFD, in all of its lines."
     : "";
-  const question = { title: `${path} cannot be saved as it is`, text: reason + loss, confirm: "Save as UTF-8" };
+  const question = {
+    title: `${path} cannot be saved in its current encoding`,
+    text: reason + loss,
+    confirm: "Save as UTF-8",
+  };
   if (await ask(question)) await write(buffer, true, tidies);
 }
 

@@ -57,6 +57,6 @@ export function detailsOf(state: EditorState, { document, plain }: Status): stri
     describeSelection(state),
     style && (style.tabs ? `Tabs: ${style.tab_width}` : `Spaces: ${style.width}`),
     encoding,
-    mixed ? "Mixed endings" : ending,
+    mixed ? "Mixed line endings" : ending,
   ].filter((detail) => typeof detail === "string");
 }

@@ -11,8 +11,9 @@ import { restore } from "./changes";
 import { useExplorer } from "./store";
 
 async function discard(checkout: Checkout, { id, path }: Deleted) {
-  const text = `${path} cannot be brought back afterwards.`;
-  if (await ask({ title: "Delete for good?", text, confirm: "Delete for good" })) await checkout.api.discardEntry(id);
+  const text = `${path} cannot be restored afterwards.`;
+  if (await ask({ title: "Delete permanently?", text, confirm: "Delete permanently" }))
+    await checkout.api.discardEntry(id);
 }
 
 export default function DeletedDialog() {
@@ -31,7 +32,11 @@ export default function DeletedDialog() {
       {problem && <Notice tone="error">{problem}</Notice>}
       {!items && !problem && <Loading />}
       {items?.length === 0 && (
-        <Empty icon={Trash2} title="Nothing here" hint="What you delete in the file tree is kept here for 30 days." />
+        <Empty
+          icon={Trash2}
+          title="No deleted files"
+          hint="Files that you delete in the file tree are kept here for 30 days."
+        />
       )}
       {items?.map((item) => (
         <div key={item.id} className="row">
@@ -49,14 +54,14 @@ export default function DeletedDialog() {
               </Button>
               <IconButton
                 icon={Trash2}
-                label={`Delete ${item.path} for good`}
+                label={`Delete ${item.path} permanently`}
                 onClick={() => listAfter(discard(checkout, item))}
               />
             </>
           )}
         </div>
       ))}
-      {items && items.length > 0 && <p className="dim">Each is kept for 30 days.</p>}
+      {items && items.length > 0 && <p className="dim">Deleted files are kept for 30 days.</p>}
     </Dialog>
   );
 }

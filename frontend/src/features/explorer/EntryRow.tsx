@@ -16,7 +16,7 @@ const gitMarks: Record<string, [meaning: string, tone: string]> = {
   U: ["Untracked", "added"],
   D: ["Deleted", "removed"],
   "!": ["Has a conflict", "removed"],
-  "•": ["Holds uncommitted changes", "dim"],
+  "•": ["Contains uncommitted changes", "dim"],
 };
 
 interface Props extends ComponentProps<"div"> {

@@ -41,7 +41,7 @@ async function move(checkout: Checkout, [from, to]: [string, string]): Promise<[
 /** Ends a naming. The name may hold slashes, and a new one that ends in a slash is a folder's. */
 export async function applyName(checkout: Checkout, { dir, path, isDir }: Naming, name: string) {
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
-  if (parts.length === 0 || parts.includes("..")) throw new Error(`"${name}" cannot be a name; type another`);
+  if (parts.length === 0 || parts.includes("..")) throw new Error(`"${name}" is not a valid file or folder name`);
   const target = childOf(dir, parts.join("/"));
   if (path) return void (await move(checkout, [path, target]));
   const makesFolder = isDir === true || name.endsWith("/");
@@ -56,7 +56,7 @@ export async function moveInto(checkout: Checkout, paths: string[], dir: string)
   const moves = paths.filter((path) => parentOf(path) !== dir);
   const backs = await each(moves, (path) => move(checkout, [path, childOf(dir, nameOf(path))]));
   if (backs.length === 0) return;
-  const text = `Moved ${describe(backs.map(([path]) => path))} to ${dir === "." ? "the top folder" : dir}.`;
+  const text = `Moved ${describe(backs.map(([path]) => path))} to ${dir === "." ? "the root folder" : dir}.`;
   toast({ text, action: undo(backs, (it) => move(checkout, it)) });
 }
 

@@ -65,7 +65,7 @@ export function folderAt(checkout: Checkout, path = root): string {
 }
 
 export async function revealInTree(checkout: Checkout, path: string) {
-  if (!isWithin(root, path)) throw new Error(`${path} lies outside this folder`);
+  if (!isWithin(root, path)) throw new Error(`${path} is outside this folder`);
   await openFolders(checkout, parentOf(path));
   moveCursor(checkout, path);
   focusOn("files");

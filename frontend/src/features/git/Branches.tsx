@@ -18,7 +18,7 @@ import { GitFailure } from "./GitFailure";
 export default function Branches() {
   const checkout = useCheckout();
   const [query, setQuery] = useState("");
-  const [branches, setBranches] = useState<GitBranch[] | string>("Looking…");
+  const [branches, setBranches] = useState<GitBranch[] | string>("Loading…");
   const [outcome, setOutcome] = useState<Failure | "working">();
   useEffect(() => {
     checkout.api.gitBranches().then(setBranches, (error) => setBranches(explain(error)));
@@ -33,7 +33,7 @@ export default function Branches() {
     return (
       <Dialog title="Switch branch" onClose={() => checkout.api.gitStop()}>
         <p className="row dim">
-          <Spinner /> Git is switching. Closing this stops it.
+          <Spinner /> Switching branches. Close this dialog to cancel.
         </p>
       </Dialog>
     );

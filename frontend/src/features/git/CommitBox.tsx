@@ -101,12 +101,12 @@ export function CommitBox({ status }: { status: GitStatus }) {
 
 function warningFor({ operation, conflicts, branch, upstream, ahead }: GitStatus, amend: boolean): string | undefined {
   if (operation === "rebase") {
-    return `A rebase is under way. ${conflicts.total > 0 ? "Resolve the conflicts, then continue" : "Continue"} to finish it.`;
+    return `A rebase is in progress. ${conflicts.total > 0 ? "Resolve the conflicts, then continue" : "Continue"} to finish it.`;
   }
   if (operation) {
-    return `A ${operation} is under way. ${conflicts.total > 0 ? "Resolve the conflicts, then commit" : "Commit"} to finish it.`;
+    return `A ${operation} is in progress. ${conflicts.total > 0 ? "Resolve the conflicts, then commit" : "Commit"} to finish it.`;
   }
   if (amend && upstream && !ahead)
-    return `The last commit is on ${upstream} already. Amending it will need a forced push.`;
-  return branch ? undefined : "You are on no branch. Create one to keep what you commit.";
+    return `The last commit is on ${upstream} already. Amending it will require a force push.`;
+  return branch ? undefined : "You are not on a branch (detached HEAD). Create a branch to keep your commits.";
 }

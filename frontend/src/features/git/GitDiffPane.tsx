@@ -20,11 +20,11 @@ import { keysFor, newSource, step, useActions } from "./source";
 const titles = { ...areaTitles, branch: "Changes since" };
 
 const whenEmpty: Record<GitArea, [title: string, hint: string]> = {
-  unstaged: ["No unstaged changes", "What you change in the files shows here until you stage it."],
-  staged: ["Nothing is staged", "Stage a file or a hunk, and it waits here for the next commit."],
+  unstaged: ["No unstaged changes", "Your changes appear here until you stage them."],
+  staged: ["Nothing is staged", "Stage a file or a hunk to include it in the next commit."],
   conflicts: ["No conflicts", "Commit from the Git tab when you are ready."],
-  commit: ["An empty commit", "It changes no file."],
-  branch: ["No changes on this branch", "Its files are as they were when it left its base."],
+  commit: ["An empty commit", "This commit changes no files."],
+  branch: ["No changes on this branch", "No files have changed since this branch was created from its base."],
 };
 
 export default function GitDiffPane() {

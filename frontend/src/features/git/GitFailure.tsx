@@ -9,7 +9,7 @@ export function GitFailure({ summary, output }: Failure) {
       {output && (
         <textarea
           className="mono"
-          aria-label="Git's output"
+          aria-label="Git output"
           readOnly
           rows={Math.min(10, output.split("\n").length + 2)}
           value={output}

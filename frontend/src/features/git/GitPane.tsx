@@ -22,7 +22,7 @@ export default function GitPane() {
       {hasList && !status.no_git && <SyncBar status={status} />}
       {hasList && !status.no_git && <CommitBox status={status} />}
       {hasList && status.no_git && (
-        <Notice>Git is not installed, so this is only a view. Install it to stage and commit.</Notice>
+        <Notice>Git is not installed, so this view is read-only. Install Git to stage and commit.</Notice>
       )}
       {failure && <GitFailure {...failure} />}
       {hasList ? <GitList status={status} /> : <NoList />}
@@ -48,13 +48,13 @@ function NoList() {
   if (!status) return <Loading />;
   if (status.no_git) {
     return (
-      <Empty icon={GitBranch} title="Git is not installed" hint="Install it to keep this folder's history.">
-        <FirstButton label="Look again" run={() => refreshGit(checkout)} />
+      <Empty icon={GitBranch} title="Git is not installed" hint="Install Git to use source control in this folder.">
+        <FirstButton label="Refresh" run={() => refreshGit(checkout)} />
       </Empty>
     );
   }
   return (
-    <Empty icon={GitBranch} title="No repository" hint="Git keeps this folder's history, once you commit.">
+    <Empty icon={GitBranch} title="No repository" hint="Create a Git repository to use source control in this folder.">
       <FirstButton label="Create a repository" run={() => createRepository(checkout)} />
     </Empty>
   );

@@ -54,7 +54,7 @@ export default function PullRequestDialog() {
       {failure && <GitFailure {...failure} />}
       {!plan && !failure && (
         <p className="row dim">
-          <Spinner /> Looking at the branch…
+          <Spinner /> Loading the branch…
         </p>
       )}
       {existing && (
@@ -90,7 +90,8 @@ function useDrafting(plan: PullRequestPlan) {
     setDrafting({ busy: true });
     draftText(checkout, plan, signal).then(
       (other) => signal.aborted || setDrafting({ other }),
-      (error) => signal.aborted || setDrafting({ problem: `There is no draft. ${explain(error)}` }),
+      (error) =>
+        signal.aborted || setDrafting({ problem: `The description could not be generated. ${explain(error)}` }),
     );
   }
   useEffect(() => {
@@ -126,7 +127,7 @@ function Form({ plan }: { plan: PullRequestPlan }) {
 
   const notes = [
     tracking && (!tracking.tip || tracking.ahead) && `The branch is first pushed to ${targetOf(tracking)}.`,
-    isDirty && "Changes that are not committed are left out.",
+    isDirty && "Uncommitted changes are not included.",
     plan.reason && `${explain(plan.reason)} You will finish in the browser.`,
   ].filter(Boolean);
   const isReady = text.title.trim() !== "" && !working;
@@ -156,7 +157,7 @@ function Form({ plan }: { plan: PullRequestPlan }) {
       {!running && (
         <div className="dialog-actions">
           <Button look="quiet" disabled={busy || working} onClick={start}>
-            {busy ? <Spinner /> : <Sparkles />} {busy ? "Writing…" : "Write again"}
+            {busy ? <Spinner /> : <Sparkles />} {busy ? "Writing…" : "Regenerate"}
           </Button>
           {other && (
             <Button

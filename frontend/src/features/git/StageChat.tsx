@@ -12,7 +12,7 @@ export default function StageChat() {
   const checkout = useCheckout();
   const chats = useChats(({ list }) => list);
   const [query, setQuery] = useState("");
-  const [changes, setChanges] = useState<GitChatChanges[] | string>("Looking…");
+  const [changes, setChanges] = useState<GitChatChanges[] | string>("Loading…");
   useEffect(() => {
     checkout.api.gitChatChanges().then(setChanges, (error) => setChanges(explain(error)));
   }, []);
@@ -22,7 +22,7 @@ export default function StageChat() {
     ...own,
     title: chats.find(({ id }) => id === own.chat)?.title ?? "A deleted chat",
   }));
-  const none = all.length > 0 ? "No chat has that title." : "No chat has unstaged changes that can be staged alone.";
+  const none = all.length > 0 ? "No matching chats." : "No chat has unstaged changes that can be staged separately.";
   return (
     <Picker
       title="Stage the changes of a chat"

@@ -64,7 +64,7 @@ function PushButton({ tracking }: { tracking: GitTracking }) {
   }
   const target = targetOf(tracking);
   const title = behind
-    ? `${target} has commits that you lack. Pull first.`
+    ? `${target} has commits that are not in your branch. Pull first.`
     : `Push ${count(ahead, "commit")} to ${target}`;
   return (
     <Button title={title} disabled={ahead === 0 || behind > 0} onClick={() => push(checkout)}>

@@ -47,7 +47,7 @@ function Prompt({ prompt: { id, kind, text }, began }: { prompt: GitPrompt; bega
   return (
     <form
       className="git-prompt"
-      aria-label="Git's question"
+      aria-label="Git prompt"
       onSubmit={(submit) => {
         submit.preventDefault();
         send();

@@ -57,7 +57,7 @@ const inFolder = (path: string) => isWithin(root, path);
 /** A hunk is staged as its diff shows it, so only whole files need saving. */
 function saveTargets(checkout: Checkout, targets: Target[], confirm: string, other?: string) {
   const concerns = (path: string) => targets.some((target) => target.path === path && !target.hunk);
-  const text = "Git sees only what is saved, and these files have unsaved edits.";
+  const text = "These files have unsaved edits, and Git stages only saved changes.";
   return saveFirst(checkout, targets.length > 0 ? concerns : inFolder, { text, confirm, other });
 }
 
@@ -71,7 +71,7 @@ export const verbs: Record<Verb, (checkout: Checkout, targets: Target[]) => Prom
   async discard(checkout, targets) {
     const question = {
       title: "Discard all changes?",
-      text: `${count(useGit.get(checkout).status?.unstaged.total ?? 0, "file")} will lose what is not staged, and untracked files will be deleted. You can undo this.`,
+      text: `${count(useGit.get(checkout).status?.unstaged.total ?? 0, "file")} will lose all unstaged changes, and untracked files will be deleted. You can undo this.`,
       confirm: "Discard all",
     };
     if (targets.length === 0 && !(await ask(question))) return;
@@ -89,8 +89,8 @@ export const verbs: Record<Verb, (checkout: Checkout, targets: Target[]) => Prom
     if (!(await saveTargets(checkout, targets, "Save and mark resolved"))) return;
     for (const { path } of targets) {
       const question = {
-        title: "It still has conflict markers",
-        text: `Mark ${path} as resolved all the same?`,
+        title: "The file still has conflict markers",
+        text: `Mark ${path} as resolved anyway?`,
         confirm: "Mark resolved",
       };
       if ((await checkout.api.gitResolve(path, false)) && (await ask(question)))
@@ -106,7 +106,8 @@ export function undoDiscard(checkout: Checkout) {
   dismissToast(discardToast(checkout).id);
   return withGit(checkout, async () => {
     const items = await checkout.api.gitUndoDiscard(false);
-    const text = "These files have changed since the discard. Undoing once more brings those changes back.";
+    const text =
+      "These files have changed since the discard. If you overwrite them, you can undo again to restore those changes.";
     if (items.length > 0 && (await ask({ title: "Overwrite later changes?", text, items, confirm: "Overwrite" })))
       await checkout.api.gitUndoDiscard(true);
   });
@@ -133,7 +134,7 @@ async function hasStaged(checkout: Checkout, next: "commit" | "draft"): Promise<
     text: `Stage the changes to ${count(status.unstaged.total, "file")}?`,
     confirm: `Stage all and ${next}`,
     // A merge that keeps only this branch's side has nothing to stage.
-    other: status.operation && next === "commit" ? "Commit without them" : undefined,
+    other: status.operation && next === "commit" ? "Commit without staging" : undefined,
   });
   if (answer === true) await checkout.api.gitStage([]);
   return answer !== false;
@@ -145,7 +146,7 @@ async function hasStagedEdits(checkout: Checkout): Promise<boolean> {
   const saved = await saveFirst(checkout, (path) => staged.has(path), {
     text: "These staged files have unsaved edits. To commit those too, the files are saved and staged in full.",
     confirm: "Save, stage and commit",
-    other: "Commit without them",
+    other: "Commit without saving",
   });
   if (saved?.length) await checkout.api.gitStage(saved.map((path) => ({ path })));
   return saved !== undefined;
@@ -167,7 +168,7 @@ export const continueRebase = (checkout: Checkout) =>
   whileBusy(checkout, "commit", () => withGit(checkout, () => checkout.api.gitContinueRebase()));
 
 export async function abort(checkout: Checkout, operation: string) {
-  const text = `The branch and its files go back to how they were before the ${operation}. Undo the last discard brings back the files that you have edited since.`;
+  const text = `The branch and its files go back to how they were before the ${operation}. To restore files that you have edited since, use “Undo the last discard”.`;
   if (await ask({ title: `Abort the ${operation}?`, text, confirm: "Abort" }))
     await withGit(checkout, () => checkout.api.gitAbort());
 }
@@ -179,7 +180,7 @@ export function stageChat(checkout: Checkout, chat: string, paths: string[]) {
     const { files = [], shared = [] } = await checkout.api.gitStageChat(chat);
     const [first, ...others] = shared;
     const where = others.length > 0 ? `${first} and ${count(others.length, "other file")}` : first;
-    const left = first ? ` Some in ${where} stay unstaged, since others have edited the same lines.` : "";
+    const left = first ? ` Some changes in ${where} were not staged, because the same lines have other edits.` : "";
     toast({ text: `Staged the chat's changes to ${count(files.length, "file")}.${left}`, stays: shared.length > 0 });
   });
 }

@@ -30,7 +30,7 @@ function areaItems(status: GitStatus, area: WorkArea): Item[] {
 export function itemsOf(status: GitStatus, { commits, error, hasOlder }: History): Item[] {
   const changes = (["conflicts", "staged", "unstaged"] as const).flatMap((area) => areaItems(status, area));
   const history: Item[] = (commits ?? []).map((commit) => ({ key: commit.id, kind: "commit", commit }));
-  if (changes.length === 0) changes.push({ key: "clean", kind: "hint", text: "Nothing has changed." });
+  if (changes.length === 0) changes.push({ key: "clean", kind: "hint", text: "No changes." });
   if (history.length === 0)
     history.push({ key: "empty", kind: "hint", text: error ?? (commits ? "No commits yet." : "Reading…") });
   if (hasOlder) history.push({ key: "older", kind: "older" });

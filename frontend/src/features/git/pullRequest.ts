@@ -48,7 +48,11 @@ export async function propose(checkout: Checkout, plan: PullRequestPlan, text: P
     await api.openLink(url);
     const copy = { label: "Copy", run: () => api.copy(text.body).catch(showError) };
     if (lacks_body)
-      toast({ text: "The link could not carry the description. Paste it there.", stays: true, action: copy });
+      toast({
+        text: "The description did not fit in the link. Copy it and paste it in the browser.",
+        stays: true,
+        action: copy,
+      });
     return true;
   }
   const created = await checkout.api.gitCreatePullRequest(chat, base, text, asDraft);

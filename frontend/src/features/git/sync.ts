@@ -104,7 +104,7 @@ async function reconcile(checkout: Checkout, { upstream, commits }: GitPulled) {
   await new Promise<void>(afterTyping);
   const answer = await choose({
     title: "The branches have diverged",
-    text: `${upstream} has ${count(commits, "commit")} that you lack, and you have commits of your own. A merge joins them with a new commit. A rebase makes yours again on top.`,
+    text: `${upstream} has ${count(commits, "commit")} that your branch does not, and you have local commits. Merge combines them with a merge commit. Rebase reapplies your commits on top.`,
     confirm: "Merge",
     other: "Rebase",
   });
@@ -141,7 +141,7 @@ export const push = inGitTab(async (checkout, remote?: string) => {
 export const forcePush = inGitTab(async (checkout) => {
   const tracking = await checkout.api.gitTracking();
   const { branch, tip, behind } = tracking;
-  if (!branch || !tip || !behind) throw new Error("a forced push is not needed, as of the last fetch; use Push");
+  if (!branch || !tip || !behind) throw new Error("a force push is not needed, as of the last fetch; use Push");
   const commits = await checkout.api.gitOverwritten(tip);
   const question = {
     title: `Overwrite ${targetOf(tracking)}?`,

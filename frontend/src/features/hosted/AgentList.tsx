@@ -38,8 +38,8 @@ function caption({ problem, program, installed, install_mb }: HostedAgent) {
 
 async function remove({ name, title, installed, install_mb }: HostedAgent) {
   const text = installed
-    ? `This frees about ${install_mb} MB. Its own settings and your sign-in stay.`
-    : "Its entry leaves your settings. Its chats stay, and need another agent or a model to go on.";
+    ? `This frees about ${install_mb} MB. The agent's own settings and your sign-in are kept.`
+    : "The agent is removed from your settings. Its chats are kept, and you can continue them with another agent or a model.";
   if (!(await ask({ title: `Remove ${title}?`, text, confirm: "Remove" }))) return;
   await (installed ? api.uninstallAgent(name) : api.setAgent(name, null));
   await Promise.all([refreshHostedAgents(), refreshSettings()]);

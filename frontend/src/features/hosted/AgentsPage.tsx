@@ -67,7 +67,7 @@ function AgentForm({ edited, onDone }: { edited: string; onDone: () => void }) {
       )}
       <Field
         label="Command"
-        hint={agent?.package ? "Leave it empty for the usual one" : "It must speak the Agent Client Protocol"}
+        hint={agent?.package ? "Leave empty to use the default command" : "Must support the Agent Client Protocol"}
       >
         <Input {...field("command")} label="Command" placeholder={agent ? undefined : "qwen --acp"} />
       </Field>

@@ -10,7 +10,7 @@ type Source = "local" | "endpoint" | "none";
 const meanings: Record<Source, string> = {
   local: "The model is downloaded once and runs here. Your code stays on this computer.",
   endpoint: "Your code is sent to the endpoint. For a key, add a provider with the same address under Models.",
-  none: "Nothing is downloaded. A search finds only passages that share words with it.",
+  none: "Nothing is downloaded. Search matches keywords only.",
 };
 
 function sourceOf({ model, base_url }: Embedding): Source {
@@ -75,7 +75,7 @@ export function EmbeddingForm({ settings, save }: Props) {
         </Field>
       )}
       {source !== "none" && (
-        <Field label="Model" hint={local ? "A name on Hugging Face, or a folder" : "As the endpoint names it"}>
+        <Field label="Model" hint={local ? "A name on Hugging Face, or a folder" : "The model ID at the endpoint"}>
           <Input
             label="Embedding model"
             placeholder={local ? "minishlab/potion-code-16M-v2" : "nomic-embed-text"}

@@ -33,15 +33,15 @@ export default function IndexPage() {
       <label className="index-switch">
         <input
           type="checkbox"
-          aria-label="Keep an index"
+          aria-label="Index the codebase"
           checked={!settings.off}
           onChange={() => save({ off: !settings.off }).catch(showError)}
         />
         <span>
-          Keep an index
+          Index the codebase
           <small className="dim">
-            With it, you and the agent can find code by what it does. It leaves out what .gitignore, .cursorignore and
-            .cursorindexingignore name.
+            The index lets you and the agent find code by what it does. Files matched by .gitignore, .cursorignore or
+            .cursorindexingignore are excluded.
           </small>
         </span>
       </label>
@@ -79,8 +79,8 @@ function State({ folder, status }: { folder: string; status: IndexStatus }) {
       {state !== "off" && (
         <p className="dim selectable">
           {count(files, "file")}, {count(passages, "passage")}, {Math.max(bytes / 1e6, 0.1).toFixed(1)} MB.{" "}
-          {model ? `Searched by words and by meaning, with ${model}.` : "Searched by words alone."}
-          {spare && " It stands in for the default model, which could not be had."}
+          {model ? `Search uses keywords and meaning, with ${model}.` : "Search uses keywords only."}
+          {spare && " This is a fallback, because the default model is unavailable."}
         </p>
       )}
       {problem && <Notice tone="error">{explain(problem)}</Notice>}

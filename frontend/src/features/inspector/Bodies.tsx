@@ -77,8 +77,8 @@ export function ResponseView({ call: { reply = {}, response = "" } }: { call: Mo
             </Block>
           ),
       )}
-      <Block label="as it arrived" preview={response}>
-        <Text text={response || "Nothing arrived."} />
+      <Block label="raw response" preview={response}>
+        <Text text={response || "No response was received."} />
       </Block>
     </>
   );

@@ -20,8 +20,8 @@ function usageFacts(usage: Usage): Fact[] {
   const { input_tokens: input, cache_read_tokens: cached } = usage;
   return [
     ["Input", exactly(input)],
-    ["From the cache", cached > 0 && `${exactly(cached)}, ${percent(cached, input)}`],
-    ["Into the cache", exactly(usage.cache_write_tokens)],
+    ["Cache read", cached > 0 && `${exactly(cached)}, ${percent(cached, input)}`],
+    ["Cache write", exactly(usage.cache_write_tokens)],
     ["Output", exactly(usage.output_tokens)],
     ["Reasoning", exactly(usage.reasoning_tokens)],
   ];
@@ -30,7 +30,7 @@ function usageFacts(usage: Usage): Fact[] {
 function costFacts(cost: number | undefined, saved = 0, unpriced = 0): Fact[] {
   const rest = unpriced ? `, and ${count(unpriced, "call")} with no price` : "";
   return [
-    ["Cost", cost === undefined ? "No price is known" : dollars(cost) + rest],
+    ["Cost", cost === undefined ? "Price unknown" : dollars(cost) + rest],
     ["Saved by the chain", saved > 0 && dollars(saved)],
   ];
 }
@@ -53,7 +53,7 @@ export function callFacts(call: ModelCall): Fact[] {
     ["Provider", `${call.provider}, ${apiNames[call.api]}`],
     ["Answered by", call.answered_by],
     ["Sent", new Date(call.started_ms).toLocaleString()],
-    ["Took", duration(call.duration_ms) + firstToken],
+    ["Duration", duration(call.duration_ms) + firstToken],
     ...usageFacts(call.usage),
     ...(call.usage.input_tokens ? costFacts(call.cost, call.saved) : []),
     ["Changed", call.change && describeChange(call.change)],
@@ -62,7 +62,7 @@ export function callFacts(call: ModelCall): Fact[] {
 
 function describeChange({ since, kept, removed, added, setup }: RequestChange): string {
   const changes = [
-    setup && "another model, options or tools",
+    setup && "the model, options or tools changed",
     removed && `${count(removed, "message")} after the first ${kept} rewritten`,
     added > removed && `${count(added - removed, "message")} added`,
   ].filter(Boolean);

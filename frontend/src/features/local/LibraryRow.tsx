@@ -44,7 +44,7 @@ export function LibraryRow({ library, model, folder }: { library: Library; model
         {page && state === "absent" && !removable && (
           <IconButton
             icon={ExternalLink}
-            label="Its page and licence"
+            label="Model page and licence"
             onClick={() => api.openLink(page).catch(showError)}
           />
         )}

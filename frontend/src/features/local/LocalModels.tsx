@@ -22,7 +22,7 @@ export function LocalModels() {
     <div className="local">
       <div className="row local-heading">
         <h3 className="grow">On this computer</h3>
-        {servers ? <IconButton icon={RefreshCw} label="Look for servers again" onClick={search} /> : <Spinner />}
+        {servers ? <IconButton icon={RefreshCw} label="Refresh servers" onClick={search} /> : <Spinner />}
       </div>
       {others?.map((server) => (
         <ServerRows key={server.base_url} server={server} />

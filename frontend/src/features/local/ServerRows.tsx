@@ -17,8 +17,8 @@ export function ServerRows({ server }: { server: LocalServer }) {
       {!server.models && (
         <li className="dim">
           {server.needs_key
-            ? "It asks for a key. Add it as a provider, with this address."
-            : "It has no chat model yet. Load one there, then look again."}
+            ? "This server requires an API key. Add it as a provider with this address."
+            : "This server has no chat model. Load one on the server, then refresh."}
         </li>
       )}
     </ul>

@@ -37,10 +37,10 @@ export function McpCard({ chat, id, call, mark }: { chat: string; id: number; ca
         </pre>
       )}
       <Values label="Result" values={structured} />
-      <Pictures pictures={view.pictures} label={`Picture from ${server}`} />
+      <Pictures pictures={view.pictures} label={`Image from ${server}`} />
       {saved && (
         <button type="button" className="card-row dim" title={saved} onClick={() => openFile(checkout, saved)}>
-          Open the whole result
+          Open the full result
         </button>
       )}
     </>

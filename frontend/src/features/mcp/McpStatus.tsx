@@ -14,7 +14,7 @@ export function McpStatus() {
   const parts = [
     ready > 0 && count(ready, "server"),
     starting > 0 && `${starting} starting`,
-    waiting > 0 && `${waiting} to sign in to`,
+    waiting > 0 && `${waiting} not signed in`,
     failed > 0 && `${failed} failed`,
   ].filter(Boolean);
   if (parts.length === 0) return null;

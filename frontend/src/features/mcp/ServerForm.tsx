@@ -49,8 +49,8 @@ export function ServerForm({ edited, server, onDone }: Props) {
         <Segments
           value={draft.kind}
           options={[
-            ["local", "A program"],
-            ["remote", "An address"],
+            ["local", "Local command"],
+            ["remote", "Remote URL"],
           ]}
           onChange={(kind) => form.edit({ kind })}
         />
@@ -72,7 +72,7 @@ export function ServerForm({ edited, server, onDone }: Props) {
           </Field>
           <Lines {...bind("headers", "Headers")} placeholder="Name: value" />
           <div className="field-columns">
-            <Field label="OAuth client ID" hint="Seldom needed">
+            <Field label="OAuth client ID" hint="Optional">
               <Input {...bind("clientId", "OAuth client ID")} />
             </Field>
             <Field label="Client secret">

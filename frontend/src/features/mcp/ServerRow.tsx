@@ -16,10 +16,10 @@ import { Values } from "./Values";
 const states: Record<McpState, string> = {
   off: "Off",
   untrusted: "Not trusted",
-  invalid: "Faulty",
+  invalid: "Invalid",
   starting: "Starting",
   ready: "Ready",
-  needs_sign_in: "Needs a sign-in",
+  needs_sign_in: "Sign-in required",
   failed: "Failed",
 };
 
@@ -43,7 +43,7 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
   const runs = !["off", "untrusted", "invalid"].includes(state);
   const act = (work: () => Promise<unknown>) => () => work().catch(showError);
   const remove = async () => {
-    const text = "It leaves your settings, and stops in every folder.";
+    const text = "The server is removed from your settings and stopped in every folder.";
     if (await ask({ title: `Remove ${name}?`, text, confirm: "Remove" }))
       await checkout.api.setMcpServer(name, "", null).then(() => refreshMcp(checkout));
   };
@@ -91,7 +91,7 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
             role="switch"
             className="mcp-switch"
             aria-label={`Use ${name} in this folder`}
-            title="On or off in this folder"
+            title="Turn on or off for this folder"
             aria-checked={state !== "off"}
             onClick={act(() => checkout.api.enableMcpServer(name, state === "off"))}
           />
@@ -99,8 +99,8 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
       </div>
       {shadowedBy && (
         <p className="card-body dim">
-          This one is from {sourceOf(server)}. The folder uses the server of the same name from {sourceOf(shadowedBy)}.
-          Rename one to use both.
+          This server is from {sourceOf(server)}. The folder uses the server of the same name from{" "}
+          {sourceOf(shadowedBy)}. Rename one to use both.
         </p>
       )}
       <Trouble server={server} />
@@ -133,7 +133,7 @@ function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: {
   if (state === "needs_sign_in") {
     return (
       <div className="card-body row">
-        <p className="grow selectable">{problem ? explain(problem) : "This server wants to know who you are."}</p>
+        <p className="grow selectable">{problem ? explain(problem) : "This server requires you to sign in."}</p>
         <Button look="primary" aria-label={`Sign in to ${name}`} disabled={busy} onClick={signIn}>
           Sign in
         </Button>
@@ -143,7 +143,7 @@ function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: {
   if (state === "untrusted") {
     return (
       <div className="card-body row">
-        <p className="grow">It starts once you trust this folder.</p>
+        <p className="grow">The server starts when you trust this folder.</p>
         <Button onClick={() => openSettings("approvals")}>See what would run</Button>
       </div>
     );
@@ -181,7 +181,7 @@ function Details({ server }: { server: McpServer }) {
         <>
           {!tools && (
             <p className="card-body dim">
-              {state === "ready" ? "It has no tools." : "Its tools show once it is ready."}
+              {state === "ready" ? "This server has no tools." : "Tools are listed when the server is ready."}
             </p>
           )}
           <Values label="Tools" values={tools} />
@@ -202,7 +202,9 @@ function Log({ name }: { name: string }) {
   }, [name]);
   return (
     <div ref={scrollable} className="card-body output mcp-log" role="log" aria-label={`Log of ${name}`}>
-      <pre className="selectable">{text === "" ? "Nothing yet. It logs here once it starts." : text}</pre>
+      <pre className="selectable">
+        {text === "" ? "No output yet. The log appears here when the server starts." : text}
+      </pre>
     </div>
   );
 }

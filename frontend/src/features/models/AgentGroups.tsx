@@ -10,7 +10,7 @@ export const matchingAgents = (agents: HostedAgent[], query: string) =>
 
 /** The models of the chat's agent, with the chosen one first. The empty id leaves the choice to the agent. */
 export function agentModels({ title, offer }: ChatAgent, chosen: string, query: string): Option[] {
-  const all = [{ id: "", label: `${title}'s own choice` }, ...(offer.models ?? [])];
+  const all = [{ id: "", label: `${title} default` }, ...(offer.models ?? [])];
   all.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
   return all.filter(({ id, label }) => hasWords(`${label} ${id} ${title}`, query));
 }

@@ -122,7 +122,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
             </Command.List>
           </Command>
           <div className="model-picker-notes" role="status">
-            {nothingMatches && typed && <p>No listed model matches.</p>}
+            {nothingMatches && typed && <p>No matching models.</p>}
             {hosted && starting && !hosted.offer.models && <p>Asking {hosted.title} for its models…</p>}
             {providers.map((name) =>
               !offers[name] ? (
@@ -153,7 +153,7 @@ export default function ModelPicker({ chat, models: { choice, chain = [], provid
               {(choice.model || (choice.agent && choice.agent !== defaultAgent)) && (
                 <Button
                   look="quiet"
-                  title="Follow the model in Settings again"
+                  title="Use the default model from Settings"
                   onClick={() => {
                     chooseModel(checkout, chat, { provider: "", model: "" });
                     close();

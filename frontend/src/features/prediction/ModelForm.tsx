@@ -45,7 +45,7 @@ export function ModelForm() {
     draft.saved();
     if (!format || !checkout.path) return "Saved.";
     await testPrediction(checkout);
-    return "Saved, and the model answers.";
+    return "Saved. The model responded.";
   }
 
   return (
@@ -53,7 +53,7 @@ export function ModelForm() {
       <div className="row">
         <h3 className="grow">Model</h3>
         <Choice
-          label="Kind of model"
+          label="Model type"
           value={format}
           options={Object.entries(formats).map(([value, { label }]) => [value as Format, label])}
           onChange={choose}
@@ -71,14 +71,14 @@ export function ModelForm() {
           <Field label="Base URL">
             <Input label="Base URL" value={base_url} onChange={(base_url) => draft.edit({ base_url })} />
           </Field>
-          <Field label="API key" hint="Leave empty to keep this address's key, if it has one">
+          <Field label="API key" hint="Leave empty to keep the saved key">
             <Input label="API key" type="password" value={key} onChange={(key) => draft.edit({ key })} />
           </Field>
           <Field label="Model">
             <ModelField
               label="Model for suggestions"
               action="Choose"
-              placeholder="As the server names it"
+              placeholder="The model ID on the server"
               value={model}
               sources={[{ name: base_url, connection: { base_url, model: "", key: key || undefined } }]}
               onChange={(model) => draft.edit({ model })}

@@ -13,7 +13,7 @@ const failures = {
   ended: ["The browser has stopped", "Reload to start it again."],
   unreachable: ["The page cannot be reached", "Check that its server is running, and then reload."],
   crashed: ["The page has crashed", "Reload to open it again."],
-  hung: ["The page is not responding", "Wait for it, or reload to end it and open it again."],
+  hung: ["The page is not responding", "Keep waiting, or reload the page."],
 } as const;
 
 interface Props {
@@ -33,7 +33,7 @@ export function NoPage({ agent, state: { failure, address, controlled }, onReloa
     );
   }
   if (!agent) return <Start />;
-  const hint = controlled ? "Enter an address above." : "Its page appears here once it opens one.";
+  const hint = controlled ? "Enter an address above." : "The page appears here when the subagent opens one.";
   return <Empty icon={AppWindow} title="The subagent has no page open" hint={hint} />;
 }
 

@@ -15,7 +15,7 @@ export function AgentStrip({ title, controlled }: { title: string; controlled?: 
   const checkout = useCheckout();
   const held = usePreview(({ hold }) => hold !== undefined);
   const yours = controlled
-    ? "You have the browser, and the subagent waits."
+    ? "You are controlling the browser. The subagent is paused."
     : "Waiting for the subagent's step to end.";
   return (
     <div className="bar preview-agent">

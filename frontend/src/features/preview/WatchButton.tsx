@@ -10,7 +10,7 @@ export function WatchButton({ chat, title, running }: { chat: string; title: str
   return (
     <div className="card-body row">
       <Button look="quiet" onClick={() => watchAgent(checkout, chat, title)}>
-        <Eye /> {running && !held ? "Watch" : "Show its browser"}
+        <Eye /> {running && !held ? "Watch" : "Show browser"}
       </Button>
       {held && <Button onClick={() => handBack(checkout)}>Hand back</Button>}
     </div>

@@ -32,7 +32,7 @@ export default function LanguagesPage() {
       </div>
       <p className="dim">
         {trusted
-          ? "Each starts when a file of its language is opened or edited, and stops when nothing has used it for ten minutes."
+          ? "A server starts when a file in its language is opened or edited, and stops after ten idle minutes."
           : trustMeaning(servers.every(({ sandboxed }) => sandboxed))}
       </p>
       {problem && <Notice tone="error">{problem}</Notice>}
@@ -106,13 +106,13 @@ function Log({ name }: { name: string }) {
   const [text, setText] = useState("Loading…");
   useEffect(() => {
     checkout.api.languageLog(name).then(
-      (log) => setText(log.trimEnd() || "It has printed nothing."),
+      (log) => setText(log.trimEnd() || "No output."),
       (error) => setText(explain(error)),
     );
   }, [name]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section className="server-log" aria-label={`What ${name} has printed`} tabIndex={0}>
+    <section className="server-log" aria-label={`Output of ${name}`} tabIndex={0}>
       <pre className="selectable">{text}</pre>
     </section>
   );

@@ -126,7 +126,7 @@ function Nothing({ languages, fault, filtered }: { languages?: Languages; fault?
           <Button onClick={() => reloadProblems(checkout)}>Try again</Button>
         </Empty>
       ) : filtered ? (
-        <Empty icon={Braces} title="No problem matches" hint="Clear the filter to see them all." />
+        <Empty icon={Braces} title="No matching problems" hint="Clear the filter to see them all." />
       ) : languages ? (
         <Quiet languages={languages} />
       ) : (
@@ -144,9 +144,13 @@ function Quiet({ languages }: { languages: Languages }) {
     return <Empty icon={Braces} title={`Starting ${named("starting")}`} hint="Problems appear as they are found." />;
   if (named("running"))
     return (
-      <Empty icon={CircleCheck} title="No problems found" hint={`None has been reported by ${named("running")}.`} />
+      <Empty icon={CircleCheck} title="No problems found" hint={`No problems were reported by ${named("running")}.`} />
     );
   return (
-    <Empty icon={Braces} title="Nothing is being checked" hint="Open a source file to start its language server." />
+    <Empty
+      icon={Braces}
+      title="No language server is running"
+      hint="Open a source file to start its language server."
+    />
   );
 }

@@ -21,7 +21,7 @@ export function TrustOffer({ languages }: { languages: Languages }) {
       hint={trustMeaning(servers.every(({ sandboxed }) => sandboxed))}
     >
       <div className="row">
-        {!languages.decided && <Button onClick={() => trustLanguages(checkout, false)}>Keep them off</Button>}
+        {!languages.decided && <Button onClick={() => trustLanguages(checkout, false)}>Don't trust</Button>}
         <Button look="primary" onClick={() => trustLanguages(checkout, true)}>
           Trust and turn on
         </Button>

@@ -74,7 +74,7 @@ export function ChangeList() {
     <>
       <h3 className="list-heading">To review</h3>
       {all && <Controls filter={filter} grouping={grouping} />}
-      {rows.length === 0 && <p className="dim list-hint">{all ? "No path matches." : "Nothing is waiting."}</p>}
+      {rows.length === 0 && <p className="dim list-hint">{all ? "No matching paths." : "No changes to review."}</p>}
       <div ref={scroller} className="change-list">
         <div style={{ height: rows.length * rowHeight, paddingTop: (indexes[0] ?? 0) * rowHeight }}>
           {indexes.map((index) => {

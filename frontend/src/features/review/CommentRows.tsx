@@ -16,7 +16,7 @@ export function SavedComment({ comment }: { comment: Comment }) {
     <div className="diff-comment">
       <MessageSquare className="accent" />
       <p className="grow selectable">{comment.text}</p>
-      <span className="pill when-wide">goes with your next message</span>
+      <span className="pill when-wide">sent with your next message</span>
       <IconButton icon={Pencil} label="Edit the comment" onClick={() => editComment(checkout, comment)} />
       <IconButton
         icon={X}

@@ -89,7 +89,7 @@ function Half({ path, row, side, numbers, colours }: HalfProps) {
           type="button"
           className="line-numbers"
           tabIndex={-1}
-          title={`Comment on ${removed ? "old line" : "line"} ${line}\nShift adds lines`}
+          title={`Comment on ${removed ? "old line" : "line"} ${line}\nShift+click to select more lines`}
           onClick={(click) => startComment(checkout, path, texts, removed, line, line, click.shiftKey)}
         >
           {shownNumbers}

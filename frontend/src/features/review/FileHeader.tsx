@@ -37,7 +37,10 @@ export function FileHeader({ file }: { file: PendingFile }) {
           status !== "modified" && <span className="pill">{status === "added" ? "new" : "deleted"}</span>
         )}
         {file.unknown && (
-          <span className="pill accent" title={`It changed while this ran, perhaps by you:\n${commands.at(-1) ?? ""}`}>
+          <span
+            className="pill accent"
+            title={`This file changed while this command was running, but you may have changed it:\n${commands.at(-1) ?? ""}`}
+          >
             author unknown
           </span>
         )}

@@ -96,14 +96,15 @@ function Body({ files }: { files: PendingFile[] }) {
     return (
       <Empty
         icon={ListFilter}
-        title={lastTurnOnly ? "Nothing left from this chat's last turn" : "Nothing left here"}
-        hint="Other changes are still waiting."
+        title={lastTurnOnly ? "No changes to review from this chat's last turn" : "No changes match this filter"}
+        hint="Other changes still need review."
       >
         <Button onClick={() => showAllChanges(checkout)}>Show them</Button>
       </Empty>
     );
   }
-  const hint = "Every change that the agent makes, by an edit or by a command, waits here for you to accept or reject.";
+  const hint =
+    "Every change that the agent makes, by an edit or by a command, appears here for you to accept or reject.";
   return (
     <Empty icon={pending.undo ? CircleCheck : GitCompareArrows} title="Nothing to review" hint={hint}>
       {pending.undo && <GoToGit />}
@@ -117,7 +118,7 @@ function GoToGit() {
   return (
     uncommitted && (
       <Button shortcut="Ctrl+Shift+G" onClick={() => focusOn("git")}>
-        Go on to commit
+        Continue to commit
       </Button>
     )
   );

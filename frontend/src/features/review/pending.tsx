@@ -48,7 +48,7 @@ function HunkActions({ file, hunk, current }: HunkProps) {
   const mixed = useReview((review) => review.diffs.get(file.path)?.hunks?.[hunk]?.mixed);
   return (
     <div className="hunk-actions">
-      {mixed && <span className="pill accent">{file.unknown ? "may be your edit" : "holds your edit"}</span>}
+      {mixed && <span className="pill accent">{file.unknown ? "may be your edit" : "includes your edit"}</span>}
       <Button
         aria-label={`Reject hunk ${hunk + 1}`}
         shortcut={current ? "N" : undefined}

@@ -92,7 +92,7 @@ function textParts(
     parts.push(unchangedLines(texts, old, next, lines.new_start, `${scope}${next}`, options));
     const changed: Part[] = changedLines(texts, lines, options.sideBySide);
     if (changed.length === 0)
-      changed.push({ kind: "note", text: texts.after.length ? "A change that the text does not show" : "Empty" });
+      changed.push({ kind: "note", text: texts.after.length ? "This change is not visible in the text" : "Empty" });
     parts.push(changed.map((part) => ({ ...part, hunk })));
     [old, next] = [lines.old_start + lines.old_count, lines.new_start + lines.new_count];
   }

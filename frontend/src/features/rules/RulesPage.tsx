@@ -30,7 +30,7 @@ function Guides() {
   if (guides === undefined) return <Loading />;
   if (typeof guides === "string") return <Notice tone="error">{guides}</Notice>;
   if (guides.length === 0) {
-    const hint = "Write what the agent should always know in AGENTS.md or CLAUDE.md, or add rules under .cursor/rules.";
+    const hint = "Put instructions for the agent in AGENTS.md or CLAUDE.md, or add rules under .cursor/rules.";
     return <Empty icon={ScrollText} title="No rules yet" hint={hint} />;
   }
   return (
@@ -76,7 +76,7 @@ function whenUsed({ kind, name, path, folder, globs, unlisted, broken }: Guide):
   if (broken) return "Not used";
   const within = folder ? ` in ${folder}` : "";
   const matching = `With ${globs?.join(", ")}${within}`;
-  const chosen = globs ? matching : `When the agent finds it fits${within}`;
+  const chosen = globs ? matching : `When the agent finds it relevant${within}`;
   const called = folder ? `@${path}` : `/${name}`;
   return {
     always: "Always",
@@ -87,7 +87,7 @@ function whenUsed({ kind, name, path, folder, globs, unlisted, broken }: Guide):
     skill: unlisted ? `By ${called}` : `${chosen}, or by ${called}`,
     command: `By /${name}`,
     subagent: "When the agent delegates to it",
-    settings: "At the agent's steps",
+    settings: "While the agent works",
     unread: "Not used",
   }[kind];
 }

@@ -84,7 +84,7 @@ export function Results({ groups, scroller }: { groups: Group[]; scroller: RefOb
             )}
             <IconButton
               icon={X}
-              label="Leave out"
+              label="Dismiss"
               shortcut="Delete"
               tabIndex={-1}
               onClick={only(() => dismiss(checkout, row))}

@@ -82,7 +82,7 @@ export default function SearchPane() {
 
 function invitation(byMeaning: boolean): string {
   return byMeaning
-    ? "Say what the code does, such as “retry a failed payment”."
+    ? "Describe what the code does, such as “retry a failed payment”."
     : "Type some text or a regular expression, or search by meaning.";
 }
 

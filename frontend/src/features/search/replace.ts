@@ -65,7 +65,7 @@ export async function replaceAll(checkout: Checkout) {
   if (groups.length === 0) return showError("There is nothing to replace. Search for some text first.");
   const what = `${count(countHits(groups), "match", "matches")} in ${count(groups.length, "file")}`;
   const how = shown.form.replacement ? `become "${shown.form.replacement}"` : "be removed";
-  const rest = shown.found?.cut ? " The matches past the limit will stay; replace again for those." : "";
+  const rest = shown.found?.cut ? " Matches beyond the limit are not replaced; run Replace again for those." : "";
   const text = `${what} will ${how}.${rest}`;
   if (await ask({ title: "Replace all?", text, confirm: "Replace" })) await replace(checkout, groups, shown);
 }

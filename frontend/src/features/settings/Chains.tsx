@@ -8,12 +8,12 @@ import { testChain } from "./testChain";
 
 const rows = [
   { name: "model", label: "Agent", hint: "Cheapest first", placeholder: "cheap, strong@provider" },
-  { name: "side_model", label: "Side calls", hint: "Summaries and titles", placeholder: "The agent's chain" },
+  { name: "side_model", label: "Background model", hint: "Summaries and titles", placeholder: "Same as Agent" },
   {
     name: "explore_model",
     label: "Exploring",
     hint: "Subagents that only read",
-    placeholder: "The agent's chain",
+    placeholder: "Same as Agent",
   },
 ] as const;
 
@@ -53,9 +53,7 @@ export function Chains() {
 
   return (
     <Form onSubmit={() => attempt(save)}>
-      <p className="dim">
-        The next model of a chain takes over when one fails, or keeps making calls that do not work.
-      </p>
+      <p className="dim">The next model in a chain takes over when one fails or keeps making invalid tool calls.</p>
       {rows.map(({ name, label, hint, placeholder }) => (
         <Field key={name} label={label} hint={hint}>
           <ModelField
@@ -70,9 +68,9 @@ export function Chains() {
           />
         </Field>
       ))}
-      <Field label="Spending cap" hint="US dollars; a turn pauses there">
+      <Field label="Spending cap" hint="In US dollars. A turn pauses at this cost">
         <Input label="Spending cap" placeholder="None" value={cap} onChange={(text) => edit("cap", text)} />
-        <Button title="Saves if every model answers" disabled={busy} onClick={() => attempt(test)}>
+        <Button title="Saves if every model responds" disabled={busy} onClick={() => attempt(test)}>
           Test chains
         </Button>
         <Button type="submit" disabled={busy}>

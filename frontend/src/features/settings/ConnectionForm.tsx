@@ -144,7 +144,7 @@ export function ConnectionForm() {
             <ModelField
               label="Model"
               action="Choose"
-              placeholder={preset?.id === "azure" ? "The name of your deployment" : "The first that the server lists"}
+              placeholder={preset?.id === "azure" ? "The name of your deployment" : "The server's first model"}
               value={model}
               sources={[{ name: "", connection }]}
               disabled={overridden("BOTTEGA_MODEL")}

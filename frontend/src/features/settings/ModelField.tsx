@@ -74,7 +74,7 @@ function ModelList({
       <Command.Input placeholder="Filter the models" />
       <Command.List>
         <Command.Empty>
-          {models ? "No model matches. You can type any name into the field." : "Asking the server…"}
+          {models ? "No matching models. You can type any model name in the field." : "Loading models…"}
         </Command.Empty>
         {models?.map((model) => (
           <Command.Item key={model} className="list-row" onSelect={() => onPick(model)}>

@@ -43,9 +43,10 @@ function toProfile(draft: Draft): Profile {
   const [input, output, cache_read, cache_write] = priceFields.map(([name]) => amountIn(draft[name], "A price"));
   const priced = input !== undefined && output !== undefined;
   if (!priced && (input ?? output ?? cache_read ?? cache_write) !== undefined) {
-    throw new Error("Give the prices of both input and output, or no price at all");
+    throw new Error("Enter both the input and the output price, or leave all prices empty");
   }
-  if (!/^\s*\d{0,9}\s*$/.test(draft.window)) throw new Error("The window must be a number of tokens, such as 32768");
+  if (!/^\s*\d{0,9}\s*$/.test(draft.window))
+    throw new Error("The context window must be a number of tokens, such as 32768");
   if (!/^\s*\d{0,9}\s*$/.test(draft.max_output))
     throw new Error("The output limit must be a number of tokens, such as 8192");
   return {
@@ -91,8 +92,8 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
     <Form onSubmit={() => attempt(save)}>
       {facts.warning && <Notice tone="error">{facts.warning}</Notice>}
       <div className="field-columns">
-        <Field label="Window, in tokens">
-          <Input label="Window" placeholder={inForce.window} {...bind("window")} />
+        <Field label="Context window, in tokens">
+          <Input label="Context window" placeholder={inForce.window} {...bind("window")} />
         </Field>
         <Field label="Edits">
           <Choice label="Edits" options={automatic("edits", editFormats)} {...bind("edits")} />
@@ -107,14 +108,14 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
             {...bind("effort")}
           />
         </Field>
-        <Field label="Takes images">
-          <Choice label="Takes images" options={automatic("vision", visions)} {...bind("vision")} />
+        <Field label="Supports images">
+          <Choice label="Supports images" options={automatic("vision", visions)} {...bind("vision")} />
         </Field>
         {priceFields.map(([name, label]) => (
-          <Field key={name} label={`${label}, $ a million tokens`}>
+          <Field key={name} label={`${label}, $ per million tokens`}>
             <Input
               label={`${label} price`}
-              placeholder={inForce[name] || (inForce.input ? "As input" : "Unknown")}
+              placeholder={inForce[name] || (inForce.input ? "Same as input" : "Unknown")}
               {...bind(name)}
             />
           </Field>

@@ -40,7 +40,7 @@ export function Profiles() {
         {models === undefined && <Spinner />}
       </div>
       {typeof models === "string" && <Notice tone="error">{models}</Notice>}
-      {models?.length === 0 && <p className="dim">Each model of a chain is listed here.</p>}
+      {models?.length === 0 && <p className="dim">Each model in a chain is listed here.</p>}
       {Array.isArray(models) && models.length > 0 && (
         <div className="model-rows">
           {models.map((facts) => (

@@ -110,7 +110,7 @@ function Appearance() {
           shortcut="Mod+-"
           onClick={() => zoomBy(-1).catch(showError)}
         />
-        <Button look="quiet" title="Back to the actual size" onClick={() => resetZoom().catch(showError)}>
+        <Button look="quiet" title="Reset zoom" onClick={() => resetZoom().catch(showError)}>
           {zoom}%
         </Button>
         <IconButton

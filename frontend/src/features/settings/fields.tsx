@@ -62,7 +62,7 @@ interface LinesProps {
 /** Names with their values, as for headers and variables. */
 export function Lines({ label, onChange, ...rest }: LinesProps) {
   return (
-    <Field label={label} hint={`One a line; \${env:NAME} keeps a secret out of the settings`}>
+    <Field label={label} hint={`One per line; \${env:NAME} keeps a secret out of the settings`}>
       <textarea
         className="input field-lines"
         aria-label={label}

@@ -32,7 +32,7 @@ export function useSymbols(question: string | undefined): Found {
   useEffect(() => {
     if (question === undefined) return;
     let current = true;
-    const empty = question === "#" ? "Type a part of a symbol's name." : "No symbol matches.";
+    const empty = question === "#" ? "Type part of a symbol name." : "No matching symbols.";
     findSymbols(checkout, question).then(
       (symbols) => current && setFound({ question, symbols, empty }),
       (error) => current && setFound({ question, symbols: [], empty: explain(error) }),
@@ -42,5 +42,5 @@ export function useSymbols(question: string | undefined): Found {
     };
   }, [question]);
   if (found && found.question === question) return found;
-  return { symbols: found && found.question?.[0] === question?.[0] ? found.symbols : [], empty: "Looking…" };
+  return { symbols: found && found.question?.[0] === question?.[0] ? found.symbols : [], empty: "Loading…" };
 }

@@ -40,8 +40,8 @@ export function FindBar({ screen: { search, xterm }, onClose }: { screen: Screen
         }}
       />
       {query && !found && <span className="removed">No match</span>}
-      <IconButton icon={ChevronUp} label="Earlier match" data-repeats shortcut="Enter" onClick={older} />
-      <IconButton icon={ChevronDown} label="Later match" data-repeats shortcut="Shift+Enter" onClick={newer} />
+      <IconButton icon={ChevronUp} label="Previous match" data-repeats shortcut="Enter" onClick={older} />
+      <IconButton icon={ChevronDown} label="Next match" data-repeats shortcut="Shift+Enter" onClick={newer} />
       <IconButton icon={X} label="Close find" onClick={close} />
     </search>
   );

@@ -91,7 +91,7 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
       {idle && (
         <p className="row dim idle-note">
           The agent's terminal takes input only while a command runs.
-          <Button onClick={() => newTerminal(checkout).catch(showError)}>Open your own</Button>
+          <Button onClick={() => newTerminal(checkout).catch(showError)}>Open a terminal</Button>
         </p>
       )}
       {screen && finding && <FindBar screen={screen} onClose={() => setFinding(false)} />}

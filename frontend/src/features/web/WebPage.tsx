@@ -19,7 +19,7 @@ import {
 } from "../settings/fields";
 
 const services: [SearchService | "", string][] = [
-  ["", "The first that is set up"],
+  ["", "Automatic"],
   ["searxng", "SearXNG"],
   ["brave", "Brave Search"],
   ["tavily", "Tavily"],
@@ -69,13 +69,16 @@ function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<voi
   };
   const test = async () => {
     await save();
-    return `Saved. A search gave ${count(await checkout.api.testSearch(), "result")}.`;
+    return `Saved. A test search returned ${count(await checkout.api.testSearch(), "result")}.`;
   };
   return (
     <div className="web-page">
       <Form onSubmit={() => attempt(save)}>
         <h3>Search</h3>
-        <Field label="Service" hint={setup.search ? `Now: ${setup.search}` : "Enter an address or a key to search"}>
+        <Field
+          label="Service"
+          hint={setup.search ? `Currently: ${setup.search}` : "Enter an address or a key to search"}
+        >
           <Choice
             label="Search service"
             value={settings.search}
@@ -85,7 +88,10 @@ function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<voi
           />
         </Field>
         {setup.search_problem && <Problem text={setup.search_problem} />}
-        <Field label="SearXNG address" hint={setup.searxng_override ? keyHints.environment : "It must allow JSON"}>
+        <Field
+          label="SearXNG address"
+          hint={setup.searxng_override ? keyHints.environment : "The server must allow the JSON format"}
+        >
           <Input
             label="SearXNG address"
             placeholder="http://localhost:8888"

@@ -38,7 +38,7 @@ function BranchForm({ worktree }: { worktree: Worktree }) {
     if (made.conflicts) return setOutcome({ conflicts: made.conflicts });
     for (const key of [branchKey, messageKey]) setDraft(project, key, "");
     closeDialog();
-    warnOfLeftOut("These changes are in no commit", made.left_out);
+    warnOfLeftOut("These changes were not committed", made.left_out);
     const action = { label: "Show in Git", run: () => showGitOf(project, worktree) };
     toast({ text: `Created the branch ${request.branch}.`, action });
   }

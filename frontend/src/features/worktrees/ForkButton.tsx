@@ -17,7 +17,7 @@ export function ForkButton({ chat, turn, message }: { chat: string; turn: number
     <Button
       look="quiet"
       aria-label="Fork into a worktree"
-      title={"Fork into a worktree\nA new chat goes on from before this message, with the files as they were"}
+      title={"Fork into a worktree\nStarts a new chat from before this message, with the files as they were then"}
       disabled={busy}
       onClick={async () => (await import("./actions")).forkChat(checkout, chat, turn, message)}
     >

@@ -16,7 +16,7 @@ export default function FromBranch() {
   const { project } = useCheckout();
   const chat = useChats(({ active }) => active);
   const [query, setQuery] = useState("");
-  const [branches, setBranches] = useState<GitBranch[] | string>("Looking…");
+  const [branches, setBranches] = useState<GitBranch[] | string>("Loading…");
   useEffect(() => {
     project.api.gitBranches().then(setBranches, (error) => setBranches(explain(error)));
   }, [project]);
@@ -25,7 +25,7 @@ export default function FromBranch() {
     <Picker
       title="Start the worktree from a branch"
       query={query}
-      empty={typeof branches === "string" ? branches : "No branch has that name."}
+      empty={typeof branches === "string" ? branches : "No matching branches."}
       onQuery={setQuery}
       onClose={closeDialog}
     >

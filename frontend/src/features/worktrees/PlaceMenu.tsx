@@ -18,7 +18,11 @@ const needsCommit = "Worktrees need a git repository with at least one commit";
 export async function mayTakePlace(checkout: Checkout, chat: string): Promise<boolean> {
   const place = useWorktrees.get(checkout).places[chat];
   if (!place || place.name || place.from) return true;
-  const question = { text: "The worktree gets only saved text.", confirm: "Save all", other: "Go on without them" };
+  const question = {
+    text: "Unsaved changes are not copied to the worktree.",
+    confirm: "Save all",
+    other: "Continue without saving",
+  };
   return (await saveFirst(checkout, () => true, question)) !== undefined;
 }
 

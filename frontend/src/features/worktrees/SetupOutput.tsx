@@ -11,10 +11,10 @@ const pollMs = 300;
 
 const headings = {
   running: "Setting up the worktree",
-  done: "Set-up finished",
-  failed: "Set-up failed",
-  stopped: "Set-up was stopped",
-  untrusted: "Set-up is not trusted",
+  done: "Setup finished",
+  failed: "Setup failed",
+  stopped: "Setup was stopped",
+  untrusted: "Setup is not trusted",
 };
 
 /** It shows unasked until the set-up has succeeded. */
@@ -34,9 +34,9 @@ export function SetupOutput({ worktree, asked, onHide }: { worktree: Worktree; a
         {running && <Spinner />}
         <span className={`grow clip ${running || setup === "done" ? "dim" : "removed"}`}>{headings[setup]}</span>
         <Button onClick={() => (running ? api.stopWorktreeSetup(name) : api.runWorktreeSetup(name)).catch(showError)}>
-          {running ? "Stop set-up" : "Run set-up again"}
+          {running ? "Stop setup" : "Run setup again"}
         </Button>
-        <IconButton icon={X} label="Hide the set-up output" onClick={hide} />
+        <IconButton icon={X} label="Hide the setup output" onClick={hide} />
       </div>
       <Log name={name} running={running} />
     </>

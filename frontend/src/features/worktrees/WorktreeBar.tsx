@@ -29,7 +29,7 @@ export default function WorktreeBar({ worktree }: { worktree: Worktree }) {
         </p>
       ) : removed ? (
         <div className="row">
-          <span className="grow dim">The worktree {name} was removed. Restore it to go on.</span>
+          <span className="grow dim">The worktree {name} was removed. Restore it to continue.</span>
           <Button look="primary" onClick={() => restoreWorktree(checkout, worktree)}>
             Restore
           </Button>
@@ -50,11 +50,11 @@ function WaysOut({ worktree, onShowSetup }: { worktree: Worktree; onShowSetup: (
     pending?.files?.some(({ sources }) => sources?.some(({ chat }) => chat === worktree.chat)),
   );
   const items = [
-    setup && { label: "Show the set-up output", run: onShowSetup },
+    setup && { label: "Show the setup output", run: onShowSetup },
     applied_ms && !branch && { label: "Create branch", run: () => createBranch(project, worktree) },
     applied_ms && {
       label: "Apply everything again",
-      meaning: "Also brings back what you rejected in the main folder",
+      meaning: "Also reapplies the changes that you rejected in the main folder",
       run: () => applyWorktree(project, worktree, true),
     },
     {
@@ -63,7 +63,7 @@ function WaysOut({ worktree, onShowSetup }: { worktree: Worktree; onShowSetup: (
       run: () => removeWorktree(project, worktree),
     },
   ].filter((item) => typeof item === "object");
-  const label = "More for this worktree";
+  const label = "More worktree actions";
   const [button, menu] = useDropMenu({ label, groups: [items], side: "top", align: "end" });
   if (running) return <p className="row dim">Working in {name}. You can apply its work afterwards.</p>;
   const hasWork = typeof work === "object" && work.files > 0;
@@ -85,7 +85,7 @@ function WaysOut({ worktree, onShowSetup }: { worktree: Worktree; onShowSetup: (
           Apply
         </Button>
       )}
-      {!hasWork && inReview && <Button onClick={() => reviewInFolder(project)}>Review there</Button>}
+      {!hasWork && inReview && <Button onClick={() => reviewInFolder(project)}>Review in main folder</Button>}
       <IconButton icon={Ellipsis} label={label} {...button} />
       {menu}
     </div>

@@ -42,12 +42,12 @@ export const reviewInFolder = reporting(async (project) => {
 /** With fromStart it also brings what earlier applies brought. */
 export const applyWorktree = reporting(async (project, worktree: Worktree, fromStart: boolean = false) => {
   const { name } = worktree;
-  if (!(await savedIn(project, worktree, "Only saved text is applied.", "Apply without them"))) return;
+  if (!(await savedIn(project, worktree, "Unsaved changes are not applied.", "Apply without saving"))) return;
   const applied = await whileBusy(project, name, "Applying", () => project.api.applyWorktree(name, fromStart));
   outdateWork(project, name);
   const { files, conflicts, left_out } = applied;
   if (conflicts) return offerMerge(project, worktree, conflicts);
-  warnOfLeftOut(`These changes stay in the worktree ${name} alone`, left_out);
+  warnOfLeftOut(`These changes in the worktree ${name} were not applied`, left_out);
   if (!files) return toast({ text: "The main folder already has this work." });
   const text = `Applied ${count(files.length, "file")} to the main folder, where you can still reject the changes.`;
   toast({ text, action: { label: "Review", run: () => reviewInFolder(project) } });
@@ -92,7 +92,7 @@ export const openWorktree = reporting(async (project, worktree: Worktree) => {
 
 /** Opens the dialog that asks for the branch's name and the commit's message. */
 export const createBranch = reporting(async (project, worktree: Worktree) => {
-  if (!(await savedIn(project, worktree, "Only saved text is committed.", "Go on without them"))) return;
+  if (!(await savedIn(project, worktree, "Unsaved changes are not committed.", "Continue without saving"))) return;
   useWorktrees.set(project, { branching: worktree.name });
   openDialog("create-branch");
 });
@@ -108,9 +108,13 @@ async function remove(project: Checkout, worktree: Worktree) {
   // One that cannot be opened can still be removed, and Go keeps any unsaved text that it has.
   const checkout = await checkoutOf(project, worktree).catch(() => undefined);
   if (checkout) {
-    if (!(await savedIn(project, worktree, "They are then kept with the rest of the worktree's work."))) return false;
+    if (!(await savedIn(project, worktree, "Saved edits are kept, and can be restored with the worktree.")))
+      return false;
     const items = (await checkout.api.busyTerminals()).map(({ command, shell }) => command ?? shell);
-    const question = { title: `Remove ${name}?`, text: "These are still running in it, and will be stopped." };
+    const question = {
+      title: `Remove ${name}?`,
+      text: "These commands are still running in the worktree, and will be stopped.",
+    };
     if (items.length > 0 && !(await ask({ ...question, items, confirm: "Stop and remove" }))) return false;
     await saveState(checkout);
   }
@@ -138,7 +142,7 @@ export const restoreWorktree = reporting(async (project, { name, setup }: Worktr
 });
 
 export const deleteWorktree = reporting(async (project, { name }: Worktree) => {
-  const text = "Its saved commits and files cannot be brought back. Its chats go on in the main folder.";
+  const text = "Its saved commits and files cannot be restored afterwards. Its chats continue in the main folder.";
   if (await ask({ title: `Delete ${name} permanently?`, text, confirm: "Delete" }))
     await project.api.deleteWorktree(name);
 });

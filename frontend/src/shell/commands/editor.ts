@@ -91,7 +91,7 @@ function inEditor(id: Action, title: string, shortcut?: string, when = textOnScr
 export const editorCommands: Command[] = [
   {
     id: "focus-chat",
-    title: "Chat: Write a message, with the editor's selection",
+    title: "Chat: Focus the message box and add the selection",
     shortcut: "Mod+L",
     run: writeMessage,
     yieldsToShell: true,
@@ -110,10 +110,10 @@ export const editorCommands: Command[] = [
     run: (checkout) => saveFiles(checkout, useTabs.get(checkout).unsaved),
   },
   inEditor("save-as-utf8", "File: Save as UTF-8"),
-  inEditor("revert", "File: Revert to what is on disk"),
+  inEditor("revert", "File: Revert file"),
   inEditor("keep-mine", "File: Conflict: Keep mine"),
-  inEditor("take-theirs", "File: Conflict: Take theirs"),
-  inEditor("see-both", "File: Conflict: See both"),
+  inEditor("take-theirs", "File: Conflict: Use disk version"),
+  inEditor("see-both", "File: Conflict: Show both"),
   { id: "close-tab", title: "File: Close tab", shortcut: "Mod+W", run: closeTab, yieldsToShell: true },
   { id: "close-other-tabs", title: "File: Close other tabs", run: (checkout) => closeTabs(checkout, true) },
   { id: "close-all-tabs", title: "File: Close all tabs", run: (checkout) => closeTabs(checkout, false) },
@@ -133,7 +133,7 @@ export const editorCommands: Command[] = [
   },
   {
     id: "focus-right",
-    title: "View: The right side of the editor",
+    title: "View: Focus the right editor",
     shortcut: "Mod+2",
     run: (checkout) => enterSide(checkout, "right"),
   },

@@ -57,7 +57,7 @@ export const commands: Command[] = [
   },
   { id: "show-changes", title: "View: Changes", run: showChanges },
   { id: "show-preview", title: "View: Preview the running app", run: (checkout) => openPreview(checkout) },
-  { id: "dismiss-notices", title: "View: Dismiss the notices", run: () => useOverlays.setState({ toasts: [] }) },
+  { id: "dismiss-notices", title: "View: Dismiss notifications", run: () => useOverlays.setState({ toasts: [] }) },
   {
     id: "toggle-sidebar",
     title: "View: Toggle sidebar",

@@ -40,7 +40,7 @@ export const languageCommands: Command[] = [
   inEditor("quick-fix", "Quick fix or refactor", "quickFix", "Mod+."),
   { id: "rename-symbol", title: "Code: Rename symbol", shortcut: "F2", run: renameSymbol, when: editorHasFocus },
   inEditor("organize-imports", "Organise imports", "organizeImports", "Shift+Alt+O"),
-  inEditor("show-signature", "Show the call's signature", "showSignature", "Mod+Shift+Space"),
+  inEditor("show-signature", "Show signature help", "showSignature", "Mod+Shift+Space"),
   {
     id: "file-symbols",
     title: "Code: Go to symbol in the file",
@@ -59,7 +59,7 @@ export const languageCommands: Command[] = [
   inEditor("find-references", "Find references", "findReferences", "Shift+F12"),
   inEditor("format", "Format the file", "format", "Shift+Alt+F"),
   { ...inEditor("suggest", "Suggest completions", "suggest", "Ctrl+Space"), when: viewTakesKeys },
-  inEditor("show-hover", "Describe what is at the cursor", "showHover"),
+  inEditor("show-hover", "Show hover", "showHover"),
   inEditor("next-problem", "Next problem", "nextProblem", "F8"),
   inEditor("previous-problem", "Previous problem", "previousProblem", "Shift+F8"),
   {

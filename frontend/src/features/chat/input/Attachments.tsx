@@ -33,7 +33,7 @@ export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
             key={kind + text}
             type="button"
             className={problem ? "pill accent" : "pill"}
-            title={problem ? `This was ${problem}` : path}
+            title={problem ? `This attachment was ${problem}` : path}
             aria-disabled={!path}
             onClick={() => path && openFile(checkout, currentPath(checkout, path))}
           >

@@ -9,7 +9,7 @@ function readBase64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. For a folder of the workspace, type @`));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. To attach a workspace folder, type @`));
     reader.readAsDataURL(file);
   });
 }

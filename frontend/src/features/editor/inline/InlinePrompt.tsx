@@ -60,7 +60,13 @@ function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
           ref={area}
           className="grow"
           aria-label="What to change"
-          placeholder={last ? "Ask for more, or accept" : from === to ? "Say what to write here" : "Say what to change"}
+          placeholder={
+            last
+              ? "Add a follow-up, or accept the edit"
+              : from === to
+                ? "Describe the code to write"
+                : "Describe the change"
+          }
           readOnly={call !== undefined}
           value={draft}
           onValue={setDraft}
@@ -72,7 +78,7 @@ function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {
       {outdated && !call && <Notice>The same lines have changed since you asked. Ask again to keep both edits.</Notice>}
       <div className="row">
         <span className="grow clip dim" role="status">
-          {call ? (call.note ?? "Writing…") : unchanged ? "The model changed nothing." : last?.instruction}
+          {call ? (call.note ?? "Writing…") : unchanged ? "The model made no changes." : last?.instruction}
         </span>
         {call ? (
           <Button aria-label="Stop writing" shortcut="Esc" onClick={() => stopInlineEdit(view)}>

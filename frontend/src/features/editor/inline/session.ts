@@ -72,7 +72,7 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
     await text?.flush();
     const chat = useChats.get(checkoutOf(view)).active;
     const edit = { id, chat, path, instruction, earlier: rounds, before: "", lines: "", after: "" };
-    if (view.state.doc !== doc) throw new Error("the text has changed meanwhile; try again");
+    if (view.state.doc !== doc) throw new Error("the text changed during the request; try again");
     const range = { start: positionAt(doc, from), end: positionAt(doc, to) };
     const proposal = await checkoutOf(view).api.inlineEditAt(edit, text?.revision ?? 0, range);
     whileCurrent({ call: undefined, original: lines, rounds: [...rounds, { instruction, proposal }] });

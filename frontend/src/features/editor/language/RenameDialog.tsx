@@ -45,7 +45,7 @@ export default function RenameDialog() {
     setState({ ...state, busy: true, error: undefined });
     try {
       const { applyEdits, renameEdits } = await import("./refactor");
-      if (view.state.doc !== doc) throw new Error("the file has changed meanwhile. Close this and rename again");
+      if (view.state.doc !== doc) throw new Error("the file has changed. Close this dialog and rename again");
       const edits = state.edits ?? (await renameEdits(view, at, name));
       if (mine !== round.current) return;
       if (edits.length === 0) throw new Error("the language server found nothing to rename here");

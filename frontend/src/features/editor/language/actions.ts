@@ -16,11 +16,11 @@ async function format(view: EditorView) {
   if (state.readOnly) throw new Error("this file is read-only");
   const changes = await askAloud(view, (path) => formatting(view, path));
   if (changes?.length) view.dispatch({ changes: toSpecs(state.doc, changes), userEvent: "format" });
-  else if (changes) toast({ text: "The formatter has nothing to change." });
+  else if (changes) toast({ text: "The file is already formatted." });
 }
 
 function step(move: (view: EditorView) => boolean) {
-  return (view: EditorView) => move(view) || toast({ text: "This file has no other problem." });
+  return (view: EditorView) => move(view) || toast({ text: "There are no more problems in this file." });
 }
 
 export const actions = {
@@ -30,7 +30,7 @@ export const actions = {
   quickFix,
   organizeImports,
   showSignature: async (view: EditorView) =>
-    (await showSignature(view)) || toast({ text: "The cursor is not in a call that the language server knows." }),
+    (await showSignature(view)) || toast({ text: "No signature help is available here." }),
   suggest: startCompletion,
   showHover: (view: EditorView) =>
     activateHover(view, view.state.selection.main.head, 1, {

@@ -148,8 +148,7 @@ class SpanningEdit implements Step {
     const rest = waiting > 0 ? ` ${count(waiting, "file")} still ${waiting > 1 ? "have" : "has"} unsaved edits.` : "";
     const action = { label: undone ? "Redo" : "Undo", run: () => this.crossed(!undone) };
     toast({ text: `${this.title}: ${undone ? "undone in" : "changed"} ${files}.${rest}`, action });
-    if (left.length > 0)
-      showError(`These files were left as they are, since the same lines have changed: ${left.join(", ")}`);
+    if (left.length > 0) showError(`These files were skipped, because the same lines have changed: ${left.join(", ")}`);
   }
 }
 
@@ -163,7 +162,7 @@ export async function applyEdits(view: EditorView, title: string, fileEdits: Fil
     const buffer = loadedBuffer(checkout, path);
     if (buffer?.view.state.readOnly) throw new Error(`no file was changed, since ${path} is read-only`);
     if (buffer && before !== undefined && textOf(buffer) !== before)
-      throw new Error(`no file was changed, since ${path} has changed meanwhile. Try again`);
+      throw new Error(`no file was changed, since ${path} has changed in the meantime. Try again`);
   }
   if (second || first.path !== view.state.facet(filePath)) await new SpanningEdit(checkout, title, parts).apply();
   else view.dispatch({ changes: first.changes, annotations: isolateHistory.of("full") });

@@ -64,7 +64,7 @@ export const findReferences = (view: EditorView) =>
 export function goBack(checkout: Checkout) {
   const last = trailOf(checkout).pop();
   if (last) jump(checkout, last.path, last.at);
-  else toast({ text: "There is no earlier place to go back to." });
+  else toast({ text: "There is no previous location to go back to." });
 }
 
 export const clickToDefinition = EditorView.domEventHandlers({

@@ -37,11 +37,11 @@ export async function prepareToSave(view: EditorView) {
   for (const step of steps) {
     const changes = await Promise.race([askAbout(view, () => step(view, path)).catch((error) => ({ error })), late]);
     if (changes === "late")
-      return void toast({ text: `The language server took too long, so ${path} is saved as it is.` });
+      return void toast({ text: `The language server took too long, so ${path} was saved without formatting.` });
     if (!changes) return; // the user is typing
     if (Array.isArray(changes))
       view.dispatch({ changes: toSpecs(view.state.doc, changes), annotations: isolateHistory.of("full") });
     else if (!/ cannot (format code|offer code actions)\.$/.test(explain(changes.error)))
-      return void toast({ text: `${path} is saved as it is. ${explain(changes.error)}` });
+      return void toast({ text: `${path} was saved without formatting. ${explain(changes.error)}` });
   }
 }

@@ -12,7 +12,7 @@ import { positionAt } from "./positions";
 
 export { applyEdits };
 
-const changedMeanwhile = "the text has changed meanwhile, so nothing was done. Try again";
+const changedMeanwhile = "the text has changed, so the action was not applied. Try again";
 
 function requireWritable({ state }: EditorView) {
   if (state.readOnly) throw new Error("this file is read-only");

@@ -26,7 +26,11 @@ export function Preview({ buffer, focusable }: { buffer: Buffer; focusable: bool
       {kind === "image" || isSvg(path) ? (
         <Picture path={path} url={kind === "image" ? content : svgUrl(text)} />
       ) : text.length > maxMarkdown ? (
-        <Empty icon={FileText} title="Too long to preview" hint="Previews go up to 500 KB. Choose Source to read it." />
+        <Empty
+          icon={FileText}
+          title="Too long to preview"
+          hint="Files over 500 KB cannot be previewed. Choose Source to read this file."
+        />
       ) : text.trim() ? (
         <MarkdownPage path={path} text={text} />
       ) : (
@@ -41,8 +45,10 @@ function Picture({ path, url }: { path: string; url: string }) {
   const [pixels, setPixels] = useState("");
   const [broken, setBroken] = useState<string>();
   if (broken === url) {
-    const hint = isSvg(path) ? "It is not valid SVG. Choose Source to mend it." : "It is damaged. Try another program.";
-    return <Empty icon={CircleAlert} title="Cannot draw this image" hint={hint} />;
+    const hint = isSvg(path)
+      ? "The file is not valid SVG. Choose Source to fix it."
+      : "The file may be damaged. Try opening it in another program.";
+    return <Empty icon={CircleAlert} title="Cannot display this image" hint={hint} />;
   }
   return (
     <>
