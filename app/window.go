@@ -108,8 +108,9 @@ func (w *window) openFolder(dir string, raise bool) (event.Folder, error) {
 func (w *window) closeFolder() error {
 	w.switching.Lock()
 	defer w.switching.Unlock()
-	defer w.hold(nil)
-	return w.folder.Swap(nil).close()
+	claim := w.claim
+	w.claim = nil
+	return claim.ReleaseAfter(w.folder.Swap(nil).close)
 }
 
 func (w *window) hold(claim *engine.Claim) {

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"bottega/backend/event"
 	"bottega/internal/modeltest"
@@ -58,4 +60,22 @@ func TestAFolderHasOneWindow(t *testing.T) {
 	second, err := r.home.Claim(r.dir, nil, true)
 	r.must(err)
 	second.Release()
+}
+
+func TestAWindowWaitsForOneThatIsClosing(t *testing.T) {
+	r := newRig(t, event.ApproveAll)
+	synctest.Test(t, func(t *testing.T) {
+		first, err := r.home.Claim(r.dir, nil, true)
+		testkit.Must(t, err)
+		go func() {
+			_ = first.ReleaseAfter(func() error {
+				time.Sleep(10 * time.Second) // on the test's own clock
+				return nil
+			})
+		}()
+		synctest.Wait()
+		second, err := r.home.Claim(r.dir, nil, true)
+		testkit.Must(t, err)
+		second.Release()
+	})
 }

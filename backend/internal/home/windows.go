@@ -18,8 +18,12 @@ import (
 // Windows is what the windows on this machine remember and share.
 type Windows struct{ home *Home }
 
-// claimPatience lets a window that is just closing give up its folder.
-const claimPatience = 300 * time.Millisecond
+const (
+	// claimPatience lets a process that is just ending give up its folder.
+	claimPatience = 300 * time.Millisecond
+	// closingPatience is how long to wait for a window that is still stopping its turns and servers.
+	closingPatience = 30 * time.Second
+)
 
 // ErrOpenElsewhere means that another window has the folder, and has been asked to come to the front.
 var ErrOpenElsewhere = errors.New("is open in another window")
@@ -50,8 +54,8 @@ func (w *Windows) ChangeFrame(change func(*setting.Frame)) error {
 
 // Claim is a window's hold on a folder. Two windows on one would overwrite each other's drafts and unsaved text.
 type Claim struct {
-	root string
-	lock *flock.Flock
+	root          string
+	lock, closing *flock.Flock
 }
 
 // RaiseFile is written to bring a folder's window to the front. Earlier releases watch the same name.
@@ -73,11 +77,15 @@ func (w *Windows) Claim(dir string, held *Claim, raise bool) (*Claim, error) {
 	if err := os.MkdirAll(filepath.Dir(signal), 0o700); err != nil {
 		return nil, err
 	}
-	claim := &Claim{files.Root(), flock.New(filepath.Join(filepath.Dir(signal), "lock"))}
-	ctx, cancel := context.WithTimeout(context.Background(), claimPatience)
-	defer cancel()
-	// Where the file system has no locks, a second window is better than none.
-	if _, err := claim.lock.TryLockContext(ctx, claimPatience/10); !errors.Is(err, context.DeadlineExceeded) {
+	locks := filepath.Dir(signal)
+	claim := &Claim{files.Root(), flock.New(filepath.Join(locks, "lock")), flock.New(filepath.Join(locks, "closing"))}
+	if acquire(claim.lock, claimPatience) {
+		return claim, nil
+	}
+	// A window that is closing cannot come to the front, so this one takes its place.
+	acquire(claim.closing, closingPatience)
+	_ = claim.closing.Close()
+	if locked, _ := claim.lock.TryLock(); locked {
 		return claim, nil
 	}
 	if raise {
@@ -86,9 +94,27 @@ func (w *Windows) Claim(dir string, held *Claim, raise bool) (*Claim, error) {
 	return nil, fmt.Errorf("%s %w", filepath.Base(files.Root()), ErrOpenElsewhere)
 }
 
+// acquire also succeeds where the file system has no locks, since a second window is better than none.
+func acquire(lock *flock.Flock, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_, err := lock.TryLockContext(ctx, claimPatience/10)
+	return !errors.Is(err, context.DeadlineExceeded)
+}
+
+// ReleaseAfter calls closeFolder and then Release. A window that asks for the folder meanwhile waits for it.
+func (c *Claim) ReleaseAfter(closeFolder func() error) error {
+	if c != nil {
+		acquire(c.closing, claimPatience)
+	}
+	defer c.Release()
+	return closeFolder()
+}
+
 // Release lets another window have the folder. A nil Claim has none.
 func (c *Claim) Release() {
 	if c != nil {
 		_ = c.lock.Close() // it ends with the process at the latest
+		_ = c.closing.Close()
 	}
 }
