@@ -115,8 +115,10 @@ test-programs: build/tools/bottega-e2e build/tools/bottega
 go-tools:
 	@$(MAKE) SIDE_BY_SIDE= $(LINT) $(GOPLS)
 
+# Linting and compiling give way to the window's tests, which have deadlines.
 go-checks:
-	@$(MAKE) SIDE_BY_SIDE= timed-go-lint timed-go-unit
+	@nice $(MAKE) SIDE_BY_SIDE= timed-go-lint
+	@$(MAKE) SIDE_BY_SIDE= timed-go-unit
 
 page-checks:
 	@$(MAKE) SIDE_BY_SIDE= timed-page-lint timed-page-unit timed-window-tests
@@ -133,7 +135,7 @@ go-lint: $(LINT)
 
 # The linter has run vet.
 go-unit: $(GOPLS) $(PEERS)
-	GORACE=atexit_sleep_ms=0 go test $(RACE) -vet=off -timeout 20m $(PACKAGES)
+	GORACE=atexit_sleep_ms=0 go test $(RACE) -toolexec nice -vet=off -timeout 20m $(PACKAGES)
 
 page-lint: $(NODE_MODULES)
 	cd frontend && npm run --silent check

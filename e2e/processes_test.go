@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -69,3 +71,18 @@ func (f family) cpuMeter() (used func() time.Duration) {
 func (w *window) cpuMeter() func() time.Duration { return family(w.process.Process.Pid).cpuMeter() }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// groupIsAlive tells whether a process group has a thread that has not ended. A zombie has closed its files.
+func groupIsAlive(group int) bool {
+	paths, _ := filepath.Glob("/proc/[0-9]*/task/*/stat")
+	return slices.ContainsFunc(paths, func(path string) bool {
+		stat := statFields(path)
+		return len(stat) > 2 && stat[2] == strconv.Itoa(group) && stat[0] != "Z"
+	})
+}
+
+// statFields gives what follows the program's name in a stat file: state, parent, group and so on.
+func statFields(path string) []string {
+	stat, _ := os.ReadFile(path) // it may have just ended
+	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+}

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 )
 
 type object = map[string]any
@@ -79,6 +80,10 @@ func (d *driver) kill() {
 	if d.process.ProcessState == nil {
 		_ = syscall.Kill(-d.process.Process.Pid, syscall.SIGKILL)
 		_ = d.process.Wait()
+		// The window holds its folder until its last thread has ended, and the next one would hand over to it.
+		for deadline := time.Now().Add(patience); groupIsAlive(d.process.Process.Pid) && time.Now().Before(deadline); {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}
 }
 

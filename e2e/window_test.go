@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,6 +70,14 @@ const aimAt = `
 		}, { capture: true, signal: aim.signal });
 	return element;`
 
+// uncover names what lies at an element's centre, and scrolls the element to the middle of its list.
+// The driver does not scroll an element that is partly in view, even when its centre is cut off or covered.
+const uncover = `
+	const [element] = arguments, {left, top, width, height} = element.getBoundingClientRect();
+	const cover = document.elementFromPoint(left + width / 2, top + height / 2);
+	element.scrollIntoView({block: "center"});
+	return cover?.outerHTML.slice(0, 200) ?? "the edge of the window";`
+
 func (w *window) clickFound(script, wanted string) {
 	w.t.Helper()
 	eventually(w.t, func() error {
@@ -83,7 +90,12 @@ func (w *window) clickFound(script, wanted string) {
 			if _ = w.eval(&missed, "window.aim?.abort(); return window.aim?.missed === true"); missed { // the click may have closed the window
 				return fmt.Errorf("%q moved away from the click", wanted)
 			}
-			return err
+			if err != nil {
+				var cover string
+				_ = w.eval(&cover, uncover, element) // the element may have gone
+				return fmt.Errorf("clicking %q, where %s is: %w", wanted, cover, err)
+			}
+			return nil
 		}
 		return fmt.Errorf("nothing to click for %q", wanted)
 	})
@@ -219,8 +231,7 @@ func (w *window) quit(confirm string) {
 func (w *window) isRunning() bool {
 	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
 	for _, path := range stats {
-		stat, _ := os.ReadFile(path)
-		fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:]))
+		fields := statFields(path)
 		if len(fields) > 1 && fields[1] == fmt.Sprint(w.process.Process.Pid) && fields[0] != "Z" {
 			return true
 		}
