@@ -52,7 +52,14 @@ func TestTheManualsLinksResolve(t *testing.T) {
 	}
 }
 
-// What a user can type or a model can call must have a word in the manual.
+func TestTheManualStaysShort(t *testing.T) {
+	const limit = 22_000
+	if words := len(strings.Fields(joined(t, "README.md") + joined(t, "docs/*.md"))); words > limit {
+		t.Errorf("README.md and docs/*.md have %d words, and the limit is %d", words, limit)
+	}
+}
+
+// What a user can type or a model can call must be named in the manual.
 func TestTheManualNamesEveryFlagVariableAndTool(t *testing.T) {
 	for _, surface := range []struct{ sources, pattern, prefix, pages string }{
 		{"backend/cmd/bottega/*.go", `Flags\(\)\.\w+\((?:&[\w.]+, )?"([a-z-]+)"`, "--", "docs/cli.md"},

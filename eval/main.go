@@ -2,7 +2,7 @@
 //
 // Usage: go run ./eval -base-url URL -model NAME
 //
-// The key, if one is needed, comes from OPENAI_API_KEY. See docs/local-models.md.
+// The key, if one is needed, comes from OPENAI_API_KEY. See docs/development.md.
 package main
 
 import (

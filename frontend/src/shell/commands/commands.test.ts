@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 
-const pages = import.meta.glob<string>("../../../../docs/{window,editor,language-servers,files}.md", {
+const pages = import.meta.glob<string>("../../../../docs/shortcuts.md", {
   query: "?raw",
   import: "default",
   eager: true,
@@ -47,13 +47,13 @@ describe.each([
   });
 });
 
-it("the guide or a view's page lists each key that the window hears", { timeout: 120_000 }, async () => {
+it("the manual lists each shortcut of the window", { timeout: 120_000 }, async () => {
   const { heard } = await commandsOn("Linux");
   const listed = Object.values(pages)
     .join("\n")
     .replaceAll("`` ` ``", "`")
     .split(/[\s|]+/)
-    .map((word) => word.replace(/(\\\*|†)*[,;]?$/, (end) => (word.endsWith("+,") ? end : "")));
+    .map((word) => word.replace(/†?[,;]?$/, (end) => (word.endsWith("+,") ? end : "")));
   const keys = heard.map(({ shortcut = "" }) => shortcut.replace("Mod", "Ctrl"));
   expect(keys.filter((key) => !listed.includes(key))).toEqual([]);
 });
