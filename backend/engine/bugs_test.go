@@ -112,7 +112,7 @@ func TestASearchThatIsCutShortKeepsWhatItFound(t *testing.T) {
 }
 
 func TestFindBugsInABranchFromANewChat(t *testing.T) {
-	r := newRig(t, event.ApproveAll, modeltest.Say("Checked."))
+	r := newRig(t, event.ApproveAll, modeltest.Say("Checked."), modeltest.Say("Checked."))
 	testkit.Sh(t, r.dir, `git init -qb main; git config user.name T; git config user.email t@example.com; echo old > a.txt; git add .; git commit -qm one
 		git checkout -qb work; echo committed > a.txt; echo SECRET > .env; git add .; git commit -qm two; echo untracked > b.txt`)
 	if err := r.FindBugs(t.Context(), r.chat, ""); !errors.Is(err, ErrNoChanges) {
@@ -125,4 +125,7 @@ func TestFindBugsInABranchFromANewChat(t *testing.T) {
 	if strings.Contains(r.model.Last().Body, "SECRET") {
 		t.Error("a hidden file was sent")
 	}
+	id := strings.TrimSpace(testkit.Sh(t, r.dir, "git rev-parse main"))
+	r.must(r.FindBugs(t.Context(), r.chat, id))
+	r.expect(r.shown(event.AssistantItem), "the changes since commit "+id[:7]+".")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"bottega/backend/event"
@@ -123,6 +124,9 @@ func (c *Checkout) bugRequest(ctx context.Context, base string) (request bugs.Re
 	return request, skipped, err
 }
 
+// commitID matches a full commit ID, which a comparison passes as the base.
+var commitID = regexp.MustCompile(`^([0-9a-f]{7})[0-9a-f]{33,57}$`)
+
 // ErrNoChanges means that there is nothing in which to look for bugs.
 var ErrNoChanges = errors.New("there are no changes in which to look for bugs")
 
@@ -141,7 +145,7 @@ func (c *Checkout) changesToExamine(ctx context.Context, base string) (subject s
 		diffOf = func(path string) (event.FileDiff, error) {
 			return c.Repository.Diff(ctx, gitapi.GitSinceBase, base, path)
 		}
-		return "the changes since " + branch.Base, paths, diffOf, err
+		return "the changes since " + commitID.ReplaceAllString(branch.Base, "commit $1"), paths, diffOf, err
 	}
 	pending, err := c.Changes.Pending(ctx)
 	for _, file := range pending.Files {

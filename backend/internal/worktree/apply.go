@@ -3,7 +3,6 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -30,6 +29,8 @@ type change struct {
 	fromTop              string
 	base, own, main, end disk.Content
 	conflict             bool
+	// unresolved is set while the file still has the conflict markers of an earlier merge.
+	unresolved bool
 }
 
 func editOf(abs string, before, after disk.Content) review.Edit {
@@ -73,7 +74,8 @@ func (t *tree) mergeFile(c *change) (err error) {
 		}
 	}
 	if slices.Contains(t.Merged, c.fromTop) && hasMarkers(c.own.Data) {
-		return errors.New("it still has conflict markers in the worktree; resolve them, then apply again")
+		c.conflict, c.unresolved = true, true
+		return nil
 	}
 	if c.base, err = t.own.below(c.in.Path).read(c.before, c.path); err != nil {
 		return err
@@ -190,7 +192,13 @@ func (s *Set) MergeMain(ctx context.Context, name string, write Write) (conflict
 		if err != nil {
 			return err
 		}
-		changes = slices.DeleteFunc(changes, func(c change) bool { return !c.conflict })
+		for _, c := range changes {
+			if c.unresolved {
+				conflicts.Marked = append(conflicts.Marked, t.shown(*c.in, c.path))
+			}
+		}
+		// An unresolved file keeps its base, so that what the main checkout has changed since is merged by a later apply.
+		changes = slices.DeleteFunc(changes, func(c change) bool { return !c.conflict || c.unresolved })
 		var edits []review.Edit
 		for _, c := range changes {
 			marked, err := t.own.mark(c.base, c.own, c.main)

@@ -64,15 +64,25 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 		t.Fatalf("%+v", conflicts)
 	}
 	testkit.Contains(t, conflicts.Prompt, `"f.txt"`, `"edited-and-deleted"`)
-	_, err = f.tryApply("one", false)
-	testkit.FailsWith(t, err, "f.txt", "conflict markers")
+
+	// Until the markers are gone, the conflict is offered again, and merging again changes nothing.
+	f.sh(f.Root, "sed -i 's/^25$/later/' f.txt")
+	before = contents(t, f.Root)
+	marked := contents(t, dir)
+	if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"f.txt"}) || applied.Files != nil {
+		t.Fatalf("%+v", applied)
+	}
+	conflicts, err = f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	testkit.Must(t, err)
+	testkit.Contains(t, conflicts.Prompt, `"f.txt"`)
+	f.holds(dir, marked)
 	_, err = f.CreateBranch(t.Context(), "one", worktreeapi.NewBranch{Branch: "work", IncludeMine: true})
 	testkit.FailsWith(t, err, "f.txt", "conflict markers")
 	f.holds(f.Root, before)
 
 	f.sh(dir, "sed -i '/^[<=>]/d' f.txt")
 	f.apply("one")
-	f.prints(f.Root, "grep '[a-z]' f.txt; ls", "theirs\nmine\nalso mine\nf.txt\nfine.txt")
+	f.prints(f.Root, "grep '[a-z]' f.txt; ls", "theirs\nmine\nalso mine\nlater\nf.txt\nfine.txt")
 	f.rejectAll()
 	f.holds(f.Root, before)
 }

@@ -33,22 +33,24 @@ export function backgroundOutcome({ list }: Terminals, view: ToolView): "backgro
   return canStop(terminal) ? "background" : (terminal.exit_code ?? "ended");
 }
 
-/** The terminals that events have told of since the list was asked for. The list may be older than that news. */
-const news = perCheckout(() => new Set<string>());
+/** The terminals that events have updated since the list was requested. The list may be older than those events. */
+const updatedSinceLoad = perCheckout(() => new Set<string>());
 
 export const loadTerminals = loader(async (checkout) => {
-  const heardOf = news(checkout);
-  heardOf.clear();
+  const updated = updatedSinceLoad(checkout);
+  updated.clear();
   const listed = await checkout.api.terminals();
   useTerminals.set(checkout, (now) => {
-    const list = [...listed.filter(({ id }) => !heardOf.has(id)), ...now.list.filter(({ id }) => heardOf.has(id))];
+    const list = [...listed.filter(({ id }) => !updated.has(id)), ...now.list.filter(({ id }) => updated.has(id))];
     return { list, active: list.some(({ id }) => id === now.active) ? now.active : list[0]?.id };
   });
 });
 
-export function followTerminal(checkout: Checkout, { type, terminal }: Event) {
-  if (!terminal) return;
-  news(checkout).add(terminal.id);
+export function followTerminal(checkout: Checkout, { type, terminal: reported }: Event) {
+  if (!reported) return;
+  // Ports are polled, so the event that ends a server still lists them.
+  const terminal = canStop(reported) ? reported : { ...reported, ports: undefined };
+  updatedSinceLoad(checkout).add(terminal.id);
   const { list, active, focused } = useTerminals.get(checkout);
   const at = list.findIndex(({ id }) => id === terminal.id);
   if (type === "terminal_closed") {

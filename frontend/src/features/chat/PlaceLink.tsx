@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { useCheckout } from "../../state/checkout";
 import { useCurrentPath } from "../../state/moves";
-import { openFile } from "../../state/tabs";
+import { openAt, openFile } from "../../state/tabs";
 import { placeOf } from "./places";
 
 /** Opens the file that a target such as path:line names. It stays plain text unless there is such a file. */
 export function PlaceLink({ target, children }: { target: string; children: ReactNode }) {
   const checkout = useCheckout();
-  const { path: named, start, end } = placeOf(target);
+  const { path: named, start, end, column } = placeOf(target);
   const path = useCurrentPath(named);
   const [found, setFound] = useState<{ path: string; file: string }>();
   useEffect(() => {
@@ -28,7 +28,11 @@ export function PlaceLink({ target, children }: { target: string; children: Reac
       type="button"
       className="place-link"
       title={target}
-      onClick={() => openFile(checkout, found.file, start, end)}
+      onClick={() =>
+        start && column
+          ? openAt(checkout, found.file, start, column, column, true)
+          : openFile(checkout, found.file, start, end)
+      }
     >
       {children}
     </button>

@@ -56,10 +56,19 @@ export function Footer({ agent, state, hint, onClosePopup }: FooterProps) {
     if (!useDrafts.get(checkout).texts[chat]?.trim()) setDraft(checkout, chat, "Fix these errors in the running app.");
     focusOn("composer");
   }
+  if (hint) {
+    return (
+      <div className="bar preview-footer">
+        <span className="preview-hint dim" role="status">
+          {hint}
+        </span>
+      </div>
+    );
+  }
   return (
     <div className="bar preview-footer">
-      <span className="grow clip dim" role="status" title={hint ?? notice}>
-        {hint ?? notice}
+      <span className="grow clip dim" role="status" title={notice}>
+        {notice}
       </span>
       {popup && controlled && (
         <Button look="quiet" onClick={onClosePopup}>

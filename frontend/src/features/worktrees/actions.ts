@@ -4,9 +4,10 @@ import { newChat, openChat, refreshChats, useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";
 import { restoreDraft } from "../../state/compose";
 import { focusOn, useLayout } from "../../state/layout";
-import { ask, choose, closeDialog, openDialog, showError, toast } from "../../state/overlays";
+import { ask, choose, closeDialog, dismissToast, openDialog, showError, toast } from "../../state/overlays";
 import { showAllChanges } from "../../state/review";
 import { saveState } from "../../state/saved";
+import { perCheckout } from "../../state/stores";
 import { checkoutOf } from "../../state/switching";
 import { openFile, showReview } from "../../state/tabs";
 import { outdateWork, useWorktrees, whileBusy } from "../../state/worktrees";
@@ -55,7 +56,7 @@ export const applyWorktree = reporting(async (project, worktree: Worktree, fromS
 
 async function offerMerge(project: Checkout, worktree: Worktree, items: string[]) {
   const text =
-    "These files have also changed in the main folder, so nothing was applied. Merge the two versions in the worktree, then apply again.";
+    "These files conflict with changes in the main folder, so nothing was applied. Resolve the conflicts in the worktree, then apply again.";
   const choices = { confirm: "Have the agent merge", other: "Resolve in the editor" };
   const answer = await choose({ title: "The changes conflict", text, items, ...choices });
   if (!answer) return;
@@ -122,6 +123,11 @@ async function remove(project: Checkout, worktree: Worktree) {
   return true;
 }
 
+/** By worktree, the id of the toast that offers to undo its removal. */
+const removalToasts = perCheckout(() => new Map<string, number>());
+
+const dismissRemoval = (project: Checkout, name: string) => dismissToast(removalToasts(project).get(name) ?? 0);
+
 /** One Undo brings back all that were removed. */
 export const removeWorktree = reporting(async (project, ...worktrees: Worktree[]) => {
   const gone: Worktree[] = [];
@@ -132,19 +138,22 @@ export const removeWorktree = reporting(async (project, ...worktrees: Worktree[]
       ? `Removed ${gone.length} worktrees. Their work is saved.`
       : `Removed the worktree ${gone[0].name}. Its work is saved.`;
   const run = () => Promise.all(gone.map((worktree) => restoreWorktree(project, worktree)));
-  toast({ text, action: { label: "Undo", run } });
+  const id = toast({ text, action: { label: "Undo", run } });
+  for (const { name } of gone) removalToasts(project).set(name, id);
 });
 
 export const restoreWorktree = reporting(async (project, { name, setup }: Worktree) => {
   await whileBusy(project, name, "Restoring", () => project.api.restoreWorktree(name));
+  dismissRemoval(project, name);
   // Generated folders were not saved.
   if (setup === "done") await project.api.runWorktreeSetup(name);
 });
 
 export const deleteWorktree = reporting(async (project, { name }: Worktree) => {
   const text = "Its saved commits and files cannot be restored afterwards. Its chats continue in the main folder.";
-  if (await ask({ title: `Delete ${name} permanently?`, text, confirm: "Delete" }))
-    await project.api.deleteWorktree(name);
+  if (!(await ask({ title: `Delete ${name} permanently?`, text, confirm: "Delete" }))) return;
+  await project.api.deleteWorktree(name);
+  dismissRemoval(project, name);
 });
 
 /** The message itself comes along as a draft. */

@@ -14,7 +14,7 @@ import type { Mention } from "../../../api";
 import { withAgentCommands } from "../../../state/hosted";
 import { TextArea } from "../../../ui/TextArea";
 import { Suggestions } from "./Suggestions";
-import { complete, wordAt } from "./word";
+import { complete, isTypedOut, wordAt } from "./word";
 
 /** A text area that completes @ and / words. */
 export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof TextArea>) {
@@ -41,13 +41,19 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
     onValue(completed.text);
   }
 
-  function steer(press: KeyboardEvent) {
+  function chooseOrSend(mention: Mention | undefined) {
+    if (!mention || !isTypedOut(area.current?.value ?? "", mention)) return choose(mention);
+    setCaret(undefined);
+    rest.onEnter();
+  }
+
+  function handleListKey(press: KeyboardEvent) {
     if (!open || press.shiftKey || press.ctrlKey || press.metaKey) return;
     const move = (by: number) => select((found.at + by + found.mentions.length) % found.mentions.length);
     const action = {
       ArrowDown: () => move(1),
       ArrowUp: () => move(-1),
-      Enter: () => pick(choose),
+      Enter: () => pick(chooseOrSend),
       Tab: () => pick(choose),
       Escape: () => setCaret(undefined),
     }[press.key];
@@ -71,7 +77,7 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
         }}
         onSelect={({ currentTarget: { selectionEnd } }) => setCaret((at) => (at === selectionEnd ? at : undefined))}
         onBlur={() => setCaret(undefined)}
-        onKeyDownCapture={steer}
+        onKeyDownCapture={handleListKey}
         {...rest}
       />
     </div>

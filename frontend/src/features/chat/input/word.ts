@@ -1,3 +1,5 @@
+import type { Mention } from "../../../api";
+
 /** A word that starts with @ or /. `typed` is its part before the caret. */
 export interface Word {
   start: number;
@@ -17,3 +19,7 @@ export function complete(text: string, word: Word, choice: string): { text: stri
   const before = `${text.slice(0, word.start)}${choice} `;
   return { text: before + text.slice(word.end).replace(/^ /, ""), caret: before.length };
 }
+
+/** Whether the message is already this built-in command, such as /help, so that there is nothing left to complete. */
+export const isTypedOut = (message: string, { kind, text }: Mention) =>
+  kind === "action" && message.trim().toLowerCase() === text;
