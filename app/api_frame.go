@@ -66,7 +66,7 @@ func (a windowAPI) NewWindow(dir string) error {
 	if err := window.Start(); err != nil {
 		return fmt.Errorf("cannot start another window: %w", err)
 	}
-	go func() { _ = window.Wait() }() // how it ends is its own affair
+	go func() { _ = window.Wait() }() // its exit status does not matter here
 	return nil
 }
 

@@ -15,7 +15,7 @@ import (
 // windowAPI is the service for what is native: the window, its dialogs, and the disk of the machine that shows it.
 type windowAPI struct{ w *window }
 
-// Start opens the first folder here rather than at start-up, when a fault would kill WebKit.
+// Start opens the first folder here rather than at start-up, when a segmentation fault would kill WebKit.
 func (a windowAPI) Start() event.Start {
 	start := event.Start{Version: engine.Version, Settings: a.w.home.Settings()}
 	recent, dir, err := a.w.home.Recent()

@@ -35,7 +35,7 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 	w := newWindow(home)
 	w.startDir, w.reopen = dir, reopen
 	if dir != "" {
-		// Any other fault is shown in the window.
+		// Any other error is shown in the window.
 		if w.claim, err = home.Claim(dir, nil, true); errors.Is(err, engine.ErrOpenElsewhere) {
 			return nil
 		}

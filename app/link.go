@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// refusedByWails are the characters for which Wails drops an address without a word.
+// refusedByWails are the characters for which Wails silently ignores an address.
 const refusedByWails = ";|`$\\<>*{}[]()~! "
 
 // webAddress takes http and https alone, because links come from models and from program output.

@@ -2,7 +2,7 @@ package app
 
 import "testing"
 
-func TestLinksReachTheBrowserOrAreRefusedAloud(t *testing.T) {
+func TestLinksReachTheBrowserOrAreRefusedWithAnError(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://example.com/a?b=c&d=%20#e":     "https://example.com/a?b=c&d=%20#e",
 		"https://example.com/~a/Go_(game)?q=[é": "https://example.com/%7Ea/Go_%28game%29?q=%5B%C3%A9",

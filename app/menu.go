@@ -13,7 +13,7 @@ const onMac = runtime.GOOS == "darwin"
 func (w *window) menu() *menu.Menu {
 	bar := menu.NewMenu()
 	add := func(to *menu.Menu, label, command string, accelerator *keys.Accelerator) {
-		// On Windows both the menu and the page would hear the key, so the menu only shows it.
+		// On Windows both the menu and the page would receive the key, so the menu only shows it.
 		if runtime.GOOS == "windows" && accelerator != nil {
 			label, accelerator = label+"\t"+keys.Stringify(accelerator, "windows"), nil
 		}

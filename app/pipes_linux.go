@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// pagePatience is the longest that a page on its way keeps programs from being started.
-const pagePatience = time.Second
+// pageLoadTimeout is the longest that a loading page keeps programs from being started.
+const pageLoadTimeout = time.Second
 
 // pipeGuard keeps the pipes through which Wails sends the page's files from the programs that we start.
 // Wails leaves them inheritable, and a file does not finish loading while a shell holds its pipe open.
@@ -27,7 +27,7 @@ func guardPipes(assets http.Handler) http.Handler {
 	return http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
 		if request.URL.Path == "/" {
 			release := guard.hold()
-			time.AfterFunc(pagePatience, release)
+			time.AfterFunc(pageLoadTimeout, release)
 			guard.swapPage(release)()
 		}
 		assets.ServeHTTP(&guardedResponse{ResponseWriter: response, guard: guard}, request)

@@ -21,11 +21,11 @@ func TestTwoCandidatesAreComparedAndOneApplied(t *testing.T) {
 	w.shots("picker-compare")
 	w.click("Run several and compare")
 	for _, model := range []string{"small", "large"} {
-		w.clickOn(".entrants input")
+		w.clickOn(".candidate-picker input")
 		w.typeText(model)
-		w.see(".entrants [aria-selected=true]", model)
+		w.see(".candidate-picker [aria-selected=true]", model)
 		w.press("Enter")
-		w.see(".entrant-chips", model)
+		w.see(".candidate-chips", model)
 	}
 	w.fill("Check command", "cat answer.txt; grep -q right answer.txt")
 	w.shots("run-several")

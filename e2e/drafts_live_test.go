@@ -49,7 +49,7 @@ func TestLiveChatHabits(t *testing.T) {
 	w := p.open()
 	w.see(".composer")
 	p.setSettings("{,}")
-	w.see(".settings-faults")
+	w.see(".settings-problems")
 	w.ask("Add it.")
 	w.see(".composer", "Your message is kept")
 	p.setSettings(`{"theme": "dark"}`)

@@ -45,7 +45,7 @@ func TestTheSettingsFileTheFrameAndASecondWindow(t *testing.T) {
 	p := newProject(t, files{"a.txt": "", "../orchard/b.txt": "", "../meadow/c.txt": ""})
 	w := p.open()
 	p.setSettings("{\n// mine\n\"theme\": \"lihgt\",\n}\n")
-	w.see(".settings-faults", "line 3", `not "lihgt"`)
+	w.see(".settings-problems", "line 3", `not "lihgt"`)
 	w.until(`document.documentElement.dataset.theme === "dark"`)
 	w.click("Open the file")
 	w.see(".cm-content", "// mine")
@@ -55,7 +55,7 @@ func TestTheSettingsFileTheFrameAndASecondWindow(t *testing.T) {
 	w.typeText(`{"theme": "light", "aprove": "ask"}`)
 	w.press("Control+s")
 	w.until(`document.documentElement.dataset.theme === "light"`)
-	w.see(".settings-faults", "line 1", `did you mean "approve"`)
+	w.see(".settings-problems", "line 1", `did you mean "approve"`)
 
 	w.press("Control+=", "Control+=")
 	w.until(`innerWidth === 1440 / 1.25`)

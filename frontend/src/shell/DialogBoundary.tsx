@@ -1,13 +1,13 @@
 import { type ReactNode, Suspense, useEffect } from "react";
 import { closeDialog, showError, useOverlays } from "../state/overlays";
-import { Catcher } from "../ui/Boundary";
+import { ErrorBoundary } from "../ui/Boundary";
 
 /** Closes a dialog that has crashed, and says so. It shows its children again once another is asked for. */
 export function DialogBoundary({ children }: { children: ReactNode }) {
   return (
-    <Catcher instead={(_, retry) => <Crashed retry={retry} />}>
+    <ErrorBoundary fallback={(_, retry) => <Crashed retry={retry} />}>
       <Suspense>{children}</Suspense>
-    </Catcher>
+    </ErrorBoundary>
   );
 }
 

@@ -30,15 +30,15 @@ export default function Welcome() {
         <div>
           <h3 className="list-heading">Recent</h3>
           {recent.length === 0 && <p className="dim welcome-hint">Folders that you open are listed here.</p>}
-          {recent.map(({ path, name, problem: fault }) => (
+          {recent.map(({ path, name, problem: openError }) => (
             <div key={path} className="row recent">
               <button
                 type="button"
                 className="list-row clip"
-                title={fault ?? path}
+                title={openError ?? path}
                 onClick={() => openFolder(path).catch(showError)}
               >
-                {fault ? <FolderX className="removed" /> : <Folder className="dim" />}
+                {openError ? <FolderX className="removed" /> : <Folder className="dim" />}
                 {name}
                 <span className="dim clip">{path}</span>
               </button>

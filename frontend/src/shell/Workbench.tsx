@@ -4,14 +4,14 @@ import { explain } from "../api";
 import { ChatPane } from "../features/chat/ChatPane";
 import { TabStrip } from "../features/editor/TabStrip";
 import { ReviewPane } from "../features/review/ReviewPane";
-import { SettingsFaults } from "../features/settings/SettingsFaults";
+import { SettingsProblems } from "../features/settings/SettingsProblems";
 import { useCheckout } from "../state/checkout";
 import { useIsCandidate } from "../state/comparisons";
 import { useLayout } from "../state/layout";
 import { showError } from "../state/overlays";
 import { refreshFolder, useSession } from "../state/session";
 import { pageOf, useTabs } from "../state/tabs";
-import { Boundary, Shield } from "../ui/Boundary";
+import { Boundary, InlineBoundary } from "../ui/Boundary";
 import { Button } from "../ui/Button";
 import { lazy } from "../ui/lazy";
 import { Splitter } from "../ui/Splitter";
@@ -44,11 +44,11 @@ export function Workbench() {
   useLayoutEffect(keepFocus, []);
   return (
     <>
-      <Shield what="The top bar">
+      <InlineBoundary what="The top bar">
         <TopBar />
         <FolderProblem />
-        <SettingsFaults />
-      </Shield>
+        <SettingsProblems />
+      </InlineBoundary>
       <div className="columns">
         {sidebar && (
           <>
@@ -90,9 +90,9 @@ export function Workbench() {
           </Boundary>
         </aside>
       </div>
-      <Shield what="The status bar">
+      <InlineBoundary what="The status bar">
         <StatusBar key={serial} />
-      </Shield>
+      </InlineBoundary>
     </>
   );
 }
@@ -113,9 +113,9 @@ function Middle() {
   const Page = pages[page];
   return (
     <main className="pane middle" data-pane="middle">
-      <Shield what="The tab bar">
+      <InlineBoundary what="The tab bar">
         <TabStrip />
-      </Shield>
+      </InlineBoundary>
       <Stage page={<Page />} name={page} />
       <Toasts />
       {terminal && (
@@ -128,9 +128,9 @@ function Middle() {
             max={height - 200}
             onResize={(size) => useLayout.setState({ terminalHeight: size })}
           />
-          <Shield what="The panel">
+          <InlineBoundary what="The panel">
             <Panel height={terminalHeight} />
-          </Shield>
+          </InlineBoundary>
         </>
       )}
     </main>

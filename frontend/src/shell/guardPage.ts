@@ -1,4 +1,4 @@
-import { followFaults } from "../state/faults";
+import { logUncaughtErrors } from "../state/errorLog";
 import { openAgentLink } from "../state/links";
 import { showError } from "../state/overlays";
 import { useSession } from "../state/session";
@@ -6,9 +6,9 @@ import { followKeyHints } from "../ui/keyHints";
 import { followTyping } from "../ui/typing";
 import { guardDoubleClicks } from "./doubleClicks";
 
-/** While an input method composes, Enter, Escape and the rest are its keys, and no field or dialog may hear them. */
+/** While an input method composes, Enter, Escape and the rest are its keys, and no field or dialog may receive them. */
 function leaveToInputMethod(press: KeyboardEvent) {
-  // WebKit tells of the Enter that ends a composition only through keyCode.
+  // WebKit reports the Enter that ends a composition only through keyCode.
   if (!press.isComposing && press.keyCode !== 229) return;
   const followsItself = press.target instanceof Element && press.target.matches(".cm-content, .xterm textarea");
   if (!followsItself) press.stopImmediatePropagation();
@@ -16,7 +16,7 @@ function leaveToInputMethod(press: KeyboardEvent) {
 
 /** Stops what a browser would do and an application must not: above all, leaving the page, and failing in silence. */
 export function guardPage() {
-  followFaults();
+  logUncaughtErrors();
   followKeyHints();
   followTyping();
   guardDoubleClicks();

@@ -4,7 +4,7 @@ import { useSession } from "../state/session";
 import { useTabs } from "../state/tabs";
 
 /** By the data-pane attribute, where the focus goes in each. Without a match it goes to the first control. */
-const homes: Record<string, string[]> = {
+const focusTargets: Record<string, string[]> = {
   sidebar: [
     ".search-pane input",
     ".tree",
@@ -27,8 +27,10 @@ function enter(pane: HTMLElement | undefined) {
   const name = pane?.dataset.pane ?? "";
   // The file may still be loading.
   if (name === "middle" && useTabs.get(useSession.getState().checkout).active) return focusOn("editor");
-  const homesHere = [...(homes[name] ?? []), "button:enabled"].map((home) => pane?.querySelector<HTMLElement>(home));
-  homesHere.find(Boolean)?.focus({ preventScroll: true });
+  const targetsHere = [...(focusTargets[name] ?? []), "button:enabled"].map((selector) =>
+    pane?.querySelector<HTMLElement>(selector),
+  );
+  targetsHere.find(Boolean)?.focus({ preventScroll: true });
 }
 
 export const enterPane = (name: string) => enter(shownPanes().find(({ dataset }) => dataset.pane === name));
@@ -48,7 +50,7 @@ export function stepPane(by: 1 | -1) {
 export function keepFocus() {
   let focused: Element | undefined;
   let places: { element: HTMLElement; pane: HTMLElement }[] = [];
-  const rescue = () => {
+  const restoreFocus = () => {
     const active = document.activeElement ?? document.body;
     if (!focused || isShown(focused) || overlay() || (active !== document.body && isShown(active))) return;
     if (focusIsRequested()) return;
@@ -56,15 +58,15 @@ export function keepFocus() {
     if (place && isShown(place.element)) place.element.focus({ preventScroll: true });
     else enter(place?.pane ?? shownPanes().findLast(({ dataset }) => ["middle", "chat"].includes(dataset.pane ?? "")));
   };
-  // The view that takes the element's place has the first claim.
-  const sizes = new ResizeObserver(() => setTimeout(rescue));
+  // The view that replaces the element gets the first chance to take the focus.
+  const sizes = new ResizeObserver(() => setTimeout(restoreFocus));
   const note = ({ target }: FocusEvent) => {
     if (!(target instanceof HTMLElement)) return;
     focused = target;
     sizes.disconnect();
     sizes.observe(target, { box: "border-box" });
     const pane = paneOf(target);
-    if (!pane || !homes[pane.dataset.pane ?? ""]) return;
+    if (!pane || !focusTargets[pane.dataset.pane ?? ""]) return;
     places = [{ element: target, pane }, ...places.filter((other) => other.pane !== pane)].slice(0, 2);
   };
   const listening = new AbortController();

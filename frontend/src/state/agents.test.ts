@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Chat, PendingFile } from "../api";
-import { standingOf, workByChat } from "./agents";
+import { agentStatusOf, workByChat } from "./agents";
 
 const file = (added: number, ...chats: string[]) =>
   ({ added, removed: 1, sources: chats.map((chat) => ({ chat })) }) as PendingFile;
@@ -22,5 +22,5 @@ test.each([
   [{}, [], { files: 1 }, "Ready for review"],
   [{}, ["a"], undefined, "Ready for review"],
 ])("%j, unseen %j, with %j is under %s", (chat, unseen, work, standing) => {
-  expect(standingOf({ id: "a", ...chat } as Chat, unseen, work)).toBe(standing);
+  expect(agentStatusOf({ id: "a", ...chat } as Chat, unseen, work)).toBe(standing);
 });

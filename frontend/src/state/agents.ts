@@ -3,8 +3,8 @@ import type { Chat, Event, PendingFile } from "../api";
 import { useChats } from "./chatStores";
 import type { Checkout } from "./checkout";
 
-export const standings = ["Needs attention", "Working", "Ready for review", "Earlier"] as const;
-export type Standing = (typeof standings)[number];
+export const agentStatuses = ["Needs attention", "Working", "Ready for review", "Earlier"] as const;
+export type AgentStatus = (typeof agentStatuses)[number];
 
 /** What a chat has left to review. Its lines are not counted if another chat has changed one of its files. */
 export interface Work {
@@ -21,7 +21,7 @@ export function noteUnseen(checkout: Checkout, { type, chat, outcome }: Event) {
 export const needsUser = ({ id, waiting, failed }: Chat, unseen: string[]) =>
   Boolean(waiting || (failed && unseen.includes(id)));
 
-export function standingOf(chat: Chat, unseen: string[], work?: Work): Standing {
+export function agentStatusOf(chat: Chat, unseen: string[], work?: Work): AgentStatus {
   if (needsUser(chat, unseen)) return "Needs attention";
   if (chat.running) return "Working";
   return work || unseen.includes(chat.id) ? "Ready for review" : "Earlier";

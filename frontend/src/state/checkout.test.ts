@@ -146,7 +146,7 @@ test("leaving a folder stores its drafts and the tabs of all its checkouts", asy
   expect(useDrafts.get(shown()).texts).toEqual({ fresh: "For the shop" });
 });
 
-test("a closed checkout sends nothing and hears nothing, even when its path is open again", async () => {
+test("a closed checkout sends nothing and receives nothing, even when its path is open again", async () => {
   const [shop, branch] = await openTwo();
   const [answered, answer, leave] = [vi.fn(), hold("/shop Document"), hold(" OpenFolder")];
   shop.api.document("a.txt").finally(answered);

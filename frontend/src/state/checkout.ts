@@ -71,7 +71,7 @@ export class Checkout {
     return this.listen((event) => event === "reload" && load());
   }
 
-  /** Follows the window's coming to the front. A hidden worktree does not hear of it. */
+  /** Follows the window's coming to the front. A hidden worktree is not notified. */
   onFocus(listener: () => void) {
     const heard = () => (this.hidden && this !== this.project) || listener();
     window.addEventListener("focus", heard);
@@ -106,7 +106,7 @@ export class Checkout {
   }
 }
 
-/** Stands in while no folder is open. Its calls reach what needs none. */
+/** A placeholder while no folder is open. It can call the services that need no folder. */
 export const noCheckout = new Checkout("");
 
 export const CheckoutContext = createContext(noCheckout);

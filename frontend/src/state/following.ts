@@ -7,7 +7,7 @@ import { activeChat, freshChat, refreshChats, selectChat, useChats } from "./cha
 import type { Checkout } from "./checkout";
 import { refreshCommentPlaces } from "./commentPlaces";
 import { followCandidates, refreshCandidates } from "./comparisons";
-import { followDamage } from "./faults";
+import { reportDamagedData } from "./errorLog";
 import { followFindings } from "./findings";
 import { followGit } from "./git";
 import { followTrust, loadGuard, refreshTrust } from "./guard";
@@ -33,10 +33,10 @@ import { restoreUnsaved } from "./unsaved";
 import { followWorktrees, refreshWorktrees, worktreeOf } from "./worktrees";
 
 /** The window is drawn once, whole, unless its chat or files take longer than this. */
-const viewsPatienceMs = 100;
+const viewsTimeoutMs = 100;
 
 const followers = [
-  followDamage,
+  reportDamagedData,
   followFindings,
   followGit,
   followIndex,
@@ -60,7 +60,7 @@ export async function loadCheckout(checkout: Checkout) {
   firstFrame.then(() => loadGuard(checkout));
   await Promise.all([
     restoreUnsaved(checkout).catch(showError),
-    Promise.race([views, new Promise((late) => setTimeout(late, viewsPatienceMs))]),
+    Promise.race([views, new Promise((late) => setTimeout(late, viewsTimeoutMs))]),
   ]);
 }
 
@@ -119,7 +119,7 @@ function catchUp(project: Checkout) {
 
 const costing: Event["type"][] = ["call_ended", "turn_started", "turn_ended"];
 
-/** Every checkout hears these. Any other event is for the checkout that it names, or else for the project's own. */
+/** Every checkout receives these. Any other event is for the checkout that it names, or else for the project's own. */
 const forAll: Event["type"][] = ["turn_ended", "settings_changed", "mcp_changed", "mcp_logged", "agent_changed"];
 
 function follow(project: Checkout, batch: Event[]) {

@@ -4,7 +4,7 @@ import type { Checkout } from "./checkout";
 
 const maxBody = 200;
 
-function news({ type, item, outcome, text }: Event): [title: string, body: string] | undefined {
+function notificationFor({ type, item, outcome, text }: Event): [title: string, body: string] | undefined {
   const approval = item?.tool?.approval;
   if (approval) return ["Waiting for you", `${approval.reason}: ${approval.subject}`];
   if (item?.tool?.status === "waiting") return ["Waiting for you", item.tool.view.questions?.[0]?.prompt ?? ""];
@@ -14,10 +14,10 @@ function news({ type, item, outcome, text }: Event): [title: string, body: strin
 
 /** Tells the desktop when the agent waits or finishes while the window is in the background. */
 export function notifyOf(checkout: Checkout, event: Event) {
-  const [title, body] = news(event) ?? [];
+  const [title, body] = notificationFor(event) ?? [];
   if (!title || document.hasFocus()) return;
   const chat = useChats.get(checkout).list.find(({ id }) => id === (event.parent ?? event.chat));
   const shortened = [...(body ?? "")].slice(0, maxBody).join("");
-  // A desktop without notifications is no fault: the chat list and the status bar say the same.
+  // A desktop without notifications is not an error: the chat list and the status bar say the same.
   api.notify(chat ? `${title}: ${chat.title}` : title, shortened).catch(() => undefined);
 }

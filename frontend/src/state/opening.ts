@@ -5,7 +5,7 @@ export const opening = api.start();
 
 let drawn = () => {};
 
-/** What the first frame can do without waits for this, and so leaves the machine to it. */
+/** Work that the first frame does not need waits for this, so that it does not compete for the CPU. */
 export const firstFrame = new Promise<void>((resolve) => {
   drawn = resolve;
 });
@@ -15,7 +15,7 @@ export function noteFirstRender() {
   requestAnimationFrame(() => setTimeout(drawn));
 }
 
-/** Text that is laid out before its font has come is laid out twice, and the search for a stand-in is slow. */
+/** Text that is laid out before its font has come is laid out twice, and the search for a fallback font is slow. */
 export const fontsLoaded = Promise.allSettled(
   ["Inter Variable", "JetBrains Mono Variable"].map((family) => document.fonts.load(`13px "${family}"`)),
 );

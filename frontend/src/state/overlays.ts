@@ -6,7 +6,7 @@ interface Toast {
   id: number;
   text: string;
   isError?: boolean;
-  /** It tells of something that the user must not miss, and stays until it is dismissed. */
+  /** It reports something that the user must not miss, and stays until it is dismissed. */
   stays?: boolean;
   action?: { label: string; run: () => void };
 }

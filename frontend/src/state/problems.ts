@@ -10,7 +10,7 @@ interface ProblemsState {
   problems?: Problems;
   languages?: Languages;
   /** Why they could not be loaded. */
-  fault?: string;
+  failure?: string;
   /** The latest list of references or definitions, which shares the pane with the problems. */
   places?: Locations & { title: string; inFront: boolean };
 }
@@ -19,12 +19,12 @@ export const useProblems = checkoutStore<ProblemsState>(() => ({}));
 
 function loading(load: (checkout: Checkout) => Promise<ProblemsState>) {
   return loader(async (checkout) =>
-    useProblems.set(checkout, await load(checkout).catch((error) => ({ fault: explain(error) }))),
+    useProblems.set(checkout, await load(checkout).catch((error) => ({ failure: explain(error) }))),
   );
 }
 
 const loadProblems = loading(async ({ api }) => ({ problems: await api.languageProblems() }));
-export const loadLanguages = loading(async ({ api }) => ({ languages: await api.languages(), fault: undefined }));
+export const loadLanguages = loading(async ({ api }) => ({ languages: await api.languages(), failure: undefined }));
 
 export function reloadProblems(checkout: Checkout) {
   loadProblems(checkout);
@@ -46,7 +46,7 @@ export function wantedServers(languages?: Languages): LanguageServer[] {
   return languages?.servers?.filter(({ wanted, state }) => wanted && state !== "off") ?? [];
 }
 
-/** Those of them that are installed, and wait only for the user's yes. */
+/** Those of them that are installed, and wait only for the user's approval. */
 export function awaitingTrust(languages?: Languages): LanguageServer[] {
   return languages?.trusted ? [] : wantedServers(languages).filter(({ state }) => state !== "missing");
 }
@@ -81,7 +81,7 @@ export function describeProblem({ path, range: { start }, severity, message, sou
 
 const maxQuoted = 50;
 
-/** Drafts a message that asks for these to be mended, errors first. */
+/** Drafts a message that asks for these to be fixed, errors first. */
 export function fixInChat(checkout: Checkout, problems: Problem[]) {
   if (problems.length === 0) throw new Error("there are no problems to fix");
   const isError = ({ severity }: Problem) => Number(severity === "error");

@@ -148,7 +148,7 @@ export function followReview(checkout: Checkout) {
 const scopeOf = (diff: FileDiff) => (diff.file as ScopedFile).scope;
 
 let asked = 0;
-/** When each diff was asked for. An answer that a later one has overtaken would stay on screen for good. */
+/** When each diff was asked for. An answer that a later one has overtaken would stay on screen permanently. */
 const ages = new WeakMap<FileDiff, number>();
 
 /** Gives a function that makes a file's diff current, asking at most once for each listing of the file. */

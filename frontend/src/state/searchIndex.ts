@@ -4,7 +4,7 @@ import type { Checkout } from "./checkout";
 import { showError } from "./overlays";
 import { checkoutStore, loader } from "./stores";
 
-/** Lets the window's first frames, and review's first copy, have the machine. */
+/** Leaves the CPU to the window's first frames and review's first snapshot. */
 const startDelay = 1500;
 
 export const useSearchIndex = checkoutStore<{ status?: IndexStatus }>(() => ({}));

@@ -78,9 +78,10 @@ async function keepAll(): Promise<string[]> {
 /** Asks first if leaving would lose unsaved text or end running work. */
 async function mayLeave(title: string, confirm: string): Promise<boolean> {
   const { checkout, folder } = useSession.getState();
-  const unkept = await keepAll();
+  const notStored = await keepAll();
   const text = "The unsaved edits to these files could not be kept for the next start, and would be lost.";
-  if (unkept.length > 0 && !(await ask({ title, text, items: unkept, confirm: "Discard my edits" }))) return false;
+  if (notStored.length > 0 && !(await ask({ title, text, items: notStored, confirm: "Discard my edits" })))
+    return false;
   const items = folder ? await checkout.api.activity() : [];
   return (
     items.length === 0 || ask({ title, text: "These commands are still running, and will be stopped.", items, confirm })

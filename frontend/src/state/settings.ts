@@ -26,7 +26,7 @@ export const refreshSettings = coalesce(async () => {
 /** The settings as the file has them now. A form saves its changes over these. */
 export const currentSettings = () => refreshSettings().then(useSettings.getState);
 
-/** Tells of an error in the settings file once it is no longer there, so that whatever shows it can stop. */
+/** Notifies when an error in the settings file has been fixed, so that views can stop showing it. */
 export function onSettingsFixed(listener: (problem: string) => void): () => void {
   return useSettings.subscribe((now, { problem }) => problem && problem !== now.problem && listener(problem));
 }

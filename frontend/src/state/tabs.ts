@@ -220,7 +220,7 @@ export function isShowingGit({ active, gitDiff }: Tabs): boolean {
 
 type MoveListener = (from: string, to: string) => void;
 
-/** The listener hears of each tab's move just before it happens. */
+/** The listener is called for each tab's move just before it happens. */
 export function onTabMove(checkout: Checkout, listener: MoveListener) {
   memory(checkout).moveListeners.push(listener);
 }

@@ -1,4 +1,4 @@
-// The file tree, and word of changes on disk.
+// The file tree, and notifications of changes on disk.
 import { type Entry, explain } from "../api";
 import type { Checkout } from "./checkout";
 import { checkoutStore, loader, perCheckout } from "./stores";

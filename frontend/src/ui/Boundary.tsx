@@ -3,17 +3,17 @@ import { Component, type ReactNode, Suspense } from "react";
 import { Button } from "./Button";
 import { Empty, Loading, Notice } from "./Status";
 
-interface CatcherProps {
-  instead: (fault: string, retry: () => void) => ReactNode;
+interface ErrorBoundaryProps {
+  fallback: (message: string, retry: () => void) => ReactNode;
   children: ReactNode;
 }
 
 /** Shows something else in the place of children that have thrown. */
-export class Catcher extends Component<CatcherProps, { fault?: string }> {
-  state: { fault?: string } = {};
+export class ErrorBoundary extends Component<ErrorBoundaryProps, { message?: string }> {
+  state: { message?: string } = {};
 
   static getDerivedStateFromError(error: unknown) {
-    return { fault: String(error) };
+    return { message: String(error) };
   }
 
   /** React keeps a caught error from the window's listeners, which log it. */
@@ -21,16 +21,16 @@ export class Catcher extends Component<CatcherProps, { fault?: string }> {
     reportError(error);
   }
 
-  retry = () => this.setState({ fault: undefined });
+  retry = () => this.setState({ message: undefined });
 
   render() {
-    const { fault } = this.state;
-    return fault === undefined ? this.props.children : this.props.instead(fault, this.retry);
+    const { message } = this.state;
+    return message === undefined ? this.props.children : this.props.fallback(message, this.retry);
   }
 }
 
-const crashedView = (fault: string, retry: () => void) => (
-  <Empty icon={CircleAlert} title="This view crashed" hint={fault}>
+const crashedView = (message: string, retry: () => void) => (
+  <Empty icon={CircleAlert} title="This view crashed" hint={message}>
     <Button onClick={retry}>Reload the view</Button>
   </Empty>
 );
@@ -38,19 +38,19 @@ const crashedView = (fault: string, retry: () => void) => (
 /** Keeps a view that is loading, or has crashed, from taking the window with it. */
 export function Boundary({ children }: { children: ReactNode }) {
   return (
-    <Catcher instead={crashedView}>
+    <ErrorBoundary fallback={crashedView}>
       <Suspense fallback={<Loading />}>{children}</Suspense>
-    </Catcher>
+    </ErrorBoundary>
   );
 }
 
 /** Keeps a small part that has crashed, such as a card or a bar, from taking its view with it. */
-export function Shield({ what, children }: { what: string; children: ReactNode }) {
-  const instead = (_: string, retry: () => void) => (
+export function InlineBoundary({ what, children }: { what: string; children: ReactNode }) {
+  const fallback = (_: string, retry: () => void) => (
     <div className="row">
       <Notice tone="error">{what} crashed. The log has the details.</Notice>
       <Button onClick={retry}>Reload the view</Button>
     </div>
   );
-  return <Catcher instead={instead}>{children}</Catcher>;
+  return <ErrorBoundary fallback={fallback}>{children}</ErrorBoundary>;
 }

@@ -1,22 +1,25 @@
 import type { LucideIcon } from "lucide-react";
 import { type ComponentProps, type ReactNode, useMemo } from "react";
-import { type Hears, hearsEnter, hearsInScope, keyHint } from "./keyHints";
-import { shortcutLabel, spokenShortcut } from "./keys";
+import { keyHint, type ReceivesKey, receivesEnter, receivesInScope } from "./keyHints";
+import { ariaShortcut, shortcutLabel } from "./keys";
 
 interface ButtonProps extends ComponentProps<"button"> {
   look?: "primary" | "quiet";
   shortcut?: string;
   /** For a key that is not simply that of the form or view around the button. */
-  hears?: Hears;
+  receivesKey?: ReceivesKey;
 }
 
-export function Button({ look, shortcut, hears, className = "", children, ...rest }: ButtonProps) {
-  const hint = useMemo(() => keyHint(hears ?? (shortcut === "Enter" ? hearsEnter : hearsInScope)), [hears, shortcut]);
+export function Button({ look, shortcut, receivesKey, className = "", children, ...rest }: ButtonProps) {
+  const hint = useMemo(
+    () => keyHint(receivesKey ?? (shortcut === "Enter" ? receivesEnter : receivesInScope)),
+    [receivesKey, shortcut],
+  );
   return (
     <button
       type="button"
       className={`button ${look ?? ""} ${className}`}
-      aria-keyshortcuts={spokenShortcut(shortcut)}
+      aria-keyshortcuts={ariaShortcut(shortcut)}
       {...rest}
     >
       {children}
@@ -39,7 +42,7 @@ export function IconButton({ icon: Icon, label, shortcut, className = "", ...res
       className={`icon-button ${className}`}
       aria-label={label}
       title={title}
-      aria-keyshortcuts={spokenShortcut(shortcut)}
+      aria-keyshortcuts={ariaShortcut(shortcut)}
       {...rest}
     >
       <Icon />

@@ -2,7 +2,7 @@ import { Fragment, memo, useEffect, useRef, useState } from "react";
 import type { Span } from "./syntax";
 
 export async function highlight(text: string, hint: string): Promise<Span[][] | undefined> {
-  // Colour is a nicety: text stays readable without it.
+  // Colour is optional: text stays readable without it.
   return (await import("./syntax")).highlightLines(text, hint).catch(() => undefined);
 }
 

@@ -1,4 +1,4 @@
-// Menus are described here as data. What draws and steers one is loaded after the window's first frame.
+// Menus are described here as data. The code that draws one and handles its keys is loaded after the window's first frame.
 import { type ComponentProps, type MouseEvent, type ReactNode, useState } from "react";
 import { lazyPopup } from "./lazy";
 import type { Menu, MenuItem, Opening } from "./OpenMenu";

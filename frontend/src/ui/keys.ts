@@ -41,7 +41,7 @@ export function terminalShortcut(letter: string): string {
 }
 
 /** A shortcut as aria-keyshortcuts spells it. */
-export function spokenShortcut(shortcut?: string): string | undefined {
+export function ariaShortcut(shortcut?: string): string | undefined {
   return shortcut
     ?.replace("Mod", onMac ? "Meta" : "Control")
     .replace("Ctrl", "Control")

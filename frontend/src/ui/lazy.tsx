@@ -11,15 +11,15 @@ export function lazy<Props extends object>(load: Load<Props>, meanwhile: ReactNo
     return Loaded;
   };
   function Lazy(props: Props) {
-    const [{ View, fault }, set] = useState<{ View?: ComponentType<Props>; fault?: unknown }>({ View: Loaded });
+    const [{ View, error }, set] = useState<{ View?: ComponentType<Props>; error?: unknown }>({ View: Loaded });
     useEffect(() => {
       if (View) return;
       preload().then(
         (loaded) => set({ View: loaded }),
-        (fault) => set({ fault }),
+        (error) => set({ error }),
       );
     }, [View]);
-    if (fault) throw fault;
+    if (error) throw error;
     return View ? <View {...props} /> : meanwhile;
   }
   return Object.assign(Lazy, { preload });

@@ -1,4 +1,4 @@
-// Whether someone is typing, for a dialog that would open unasked and take their keys.
+// Whether someone is typing, for a dialog that would open automatically and take their keys.
 import { useEffect, useState } from "react";
 
 const pauseMs = 1500;

@@ -22,7 +22,7 @@ export function useEvenRows(scroller: RefObject<HTMLElement | null>, count: numb
     return () => listening.abort();
   }, [scroller, rowHeight]);
 
-  // A list that has just shrunk has not told of its new place yet.
+  // A list that has just shrunk has not reported its new scroll position yet.
   const first = Math.max(0, Math.min(top, count - fitting) - overscan);
   const end = Math.min(count, top + fitting + overscan);
   return {

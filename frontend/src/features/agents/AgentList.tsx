@@ -4,7 +4,7 @@ import { useEffect, useMemo, useReducer } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { Chat, Worktree } from "../../api";
-import { standingOf, standings, workByChat } from "../../state/agents";
+import { agentStatuses, agentStatusOf, workByChat } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { oneOfEachGroup, useCandidates } from "../../state/comparisons";
@@ -38,20 +38,20 @@ export default function AgentList() {
   const workOf = (chat: Chat) => unapplied(chat) ?? inFolder.get(chat.id);
   const candidates = useCandidates(({ all }) => all);
   /** Once one candidate's work has been taken, the others need no review. */
-  function standingFor(chat: Chat) {
+  function statusFor(chat: Chat) {
     const own = worktreeOf(chat);
     const isTaken = ({ applied_ms, branch }: Worktree) => Boolean(applied_ms || branch);
     const hasLost = own?.group && !isTaken(own) && worktrees.some((each) => each.group === own.group && isTaken(each));
-    return hasLost ? standingOf(chat, []) : standingOf(chat, unseen, workOf(chat));
+    return hasLost ? agentStatusOf(chat, []) : agentStatusOf(chat, unseen, workOf(chat));
   }
-  const rows = oneOfEachGroup(list, candidates, (chat) => standings.indexOf(standingFor(chat)));
+  const rows = oneOfEachGroup(list, candidates, (chat) => agentStatuses.indexOf(statusFor(chat)));
   useClock(list.some((chat) => chat.running));
   if (list.length === 0)
     return <Empty icon={Bot} title="No agents yet" hint="Send a message in the chat to start one." />;
   return (
     <div className="agent-list">
-      {standings.map((standing) => {
-        const chats = rows.filter((chat) => standingFor(chat) === standing);
+      {agentStatuses.map((standing) => {
+        const chats = rows.filter((chat) => statusFor(chat) === standing);
         const shown = standing === "Earlier" ? chats.slice(0, maxEarlier) : chats;
         if (chats.length === 0) return null;
         return (

@@ -1,5 +1,5 @@
 import type { Chat, Worktree } from "../../api";
-import type { Standing, Work } from "../../state/agents";
+import type { AgentStatus, Work } from "../../state/agents";
 import { openChat } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { age, count } from "../../ui/format";
@@ -7,7 +7,7 @@ import { Counts } from "../../ui/Status";
 
 interface Props {
   chat: Chat;
-  standing: Standing;
+  standing: AgentStatus;
   work?: Work;
   worktree?: Worktree;
   /** Its worktree has, or is getting, work that is not applied. */

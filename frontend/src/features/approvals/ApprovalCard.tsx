@@ -8,7 +8,7 @@ import { showError } from "../../state/overlays";
 import { Button } from "../../ui/Button";
 import { Code } from "../../ui/Code";
 import { splitPath } from "../../ui/format";
-import type { Hears } from "../../ui/keyHints";
+import type { ReceivesKey } from "../../ui/keyHints";
 import { isShortcut } from "../../ui/keys";
 import { scrollable } from "../../ui/scrollable";
 import { revealHidden } from "./revealHidden";
@@ -21,7 +21,7 @@ interface Props {
   view: ToolView;
 }
 
-const hearsApproval: Hears = (within, focused) => {
+const receivesApprovalKey: ReceivesKey = (within, focused) => {
   const inChat = focused === document.body || focused.closest(".chat-side") !== null;
   // Someone who has written a message or a reason means to send that.
   const isWriting = !!(focused as HTMLInputElement).value?.trim();
@@ -46,7 +46,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
   const answer = (allow: boolean) => send(() => checkout.api.answer(chat, id, allow, reason));
 
   const onKey = useEffectEvent((press: KeyboardEvent) => {
-    const isMine = card.current && hearsApproval(card.current, press.target as Element);
+    const isMine = card.current && receivesApprovalKey(card.current, press.target as Element);
     if (isMine && !press.repeat && isShortcut(press, "Mod+Enter")) answer(true);
   });
   useEffect(() => {
@@ -103,7 +103,7 @@ export function ApprovalCard({ chat, id, approval, view }: Props) {
           <Button
             look="primary"
             shortcut="Mod+Enter"
-            hears={hearsApproval}
+            receivesKey={receivesApprovalKey}
             disabled={answered}
             onClick={() => answer(true)}
           >

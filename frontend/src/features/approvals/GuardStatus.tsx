@@ -14,7 +14,7 @@ function describe(level: Approve, sandbox?: Sandbox, hosted?: string) {
   return { Icon: ShieldCheck, text: sandbox ? "Sandbox on" : "Sandbox starting" };
 }
 
-/** The status bar's word on what protects the user now. */
+/** The status bar item for the sandbox and folder trust. */
 export function GuardStatus() {
   const level = useSettings((settings) => settings.approve);
   const { sandbox, trust } = useGuard();

@@ -6,7 +6,7 @@ import { Dialog } from "../../ui/Dialog";
 import { useAfterTyping } from "../../ui/typing";
 import { Programs } from "./Programs";
 
-/** Asks about definitions that have no answer yet. It opens unasked, so no answer has the focus. */
+/** Asks about definitions that have no answer yet. It opens automatically, so no button has the focus. */
 export function TrustDialog() {
   const checkout = useCheckout();
   const { trust, putOff } = useGuard();

@@ -19,7 +19,7 @@ import { mayTakePlace } from "../worktrees/PlaceMenu";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
-import { useIntake } from "./input/useIntake";
+import { usePasteAndDrop } from "./input/usePasteAndDrop";
 import { ModeMenu } from "./ModeMenu";
 import { Queue } from "./Queue";
 
@@ -31,7 +31,7 @@ export function Composer({ chat, running, children }: { chat: string; running: b
   const text = useDrafts((drafts) => drafts.texts[chat] ?? "");
   const comments = useDrafts((drafts) => commentsOf(checkout, chat, drafts)).filter(hasText);
   const uploads = useDrafts((drafts) => drafts.uploads[chat]);
-  const intake = useIntake((upload) => addUploads(checkout, chat, [upload]));
+  const pasteAndDrop = usePasteAndDrop((upload) => addUploads(checkout, chat, [upload]));
   const chooser = useRef<HTMLInputElement>(null);
   const model = useChatModel(({ models }) => models?.choice.agent ?? models?.chain?.[0]?.model ?? "");
   const [sending, setSending] = useState(false);
@@ -39,7 +39,7 @@ export function Composer({ chat, running, children }: { chat: string; running: b
   useEffect(() => onSettingsFixed(() => setFailure(undefined)), []);
   const hasDraft = text.trim() !== "" || comments.length > 0 || uploads !== undefined;
   const failed = failure?.model === model && failure.chat === chat;
-  const canSend = hasDraft && !sending && !intake.busy;
+  const canSend = hasDraft && !sending && !pasteAndDrop.busy;
   useFocusRequest("composer", () => {
     area.current?.focus();
     area.current?.setSelectionRange(text.length, text.length);
@@ -57,7 +57,7 @@ export function Composer({ chat, running, children }: { chat: string; running: b
   }
 
   return (
-    <div className="composer" {...intake.handlers}>
+    <div className="composer" {...pasteAndDrop.handlers}>
       {children}
       <Queue chat={chat} />
       <AgentStatus chat={chat} running={running} writing={hasDraft} failed={failed} />
@@ -103,7 +103,7 @@ export function Composer({ chat, running, children }: { chat: string; running: b
           multiple
           hidden
           onChange={({ target }) => {
-            intake.take([...(target.files ?? [])]);
+            pasteAndDrop.take([...(target.files ?? [])]);
             target.value = "";
           }}
         />

@@ -8,7 +8,7 @@ const ContextDetails = lazyPopup(() => import("./ContextDetails"));
 
 const nearlyFull = 0.7;
 
-/** How full the model's window is, and what the chat has cost. */
+/** How full the context window is, and what the chat has cost. */
 export function ContextMeter({ running }: { running: boolean }) {
   const spending = useSpending((state) => state.spending);
   const button = useRef<HTMLButtonElement>(null);

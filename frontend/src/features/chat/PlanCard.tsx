@@ -88,5 +88,5 @@ export function PlanCard({ chat, item, idle, endsChat }: Props) {
   );
 }
 
-/** An item's id will not do for a name: editing a message gives it to another plan. */
+/** An item's id cannot be the key: editing a message gives it to another plan. */
 const hash = (text: string) => [...text].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) | 0, 0);

@@ -32,8 +32,8 @@ export function QuestionForm({ name, fields, typed, labels = ["Skip", "Answer"],
   );
   const [sent, setSent] = useState(false);
   useEffect(() => {
-    const faulty = form.current?.querySelector<HTMLElement>("input[aria-invalid=true]");
-    focusIfFree(faulty ?? form.current?.querySelector("input"));
+    const invalid = form.current?.querySelector<HTMLElement>("input[aria-invalid=true]");
+    focusIfFree(invalid ?? form.current?.querySelector("input"));
   }, []);
   const canSend = !sent && (typed || fields.some(({ question }) => answerOf(question, choices)));
 

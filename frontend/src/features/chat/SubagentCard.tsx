@@ -15,7 +15,7 @@ export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Sub
   const facts = [type, calls > 0 && count(calls, "call"), call.duration_ms && duration(call.duration_ms)];
   const idle = chat ? "Working" : "Waiting for another subagent to finish";
   const doing = asking ? "Waiting for you" : agent.activity || idle;
-  const news = call.status === "running" ? doing : call.error || call.view.output;
+  const summary = call.status === "running" ? doing : call.error || call.view.output;
   const Icon = type === "browser-use" ? AppWindow : Bot;
   return (
     <section className="card subagent" aria-label={`Subagent: ${title}`}>
@@ -30,7 +30,9 @@ export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Sub
         <span className="grow">
           <span className="clip">{title}</span>
           <small className="clip dim">{facts.filter(Boolean).join(" · ")}</small>
-          {news && <small className={call.error ? "removed" : "clip dim"}>{news.slice(0, 300).split("\n")[0]}</small>}
+          {summary && (
+            <small className={call.error ? "removed" : "clip dim"}>{summary.slice(0, 300).split("\n")[0]}</small>
+          )}
         </span>
         {mark}
         {chat && <ChevronRight className="dim" />}

@@ -7,7 +7,7 @@ import { useCheckout } from "../../state/checkout";
 import { openDialog, openSettings, showError } from "../../state/overlays";
 import { useSettings } from "../../state/settings";
 import { transcriptOf, useStream, useTranscript } from "../../state/transcript";
-import { Shield } from "../../ui/Boundary";
+import { InlineBoundary } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
 import { Empty, Loading, Notice, Spinner } from "../../ui/Status";
 import { SignIn } from "../hosted/SignIn";
@@ -38,10 +38,10 @@ export function Transcript({ chat, running }: Props) {
     );
   }
   if (!items) return <Loading />;
-  return items.length === 0 ? <Invitation /> : <Items chat={chat} running={running} items={items} />;
+  return items.length === 0 ? <EmptyChat /> : <Items chat={chat} running={running} items={items} />;
 }
 
-function Invitation() {
+function EmptyChat() {
   const hasModel = useSettings((settings) => settings.model !== "");
   const hosted = useChatModel(({ models }) => models?.hosted?.title);
   if (hosted) {
@@ -77,7 +77,7 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
   const blocks = useDeferredValue(true, false) ? all : all.slice(-Math.ceil(innerHeight / leastBlockHeight));
   const firstID = (blocks[0] && headOf(blocks[0])?.id) ?? 1;
   const { scroller, atEnd, toEnd } = useFollowEnd(firstID);
-  // A subagent takes no orders here, and its cost shows in its parent.
+  // A subagent cannot be sent messages here, and its cost shows in its parent.
   const isSubagent = useChats((chats) => chats.subagent?.id === chat);
   // Every message has buttons that follow this, and they need not hold up the frame in which a turn starts.
   const idle = useDeferredValue(!running);
@@ -107,7 +107,7 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
             const endsTurn = next ? headOf(next)?.turn !== item?.turn : !running;
             return (
               <Fragment key={item?.id}>
-                <Shield what="This card">
+                <InlineBoundary what="This card">
                   {Array.isArray(block) ? (
                     <Explored run={block} />
                   ) : (
@@ -119,7 +119,7 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
                       isSubagent={isSubagent}
                     />
                   )}
-                </Shield>
+                </InlineBoundary>
                 {endsTurn && item && !isSubagent && <TurnFooter turn={item.turn} />}
               </Fragment>
             );

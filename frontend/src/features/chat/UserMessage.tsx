@@ -14,7 +14,7 @@ import { ForkButton } from "../worktrees/ForkButton";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
-import { useIntake } from "./input/useIntake";
+import { usePasteAndDrop } from "./input/usePasteAndDrop";
 import { RestoreDialog } from "./RestoreDialog";
 
 /** The edits under way, which outlast a look at another chat. */
@@ -29,7 +29,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   useEffect(() => {
     if (edit !== undefined) edits(checkout.project).set(name, { text: edit, uploads });
   }, [edit, uploads]);
-  const intake = useIntake((upload) => setUploads((now) => [...withoutUploads(now, [upload]), upload]));
+  const pasteAndDrop = usePasteAndDrop((upload) => setUploads((now) => [...withoutUploads(now, [upload]), upload]));
   const [plan, setPlan] = useState<RestorePlan>();
   const editing = edit !== undefined;
   const preview = () => checkout.api.planRestore(chat, turn).then(setPlan, showError);
@@ -52,7 +52,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   }
 
   return (
-    <div className="user-message" {...(editing && intake.handlers)}>
+    <div className="user-message" {...(editing && pasteAndDrop.handlers)}>
       {editing ? (
         <MessageInput
           ref={focusAtEnd}
@@ -80,7 +80,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
       {editing ? (
         <div className="dialog-actions">
           <Button onClick={stopEditing}>Cancel</Button>
-          <Button look="primary" disabled={!idle || intake.busy} onClick={preview}>
+          <Button look="primary" disabled={!idle || pasteAndDrop.busy} onClick={preview}>
             Run from here
           </Button>
         </div>

@@ -14,11 +14,11 @@ import { Notice, Spinner } from "../../ui/Status";
 import { TextArea } from "../../ui/TextArea";
 import { Field, Input } from "../settings/fields";
 import { compareDraft } from "./actions";
-import { Entrants } from "./Entrants";
+import { CandidatePicker } from "./CandidatePicker";
 
 const maxCandidates = 4;
 // These drafts stay after a run, since the next one is likely to want the same.
-const entrantsKey = "compare entrants";
+const candidatesKey = "compare entrants";
 const checkKey = "compare check";
 
 export default function CompareDialog() {
@@ -26,13 +26,13 @@ export default function CompareDialog() {
   const chat = useChats((chats) => chats.active);
   const texts = useDrafts((drafts) => drafts.texts);
   const { [chat]: prompt = "", [checkKey]: command = "" } = texts;
-  const entrants = texts[entrantsKey]?.split(",") ?? [];
-  const setEntrants = (now: string[]) => setDraft(checkout, entrantsKey, now.join(","));
+  const candidates = texts[candidatesKey]?.split(",") ?? [];
+  const setCandidates = (now: string[]) => setDraft(checkout, candidatesKey, now.join(","));
   const [{ working, failure }, setOutcome] = useState<{ working?: boolean; failure?: string }>({});
   const hasNoCommit = useGit(({ status }) => status !== undefined && !status.head);
   const lacks = [
     hasNoCommit && "This needs a git repository with a commit.",
-    entrants.length < 2 && "Choose at least two.",
+    candidates.length < 2 && "Choose at least two.",
     prompt.trim() === "" && "Write a prompt.",
   ].find(Boolean);
 
@@ -40,7 +40,7 @@ export default function CompareDialog() {
     if (working || lacks) return;
     setOutcome({ working: true });
     const isOpen = () => useOverlays.getState().dialog === "compare";
-    compareDraft(checkout, chat, entrants, command).then(
+    compareDraft(checkout, chat, candidates, command).then(
       () => isOpen() && closeDialog(),
       (error) => (isOpen() ? setOutcome({ failure: explain(error) }) : showError(error)),
     );
@@ -49,20 +49,23 @@ export default function CompareDialog() {
   return (
     <Dialog title="Run several and compare" onClose={closeDialog}>
       <p className="dim">Each starts a new chat in its own worktree, from the main folder's saved files.</p>
-      <div className="row entrant-chips">
-        {entrants.length === 0 && <span className="dim">Choose two to four models or agents.</span>}
-        {entrants.map((entrant, n) => (
+      <div className="row candidate-chips">
+        {candidates.length === 0 && <span className="dim">Choose two to four models or agents.</span>}
+        {candidates.map((candidate, n) => (
           <Button
-            key={`${n} ${entrant}`}
-            aria-label={`Remove ${entrant}`}
-            title={entrant}
-            onClick={() => setEntrants(entrants.toSpliced(n, 1))}
+            key={`${n} ${candidate}`}
+            aria-label={`Remove ${candidate}`}
+            title={candidate}
+            onClick={() => setCandidates(candidates.toSpliced(n, 1))}
           >
-            <span className="clip">{entrant.replace(/^agent:|@[^@]*$/, "")}</span> <X />
+            <span className="clip">{candidate.replace(/^agent:|@[^@]*$/, "")}</span> <X />
           </Button>
         ))}
       </div>
-      <Entrants full={entrants.length >= maxCandidates} onPick={(entrant) => setEntrants([...entrants, entrant])} />
+      <CandidatePicker
+        full={candidates.length >= maxCandidates}
+        onPick={(candidate) => setCandidates([...candidates, candidate])}
+      />
       <Field label="Prompt">
         <TextArea
           className="input compare-prompt"

@@ -122,8 +122,8 @@ function Card({ candidate, chat, worktree, work, current }: CardProps) {
   const { label, duration_ms, cost } = candidate;
   const { text, tone } = resultOf(candidate, chat);
   const size = !worktree?.removed && !chat?.running && typeof work === "object" ? work : undefined;
-  const fate = worktree?.removed ? "Removed" : worktree?.applied_ms && !size?.files ? "Applied" : "";
-  const changes = fate || (size && (size.files > 0 ? count(size.files, "file") : "No changes"));
+  const outcomeLabel = worktree?.removed ? "Removed" : worktree?.applied_ms && !size?.files ? "Applied" : "";
+  const changes = outcomeLabel || (size && (size.files > 0 ? count(size.files, "file") : "No changes"));
   const spent = [duration_ms > 0 && duration(duration_ms), cost !== undefined && dollars(cost)].filter(Boolean);
   return (
     <button
@@ -139,7 +139,7 @@ function Card({ candidate, chat, worktree, work, current }: CardProps) {
         <span className={tone ?? "dim"}>{text}</span>
       </span>
       <small className="dim">
-        {changes} {!fate && size && <Counts {...size.lines} />}
+        {changes} {!outcomeLabel && size && <Counts {...size.lines} />}
         {changes && spent.length > 0 && " · "}
         {spent.join(" · ")}
       </small>

@@ -1,5 +1,5 @@
 import type { Candidate } from "../../api";
-import type { Standing } from "../../state/agents";
+import type { AgentStatus } from "../../state/agents";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { describeGroup, useCandidates } from "../../state/comparisons";
@@ -9,7 +9,7 @@ import { showCandidate } from "./actions";
 interface Props {
   /** The candidate that the row opens: the one that most needs the user. */
   lead: Candidate;
-  standing: Standing;
+  standing: AgentStatus;
 }
 
 /** A whole comparison, in the Agents list. */

@@ -1,4 +1,4 @@
-// The way to the editor on screen, for code that must not load CodeMirror.
+// Access to the editor on screen, for code that must not load CodeMirror.
 import type { EditorView } from "@codemirror/view";
 import type { Cursor } from "../../api";
 import type { Action } from "./actions";

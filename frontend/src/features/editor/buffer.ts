@@ -11,7 +11,7 @@ import { edits } from "./changes";
 import { languageSupport } from "./language";
 import { OpenText, openText } from "./openText";
 import { owner } from "./owner";
-import { basics, comforts, gutters, isTooHeavy, styled } from "./setup";
+import { basics, editingAids, gutters, isTooHeavy, styled } from "./setup";
 
 export interface Status {
   /** The file as it was when the text last came from it or went to it. */
@@ -96,7 +96,7 @@ export class Buffer {
     const language = plain ? "" : path;
     if (language !== this.language) {
       this.language = language;
-      effects.push(features.reconfigure(plain ? [] : [comforts, languageSupport(path)]), syntax.reconfigure([]));
+      effects.push(features.reconfigure(plain ? [] : [editingAids, languageSupport(path)]), syntax.reconfigure([]));
       if (!plain) this.colour(path);
     }
     this.status.setState({ plain });
@@ -104,14 +104,14 @@ export class Buffer {
   }
 
   private async colour(path: string) {
-    // Colour is a nicety: text stays readable without it.
+    // Colour is optional: text stays readable without it.
     const support = await loadLanguage(path)?.catch(() => undefined);
     if (support && !this.closed && this.language === path) this.view.dispatch({ effects: syntax.reconfigure(support) });
   }
 
   /**
    * Takes a state of the file as the new base, and shows some text on top of it.
-   * Undo passes over what the user did not choose: it would take back the agent's work unseen.
+   * Undo passes over what the user did not choose: it would silently revert the agent's work.
    */
   adopt(document: Document, text: string, chosen: boolean) {
     const image = document.kind === "image";

@@ -52,7 +52,7 @@ export function settleConflict(buffer: Buffer, choice: "mine" | "theirs" | "both
     const { conflict } = buffer.status.getState();
     if (!conflict) throw new Error("this file has no conflict with the disk");
     await merge(buffer, conflict, (merged) => {
-      // In two steps, so that Undo takes back the choice and not the disk's other changes.
+      // In two steps, so that Undo reverts the choice and not the disk's other changes.
       buffer.adopt(conflict, merged.mine, false);
       if (merged.conflict) buffer.adopt(conflict, merged[choice] ?? "", true);
       if (choice === "both") revealConflict(buffer.view);

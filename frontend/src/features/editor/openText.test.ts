@@ -9,7 +9,7 @@ import { OpenText } from "./openText";
 
 const textOf = (text: string) => Text.of(text.split("\n"));
 
-/** Plays Go's side, which refuses an edit that does not follow the last. */
+/** Mocks the Go side, which refuses an edit that does not follow the last. */
 function setUp(file: string) {
   const go = new Map<string, { text: string; base: string; revision: number }>();
   const edits: DocumentEdit[] = [];

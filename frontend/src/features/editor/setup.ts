@@ -122,7 +122,7 @@ export function gutters({ kind }: Document): Extension {
 }
 
 /** For text that is not too heavy. */
-export const comforts: Extension = [
+export const editingAids: Extension = [
   syntaxHighlighting(highlighter),
   foldGutter({ markerDOM: foldMarker }),
   bracketMatching(),

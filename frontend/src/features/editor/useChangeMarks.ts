@@ -34,7 +34,7 @@ function followReview(buffer: Buffer): (() => void)[] {
     const file = pending?.files?.find(({ path }) => path === buffer.path);
     const diff = file?.kind === "text" ? wholeDiffs.get(file.path) : undefined;
     if (file?.kind === "text") loadWholeDiff(buffer.checkout, file);
-    // Review and the buffer hear of a change apart. Hunks show only while they agree on the disk.
+    // Review and the buffer are notified of a change separately. Hunks show only while they agree on the disk.
     const agreed = diff?.after === buffer.status.getState().document.content ? diff : undefined;
     showHunks(buffer.view, buffer.base, agreed, (...decision) => decideShown(buffer, ...decision));
   };

@@ -4,9 +4,9 @@ import { explain, type GitStatus } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { isShortcut } from "../../ui/keys";
 import { act } from "./actions";
+import { actionsOf } from "./fileActions";
 import { GitRow, openChange } from "./GitRow";
 import { type History, type Item, isStop, itemsOf, stopAfter } from "./items";
-import { actionsOf } from "./verbs";
 
 const rowHeight = 28;
 const page = 25;

@@ -7,8 +7,8 @@ import { IconButton } from "../../ui/Button";
 import { FileName } from "../../ui/FileName";
 import { age } from "../../ui/format";
 import { act } from "./actions";
+import { actionsOf } from "./fileActions";
 import type { Item } from "./items";
-import { actionsOf } from "./verbs";
 
 const marks: Record<string, [meaning: string, colour: string]> = {
   M: ["modified", "dim"],

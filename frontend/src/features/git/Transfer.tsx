@@ -31,7 +31,7 @@ export function Transfer() {
   );
 }
 
-/** The answer is no draft: it lives only as long as this form. */
+/** The answer is not saved as a draft: it lives only as long as this form. */
 function Prompt({ prompt: { id, kind, text }, began }: { prompt: GitPrompt; began: number }) {
   const checkout = useCheckout();
   const [answer, setAnswer] = useState("");

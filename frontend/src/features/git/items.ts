@@ -48,10 +48,10 @@ export function stopAfter(before: Item[], index: number, items: Item[]): number 
   const was = before[index];
   const isPeer = (item: Item) =>
     item === was || (item.kind === "file" && was?.kind === "file" && item.area === was.area);
-  const heir = [...before.slice(index), ...before.slice(0, index).reverse()].find(
+  const nearest = [...before.slice(index), ...before.slice(0, index).reverse()].find(
     (item) => isStop(item) && isPeer(item) && places.has(item.key),
   );
-  const from = (heir && places.get(heir.key)) ?? index;
+  const from = (nearest && places.get(nearest.key)) ?? index;
   const next = items.findIndex((item, place) => place >= from && isStop(item));
   return next >= 0 ? next : items.findLastIndex(isStop);
 }

@@ -1,4 +1,4 @@
-// A pull request's text, which is a draft of its branch, and the way to the forge.
+// A pull request's text, which is a draft of its branch, and its submission to the hosting service.
 import { api, type PullRequest, type PullRequestPlan, type PullRequestText } from "../../api";
 import { useChats } from "../../state/chats";
 import type { Checkout } from "../../state/checkout";

@@ -10,7 +10,7 @@ import { Button } from "../../ui/Button";
 import { type DiffSource, type HunkProps, newFolds } from "../review/source";
 import type { KeyAction } from "../review/useDiffKeys";
 import { act, verbs, withGit } from "./actions";
-import { type Action, actionsOf } from "./verbs";
+import { type Action, actionsOf } from "./fileActions";
 
 export function newSource(checkout: Checkout): DiffSource {
   const diffs = useGitDiff.of(checkout);

@@ -6,7 +6,7 @@ import { draftsUnder, useFormDraft } from "../../state/forms";
 import { refreshHostedAgents, useHostedAgents } from "../../state/hosted";
 import { Button } from "../../ui/Button";
 import { definitionOf, draftOf } from "../mcp/draft";
-import { Field, Form, Input, Lines, useAttempt } from "../settings/fields";
+import { Field, Form, Input, Lines, SaveRow, useAttempt } from "../settings/fields";
 import { AgentList } from "./AgentList";
 
 export default function AgentsPage() {
@@ -35,7 +35,7 @@ function AgentForm({ edited, onDone }: { edited: string; onDone: () => void }) {
   const agent = agents?.find(({ name }) => name === edited);
   const stored = draftOf(agent?.definition);
   const form = useFormDraft(`agents/agent ${edited}`, { name: edited, command: stored.command, env: stored.env });
-  const { attempt, busy, notice, spinner, dismiss } = useAttempt();
+  const { attempt, busy, notice, dismiss } = useAttempt();
   const field = (key: keyof typeof form.fields) => ({
     value: form.fields[key],
     onChange(value: string) {
@@ -73,13 +73,7 @@ function AgentForm({ edited, onDone }: { edited: string; onDone: () => void }) {
       </Field>
       <Lines {...field("env")} label="Environment" placeholder="NAME=value" />
       {notice}
-      <div className="dialog-actions">
-        {spinner}
-        <Button onClick={leave}>Cancel</Button>
-        <Button type="submit" look="primary" disabled={busy}>
-          Save
-        </Button>
-      </div>
+      <SaveRow busy={busy} onCancel={leave} />
     </Form>
   );
 }

@@ -1,9 +1,9 @@
 import type { Embedding } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { useFormDraft } from "../../state/forms";
-import { Button, Segments } from "../../ui/Button";
+import { Segments } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
-import { Field, Form, Input, useAttempt } from "../settings/fields";
+import { Field, Form, Input, SaveRow, useAttempt } from "../settings/fields";
 
 type Source = "local" | "endpoint" | "none";
 
@@ -34,7 +34,7 @@ export function EmbeddingForm({ settings, save }: Props) {
   const checkout = useCheckout();
   const draft = useFormDraft("index/embeddings", fieldsOf(settings));
   const { source, address, ...models } = draft.fields;
-  const { busy, notice, spinner, dismiss, attempt } = useAttempt();
+  const { busy, notice, dismiss, attempt } = useAttempt();
   if (settings.overridden) return <Notice>BOTTEGA_EMBEDDING_MODEL sets the model to {settings.model}.</Notice>;
 
   const submit = () =>
@@ -85,13 +85,7 @@ export function EmbeddingForm({ settings, save }: Props) {
         </Field>
       )}
       {notice}
-      <div className="row">
-        <span className="grow" />
-        {spinner}
-        <Button type="submit" look="primary" disabled={busy}>
-          Save
-        </Button>
-      </div>
+      <SaveRow busy={busy} />
     </Form>
   );
 }

@@ -8,7 +8,7 @@ import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Loading, Notice } from "../../ui/Status";
-import { useStored } from "../settings/fields";
+import { Checkbox, useStored } from "../settings/fields";
 import { activity } from "./describe";
 import { EmbeddingForm } from "./EmbeddingForm";
 
@@ -30,21 +30,12 @@ export default function IndexPage() {
   };
   return (
     <div className="index-page">
-      <label className="index-switch">
-        <input
-          type="checkbox"
-          aria-label="Index the codebase"
-          checked={!settings.off}
-          onChange={() => save({ off: !settings.off }).catch(showError)}
-        />
-        <span>
-          Index the codebase
-          <small className="dim">
-            The index lets you and the agent find code by what it does. Files matched by .gitignore, .cursorignore or
-            .cursorindexingignore are excluded.
-          </small>
-        </span>
-      </label>
+      <Checkbox
+        label="Index the codebase"
+        hint="The index lets you and the agent find code by what it does. Files matched by .gitignore, .cursorignore or .cursorindexingignore are excluded."
+        checked={!settings.off}
+        onChange={() => save({ off: !settings.off }).catch(showError)}
+      />
       {!settings.off && (
         <>
           {folder ? (

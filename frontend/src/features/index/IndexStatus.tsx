@@ -3,7 +3,7 @@ import { openSettings } from "../../state/overlays";
 import { useSearchIndex } from "../../state/searchIndex";
 import { activity } from "./describe";
 
-/** The status bar's word on the index, while it is busy or something is wrong with it. */
+/** The status bar item for the index, while it is busy or something is wrong with it. */
 export function IndexStatus() {
   const status = useSearchIndex((index) => index.status);
   if (!status) return null;

@@ -19,8 +19,8 @@ const markNarrow = narrowBelow(560);
 
 export default function InspectorPane() {
   const chat = useChats((chats) => chats.active);
-  const wish = useTabs((tabs) => tabs.inspector);
-  return <Inspector key={`${chat} ${wish?.turn}`} chat={chat} turn={wish?.turn} />;
+  const requested = useTabs((tabs) => tabs.inspector);
+  return <Inspector key={`${chat} ${requested?.turn}`} chat={chat} turn={requested?.turn} />;
 }
 
 function Inspector({ chat, turn }: { chat: string; turn?: number }) {

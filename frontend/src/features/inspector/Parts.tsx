@@ -11,7 +11,7 @@ const titles: [PartGroup, string][] = [
 
 const sum = (parts: RequestPart[]) => parts.reduce((total, part) => total + part.tokens, 0);
 
-/** Where a request's tokens went. */
+/** A request's tokens, by part. */
 export function Parts({ parts }: { parts: RequestPart[] }) {
   const total = sum(parts);
   const groups = titles

@@ -31,7 +31,7 @@ function entryOf(json: unknown): Entry {
   };
 }
 
-/** Parts a body into its messages and the rest. */
+/** Splits a body into its messages and the rest. */
 export function splitRequest(body: unknown): { setup: Json; entries: Entry[] } {
   const { messages, input, prompt, ...setup } = isObject(body) ? body : ({} as Json);
   const list = messages ?? input ?? prompt;

@@ -5,7 +5,7 @@ import { useMcp } from "../../state/mcp";
 import { openSettings } from "../../state/overlays";
 import { count } from "../../ui/format";
 
-/** The status bar's word on the MCP servers, if any is on. */
+/** The status bar item for the MCP servers, if any is on. */
 export function McpStatus() {
   const { servers = [], problems = [] } = useMcp((mcp) => mcp.listed) ?? {};
   const among = (...states: McpState[]) => servers.filter(({ state }) => states.includes(state)).length;

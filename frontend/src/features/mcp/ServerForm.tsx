@@ -2,8 +2,8 @@ import type { McpServer, McpServers } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { useFormDraft } from "../../state/forms";
 import { refreshMcp } from "../../state/mcp";
-import { Button, Segments } from "../../ui/Button";
-import { Field, Form, Input, Lines, useAttempt } from "../settings/fields";
+import { Segments } from "../../ui/Button";
+import { Field, Form, Input, Lines, SaveRow, useAttempt } from "../settings/fields";
 import { type Draft, definitionOf, draftOf } from "./draft";
 
 export function serverInSettings({ servers = [], shadowed = [] }: McpServers, name?: string) {
@@ -22,7 +22,7 @@ export function ServerForm({ edited, server, onDone }: Props) {
   const checkout = useCheckout();
   const form = useFormDraft(`mcp/server ${edited}`, { name: edited, ...draftOf(server?.definition) });
   const { name, ...draft } = form.fields;
-  const { attempt, busy, notice, spinner, dismiss } = useAttempt();
+  const { attempt, busy, notice, dismiss } = useAttempt();
   const bind = (key: keyof Draft | "name", label: string) => ({
     label,
     value: form.fields[key],
@@ -82,13 +82,7 @@ export function ServerForm({ edited, server, onDone }: Props) {
         </>
       )}
       {notice}
-      <div className="dialog-actions">
-        {spinner}
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" look="primary" disabled={busy}>
-          Save
-        </Button>
-      </div>
+      <SaveRow busy={busy} onCancel={close} />
     </Form>
   );
 }

@@ -103,14 +103,14 @@ export function ServerRow({ server, shadowedBy, onEdit }: Props) {
           {sourceOf(shadowedBy)}. Rename one to use both.
         </p>
       )}
-      <Trouble server={server} />
+      <ServerProblem server={server} />
       {open && <Details server={server} />}
     </section>
   );
 }
 
-/** What keeps a server from working, with the way out. */
-function Trouble({ server: { name, state, problem = "", sign_in_url: page } }: { server: McpServer }) {
+/** Why a server is not working, and how to fix it. */
+function ServerProblem({ server: { name, state, problem = "", sign_in_url: page } }: { server: McpServer }) {
   const checkout = useCheckout();
   const [busy, setBusy] = useState(false);
   function signIn() {

@@ -25,7 +25,7 @@ export function commandLine({ command = "", args = [] }: McpDefinition): string 
   return args.length === 0 ? command : [command, ...args].map(quote).join(" ");
 }
 
-/** Parts a line at the spaces outside quotes. A backslash is an ordinary character, as Windows paths need. */
+/** Splits a line at the spaces outside quotes. A backslash is an ordinary character, as Windows paths need. */
 export function splitWords(line: string): string[] {
   const quoted = /"([^"]*)"|'([^']*)'/g;
   if (/["']/.test(line.replace(quoted, ""))) throw new Error("a quote in the command is not closed");

@@ -3,8 +3,7 @@ import { useCheckout } from "../../state/checkout";
 import { useFormDraft } from "../../state/forms";
 import { changePrediction, testPrediction } from "../../state/prediction";
 import { currentSettings, useSettings } from "../../state/settings";
-import { Button } from "../../ui/Button";
-import { Choice, Field, Form, Input, useAttempt } from "../settings/fields";
+import { Choice, Field, Form, Input, SaveRow, useAttempt } from "../settings/fields";
 import { ModelField } from "../settings/ModelField";
 import { costsMoney } from "./spending";
 
@@ -30,7 +29,7 @@ export function ModelForm() {
   const settings = useSettings();
   const draft = useFormDraft("tab/model", fieldsOf(settings.prediction));
   const { format, base_url, model, key } = draft.fields;
-  const { busy, notice, spinner, dismiss, attempt } = useAttempt();
+  const { busy, notice, dismiss, attempt } = useAttempt();
 
   function choose(format: Format) {
     const { address = settings.base_url, model = "" } = formats[format];
@@ -88,13 +87,7 @@ export function ModelForm() {
         </>
       )}
       {notice}
-      <div className="row">
-        <span className="grow" />
-        {spinner}
-        <Button type="submit" look="primary" disabled={busy}>
-          Save
-        </Button>
-      </div>
+      <SaveRow busy={busy} />
     </Form>
   );
 }

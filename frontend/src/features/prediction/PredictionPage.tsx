@@ -11,7 +11,7 @@ import { Fold } from "../../ui/Fold";
 import { scrollable } from "../../ui/scrollable";
 import { LibraryList, useLibrary } from "../local/LocalModels";
 import { predictionLibrary } from "../local/libraries";
-import { useStored } from "../settings/fields";
+import { Checkbox, useStored } from "../settings/fields";
 import { ModelForm } from "./ModelForm";
 import { costsMoney, describeSpending } from "./spending";
 
@@ -23,18 +23,12 @@ export default function PredictionPage() {
   const status = useLibrary(predictionLibrary);
   return (
     <div className="index-page prediction-page">
-      <label className="index-switch">
-        <input
-          type="checkbox"
-          aria-label="Suggest edits"
-          checked={!settings?.off}
-          onChange={() => changePrediction({ off: !settings?.off }).catch(showError)}
-        />
-        <span>
-          Suggest edits
-          <small className="dim">Tab accepts a suggestion, and Escape dismisses it.</small>
-        </span>
-      </label>
+      <Checkbox
+        label="Suggest edits"
+        hint="Tab accepts a suggestion, and Escape dismisses it."
+        checked={!settings?.off}
+        onChange={() => changePrediction({ off: !settings?.off }).catch(showError)}
+      />
       {settings?.off_for?.map((kind) => (
         <div key={kind} className="row">
           <span className="grow">Suggestions are off for {kind} files.</span>

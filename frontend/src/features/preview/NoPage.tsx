@@ -22,7 +22,7 @@ interface Props {
   onReload: () => void;
 }
 
-/** Stands in for a page that has failed, or that has not been opened yet. */
+/** A placeholder for a page that has failed, or that has not been opened yet. */
 export function NoPage({ agent, state: { failure, address, controlled }, onReload }: Props) {
   if (failure && address?.startsWith("http")) {
     const [title, hint] = failures[failure];

@@ -98,7 +98,7 @@ function Browser({ agent, title }: { agent: string; title?: string }) {
           hidden={!page}
           style={page && { width: page.width * scale, height: page.height * scale }}
         >
-          <canvas ref={canvas} role="img" aria-label={`Screenshot of ${address}`} />
+          <canvas ref={canvas} role="img" aria-label={`The page at ${address}`} />
           {page && send && <PageInput page={page} cursor={state.cursor} keys={keys} send={send} />}
           {page && picking && <PickLayer agent={agent} page={page} send={send} onDone={stopPicking} />}
         </div>

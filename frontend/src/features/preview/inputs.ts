@@ -3,7 +3,7 @@ import type { PreviewInput } from "../../api";
 
 type Held = Pick<KeyboardEvent, "altKey" | "ctrlKey" | "metaKey" | "shiftKey">;
 
-export const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }: Held) =>
+const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }: Held) =>
   +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey;
 
 /** On a Mac these come from the menu bar, which a browser with no window lacks. */

@@ -14,12 +14,12 @@ import { trustMeaning } from "./TrustOffer";
 export default function LanguagesPage() {
   const checkout = useCheckout();
   const folder = useSession((session) => session.folder?.name);
-  const { languages, fault } = useProblems();
+  const { languages, failure } = useProblems();
   useEffect(() => {
     if (folder) loadLanguages(checkout); // one may have been installed meanwhile
   }, [folder]);
   if (!folder) return <Empty icon={Braces} title="No folder is open" hint="Open one to see its language servers." />;
-  if (fault) return <Notice tone="error">{fault}</Notice>;
+  if (failure) return <Notice tone="error">{failure}</Notice>;
   if (!languages) return <Loading />;
   const { trusted, servers = [], problem } = languages;
   return (

@@ -8,7 +8,7 @@ const marks = {
   hint: <Info className="dim" aria-label="Hint" />,
 };
 
-/** A problem's mark and words, for a row. */
+/** A problem's icon and message, for a row. */
 export function ProblemLine({ problem: { severity, message } }: { problem: Problem }) {
   return (
     <>

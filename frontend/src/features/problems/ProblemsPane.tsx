@@ -20,7 +20,7 @@ import { TrustOffer } from "./TrustOffer";
 
 export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
   const checkout = useCheckout();
-  const { problems, languages, fault } = useProblems();
+  const { problems, languages, failure } = useProblems();
   const [filter, setFilter] = useState("");
   const shown = useMemo(() => {
     const words = filter.toLowerCase().split(" ").filter(Boolean);
@@ -49,7 +49,7 @@ export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
         <IconButton icon={Settings} label="Language servers" onClick={() => openSettings("languages")} />
         {switcher}
       </div>
-      {languages && <Troubles languages={languages} />}
+      {languages && <ServerProblems languages={languages} />}
       {shown.length > 0 ? (
         <PlaceList
           label="Problems"
@@ -60,7 +60,7 @@ export default function ProblemsPane({ switcher }: { switcher: ReactNode }) {
           onEscape={() => focusOn("editor")}
         />
       ) : (
-        <Nothing languages={languages} fault={fault} filtered={listed > 0} />
+        <Nothing languages={languages} failure={failure} filtered={listed > 0} />
       )}
     </>
   );
@@ -95,13 +95,13 @@ function drawFix(checkout: Checkout, problems: Problem[]) {
   );
 }
 
-/** An empty list proves nothing of a language whose server is not there. */
-function Troubles({ languages }: { languages: Languages }) {
-  const troubled = wantedServers(languages).filter(({ problem }) => problem);
-  if (troubled.length === 0) return null;
+/** An empty list does not mean that there are no problems, if a language's server is not running. */
+function ServerProblems({ languages }: { languages: Languages }) {
+  const failing = wantedServers(languages).filter(({ problem }) => problem);
+  if (failing.length === 0) return null;
   return (
     <div className="server-troubles">
-      {troubled.map(({ name, state, problem, install }) => (
+      {failing.map(({ name, state, problem, install }) => (
         <Notice key={name} tone={state === "failed" ? "error" : "info"}>
           {problem}.{" "}
           {state === "missing" && install && (
@@ -115,14 +115,14 @@ function Troubles({ languages }: { languages: Languages }) {
   );
 }
 
-function Nothing({ languages, fault, filtered }: { languages?: Languages; fault?: string; filtered: boolean }) {
+function Nothing({ languages, failure, filtered }: { languages?: Languages; failure?: string; filtered: boolean }) {
   const checkout = useCheckout();
   const frame = useRef<HTMLDivElement>(null);
   useFocusRequest("problems", () => frame.current?.focus());
   return (
     <div ref={frame} className="pane no-problems" tabIndex={-1}>
-      {fault ? (
-        <Empty icon={CircleAlert} title="Cannot list the problems" hint={fault}>
+      {failure ? (
+        <Empty icon={CircleAlert} title="Cannot list the problems" hint={failure}>
           <Button onClick={() => reloadProblems(checkout)}>Try again</Button>
         </Empty>
       ) : filtered ? (

@@ -6,7 +6,7 @@ import { openSettings } from "../../state/overlays";
 import { awaitingTrust, showProblems, useProblems, wantedServers } from "../../state/problems";
 import { count } from "../../ui/format";
 
-/** The status bar's word on language servers. It is silent until one is wanted. */
+/** The status bar item for language servers. It is hidden until one is needed. */
 export function ProblemsStatus() {
   const checkout = useCheckout();
   const { problems, languages } = useProblems();

@@ -10,7 +10,7 @@ export function trustMeaning(sandboxed: boolean): string {
   return `Language servers can run this folder's code, such as build scripts and plugins. They would do so ${where}.`;
 }
 
-/** The one question on language servers. It waits in the Problems pane, and never takes the focus. */
+/** The trust prompt for language servers. It waits in the Problems pane, and never takes the focus. */
 export function TrustOffer({ languages }: { languages: Languages }) {
   const checkout = useCheckout();
   const servers = awaitingTrust(languages);

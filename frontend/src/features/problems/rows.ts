@@ -25,9 +25,9 @@ export function toRows<T extends Place>(places: T[], folded: ReadonlySet<string>
     }
     heading.all.push(place);
     const start = `${place.path}\n${place.range.start.line}:${place.range.start.column}`;
-    const twins = taken.get(start) ?? 0;
-    taken.set(start, twins + 1);
-    if (heading.open) rows.push({ key: `${start} ${twins}`, depth: 1, path: place.path, place, all: [place] });
+    const duplicates = taken.get(start) ?? 0;
+    taken.set(start, duplicates + 1);
+    if (heading.open) rows.push({ key: `${start} ${duplicates}`, depth: 1, path: place.path, place, all: [place] });
   }
   return rows;
 }

@@ -74,13 +74,13 @@ export default function SearchPane() {
         (busy && form.text ? (
           <Loading />
         ) : (
-          <Empty icon={Search} title="Search every file" hint={invitation(form.byMeaning)} />
+          <Empty icon={Search} title="Search every file" hint={emptyHint(form.byMeaning)} />
         ))}
     </div>
   );
 }
 
-function invitation(byMeaning: boolean): string {
+function emptyHint(byMeaning: boolean): string {
   return byMeaning
     ? "Describe what the code does, such as “retry a failed payment”."
     : "Type some text or a regular expression, or search by meaning.";

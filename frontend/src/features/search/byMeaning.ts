@@ -3,7 +3,7 @@ import type { Checkout } from "../../state/checkout";
 
 const passagesShown = 30;
 /** It is short, because the pane can say that the index is not yet whole. */
-const patienceNs = 2e9;
+const timeoutNs = 2e9;
 
 export type { Passage };
 
@@ -12,6 +12,6 @@ export async function searchByMeaning(
   checkout: Checkout,
   query: string,
 ): Promise<{ passages: Passage[]; note?: string }> {
-  const { passages = [], note } = await checkout.api.searchByMeaning(query, passagesShown, patienceNs);
+  const { passages = [], note } = await checkout.api.searchByMeaning(query, passagesShown, timeoutNs);
   return { passages, note };
 }

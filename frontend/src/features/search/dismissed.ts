@@ -2,7 +2,7 @@
 import type { Group, Hit } from "./rows";
 
 /** A file's matches when a search last found it. */
-export interface Known {
+interface Known {
   group: Group;
   /** The places of the matches that the user has just replaced. */
   replaced?: number[];
@@ -21,8 +21,9 @@ function placeAfter(index: number, { group, replaced = [] }: Known, now: Group):
 
 /** Finds a match again by its surroundings, after an edit of which nothing is known. */
 function lookAlike(hit: Hit, before: Hit[], after: Hit[]): Hit | undefined {
-  const isTwin = (other: Hit) => other.before === hit.before && other.text === hit.text && other.after === hit.after;
-  const [twins, twinsNow] = [before.filter(isTwin), after.filter(isTwin)];
+  const isIdentical = (other: Hit) =>
+    other.before === hit.before && other.text === hit.text && other.after === hit.after;
+  const [twins, twinsNow] = [before.filter(isIdentical), after.filter(isIdentical)];
   if (twins.length === twinsNow.length) return twinsNow[twins.indexOf(hit)];
   // An edit in its own line changes the text on one side of it.
   const inLine = after.filter(({ line }) => line === hit.line);

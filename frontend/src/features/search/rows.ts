@@ -36,10 +36,10 @@ export function groupPassages(passages: Passage[]): Group[] {
   const groups = new Map<string, Group>();
   for (const [index, { path, start_line, end_line, text }] of passages.entries()) {
     const lines = text.split("\n").map((line) => line.trim());
-    const gist = lines.find((line) => /^[\p{L}_]/u.test(line)) ?? lines.find(Boolean) ?? "";
+    const summary = lines.find((line) => /^[\p{L}_]/u.test(line)) ?? lines.find(Boolean) ?? "";
     const group = groups.get(path) ?? { path, hash: "", hits: [] };
     const place = { line: start_line, endLine: end_line, column: 1, end_column: 1 };
-    group.hits.push({ ...place, index, key: `${path}\n${index}`, before: gist.slice(0, 200), text: "", after: "" });
+    group.hits.push({ ...place, index, key: `${path}\n${index}`, before: summary.slice(0, 200), text: "", after: "" });
     groups.set(path, group);
   }
   return [...groups.values()];

@@ -16,7 +16,7 @@ const editFormats: [EditFormat, string][] = [
   ["patch", "Patches"],
   ["replace", "Replacements"],
 ];
-const visions: [string, string][] = [
+const imageOptions: [string, string][] = [
   ["true", "Yes"],
   ["false", "No"],
 ];
@@ -109,7 +109,7 @@ export function ProfileForm({ facts, provider }: { facts: ModelFacts; provider: 
           />
         </Field>
         <Field label="Supports images">
-          <Choice label="Supports images" options={automatic("vision", visions)} {...bind("vision")} />
+          <Choice label="Supports images" options={automatic("vision", imageOptions)} {...bind("vision")} />
         </Field>
         {priceFields.map(([name, label]) => (
           <Field key={name} label={`${label}, $ per million tokens`}>

@@ -81,8 +81,8 @@ function ProviderForm({ stored, removable, onDone }: FormProps) {
     const { providers = [] } = await currentSettings();
     const before = stored && (providers.find(({ name }) => name === stored.name) ?? stored);
     const changed = edited(before, draft.edits);
-    const twin = providers.find(({ base_url }) => base_url === changed.base_url.trim().replace(/\/+$/, ""));
-    if (!before && twin) throw new Error(`${twin.name} already has this base URL`);
+    const duplicate = providers.find(({ base_url }) => base_url === changed.base_url.trim().replace(/\/+$/, ""));
+    if (!before && duplicate) throw new Error(`${duplicate.name} already has this base URL`);
     if (before) await api.moveProvider(before.base_url, changed.base_url);
     await setProvider({ provider: changed, key });
     draft.saved();

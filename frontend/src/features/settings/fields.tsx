@@ -113,7 +113,7 @@ interface Report {
   text: string;
 }
 
-/** An error below the fold would leave an earlier success to speak for it. */
+/** Scrolls an error into view, or the user would see only an earlier success. */
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 /** Runs a form's work, and tells how it went. */
@@ -181,6 +181,38 @@ export function Form({ onSubmit, children }: FormProps) {
     >
       {children}
     </form>
+  );
+}
+
+/** The last row of a form. */
+export function SaveRow({ busy, onCancel }: { busy: boolean; onCancel?: () => void }) {
+  return (
+    <div className="dialog-actions">
+      {busy && <Spinner />}
+      {onCancel && <Button onClick={onCancel}>Cancel</Button>}
+      <Button type="submit" look="primary" disabled={busy}>
+        Save
+      </Button>
+    </div>
+  );
+}
+
+interface CheckboxProps {
+  label: string;
+  hint: string;
+  checked: boolean;
+  onChange: () => void;
+}
+
+export function Checkbox({ label, hint, ...input }: CheckboxProps) {
+  return (
+    <label className="checkbox-field">
+      <input type="checkbox" aria-label={label} {...input} />
+      <span>
+        {label}
+        <small className="dim">{hint}</small>
+      </span>
+    </label>
   );
 }
 

@@ -89,10 +89,10 @@ function createScreen(checkout: Checkout, id: string, frame: HTMLElement): Scree
   frame.replaceChildren(element);
   xterm.open(element);
   // A terminal that has ended has no size to set.
-  const tellSize = coalesce(() => checkout.api.resizeTerminal(id, xterm.cols, xterm.rows).catch(() => undefined));
-  xterm.onResize(tellSize);
+  const sendSize = coalesce(() => checkout.api.resizeTerminal(id, xterm.cols, xterm.rows).catch(() => undefined));
+  xterm.onResize(sendSize);
   fitter.fit();
-  tellSize();
+  sendSize();
   connect(checkout, id, xterm, described()?.chat !== undefined).catch(
     () => screensOf(checkout).has(id) && xterm.write("\r\n[disconnected]\r\n"),
   );

@@ -72,7 +72,7 @@ function Links({ links, snippets }: { links: WebLink[]; snippets: boolean }) {
   );
 }
 
-/** A title is the page's own word, so the host stands beside it. */
+/** A page chooses its own title, so the host is shown beside it. */
 function Link({ link: { url, title } }: { link: WebLink }) {
   if (!/^https?:\/\//i.test(url)) return <p className="clip dim">{url}</p>;
   return (

@@ -153,7 +153,7 @@ function WebForm({ setup, reload }: { setup: WebSetup; reload: () => Promise<voi
   );
 }
 
-/** The engine's words send the reader to this page, where they already are. */
+/** The engine's message sends the reader to this page, where they already are. */
 function Problem({ text }: { text: string }) {
   const here = text.replace("in Settings, under Web", "here");
   return <Notice tone="error">{`${here[0]?.toUpperCase()}${here.slice(1)}.`}</Notice>;

@@ -32,7 +32,7 @@ export function PlaceMenu({ chat }: { chat: string }) {
   const { list, places, busy } = useWorktrees();
   const place = places[chat];
   const possible = useGit(({ status }) => Boolean(status?.head));
-  const crowded = useChats(({ list }) => list.some(({ running, worktree }) => running && !worktree));
+  const folderBusy = useChats(({ list }) => list.some(({ running, worktree }) => running && !worktree));
   const choose = (chosen?: Place) => () => {
     setPlace(checkout, chat, chosen);
     focusOn("composer");
@@ -64,7 +64,7 @@ export function PlaceMenu({ chat }: { chat: string }) {
     );
   return (
     <>
-      {crowded && possible && !place && (
+      {folderBusy && possible && !place && (
         <p className="dim place-offer">
           Another agent is working in this folder.{" "}
           <button type="button" className="file-link accent" onClick={choose({})}>

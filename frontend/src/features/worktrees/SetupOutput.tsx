@@ -17,7 +17,7 @@ const headings = {
   untrusted: "Setup is not trusted",
 };
 
-/** It shows unasked until the set-up has succeeded. */
+/** It is shown automatically until the setup has succeeded. */
 export function SetupOutput({ worktree, asked, onHide }: { worktree: Worktree; asked: boolean; onHide: () => void }) {
   const { api } = useCheckout().project;
   const { name, setup } = worktree;

@@ -14,7 +14,7 @@ import { Counts, Spinner } from "../../ui/Status";
 import { applyWorktree, createBranch, removeWorktree, restoreWorktree, reviewInFolder, showGitOf } from "./actions";
 import { SetupOutput } from "./SetupOutput";
 
-/** Above the message box of a chat in a worktree: what the worktree holds, and the ways out of it. */
+/** Above the message box of a chat in a worktree: the worktree's changes, and its actions. */
 export default function WorktreeBar({ worktree }: { worktree: Worktree }) {
   const checkout = useCheckout();
   const { name, removed } = worktree;
@@ -35,13 +35,13 @@ export default function WorktreeBar({ worktree }: { worktree: Worktree }) {
           </Button>
         </div>
       ) : (
-        <WaysOut worktree={worktree} onShowSetup={() => setShowsSetup(true)} />
+        <WorktreeActions worktree={worktree} onShowSetup={() => setShowsSetup(true)} />
       )}
     </section>
   );
 }
 
-function WaysOut({ worktree, onShowSetup }: { worktree: Worktree; onShowSetup: () => void }) {
+function WorktreeActions({ worktree, onShowSetup }: { worktree: Worktree; onShowSetup: () => void }) {
   const { project } = useCheckout();
   const { name, branch, setup, applied_ms } = worktree;
   const work = useWork([worktree])[name];

@@ -1,5 +1,5 @@
 import { api } from "../../api";
-import { openLog } from "../../state/faults";
+import { openLog } from "../../state/errorLog";
 import { resetZoom, zoomBy } from "../../state/frame";
 import { openDialog } from "../../state/overlays";
 import { chooseFolder } from "../../state/session";

@@ -13,7 +13,7 @@ interface Props {
   onRemove?: (upload: Upload) => void;
 }
 
-/** What goes, or went, with a message. */
+/** A message's attachments, before or after it is sent. */
 export function Attachments({ mentions = [], uploads = [], onRemove }: Props) {
   const checkout = useCheckout();
   if (mentions.length + uploads.length === 0) return null;

@@ -3,7 +3,7 @@ import { startCompletion } from "@codemirror/autocomplete";
 import { nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { activateHover, type EditorView } from "@codemirror/view";
 import { toast } from "../../../state/overlays";
-import { askAloud, findReferences, goToDefinition } from "./navigation";
+import { askForUser, findReferences, goToDefinition } from "./navigation";
 import { formatting } from "./onSave";
 import { toSpecs } from "./positions";
 import { organizeImports, quickFix } from "./refactor";
@@ -14,7 +14,7 @@ export { goBack } from "./navigation";
 async function format(view: EditorView) {
   const { state } = view;
   if (state.readOnly) throw new Error("this file is read-only");
-  const changes = await askAloud(view, (path) => formatting(view, path));
+  const changes = await askForUser(view, (path) => formatting(view, path));
   if (changes?.length) view.dispatch({ changes: toSpecs(state.doc, changes), userEvent: "format" });
   else if (changes) toast({ text: "The file is already formatted." });
 }

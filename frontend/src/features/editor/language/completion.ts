@@ -51,7 +51,7 @@ async function suggest(context: CompletionContext): Promise<CompletionResult | n
   }
 }
 
-const toldProblems = perCheckout(() => new Set<string>());
+const reportedProblems = perCheckout(() => new Set<string>());
 
 /** The user's and the project's own snippets, which need no server. */
 async function suggestSnippets(context: CompletionContext): Promise<CompletionResult | null> {
@@ -60,7 +60,7 @@ async function suggestSnippets(context: CompletionContext): Promise<CompletionRe
   if (!typed || !(explicit || typed.text) || state.readOnly || context.matchBefore(member)) return null;
   const [checkout, path] = [checkoutOf(context), state.facet(filePath)];
   const { items = [], problems = [] } = await checkout.api.languageSnippets(path);
-  const told = toldProblems(checkout);
+  const told = reportedProblems(checkout);
   for (const problem of problems) {
     if (!told.has(problem)) showError(`Some snippets cannot be used. ${problem}`);
     told.add(problem);
@@ -117,7 +117,7 @@ function option(checkout: Checkout, path: string, item: Item, rank: number, reac
   };
 }
 
-/** The item and its further changes are one step, so that one undo takes both back. */
+/** The item and its further changes are one step, so that one undo reverts both. */
 function insert(view: EditorView, item: Item, picked: Completion, from: number, to: number) {
   const { state } = view;
   const dispatch = ({ changes, selection, effects }: TransactionSpec) =>

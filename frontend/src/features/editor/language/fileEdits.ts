@@ -47,7 +47,7 @@ const textOf = ({ view }: Buffer) => view.state.doc.toString();
 class SpanningEdit implements Step {
   private undone = false;
   private queue: Promise<unknown> = Promise.resolve();
-  /** The editors that are being changed here, and so bring no news. */
+  /** The editors that are being changed here, whose changes are therefore ignored. */
   private readonly moving = new Set<EditorView>();
 
   constructor(

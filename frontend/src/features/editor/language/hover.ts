@@ -9,7 +9,7 @@ export const hover = hoverTooltip(
     const word = view.state.wordAt(offset);
     if (!word || !canAsk(view)) return null;
     const at = positionAt(view.state.doc, Math.min(offset, word.to - 1));
-    // A pointer that merely rests is no occasion for an error.
+    // A failed hover does not show an error.
     const text = await askAbout(view, (path) => checkoutOf(view).api.languageHover(path, at)).catch(() => undefined);
     return text ? { pos: word.from, end: word.to, above: true, create: () => drawDocs(text) } : null;
   },

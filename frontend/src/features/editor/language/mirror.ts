@@ -90,7 +90,7 @@ export async function askAbout<T>(view: EditorView, ask: (path: string) => Promi
   return view.state.doc === doc ? answer : undefined;
 }
 
-/** Whether it is worth asking unbidden, as the pointer moves or the user types. */
+/** Whether an automatic request is worthwhile, as the pointer moves or the user types. */
 export function canAsk(view?: EditorView): view is EditorView {
   return view?.plugin(mirror)?.served === true && useProblems.get(checkoutOf(view)).languages?.trusted === true;
 }

@@ -15,8 +15,8 @@ const maxTrail = 50;
 /** Where the user was before each jump. */
 const trailOf = perCheckout((): { path: string; at: Position }[] => []);
 
-/** Asks as the user has bidden, and leads to the question of trust if that is in the way. */
-export async function askAloud<T>(view: EditorView, ask: (path: string) => Promise<T>): Promise<T | undefined> {
+/** Makes a request that the user asked for, and shows the trust prompt if the folder is not trusted. */
+export async function askForUser<T>(view: EditorView, ask: (path: string) => Promise<T>): Promise<T | undefined> {
   try {
     return await askAbout(view, ask);
   } catch (error) {
@@ -36,7 +36,7 @@ async function find(
   const { head, from } = state.selection.main;
   const word = state.wordAt(head);
   const name = word ? state.sliceDoc(word.from, word.to) : "this";
-  const found = await askAloud(view, (path) =>
+  const found = await askForUser(view, (path) =>
     search(path, positionAt(state.doc, word ? Math.min(head, word.to - 1) : from)),
   );
   // An answer that comes after the user has gone elsewhere must not pull them back.

@@ -11,7 +11,7 @@ import { askAbout, canAsk, filePath } from "./mirror";
 import { toSpecs } from "./positions";
 
 /** A save never waits longer for a server. */
-const patienceMs = 3000;
+const timeoutMs = 3000;
 
 export function formatting({ state }: EditorView, path: string): Promise<TextChange[]> {
   const spaces = !state.facet(indentUnit).startsWith("\t");
@@ -33,7 +33,7 @@ export async function prepareToSave(view: EditorView) {
     (server) => ["running", "starting"].includes(server.state) && isServed(path, { servers: [server] }),
   );
   if (steps.length === 0 || !canAsk(view) || !runs) return;
-  const late = new Promise<"late">((resolve) => setTimeout(resolve, patienceMs, "late"));
+  const late = new Promise<"late">((resolve) => setTimeout(resolve, timeoutMs, "late"));
   for (const step of steps) {
     const changes = await Promise.race([askAbout(view, () => step(view, path)).catch((error) => ({ error })), late]);
     if (changes === "late")

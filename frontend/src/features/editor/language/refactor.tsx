@@ -7,7 +7,7 @@ import { type MenuItem, OpenMenu } from "../../../ui/Menu";
 import { checkoutOf } from "../owner";
 import { applyEdits, shareUnsaved } from "./fileEdits";
 import { askAbout } from "./mirror";
-import { askAloud } from "./navigation";
+import { askForUser } from "./navigation";
 import { positionAt } from "./positions";
 
 export { applyEdits };
@@ -37,7 +37,7 @@ export async function quickFix(view: EditorView) {
   const { api } = checkoutOf(view);
   const { doc, selection } = view.state;
   const range: TextRange = { start: positionAt(doc, selection.main.from), end: positionAt(doc, selection.main.to) };
-  const actions = await askAloud(view, (path) => api.languageCodeActions(path, range));
+  const actions = await askForUser(view, (path) => api.languageCodeActions(path, range));
   // A late menu must not take the focus from a user who has gone on.
   if (!actions || !view.hasFocus || !view.state.selection.eq(selection)) return;
   if (actions.length === 0) return toast({ text: "No code action is available here." });
@@ -60,7 +60,7 @@ export async function quickFix(view: EditorView) {
 
 export async function organizeImports(view: EditorView) {
   requireWritable(view);
-  const edits = await askAloud(view, (path) => checkoutOf(view).api.languageOrganizeImports(path));
+  const edits = await askForUser(view, (path) => checkoutOf(view).api.languageOrganizeImports(path));
   if (edits) await applyEdits(view, "Organise imports", edits);
 }
 

@@ -4,7 +4,7 @@ import { type ChangeSpec, StateEffect, type Text, type Transaction } from "@code
 import { EditorView } from "@codemirror/view";
 
 export interface Step {
-  /** Hears that an editor, which had some text, has undone or redone its part. */
+  /** Called when an editor, which had some text, has undone or redone its part. */
   crossed(undone: boolean, view: EditorView, before: Text): void;
 }
 

@@ -84,7 +84,7 @@ class Asker {
 
   private async predict(signal: AbortSignal, chained: boolean) {
     const { view } = this;
-    await undefined; // the buffer hears of the edit after this plugin does
+    await undefined; // the buffer receivesKey of the edit after this plugin does
     const { state } = view;
     const [checkout, path, text] = [checkoutOf(view), state.facet(filePath), state.facet(openText)];
     if (!text || signal.aborted || view.composing || state.field(offerField) || !suggestsIn(path)) return;

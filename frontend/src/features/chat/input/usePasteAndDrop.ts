@@ -47,7 +47,7 @@ function droppedPaths(transfer: DataTransfer): string[] {
 }
 
 /** Takes in the files that are pasted into an element, or dropped on it. */
-export function useIntake(onUpload: (upload: Upload) => void) {
+export function usePasteAndDrop(onUpload: (upload: Upload) => void) {
   const checkout = useCheckout();
   const [pending, setPending] = useState(0);
 

@@ -1,4 +1,4 @@
-// What has gone wrong in Bottega itself: the log, and damaged data.
+// Bottega's own errors: the log, and damaged data.
 import { api, explain } from "../api";
 import type { Checkout } from "./checkout";
 import { focusOn } from "./layout";
@@ -16,18 +16,18 @@ function logError(error: unknown) {
   api.logError(text).catch(() => {});
 }
 
-const showDamage = (notice: string) => toast({ text: explain(notice), isError: true, stays: true });
+const showDamagedData = (notice: string) => toast({ text: explain(notice), isError: true, stays: true });
 
-export function followFaults() {
+export function logUncaughtErrors() {
   window.addEventListener("error", ({ error, message }) => {
-    // A resize that takes a second frame is reported as an error, and is none.
+    // A resize that takes a second frame is reported as an error, but is harmless.
     if (!message.startsWith("ResizeObserver")) logError(error ?? message);
   });
   window.addEventListener("unhandledrejection", ({ reason }) => logError(reason));
 }
 
-export function followDamage(checkout: Checkout) {
-  checkout.onReload(() => checkout.api.takeDamage().then((notices) => notices.forEach(showDamage), showError));
+export function reportDamagedData(checkout: Checkout) {
+  checkout.onReload(() => checkout.api.takeDamage().then((notices) => notices.forEach(showDamagedData), showError));
 }
 
 export async function openLog(checkout: Checkout) {

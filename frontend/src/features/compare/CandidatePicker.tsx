@@ -9,7 +9,7 @@ import { useOffers } from "../models/useOffers";
 const maxRows = 60;
 
 /** The models and installed agents that can join a comparison, each named as on the command line. */
-export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: string) => void }) {
+export function CandidatePicker({ full, onPick }: { full: boolean; onPick: (candidate: string) => void }) {
   const providers = useChatModel(({ models }) => models?.providers) ?? [];
   const offers = useOffers(providers);
   const agents = useHostedAgents((state) => state.agents) ?? [];
@@ -18,7 +18,7 @@ export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: st
   const typed = query.trim();
   const listed = [
     ...matchingAgents(agents.filter(isReady), query).map(({ name, title }) => ({
-      entrant: `agent:${name}`,
+      candidate: `agent:${name}`,
       name: title,
       facts: "agent",
     })),
@@ -26,18 +26,18 @@ export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: st
       matching(offers[provider]?.models ?? [], provider, query)
         .slice(0, maxRows)
         .map((offer) => ({
-          entrant: `${offer.model}@${provider}`,
+          candidate: `${offer.model}@${provider}`,
           name: offer.model,
           facts: [provider, describeOffer(offer)].filter(Boolean).join(" · "),
         })),
     ),
   ];
   const isUnlisted = /^[^\s,]+$/.test(typed) && !listed.some(({ name }) => name === typed);
-  const unlisted = providers.map((at) => ({ entrant: `${typed}@${at}`, name: `Use “${typed}”`, facts: at }));
+  const unlisted = providers.map((at) => ({ candidate: `${typed}@${at}`, name: `Use “${typed}”`, facts: at }));
   const rows = isUnlisted ? [...listed, ...unlisted] : listed;
   const asking = providers.some((provider) => !offers[provider]);
   return (
-    <Command className="entrants" label="Add a model or agent" shouldFilter={false} vimBindings={false} loop>
+    <Command className="candidate-picker" label="Add a model or agent" shouldFilter={false} vimBindings={false} loop>
       <Command.Input
         data-autofocus
         className="input"
@@ -46,15 +46,15 @@ export function Entrants({ full, onPick }: { full: boolean; onPick: (entrant: st
         onValueChange={setQuery}
       />
       <Command.List label="Models and agents" onMouseDown={(press) => press.preventDefault()}>
-        {rows.map(({ entrant, name, facts }) => (
+        {rows.map(({ candidate, name, facts }) => (
           <Command.Item
-            key={entrant}
-            value={entrant}
+            key={candidate}
+            value={candidate}
             className="list-row"
             title={name}
             disabled={full}
             onSelect={() => {
-              onPick(entrant);
+              onPick(candidate);
               setQuery("");
             }}
           >

@@ -8,8 +8,8 @@ import { openSettingsFile } from "../../state/settingsFile";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Status";
 
-/** Stays while the settings file has a fault. Warnings can be put away until they change. */
-export function SettingsFaults() {
+/** Stays while the settings file has an error. Warnings can be dismissed until they change. */
+export function SettingsProblems() {
   const checkout = useCheckout();
   const faults = useSettings((settings) => settings.faults);
   const isBroken = useSettings((settings) => settings.problem !== undefined);
@@ -20,7 +20,7 @@ export function SettingsFaults() {
   const all = lines.join("\n");
   if (!all || (all === dismissed && !isBroken)) return null;
   return (
-    <div className={`settings-faults ${isBroken ? "broken" : ""}`}>
+    <div className={`settings-problems ${isBroken ? "broken" : ""}`}>
       <Notice tone={isBroken ? "error" : "info"}>
         {lines.map((line) => (
           <p key={line}>{line}</p>
