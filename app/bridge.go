@@ -25,7 +25,7 @@ type connection struct {
 	early map[int64]string
 }
 
-// Write takes a message of the page's. They are numbered from 0, because Wails hands each to a goroutine of its own.
+// Write takes a message of the page's, with a request on each line. They are numbered from 0, because Wails hands each to a goroutine of its own.
 // A page that has loaded again has a higher connection number, which ends the calls of the one before.
 func (b *Bridge) Write(connection, number int64, message string) {
 	b.mu.Lock()

@@ -10,9 +10,9 @@ func (w *window) intercept(script string) {
 		`+script+`;
 		const methods = new Map(), {Write} = go.app.Bridge, {EventsNotify} = window.wails;
 		go.app.Bridge.Write = (connection, number, text) => {
-			const call = JSON.parse(text);
-			if (!call.cancel) methods.set(call.id, call.method), request(call);
-			return Write(connection, number, JSON.stringify(call));
+			const calls = text.split("\n").map((line) => JSON.parse(line));
+			for (const call of calls) if (!call.cancel) methods.set(call.id, call.method), request(call);
+			return Write(connection, number, calls.map((call) => JSON.stringify(call)).join("\n"));
 		};
 		window.wails.EventsNotify = (message) => {
 			const {name, data} = JSON.parse(message);

@@ -90,12 +90,15 @@ func BenchmarkSuggestion(b *testing.B) {
 	w := p.open()
 	w.editFile("long.js")
 	w.goToEndOf(10_002)
-	must(b, w.eval(nil, `window.times = [];
-		let began;
+	must(b, w.eval(nil, `window.times = {suggestion: [], "after-key": []};
+		let began, typed;
+		// The event comes once the editor has put the letter in its text.
+		addEventListener("input", () => (typed = performance.now()));
 		addEventListener("keydown", ({key}) => (began = key === "c" ? performance.now() : undefined), true);
 		new MutationObserver(() => {
 			if (began === undefined || !document.querySelector(".cm-ghost")) return;
-			times.push(performance.now() - began);
+			times.suggestion.push(performance.now() - began);
+			times["after-key"].push(performance.now() - typed);
 			began = undefined;
 		}).observe(document.querySelector(".cm-content"), {subtree: true, childList: true})`))
 	for b.Loop() {
@@ -106,7 +109,9 @@ func BenchmarkSuggestion(b *testing.B) {
 			w.ghostIs("")
 		}
 	}
-	var median float64
-	must(b, w.eval(&median, "return times.sort((a, b) => a - b)[times.length >> 1]"))
-	b.ReportMetric(median, "ms/suggestion")
+	var times map[string][]float64
+	must(b, w.eval(&times, "return times"))
+	for unit, values := range times {
+		b.ReportMetric(median(values), "ms/"+unit)
+	}
 }

@@ -21,6 +21,8 @@ type request struct {
 	Arguments []json.RawMessage `json:"arguments"`
 	// Queue, when set, has the call wait for the earlier ones with the same Checkout and Queue.
 	Queue string `json:"queue"`
+	// Follows has the call wait for its queue without joining it, so that a slow one holds up no other.
+	Follows bool `json:"follows"`
 	// Cancel ends the call with this ID.
 	Cancel bool `json:"cancel"`
 }
@@ -91,7 +93,10 @@ func (c *connection) inTurn(r request, run func()) func() {
 		return run
 	}
 	queue, ended := [2]string{r.Checkout, r.Queue}, make(chan struct{})
-	earlier, waits := c.queues.Swap(queue, ended)
+	earlier, waits := c.queues.Load(queue)
+	if !r.Follows {
+		c.queues.Store(queue, ended)
+	}
 	return func() {
 		defer c.queues.CompareAndDelete(queue, ended)
 		defer close(ended)

@@ -142,6 +142,22 @@ func TestAQueueKeepsItsOrderAndHoldsUpNoOther(t *testing.T) {
 	}
 }
 
+func TestAFollowerWaitsForItsQueueAndHoldsUpNothing(t *testing.T) {
+	c := connect(t, serve(t.Context()))
+	c.send(`{"id":1,"method":"HomeWait","queue":"keys"}`)
+	c.send(`{"id":2,"method":"HomeWait","queue":"keys","follows":true}`)
+	c.send(`{"id":2,"cancel":true}`)
+	c.send(`{"id":3,"method":"HomeSay","arguments":[3]}`)
+	c.expect(`{"id":3,"result":[3]}`)
+	c.send(`{"id":1,"cancel":true}`)
+	c.expect(`{"id":1,"error":"context canceled"}`)
+	c.expect(`{"id":2,"error":"context canceled"}`)
+
+	c.send(`{"id":4,"method":"HomeWait","queue":"keys","follows":true}`)
+	c.send(`{"id":5,"method":"HomeSay","arguments":[5],"queue":"keys"}`)
+	c.expect(`{"id":5,"result":[3,5]}`)
+}
+
 func TestEachClientGetsItsOwnStream(t *testing.T) {
 	server := serve(t.Context())
 	for _, c := range []*client{connect(t, server), connect(t, server)} {

@@ -7,6 +7,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Calls with the same checkout and queue run one at a time, in the order in which they were made. */
   queue?: string;
+  /** The call waits for the earlier ones in its queue, but the later ones do not wait for it. */
+  follows?: boolean;
 }
 
 interface Answer {
@@ -20,9 +22,17 @@ const utf8 = new TextDecoder();
 /** It grows with each load of the page, and so tells Go to drop the calls of the last. */
 const connectionNumber = Math.max(Date.now(), Number(globalThis.sessionStorage?.connection ?? 0) + 1);
 const waiting = new Map<number, (answer: Answer) => void>();
+let calls = 0;
 let sent = 0;
+const unsent: string[] = [];
 
+/** The messages of one task travel together, because each trip to Go costs the page about a millisecond. */
 function send(message: object) {
+  if (unsent.push(JSON.stringify(message)) === 1) queueMicrotask(sendNow);
+}
+
+export function sendNow() {
+  if (unsent.length === 0) return;
   if (sent === 0) {
     sessionStorage.connection = connectionNumber;
     window.runtime.EventsOn(`answer-${connectionNumber}`, (line) => {
@@ -30,19 +40,18 @@ function send(message: object) {
       waiting.get(answer.id)?.(answer);
     });
   }
-  const text = JSON.stringify(message);
-  window.go.app.Bridge.Write(connectionNumber, sent++, text);
+  window.go.app.Bridge.Write(connectionNumber, sent++, unsent.splice(0).join("\n"));
 }
 
 /** An object, so that tests can answer in place of Go. */
 export const connection = {
   call(checkout: string, method: string, args: unknown[], options: CallOptions, onItem?: (item: unknown) => void) {
     return new Promise<unknown>((resolve, reject) => {
-      const { signal, queue } = options;
+      const { signal, queue, follows } = options;
       signal?.throwIfAborted();
-      const id = sent;
+      const id = calls++;
       const cancel = () => send({ id, cancel: true });
-      send({ id, checkout, method, arguments: args, queue });
+      send({ id, checkout, method, arguments: args, queue, follows });
       signal?.addEventListener("abort", cancel);
       waiting.set(id, (answer) => {
         if ("item" in answer) return signal?.aborted || onItem?.(answer.item);

@@ -10,9 +10,9 @@ import { CheckoutName } from "../features/worktrees/CheckoutName";
 import { needsUser } from "../state/agents";
 import { openChat, useChats } from "../state/chats";
 import { useCheckout } from "../state/checkout";
+import { useFileDetails } from "../state/fileDetails";
 import { useLayout } from "../state/layout";
 import { useSession } from "../state/session";
-import { useTabs } from "../state/tabs";
 import { canStop, showTerminal, useTerminals } from "../state/terminals";
 import { IconButton } from "../ui/Button";
 import { count } from "../ui/format";
@@ -65,7 +65,6 @@ export function StatusBar() {
   const checkout = useCheckout();
   const busy = useTerminals(useShallow(({ list }) => list.filter(canStop)));
   const waiting = useChats(useShallow(({ list, unseen }) => list.filter((chat) => needsUser(chat, unseen))));
-  const details = useTabs((tabs) => tabs.details);
   return (
     <footer className="status-bar" data-pane="status">
       <GuardStatus />
@@ -91,10 +90,12 @@ export function StatusBar() {
         </button>
       )}
       <span className="grow" />
-      {details?.map((detail) => (
-        <span key={detail}>{detail}</span>
-      ))}
+      <FileDetails />
       <PredictionStatus />
     </footer>
   );
+}
+
+function FileDetails() {
+  return useFileDetails().details.map((detail) => <span key={detail}>{detail}</span>);
 }

@@ -1,7 +1,9 @@
 // The page imports this first, so that Go opens the folder and the fonts load while its other modules run.
 import { api } from "../api";
+import { sendNow } from "../api/connection";
 
 export const opening = api.start();
+sendNow();
 
 let drawn = () => {};
 

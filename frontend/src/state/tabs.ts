@@ -32,8 +32,6 @@ interface Tabs {
   app?: { inFront: boolean };
   /** The lines to show in the active file. */
   reveal?: LineRange;
-  /** What the status bar says of the active file. */
-  details?: string[];
   /** The files whose text differs from what is on disk. */
   unsaved: string[];
   /** Unsaved files whose tabs close once the user has said what to do with them. */

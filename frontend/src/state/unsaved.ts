@@ -8,6 +8,10 @@ import { dropTab, onTabMove, useTabs } from "./tabs";
 /** The calls that touch open documents and unsaved text run in the order in which they are made. */
 export const documentsOf = perCheckout((checkout) => checkout.apiWith({ queue: "documents" }));
 
+/** For a call that needs the edits that have been sent, without a round trip to wait for them. */
+export const afterDocuments = (checkout: Checkout, signal: AbortSignal) =>
+  checkout.apiWith({ queue: "documents", follows: true, signal });
+
 /** Has storeUnsavedNow wait for an edit that is on its way. */
 export const whileSending = (checkout: Checkout, sending: Promise<unknown>) => checkout.inOrder("edits", () => sending);
 

@@ -5,6 +5,7 @@ import "./bars.css";
 import { CircleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { useStore } from "zustand";
+import { useFileDetails } from "../../state/fileDetails";
 import { useFocusRequest } from "../../state/layout";
 import { closeFile, isPreviewing, setPreviewing, useTabs } from "../../state/tabs";
 import { Button } from "../../ui/Button";
@@ -63,13 +64,13 @@ function useDetails(buffer: Buffer, active: boolean) {
     if (!active) return;
     const show = () => {
       const details = detailsOf(buffer.view.state, buffer.status.getState());
-      if (details.join() !== useTabs.get(checkout).details?.join()) useTabs.set(checkout, { details });
+      if (details.join() !== useFileDetails.get(checkout).details.join()) useFileDetails.set(checkout, { details });
     };
     show();
     const stops = [buffer.subscribe(show), buffer.status.subscribe(show)];
     return () => {
       for (const stop of stops) stop();
-      useTabs.set(checkout, { details: undefined });
+      useFileDetails.set(checkout, { details: [] });
     };
   }, [buffer, active]);
 }

@@ -8,6 +8,7 @@ import { suggestsIn, usePrediction } from "../../../state/prediction";
 import { useSettings } from "../../../state/settings";
 import { perCheckout } from "../../../state/stores";
 import { openAt, recentFiles } from "../../../state/tabs";
+import { afterDocuments } from "../../../state/unsaved";
 import { filePath } from "../language/mirror";
 import { offsetOf, positionAt } from "../language/positions";
 import { openText } from "../openText";
@@ -89,14 +90,14 @@ class Asker {
     const [checkout, path, text] = [checkoutOf(view), state.facet(filePath), state.facet(openText)];
     if (!text || signal.aborted || view.composing || state.field(offerField) || !suggestsIn(path)) return;
     if (state.selection.ranges.length > 1) return;
-    await text.flush();
+    text.flush();
     const place = {
       path,
       revision: text.revision,
       ...positionAt(state.doc, cursorOf(state)),
       open: recentFiles(checkout),
     };
-    const { suggestion, asked, problem } = await checkout.apiWith({ signal }).predict(place);
+    const { suggestion, asked, problem } = await afterDocuments(checkout, signal).predict(place);
     if (signal.aborted) return;
     this.request = undefined;
     if (asked && problem !== usePrediction.getState().problem) usePrediction.setState({ problem });
