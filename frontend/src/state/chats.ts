@@ -1,4 +1,5 @@
 import type { Chat } from "../api";
+import { loadChatModel } from "./chatModel";
 import { type Chats, keepChat, keptChats, useChats } from "./chatStores";
 import type { Checkout } from "./checkout";
 import { setComments } from "./comments";
@@ -31,6 +32,7 @@ export function selectChat(checkout: Checkout, id: string) {
   keepChat(checkout, id);
   loadSteering(checkout, id).catch(showError);
   loadSpending(checkout, id);
+  loadChatModel(checkout, id);
   return transcriptOf(checkout, id).open();
 }
 

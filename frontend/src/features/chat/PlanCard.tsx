@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** The answer of a turn in Plan mode. The user's changes to it are kept as a draft. */
-export function PlanCard({ chat, item, idle, endsChat }: Props) {
+export default function PlanCard({ chat, item, idle, endsChat }: Props) {
   const checkout = useCheckout();
   const { text: written = "" } = item;
   const draftName = `${chat} plan ${hash(written)}`;

@@ -8,7 +8,7 @@ import { ApprovalCard } from "../approvals/ApprovalCard";
 import { WatchButton } from "../preview/WatchButton";
 import { Pictures } from "../web/Pictures";
 
-export function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Subagent; mark: ReactNode }) {
+export default function SubagentCard({ call, agent, mark }: { call: ToolCall; agent: Subagent; mark: ReactNode }) {
   const checkout = useCheckout();
   const { chat = "", type, calls = 0, asking } = agent;
   const title = call.view.subject || "Subagent";

@@ -10,7 +10,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { useState } from "react";
-import type { FileLink, ToolCall } from "../../api";
+import type { FileLink, ToolCall, ViewKind } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { useCurrentPath } from "../../state/moves";
 import { revealInReview, useReview } from "../../state/review";
@@ -19,17 +19,21 @@ import { backgroundOutcome, useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
 import { Code } from "../../ui/Code";
 import { FileName } from "../../ui/FileName";
+import { lazy } from "../../ui/lazy";
 import { Counts, Spinner } from "../../ui/Status";
 import { scrollable } from "../../ui/scrollable";
 import { ApprovalCard } from "../approvals/ApprovalCard";
-import { McpCard } from "../mcp/McpCard";
-import { LintsCard } from "../problems/LintsCard";
-import { WebCard, webKinds } from "../web/WebCard";
 import { CommandCard } from "./CommandCard";
 import { QuestionCard } from "./QuestionCard";
 import { RunAgain } from "./RunAgain";
-import { SubagentCard } from "./SubagentCard";
 import { TodoCard } from "./TodoCard";
+
+const LintsCard = lazy(() => import("../problems/LintsCard"), null);
+const McpCard = lazy(() => import("../mcp/McpCard"), null);
+const SubagentCard = lazy(() => import("./SubagentCard"), null);
+const WebCard = lazy(() => import("../web/WebCard"), null);
+
+const webKinds = new Set<ViewKind>(["fetch", "links", "image", "browser"]);
 
 export function ToolCard({ chat, id, call }: { chat: string; id: number; call: ToolCall }) {
   const { approval, view, status } = call;

@@ -9,18 +9,20 @@ import { useSettings } from "../../state/settings";
 import { transcriptOf, useStream, useTranscript } from "../../state/transcript";
 import { InlineBoundary } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
+import { lazy } from "../../ui/lazy";
 import { Empty, Loading, Notice, Spinner } from "../../ui/Status";
 import { SignIn } from "../hosted/SignIn";
 import { type Block, toBlocks } from "./blocks";
 import { Explored } from "./Explored";
 import { Markdown } from "./Markdown";
-import { PlanCard } from "./PlanCard";
 import { Reasoning } from "./Reasoning";
 import { ToolCard } from "./ToolCard";
 import { TurnFooter } from "./TurnFooter";
 import { UserMessage } from "./UserMessage";
 import { useFollowEnd } from "./useFollowEnd";
 import { Working } from "./Working";
+
+const PlanCard = lazy(() => import("./PlanCard"), null);
 
 interface Props {
   chat: string;

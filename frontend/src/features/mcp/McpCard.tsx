@@ -12,7 +12,17 @@ import { QuestionForm } from "../chat/QuestionForm";
 import { Pictures } from "../web/Pictures";
 import { Values } from "./Values";
 
-export function McpCard({ chat, id, call, mark }: { chat: string; id: number; call: ToolCall; mark: ReactNode }) {
+export default function McpCard({
+  chat,
+  id,
+  call,
+  mark,
+}: {
+  chat: string;
+  id: number;
+  call: ToolCall;
+  mark: ReactNode;
+}) {
   const checkout = useCheckout();
   const { status, error, view } = call;
   if (!view.mcp) return null;

@@ -15,10 +15,7 @@ export function ModelButton({ chat }: { chat: string }) {
   const checkout = useCheckout();
   const button = useRef<HTMLButtonElement>(null);
   const { models, picking } = useChatModel();
-  useEffect(() => {
-    loadChatModel(checkout, chat);
-    return useSettings.subscribe(() => loadChatModel(checkout, chat));
-  }, [chat]);
+  useEffect(() => useSettings.subscribe(() => loadChatModel(checkout, chat)), [chat]);
   useEffect(() => {
     const stop = checkout.project.onEvent("agent_changed", () => loadChatModel(checkout, chat));
     return () => void stop();

@@ -12,7 +12,7 @@ import { ProblemLine } from "./ProblemLine";
 const maxShown = 4;
 
 /** What ReadLints found, and what it could not check. */
-export function LintsCard({ call: { view, error }, mark }: { call: ToolCall; mark: ReactNode }) {
+export default function LintsCard({ call: { view, error }, mark }: { call: ToolCall; mark: ReactNode }) {
   const checkout = useCheckout();
   const [all, setAll] = useState(false);
   const untrusted = useProblems(({ languages }) => awaitingTrust(languages).length > 0);

@@ -1,12 +1,10 @@
 import "./web.css";
 import { AppWindow, ChevronRight, Globe, Image, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ToolCall, ViewKind, WebLink } from "../../api";
+import type { ToolCall, WebLink } from "../../api";
 import { count } from "../../ui/format";
 import { scrollable } from "../../ui/scrollable";
 import { Pictures } from "./Pictures";
-
-export const webKinds = new Set<ViewKind>(["fetch", "links", "image", "browser"]);
 
 const linksAtFirst = 3;
 
@@ -24,7 +22,7 @@ function bare(address: string) {
 }
 
 /** A fetched page, a search, a generated image or a step of the browser. */
-export function WebCard({ call, mark }: { call: ToolCall; mark: ReactNode }) {
+export default function WebCard({ call, mark }: { call: ToolCall; mark: ReactNode }) {
   const { view, error, status } = call;
   const [chosen, setChosen] = useState<boolean>();
   const { Icon, title, subject, detail } = heading(call);

@@ -2,14 +2,14 @@ import { GitFork } from "lucide-react";
 import type { Message } from "../../api";
 import { useChats } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
-import { useGit } from "../../state/git";
 import { useWorktrees } from "../../state/worktrees";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/Status";
+import { useHasCommit } from "./useHasCommit";
 
 export function ForkButton({ chat, turn, message }: { chat: string; turn: number; message: Message }) {
   const checkout = useCheckout();
-  const possible = useGit(({ status }) => Boolean(status?.head));
+  const possible = useHasCommit();
   const busy = useWorktrees((worktrees) => Boolean(worktrees.busy[chat]));
   const inSubagent = useChats(({ subagent }) => subagent?.id === chat);
   if (!possible || inSubagent) return null;

@@ -2,7 +2,6 @@ import "./worktrees.css";
 import { ChevronDown, Folder, FolderGit2 } from "lucide-react";
 import { useChats } from "../../state/chats";
 import { type Checkout, useCheckout } from "../../state/checkout";
-import { useGit } from "../../state/git";
 import { focusOn } from "../../state/layout";
 import { openDialog, showError } from "../../state/overlays";
 import { type Place, setPlace, useWorktrees } from "../../state/worktrees";
@@ -10,6 +9,7 @@ import { Button } from "../../ui/Button";
 import { useDropMenu } from "../../ui/Menu";
 import { Spinner } from "../../ui/Status";
 import { saveFirst } from "../editor/saveFirst";
+import { useHasCommit } from "./useHasCommit";
 
 const maxOffered = 5;
 const needsCommit = "Worktrees need a git repository with at least one commit";
@@ -31,7 +31,7 @@ export function PlaceMenu({ chat }: { chat: string }) {
   const checkout = useCheckout();
   const { list, places, busy } = useWorktrees();
   const place = places[chat];
-  const possible = useGit(({ status }) => Boolean(status?.head));
+  const possible = useHasCommit();
   const folderBusy = useChats(({ list }) => list.some(({ running, worktree }) => running && !worktree));
   const choose = (chosen?: Place) => () => {
     setPlace(checkout, chat, chosen);

@@ -1,23 +1,30 @@
-import { act, commit, createRepository, draftMessage, setAmend, undoDiscard } from "../../features/git/actions";
+import type { Verb } from "../../features/git/actions";
 import type { Checkout } from "../../state/checkout";
 import { showBranch, showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import type { Command } from "./command";
 
-function amend(checkout: Checkout) {
-  setAmend(checkout, true);
+const actions = () => import("../../features/git/actions");
+
+const action = (name: "commit" | "createRepository" | "draftMessage" | "undoDiscard") => async (checkout: Checkout) =>
+  (await actions())[name](checkout);
+
+const onAll = (verb: Verb) => async (checkout: Checkout) => (await actions()).act(checkout, verb);
+
+async function amend(checkout: Checkout) {
+  (await actions()).setAmend(checkout, true);
   focusOn("git");
 }
 
-const sync = (action: "fetchAll" | "pull" | "push" | "forcePush") => async (checkout: Checkout) =>
-  (await import("../../features/git/sync"))[action](checkout);
+const sync = (name: "fetchAll" | "pull" | "push" | "forcePush") => async (checkout: Checkout) =>
+  (await import("../../features/git/sync"))[name](checkout);
 
 export const gitCommands: Command[] = [
   { id: "show-git", title: "View: Git", shortcut: "Ctrl+Shift+G", run: () => focusOn("git") },
-  { id: "git-commit", title: "Git: Commit", run: commit },
+  { id: "git-commit", title: "Git: Commit", run: action("commit") },
   { id: "git-amend", title: "Git: Amend the last commit", run: amend },
-  { id: "git-draft", title: "Git: Draft a commit message", run: draftMessage },
+  { id: "git-draft", title: "Git: Draft a commit message", run: action("draftMessage") },
   { id: "git-fetch", title: "Git: Fetch", run: sync("fetchAll") },
   { id: "git-pull", title: "Git: Pull", run: sync("pull") },
   { id: "git-push", title: "Git: Push", run: sync("push") },
@@ -31,10 +38,10 @@ export const gitCommands: Command[] = [
   },
   { id: "git-show-staged", title: "Git: Show staged changes", run: (checkout) => showChanges(checkout, "staged") },
   { id: "git-show-branch", title: "Git: Show the branch's changes", run: (checkout) => showBranch(checkout) },
-  { id: "git-stage-all", title: "Git: Stage all", run: (checkout) => act(checkout, "stage") },
+  { id: "git-stage-all", title: "Git: Stage all", run: onAll("stage") },
   { id: "git-stage-chat", title: "Git: Stage a chat's changes", run: () => openDialog("stage-chat") },
-  { id: "git-unstage-all", title: "Git: Unstage all", run: (checkout) => act(checkout, "unstage") },
-  { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: (checkout) => act(checkout, "discard") },
-  { id: "git-undo-discard", title: "Git: Undo the last discard", run: undoDiscard },
-  { id: "git-init", title: "Git: Create a repository", run: createRepository },
+  { id: "git-unstage-all", title: "Git: Unstage all", run: onAll("unstage") },
+  { id: "git-discard-all", title: "Git: Discard all unstaged changes", run: onAll("discard") },
+  { id: "git-undo-discard", title: "Git: Undo the last discard", run: action("undoDiscard") },
+  { id: "git-init", title: "Git: Create a repository", run: action("createRepository") },
 ];
