@@ -12,7 +12,7 @@ import (
 )
 
 // Version is this release. A build may set it with -ldflags -X.
-var Version = "0.1.0"
+var Version = "0.2.0"
 
 // The errors that a front end tells apart.
 var (
