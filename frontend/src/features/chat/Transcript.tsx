@@ -63,7 +63,9 @@ function EmptyChat() {
       <Button look="primary" onClick={() => openDialog("settings")}>
         Connect a model
       </Button>
-      <Button onClick={() => openSettings("agents")}>Use Claude Code, Codex or another agent</Button>
+      <Button title="Such as Claude Code or Codex" onClick={() => openSettings("agents")}>
+        Use another agent
+      </Button>
     </Empty>
   );
 }
