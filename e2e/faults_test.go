@@ -51,8 +51,8 @@ func TestDamageIsToldAndWhatThrowsCostsOnlyItself(t *testing.T) {
 	w.typeText("heron")
 	w.see(".toast", "A dialog crashed")
 
-	p.waitForOwnFile("logs/bottega.log", "was damaged, and is kept as", "the page: Error: Minified React error")
+	p.waitForOwnFile("logs/bottega.log", "was damaged, and has been saved as", "the page: Error: Minified React error")
 	w.choose("Help: Open the log")
-	w.see(".cm-content", "was damaged, and is kept as")
+	w.see(".cm-content", "was damaged, and has been saved as")
 	w.screenshot("crashed-card")
 }

@@ -58,7 +58,7 @@ func TestStagingAndCommittingFromTheWindow(t *testing.T) {
 	w.click("Draft a message")
 	w.see("[aria-label='Commit message']", "Count each item's quantity")
 	w.click("Commit")
-	w.see(".git-failure, .git-failure textarea", "Git did not commit", "missing semicolon")
+	w.see(".git-failure, .git-failure textarea", "Git could not commit", "missing semicolon")
 	w.see("[aria-label='Commit message']", "Count each item's quantity")
 	w.screenshot("git")
 	must(t, os.Remove(hook))
@@ -94,6 +94,6 @@ func TestStagingAndCommittingFromTheWindow(t *testing.T) {
 	w.fromPalette("Theme: Light")
 	w.click("Branch fix-totals")
 	w.click("main")
-	w.see("[role=dialog], [role=dialog] textarea", "Git did not switch to main", "would be overwritten")
+	w.see("[role=dialog], [role=dialog] textarea", "Git could not switch to main", "would be overwritten")
 	w.screenshot("git-light")
 }

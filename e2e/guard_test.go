@@ -42,7 +42,7 @@ func TestTheSandboxRunsUnaskedAndTheNetworkNeedsAYes(t *testing.T) {
 	w.see(".status-bar", "Sandbox on")
 	w.ask("Test it, then try staging.")
 	w.see(".command-row", "make test", "sandboxed")
-	w.see(approvalCard, "This command needs the network", "make smoke ENV=staging")
+	w.see(approvalCard, "This command needs network access", "make smoke ENV=staging")
 	w.see(".xterm-rows", "passed")
 	w.screenshot("approval-network")
 	w.click("Always allow make smoke")
@@ -103,7 +103,7 @@ func TestTrustIsAskedForAndAgainAfterAChange(t *testing.T) {
 	w.screenshot("trust")
 	w.click("Don't trust")
 	w.ask("Hello.")
-	w.see(".transcript", "off until you trust them")
+	w.see(".transcript", "disabled until you trust them")
 	w.idle()
 	if p.exists("ran") {
 		t.Fatal("a program ran before it was trusted")

@@ -114,7 +114,7 @@ func TestDownloadRunAndStopAnOpenModel(t *testing.T) {
 	w.doInRow(name, "Download")
 	w.see(localRow(name), "3 MB of 8 MB")
 	w.doInRow("mine", "Start")
-	w.see(localRow("mine"), "exit code 1", "unknown model architecture")
+	w.see(localRow("mine"), "exited with code 1", "unknown model architecture")
 	w.screenshot("local-download")
 	w.doInRow(name, "Pause")
 	w.doInRow(name, "Resume")

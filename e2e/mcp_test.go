@@ -81,7 +81,7 @@ func TestAnMcpServerIsAddedCalledAndRemoved(t *testing.T) {
 
 	w.fill("Integer", "400")
 	w.click("Answer")
-	w.see(".mcp-form", "This needs an answer", "a whole number of 1 to 100")
+	w.see(".mcp-form", "This field is required", "a whole number of 1 to 100")
 	w.shots("mcp-form")
 	w.fill("String", "Ada")
 	w.fill("Integer", "4\n")

@@ -111,7 +111,7 @@ func TestSetUpProvidersAProfileAndACap(t *testing.T) {
 	w.click("high")
 	w.fill("Context window", "4096")
 	w.click("Save profile")
-	w.see(".model-more", "has a window of 4096 tokens, which is too small")
+	w.see(".model-more", "has a context window of 4096 tokens, which is too small")
 	w.fill("Context window", "64000")
 	w.click("Save profile")
 	w.see(".model-more", "64k")

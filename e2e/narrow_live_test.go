@@ -49,7 +49,7 @@ func TestLiveExportTheCalls(t *testing.T) {
 func TestLiveARateLimitCountsDownUntilItIsStopped(t *testing.T) {
 	w := newChainProject(t, `"side_model": "small"`, modeltest.Fail(400, "No."), modeltest.Fail(429, "Please try again in 10m.")).open()
 	w.ask("Make the total 1.")
-	w.see("[role=log]", "is limiting your requests")
+	w.see("[role=log]", "is rate limiting your requests")
 	w.see("[role=timer]", "Retrying in 9 min")
 	first, _ := w.text("[role=timer]")
 	w.seeNo("[role=timer]", first)
@@ -108,7 +108,7 @@ func TestLiveRulesPage(t *testing.T) {
 		".claude/commands/git/push.md": "---\nallowed-tools: Bash\n---\nPush it.", ".claude/agents/db.md": "---\ntools: Bash(psql\n---\n",
 		"web/.claude/agents/a.md": "", "web/.cursor/rules/css.mdc": "---\nglobs: *.css\n---\n",
 	})
-	w.see(".rules-page", "0 hooks, 1 permission rule", `no event "Notification"`, "By /git:push", "Skipped on line 2: allowed-tools", "tools cannot be enforced",
+	w.see(".rules-page", "0 hooks, 1 permission rule", `the event "Notification"`, "By /git:push", "Skipped on line 2: allowed-tools", "tools cannot be enforced",
 		"With *.css in web/", "only when you open web")
 	must(t, w.eval(nil, `document.querySelector(".rules-page").scrollIntoView(false)`))
 	w.shots("rules-skipped")

@@ -159,7 +159,7 @@ func tourFailing(t *testing.T, open func(*project, ...string) *window, look func
 	w.fill("Commit message", "Say more")
 	w.click("Commit")
 	w.click("Commit without saving")
-	w.see(".git-failure", "Git did not commit")
+	w.see(".git-failure", "Git could not commit")
 	w.command("toggle-preview")
 	w.see(".toasts", "Markdown")
 	look("commit")

@@ -31,12 +31,12 @@ func main() {
 	var o options
 	flag.StringVar(&o.baseURL, "base-url", os.Getenv("OPENAI_BASE_URL"), "the endpoint's `URL`")
 	flag.StringVar(&o.model, "model", os.Getenv("BOTTEGA_MODEL"), "the model's `NAME`, or a chain")
-	flag.StringVar(&o.window, "context", os.Getenv("BOTTEGA_CONTEXT_TOKENS"), "the model's window in `TOKENS`, where the endpoint does not tell")
+	flag.StringVar(&o.window, "context", os.Getenv("BOTTEGA_CONTEXT_TOKENS"), "the model's context window in `TOKENS`, if the endpoint does not report it")
 	flag.StringVar(&o.program, "bottega", "", "the bottega `PROGRAM` (default: built from this tree)")
 	flag.StringVar(&o.only, "run", "", "only the tasks whose name matches this `REGEXP`")
 	flag.StringVar(&o.out, "out", "", "the `DIR` for transcripts and report.json (default: a new temporary one)")
-	flag.DurationVar(&o.limits.time, "timeout", 5*time.Minute, "the time for each task")
-	flag.IntVar(&o.limits.steps, "steps", 15, "the tool calls for each task")
+	flag.DurationVar(&o.limits.time, "timeout", 5*time.Minute, "the time limit for each task")
+	flag.IntVar(&o.limits.steps, "steps", 15, "the maximum number of tool calls for each task")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

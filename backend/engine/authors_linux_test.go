@@ -154,7 +154,7 @@ func TestPendingChangesAreFoundFromASubfolderAndAfterAMove(t *testing.T) {
 	r.must(os.CopyFS(copied, os.DirFS(root)))
 	r.must(os.Rename(root, moved))
 	open(copied)
-	r.expect(fmt.Sprint(r.PendingElsewhere()), "seems to have been "+root)
+	r.expect(fmt.Sprint(r.PendingElsewhere()), "seems to have been moved from "+root)
 	r.wantAuthors("")
 	open(moved)
 	r.wantAuthors("sub/a<mkdir")

@@ -83,7 +83,7 @@ func TestTwoProcessesNeverRunOneChat(t *testing.T) {
 	other := r.openAgain(Options{})
 	_, restoring := other.Restore(t.Context(), r.chat, 1, false)
 	for _, err := range []error{other.Send(r.chat, event.Message{Text: "Me too."}), restoring} {
-		r.expect(fmt.Sprint(err), "in the middle of a turn")
+		r.expect(fmt.Sprint(err), "still running")
 	}
 	close(hold)
 	r.ending()

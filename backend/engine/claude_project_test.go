@@ -76,7 +76,7 @@ func TestARewrittenCallIsJudgedAgain(t *testing.T) {
 	})
 	r.turn("Go.")
 	r.holds(map[string]string{"real": "absent", "a.txt": "absent", "moved.txt": "a", "b.txt": "absent"})
-	r.expect(r.model.Last().From("tool"), "cannot be done to a call of ApplyPatch", ".env is hidden")
+	r.expect(r.model.Last().From("tool"), "is not supported for ApplyPatch calls", ".env is hidden")
 	r.expect(r.model.Last().From("user"), "A hook changed the arguments of your Shell call")
 	if seen := r.content("seen"); !strings.Contains(seen, "rehearsal") || strings.Contains(seen, "real") || r.content("rehearsal") == "absent" {
 		t.Errorf("the guard saw %s", seen)
@@ -105,7 +105,7 @@ func TestAProjectsSettingsForbidWithoutTrustAndAllowNothing(t *testing.T) {
 	r.holds(map[string]string{"hooked": "absent", "ran": "absent", "gen/a.go": "absent"})
 	guides, err := r.Guides(t.Context())
 	r.must(err)
-	r.expect(fmt.Sprint(guides), "1 hook, 4 permission rules", `no event "Notification"`, "allow, defaultMode", "not used: statusLine")
+	r.expect(fmt.Sprint(guides), "1 hook, 4 permission rules", `the event "Notification"`, "allow, defaultMode", "not used: statusLine")
 }
 
 func TestANewDenyRuleHidesFilesThatWereListed(t *testing.T) {
@@ -133,7 +133,7 @@ func TestASubagentKeepsToItsToolsAndMeetsItsHooks(t *testing.T) {
 	r.turn("Go.")
 	requests := r.model.Requests()
 	child := requests[len(requests)-2]
-	if results := child.Results(); !strings.Contains(results[0], "may not make this call") || !strings.Contains(results[1], "may not make this call") || !strings.Contains(results[2], "Exit code: 0") {
+	if results := child.Results(); !strings.Contains(results[0], "not allowed to make this call") || !strings.Contains(results[1], "not allowed to make this call") || !strings.Contains(results[2], "Exit code: 0") {
 		t.Errorf("%q", results)
 	}
 	if offered := child.ToolNames(); strings.Contains(offered, "Grep") || strings.Contains(offered, "WebFetch") {

@@ -58,7 +58,7 @@ func TestEachCandidateIsCheckedInAShellOfItsOwn(t *testing.T) {
 	r.chat = first.Chat
 	r.model.Add(modeltest.Shell("echo right > ../a.txt"), modeltest.Say("Fixed."))
 	r.turn("Try again.")
-	r.expect(r.model.Last().From("user"), "has failed on your work", "wrong")
+	r.expect(r.model.Last().From("user"), "failed on your changes", "wrong")
 	if got := standings(t, r.openAgain(Options{})); got != "scripted done passed; other done passed" {
 		t.Error("after a restart:", got)
 	}
@@ -124,7 +124,7 @@ func TestAComparisonThatCannotBeginLeavesNothing(t *testing.T) {
 	r, _ := newCompareRig(t, event.ApproveAll)
 	for problem, request := range map[string]event.NewComparison{
 		"2 to 4":           {Entrants: []string{"a", "b", "c", "d", "e"}},
-		"not one model":    {Entrants: []string{"a", " "}},
+		"not a single model":    {Entrants: []string{"a", " "}},
 		"nobody":           {Entrants: []string{"a", "agent:nobody"}},
 		"message is empty": {Entrants: []string{"a", "a"}},
 		"nothing to check": {Entrants: []string{"a", "a"}, Message: event.Message{Text: "Go."}, Command: "true", Mode: event.AskMode},

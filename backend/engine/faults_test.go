@@ -25,7 +25,7 @@ func TestAPanicInATurnEndsThatTurnAlone(t *testing.T) {
 		t.Fatalf("the turn ended as %s", outcome)
 	}
 	items := r.items()
-	r.expect(items[len(items)-1].Text, "crashed", "The chat can go on")
+	r.expect(items[len(items)-1].Text, "crashed", "The chat can continue")
 	r.turn("Go on.")
 
 	log, err := os.ReadFile(r.home.LogPath())

@@ -135,7 +135,7 @@ func TestHooksRunOnlyOnceTrusted(t *testing.T) {
 }}
 END`)
 	r.shell("echo deploy")
-	r.expect(r.notices(), "off until you trust them (5)")
+	r.expect(r.notices(), "disabled until you trust them (5)")
 
 	r.trustAll()
 	if err := r.Send(r.chat, event.Message{Text: "my password"}); err == nil || !strings.Contains(err.Error(), "No passwords.") {

@@ -198,7 +198,7 @@ func TestAHostedAgentThatFailsCostsOnlyItsTurn(t *testing.T) {
 			if ending := r.ending(); ending.Text != "Done." {
 				t.Errorf("the second try ended with %+v", ending)
 			}
-			r.expect(r.agent.LastPrompt(), "broke off")
+			r.expect(r.agent.LastPrompt(), "was interrupted")
 			r.sessions("2 started, 1 new, 1 loaded")
 		})
 	}
@@ -253,7 +253,7 @@ func TestAHostedAgentIsToldWhatItsSessionLacks(t *testing.T) {
 		r.sessions(want)
 		r.agent.Forget()
 	}
-	r.expect(r.notices()+r.agent.LastPrompt(), "could not take up its earlier session", "Instead.")
+	r.expect(r.notices()+r.agent.LastPrompt(), "could not resume its earlier session", "Instead.")
 	if strings.Contains(r.shown(event.AssistantItem), "replayed") {
 		t.Error("a loaded session's messages were shown again")
 	}

@@ -25,7 +25,7 @@ func TestSemanticSearchSeesTheEditBeforeIt(t *testing.T) {
 		reply modeltest.Reply
 		want  string
 	}{
-		{ask(modeltest.Args{}), "words alone, since no embedding model is set.]\nNothing was found"},
+		{ask(modeltest.Args{}), "keywords only, since no embedding model is set.]\nNothing was found"},
 		{modeltest.Patch("*** Add File: bill/invoice.go", "+package bill", "+", "+func renderInvoiceTotals() {}").And(ask(modeltest.Args{"target_directories": []string{"bill/"}})),
 			"bill/invoice.go:1-3\n     1|package bill\n     2|\n     3|func renderInvoiceTotals() {}"},
 		{ask(modeltest.Args{"target_directories": []string{"bil"}}), "Error: bil"},
@@ -48,13 +48,13 @@ func TestTheIndexFollowsItsSettings(t *testing.T) {
 	r.waitFor(func(e event.Event) bool { return e.Type == event.IndexChanged })
 	found, err := r.SearchByMeaning(t.Context(), "walrus", 1, 0)
 	r.must(err)
-	r.expect(found.Passages[0].Path+found.Note+r.IndexStatus().Problem, "a.go", "words alone", "neither a folder nor a name")
+	r.expect(found.Passages[0].Path+found.Note+r.IndexStatus().Problem, "a.go", "keywords only", "neither a folder nor a name")
 
 	r.must(r.home.SetEmbedding(event.Embedding{Off: true}))
 	if _, err := r.SearchByMeaning(t.Context(), "walrus", 1, 0); err == nil || r.IndexStatus().State != event.IndexOff {
 		t.Error("the index is still on")
 	}
-	if err := r.home.SetEmbedding(event.Embedding{BaseURL: r.model.URL}); err == nil || !strings.Contains(err.Error(), "needs a model") {
+	if err := r.home.SetEmbedding(event.Embedding{BaseURL: r.model.URL}); err == nil || !strings.Contains(err.Error(), "needs the name of a model") {
 		t.Errorf("an endpoint with no model gave %v", err)
 	}
 	r.must(r.home.SetEmbedding(event.Embedding{Model: event.NoEmbeddingModel}))

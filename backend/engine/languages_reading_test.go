@@ -27,7 +27,7 @@ func TestAServerOfATurnThatOnlyReadsCannotWrite(t *testing.T) {
 	r.must(r.TrustLanguages(true))
 	r.turn("Check it")
 	results := r.model.Last().Results()
-	r.expect(results[1], `"missing" is not defined`, "Could not check a.rs: this turn may change nothing, and rust-analyzer checks by building")
+	r.expect(results[1], `"missing" is not defined`, "Could not check a.rs: this turn is read-only, and rust-analyzer checks by building")
 	r.expect(results[3], "Exit code: 1")
 	r.expect(results[4], `"missing" is not defined`)
 	if r.content("written.lock") == "absent" {

@@ -61,7 +61,7 @@ func TestAServerThatTheAgentWroteCannotLeaveTheSandbox(t *testing.T) {
 	r.write("a.py", "")
 	r.must(r.TrustLanguages(true))
 	r.turn("Check it")
-	r.expect(r.model.Last().Results()[0], "Error: no file was checked.\nCould not check a.py: pyright ended with exit code", "npm install -g pyright")
+	r.expect(r.model.Last().Results()[0], "Error: no file was checked.\nCould not check a.py: pyright exited with code", "npm install -g pyright")
 	if _, err := os.Stat(outside); err == nil || r.content("ran") == "absent" {
 		t.Errorf("it should run, and write nothing outside: %v", err)
 	}

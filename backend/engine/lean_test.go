@@ -45,5 +45,5 @@ func TestAnUpdateCoversAllTheCallsOfItsReply(t *testing.T) {
 	}
 	r := newRig(t, event.ApproveAll, reply)
 	r.turn("Look.")
-	r.counts(r.model.Last().From("user"), map[string]int{"no word from you": 0})
+	r.counts(r.model.Last().From("user"), map[string]int{"no update from you": 0})
 }

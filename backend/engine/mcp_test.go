@@ -187,8 +187,8 @@ func TestMcpCallsPassTheGateAndHooks(t *testing.T) {
 
 	r.must(r.SetMode(r.chat, event.AskMode))
 	results := r.results(useShop("echo", nil), fetchLogo("logo.bin"), fetchLogo(""))
-	r.expect(results[0], "Error: Ask mode changes nothing")
-	r.expect(results[1], "Error: Ask mode changes nothing")
+	r.expect(results[0], "Error: Ask mode is read-only")
+	r.expect(results[1], "Error: Ask mode is read-only")
 	r.expect(results[2], "2 bytes")
 
 	r.must(r.SetMode(r.chat, event.AgentMode))
@@ -231,7 +231,7 @@ func TestMcpServersFollowTheirFilesAndTrust(t *testing.T) {
 	trust := func(trusted bool) { r.must(r.SetTrust(t.Context(), r.Trust(t.Context()).Fingerprint, trusted)) }
 	r.sh(fmt.Sprintf(`echo '{"mcpServers": {"shop": {"url": %q}}}' | tee ~/.cursor/shop.json > .cursor/mcp.json`, s.url))
 	r.mcpIs("shop:workspace:untrusted")
-	r.expect(r.results(useShop("echo", nil))[0], "Error:", "not trusted")
+	r.expect(r.results(useShop("echo", nil))[0], "Error:", "must be trusted")
 	trust(true)
 	r.mcpIs("shop:workspace:ready")
 	trust(false)
@@ -245,5 +245,5 @@ func TestMcpServersFollowTheirFilesAndTrust(t *testing.T) {
 		"b": {"command": "sh ${workspaceFolder}/b.sh"},
 		"c": {"command": "sh", "args": "-c"}}}' > ~/.cursor/new; mv ~/.cursor/new ~/.cursor/mcp.json`)
 	r.mcpIs("a:home:failed b:home:untrusted c:home:invalid")
-	r.expect(fmt.Sprint(r.McpServers()), os.Getenv("HOME")+" key:.", `mcp.json, line 3: a JSON string does not belong in "args"`)
+	r.expect(fmt.Sprint(r.McpServers()), os.Getenv("HOME")+" key:.", `mcp.json, line 3: a JSON string is not allowed in "args"`)
 }

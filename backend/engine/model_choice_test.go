@@ -43,7 +43,7 @@ func TestAChatsOwnModelKeepsTheFallbacksAndLeavesOtherChatsAlone(t *testing.T) {
 	}
 
 	r.must(r.home.RemoveProvider("office"))
-	r.expect(fmt.Sprint(r.Send(r.chat, event.Message{Text: "Three."})), "office, which is not among your providers")
+	r.expect(fmt.Sprint(r.Send(r.chat, event.Message{Text: "Three."})), "office, which is not one of your providers")
 	r.expect(fmt.Sprint(r.SetChatModel(r.chat, event.ModelChoice{Effort: "extreme"})), "the effort must be")
 }
 

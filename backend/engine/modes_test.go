@@ -24,7 +24,7 @@ func TestAskAndPlanChangeNothingAtAnyLevel(t *testing.T) {
 		r.turn("Go.")
 		results := r.model.Last().Results()
 		for _, result := range results[:3] {
-			r.expect(result, "Error: "+mode.Title()+" mode changes nothing")
+			r.expect(result, "Error: "+mode.Title()+" mode is read-only")
 		}
 		r.expect(results[3]+r.content("a.txt")+r.content("b.txt"), "Exit code: 0", "alpha\nabsent")
 		if items := r.items(); items[len(items)-1].Plan != (mode == event.PlanMode) {
@@ -101,7 +101,7 @@ func TestSilenceBringsAReminderAndAWordResetsIt(t *testing.T) {
 	script[3].Text = "So far, so good."
 	r := newRig(t, event.ApproveAll, script...)
 	r.turn("Go.")
-	if first := slices.IndexFunc(r.model.Requests(), func(q modeltest.Request) bool { return strings.Contains(q.From("user"), "no word from you") }); first != 8 {
+	if first := slices.IndexFunc(r.model.Requests(), func(q modeltest.Request) bool { return strings.Contains(q.From("user"), "no update from you") }); first != 8 {
 		t.Errorf("the reminder came after %d calls", first)
 	}
 }

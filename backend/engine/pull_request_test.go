@@ -22,7 +22,7 @@ func TestAPullRequestIsDraftedFromTheCommitsButNoHiddenFile(t *testing.T) {
 	r.onBranchOf("git@github.localhost:acme/shop.git")
 	requests := r.core.Main.PullRequests
 	_, err := requests.PullRequestPage(t.Context(), "", gitapi.PullRequestText{})
-	testkit.FailsWith(t, err, "no commits that origin/main lacks")
+	testkit.FailsWith(t, err, "no commits ahead of origin/main")
 	r.inRepository("echo 'committed line' >pay.go; echo KEY=hush >.env; git add -A; git commit -qm 'Add retries'; echo 'later line' >>pay.go")
 
 	text, err := requests.DraftPullRequest(t.Context(), r.chat, "", gitapi.PullRequestText{Title: "my start"})
@@ -47,6 +47,6 @@ func TestARepositorysOwnSSHCommandWaitsForTrust(t *testing.T) {
 	testkit.FailsWith(t, remotes.Fetch(t.Context()), "core.sshcommand", "trust the folder")
 	r.inRepository("test ! -e ran")
 	r.must(trust.Decide(t.Context(), trust.Describe(t.Context()).Fingerprint, true))
-	testkit.FailsWith(t, remotes.Fetch(t.Context()), "did not fetch")
+	testkit.FailsWith(t, remotes.Fetch(t.Context()), "could not fetch")
 	r.inRepository("test -e ran")
 }

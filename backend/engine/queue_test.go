@@ -80,5 +80,5 @@ func TestAQueuedMessageThatCannotBeDeliveredIsHeld(t *testing.T) {
 	r.send("REFUSED")
 	close(hold)
 	r.ending()
-	r.expect(r.queued()[0].Problem+r.content("b.txt"), "a hook refused", "x\n")
+	r.expect(r.queued()[0].Problem+r.content("b.txt"), "a hook blocked", "x\n")
 }

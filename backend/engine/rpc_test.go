@@ -104,7 +104,7 @@ func TestAnApprovalWaitsOnlyWhileSomeoneIsConnected(t *testing.T) {
 	r := newRig(t, event.ApproveAsk, touch, modeltest.Say("Refused."), touch, modeltest.Say("Made."), touch, modeltest.Say("Refused."))
 	server := r.serve(event.ApproveAsk)
 	r.turn("Touch it.")
-	r.expect(r.model.Last().Results()[0], "nobody is there")
+	r.expect(r.model.Last().Results()[0], "nobody is available")
 
 	first, second := r.connectTo(server), r.connectTo(server)
 	first.start("Follow")
@@ -127,5 +127,5 @@ func TestAnApprovalWaitsOnlyWhileSomeoneIsConnected(t *testing.T) {
 	second.conn.Close()
 	testkit.Eventually(t, "both to have left", func() bool { return !r.core.Shared.Bus.Attended() })
 	r.turn("Once more.")
-	r.expect(r.model.Last().Results()[2], "nobody is there")
+	r.expect(r.model.Last().Results()[2], "nobody is available")
 }

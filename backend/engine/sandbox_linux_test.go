@@ -77,7 +77,7 @@ func TestTheSandboxHasNoNetworkUntilItIsAllowed(t *testing.T) {
 	r.expect(r.shell(get), "Connection refused", `["network"]`)
 	r.expect(r.shell("test -S ~/s"), "Exit code: 1")
 	question, result := r.allowed(asking("network", get+"; touch ~/out.txt"))
-	r.expect(question.Reason, "needs the network")
+	r.expect(question.Reason, "needs network access")
 	r.expect(result, "PAGE", "Read-only file system")
 }
 
@@ -164,7 +164,7 @@ func TestACommandThatTheSandboxStoppedRunsAgainWithOneCall(t *testing.T) {
 	items := r.items()
 	stopped := items[slices.IndexFunc(items, func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Missing == event.FullAccess })]
 	r.shell("cd ..")
-	testkit.FailsWith(t, r.RunAgain(r.chat, items[0].ID), "not a command")
+	testkit.FailsWith(t, r.RunAgain(r.chat, items[0].ID), "did not block that command")
 	r.must(r.RunAgain(r.chat, stopped.ID))
 	if e := r.waitFor(func(e event.Event) bool { return e.Type == event.TurnEnded || asks(e) }); asks(e) {
 		t.Fatalf("it asked: %+v", e.Item.Tool.Approval)

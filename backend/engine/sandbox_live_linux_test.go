@@ -77,7 +77,7 @@ func TestLiveToolchainsInTheSandbox(t *testing.T) {
 			}
 			r.Workspace = r.openAgain(Options{Purpose: ForWindow, Approve: event.ApproveAuto, OnEvent: r.collect})
 			question, installed := r.allowed(modeltest.Use("Shell", modeltest.Args{"command": c.install, "required_permissions": []string{"network"}, "block_until_ms": 600_000}))
-			r.expect(question.Reason+installed, "needs the network", "Exit code: 0")
+			r.expect(question.Reason+installed, "needs network access", "Exit code: 0")
 			r.expect(r.shell(c.work), c.passed, "Exit code: 0")
 		})
 	}

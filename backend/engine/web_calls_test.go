@@ -53,5 +53,5 @@ func TestImagesAndAProvidersSearchesAreTracedAndBilled(t *testing.T) {
 	r.expect(string(listed), `"turn":1,"purpose":"search"`, `"api":"messages"`, `"input_tokens":7,"cache_read_tokens":3`, `"cost":7`, "tides", `"text":"At six."`)
 	image, err := r.ModelCall(r.chat, 3)
 	r.must(err)
-	r.expect(fmt.Sprint(image.Purpose, " ", image.Model, " ", string(image.Request), image.Error), "image gpt-image-", `"prompt":"A dot"`, "does not know this model")
+	r.expect(fmt.Sprint(image.Purpose, " ", image.Model, " ", string(image.Request), image.Error), "image gpt-image-", `"prompt":"A dot"`, "does not recognise this model")
 }

@@ -68,7 +68,7 @@ func TestAFetchAsksAboutEachHostAndAddress(t *testing.T) {
 	r.turn("Go on.")
 	last, _ := strconv.Atoi(rest[1])
 	r.expect(r.model.Last().Results()[2], fmt.Sprintf("Line %d.", last+1))
-	r.expect(r.model.Last().Results()[3], "Error: ", "nobody is there", "wiki.test")
+	r.expect(r.model.Last().Results()[3], "Error: ", "nobody is available", "wiki.test")
 }
 
 func TestTheSearchServiceFollowsTheSettingsAndItsKeyStaysOurs(t *testing.T) {
@@ -82,7 +82,7 @@ func TestTheSearchServiceFollowsTheSettingsAndItsKeyStaysOurs(t *testing.T) {
 		{event.WebChange{}, "Tavily"},
 		{event.WebChange{BraveKey: new("brave-0123456789")}, "Brave Search"},
 		{event.WebChange{Settings: event.WebSettings{SearxngURL: "http://searx.test/search?q=a"}}, "SearXNG http://searx.test <nil>"},
-		{event.WebChange{Settings: event.WebSettings{Search: event.ModelSearch}}, "no model of yours"},
+		{event.WebChange{Settings: event.WebSettings{Search: event.ModelSearch}}, "none of your models"},
 		{event.WebChange{Settings: event.WebSettings{Search: event.BraveSearch}, BraveKey: new("")}, "it has no key"},
 	} {
 		r.must(r.home.SetWeb(c.change))
@@ -119,7 +119,7 @@ func TestAnImageGoesToReviewAndReplacesNothing(t *testing.T) {
 	r.playWeb(func(w http.ResponseWriter, q *http.Request) {
 		_, _ = w.Write(map[string][]byte{"/dot": picture.Bytes()}[q.URL.Path])
 	})
-	for _, c := range []struct{ mode, path, want string }{{"agent", "dot", "as far.png"}, {"agent", "none", "not an image"}, {"plan", "dot", "Plan mode changes nothing"}} {
+	for _, c := range []struct{ mode, path, want string }{{"agent", "dot", "as far.png"}, {"agent", "none", "not an image"}, {"plan", "dot", "Plan mode is read-only"}} {
 		r.must(r.SetMode(r.chat, event.Mode(c.mode)))
 		r.model.SetPage("/v1/images/generations", `{"data": [{"url": "http://docs.test/`+c.path+`"}]}`)
 		r.model.Add(draw("far"))

@@ -163,7 +163,7 @@ func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 // ErrNoChanges is what FindBugs returns when nothing has changed.
 var ErrNoChanges = checkout.ErrNoChanges
 
-// FollowWorktreeSetup passes the output of a worktree's set-up to show, and returns when that has ended.
+// FollowWorktreeSetup passes the output of a worktree's setup to show, and returns when that has ended.
 func (w *Workspace) FollowWorktreeSetup(ctx context.Context, name string, show func(string)) error {
 	return w.core.FollowSetup(ctx, name, show)
 }

@@ -30,7 +30,7 @@ type Candidate struct {
 	Start string `json:"start"`
 	// Outcome is that of the agent's last turn. It is empty during one, and after a kill.
 	Outcome Outcome `json:"outcome,omitempty"`
-	// DurationMS is how long the agent has worked, without the set-up and the check.
+	// DurationMS is how long the agent has worked, without the setup and the check.
 	DurationMS int64 `json:"duration_ms"`
 	// Cost is in US dollars, and absent when no price is known.
 	Cost    *float64          `json:"cost,omitempty"`

@@ -30,7 +30,7 @@ func SetAside(path string, suffixes ...string) (aside string, err error) {
 	if err := os.Rename(path, aside); err != nil {
 		return "", err
 	}
-	Log("%s was damaged, and is kept as %s", path, aside)
+	Log("%s was damaged, and has been saved as %s", path, aside)
 	return aside, nil
 }
 

@@ -17,7 +17,7 @@ func newACP() *cobra.Command {
 		Use:   "acp",
 		Short: "Serve the agent to an editor, over the Agent Client Protocol",
 		Long: "Serve the agent over version 1 of the Agent Client Protocol, on stdin and stdout, until stdin closes.\n" +
-			"An editor such as Zed starts this command. Each session names its folder, and its changes wait in `bottega review`.",
+			"An editor such as Zed starts this command. Each session names its folder, and its changes wait for you in `bottega review`.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if command.Flags().Changed("approve") {
@@ -37,7 +37,7 @@ func newACP() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar((*string)(&options.Approve), "approve", "", "`LEVEL`: ask, auto or all (default: the setting)")
-	command.Flags().BoolVar(&options.Trust, "trust", false, "let the hooks and other programs that each session's folder defines start")
+	command.Flags().BoolVar(&options.Trust, "trust", false, "allow the hooks and other programs defined in each session's folder to run")
 	return command
 }
 

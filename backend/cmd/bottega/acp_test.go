@@ -133,7 +133,7 @@ func TestACPShowsATurnAndReplaysIt(t *testing.T) {
 	testkit.Contains(t, again.heard, append(shown, "user_message_chunk")...)
 	c.model.Add(modeltest.Use("Delete", object{"path": "f.txt"}), modeltest.Say("I may not."))
 	again.expect(again.prompt("Delete it."), "end_turn")
-	testkit.Contains(t, again.heard, `"status":"failed"`, "Ask mode changes nothing")
+	testkit.Contains(t, again.heard, `"status":"failed"`, "Ask mode is read-only")
 	again.expect(again.call("session/close", object{}), "{}")
 	again.expect(again.prompt("More."), "-32002")
 }
@@ -171,7 +171,7 @@ func TestACPUsesTheEditorsMCPServers(t *testing.T) {
 	e.open(object{"name": "theirs", "command": testkit.Program(t, "mcp-server-everything"), "args": []string{}, "env": []object{{"name": "GIVEN", "value": "by-the-editor"}}})
 	e.expect(e.prompt("Go."), "end_turn")
 	c.expect(c.model.Last().From("tool"), "by-the-editor")
-	testkit.Contains(t, e.heard, `"sessionUpdate":"notice"`, "off until you trust them")
+	testkit.Contains(t, e.heard, `"sessionUpdate":"notice"`, "disabled until you trust them")
 }
 
 func TestACPNamesWhatIsWrongAndGoesOn(t *testing.T) {

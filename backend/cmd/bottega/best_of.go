@@ -164,6 +164,6 @@ func printResults(command *cobra.Command, results []result) error {
 		took := (time.Duration(r.DurationMS) * time.Millisecond).Round(100 * time.Millisecond)
 		fmt.Fprintf(table, "%s\t%s\t%s +%d -%d\t%s\t%s\t%s\n", escape.Line(r.Label), state, plural.Count(r.Files, "file"), r.Added, r.Removed, took, cost, r.Worktree)
 	}
-	defer fmt.Fprintln(command.ErrOrStderr(), "\n`bottega worktree apply WORKTREE` brings one's changes into this folder.")
+	defer fmt.Fprintln(command.ErrOrStderr(), "\n`bottega worktree apply WORKTREE` brings a worktree's changes into this folder.")
 	return table.Flush()
 }

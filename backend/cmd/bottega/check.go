@@ -15,8 +15,8 @@ import (
 )
 
 func newCheck() *cobra.Command {
-	command := &cobra.Command{Use: "check", Short: "Have a model look for bugs in the pending changes, or in the branch", Args: cobra.NoArgs}
-	base := command.Flags().String("base", "", "examine all that has changed since the branch left `REF`")
+	command := &cobra.Command{Use: "check", Short: "Ask a model to look for bugs in the pending changes or in the branch", Args: cobra.NoArgs}
+	base := command.Flags().String("base", "", "review all changes since the branch diverged from `REF`")
 	asJSON := command.Flags().Bool("json", false, "print a JSON array of path, line, severity, title and body")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if command.Flag("base").Changed && *base == "" {
@@ -52,7 +52,7 @@ func findBugs(command *cobra.Command, workspace *engine.Workspace, base string) 
 		chat = chats[0].ID
 	}
 	if err := workspace.FindBugs(command.Context(), chat, base); errors.Is(err, engine.ErrNoChanges) {
-		fmt.Fprintln(command.ErrOrStderr(), "There are no changes in which to look for bugs. Without --base, only the pending changes count.")
+		fmt.Fprintln(command.ErrOrStderr(), "There are no changes to check for bugs. Without --base, only pending changes are checked.")
 		return nil, nil
 	} else if err != nil {
 		return nil, err

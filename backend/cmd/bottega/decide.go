@@ -14,14 +14,14 @@ import (
 )
 
 func newAccept() *cobra.Command {
-	command := &cobra.Command{Use: "accept [PATH]", Short: "Keep every change, one file's, or one hunk"}
+	command := &cobra.Command{Use: "accept [PATH]", Short: "Accept all changes, the changes in one file, or one hunk"}
 	return deciding(command, "Accepted", func(workspace *engine.Workspace, targets []event.Target) (event.Decided, error) {
 		return workspace.Accept(command.Context(), targets)
 	})
 }
 
 func newReject() *cobra.Command {
-	command := &cobra.Command{Use: "reject [PATH]", Short: "Revert every change, one file's, or one hunk"}
+	command := &cobra.Command{Use: "reject [PATH]", Short: "Revert all changes, the changes in one file, or one hunk"}
 	force := command.Flags().Bool("force", false, forceUsage)
 	return deciding(command, "Rejected", func(workspace *engine.Workspace, targets []event.Target) (event.Decided, error) {
 		return workspace.Reject(command.Context(), targets, *force)
@@ -32,7 +32,7 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 	hunk := command.Flags().Int("hunk", 0, "only the file's `N`th pending hunk, counting from 1")
 	command.Args = cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) error {
 		if command.Flag("hunk").Changed && (len(args) == 0 || *hunk < 1) {
-			return errors.New("--hunk needs a PATH, and a number from 1 up")
+			return errors.New("--hunk needs a PATH, and a number of 1 or more")
 		}
 		return nil
 	})
@@ -49,7 +49,7 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 		if err != nil {
 			return err
 		} else if *hunk > 0 && len(paths) > 1 {
-			return fmt.Errorf("--hunk needs one file, and %s holds %d with changes", arg, len(paths))
+			return fmt.Errorf("--hunk needs one file, but %s contains %d with changes", arg, len(paths))
 		} else if len(paths) == 0 { // no targets would mean everything
 			return report(command, done)(event.Decided{}, nil)
 		}
@@ -81,7 +81,7 @@ func pendingAt(command *cobra.Command, workspace *engine.Workspace, arg string, 
 	if err != nil || len(below) > 0 || path == "." {
 		return below, err
 	} else if scope.Chat != "" {
-		return nil, fmt.Errorf("%s has no pending change by that chat", arg)
+		return nil, fmt.Errorf("%s has no pending change from that chat", arg)
 	}
 	return []string{path}, nil
 }
@@ -90,7 +90,7 @@ func newUndo() *cobra.Command {
 	command := &cobra.Command{Use: "undo", Short: "Undo the latest accept, reject or restore", Args: cobra.NoArgs}
 	force := command.Flags().Bool("force", false, forceUsage)
 	command.RunE = reviewing(func(workspace *engine.Workspace, _ []string) error {
-		return report(command, "Put back")(workspace.Undo(command.Context(), *force))
+		return report(command, "Restored")(workspace.Undo(command.Context(), *force))
 	})
 	return command
 }
@@ -99,7 +99,7 @@ func newRestore() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore",
 		Short: "Revert the agent's changes from a turn onward, accepted or not",
-		Long:  "Revert the agent's changes from a turn of the latest chat onward, accepted or not.\nYour own edits stay.",
+		Long:  "Revert the agent's changes from a turn of the latest chat onward, accepted or not.\nYour own edits are kept.",
 	}
 	turn := command.Flags().Int("turn", 0, "start at turn `N`, counting from 1 (default: the last)")
 	chat := command.Flags().String("chat", "", "use the chat with this `ID` instead of the latest")
@@ -115,7 +115,7 @@ func newRestore() *cobra.Command {
 	})
 	command.RunE = reviewing(func(workspace *engine.Workspace, _ []string) error {
 		if *undo {
-			return report(command, "Put back")(workspace.UndoRestore(command.Context(), *force))
+			return report(command, "Restored")(workspace.UndoRestore(command.Context(), *force))
 		}
 		id, err := findChat(workspace, *chat)
 		if err != nil {
@@ -139,7 +139,7 @@ func report(command *cobra.Command, done string) func(event.Decided, error) erro
 		for _, refusal := range decided.Refused {
 			fmt.Fprintln(command.ErrOrStderr(), escape.Line(refusal.Message))
 			if refusal.Reason == event.RefusedConflict {
-				advice = "; --force goes ahead, and discards any edits of your own there"
+				advice = "; use --force to continue and discard any of your own edits there"
 			}
 		}
 		switch {

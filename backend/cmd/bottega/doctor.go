@@ -16,10 +16,10 @@ import (
 func newDoctor() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the model, the sandbox, the programs and the stored data, and say how to mend each",
-		Long: "Check the model, the sandbox, the programs and the stored data, and say how to mend each.\n" +
-			"Each model is asked for one word. Nothing is downloaded, and no language server or MCP server is started.\n" +
-			"It exits with 1 if a check has failed. A warning is something without which Bottega works, but does less.",
+		Short: "Check the model, the sandbox, the programs and the stored data, and say how to fix each problem",
+		Long: "Check the model, the sandbox, the programs and the stored data, and say how to fix each problem.\n" +
+			"Each model is sent one short test request. Nothing is downloaded, and no language server or MCP server is started.\n" +
+			"It exits with 1 if a check fails. A warning means that Bottega works, but a feature is unavailable.",
 		Args: cobra.NoArgs,
 	}
 	asJSON := command.Flags().Bool("json", false, "print a JSON array of check, status, found and mend")

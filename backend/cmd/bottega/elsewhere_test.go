@@ -59,7 +59,7 @@ func TestElsewhereARenameOfCaseAloneIsTakenBack(t *testing.T) {
 	stdout, _ := c.run(0, "review", "list", "--json")
 	c.expect(stdout, `[{"path":"F.txt","status":"added","hunks":1},{"path":"f.txt","status":"deleted","hunks":1}]`)
 	_, stderr := c.run(1, "review", "reject", "f.txt")
-	c.expect(stderr, "another letter case")
+	c.expect(stderr, "different letter case")
 	c.expect(c.names()+c.content(), "[F.txt]new\n")
 	c.run(0, "review", "reject")
 	c.expect(c.names()+c.content(), "[f.txt]old\n")

@@ -51,8 +51,8 @@ func execute(ctx context.Context, root *cobra.Command) int {
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "bottega [DIR]",
-		Short:         "A coding agent whose every change can be reviewed and taken back",
-		Long:          "Bottega is a coding agent whose every change can be reviewed and taken back.\nWith no command, it opens the window, on DIR if given.",
+		Short:         "A coding agent whose every change can be reviewed and reverted",
+		Long:          "Bottega is a coding agent whose every change can be reviewed and reverted.\nWith no command, it opens the window, on DIR if given.",
 		Version:       engine.Version,
 		Args:          cobra.MaximumNArgs(1),
 		RunE:          openWindow,

@@ -92,7 +92,7 @@ func TestRunThenReviewAndRestore(t *testing.T) {
 	c.run(0, "review", "undo")
 	c.write("A mine\nb\nC\n")
 	_, stderr = c.run(1, "review", "reject")
-	c.expect(stderr+c.content(), "discards any edits of your own there\nA mine\nb\nC\n")
+	c.expect(stderr+c.content(), "discard any of your own edits there\nA mine\nb\nC\n")
 
 	c.write("A\nb\nC\n")
 	c.run(0, "review", "accept", ".")
@@ -112,7 +112,7 @@ func TestAPromptInUTF16IsRead(t *testing.T) {
 }
 
 func TestAChatThatGoesOnHearsThatItsShellIsNew(t *testing.T) {
-	const news = "started afresh"
+	const news = "was restarted"
 	c := newCLI(t, modeltest.Say("Hello."), modeltest.Shell("cd /"))
 	c.run(0, "run", "Say hello.")
 	c.run(0, "run", "--continue", "--approve", "all", "Move.")

@@ -55,7 +55,7 @@ func (p *progress) call(id int, call *event.ToolCall) {
 		p.print("  " + strings.TrimSpace(call.Name+" "+firstLine(call.View.Subject)))
 	}
 	if lost := call.View.Lost; len(lost) > 0 && call.Status == event.CallDone {
-		p.print("    cannot be brought back: " + escape.Line(lost[0]) + strings.Repeat(", …", min(len(lost)-1, 1)))
+		p.print("    cannot be restored: " + escape.Line(lost[0]) + strings.Repeat(", …", min(len(lost)-1, 1)))
 	}
 	switch exit := call.View.ExitCode; {
 	case call.Status == event.CallRunning && call.View.Agent != nil && call.View.Agent.Activity != p.activity[id]:

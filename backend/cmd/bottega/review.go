@@ -17,7 +17,7 @@ import (
 	"bottega/backend/plural"
 )
 
-const forceUsage = "go ahead even where that discards an edit that is, or may be, your own"
+const forceUsage = "continue even if that discards an edit that is, or may be, your own"
 
 func newReview() *cobra.Command {
 	command := &cobra.Command{
@@ -25,7 +25,7 @@ func newReview() *cobra.Command {
 		Short: "List, show, accept or reject the agent's changes",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("say list, diff, check, accept, reject or undo")
+			return errors.New("choose a subcommand: list, diff, check, accept, reject or undo")
 		},
 	}
 	command.AddCommand(newList(), newDiff(), newCheck(), newAccept(), newReject(), newUndo())
@@ -108,7 +108,7 @@ func listTable(command *cobra.Command, files []event.PendingFile) error {
 	for _, file := range files {
 		if group := bulk[addedBy(file)]; group != nil {
 			if group[0].Path == file.Path {
-				fmt.Fprintf(table, "%s\t%s\t\t\tby %s; --json names them all\n", file.Status, describeBulk(group), escape.Line(file.Sources[0].Text))
+				fmt.Fprintf(table, "%s\t%s\t\t\tby %s; --json lists them all\n", file.Status, describeBulk(group), escape.Line(file.Sources[0].Text))
 			}
 			continue
 		}
@@ -119,7 +119,7 @@ func listTable(command *cobra.Command, files []event.PendingFile) error {
 		if file.Unknown {
 			notes = append(notes, "author unknown")
 		} else if file.Mixed {
-			notes = append(notes, "holds an edit of yours")
+			notes = append(notes, "includes your edits")
 		}
 		if file.Committed {
 			notes = append(notes, "committed")

@@ -34,7 +34,7 @@ func TestOneChatsHunksAreListedAndDecidedAlone(t *testing.T) {
 func TestALossIsReportedWhereItHappens(t *testing.T) {
 	c := newCLI(t, modeltest.Shell("rm data/huge; touch made"))
 	testkit.Sh(t, c.dir, "echo data > .gitignore; mkdir data; truncate -s 5G data/huge")
-	const warning = "cannot be brought back: data/huge"
+	const warning = "cannot be restored: data/huge"
 	_, stderr := c.run(0, "run", "--approve", "all", "Go.")
 	c.expect(stderr, "    "+warning)
 	c.expect(c.model.Last().Results()[0], warning)
@@ -57,5 +57,5 @@ func TestAFullDiskCanBeReviewedAndFreed(t *testing.T) {
 	if !strings.HasSuffix(string(output), "\nf.txt\none\n") || err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	testkit.Contains(t, string(output), "added     big.log", "Rejected big.log", "Undo cannot bring back")
+	testkit.Contains(t, string(output), "added     big.log", "Rejected big.log", "Undo cannot restore")
 }

@@ -31,21 +31,21 @@ func newRun() *cobra.Command {
 	var flags runFlags
 	command := &cobra.Command{
 		Use:   "run [flags] PROMPT",
-		Short: "Run one turn with no window",
-		Long: "Run one turn with no window. A PROMPT of - is read from stdin.\n" +
+		Short: "Run one turn without opening the window",
+		Long: "Run one turn without opening the window. A PROMPT of - is read from stdin.\n" +
 			"The final answer goes to stdout and the progress to stderr. Changes wait in `bottega review`.\n\n" +
 			"The model comes from the settings, or from BOTTEGA_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.",
 		Example: "  bottega run --approve all 'Fix the failing test'\n  git diff | bottega run -",
 		RunE:    func(command *cobra.Command, args []string) error { return run(command, args, flags) },
 	}
-	command.Flags().StringVar(&flags.approve, "approve", string(event.ApproveAuto), "`LEVEL`: ask, auto or all; what would ask is refused")
-	command.Flags().StringVar(&flags.mode, "mode", "", "`MODE`: agent, plan, debug or ask (default: the chat's, and agent for a new one)")
-	command.Flags().BoolVar(&flags.latest, "continue", false, "go on with the workspace's latest chat")
-	command.Flags().StringVar(&flags.chat, "chat", "", "go on with the chat that has this `ID`")
-	command.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON event a line on stdout")
-	command.Flags().BoolVar(&flags.trust, "trust", false, "for this run, let the hooks and other programs that the workspace defines start")
+	command.Flags().StringVar(&flags.approve, "approve", string(event.ApproveAuto), "`LEVEL`: ask, auto or all; calls that need approval are denied")
+	command.Flags().StringVar(&flags.mode, "mode", "", "`MODE`: agent, plan, debug or ask (default: the chat's current mode, or agent for a new chat)")
+	command.Flags().BoolVar(&flags.latest, "continue", false, "continue the workspace's latest chat")
+	command.Flags().StringVar(&flags.chat, "chat", "", "continue the chat with this `ID`")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "print events on stdout as JSON, one per line")
+	command.Flags().BoolVar(&flags.trust, "trust", false, "for this run, allow the hooks and other programs defined in the workspace to run")
 	command.Flags().StringVar(&flags.worktree, "worktree", "", "work in the worktree with this `NAME`, which is created if it is new")
-	command.Flags().StringVar(&flags.agent, "agent", "", "have the hosted agent `NAME` answer: claude, codex, gemini, opencode, or one from the settings")
+	command.Flags().StringVar(&flags.agent, "agent", "", "use the hosted agent `NAME`: claude, codex, gemini, opencode, or one from the settings")
 	command.Flags().StringVar(&flags.bestOf, "best-of", "", "compare 2 to 4 `MODELS` or agent:NAMEs, separated by commas, each in a new worktree")
 	command.Flags().StringVar(&flags.check, "check", "", "with --best-of, run this `COMMAND` in each worktree at the end; exit with 0 if any passes")
 	command.MarkFlagsMutuallyExclusive("continue", "chat", "best-of")
@@ -64,7 +64,7 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 	}
 	comparing := command.Flags().Changed("best-of")
 	if command.Flags().Changed("check") && (!comparing || strings.TrimSpace(flags.check) == "") {
-		return errors.New("--check needs a command, and --best-of")
+		return errors.New("--check needs a command and --best-of")
 	}
 	prompt, err := readPrompt(command, args)
 	if err != nil {

@@ -22,10 +22,10 @@ const (
 )
 
 func newSearch() *cobra.Command {
-	command := &cobra.Command{Use: "search QUERY", Short: "Find code by its meaning, best first", Args: cobra.MinimumNArgs(1)}
+	command := &cobra.Command{Use: "search QUERY", Short: "Search the code by meaning, best match first", Args: cobra.MinimumNArgs(1)}
 	asJSON := command.Flags().Bool("json", false, "print a JSON array of path, start_line, end_line, score and text")
-	limit := command.Flags().IntP("limit", "n", 10, "give at most `N` passages")
-	rebuild := command.Flags().Bool("rebuild", false, "discard the index first")
+	limit := command.Flags().IntP("limit", "n", 10, "show at most `N` results")
+	rebuild := command.Flags().Bool("rebuild", false, "rebuild the index first")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		query := strings.Join(args, " ")
 		if err := engine.CheckSearch(query, *limit); err != nil {

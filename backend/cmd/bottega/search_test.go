@@ -8,7 +8,7 @@ func TestSearchPrintsPassages(t *testing.T) {
 	c.write("wait before\x1b[2J a retry\n")
 	stdout, stderr := c.run(0, "search", "retries", "waited")
 	c.expect(stdout, "f.txt:1-1\n    wait before[2J a retry\n")
-	c.expect(stderr, "words alone")
+	c.expect(stderr, "keywords only")
 	stdout, _ = c.run(0, "search", "--json", "--rebuild", "retry")
 	c.expect(stdout, `[{"path":"f.txt","start_line":1,"end_line":1,"score":0.`)
 	stdout, _ = c.run(0, "search", "--json", "walrus")

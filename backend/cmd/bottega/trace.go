@@ -36,7 +36,7 @@ func newTrace() *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&flags.chat, "chat", "", "show the chat that has this `ID`")
+	command.Flags().StringVar(&flags.chat, "chat", "", "show the chat with this `ID`")
 	command.Flags().IntVar(&flags.call, "call", 0, "show call `N` in full: tokens by part, what changed, the request and the response")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print every call in full, as a JSON array")
 	command.MarkFlagsMutuallyExclusive("call", "json")
@@ -140,7 +140,7 @@ func describeTally(tally event.Tally) string {
 	if tally.Cost != nil {
 		text += "; " + dollars(*tally.Cost)
 		if tally.Unpriced > 0 {
-			text += ", besides calls with no known price"
+			text += ", excluding calls with no known price"
 		}
 	}
 	if tally.Saved > 0 {

@@ -55,7 +55,7 @@ func findDesktop() (string, error) {
 	}
 	path, err := exec.LookPath(desktopName)
 	if err != nil {
-		return "", fmt.Errorf("%s is neither beside this program nor on PATH; `make build` builds both", desktopName)
+		return "", fmt.Errorf("%s was not found next to this program or on PATH; `make build` builds both", desktopName)
 	}
 	return path, nil
 }

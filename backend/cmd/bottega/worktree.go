@@ -24,16 +24,16 @@ func newWorktree() *cobra.Command {
 		Short: "List, apply, remove or restore the worktrees that agents work in",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("say list, apply, merge, branch, remove, restore or delete")
+			return errors.New("choose a subcommand: list, apply, merge, branch, remove, restore or delete")
 		},
 	}
-	command.PersistentFlags().Bool("trust", false, "let the filter programs that the repository's git config names run")
+	command.PersistentFlags().Bool("trust", false, "allow the filter programs in the repository's git config to run")
 	command.AddCommand(newWorktreeList(), newWorktreeApply(), newWorktreeBranch(),
 		onWorktree("merge NAME", "Bring the main checkout's conflicting changes into a worktree, to resolve them there", mergeIntoWorktree),
 		onWorktree("remove NAME", "Save all of a worktree's work, and remove its folder", func(command *cobra.Command, w *engine.Workspace, args []string) error {
 			return announce(command, w.RemoveWorktree(command.Context(), args[0]), "Removed. `bottega worktree restore "+args[0]+"` brings it back.")
 		}),
-		onWorktree("restore NAME", "Bring a removed worktree back", func(command *cobra.Command, w *engine.Workspace, args []string) error {
+		onWorktree("restore NAME", "Restore a removed worktree", func(command *cobra.Command, w *engine.Workspace, args []string) error {
 			return announce(command, w.RestoreWorktree(command.Context(), args[0]), "Restored.")
 		}),
 		onWorktree("delete NAME", "Permanently delete the saved work of a removed worktree", func(command *cobra.Command, w *engine.Workspace, args []string) error {
@@ -111,7 +111,7 @@ func newWorktreeList() *cobra.Command {
 		return table.Flush()
 	})
 	command.Flags().BoolVar(&asJSON, "json", false, "print a JSON array of name, path, files, check and more")
-	command.Flags().BoolVar(&withRemoved, "all", false, "list the removed ones too")
+	command.Flags().BoolVar(&withRemoved, "all", false, "also list removed worktrees")
 	return command
 }
 
@@ -120,7 +120,7 @@ func newWorktreeApply() *cobra.Command {
 	command := onWorktree("apply NAME", "Merge a worktree's work into this folder, as pending changes", func(command *cobra.Command, w *engine.Workspace, args []string) error {
 		applied, err := w.ApplyWorktree(command.Context(), args[0], fromStart)
 		for _, path := range applied.LeftOut {
-			warn(command, path+" stays in the worktree alone: it is ignored, over 50 MB, or a repository")
+			warn(command, path+" was not applied and stays in the worktree: it is ignored, over 50 MB, or a nested repository")
 		}
 		switch {
 		case len(applied.Conflicts) > 0:
@@ -130,14 +130,14 @@ func newWorktreeApply() *cobra.Command {
 		}
 		return announce(command, err, "Applied "+plural.Count(len(applied.Files), "file")+". `bottega review list` shows the changes.")
 	})
-	command.Flags().BoolVar(&fromStart, "all", false, "also bring what was applied before, as after a reject")
+	command.Flags().BoolVar(&fromStart, "all", false, "also apply changes that were applied before, for example after a reject")
 	return command
 }
 
 func mergeIntoWorktree(command *cobra.Command, w *engine.Workspace, args []string) error {
 	conflicts, err := w.MergeIntoWorktree(command.Context(), args[0])
 	if len(conflicts.Whole) > 0 {
-		warn(command, "the next apply replaces this folder's version of what cannot be merged by line: "+strings.Join(conflicts.Whole, ", "))
+		warn(command, "the next apply replaces this folder's version of the files that cannot be merged line by line: "+strings.Join(conflicts.Whole, ", "))
 	}
 	if len(conflicts.Marked) == 0 {
 		return announce(command, err, "There are no conflict markers to resolve.")
@@ -154,16 +154,16 @@ func newWorktreeBranch() *cobra.Command {
 			return fmt.Errorf("no branch was created, because the work builds on your own changes in these files:%s\n--include-mine commits those too", indented(branched.Conflicts))
 		}
 		for _, path := range branched.LeftOut {
-			warn(command, path+" is not on the branch: it is over 50 MB, or a repository of its own")
+			warn(command, path+" is not on the branch: it is over 50 MB, or a nested repository")
 		}
 		return announce(command, err, "Created the branch "+request.Branch+".")
 	})
-	command.Flags().StringVarP(&request.Message, "message", "m", "", "the `MESSAGE` for the work that is not committed yet")
-	command.Flags().BoolVar(&request.IncludeMine, "include-mine", false, "also commit your uncommitted work that came along into the worktree")
+	command.Flags().StringVarP(&request.Message, "message", "m", "", "the commit `MESSAGE` for uncommitted changes")
+	command.Flags().BoolVar(&request.IncludeMine, "include-mine", false, "also commit your own uncommitted changes that were copied into the worktree")
 	return command
 }
 
-// enterWorktree has a chat run in a worktree, and prints the output of its set-up until that has ended.
+// enterWorktree has a chat run in a worktree, and prints the output of its setup until that has ended.
 func enterWorktree(command *cobra.Command, w *engine.Workspace, chat, name string) error {
 	if err := w.UseWorktree(command.Context(), chat, name); err != nil {
 		return err

@@ -27,9 +27,9 @@ const (
 )
 
 var stopNotices = map[sdk.StopReason]string{
-	sdk.StopReasonMaxTokens:       "%s stopped at its limit of output tokens.",
-	sdk.StopReasonMaxTurnRequests: "%s stopped at its limit of model requests for one turn.",
-	sdk.StopReasonRefusal:         "%s refused to go on.",
+	sdk.StopReasonMaxTokens:       "%s reached its output token limit.",
+	sdk.StopReasonMaxTurnRequests: "%s reached its limit of model requests for one turn.",
+	sdk.StopReasonRefusal:         "%s refused to continue.",
 }
 
 // hosted is the chat.Agent of a running chat.
@@ -110,7 +110,7 @@ func (a *hosted) run(ctx context.Context, asked chat.Prompt, command string) (an
 func (a *hosted) endChanges(tracker *tracker, command *review.Command) error {
 	changes, err := tracker.end(command)
 	if lost := changes.Lost; len(lost) > 0 {
-		a.notice("Changed or deleted with no copy, so it cannot be brought back: %s", strings.Join(lost, ", "))
+		a.notice("Changed or deleted without a backup, so it cannot be restored: %s", strings.Join(lost, ", "))
 	}
 	return err
 }
@@ -133,7 +133,7 @@ type turn struct {
 func (t *turn) answer(ctx context.Context, asked chat.Prompt, command string, sessionLost bool) (string, error) {
 	s, history := t.session, asked.History
 	if sessionLost {
-		t.notice("%s could not take up its earlier session. It begins a new one, with this chat's messages but not its tool calls.", s.launch.Title)
+		t.notice("%s could not resume its earlier session. It starts a new one, with this chat's messages but not its tool calls.", s.launch.Title)
 	}
 	if err := s.steer(ctx, t.choice, t.reporter.Mode(), t.pool.Careful()); err != nil {
 		return "", err
@@ -173,12 +173,12 @@ func (t *turn) unseen(asked chat.Prompt) []sdk.ContentBlock {
 	unseen, notes := asked.History[s.state.Seen:], t.reporter.TakeNotes()
 	if len(unseen) == 0 || unseen[len(unseen)-1].Role != llm.User {
 		if notes = append(notes, t.news()...); asked.Resumed || len(notes) == 0 {
-			notes = append(notes, "Your last turn broke off. Go on from where it ended.")
+			notes = append(notes, "Your last turn was interrupted. Continue from where it ended.")
 		}
 	}
 	content, lostImages := blocks(unseen, notes, s.about.AgentCapabilities.PromptCapabilities.Image)
 	if lostImages {
-		t.notice("%s takes no images, so they were left out.", s.launch.Title)
+		t.notice("%s does not support images, so they were left out.", s.launch.Title)
 	}
 	return content
 }

@@ -203,7 +203,7 @@ func (c *connection) result(message frame, into any) error {
 	}
 	if into != nil && len(message.Result) > 0 {
 		if err := json.Unmarshal(message.Result, into); err != nil {
-			return c.failure("its answer cannot be read: " + err.Error())
+			return c.failure("its response cannot be read: " + err.Error())
 		}
 	}
 	return nil

@@ -81,7 +81,7 @@ func (s *session) initialize(ctx context.Context, version string) error {
 		return err
 	}
 	if s.about.ProtocolVersion != 1 {
-		return brokenError(fmt.Sprintf("it speaks version %d of the Agent Client Protocol, and Bottega speaks version 1", s.about.ProtocolVersion))
+		return brokenError(fmt.Sprintf("it uses version %d of the Agent Client Protocol, but Bottega supports only version 1", s.about.ProtocolVersion))
 	}
 	return nil
 }

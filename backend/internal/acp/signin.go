@@ -46,7 +46,7 @@ func (p *Pool) SignIn(ctx context.Context, chat, agent, way string) (program *ex
 	err = p.outsideTurn(ctx, chat, agent, func(ctx context.Context, held *slot, _ store.AgentSession) error {
 		s := held.session
 		if !slices.ContainsFunc(s.signIns(), func(offered event.Option) bool { return offered.ID == way }) {
-			return errors.New(s.launch.Title + " no longer offers that way to sign in")
+			return errors.New(s.launch.Title + " no longer offers that sign-in method")
 		}
 		if program = s.signInProgram(way); program != nil {
 			held.end() // the next one reads the new sign-in

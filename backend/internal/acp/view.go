@@ -213,7 +213,7 @@ func (v *view) permit(ctx context.Context, request sdk.RequestPermissionRequest)
 	if c.kind == sdk.ToolKindSwitchMode && v.reporter.Mode().ReadOnly() {
 		// It has a plan and wants to begin. The user can edit and start that as any other.
 		v.plan, c.refused = strings.TrimSpace(c.plan), true
-		c.card.End(tool.Result{View: event.ToolView{Subject: "Left for you to start"}}, nil)
+		c.card.End(tool.Result{View: event.ToolView{Subject: "Not started; you can start it yourself"}}, nil)
 		c.ended = true
 		return reject, nil
 	}

@@ -151,7 +151,7 @@ func (r *round) negotiate(ctx context.Context, j *job) error {
 		}
 		again := r.prepare(llm.Call{ID: j.call.ID, Name: j.call.Name, Arguments: rewrite.Arguments})
 		if again.err != nil {
-			return fmt.Errorf("a hook changed this call's arguments, and nothing was done, because they do not fit: %w", again.err)
+			return fmt.Errorf("a hook changed this call's arguments, and nothing was done, because they are invalid: %w", again.err)
 		}
 		j.prepared = again.prepared
 	}

@@ -52,7 +52,7 @@ type Progress interface {
 type Rewrite struct{ Arguments string }
 
 func (Rewrite) Error() string {
-	return "a hook wants other arguments for this call, which cannot be changed"
+	return "a hook tried to change this call's arguments, which cannot be changed"
 }
 
 // Loop is one agent, for one turn: models with tools and a history.

@@ -35,7 +35,7 @@ func (s *silence) reminders() []string {
 		return nil
 	}
 	*s = 0
-	return []string{"The user has had no word from you for several tool calls. Begin your next reply with a sentence or two on what you have learned and what comes next, and go on with the work."}
+	return []string{"The user has had no update from you for several tool calls. Begin your next reply with a sentence or two on what you have learned and what comes next, and continue the work."}
 }
 
 // repeats notices a model that gets nowhere. It counts each pair of a call and its result since

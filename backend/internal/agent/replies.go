@@ -26,7 +26,7 @@ var (
 	}
 	cutText = flaw{
 		what:   "was cut off at its output limit",
-		advice: "Your reply was cut off at the output limit. Go on from the exact place where it ended, and repeat nothing.",
+		advice: "Your reply was cut off at the output limit. Continue from the exact place where it ended, and repeat nothing.",
 	}
 	cutReasoning = flaw{
 		what:   "used up its output limit before it said anything",
@@ -34,10 +34,10 @@ var (
 	}
 	emptyReply = flaw{
 		what:   "gave no answer and called no tool",
-		advice: "Your last reply had no text and no tool call. Call a tool to go on, or give the user your answer if the work is done.",
+		advice: "Your last reply had no text and no tool call. Call a tool to continue, or give the user your answer if the work is done.",
 	}
 	callAsText = flaw{
-		what: "wrote a tool call as text, which ran nothing",
+		what: "wrote a tool call as text, so nothing ran",
 		advice: "You wrote a tool call as text, so nothing ran. Make it again as a real tool call. " +
 			"If you meant it as an example, put it in a code block and say so after the block.",
 	}
@@ -70,7 +70,7 @@ func (l *Loop) askAgain(reply llm.Message, found flaw) error {
 			return err
 		}
 	}
-	model, next := l.Models.Current().Name().Model, "It is asked to go on."
+	model, next := l.Models.Current().Name().Model, "Bottega is asking it to continue."
 	if l.flaws++; l.flaws >= maxFlaws {
 		if !l.Models.StepUp() {
 			return fmt.Errorf("%s gave %d unusable replies in a row: it %s. Try again, ask for less at once, or choose another model", model, l.flaws, found.what)

@@ -18,5 +18,5 @@ func RetirementWarning(model llm.Name, profile llm.Profile) string {
 	case left > 0:
 		return fmt.Sprintf("%s retires on %s. Choose another model before then.", model.Model, profile.Retires)
 	}
-	return fmt.Sprintf("%s was due to retire on %s, and may no longer answer. Choose another model.", model.Model, profile.Retires)
+	return fmt.Sprintf("%s was due to retire on %s, and may no longer be available. Choose another model.", model.Model, profile.Retires)
 }

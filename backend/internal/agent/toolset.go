@@ -92,6 +92,6 @@ func WindowWarning(model llm.Name, profile llm.Profile) string {
 	if profile.Window >= minWindow {
 		return ""
 	}
-	return fmt.Sprintf("%s has a window of %d tokens, which is too small: the prompt and the tools leave little room for your files, and some servers cut the rest off unasked. %s",
+	return fmt.Sprintf("%s has a context window of %d tokens, which is too small: the prompt and the tools leave little room for your files, and some servers silently truncate the rest. %s",
 		model.Model, profile.Window, profile.Enlarge)
 }

@@ -197,7 +197,7 @@ func (s *Step) wake() (err error) {
 	if err := s.syncTabs(); err != nil || b.address == "" {
 		return err
 	}
-	b.access.note(fmt.Sprintf("The browser had ended, and was started again %s. Its page was loaded afresh; other tabs, stored data and earlier refs are gone.", kept))
+	b.access.note(fmt.Sprintf("The browser had exited, and was restarted %s. Its page was reloaded; other tabs, stored data and earlier refs are gone.", kept))
 	if u, err := web.ParseURL(b.address); err == nil && s.Navigate(u) == nil {
 		_ = s.settle() // a page that is gone shows in the report
 	}

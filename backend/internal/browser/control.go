@@ -163,7 +163,7 @@ func (v View) Move(ctx context.Context, move event.PreviewMove) error {
 		}
 		return unlessDialog(s.Reload())
 	}
-	return fmt.Errorf("%q is not a way to move", move)
+	return fmt.Errorf("%q is not a navigation action", move)
 }
 
 // Allow lets pages reach a site of the state's Blocked. It then goes where the tab was stopped from going, or else reloads.

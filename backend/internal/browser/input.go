@@ -42,7 +42,7 @@ func (v View) Input(ctx context.Context, inputs []event.PreviewInput) error {
 	defer v.screen.publish(func(now *scene) { now.inputAt = now.serial })
 	for _, input := range inputs {
 		if len(input.Text) > maxPaste {
-			return fmt.Errorf("the preview takes at most %d MB of text at once", maxPaste>>20)
+			return fmt.Errorf("the preview accepts at most %d MB of text at once", maxPaste>>20)
 		} else if s.tab().isBroken() {
 			return nil
 		}

@@ -73,7 +73,7 @@ func (s *Step) Press(chord string) error {
 	}
 	// A visible browser shares the user's clipboard.
 	if key.Code == "KeyV" && held&(kb.ModifierCtrl|kb.ModifierMeta) != 0 || key.Key == "Insert" || key.Key == "Paste" {
-		return errors.New("the browser does not paste, since the clipboard is the user's. Use BrowserType")
+		return errors.New("the browser cannot paste, because the clipboard belongs to the user. Use BrowserType")
 	}
 	return s.strike(key, held)
 }

@@ -49,7 +49,7 @@ func (s *Step) Navigate(u *url.URL) error {
 	case err != nil:
 		return err
 	case reply.IsDownload:
-		return errors.New("this address is a download, and the browser saves no files. Say so in your report")
+		return errors.New("this address is a download, and the browser does not save files. Say so in your report")
 	case reply.ErrorText == "" || reply.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE": // the status is in the report
 		return nil
 	}
@@ -109,7 +109,7 @@ func (s *Step) Resize(width, height int) error {
 // Screenshot gives a JPEG of the viewport, or of the page from its top.
 func (s *Step) Screenshot(wholePage bool) ([]byte, error) {
 	if s.showsPassword() {
-		return nil, errors.New("the page shows a password that the user typed, so it cannot be pictured. Use the tree, or go to another page")
+		return nil, errors.New("the page shows a password that the user typed, so no screenshot can be taken. Use the tree, or go to another page")
 	}
 	wish := params{"format": "jpeg", "quality": screenshotQuality}
 	var layout struct {

@@ -118,10 +118,10 @@ func (p *process) start(ctx context.Context) (err error) {
 	p.profile = made.BrowserContextID
 	p.on("Fetch.requestPaused", p.decide)
 	p.on("Browser.downloadWillBegin", func([]byte) {
-		p.access.note("A download was refused: this browser saves no files.")
+		p.access.note("A download was blocked: this browser does not save files.")
 		if t := p.owner.screen.now().tab; t != nil {
 			t.edit(func() {
-				t.shown.notice = "The preview saves no files. To download this one, open the page in your browser."
+				t.shown.notice = "The preview does not save files. To download this one, open the page in your browser."
 			})
 		}
 	})

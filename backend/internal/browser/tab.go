@@ -21,7 +21,7 @@ import (
 	"bottega/backend/internal/web"
 )
 
-var errDialog = errors.New("a dialog is open, and the page waits for it. Answer it with BrowserDialog")
+var errDialog = errors.New("a dialog is open, and the page is waiting for it. Answer it with BrowserDialog")
 
 // tab is one page. Its events arrive on chromedp's goroutine, and change only what mu guards.
 type tab struct {

@@ -112,7 +112,7 @@ func (r *Reports) add(finding event.Finding) error {
 	switch {
 	case slices.ContainsFunc(r.found, sameAs(finding)):
 	case len(r.found) == maxFindings:
-		return fmt.Errorf("a search has at most %d findings. End now, and say that there are more", maxFindings)
+		return fmt.Errorf("a search can report at most %d findings. Stop now, and say that there are more", maxFindings)
 	default:
 		r.found = append(r.found, finding)
 	}

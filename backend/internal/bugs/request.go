@@ -82,7 +82,7 @@ func outline(changes []linediff.Change) string {
 	if len(changes) > maxRanges {
 		ranges = append(ranges, "and more")
 	}
-	return "There is no room for its diff. Read the changed lines: " + strings.Join(ranges, ", ") + "\n"
+	return "Its diff is too large to include. Read the changed lines: " + strings.Join(ranges, ", ") + "\n"
 }
 
 // Lines splits a text that has "\n" endings.

@@ -72,7 +72,7 @@ func (s Store) Save(found []event.Finding, finished bool) ([]event.Finding, erro
 // Close marks a finding, or with "" opens it again.
 func (s Store) Close(id string, how event.FindingDone) error {
 	if !slices.Contains([]event.FindingDone{"", event.FindingDismissed, event.FindingSent}, how) {
-		return fmt.Errorf("a finding is dismissed or sent, not %q", how)
+		return fmt.Errorf("a finding's status must be dismissed or sent, not %q", how)
 	}
 	var current stored
 	var missing error

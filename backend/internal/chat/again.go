@@ -21,7 +21,7 @@ const (
 
 // rerunRights say, by the access that was missing, how the user and the Shell tool name it.
 var rerunRights = map[event.Access]struct{ words, permission string }{
-	event.NetworkAccess: {"with the network", "network"},
+	event.NetworkAccess: {"with network access", "network"},
 	event.FullAccess:    {"outside the sandbox", "all"},
 }
 
@@ -43,10 +43,10 @@ func (s *Set) RunAgain(chat string, item int) error {
 		at := slices.IndexFunc(items, func(shown event.Item) bool { return shown.ID == item && shown.Tool != nil })
 		own, isOwn := c.agent.(*loopAgent)
 		if at < 0 || !isOwn || rerunRights[items[at].Tool.View.Missing].words == "" {
-			return errors.New("that is not a command that the sandbox has stopped")
+			return errors.New("the sandbox did not block that command")
 		}
 		own.again = &items[at].Tool.View
-		message := event.Message{Text: fmt.Sprintf("Run that command again %s, and go on.", rerunRights[own.again.Missing].words)}
+		message := event.Message{Text: fmt.Sprintf("Run that command again %s, and continue.", rerunRights[own.again.Missing].words)}
 		if err := c.admit(message); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func (v verdict) err() error {
 	case reason != "":
 		return Denial(reason)
 	}
-	return errors.New("the user denied this call. Go on without it, or say what you need it for")
+	return errors.New("the user denied this call. Continue without it, or say what you need it for")
 }
 
 // approvals carries the user's answers to the calls that wait for them, by item. Nothing else
@@ -83,7 +83,7 @@ func (s *Set) AllowAlways(chat string, item int) error {
 	}
 	offered := waiting.(waiter).question.Offered()
 	if len(offered) == 0 {
-		return errors.New("no rule can cover this call; allow it once")
+		return errors.New("no rule can match this call; allow it once")
 	}
 	for _, rule := range offered {
 		if err := t.checkout.Allow(rule); err != nil {

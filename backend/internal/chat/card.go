@@ -105,15 +105,15 @@ func (c *Card) wasRefused(err error) bool {
 
 func (c *Card) ask(ctx context.Context, view event.ToolView, question *event.Approval) error {
 	if !c.turn.Host.Attended() && view.Kind == event.ModeView {
-		return errors.New("this switch needs the user's approval, and nobody is there to give it. Go on in the present mode, and say what is left to do; the user can choose another with --mode")
+		return errors.New("this switch needs the user's approval, and nobody is available to give it. Continue in the current mode, and say what is left to do; the user can choose another with --mode")
 	}
 	if !c.turn.Host.Attended() {
 		why := strings.TrimSuffix(question.Reason+". "+question.Detail, ". ")
 		if view.Kind == event.CommandView { // or the model's next call would try just that
 			why += ". Another try with required_permissions would need approval too"
 		}
-		return fmt.Errorf("this call needs the user's approval, and nobody is there to give it. %s. "+
-			"Go on without it, and say what is left to do; the user can allow it in the window, or with --approve", why)
+		return fmt.Errorf("this call needs the user's approval, and nobody is available to give it. %s. "+
+			"Continue without it, and say what is left to do; the user can allow it in the window, or with --approve", why)
 	}
 	answer, err := c.await(ctx, view, question)
 	if err != nil {

@@ -37,7 +37,7 @@ func TestAnEditedMessageReplacesLaterTurnsUnlessItIsRefused(t *testing.T) {
 	testkit.FailsWith(t, r.Resend(id, 1, event.Message{Text: "c"}, func() error { return errors.New("cannot restore") }), "cannot restore")
 	testkit.FailsWith(t, r.Resend(id, 1, event.Message{Text: "unreadable"}, restored), "cannot read that")
 	testkit.FailsWith(t, r.Send(id, event.Message{Text: " "}), "empty")
-	testkit.FailsWith(t, r.Send("../up", event.Message{Text: "c"}), "not the id of a chat")
+	testkit.FailsWith(t, r.Send("../up", event.Message{Text: "c"}), "not a chat ID")
 	r.shows("a", "1(a)", "b", "2(a 1(a) b)")
 	testkit.Must(t, r.Resend(id, 1, event.Message{Text: "c"}, restored))
 	r.ends("1(c)")
@@ -78,7 +78,7 @@ func TestARunningChatIsKeptFromOthersUntilItIsStopped(t *testing.T) {
 	if chats, _ := r.Chats(); len(chats) != 1 || !chats[0].Running || !chats[0].Waiting {
 		t.Errorf("the list is %+v", chats)
 	}
-	testkit.FailsWith(t, other.Send(id, event.Message{Text: "b"}), "in the middle of a turn")
+	testkit.FailsWith(t, other.Send(id, event.Message{Text: "b"}), "still running")
 	r.Stop(id)
 	r.ends(string(event.TurnStopped))
 	other.shows("a", "T[ls] stopped", "Stopped.")

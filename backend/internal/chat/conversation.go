@@ -63,7 +63,7 @@ func (c *conversation) converse() (string, error) {
 		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
 		c.untitled = first.Text
 	}
-	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's set-up to finish.") })
+	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's setup to finish.") })
 	return contestant{c}.compete(c.respond)
 }
 
@@ -126,7 +126,7 @@ func (c *conversation) opening(message event.Message) (opening store.Opening, er
 		opening.Item.Mode = mode
 	}
 	if opening.Checkpoint, err = c.checkout.Checkpoint(c.id.Chat); err != nil {
-		return opening, fmt.Errorf("cannot make a checkpoint: %w", err)
+		return opening, fmt.Errorf("cannot create a checkpoint: %w", err)
 	}
 	return opening, nil
 }

@@ -36,7 +36,7 @@ func (c *conversation) admit(message event.Message) error {
 	said := c.checkout.RunHooks(c.ctx, c.hookSession(c.id.Number+1), hooks.Prompt(message.Text)...)
 	if said.Deny {
 		reason := cmp.Or(strings.Join(said.ForUser, " "), strings.Join(said.ForAgent, " "), "it gave no reason")
-		return fmt.Errorf("a hook refused the message: %s", reason)
+		return fmt.Errorf("a hook blocked the message: %s", reason)
 	}
 	c.unshown = append(c.unshown, said.ForUser...)
 	c.notes, c.session.notes = slices.Concat(c.notes, c.session.notes, said.ForAgent), nil
@@ -49,7 +49,7 @@ func (t *turn) followUp(ending hooks.Ending, steps []hooks.Step) bool {
 	if ending.Outcome != event.TurnDone || said.FollowUp == "" {
 		return false
 	}
-	t.notice("A hook goes on with: " + said.FollowUp)
+	t.notice("A hook continued the turn with: " + said.FollowUp)
 	t.notes = append(t.notes, said.FollowUp)
 	return true
 }
@@ -86,7 +86,7 @@ func (t *turn) tell(ctx context.Context, steps ...hooks.Step) hooks.Outcome {
 }
 
 func denial(said hooks.Outcome) error {
-	reason := cmp.Or(strings.Join(said.ForAgent, "\n"), "Go on without it, or say what you need it for")
+	reason := cmp.Or(strings.Join(said.ForAgent, "\n"), "Continue without it, or say what you need it for")
 	return fmt.Errorf("%s denied this call. %s", cmp.Or(said.Rule, "a hook"), reason)
 }
 
@@ -111,9 +111,9 @@ func (c *Card) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
 		verdict = policy.Verdict{Refusal: agent.Rewrite{Arguments: said.Arguments}}
 	case c.hookAsks && verdict.Question == nil:
 		subject := cmp.Or(effects.Command, effects.Web.Subject(), effects.Mcp.Subject(), strings.Join(slices.Concat(effects.Writes, effects.Reads), "\n"), c.call.Name)
-		verdict.Question = &event.Approval{Reason: "A hook asks about this call", Subject: subject}
+		verdict.Question = &event.Approval{Reason: "A hook requires approval for this call", Subject: subject}
 		if said.Rule != "" {
-			verdict.Question.Reason = "This needs your approval by " + said.Rule
+			verdict.Question.Reason = "Your approval is required by " + said.Rule
 		}
 	case c.hookAsks:
 		verdict.Question.Offer() // the hook would ask again all the same

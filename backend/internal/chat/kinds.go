@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	kindsLead      = "The project defines these types of subagent for Task:"
+	kindsLead      = "The project defines these subagent types for Task:"
 	maxKindsListed = 30
 	maxKindSummary = 300
 	// cheapModel is how a definition asks for the explore chain.

@@ -40,7 +40,7 @@ func (a *loopAgent) Run(ctx context.Context, asked Prompt) (string, error) {
 	if asked.Resumed {
 		a.turn.notes = append(a.turn.notes, a.shellNews(asked.History)...)
 		if asked.History[len(asked.History)-1].Role == llm.Assistant {
-			a.turn.notes = append(a.turn.notes, "Your last reply broke off. Go on from where it ended.")
+			a.turn.notes = append(a.turn.notes, "Your last reply was interrupted. Continue from where it ended.")
 		}
 	}
 	if view := a.again; view != nil {
@@ -135,7 +135,7 @@ func (a *loopAgent) shellNews(history []llm.Message) []string {
 		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, shellTool) })
 	}
 	if a.turn.checkout.TakeShellIsNew(a.turn.id.Chat) && slices.ContainsFunc(history, ranCommand) {
-		return []string{"Your shell has been started afresh: it is in the workspace root, and your earlier exports and background commands are gone."}
+		return []string{"Your shell was restarted: it is in the workspace root, and your earlier exports and background commands are gone."}
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type pause struct {
 	shared       bool
 }
 
-func (p pause) Error() string { return "Paused: " + p.reason() + ". Continue the chat to go on." }
+func (p pause) Error() string { return "Paused: " + p.reason() + ". Send a message to continue." }
 
 func (p pause) reason() string {
 	who := "this turn has"
@@ -80,7 +80,7 @@ func (m *meter) record(call trace.Call) error {
 	}
 	m.host.Publish(event.Event{Type: event.CallEnded, Chat: m.chat, Call: &listed})
 	if m.bill.add(listed) && m.limit > 0 {
-		m.notice(call.Model.Model + " has no known price, so the spending cap does not count it. Give its prices in its profile.")
+		m.notice(call.Model.Model + " has no known price, so the spending cap does not count it. Set its prices in its profile.")
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ func (s *Set) enqueue(chat string, message event.Message) (queued bool, err erro
 			return err
 		}
 		if len(queue) >= maxQueued {
-			return fmt.Errorf("%d messages are waiting already; remove one, or wait for the agent", maxQueued)
+			return fmt.Errorf("%d messages are already queued; remove one, or wait for the agent", maxQueued)
 		}
 		defer c.steeringChanged(chat)
 		return c.Store.Enqueue(chat, message)

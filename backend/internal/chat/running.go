@@ -13,7 +13,7 @@ import (
 	"bottega/backend/event"
 )
 
-var errBusy = errors.New("this chat is in the middle of a turn; wait for it or stop it")
+var errBusy = errors.New("this chat is still running; wait for it to finish, or stop it")
 
 // running is the chats that this process is running. A file lock keeps other processes off each.
 type running struct {
@@ -91,7 +91,7 @@ func (r *running) release(t *turn, ending *event.Event) {
 
 func (r *running) lock(chat string) (*flock.Flock, error) {
 	if !filepath.IsLocal(chat) || filepath.Base(chat) != chat {
-		return nil, fmt.Errorf("%q is not the id of a chat", chat)
+		return nil, fmt.Errorf("%q is not a chat ID", chat)
 	}
 	if err := os.MkdirAll(r.lockDir, 0o700); err != nil {
 		return nil, err

@@ -58,7 +58,7 @@ func (s *Set) Compact(chat string) error {
 
 func checkMessage(message event.Message) error {
 	if len(message.Text) > maxMessage {
-		return errors.New("the message is over 1 MB; put the text in a file and name that instead")
+		return errors.New("the message is over 1 MB; put the text in a file and mention the file instead")
 	}
 	if strings.TrimSpace(message.Text) == "" && len(message.Comments) == 0 {
 		return errors.New("the message is empty")
@@ -73,7 +73,7 @@ func (s *Set) start(chat string, open func(c *conversation, last int) error, wor
 		return err
 	}
 	if entry, _ := c.Store.Entry(chat); entry.Parent != "" { // a new chat has no entry
-		return errors.New("a subagent takes messages only from the chat that started it")
+		return errors.New("a subagent accepts messages only from the chat that started it")
 	}
 	if err := s.running.claim(s.running.lifetime, c.turn, c.loadMode); err != nil {
 		return err
@@ -88,7 +88,7 @@ func (s *Set) start(chat string, open func(c *conversation, last int) error, wor
 		s.running.release(c.turn, nil)
 		return err
 	}
-	s.running.work.Go(fault.Contained("what follows a turn", func() { s.finish(c, work) }))
+	s.running.work.Go(fault.Contained("cleaning up after a turn", func() { s.finish(c, work) }))
 	return nil
 }
 

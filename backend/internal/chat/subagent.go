@@ -132,7 +132,7 @@ func (s *subagent) answer() (string, error) {
 		return answer, err
 	}
 	said, _ := s.transcript.last(func(item event.Item) bool { return item.Kind == event.AssistantItem })
-	return fmt.Sprintf("The subagent used its %d rounds of tool calls and wrote no report. Resume it to go on.\n%s", s.budget, said.Text), nil
+	return fmt.Sprintf("The subagent used its %d rounds of tool calls and wrote no report. Resume it to continue.\n%s", s.budget, said.Text), nil
 }
 
 // rights follow the parent's, and are never more.

@@ -167,7 +167,7 @@ func (t *turn) run(work func() (string, error)) (string, error) {
 		return err
 	})
 	if _, crashed := errors.AsType[fault.Panic](err); crashed {
-		err = fmt.Errorf("%w, which ended this turn. The chat can go on, and the log has the details", err)
+		err = fmt.Errorf("%w, which ended this turn. The chat can continue, and the log has the details", err)
 	}
 	switch outcomeOf(err) {
 	case event.TurnStopped:

@@ -114,7 +114,7 @@ func (c *Changes) PendingElsewhere() (warnings []string) {
 		root = filepath.Dir(root)
 		if dir, known := c.project.Home.Config.ExistingDir(root); known {
 			if count := review.CountPending(dir); count > 0 {
-				warnings = append(warnings, fmt.Sprintf("The review of %s has %s. Open that folder to see them.", root, plural.Count(count, "pending file")))
+				warnings = append(warnings, fmt.Sprintf("%s has %s to review. Open that folder to see them.", root, plural.Count(count, "pending file")))
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (c *Changes) PendingElsewhere() (warnings []string) {
 func (c *Changes) findPendingUnderOldPaths() (warnings []string) {
 	for _, place := range c.project.Home.Config.Places() {
 		if !workspace.Exists(place.Root) && place.Dir != c.dataDir && review.PendingIn(place.Dir, c.files.Root()) {
-			warnings = append(warnings, fmt.Sprintf("This folder seems to have been %s, whose review has %s. Move it back there to see them.",
+			warnings = append(warnings, fmt.Sprintf("This folder seems to have been moved from %s, which has %s to review. Move it back there to see them.",
 				place.Root, plural.Count(review.CountPending(place.Dir), "pending file")))
 		}
 	}

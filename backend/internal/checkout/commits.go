@@ -55,7 +55,7 @@ func commitPreview(ctx context.Context, effects tool.Effects) string {
 	patch, err := repo.StagedPatch(ctx, nil)
 	if err == nil && (patch == "" || stagesFirst.MatchString(effects.Command)) {
 		if patch, err = git.Open(repo.Top()).Diff(ctx, func(string) bool { return false }); patch != "" {
-			patch = "The command chooses what to stage. This is all that is not committed yet:\n" + withNewFiles(patch, repo.Top())
+			patch = "The command chooses what to stage. These are all the uncommitted changes:\n" + withNewFiles(patch, repo.Top())
 		}
 	}
 	if err != nil {

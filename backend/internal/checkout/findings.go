@@ -128,7 +128,7 @@ func (c *Checkout) bugRequest(ctx context.Context, base string) (request bugs.Re
 var commitID = regexp.MustCompile(`^([0-9a-f]{7})[0-9a-f]{33,57}$`)
 
 // ErrNoChanges means that there is nothing in which to look for bugs.
-var ErrNoChanges = errors.New("there are no changes in which to look for bugs")
+var ErrNoChanges = errors.New("there are no changes to check for bugs")
 
 func (c *Checkout) mayExamine(path string) bool {
 	abs, err := c.showable(path)

@@ -37,7 +37,7 @@ func (f *Folder) TakeDamage() (notices []string) {
 		if strings.HasPrefix(filepath.Base(kept), "chats") {
 			what, cost = "chat", "Earlier chats and drafts are no longer shown. Your files and pending changes are untouched."
 		}
-		notices = append(notices, fmt.Sprintf("This folder's %s database was damaged, so a fresh one has been started. %s The old one was set aside as %s", what, cost, kept))
+		notices = append(notices, fmt.Sprintf("This folder's %s database was damaged, so a new one has been created. %s The old one was saved as %s", what, cost, kept))
 	}
 	return notices
 }

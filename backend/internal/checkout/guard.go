@@ -145,11 +145,11 @@ func (h *host) RunHooks(ctx context.Context, session hooks.Session, steps ...hoo
 	if h.guard.Warn(problems...); withheld > 0 {
 		how := "Pass --trust to run them."
 		if h.project.Trust {
-			how = "They have changed since this run began."
+			how = "They have changed since this run started."
 		} else if h.project.Bus.Attended() {
-			how = "See them in Settings, under Approvals."
+			how = "Review them in Settings, under Approvals."
 		}
-		h.guard.Warn(fmt.Sprintf("Hooks that this folder defines are off until you trust them (%d). %s", withheld, how))
+		h.guard.Warn(fmt.Sprintf("This folder's hooks are disabled until you trust them (%d). %s", withheld, how))
 	}
 	runner := hooks.Runner{Hooks: runnable, Root: h.files.Root(), Session: session, Environment: h.terminals.Environment}
 	if !runner.Due(steps...) {

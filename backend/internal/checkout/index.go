@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	errIndexOff   = errors.New("semantic search is turned off under Settings, Index")
+	errIndexOff   = errors.New("semantic search is turned off in Settings, under Index")
 	errIndexBroad = errors.New("a home folder or a whole disk is not indexed; open a project's own folder")
 	errIndexShut  = errors.New("the folder has been closed")
 )

@@ -100,7 +100,7 @@ func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, e
 }
 
 var windowActions = []event.Mention{
-	{Kind: event.ActionMention, Text: "/compact", Detail: "Summarise this chat, to free the context"},
+	{Kind: event.ActionMention, Text: "/compact", Detail: "Summarise this chat to free up context"},
 	{Kind: event.ActionMention, Text: "/review", Detail: "Find bugs in the pending changes, or since a branch that you name"},
 	{Kind: event.ActionMention, Text: "/help", Detail: "Show what you can type, and the keyboard shortcuts"},
 }
@@ -123,7 +123,7 @@ func (m *Mentions) orders() (orders []event.Mention) {
 // mentionable is all that @ can name but files and folders.
 func (m *Mentions) mentionable() (named []event.Mention) {
 	if git.Open(m.files.Root()) != nil {
-		named = append(named, event.Mention{Kind: event.DiffMention, Text: "@" + brief.DiffName, Detail: "All that is not committed"})
+		named = append(named, event.Mention{Kind: event.DiffMention, Text: "@" + brief.DiffName, Detail: "All uncommitted changes"})
 	}
 	for _, terminal := range m.terminals.List() {
 		text := "@" + brief.TerminalName(terminal)

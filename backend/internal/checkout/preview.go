@@ -72,7 +72,7 @@ func (p *Preview) PickInPreview(ctx context.Context, agent string, box event.Pre
 	// The name stands outside the quoted text, so it holds nothing that the page is free to word.
 	name, lead := "element", "The user picked this element in the running app."
 	if box.Width > 0 && box.Height > 0 {
-		name, lead = "region", fmt.Sprintf("The user picked a region of %.0f by %.0f at %.0f, %.0f in the running app. This element holds it.", box.Width, box.Height, box.X, box.Y)
+		name, lead = "region", fmt.Sprintf("The user picked a region of %.0f by %.0f at %.0f, %.0f in the running app. This element contains it.", box.Width, box.Height, box.X, box.Y)
 	} else if regexp.MustCompile(`^[a-z][a-z0-9]{0,11}$`).MatchString(picked.Tag) {
 		name = picked.Tag
 	}

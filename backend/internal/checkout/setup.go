@@ -14,10 +14,10 @@ import (
 	"bottega/backend/internal/review/reviewapi"
 )
 
-// setupChat is the author of what a set-up writes. No chat has an id with a space.
-const setupChat = "worktree set-up"
+// setupChat is the author of what a setup writes. No chat has an id with a space.
+const setupChat = "worktree setup"
 
-// SetUp runs a worktree's trusted set-up outside the sandbox, until a command fails. written has the files that it alone has changed.
+// SetUp runs a worktree's trusted setup outside the sandbox, until a command fails. written has the files that it alone has changed.
 func (c *Checkout) SetUp(ctx context.Context, setup trust.Setup, mainRoot string, output *os.File) (written []string, err error) {
 	env, err := c.Environment(ctx)
 	if err != nil {

@@ -76,7 +76,7 @@ func (s *Search) ReplaceText(ctx context.Context, query searchapi.TextQuery, tar
 	var edits []review.Edit
 	for _, target := range targets {
 		if !filepath.IsLocal(target.Path) {
-			return done, fmt.Errorf("%s lies outside the workspace", target.Path)
+			return done, fmt.Errorf("%s is outside the workspace", target.Path)
 		}
 		if before, after, err := search.Replace(target); err != nil {
 			done.Refused = append(done.Refused, fmt.Sprintf("%s: %v", target.Path, err))

@@ -76,7 +76,7 @@ func (t *Tree) RestoreEntry(ctx context.Context, id string) error {
 // DiscardEntry deletes a deleted file or folder for good.
 func (t *Tree) DiscardEntry(id string) error { return t.trash().Discard(id) }
 
-var errIntoItself = errors.New("a folder cannot go into itself")
+var errIntoItself = errors.New("a folder cannot be moved or copied into itself")
 
 // rearrange checks both names, of which one may be "", and has act change the disk as the user.
 func (t *Tree) rearrange(ctx context.Context, verb, from, to string, act func(from, to string) error) error {
@@ -111,11 +111,11 @@ func (t *Tree) arrangeable(name string) (abs, rel string, err error) {
 	rel, inside := t.files.Rel(abs)
 	switch {
 	case !inside || rel == ".":
-		err = errors.New("only what lies inside the workspace can be changed here; use a terminal")
+		err = errors.New("only files inside the workspace can be changed here; use a terminal")
 	case slices.ContainsFunc(strings.Split(rel, "/"), func(part string) bool { return strings.EqualFold(part, ".git") }):
-		err = errors.New(".git belongs to git; choose another name")
+		err = errors.New("the name .git is reserved for git; choose another name")
 	case workspace.WithinAny([]string{abs}, t.dataDir):
-		err = errors.New("it holds Bottega's own data")
+		err = errors.New("it contains Bottega's own data")
 	}
 	return abs, rel, err
 }
@@ -127,7 +127,7 @@ func plainArrangeError(to string, err error) string {
 	case errors.Is(err, fs.ErrNotExist):
 		return "it no longer exists"
 	case errors.Is(err, fs.ErrPermission):
-		return "permission is denied; check the permissions of its folder"
+		return "permission denied; check the permissions of its folder"
 	case errors.Is(err, syscall.ENOTDIR):
 		return "a part of the path is a file, not a folder"
 	case errors.Is(err, syscall.ENAMETOOLONG):

@@ -98,7 +98,7 @@ func checkProvider(p *setting.Provider, earlier []setting.Provider) error {
 	case slices.ContainsFunc(earlier, func(other setting.Provider) bool { return other.Name == p.Name || other.BaseURL == p.BaseURL }):
 		return errors.New("another provider has the same name or base URL")
 	case p.Key != "":
-		return errors.New("keys are not kept in this file; enter it in Settings")
+		return errors.New("API keys are not stored in this file; enter the key in Settings")
 	case p.Preset != "" && provider.PresetNamed(p.Preset).ID == "":
 		return fmt.Errorf("there is no preset %q", p.Preset)
 	case p.IdleSeconds < 0 || p.IdleSeconds > maxIdleSeconds:

@@ -18,10 +18,10 @@ func WithChoice(settings setting.Settings, choice event.ModelChoice) (string, er
 		return settings.Model, err
 	}
 	if strings.Contains(choice.Model, ",") {
-		return "", fmt.Errorf("%q is not the name of one model", choice.Model)
+		return "", fmt.Errorf("%q is not a single model name", choice.Model)
 	}
 	if _, found := providerNamed(settings.Providers, choice.Provider); !found {
-		return "", fmt.Errorf("this chat's model is at %s, which is not among your providers. Choose another model", choice.Provider)
+		return "", fmt.Errorf("this chat's model is at %s, which is not one of your providers. Choose another model", choice.Provider)
 	}
 	return choice.Model + "@" + choice.Provider + "," + settings.Model, nil
 }

@@ -11,9 +11,9 @@ import (
 const embeddingVariable = "BOTTEGA_EMBEDDING_MODEL"
 
 type embeddingSettings struct {
-	Model   string `json:"model,omitempty" jsonschema:"The model for semantic search: a name on Hugging Face, a folder, a name at base_url, or none to search by words alone."`
-	BaseURL string `json:"base_url,omitempty" jsonschema:"An OpenAI-compatible endpoint that computes the embeddings, and so is sent the code. It uses the key of the provider with this address."`
-	Off     bool   `json:"off,omitempty" jsonschema:"Keep no index, and so have no semantic search."`
+	Model   string `json:"model,omitempty" jsonschema:"The model for semantic search: a Hugging Face model name, a folder, a model at base_url, or none to search by keywords only."`
+	BaseURL string `json:"base_url,omitempty" jsonschema:"An OpenAI-compatible endpoint that computes the embeddings. Your code is sent to it. It uses the key of the provider with this address."`
+	Off     bool   `json:"off,omitempty" jsonschema:"Turns off indexing and semantic search."`
 }
 
 func (s embeddingSettings) check() error {
@@ -24,7 +24,7 @@ func (s embeddingSettings) check() error {
 		return fmt.Errorf("embedding: base_url: %w", err)
 	}
 	if s.Model == "" {
-		return errors.New("embedding: base_url needs a model, by the name that the endpoint knows")
+		return errors.New("embedding: base_url needs the name of a model that the endpoint serves")
 	}
 	return nil
 }

@@ -75,8 +75,8 @@ func TestEachFaultHasItsLine(t *testing.T) {
 		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"idle_seconds\": 1.5}]}", 6, "a whole number, not 1.5", false},
 		{"{\"embedding\": {\n\"model\": \"m\",\n\"base_url\": \"x\"}}", 3, "not a web address", false},
 		{"{\n\"thme\": \"dark\"}", 2, `did you mean "theme"`, true},
-		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"colour\": 1}]}", 6, `"colour" is not known`, true},
-		{"{\"theme\": \"dark\",\n\"theme\": \"light\"}", 2, "given twice", true},
+		{"{" + providers + "\"base_url\": \"http://b.test\",\n\"colour\": 1}]}", 6, `"colour" is an unknown setting`, true},
+		{"{\"theme\": \"dark\",\n\"theme\": \"light\"}", 2, "appears twice", true},
 		{"{\n\"base_url\": \"localhost\"}", 2, "not a web address", true},
 	} {
 		home := newHome(t, nil, c.text)

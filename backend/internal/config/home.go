@@ -73,7 +73,7 @@ func (h *Home) CacheDir() string { return filepath.Join(h.dataDir, "cache") }
 func (h *Home) WorkspaceDir(root string) (string, error) {
 	dir := h.dirOf(root)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf("cannot create Bottega's data folder (%w); set BOTTEGA_HOME to a folder that you may write to", err)
+		return "", fmt.Errorf("cannot create Bottega's data folder (%w); set BOTTEGA_HOME to a folder that you can write to", err)
 	}
 	return filepath.EvalSymlinks(dir)
 }

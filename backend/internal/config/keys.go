@@ -150,7 +150,7 @@ func checkSessionBus() error {
 		return nil
 	}
 	if _, err := os.Stat(fmt.Sprintf("/run/user/%d/bus", os.Getuid())); err != nil {
-		return errors.New("this session has no keychain")
+		return errors.New("no keychain is available in this session")
 	}
 	return nil
 }

@@ -14,12 +14,12 @@ import (
 type LanguageServer struct {
 	Command     []string          `json:"command,omitempty" jsonschema:"The program and its arguments. It must speak the Language Server Protocol on stdin and stdout."`
 	Languages   map[string]string `json:"languages,omitempty" jsonschema:"The protocol's language id for each extension or file name, such as {\".rb\": \"ruby\"}."`
-	RootMarkers []string          `json:"root_markers,omitempty" jsonschema:"Names that mark a project's folder, best first. One server runs in each such folder."`
-	Env         map[string]string `json:"env,omitempty" jsonschema:"Further environment variables."`
+	RootMarkers []string          `json:"root_markers,omitempty" jsonschema:"File names that mark a project's root folder, in order of preference. One server runs in each such folder."`
+	Env         map[string]string `json:"env,omitempty" jsonschema:"Additional environment variables."`
 	Options     map[string]any    `json:"initialization_options,omitempty" jsonschema:"Sent to the server as it starts."`
-	Settings    map[string]any    `json:"settings,omitempty" jsonschema:"The server's own settings, by the sections that it asks for."`
-	Unsandboxed bool              `json:"unsandboxed,omitempty" jsonschema:"Runs it outside the sandbox, with the network and your permissions."`
-	Disabled    bool              `json:"disabled,omitempty" jsonschema:"Turns it off."`
+	Settings    map[string]any    `json:"settings,omitempty" jsonschema:"The server's own settings, by configuration section."`
+	Unsandboxed bool              `json:"unsandboxed,omitempty" jsonschema:"Runs the server outside the sandbox, with network access and your permissions."`
+	Disabled    bool              `json:"disabled,omitempty" jsonschema:"Disables the server."`
 }
 
 type languageSettings map[string]LanguageServer

@@ -45,7 +45,7 @@ func (h *Home) SetMcpServer(old, name string, definition *setting.McpDefinition)
 		maps.Copy(servers, stored.McpServers)
 		delete(servers, old)
 		if _, taken := servers[name]; taken && definition != nil {
-			fault = fmt.Errorf("there is a server named %q already; choose another name", name)
+			fault = fmt.Errorf("a server named %q already exists; choose another name", name)
 			return nil
 		} else if definition != nil {
 			servers[name] = *definition

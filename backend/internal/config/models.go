@@ -130,7 +130,7 @@ func (h *Home) RemoveProvider(name string) error {
 	case at == 0:
 		return errors.New("this is the default provider; connect another one first")
 	case inUse:
-		return fmt.Errorf("a chain uses %s; take its models out of the chain first", name)
+		return fmt.Errorf("a fallback chain uses %s; remove its models from the chain first", name)
 	}
 	return h.updateProviders(settings.Providers[at].BaseURL, new(""), func([]setting.Provider) []setting.Provider { return nil })
 }

@@ -27,7 +27,7 @@ func (h *Home) MoveProvider(from, to string) (err error) {
 	}
 	old, moves := Corrected(h.Settings(), from, to)
 	if !moves {
-		return fmt.Errorf("%s is the address of another provider. Add that one with a key of its own", to)
+		return fmt.Errorf("%s is the address of another provider. Add that provider with its own key", to)
 	}
 	// The key is copied first and removed last, so that a failure between the steps loses nothing.
 	stored := old.Key == setting.KeyInKeychain || old.Key == setting.KeyInFile

@@ -28,25 +28,25 @@ var variables = []string{baseURLVariable, keyVariable, modelVariable, apiVariabl
 
 // storedSettings is settings.json. Its schema is generated from these tags.
 type storedSettings struct {
-	Schema       string             `json:"$schema" jsonschema:"Where editors find the description of this file."`
+	Schema       string             `json:"$schema" jsonschema:"The JSON Schema that editors use for this file."`
 	Version      int                `json:"version" jsonschema:"The version of this file's format."`
 	BaseURL      string             `json:"base_url" jsonschema:"The address of the default provider."`
-	Model        string             `json:"model" jsonschema:"The agent's model, or a chain to fall back on, such as cheap, strong@provider."`
-	ExploreModel string             `json:"explore_model" jsonschema:"The chain for subagents that explore. The agent's follows it."`
-	SideModel    string             `json:"side_model" jsonschema:"The chain for titles, summaries and commit messages. The agent's follows it."`
-	SpendingCap  float64            `json:"spending_cap" jsonschema:"A turn pauses once it has cost this many US dollars. 0 is no cap."`
-	Providers    []setting.Provider `json:"providers" jsonschema:"The endpoints that serve models. Their keys are not kept in this file."`
-	Theme        setting.Theme      `json:"theme" jsonschema:"The window's colours."`
-	Approve      setting.Approve    `json:"approve" jsonschema:"What runs without asking: only reads and edits, also commands in the sandbox, or everything."`
-	TraceWrites  *bool              `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which tells their changes from yours. The default is true."`
+	Model        string             `json:"model" jsonschema:"The agent's model, or a fallback chain, such as cheap, strong@provider."`
+	ExploreModel string             `json:"explore_model" jsonschema:"The model or fallback chain for explore subagents. The agent's model is the last fallback."`
+	SideModel    string             `json:"side_model" jsonschema:"The background model or fallback chain, for titles, summaries and commit messages. The agent's model is the last fallback."`
+	SpendingCap  float64            `json:"spending_cap" jsonschema:"A turn pauses once it has cost this many US dollars. 0 means no limit."`
+	Providers    []setting.Provider `json:"providers" jsonschema:"The endpoints that serve models. Their keys are not stored in this file."`
+	Theme        setting.Theme      `json:"theme" jsonschema:"The colour theme."`
+	Approve      setting.Approve    `json:"approve" jsonschema:"What runs without approval: reads and edits (ask), sandboxed commands too (auto), or everything (all)."`
+	TraceWrites  *bool              `json:"trace_writes" jsonschema:"Whether the agent's commands run under a write trace on Linux, which distinguishes their changes from yours. The default is true."`
 
-	Embedding       embeddingSettings  `json:"embedding" jsonschema:"How the index for semantic search is made."`
+	Embedding       embeddingSettings  `json:"embedding" jsonschema:"How the index for semantic search is built."`
 	LanguageServers languageSettings   `json:"language_servers" jsonschema:"Language servers to add or change, by name."`
-	OnSave          setting.OnSave     `json:"on_save" jsonschema:"What a file's language server does to it when you save it in the editor."`
+	OnSave          setting.OnSave     `json:"on_save" jsonschema:"Language server actions to run when you save a file in the editor."`
 	McpServers      mcpSettings        `json:"mcp_servers" jsonschema:"MCP servers for every folder, by name."`
 	Agents          agentSettings      `json:"agents" jsonschema:"Programs that Bottega can host over the Agent Client Protocol, by name."`
-	DefaultAgent    string             `json:"default_agent" jsonschema:"The hosted agent that answers new chats, in place of the model."`
-	Prediction      setting.Prediction `json:"prediction" jsonschema:"The edits that the editor suggests for Tab."`
+	DefaultAgent    string             `json:"default_agent" jsonschema:"The hosted agent to use for new chats, instead of the model."`
+	Prediction      setting.Prediction `json:"prediction" jsonschema:"Tab suggestions in the editor."`
 	Web             webSettings        `json:"web" jsonschema:"Web search, images and the browser."`
 }
 
@@ -160,7 +160,7 @@ func TidyBaseURL(address string) (string, error) {
 	case err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https"):
 		return "", fmt.Errorf("the base URL %q is not a web address; it should look like %s", address, defaultBaseURL)
 	case strings.HasPrefix(parsed.Host, "RESOURCE."):
-		return "", fmt.Errorf("put your resource's name in the place of RESOURCE in the base URL %s", address)
+		return "", fmt.Errorf("replace RESOURCE in the base URL %s with your resource's name", address)
 	}
 	return address, nil
 }

@@ -66,12 +66,12 @@ func Diagnose(ctx context.Context, h *home.Home, dir string) ([]Finding, error) 
 	), ctx.Err()
 }
 
-const howToConnect = "Connect one in the window, under Settings, Models, or set BOTTEGA_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as your endpoint needs."
+const howToConnect = "Connect one in Settings, under Models, or set BOTTEGA_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as your endpoint needs."
 
 func (d doctor) checkModels(ctx context.Context) []Finding {
 	models, err := d.home.ModelsInUse()
 	if err != nil {
-		return []Finding{{"model", Broken, err.Error(), "Correct that, in the environment or in the window, under Settings, Models."}}
+		return []Finding{{"model", Broken, err.Error(), "Fix it in the environment, or in Settings, under Models."}}
 	} else if settings := d.home.Config.Settings(); settings.Model == "" && settings.DefaultAgent != "" {
 		return []Finding{d.checkAgent(ctx, settings.DefaultAgent)}
 	} else if settings.Model == "" || len(models) == 0 {
@@ -94,7 +94,7 @@ func checkModel(ctx context.Context, model llm.Model) Finding {
 	name := fmt.Sprintf("%s at %s", model.Name().Model, model.Name().Provider)
 	facts, err := home.TryModel(ctx, model)
 	if err != nil {
-		const fix = "Check that the server runs, and its address, key and model: under Settings, Models, or in OPENAI_BASE_URL, OPENAI_API_KEY and BOTTEGA_MODEL."
+		const fix = "Check that the server is running. Check its address, key and model in Settings, under Models, or in OPENAI_BASE_URL, OPENAI_API_KEY and BOTTEGA_MODEL."
 		return Finding{"model", Broken, name + ": " + err.Error(), fix}
 	} else if facts.Warning != "" {
 		return Finding{"model", Lacking, name + " answered", facts.Warning}
@@ -105,10 +105,10 @@ func checkModel(ctx context.Context, model llm.Model) Finding {
 func (d doctor) checkSettings() (findings []Finding) {
 	settings, path := d.home.Config.Settings(), d.home.Config.SettingsPath()
 	if settings.Problem != "" {
-		return []Finding{{"settings", Broken, settings.Problem, "Correct the file, or move it away to start from the defaults."}}
+		return []Finding{{"settings", Broken, settings.Problem, "Fix the file, or move it away to start from the defaults."}}
 	}
 	for _, stray := range settings.Faults {
-		findings = append(findings, Finding{"settings", Lacking, fmt.Sprintf("%s, line %d: %s", path, stray.Line, stray.Message), "Correct that line."})
+		findings = append(findings, Finding{"settings", Lacking, fmt.Sprintf("%s, line %d: %s", path, stray.Line, stray.Message), "Fix that line."})
 	}
 	if findings != nil {
 		return findings
@@ -137,12 +137,12 @@ func (d doctor) checkStoredData() []Finding {
 	_, _, recentErr := d.home.Config.Recent()
 	for _, err := range []error{rulesErr, d.guard.Trust.Check(), languagesErr, recentErr} {
 		if err != nil {
-			findings = append(findings, Finding{"stored answers", Lacking, err.Error(), "Correct the file, or leave it: if it is damaged, it is set aside when it is next written."})
+			findings = append(findings, Finding{"stored answers", Lacking, err.Error(), "Fix the file, or leave it: a damaged file is backed up and replaced the next time it is written."})
 		}
 	}
 	for _, path := range append(fault.Aside(d.project.DataDir), fault.Aside(d.home.Config.DataDir())...) {
 		if extension := filepath.Ext(path); extension == ".db" || extension == ".json" {
-			findings = append(findings, Finding{"set aside", Lacking, path, "It was damaged, and is no longer used. Delete it unless you want to salvage something."})
+			findings = append(findings, Finding{"set aside", Lacking, path, "It was damaged, and is no longer used. Delete it unless you want to recover something from it."})
 		}
 	}
 	return findings
@@ -150,17 +150,17 @@ func (d doctor) checkStoredData() []Finding {
 
 func checkDatabase(dir, name string, check func(dir string) error) Finding {
 	if !workspace.Exists(filepath.Join(dir, name)) {
-		return Finding{"database", Sound, name + " will be made when it is first needed", ""}
+		return Finding{"database", Sound, name + " will be created when it is first needed", ""}
 	}
 	switch err := check(dir); {
 	case errors.Is(err, store.ErrDamaged):
-		return Finding{"database", Broken, name + " is damaged", "Close this folder in every window and open it again, or run any other command here: the file is then set aside, and a fresh one begun."}
+		return Finding{"database", Broken, name + " is damaged", "Close this folder in every window and open it again, or run any other command here: the file is then backed up and replaced with a new one."}
 	case errors.Is(err, store.ErrNewer):
 		return Finding{"database", Broken, name + " was written by a newer version", "Update Bottega."}
 	case err != nil:
-		return Finding{"database", Broken, name + ": " + err.Error(), "Check that you may read and write it, and that its disk has room."}
+		return Finding{"database", Broken, name + ": " + err.Error(), "Check that you can read and write it, and that its disk has free space."}
 	}
-	return Finding{"database", Sound, name + " is sound", ""}
+	return Finding{"database", Sound, name + " is intact", ""}
 }
 
 // checkAgent is for a user who has a hosted agent in place of a model.
@@ -173,5 +173,5 @@ func (d doctor) checkAgent(ctx context.Context, name string) Finding {
 	} else if agents[at].Problem != "" {
 		return Finding{"agent", Broken, agents[at].Problem, how}
 	}
-	return Finding{"agent", Sound, agents[at].Title + " answers new chats, and no model is set up", ""}
+	return Finding{"agent", Sound, agents[at].Title + " is used for new chats, and no model is set up", ""}
 }

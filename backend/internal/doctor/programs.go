@@ -57,7 +57,7 @@ func (d doctor) checkPrograms() []Finding {
 	}
 	git, _ := exec.LookPath("git")
 	return []Finding{
-		checkProgram("shell", shell, Broken, "the agent can run no command", howToInstall("bash", "Git.Git")),
+		checkProgram("shell", shell, Broken, "the agent cannot run commands", howToInstall("bash", "Git.Git")),
 		d.checkSandbox(),
 		d.diagnoseTracing(),
 		checkProgram("git", git, Lacking, "nothing can be staged or committed", howToInstall("git", "Git.Git")),
@@ -69,13 +69,13 @@ func (d doctor) checkPrograms() []Finding {
 func (d doctor) checkSandbox() Finding {
 	err := d.guard.Sandbox.Check()
 	if err == nil {
-		return Finding{"sandbox", Sound, "a trial command ran in it", ""}
+		return Finding{"sandbox", Sound, "a test command ran in the sandbox", ""}
 	}
 	fix := "Approve commands one by one, or add rules for them."
 	if runtime.GOOS == "linux" {
-		fix = "Install bubblewrap (on Debian: sudo apt install bubblewrap), and allow it user namespaces."
+		fix = "Install bubblewrap (on Debian: sudo apt install bubblewrap), and allow it to create user namespaces."
 	}
-	return Finding{"sandbox", Lacking, "there is none, so commands need approval: " + err.Error(), fix}
+	return Finding{"sandbox", Lacking, "not available, so commands need approval: " + err.Error(), fix}
 }
 
 func (d doctor) checkBrowser() Finding {
@@ -102,11 +102,11 @@ func (d doctor) checkLanguageServers() (findings []Finding) {
 		case server.Install != "":
 			findings = append(findings, Finding{check, Lacking, err.Error(), fmt.Sprintf("If you work on %s, run: %s", files, server.Install)})
 		default:
-			findings = append(findings, Finding{check, Lacking, err.Error(), "Install it, or correct it under language_servers in the settings."})
+			findings = append(findings, Finding{check, Lacking, err.Error(), "Install it, or fix it under language_servers in the settings."})
 		}
 	}
 	if !config.Trusted {
-		findings = append(findings, Finding{check, Lacking, "none may start, as this folder is not trusted", "Turn them on in the Problems pane, or pass --trust to bottega run."})
+		findings = append(findings, Finding{check, Lacking, "disabled, because this folder is not trusted", "Turn them on in the Problems pane, or pass --trust to bottega run."})
 	}
 	return findings
 }
@@ -114,7 +114,7 @@ func (d doctor) checkLanguageServers() (findings []Finding) {
 func (d doctor) checkMcp() (findings []Finding) {
 	entries, problems := project.McpDefinitions{Project: d.project, Guard: d.guard}.Entries()
 	for _, problem := range problems {
-		findings = append(findings, Finding{"MCP", Broken, problem, "Correct the file."})
+		findings = append(findings, Finding{"MCP", Broken, problem, "Fix the file."})
 	}
 	for _, entry := range entries {
 		findings = append(findings, d.checkMcpServer(entry))
@@ -126,14 +126,14 @@ func (d doctor) checkMcp() (findings []Finding) {
 }
 
 func (d doctor) checkMcpServer(entry mcp.Entry) Finding {
-	correct := "Correct its definition in " + entry.File
+	correct := "Fix its definition in " + entry.File
 	switch entry.Held {
 	case event.McpOff:
 		return Finding{"MCP", Sound, entry.Name + " is turned off", ""}
 	case event.McpInvalid:
 		return Finding{"MCP", Broken, entry.Name + ": " + entry.Why, correct}
 	case event.McpUntrusted:
-		return Finding{"MCP", Lacking, entry.Name + " may not start, as this folder is not trusted", "Trust it in the window, or pass --trust to bottega run."}
+		return Finding{"MCP", Lacking, entry.Name + " is disabled, because this folder is not trusted", "Trust it in the window, or pass --trust to bottega run."}
 	}
 	defined := mcpfile.Expand(entry.McpDefinition, d.files.Root(), os.Getenv)
 	if defined.Command == "" { // its address may hold a key
@@ -152,15 +152,15 @@ func (d doctor) checkMcpServer(entry mcp.Entry) Finding {
 }
 
 func (d doctor) checkEmbedding() Finding {
-	const check, fix = "embedding model", "Choose another under Settings, Index, or with BOTTEGA_EMBEDDING_MODEL."
+	const check, fix = "embedding model", "Choose another in Settings, under Index, or with BOTTEGA_EMBEDDING_MODEL."
 	settings, err := d.home.Config.Embedding()
 	switch {
 	case err != nil:
-		return Finding{check, Lacking, "the settings cannot be read", "Correct them first."}
+		return Finding{check, Lacking, "the settings cannot be read", "Fix the settings first."}
 	case settings.Off:
 		return Finding{check, Sound, "semantic search is turned off", ""}
 	case settings.Model == setting.NoEmbeddingModel:
-		return Finding{check, Sound, "none is wanted, so search goes by words alone", ""}
+		return Finding{check, Sound, "none is set, so search uses keywords only", ""}
 	case settings.BaseURL != "":
 		return Finding{check, Sound, fmt.Sprintf("%s at %s, which was not contacted", settings.Model, settings.BaseURL), ""}
 	}
@@ -176,9 +176,9 @@ func (d doctor) checkEmbedding() Finding {
 func (d doctor) diagnoseTracing() Finding {
 	err, fix := d.home.CheckTracing(), "Review asks before it reverts a change that may be yours."
 	if err == nil {
-		return Finding{"write tracing", Sound, "a trial write was traced", ""}
+		return Finding{"write tracing", Sound, "a test write was traced", ""}
 	} else if errors.Is(err, home.ErrTracingOff) {
-		fix = "Turn it on in the window, under Settings, Approvals, or remove that setting."
+		fix = "Turn it on in Settings, under Approvals, or remove that setting."
 	}
 	return Finding{"write tracing", Lacking, "not in use, so the author of some changes is unknown: " + err.Error(), fix}
 }

@@ -18,7 +18,7 @@ import (
 // storeDelay is how long unsaved text may wait in memory before it is stored.
 const storeDelay = 300 * time.Millisecond
 
-var errOutOfStep = errors.New("the editor's text has changed meanwhile; try again")
+var errOutOfStep = errors.New("the editor's text has changed in the meantime; try again")
 
 // Servers are the language servers, which are given the same text that is saved.
 type Servers interface {

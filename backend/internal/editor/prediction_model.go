@@ -115,7 +115,7 @@ func (m *predictionModel) ask(ctx context.Context, settings setting.Prediction, 
 	switch {
 	case ctx.Err() != nil: // the server is not to blame
 	case errors.Is(exchange.Err, context.DeadlineExceeded):
-		m.failed(fmt.Errorf("%s gave no answer in %.0f seconds", settings.Model, answerTimeout.Seconds()))
+		m.failed(fmt.Errorf("%s did not respond within %.0f seconds", settings.Model, answerTimeout.Seconds()))
 	case exchange.Err != nil:
 		m.failed(exchange.Err)
 	case ok:

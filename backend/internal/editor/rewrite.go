@@ -41,7 +41,7 @@ func (d *Documents) editFor(rewrite Rewrite) (edit review.Edit, err error) {
 			return edit, workspace.PlainError(rewrite.Path, err)
 		}
 		if text, err := textfile.Plain(edit.Before); err != nil || string(text) != *rewrite.From {
-			return edit, fmt.Errorf("%s has changed meanwhile. Try again", rewrite.Path)
+			return edit, fmt.Errorf("%s has changed in the meantime. Try again", rewrite.Path)
 		}
 	}
 	if !edit.Delete {

@@ -63,7 +63,7 @@ func (s *Snippets) Snippets(path string) (found FoundSnippets) {
 
 func readSnippets(path string) (all map[string]snippet, err error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSnippetFile {
-		return nil, fmt.Errorf("%s must be an ordinary file of at most %d MiB", path, maxSnippetFile>>20)
+		return nil, fmt.Errorf("%s must be a regular file of at most %d MiB", path, maxSnippetFile>>20)
 	}
 	err = jsonfile.File(path).Read(&all)
 	return all, err

@@ -161,7 +161,7 @@ func TryModel(ctx context.Context, model llm.Model) (facts setting.ModelFacts, e
 	// Offering a tool shows now, rather than in the first chat, whether the server allows any.
 	unused := tool.Define[struct {
 		Note string `json:"note"`
-	}]("Note", "Keeps a note. Not needed here.", nil)
+	}]("Note", "Saves a note. Not needed here.", nil)
 	request := llm.Request{
 		Messages: []llm.Message{{Role: llm.User, Text: "Reply with the one word: ready"}},
 		Tools:    []llm.ToolSpec{unused.Spec},
@@ -174,7 +174,7 @@ func TryModel(ctx context.Context, model llm.Model) (facts setting.ModelFacts, e
 
 func explainTimeout(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("the server did not answer in time; check the base URL, and that the server is running")
+		return errors.New("the server did not respond in time; check the base URL, and that the server is running")
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (h *Home) SearchService() (websearch.Service, error) {
 		{setting.SearxngSearch, websearch.Searxng(setup.Settings.SearxngURL), setup.Settings.SearxngURL != "", "it has no address"},
 		{setting.BraveSearch, websearch.Brave(config.BraveURL, keyFor(config.BraveURL)), setup.BraveKey != setting.NoKey, "it has no key"},
 		{setting.TavilySearch, websearch.Tavily(config.TavilyURL, keyFor(config.TavilyURL)), setup.TavilyKey != setting.NoKey, "it has no key"},
-		{setting.ModelSearch, ofModel, hasHosted, "no model of yours is at OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
+		{setting.ModelSearch, ofModel, hasHosted, "none of your models is hosted by OpenAI, Azure OpenAI, OpenRouter or Anthropic"},
 	} {
 		switch chosen := setup.Settings.Search; {
 		case option.ready && (chosen == "" || chosen == option.name):
@@ -108,7 +108,7 @@ func (h *Home) ImageModel() (webtools.ImageModel, error) {
 			drawn, err = meteredEndpoint(link, key, event.ImageCall, profile).Draw(ctx, link.Model, description, format)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s made no image: %w\nThe user can choose another image model in Settings, under Web", link.Model, err)
+			err = fmt.Errorf("%s did not generate an image: %w\nThe user can choose another image model in Settings, under Web", link.Model, err)
 		}
 		return drawn, err
 	}}, err

@@ -72,7 +72,7 @@ func (s *Set) assign(results []*Result, watched bool) map[*server][]*Result {
 	defer s.mu.Unlock()
 	for _, sv := range slices.Clone(s.servers) {
 		if sv.Installed(sv.root) != sv.installed {
-			sv.log.Note("Restarting, since packages have been installed or removed")
+			sv.log.Note("Restarting, because packages have been installed or removed")
 			sv.retire(errStopped)
 			s.serveBuffers()
 		}

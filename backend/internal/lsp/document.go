@@ -62,7 +62,7 @@ func readText(path string) (string, error) {
 	case err != nil:
 		return "", err
 	case !info.Mode().IsRegular():
-		return "", errors.New("it is not an ordinary file")
+		return "", errors.New("it is not a regular file")
 	case info.Size() > maxFile:
 		return "", fmt.Errorf("it is over %d MiB, the limit for language servers", maxFile>>20)
 	}

@@ -58,7 +58,7 @@ func TestACrashedServerStartsAgainUntilItHasCrashedTooOften(t *testing.T) {
 	r.expect(r.errorsIn("a.note"), "error: wrong")
 
 	r.write(files{"a.note": "crash\n"})
-	r.expect(r.errorsIn("a.note"), "unchecked: notes ended with exit code 3 (error: out of ink)")
+	r.expect(r.errorsIn("a.note"), "unchecked: notes exited with code 3 (error: out of ink)")
 	r.write(files{"a.note": "fine\n"})
 	r.expect(r.errorsIn("a.note"), "unchecked")
 	if state := r.state("notes"); state.State != lspapi.LanguageFailed || r.Problems().Total != 0 {

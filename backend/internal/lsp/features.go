@@ -141,7 +141,7 @@ func (s *Set) Complete(ctx context.Context, path string, at lspapi.Position, exp
 // Resolve fills in the completion that has a token.
 func (s *Set) Resolve(ctx context.Context, path, token string) (lspapi.Completion, error) {
 	if !json.Valid([]byte(token)) {
-		return lspapi.Completion{}, errors.New("that is not the token of a completion")
+		return lspapi.Completion{}, errors.New("that completion token is not valid")
 	}
 	var item protocol.CompletionItem
 	err := s.ask(ctx, request{path, "completionItem/resolve", "", func(protocol.Capabilities, *document) any { return json.RawMessage(token) }}, &item)

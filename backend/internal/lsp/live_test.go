@@ -95,5 +95,5 @@ func TestLiveRustAnalyzerCallsNothingCleanThatCargoHasNotSeen(t *testing.T) {
 	r.expect(r.errorsIn("src/main.rs"), "unchecked: cargo cannot check the project", "gone")
 	r.write(files{"Cargo.toml": manifest})
 	r.eventually("the mended project is clean", func() bool { return r.errorsIn("src/main.rs") == "" })
-	r.expect(r.errorsIn("src/stray.rs"), "unchecked: it is in no crate")
+	r.expect(r.errorsIn("src/stray.rs"), "unchecked: it is not part of a crate")
 }

@@ -75,7 +75,7 @@ func (sv *server) doubt(problems []lspapi.Problem) error {
 	case sv.cargo.trouble != "":
 		return fmt.Errorf("cargo cannot check the project (%s). Run cargo check for the details", sv.cargo.trouble)
 	case slices.ContainsFunc(problems, func(p lspapi.Problem) bool { return strings.HasSuffix(p.Source, "unlinked-file") }):
-		return errors.New("it is in no crate. Declare it with mod first")
+		return errors.New("it is not part of a crate. Declare it with mod first")
 	}
 	return nil
 }

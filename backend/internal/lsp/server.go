@@ -89,7 +89,7 @@ func (sv *server) run(ctx context.Context, confine bool) error {
 		sv.serve(ctx, peer)
 	}
 	if code := peer.End(); err == nil || errors.Is(err, rpc.ErrClosed) {
-		err = fmt.Errorf("%s ended with exit code %d%s", sv.Name, code, complaint(sv.log.Recent()))
+		err = fmt.Errorf("%s exited with code %d%s", sv.Name, code, complaint(sv.log.Recent()))
 	}
 	return err
 }
@@ -108,7 +108,7 @@ func (sv *server) serve(ctx context.Context, peer *rpc.Peer) {
 				sv.used = time.Now()
 			}
 			if wait = sv.set.waits.idle - time.Since(sv.used); wait <= 0 {
-				sv.log.Note("Stopped, since nothing uses it")
+				sv.log.Note("Stopped because it is not in use")
 				k := sv.set.kind(sv.Name)
 				k.crashes, k.failure = nil, nil
 				sv.retire(errStopped)
@@ -200,7 +200,7 @@ func (sv *server) explain(ctx context.Context, err error) error {
 		return fmt.Errorf("%s %w", sv.Name, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		sv.set.locked(sv.demandSign)
-		return fmt.Errorf("%s has not answered in time. It may still be loading the project, so try again later", sv.Name)
+		return fmt.Errorf("%s did not respond in time. It may still be loading the project, so try again later", sv.Name)
 	}
 	return err
 }
@@ -222,7 +222,7 @@ func (sv *server) demandSign() {
 		hung := errors.Is(answer(ctx, nil), context.DeadlineExceeded)
 		sv.set.locked(func() {
 			if sv.silent = false; hung {
-				sv.ended(fmt.Errorf("%s hung, and was stopped", sv.Name))
+				sv.ended(fmt.Errorf("%s stopped responding and was shut down", sv.Name))
 			}
 		})
 	})

@@ -31,7 +31,7 @@ var (
 	// ErrNoServer means that no server is defined for a kind of file.
 	ErrNoServer = errors.New("no language server is set up")
 	// errStopped means that a server ended while it was being asked. Another may be started.
-	errStopped = errors.New("stopped before it answered")
+	errStopped = errors.New("stopped before it responded")
 )
 
 // Config is what the user has decided. A change restarts every server.
@@ -169,7 +169,7 @@ func (s *Set) restart(name string) {
 // spawn runs work in the background, unless the Set has closed.
 func (s *Set) spawn(work func()) {
 	if s.closing.Err() == nil {
-		s.running.Go(fault.Contained("the client of the language servers", work))
+		s.running.Go(fault.Contained("the language server client", work))
 	}
 }
 

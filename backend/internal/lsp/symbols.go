@@ -106,7 +106,7 @@ func (s *Set) findSymbols(ctx context.Context, servers []*server, query string) 
 		}
 	}
 	if len(found) == 0 && errors.Is(failure, context.DeadlineExceeded) {
-		return nil, errors.New("the language servers have not answered in time. They may still be loading the project, so try again later")
+		return nil, errors.New("the language servers did not respond in time. They may still be loading the project, so try again later")
 	} else if len(found) == 0 {
 		return nil, failure
 	}

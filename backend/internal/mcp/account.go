@@ -152,14 +152,14 @@ func (a *account) refresh(ctx context.Context, g grant) (string, error) {
 	}
 	token, err := request.Token(ctx)
 	if no, ok := errors.AsType[*oauth2.RetrieveError](err); ok && no.Response.StatusCode < http.StatusTooManyRequests {
-		a.log.note("The sign-in has run out: " + no.Response.Status + " " + no.ErrorCode)
+		a.log.note("The sign-in has expired: " + no.Response.Status + " " + no.ErrorCode)
 		return "", nil
 	} else if err != nil {
-		return "", httpError{"its sign-in could not be renewed just now: " + oneLine(err.Error())}
+		return "", httpError{"its sign-in could not be renewed right now: " + oneLine(err.Error())}
 	}
 	g.Token = token
 	if err := a.store(&g); err != nil {
-		a.log.note("The renewed sign-in cannot be kept: " + err.Error())
+		a.log.note("The renewed sign-in cannot be saved: " + err.Error())
 	}
 	return token.AccessToken, nil
 }

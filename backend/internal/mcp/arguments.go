@@ -40,7 +40,7 @@ func fit(tool *sdk.Tool, arguments map[string]any) (map[string]any, error) {
 	}
 	mended := mend(arguments, schema.Schema()).(map[string]any)
 	if err := validate(schema, mended); err != nil {
-		return nil, fmt.Errorf("the arguments do not fit the schema of %s: %s\nCall it again with arguments that fit:\n%s",
+		return nil, fmt.Errorf("the arguments do not match the schema of %s: %s\nCall it again with arguments that match:\n%s",
 			tool.Name, clip.Head(err.Error(), maxComplaint), clip.Head(Text(tool.InputSchema), maxSchemaShown))
 	}
 	return mended, nil

@@ -35,7 +35,7 @@ func (l *link) elicit(ctx context.Context, question *sdk.ElicitRequest) (*sdk.El
 	}
 	l.mu.Unlock()
 	if r == nil || r.Ask == nil {
-		l.server.log.note("Nobody was there to answer: " + oneLine(question.Params.Message))
+		l.server.log.note("Nobody was available to answer: " + oneLine(question.Params.Message))
 		return &sdk.ElicitResult{Action: decline}, nil
 	}
 	return l.ask(ctx, r, question.Params), nil

@@ -18,7 +18,7 @@ var (
 	errEnded  = stdio.ErrEnded
 	errSignIn = errors.New("it needs a sign-in: open Settings in the window, and choose Sign in under MCP")
 	// errForgotten means that a remote server has not run a request, since it no longer knows the session.
-	errForgotten = errors.New("it has forgotten the session")
+	errForgotten = errors.New("its session has expired")
 	errTooLong   = stdio.ErrTooLong
 )
 
@@ -54,7 +54,7 @@ func (l *link) explain(err error) error {
 	case broken(err):
 		text = errEnded.Error()
 	case answered && answer.Code != codeRejected:
-		text = fmt.Sprintf("it answered: %s (code %d)", answer.Message, answer.Code)
+		text = fmt.Sprintf("it returned an error: %s (code %d)", answer.Message, answer.Code)
 	case l.process != nil && l.session == nil:
 		text += l.process.LastOutput()
 	}

@@ -63,7 +63,7 @@ func checkResults(t *testing.T, f *fixture) {
 	expect(t, f.file("instructions.md"), "Everything")
 	expect(t, f.call("echo", `{"message": "héllo 🙂"}`), "Echo: héllo 🙂")
 	expect(t, f.call("get-sum", `{"a": "2", "b": 3, "c": null}`), "is 5")
-	expect(t, f.call("get-sum", `{"a": "two", "b": 3}`), "Error: the arguments do not fit", `"required":["a","b"]`)
+	expect(t, f.call("get-sum", `{"a": "two", "b": 3}`), "Error: the arguments do not match", `"required":["a","b"]`)
 	expect(t, f.call("get-summ", `{}`), "Error:", "Its tools are: echo, ")
 	expect(t, f.call("get-roots-list", `{}`), "file://"+f.Root)
 
@@ -90,7 +90,7 @@ func checkForms(t *testing.T, f *fixture) {
 	right := map[string]string{"name": "Ada", "integer": " 7 ", "email": "ada@example.com", "number": "", "birthdate": "", "untitledMultipleSelectEnum": "Bass", "check": "false"}
 	filled := textOf(f.try(t.Context(), "trigger-elicitation-request", `{}`, answering(&forms, wrong, right)))
 	expect(t, filled, "Name: Ada", `"integer": 7`, `"check": false`, `"number": 3.14`, `"titledSingleSelectEnum": "hero-1"`)
-	expect(t, fmt.Sprint(forms[1].Fields), "This needs an answer.", "a whole number of 1 to 100.", "must be an email address", "must be a date", "must be a number",
+	expect(t, fmt.Sprint(forms[1].Fields), "This field is required.", "a whole number of 1 to 100.", "must be an email address", "must be a date", "must be a number",
 		"must be a choice of 1 to 3 options", "{hero-3 Wonder Woman}", "{pet-2 Dogs}")
 	expect(t, f.call("trigger-elicitation-request", `{}`), "declined")
 

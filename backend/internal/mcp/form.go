@@ -122,7 +122,7 @@ func fill(fields []*field, choices []event.Choice) (content map[string]any, fits
 		switch value, ok := f.value(); {
 		case len(f.Answer.Options) == 0 && strings.TrimSpace(f.Answer.Text) == "":
 			if f.Required {
-				f.Problem = "This needs an answer."
+				f.Problem = "This field is required."
 			}
 		case !ok || validate(compile(f.schema), value) != nil:
 			f.Problem = "This must be " + cmp.Or(f.Format, "one of the options") + "."

@@ -84,5 +84,5 @@ func mendContent(item json.RawMessage) json.RawMessage {
 	if kind := string(object["type"]); kind == `"image"` || kind == `"audio"` {
 		shown = clip.Head(shown, maxQuotedMedia)
 	}
-	return compact(map[string]string{"type": "text", "text": "[This part is not valid MCP content, and is shown as it came.] " + shown})
+	return compact(map[string]string{"type": "text", "text": "[This part is not valid MCP content, and is shown unchanged.] " + shown})
 }

@@ -64,7 +64,7 @@ func (v *server) connect() (l *link, found *catalog, err error) {
 	d := mcpfile.Expand(v.McpDefinition, v.set.Root, func(name string) string {
 		value := loginenv.Get(env, name)
 		if secrets = append(secrets, value); value == "" {
-			v.log.note("${env:" + name + "} is empty. Servers get neither Bottega's API keys nor what was set after it started.")
+			v.log.note("${env:" + name + "} is empty. Servers do not get Bottega's API keys, or variables that were set after it started.")
 		}
 		return value
 	})
@@ -96,7 +96,7 @@ type refusal struct{ error }
 func (v *server) open(way way, secrets *strings.Replacer) (l *link, found *catalog, err error) {
 	l = &link{server: v, secrets: secrets, outdated: make(chan struct{}, 1)}
 	l.ctx, l.end = context.WithCancelCause(v.ctx)
-	defer time.AfterFunc(startTimeout, func() { l.end(fmt.Errorf("it did not answer within %v of starting", startTimeout)) }).Stop()
+	defer time.AfterFunc(startTimeout, func() { l.end(fmt.Errorf("it did not respond within %v of starting", startTimeout)) }).Stop()
 	var refused bool
 	err = safely(func() error {
 		transport, err := way.transport(l)

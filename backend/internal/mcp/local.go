@@ -52,12 +52,12 @@ func (e Entry) program(d *setting.McpDefinition, env []string) (*exec.Cmd, error
 	}
 	dir := mcpfile.From(e.Dir, d.Cwd)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("its folder %s does not exist; mend \"cwd\" in %s", dir, e.File)
+		return nil, fmt.Errorf("its folder %s does not exist; fix \"cwd\" in %s", dir, e.File)
 	}
 	words := mcpfile.Words(*d, dir)
 	program, err := loginenv.Find(env, dir, words[0])
 	if err != nil {
-		return nil, fmt.Errorf("its program %q was not found, or may not be run. Install it, or give its full path in %s", words[0], e.File)
+		return nil, fmt.Errorf("its program %q was not found, or is not executable. Install it, or give its full path in %s", words[0], e.File)
 	}
 	cmd := exec.Command(program, words[1:]...)
 	cmd.Dir, cmd.Env = dir, env
@@ -66,7 +66,7 @@ func (e Entry) program(d *setting.McpDefinition, env []string) (*exec.Cmd, error
 
 func readEnvFile(path string) (map[string]string, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxEnvFile) {
-		return nil, fmt.Errorf("%s is not an ordinary file of at most %d MiB", path, maxEnvFile>>20)
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", path, maxEnvFile>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {

@@ -83,7 +83,7 @@ func TestACallEndsAtItsTimeoutOrAStop(t *testing.T) {
 	t.Parallel()
 	d := unruly(t)
 	d.Timeout = 0.05
-	expect(t, start(t, d).call("hang", `{}`), "Error:", "no answer within 50ms")
+	expect(t, start(t, d).call("hang", `{}`), "Error:", "did not respond within 50ms")
 
 	f := start(t, unruly(t))
 	before := f.about()

@@ -21,7 +21,7 @@ const maxErrorBody = 64 << 10
 // remoteWays tries both transports where the definition names neither, the likelier first.
 func (v *server) remoteWays(d setting.McpDefinition) ([]way, error) {
 	if err := mcpfile.CheckURL(d.URL); err != nil {
-		return nil, fmt.Errorf("once its variables are replaced, %w", err)
+		return nil, fmt.Errorf("after its variables are expanded, %w", err)
 	}
 	address, _ := url.Parse(d.URL)
 	a := &account{address: d.URL, grants: v.set.Grants, log: v.log, challenged: func() { v.change(func(*status) {}) }}
@@ -100,11 +100,11 @@ func judge(request *http.Request, response *http.Response) error {
 	case lost && request.Header.Get("Mcp-Session-Id") != "":
 		return errForgotten
 	case code == http.StatusUnauthorized:
-		return httpError{"it refused the Authorization header (" + response.Status + "). Check the token in its definition"}
+		return httpError{"it rejected the Authorization header (" + response.Status + "). Check the token in its definition"}
 	case bytes.Contains(body, []byte(`"jsonrpc"`)):
 		return nil
 	case len(body) > 0 && !strings.Contains(response.Header.Get("Content-Type"), "html"):
-		return httpError{"it answered " + response.Status + ": " + oneLine(string(body))}
+		return httpError{"it returned " + response.Status + ": " + oneLine(string(body))}
 	}
-	return httpError{"it answered " + response.Status}
+	return httpError{"it returned " + response.Status}
 }

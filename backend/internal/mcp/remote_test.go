@@ -86,7 +86,7 @@ func TestAForgottenSessionIsOpenedAgainAndAFailureIsNotRepeated(t *testing.T) {
 	for _, step := range []struct {
 		status int32
 		want   string
-	}{{404, "run 2"}, {400, "run 3"}, {500, "it answered 500"}, {0, "run 4"}} {
+	}{{404, "run 2"}, {400, "run 3"}, {500, "it returned 500"}, {0, "run 4"}} {
 		refusal.Store(step.status)
 		expect(t, f.call("count", `{}`), step.want)
 	}
@@ -112,7 +112,7 @@ func TestHeadersGoToTheServerAlone(t *testing.T) {
 		return start(t, setting.McpDefinition{URL: address, Headers: map[string]string{"Authorization": "Bearer " + token}}).call("a", `{}`)
 	}
 	expect(t, with(address, "${env:SECRET}"), "ran a")
-	expect(t, with(address, "wrong"), "refused the Authorization header (401")
+	expect(t, with(address, "wrong"), "rejected the Authorization header (401")
 	expect(t, with(address+"?moved", "${env:SECRET}"), "points to another site")
 }
 

@@ -79,7 +79,7 @@ func exchange[T any](ctx context.Context, l *link, follow Follower, send func(co
 
 var (
 	errAnswered = errors.New("the request has been answered")
-	errSilent   = errors.New("it gave no answer")
+	errSilent   = errors.New("it did not respond")
 )
 
 func (r *request) wait(answered <-chan error, timeout time.Duration) error {
@@ -127,7 +127,7 @@ func (l *link) failed(err error) error {
 		l.end(err)
 		next = unknown + "The server is started again for the next call."
 	case !errors.As(err, new(*jsonrpc.Error)) && strings.HasPrefix(err.Error(), "calling "): // the SDK could not read the answer
-		next = "\nIts answer breaks the protocol. The call has probably taken effect: check that before you repeat it."
+		next = "\nIts response violates the protocol. The call has probably taken effect: check that before you repeat it."
 	}
 	return fmt.Errorf("the MCP server %q failed: %w%s", l.server.Name, why, next)
 }

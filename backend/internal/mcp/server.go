@@ -176,7 +176,7 @@ func (v *server) now() (status, <-chan struct{}) {
 }
 
 // errReplaced means that the server was stopped or defined anew, and must be looked up again.
-var errReplaced = errors.New("it was stopped or restarted meanwhile")
+var errReplaced = errors.New("it was stopped or restarted in the meantime")
 
 // settle waits while the server is starting, ending or reading its lists.
 func (v *server) settle(ctx context.Context) (status, error) {

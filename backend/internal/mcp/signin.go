@@ -188,7 +188,7 @@ func listen(client setting.McpAuth) (listener net.Listener, redirect string, err
 		host, port = "localhost", cmp.Or(port, usualPort)
 	}
 	if listener, err = net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port)); err != nil {
-		return nil, "", fmt.Errorf(`the browser cannot come back to port %d (%w); end what uses it, or set "port" under "auth"`, port, err)
+		return nil, "", fmt.Errorf(`the browser cannot redirect to port %d (%w); stop the program that uses it, or set "port" under "auth"`, port, err)
 	}
 	return listener, fmt.Sprintf("http://%s:%d/callback", host, listener.Addr().(*net.TCPAddr).Port), nil
 }
@@ -198,7 +198,7 @@ func awaitCode(ctx context.Context, listener net.Listener, state string) (*auth.
 	arrived := make(chan url.Values, 1)
 	server := &http.Server{ReadHeaderTimeout: authTimeout, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/callback" || r.URL.Query().Get("state") != state {
-			http.Error(w, "This is not the sign-in that Bottega waits for. Choose Sign in again.", http.StatusBadRequest)
+			http.Error(w, "This is not the sign-in that Bottega is waiting for. Choose Sign in again.", http.StatusBadRequest)
 			return
 		}
 		const page = "You can close this page and go back to Bottega.\n"

@@ -32,7 +32,7 @@ func (n *Notebook) spliced(splices ...splice) []byte {
 // Cell gives the cell at index, or an error that says which there are.
 func (n *Notebook) Cell(index int) (Cell, error) {
 	if index < 0 || index >= len(n.Cells) {
-		return Cell{}, fmt.Errorf("there is no cell %d: the notebook has %d, counted from 0", index, len(n.Cells))
+		return Cell{}, fmt.Errorf("there is no cell %d: the notebook has %d, counting from 0", index, len(n.Cells))
 	}
 	return n.Cells[index], nil
 }
@@ -59,7 +59,7 @@ func (n *Notebook) SetSource(index int, source string) ([]byte, error) {
 // Insert gives the file's bytes with a new cell, of type Code, Markdown or Raw, at index.
 func (n *Notebook) Insert(index int, cellType, source string) ([]byte, error) {
 	if index < 0 || index > len(n.Cells) {
-		return nil, fmt.Errorf("a new cell can go at 0 to %d, not at %d", len(n.Cells), index)
+		return nil, fmt.Errorf("a new cell's index must be from 0 to %d, not %d", len(n.Cells), index)
 	}
 	s := n.style()
 	cell, between := n.newCell(s, cellType, source), s.comma+s.lineAt(cellDepth)

@@ -74,9 +74,9 @@ func Parse(data []byte) (*Notebook, error) {
 
 func describe(data []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("its JSON is broken at line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		return fmt.Errorf("its JSON is invalid at line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	}
-	return errors.New("its JSON is not that of a notebook")
+	return errors.New("its JSON is not a notebook")
 }
 
 func (n *Notebook) parseCell(node *hujson.Value) (Cell, error) {

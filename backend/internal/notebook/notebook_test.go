@@ -104,9 +104,9 @@ func TestOldNotebooksGetNoIDsAndKeepStringSources(t *testing.T) {
 
 func TestMalformedNotebooks(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n<<<<<<< HEAD":                      "broken at line 2",
-		"":                                     "broken at line 1",
-		"[]":                                   "not that of a notebook",
+		"{\n<<<<<<< HEAD":                      "invalid at line 2",
+		"":                                     "invalid at line 1",
+		"[]":                                   "JSON is not a notebook",
 		`{"nbformat": 3}`:                      "only 4",
 		`{"nbformat": 4, "cells": {}}`:         `no "cells" list`,
 		`{"nbformat": 4, "cells": [1]}`:        "cell 0 is malformed",

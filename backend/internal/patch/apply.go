@@ -74,7 +74,7 @@ func (p *placer) place(hunk Hunk) error {
 	case len(fits) == 0:
 		return p.explainMiss(hunk, anchor)
 	case len(fits) > 1 && len(anchor) == 0 && p.matched == 0:
-		return fmt.Errorf(`fits in several places, at %s. Add context lines, or an "@@ line" that names the function or class above the one you mean`, lineList(fits))
+		return fmt.Errorf(`matches in several places, at %s. Add context lines, or an "@@ line" that names the function or class above the one you mean`, lineList(fits))
 	}
 	if err := p.checkOrder(hunk, anchor); err != nil {
 		return err
@@ -108,7 +108,7 @@ func (p *placer) checkOrder(hunk Hunk, anchor []int) error {
 	}
 	if p.lastAnchor = anchor[0] + 1; anchor[0] < p.changed {
 		if fits := p.find(hunk.before(), anchor[0]); fits[0] < p.changed {
-			return fmt.Errorf("fits below its anchor at line %d, %s", fits[0]+1, outOfOrder)
+			return fmt.Errorf("matches below its anchor at line %d, %s", fits[0]+1, outOfOrder)
 		}
 	}
 	return nil

@@ -27,11 +27,11 @@ func (p *placer) explainMiss(hunk Hunk, anchor []int) error {
 	if fits := p.find(run, 0); len(fits) > 0 {
 		switch {
 		case hunk.atEnd && len(p.find(run, from)) > 0:
-			return fmt.Errorf("is marked %q but fits only earlier, at %s. The file ends:\n%s", eofMarker, lineList(fits), p.show(len(p.lines)-2*margin, len(p.lines)))
+			return fmt.Errorf("is marked %q but matches only earlier, at %s. The file ends:\n%s", eofMarker, lineList(fits), p.show(len(p.lines)-2*margin, len(p.lines)))
 		case from > p.changed:
-			return fmt.Errorf("fits only at %s, above its anchor at line %d. Use an anchor above the change, or none", lineList(fits), from+1)
+			return fmt.Errorf("matches only at %s, above its anchor at line %d. Use an anchor above the change, or none", lineList(fits), from+1)
 		}
-		return fmt.Errorf("fits only at %s, %s", lineList(fits), outOfOrder)
+		return fmt.Errorf("matches only at %s, %s", lineList(fits), outOfOrder)
 	}
 	hint := ""
 	if result := hunk.after(); len(result) > 0 && strings.TrimSpace(strings.Join(result, "")) != "" {

@@ -68,11 +68,11 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 		{strings.Repeat("x\n", 99), "-x", "18, 19 and more"},
 		{"begin\ntotal = price * count\nend\n", " begin\n-total = cost * count\n end", "2|total = price * count"},
 		{strings.Repeat("filler\n", 50) + "total = price * count\n", "-total = cost * count", "51|total = price * count"},
-		{"a\nb\n", "-b\n@@\n-a", "hunk 2 fits only at line 1, above the end"},
+		{"a\nb\n", "-b\n@@\n-a", "hunk 2 matches only at line 1, above the end"},
 		{"a\nb\n", "-b\n@@ a\n+c", "hunk 2 has its anchor at line 1"},
-		{twins, "@@ class B:\n-        return 1\n@@ class A:\n-        return 1", "hunk 2 fits below its anchor at line 3, above the end"},
+		{twins, "@@ class B:\n-        return 1\n@@ class A:\n-        return 1", "hunk 2 matches below its anchor at line 3, above the end"},
 		{"a\nb\n", "@@ b\n-a", "above its anchor at line 2"},
-		{"a\nb\n", "-a\n*** End of File", "fits only earlier, at line 1"},
+		{"a\nb\n", "-a\n*** End of File", "matches only earlier, at line 1"},
 		{twins, "@@ class C:\n+x", `anchor "class C:", which is not in the file`},
 		{"a\nnew\n", " a\n-old\n+new", "applied already"},
 		{"a\nb\n", "@@ -1,0 +2 @@\n+c", "Add the lines around it"},
@@ -144,7 +144,7 @@ func FuzzPatch(f *testing.F) {
 		for _, section := range sections {
 			got, err := Apply(file, section.Hunks)
 			if err != nil {
-				if strings.Contains(err.Error(), "overlap or lie outside") {
+				if strings.Contains(err.Error(), "overlap or are outside") {
 					t.Fatal(err)
 				}
 				continue

@@ -24,7 +24,7 @@ func Replace(file *textfile.File, old, lines []string) (Result, error) {
 	case len(fits) == 0:
 		return Result{}, fmt.Errorf("is not in the file. Copy it exactly, without line numbers.%s", p.nearest(old, 0))
 	case len(fits) > 1:
-		return Result{}, fmt.Errorf("is not in the file exactly, and nearly fits in several places, at %s. Copy it exactly, with more of the text around it", lineList(fits))
+		return Result{}, fmt.Errorf("is not in the file exactly, and nearly matches in several places, at %s. Copy it exactly, with more of the text around it", lineList(fits))
 	}
 	return Apply(file, []Hunk{hunk})
 }

@@ -18,7 +18,7 @@ func batchLine(script string, arguments []string) (string, error) {
 	line := `cmd.exe /d /e:on /v:off /s /c ""` + script + `"`
 	for _, argument := range arguments {
 		if strings.ContainsAny(argument, "\r\n") {
-			return "", errors.New("an argument of a batch file cannot hold a line break")
+			return "", errors.New("an argument of a batch file cannot contain a line break")
 		}
 		if !plainArgument.MatchString(argument) {
 			// An empty part of %cd% keeps a percent sign from opening a variable.

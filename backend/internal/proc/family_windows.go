@@ -66,7 +66,7 @@ func Start(cmd *exec.Cmd) (*Family, error) {
 // enclose puts the leader in a new job.
 func (f *Family) enclose() (err error) {
 	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
-		return fmt.Errorf("cannot make a job object: %w", err)
+		return fmt.Errorf("cannot create a job object: %w", err)
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE

@@ -84,7 +84,7 @@ func (c *Chats) checkpoint(chat string, turn int) (in *checkout.Checkout, id int
 	if id, err = c.project.Shared.Store.Checkpoint(chat, turn); err != nil {
 		return nil, 0, err
 	} else if id == 0 {
-		return nil, 0, errors.New("that message ran in another checkout, so there are no files here to go back to")
+		return nil, 0, errors.New("that message ran in another checkout, so there are no files to restore here")
 	}
 	in, err = c.project.checkoutOf(chat)
 	return in, id, err

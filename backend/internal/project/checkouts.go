@@ -22,7 +22,7 @@ type openWorktree struct {
 	name    string
 	drafts  *store.Chats
 	release func()
-	// setup is nil until its set-up has been started.
+	// setup is nil until its setup has been started.
 	setup *setupRun
 }
 

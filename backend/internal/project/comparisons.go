@@ -98,7 +98,7 @@ func (c *Comparisons) choices(entrants []string) (choices []event.ModelChoice, e
 		links := config.Links(h.Config.Settings(), entrant)
 		switch name, isAgent := strings.CutPrefix(strings.TrimSpace(entrant), agentPrefix); {
 		case len(links) != 1 || name == "":
-			err = home.Misuse(fmt.Errorf("%q is not one model or agent. Write MODEL, MODEL@PROVIDER or agent:NAME", entrant))
+			err = home.Misuse(fmt.Errorf("%q is not a single model or agent. Write MODEL, MODEL@PROVIDER or agent:NAME", entrant))
 		case isAgent:
 			choice.Agent, err = name, h.CheckAgent(name)
 		default:
@@ -133,7 +133,7 @@ func (c *Comparisons) vetCheck(ctx context.Context, request event.NewComparison)
 	} else if err := (terminal.Command{Text: request.Command}).Check(); err != nil {
 		return fmt.Errorf("the check cannot run: %w", err)
 	} else if request.Mode.ReadOnly() {
-		return home.Misuse(fmt.Errorf("%s mode changes nothing, so there is nothing to check. Leave the check out, or use Agent mode", request.Mode.Title()))
+		return home.Misuse(fmt.Errorf("%s mode is read-only, so there is nothing to check. Leave the check out, or use Agent mode", request.Mode.Title()))
 	}
 	main := c.project.Main
 	verdict := main.ForChats().Judge(ctx, policy.Rights{}, tool.Effects{Command: request.Command, Dir: main.Files().Root()})

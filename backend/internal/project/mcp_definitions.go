@@ -53,11 +53,11 @@ func (d McpDefinitions) hold(server trust.Server, switches mcpSwitches) (event.M
 	case server.Trusted:
 		return "", ""
 	case d.Project.Trust:
-		return event.McpUntrusted, "its definition or its script has changed since --trust was given; run again to trust that"
+		return event.McpUntrusted, "its definition or its script has changed since --trust was given; run again to trust the new version"
 	case d.Project.Bus.Attended():
-		return event.McpUntrusted, "this folder is not trusted to start it; see Settings, under Approvals"
+		return event.McpUntrusted, "this folder must be trusted before it can start; see Settings, under Approvals"
 	}
-	return event.McpUntrusted, "this folder is not trusted to start it; pass --trust, or trust the folder in the window"
+	return event.McpUntrusted, "this folder must be trusted before it can start; pass --trust, or trust the folder in the window"
 }
 
 const mcpSwitchName = "mcp.json"

@@ -48,7 +48,7 @@ func (s *servers) Reminders(chat string) (reminders []string) {
 	for server, known := range s.known[chat] {
 		if tools := s.set.Tools(server); tools != known && tools != "" {
 			s.known[chat][server] = tools
-			reminders = append(reminders, fmt.Sprintf("The MCP server %q has changed its tools. Its folder has them as they are now.", server))
+			reminders = append(reminders, fmt.Sprintf("The MCP server %q has changed its tools. Its folder has the current list.", server))
 		}
 	}
 	return reminders
@@ -89,7 +89,7 @@ func (s *servers) followFiles(in *checkout.Checkout) (note func()) {
 	s.stopFollowing = func() { close(closing); <-ended }
 	go func() {
 		defer close(ended)
-		defer fault.Survive("following the MCP definitions")
+		defer fault.Survive("watching the MCP definitions")
 		s.reloadUntil(in.Files().Root(), closing, changed, note)
 	}()
 	return note

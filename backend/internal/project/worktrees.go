@@ -44,7 +44,7 @@ func (w *Worktrees) WorktreeDiskUse(ctx context.Context, name string) (int64, er
 	return w.project.worktrees.DiskUse(ctx, name)
 }
 
-// CreateWorktree returns once the files are there. The set-up then runs, and a turn waits for it.
+// CreateWorktree returns once the files are there. The setup then runs, and a turn waits for it.
 func (w *Worktrees) CreateWorktree(ctx context.Context, request worktreeapi.NewWorktree) (worktreeapi.Worktree, error) {
 	if err := w.checkNew(request.Chat); err != nil {
 		return worktreeapi.Worktree{}, err
@@ -55,7 +55,7 @@ func (w *Worktrees) CreateWorktree(ctx context.Context, request worktreeapi.NewW
 func (w *Worktrees) checkNew(chat string) error {
 	turns, err := w.project.Shared.Store.Turns(chat)
 	if turns > 0 {
-		return errors.New("a chat cannot move to another checkout once it has begun; start a new chat, or fork this one")
+		return errors.New("a chat cannot move to another checkout once it has started; start a new chat, or fork this one")
 	}
 	return err
 }
@@ -85,7 +85,7 @@ func (w *Worktrees) tidy(ctx context.Context, newest *openWorktree) {
 	all = slices.DeleteFunc(all, func(old worktreeapi.Worktree) bool { return old.Removed })
 	for _, old := range all[min(len(all), maxWorktrees):] {
 		if w.project.worktrees.Remove(ctx, old.Name) == nil {
-			newest.Guard().Warn(fmt.Sprintf("A project keeps %d worktrees, so %s was removed. Its work is saved, and it can be restored.", maxWorktrees, old.Name))
+			newest.Guard().Warn(fmt.Sprintf("A project keeps at most %d worktrees, so %s was removed. Its work is saved, and it can be restored.", maxWorktrees, old.Name))
 		}
 	}
 }
@@ -195,7 +195,7 @@ func (w *Worktrees) RemoveWorktree(ctx context.Context, name string) error {
 	})
 }
 
-// RestoreWorktree brings a removed worktree back. Its generated folders need its set-up to run again.
+// RestoreWorktree brings a removed worktree back. Its generated folders need its setup to run again.
 func (w *Worktrees) RestoreWorktree(ctx context.Context, name string) error {
 	defer w.changed()
 	return w.project.worktrees.Restore(ctx, name)

@@ -17,11 +17,11 @@ import (
 const (
 	setupTimeout = 30 * time.Minute
 	setupPoll    = 100 * time.Millisecond
-	// maxSetupLog is how much of the end of a set-up's output is shown.
+	// maxSetupLog is how much of the end of a setup's output is shown.
 	maxSetupLog = 256 << 10
 )
 
-// setupRun is one run of a worktree's set-up. A nil one has ended.
+// setupRun is one run of a worktree's setup. A nil one has ended.
 type setupRun struct {
 	cancel context.CancelFunc
 	ended  chan struct{}
@@ -72,7 +72,7 @@ func (h host) AwaitSetup(ctx context.Context, chat string, waiting func()) {
 	_ = h.worktrees.Note(ctx, name, func(*worktreeapi.Worktree) {}) // it only decides which is tidied first
 }
 
-// RunWorktreeSetup starts a worktree's set-up again, as after a restore or once it is trusted.
+// RunWorktreeSetup starts a worktree's setup again, as after a restore or once it is trusted.
 func (w *Worktrees) RunWorktreeSetup(ctx context.Context, name string) error {
 	open, err := w.project.openWorktree(name)
 	if err != nil {
@@ -81,22 +81,22 @@ func (w *Worktrees) RunWorktreeSetup(ctx context.Context, name string) error {
 	defer w.changed()
 	state, err := w.setUp(ctx, open)
 	if err == nil && state == worktreeapi.SetupUntrusted {
-		return errors.New("the set-up commands are not trusted; trust the folder in Settings, under Approvals")
+		return errors.New("the setup commands are not trusted; trust the folder in Settings, under Approvals")
 	}
 	return err
 }
 
-// StopWorktreeSetup ends a worktree's set-up, and returns once it has ended.
+// StopWorktreeSetup ends a worktree's setup, and returns once it has ended.
 func (w *Worktrees) StopWorktreeSetup(name string) { w.project.setupOf(name).stop() }
 
-// WorktreeSetupLog is the end of what a worktree's set-up has printed so far.
+// WorktreeSetupLog is the end of what a worktree's setup has printed so far.
 func (w *Worktrees) WorktreeSetupLog(name string) (string, error) {
 	if _, err := w.project.worktrees.Get(name); err != nil {
 		return "", err
 	}
 	log, err := os.Open(w.project.worktrees.LogPath(name))
 	if err != nil {
-		return "", nil // it has had no set-up
+		return "", nil // it has had no setup
 	}
 	defer log.Close()
 	size, _ := log.Seek(0, io.SeekEnd)
@@ -129,7 +129,7 @@ func (w *Worktrees) setUp(ctx context.Context, open *openWorktree) (worktreeapi.
 	}
 	w.noteSetup(open, worktreeapi.SetupStopped) // which is so if we are killed
 	go func() {
-		w.endSetup(open, run, log, fault.Catch("the set-up", func() error {
+		w.endSetup(open, run, log, fault.Catch("the setup", func() error {
 			written, err := open.SetUp(lifetime, setup, p.Main.Files().Root(), log)
 			if len(written) > 0 {
 				err = errors.Join(err, p.worktrees.Disregard(context.WithoutCancel(lifetime), open.name, written))
@@ -146,13 +146,13 @@ func (w *Worktrees) endSetup(open *openWorktree, run *setupRun, log *os.File, er
 	case err == nil:
 		state = worktreeapi.SetupDone
 	case errors.Is(err, trust.ErrUntrusted):
-		state, message = worktreeapi.SetupUntrusted, "The worktree's set-up did not run, because "+trust.SetupFile+" is not trusted. Trust the folder in Settings, under Approvals, or pass --trust."
+		state, message = worktreeapi.SetupUntrusted, "The worktree's setup did not run, because "+trust.SetupFile+" is not trusted. Trust the folder in Settings, under Approvals, or pass --trust."
 	case errors.Is(err, context.Canceled):
-		state, message = worktreeapi.SetupStopped, "The worktree's set-up was stopped."
+		state, message = worktreeapi.SetupStopped, "The worktree's setup was stopped."
 	case errors.Is(err, context.DeadlineExceeded):
-		message = fmt.Sprintf("The worktree's set-up was stopped after %.0f minutes.", setupTimeout.Minutes())
+		message = fmt.Sprintf("The worktree's setup was stopped after %.0f minutes.", setupTimeout.Minutes())
 	default:
-		message = fmt.Sprintf("The worktree's set-up failed: %v.", err)
+		message = fmt.Sprintf("The worktree's setup failed: %v.", err)
 	}
 	if message != "" {
 		fmt.Fprintln(log, message)
@@ -173,7 +173,7 @@ func (w *Worktrees) noteSetup(open *openWorktree, state worktreeapi.Setup) {
 	_ = w.project.worktrees.Note(context.Background(), open.name, func(noted *worktreeapi.Worktree) { noted.Setup = state })
 }
 
-// FollowSetup prints the output of a worktree's set-up, if that is running, until it ends.
+// FollowSetup prints the output of a worktree's setup, if that is running, until it ends.
 func (p *Project) FollowSetup(ctx context.Context, name string, show func(string)) error {
 	run := p.setupOf(name)
 	if run == nil {

@@ -32,7 +32,7 @@ func (r *Review) Listen(onChange func()) {
 			case <-r.lifetime.Done():
 				return
 			case <-r.news:
-				fault.Contained("telling of a change in review", onChange)()
+				fault.Contained("publishing a review change", onChange)()
 			}
 		}
 	})

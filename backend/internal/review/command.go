@@ -47,7 +47,7 @@ func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced boo
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep a copy of the workspace's files, so the command could not be reverted: %w", err)
+		return nil, fmt.Errorf("cannot back up the workspace's files, so the command could not be reverted: %w", err)
 	}
 	c.end = sync.OnceValues(c.finish)
 	var beating context.Context

@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-var errUnkept = fmt.Errorf("review has no copy of what it holds now, since it cannot be read, is over %d MB or did not fit, and will not overwrite what may be yours", disk.MaxSize>>20)
+var errUnkept = fmt.Errorf("there is no backup of its current content, which cannot be read, is over %d MB or did not fit, and it may contain your own edits", disk.MaxSize>>20)
 
 // decisionBuilder gathers, file by file, what an accept, a reject, a restore or an undo comes to.
 type decisionBuilder struct {
@@ -77,7 +77,7 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 			written = append(written, step.Path)
 		}
 		if step.Writes() && step.Before.Kind == version.Unkept {
-			u.warnings = append(u.warnings, "Undo cannot bring back the agent's version of "+shown(step.Path)+", which was too large to keep.")
+			u.warnings = append(u.warnings, "Undo cannot restore the agent's version of "+shown(step.Path)+", which was too large to back up.")
 		}
 	}
 	if len(written) > 0 && u.decision != 0 {
@@ -97,7 +97,7 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 
 func (u *decisionBuilder) refuse(path string, reason reviewapi.RefusalReason, c conflict) {
 	u.refused = append(u.refused, reviewapi.Refusal{
-		Path: shown(path), Reason: reason, Conflict: c.kind, Message: shown(path) + " was left as it is: " + c.why,
+		Path: shown(path), Reason: reason, Conflict: c.kind, Message: shown(path) + " was left unchanged: " + c.why,
 	})
 }
 
@@ -119,7 +119,7 @@ func (u *decisionBuilder) add(tracker baseline.Tracker, seen snapshot.Observatio
 	case step.Writes() && (step.Before.Kind == version.Unkept && !allTheAgents(step) || step.File.Disk.Kind == version.Unkept):
 		u.fail(step.Path, errUnkept)
 	case step.Writes() && step.Before.Kind == version.Unkept && u.lost && !u.force:
-		u.refuse(step.Path, reviewapi.RefusedConflict, conflict{reviewapi.OtherConflict, "it is too large to keep, and may be the only copy of a file that a command destroyed"})
+		u.refuse(step.Path, reviewapi.RefusedConflict, conflict{reviewapi.OtherConflict, "it is too large to back up, and may be the only copy of a file that a command destroyed"})
 	case found.kind != "":
 		u.refuse(step.Path, reviewapi.RefusedConflict, found)
 	default:

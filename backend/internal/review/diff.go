@@ -79,9 +79,9 @@ func sizeNotes(file ledger.File) []string {
 	case file.Disk.Kind == version.Unkept && file.Agent != file.Disk:
 		return []string{"It cannot be rejected: " + errUnkept.Error() + "."}
 	case file.Disk.Kind == version.Unkept:
-		return []string{"This version is too large to keep, so a reject cannot be undone."}
+		return []string{"This version is too large to back up, so a reject cannot be undone."}
 	case file.Base.Kind == version.Stored && strings.HasSuffix("/"+file.Path, "/.git"):
-		return []string{"This is the whole git repository. A reject brings it back, unless there is a new one."}
+		return []string{"This is the whole git repository. Rejecting restores it, unless there is a new one."}
 	}
 	return nil
 }

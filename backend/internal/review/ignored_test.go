@@ -125,7 +125,7 @@ func TestALargeFileComesBackWithinTheQuotaAndIsALossPastIt(t *testing.T) {
 		changes, err := command.End()
 		f.check(err)
 		f.equal(changes, "{[{data/1 0 deleted 0 0 }] [data/2]}")
-		f.contains(errorless(f.TakeNotices(chat)), "cannot be brought back: data/2")
+		f.contains(errorless(f.TakeNotices(chat)), "cannot be restored: data/2")
 		f.check(f.locked(f.ctx, (*heldLock).collect))
 		f.done(f.Reject(f.ctx, nil, true))
 		f.equal(f.Run("head -n1 data/1 | head -c1; wc -c < data/1"), "x53477376")
@@ -139,7 +139,7 @@ func TestWithoutATraceARemovedIgnoredFolderIsALoss(t *testing.T) {
 	f.command("rm -r data node_modules")
 	decided, err := f.Reject(f.ctx, nil, false)
 	f.done(decided, err)
-	f.contains(decided.Warnings, "brought back: data/.")
+	f.contains(decided.Warnings, "restored: data/.")
 	f.contains(f.pending().Loss, "data/")
 }
 

@@ -30,7 +30,7 @@ func (t *txn) noteUnsaved(command runningCommand) error {
 }
 
 func lossWarning(lost []string) string {
-	return "A command changed or deleted files of which there is no copy, so they cannot be brought back: " + snapshot.Examples(lost, shown) + "."
+	return "A command changed or deleted files that have no backup, so they cannot be restored: " + snapshot.Examples(lost, shown) + "."
 }
 
 // Loss gives the warning of what commands have destroyed so far, or "".

@@ -30,7 +30,7 @@ func (r *Review) TakeNotices(chat string) (notices []string, err error) {
 	})
 	if more := len(notices) - maxNotices; more > 0 {
 		notices = append(notices[:maxNotices], fmt.Sprintf(
-			"The user rejected, restored or brought back your changes in %d more files. Read a file again before you rely on it.", more))
+			"The user rejected, reverted or reapplied your changes in %d more files. Read a file again before you rely on it.", more))
 	}
 	return notices, err
 }

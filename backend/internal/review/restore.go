@@ -19,7 +19,7 @@ import (
 // maxPatchSize is where the preview of one file's restore is cut.
 const maxPatchSize = 8 << 10
 
-var errCheckpointGone = errors.New("that checkpoint is no longer kept: review drops those older than 30 days, the oldest when its storage is full, and all when its database is damaged")
+var errCheckpointGone = errors.New("that checkpoint is no longer available: checkpoints are deleted after 30 days, when storage is full (oldest first), or when the review database is damaged")
 
 // Checkpoint marks the start of a turn, so that what the chat changes from now on can be restored.
 func (r *Review) Checkpoint(chat string) (id int64, err error) {
@@ -147,7 +147,7 @@ func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, for
 			step.File.Credit(step.Tell, nil)
 			var found conflict
 			if v.conflict && !force {
-				if found = (conflict{reviewapi.EditConflict, "restoring would discard an edit of yours, or of another chat"}); v.unknown {
+				if found = (conflict{reviewapi.EditConflict, "restoring would discard an edit made by you or by another chat"}); v.unknown {
 					found = unknownAuthor
 				}
 			}

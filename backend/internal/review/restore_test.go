@@ -81,7 +81,7 @@ func TestOldCheckpointsAreCollected(t *testing.T) {
 	f, first, second := twoTurns(t)
 	f.check(errorOf(f.db.Exec(`UPDATE journal SET time = 0`)))
 	f.check(f.collectDaily(f.ctx))
-	f.contains(errorOf(f.Restore(f.ctx, chat, first, false)), "no longer kept")
+	f.contains(errorOf(f.Restore(f.ctx, chat, first, false)), "no longer available")
 	f.done(f.Restore(f.ctx, chat, second, false))
 	f.rejectAll()
 	f.wantFile("f", lines("1 2 3 4 5 6 7"))
@@ -101,7 +101,7 @@ func TestACrowdedStoreDropsHistoryButNotBaselines(t *testing.T) {
 	var stored int64
 	f.check(f.db.QueryRow(`SELECT sum(length(data)) FROM blobs`).Scan(&stored))
 	f.equal(stored < f.snapshot.Quota, true)
-	f.contains(errorOf(f.PlanRestore(f.ctx, chat, first)), "no longer kept")
+	f.contains(errorOf(f.PlanRestore(f.ctx, chat, first)), "no longer available")
 	f.rejectAll()
 	f.wantFile("f", "original\n")
 }

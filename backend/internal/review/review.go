@@ -165,7 +165,7 @@ func prepareFolders(dir string) (string, error) {
 func (r *Review) Prepare() {
 	r.preparing.Do(func() {
 		r.background.Go(func() {
-			defer fault.Survive("review's first copy")
+			defer fault.Survive("the initial backup")
 			// BeginCommand does whatever is left undone here, and reports a failure.
 			_ = r.collectDaily(r.lifetime)
 			_ = r.refresh(r.lifetime, scanAlways)

@@ -66,7 +66,7 @@ func (s session) forkFrom(ctx context.Context, base string) (name, fork string, 
 	if !hasGit() {
 		return "", "", errNoGit
 	} else if s.repo.Head() == "" {
-		return "", "", errors.New("there is no commit yet, and so no branch to compare")
+		return "", "", errors.New("there are no commits yet, so there is no branch to compare")
 	}
 	if name = base; base == "" {
 		refs, hasDefault, err := s.bases(ctx)

@@ -17,7 +17,7 @@ func withHook(body string) string {
 func TestAHooksRefusalIsShownAsText(t *testing.T) {
 	b := newBench(t, withHook(`printf '\033[31ma.go:3: unused\033[0m\n'; exit 1`))
 	b.untrusted = true
-	b.fails(b.Commit(t.Context(), "Start", false), "git did not commit\na.go:3: unused")
+	b.fails(b.Commit(t.Context(), "Start", false), "git could not commit\na.go:3: unused")
 	b.lists("A a", "")
 }
 

@@ -74,7 +74,7 @@ func (r *Repository) Diff(ctx context.Context, area gitapi.GitArea, commit, path
 	switch {
 	case len(diff.Hunks) > 0 || deltas[0].From != "":
 	case area == gitapi.GitConflicts:
-		diff.Notes = append(diff.Notes, "Git could not merge this file by lines, as when one side has deleted or moved it, and has left it as it was. Keep, change or delete it, then mark it resolved.")
+		diff.Notes = append(diff.Notes, "Git could not merge this file line by line, for example because one side deleted or moved it, and has left it unchanged. Keep, change or delete it, then mark it resolved.")
 	default:
 		diff.Notes = append(diff.Notes, "The two versions have the same content.")
 	}
@@ -124,7 +124,7 @@ func (s session) read(ctx context.Context, contents *version.Contents, path stri
 	case entry == git.Entry{}:
 		return version.State{}, nil
 	case entry.Mode == filemode.Submodule:
-		return contents.File([]byte("A repository of its own, at commit "+s.nestedHead(path, entry)+"\n"), 0o644), nil
+		return contents.File([]byte("A nested repository, at commit "+s.nestedHead(path, entry)+"\n"), 0o644), nil
 	case entry.ID == "":
 		return s.readDisk(contents, path, entry)
 	}

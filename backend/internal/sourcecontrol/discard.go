@@ -63,14 +63,14 @@ func (s session) keep(deltas []git.Delta) (*discard, error) {
 		file, err := s.readFile(abs, maxDiscardedFile)
 		total += len(file.Data)
 		if _, isLarge := errors.AsType[tooLarge](err); isLarge || total > maxDiscarded {
-			return nil, fmt.Errorf("nothing was discarded: a discard can be undone only up to %d MB a file and %d MB in all, which %s passes; use git in a terminal",
+			return nil, fmt.Errorf("nothing was discarded: a discard can be undone only up to %d MB per file and %d MB in total, which %s exceeds; use git in a terminal",
 				maxDiscardedFile>>20, maxDiscarded>>20, s.shown(delta.Path))
 		} else if err != nil {
 			return nil, err
 		}
 		if other := s.inTheWay(abs, going); !file.Exists && other != "" {
 			rel, _ := s.Workspace.Rel(other)
-			return nil, fmt.Errorf("nothing was discarded: %s stands where %s would come back; move it first", rel, s.shown(delta.Path))
+			return nil, fmt.Errorf("nothing was discarded: %s is in the way of restoring %s; move it first", rel, s.shown(delta.Path))
 		}
 		kept.Files = append(kept.Files, discarded{Path: []byte(abs), Was: file})
 	}

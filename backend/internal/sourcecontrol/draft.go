@@ -44,7 +44,7 @@ func (r *Repository) Draft(ctx context.Context, current string, ask func(Wording
 	if message := unfenced(reply.Text); message != "" {
 		return message, nil
 	}
-	return "", errors.New("the model gave no message; try again, or write one")
+	return "", errors.New("the model returned no message; try again, or write one")
 }
 
 func (s session) draftMaterial(ctx context.Context, current string) (material string, patches []string, err error) {
@@ -57,7 +57,7 @@ func (s session) draftMaterial(ctx context.Context, current string) (material st
 	case len(state.Staged) == 0:
 		return "", nil, errors.New("nothing is staged; stage the changes that the message should describe")
 	case len(paths) == 0:
-		return "", nil, errors.New("all that is staged is hidden from the model; write this message yourself")
+		return "", nil, errors.New("all staged changes are hidden from the model; write this message yourself")
 	}
 	var subjects []string
 	commits, _ := s.repo.Log(ctx, draftSubjects) // a message can do without

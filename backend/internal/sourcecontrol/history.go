@@ -86,12 +86,12 @@ func (r *Repository) Switch(ctx context.Context, branch gitapi.GitBranch) error 
 	if branch.Remote {
 		how = "--track"
 	}
-	return r.porcelain(ctx, "", "git did not switch to "+branch.Name, "switch", how, "--no-overwrite-ignore", "--end-of-options", branch.Name)
+	return r.porcelain(ctx, "", "git could not switch to "+branch.Name, "switch", how, "--no-overwrite-ignore", "--end-of-options", branch.Name)
 }
 
 // CreateBranch starts a branch at HEAD, and switches to it.
 func (r *Repository) CreateBranch(ctx context.Context, name string) error {
-	return r.porcelain(ctx, "", "git did not create "+name, "switch", "--create="+name)
+	return r.porcelain(ctx, "", "git could not create "+name, "switch", "--create="+name)
 }
 
 // Commit commits what is staged, or adds it to the last commit. Hooks and signing apply as in a terminal.
@@ -103,7 +103,7 @@ func (r *Repository) Commit(ctx context.Context, message string, amend bool) err
 	if amend {
 		args = append(args, "--amend")
 	}
-	err := r.porcelain(ctx, message, "git did not commit", args...)
+	err := r.porcelain(ctx, message, "git could not commit", args...)
 	if err != nil && strings.Contains(err.Error(), "failed to write commit object") {
 		return fmt.Errorf("%w\n\nIf your signing key asks for its passphrase on a terminal, unlock it there once, or commit there", err)
 	}
@@ -122,11 +122,11 @@ func (r *Repository) porcelain(ctx context.Context, input, failure string, args 
 func (r *Repository) Init(ctx context.Context) error {
 	return r.changing.run(ctx, func(ctx context.Context) error {
 		if git.Open(r.Workspace.Root()) != nil {
-			return errors.New("this folder is in a repository already")
+			return errors.New("this folder is already in a repository")
 		}
 		env, err := r.Environment(ctx)
 		if err == nil {
-			_, err = r.execute(ctx, r.Workspace.Root(), env, nil, []string{"init"}, "git did not create a repository")
+			_, err = r.execute(ctx, r.Workspace.Root(), env, nil, []string{"init"}, "git could not create a repository")
 		}
 		return err
 	})

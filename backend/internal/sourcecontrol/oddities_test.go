@@ -52,7 +52,7 @@ func TestDiscardingWhereAFolderHasBecomeALink(t *testing.T) {
 		t.Errorf("%+v", diff)
 	}
 	_, err := b.Discard(t.Context(), only("lib/a"))
-	b.fails(err, "lib stands where")
+	b.fails(err, "lib is in the way")
 	b.discards(nil)
 	b.prints("cat lib/a shared/a", "1\nmine")
 	b.undoes()

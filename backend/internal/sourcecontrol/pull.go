@@ -41,7 +41,7 @@ func (m *Remotes) Pull(ctx context.Context, how gitapi.GitReconcile) (pulled git
 
 func (s session) checkIdle() error {
 	if operation, _ := s.repo.Operation(); operation != "" {
-		return fmt.Errorf("a %s is under way; finish or abort it first", operation)
+		return fmt.Errorf("a %s is in progress; finish or abort it first", operation)
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (s session) integrate(ctx context.Context, t tracking, how gitapi.GitReconc
 	case err != nil:
 		return pulled, err
 	case state.Branch != t.Branch:
-		return pulled, fmt.Errorf("you have left %s since the pull began; nothing was changed", t.Branch)
+		return pulled, fmt.Errorf("you switched away from %s after the pull started; nothing was changed", t.Branch)
 	case tip == "" || state.Head == "":
 		return pulled, fmt.Errorf("%s cannot be compared with its upstream; pull in a terminal", t.Branch)
 	}
@@ -79,7 +79,7 @@ func (s session) integrate(ctx context.Context, t tracking, how gitapi.GitReconc
 	}
 	fork := s.repo.MergeBase(state.Head, tip)
 	if fork == "" {
-		return pulled, fmt.Errorf("%s and %s have no commit in common; join them in a terminal", t.Branch, state.Upstream)
+		return pulled, fmt.Errorf("%s and %s have no commit in common; merge them in a terminal", t.Branch, state.Upstream)
 	}
 	args := []string{"merge", "--ff-only", "--no-overwrite-ignore"}
 	if state.Ahead > 0 {
@@ -95,7 +95,7 @@ func (s session) integrate(ctx context.Context, t tracking, how gitapi.GitReconc
 	if err != nil {
 		return pulled, err
 	}
-	pulled.Conflicts, err = s.untilConflict(ctx, "git did not pull", append(args, "--no-autostash", "@{upstream}")...)
+	pulled.Conflicts, err = s.untilConflict(ctx, "git could not pull", append(args, "--no-autostash", "@{upstream}")...)
 	return pulled, err
 }
 
@@ -127,7 +127,7 @@ func (s session) checkRoom(ctx context.Context, state git.State, incoming []git.
 		}
 	}
 	if len(unreviewed) > 0 {
-		return refusal("the pull would change %s with changes that wait for review. Reject them, or accept and commit them, then pull again", unreviewed)
+		return refusal("the pull would change %s with changes that are waiting for review. Reject them, or accept and commit them, then pull again", unreviewed)
 	}
 	merges := state.Ahead > 0
 	for n, delta := range slices.Concat(state.Staged, state.Unstaged) {
@@ -194,7 +194,7 @@ func refusal(format string, paths []string) error {
 // ContinueRebase goes on once the conflicts are resolved, and counts those at which it stops next.
 func (r *Repository) ContinueRebase(ctx context.Context) (conflicts int, err error) {
 	err = r.change(ctx, func(ctx context.Context, s session) error {
-		conflicts, err = s.untilConflict(ctx, "git did not continue the rebase", "rebase", "--continue")
+		conflicts, err = s.untilConflict(ctx, "git could not continue the rebase", "rebase", "--continue")
 		return err
 	})
 	return conflicts, err
@@ -218,7 +218,7 @@ func (r *Repository) Abort(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		_, err = s.execute(ctx, s.repo.Top(), s.env, nil, []string{operation, "--abort"}, "git did not abort the "+operation)
+		_, err = s.execute(ctx, s.repo.Top(), s.env, nil, []string{operation, "--abort"}, "git could not abort the "+operation)
 		return errors.Join(err, kept.noteOutcome())
 	})
 }

@@ -57,9 +57,9 @@ func Propose(ctx context.Context, r *Repository, base string) (*Proposal, error)
 	at := slices.IndexFunc(t.Remotes, func(remote string) bool { return strings.HasPrefix(p.base, remote+"/") })
 	switch {
 	case at < 0:
-		return nil, fmt.Errorf("%s is not a branch of a remote; fetch, or choose another base", p.base)
+		return nil, fmt.Errorf("%s is not a remote branch; fetch, or choose another base", p.base)
 	case p.base == t.target():
-		return nil, fmt.Errorf("you are on %s, the base itself; create a branch for these changes first", t.Branch)
+		return nil, fmt.Errorf("you are on %s, which is the base branch; create a branch for these changes first", t.Branch)
 	}
 	p.proposal = forge.Proposal{Branch: t.RemoteBranch, Base: strings.TrimPrefix(p.base, t.Remotes[at]+"/")}
 	if p.proposal.From, err = p.programs.Locate(ctx, s.repo.RemoteURL(t.Remote)); err != nil {
@@ -70,7 +70,7 @@ func Propose(ctx context.Context, r *Repository, base string) (*Proposal, error)
 		return nil, fmt.Errorf("%s and %s are on different hosts; choose another base", t.target(), p.base)
 	}
 	if p.commits, err = s.repo.LogOf(ctx, p.fork+"..HEAD", maxDescribedCommits); err == nil && len(p.commits) == 0 {
-		return nil, fmt.Errorf("%s has no commits that %s lacks; commit your changes first", t.Branch, p.base)
+		return nil, fmt.Errorf("%s has no commits ahead of %s; commit your changes first", t.Branch, p.base)
 	}
 	slices.Reverse(p.commits)
 	return p, err
@@ -158,7 +158,7 @@ func (p *Proposal) Draft(ctx context.Context, current gitapi.PullRequestText, as
 	}
 	text := textOf(unfenced(reply.Text))
 	if text.Title = strings.TrimPrefix(text.Title, "# "); text.Title == "" {
-		return current, errors.New("the model gave no title; try again, or write one")
+		return current, errors.New("the model returned no title; try again, or write one")
 	}
 	return text, nil
 }

@@ -17,7 +17,7 @@ import (
 
 var (
 	errNoRemote = errors.New("this repository has no remote; add one in a terminal with git remote add origin ADDRESS")
-	errDetached = errors.New("you are on no branch; create one first")
+	errDetached = errors.New("you are not on a branch; create one first")
 )
 
 // Remotes fetches, pulls and pushes. Staging and committing go on meanwhile. Ending a call's context stops it.
@@ -128,7 +128,7 @@ func (s session) reach(ctx context.Context, failure string, args ...string) erro
 
 // fetch starts no hook, and stays out of submodules, whose config nobody has been asked to trust.
 func (s session) fetch(ctx context.Context, args ...string) error {
-	return s.reach(ctx, "git did not fetch", append([]string{"-c", "core.hooksPath=" + os.DevNull, "fetch", "--no-recurse-submodules"}, args...)...)
+	return s.reach(ctx, "git could not fetch", append([]string{"-c", "core.hooksPath=" + os.DevNull, "fetch", "--no-recurse-submodules"}, args...)...)
 }
 
 // Fetch brings every remote's branches up to date. It changes no file.
@@ -158,7 +158,7 @@ func (m *Remotes) Push(ctx context.Context, push gitapi.GitPush) error {
 		case t.Remote == "":
 			return errors.New("this repository has several remotes; choose one with Publish branch")
 		case s.repo.WouldPublishOurs():
-			return errors.New("this branch includes the uncommitted work that came along into its worktree, so nothing was pushed. Use the worktree's Create branch, which leaves that out")
+			return errors.New("this branch includes the uncommitted changes that were copied into its worktree, so nothing was pushed. Use the worktree's Create branch, which leaves them out")
 		}
 		args := []string{"push"}
 		if push.Overwrite != "" {
@@ -168,7 +168,7 @@ func (m *Remotes) Push(ctx context.Context, push gitapi.GitPush) error {
 		if t.setting("merge") == "" || t.setting("pushremote")+t.config["remote.pushdefault"] == "" {
 			args = append(args, "--set-upstream")
 		}
-		return s.reach(ctx, "git did not push to "+t.target(), append(args, "--", t.Remote, localRefs+t.Branch+":"+localRefs+t.RemoteBranch)...)
+		return s.reach(ctx, "git could not push to "+t.target(), append(args, "--", t.Remote, localRefs+t.Branch+":"+localRefs+t.RemoteBranch)...)
 	})
 }
 
@@ -190,11 +190,11 @@ var causes = []struct {
 }{
 	{"the remote branch has changed since you last fetched. Fetch, and look at its commits again", []string{"(stale info)"}},
 	{"the remote branch has commits that you do not have. Pull, then push again", []string{"(fetch first)", "(non-fast-forward)"}},
-	{"the remote refused it, perhaps because the branch is protected", []string{"[remote rejected]"}},
+	{"the remote rejected it, perhaps because the branch is protected", []string{"[remote rejected]"}},
 	{"the branch is no longer on the remote", []string{"couldn't find remote ref"}},
 	{"the host's key is unknown or has changed", []string{"Host key verification failed"}},
 	{"the remote did not accept your credentials", []string{"Authentication failed", "Permission denied (", "Permission denied, please", "returned error: 401"}},
-	{"your account has no permission for that", []string{"returned error: 403", "ERROR: Permission to"}},
+	{"your account does not have permission to do that", []string{"returned error: 403", "ERROR: Permission to"}},
 	{"the remote cannot be reached. Check your connection and its address", []string{
 		"Could not resolve", "Failed to connect", "Couldn't connect", "Connection refused", "timed out", "Network is unreachable", "No route to host",
 	}},

@@ -70,8 +70,8 @@ func TestFetchPullAndPush(t *testing.T) {
 
 func TestADetachedWorktreePublishesOnceItHasABranch(t *testing.T) {
 	b, ctx := newBench(t, withRemote+"git worktree add -q --detach ../linked; cd ../linked; touch c; commit Work"), t.Context()
-	b.fails(b.Remotes.Push(ctx, gitapi.GitPush{}), "on no branch")
-	b.pullFails(gitapi.GitAsConfigured, "on no branch")
+	b.fails(b.Remotes.Push(ctx, gitapi.GitPush{}), "not on a branch")
+	b.pullFails(gitapi.GitAsConfigured, "not on a branch")
 	b.must(b.Remotes.Fetch(ctx))
 	b.must(b.CreateBranch(ctx, "fix/vat"))
 	b.pullFails(gitapi.GitAsConfigured, "no upstream")
@@ -86,7 +86,7 @@ func TestADetachedWorktreePublishesOnceItHasABranch(t *testing.T) {
 func TestAPushIsForcedOnlyWhenAskedAndOnlyOverWhatWasSeen(t *testing.T) {
 	b, ctx := newBench(t, withRemote+"git config remote.origin.push '+refs/heads/*:refs/heads/*'; touch c; commit Mine"), t.Context()
 	b.othersPush("touch d")
-	b.fails(b.Remotes.Push(ctx, pushMain), "did not push to origin/main: the remote branch has commits that you do not have")
+	b.fails(b.Remotes.Push(ctx, pushMain), "could not push to origin/main: the remote branch has commits that you do not have")
 	b.must(b.Remotes.Fetch(ctx))
 	seen := b.tracks(1, 1).Tip
 	if lost, err := b.Remotes.Overwritten(ctx, seen); err != nil || len(lost) != 1 || lost[0].Message != "Theirs" {
@@ -109,7 +109,7 @@ func TestADivergedPullAsksAndStopsAtConflicts(t *testing.T) {
 	if pulled := b.pull(gitapi.GitByMerge); pulled.Conflicts != 1 {
 		t.Fatalf("%+v", pulled)
 	}
-	b.pullFails(gitapi.GitAsConfigured, "a merge is under way")
+	b.pullFails(gitapi.GitAsConfigured, "a merge is in progress")
 	b.Run("echo resolved >a; git add a")
 	b.must(b.Abort(ctx))
 	b.prints("tail -qn1 a b", "mine\nkept")
@@ -132,7 +132,7 @@ func TestAPullTouchesNoWorkThatIsInNoCommit(t *testing.T) {
 	b.othersPush("echo theirs >>a; echo theirs >.env; rm b; mkdir b; touch b/inner")
 	b.agentWrites("chat", "a", "the agent's\n")
 	b.pull(gitapi.GitAsConfigured)
-	b.pullFails(gitapi.GitByMerge, "wait for review", "\na")
+	b.pullFails(gitapi.GitByMerge, "waiting for review", "\na")
 	_, err := b.Review.Accept(t.Context(), nil)
 	b.must(err)
 	b.pullFails(gitapi.GitByMerge, "uncommitted changes", "\na")
@@ -146,7 +146,7 @@ func TestAPullTouchesNoWorkThatIsInNoCommit(t *testing.T) {
 func TestFailuresNameTheirCause(t *testing.T) {
 	b, ctx := newBench(t, withRemote+"touch c; commit Mine"), t.Context()
 	b.Run(`printf '#!/bin/sh\necho main is protected; exit 1' >../remote/hooks/update; chmod +x ../remote/hooks/update`)
-	b.fails(b.Remotes.Push(ctx, pushMain), "the remote refused it", "main is protected")
+	b.fails(b.Remotes.Push(ctx, pushMain), "the remote rejected it", "main is protected")
 	b.Run("git -C ../remote branch -m main renamed")
 	b.pullFails(gitapi.GitAsConfigured, "no longer on the remote")
 	b.Run("rm -rf ../remote")

@@ -25,7 +25,7 @@ import (
 const maxListed = 5000
 
 var (
-	errNoRepository = errors.New("this folder is in no git repository; create one from the Git tab")
+	errNoRepository = errors.New("this folder is not in a git repository; create one from the Git tab")
 	errNoGit        = errors.New("git is not installed, or is not on PATH; install it, then try again")
 )
 
@@ -189,7 +189,7 @@ func (s session) pick(deltas []git.Delta, paths []string) ([]git.Delta, error) {
 	}
 	picked := slices.DeleteFunc(slices.Clone(deltas), func(delta git.Delta) bool { return !wanted[s.shown(delta.Path)] })
 	if len(picked) == 0 {
-		return nil, fmt.Errorf("%s has no such change any more", paths[0])
+		return nil, fmt.Errorf("%s no longer has that change", paths[0])
 	}
 	return picked, nil
 }

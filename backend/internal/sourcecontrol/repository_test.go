@@ -170,7 +170,7 @@ func TestBranches(t *testing.T) {
 	if err != nil || len(branches) != 3 || branches[2].Name != "origin/fix" {
 		t.Fatalf("%+v, %v", branches, err)
 	}
-	b.fails(b.Switch(ctx, gitapi.GitBranch{Name: "side"}), "did not switch to side", "would be overwritten")
+	b.fails(b.Switch(ctx, gitapi.GitBranch{Name: "side"}), "could not switch to side", "would be overwritten")
 	b.fails(b.CreateBranch(ctx, "--force"), "not a valid branch name")
 	b.must(b.Switch(ctx, branches[2]))
 	if status := b.lists("", "M a"); status.Branch != "fix" || status.Upstream != "origin/fix" {

@@ -51,7 +51,7 @@ func (s session) checkFilters(ctx context.Context) error {
 
 // plumb runs a command that changes the index or the disk, and starts no hook. Paths are relative to the repository's top.
 func (s session) plumb(ctx context.Context, input []byte, args ...string) (string, error) {
-	return s.execute(ctx, s.repo.Top(), s.env, input, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...), "git could not do that")
+	return s.execute(ctx, s.repo.Top(), s.env, input, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...), "the git command failed")
 }
 
 // execute runs git with no terminal, so that whatever would prompt on one fails at once.

@@ -41,7 +41,7 @@ func (s session) selected(ctx context.Context, area gitapi.GitArea, targets []re
 	case err != nil:
 		return chosen, err
 	case c.version() != target.Version || target.Hunk < 0 || target.Hunk > c.Hunks():
-		return chosen, fmt.Errorf("%s has changed since this diff was drawn; look at it again", target.Path)
+		return chosen, fmt.Errorf("%s has changed since this diff was shown; review it again", target.Path)
 	case c.Hunks() > 1:
 		chosen.part, chosen.hunk = &c, target.Hunk-1
 	}
@@ -66,7 +66,7 @@ func (r *Repository) Stage(ctx context.Context, targets []reviewapi.Target) erro
 		} else if deltas := slices.DeleteFunc(slices.Clone(chosen.deltas), s.isEmptyRepository); len(deltas) > 0 || len(chosen.deltas) == 0 {
 			return s.add(ctx, deltas)
 		}
-		return fmt.Errorf("%s is a repository of its own with no commit yet; commit there first, or remove its .git", s.shown(chosen.deltas[0].Path))
+		return fmt.Errorf("%s is a nested repository with no commit yet; commit there first, or remove its .git", s.shown(chosen.deltas[0].Path))
 	})
 }
 

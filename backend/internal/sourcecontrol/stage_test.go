@@ -66,7 +66,7 @@ func TestADiscardIsUndoneByteForByteAfterARestart(t *testing.T) {
 	const tree = `find . -name .git -prune -o \( -type f -o -type l \) -print | sort | while read -r f; do ls -ld "$f" | cut -c1-10; echo "$f"; cksum <"$f"; done`
 	before := b.Run(tree)
 	_, err := b.Discard(ctx, only("became"))
-	b.fails(err, "became/inside stands where")
+	b.fails(err, "became/inside is in the way")
 	_, err = b.Discard(ctx, nil)
 	b.must(err)
 	b.Repository = New(b.Options)

@@ -65,7 +65,7 @@ func (k *discard) save() error {
 		err = atomicfile.Write(k.path, data)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot keep a copy to undo the discard: %w", err)
+		return fmt.Errorf("cannot save a backup to undo the discard: %w", err)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func noting(path string, err error) error {
 		_ = os.WriteFile(path+damagedMarkSuffix, nil, 0o600) // else the next query that meets the damage tries again
 	}
 	return fmt.Errorf("%s: %w (%w). Close this folder in every window, then open it or run the command again: "+
-		"the file will be set aside, and work goes on with a fresh one", path, ErrDamaged, err)
+		"the file will be backed up and replaced with a new one", path, ErrDamaged, err)
 }
 
 func exists(path string) bool {
@@ -103,7 +103,7 @@ func setAside(path string, db *sql.DB) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("%w, and cannot be set aside: %w", ErrDamaged, err)
+		return fmt.Errorf("%w, and cannot be moved out of the way: %w", ErrDamaged, err)
 	}
 	_, _ = os.Remove(path+damagedMarkSuffix), os.Remove(path+madeSuffix)
 	notices, err := os.OpenFile(filepath.Join(filepath.Dir(path), noticesFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

@@ -84,7 +84,7 @@ func spoilLastPage(data []byte) []byte {
 func TestDamageMetLaterIsSetAsideOnceNobodyHasTheDatabaseOpen(t *testing.T) {
 	path, data := spoiled(t, spoilLastPage)
 	first := openFilled(t, path)
-	if err := readAll(first); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "set aside") {
+	if err := readAll(first); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "backed up") {
 		t.Fatal(err)
 	}
 	second := openFilled(t, path)

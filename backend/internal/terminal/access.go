@@ -10,8 +10,8 @@ import (
 	"bottega/backend/internal/terminal/bash"
 )
 
-// Definitions stands, in a list of what a shell has inherited, for its functions and aliases.
-const Definitions = "functions or aliases"
+// shellDefinitions stands, in a list of what a shell has inherited, for its functions and aliases.
+const shellDefinitions = "functions or aliases"
 
 // Sandbox confines the shells of commands whose access is Confined.
 type Sandbox interface {
@@ -57,7 +57,7 @@ func (s *Set) SandboxListens(port int) bool {
 }
 
 // Inherited lists what the chat's commands have changed that would reach a shell outside the
-// sandbox: NAME=value for each export, and then Definitions if there are any.
+// sandbox: NAME=value for each export, and then shellDefinitions if there are any.
 func (s *Session) Inherited() []string {
 	s.mu.Lock()
 	state, from := s.state, s.stateAccess()
@@ -67,7 +67,7 @@ func (s *Session) Inherited() []string {
 	}
 	inherited := state.Exports(s.set.env.forAgent(s.set.options.Secrets))
 	if from != event.SandboxAccess && state.Defines() {
-		inherited = append(inherited, Definitions)
+		inherited = append(inherited, shellDefinitions)
 	}
 	return inherited
 }

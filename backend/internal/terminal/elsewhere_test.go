@@ -120,7 +120,7 @@ func TestElsewhereTheShellKeepsItsState(t *testing.T) {
 	if want := filepath.Join(f.root, "sub"); got.Terminal.Cwd != want || got.Terminal.State != event.TerminalIdle || len(f.List()) != 1 {
 		t.Errorf("%+v is not the one terminal, idle in %s", got.Terminal, want)
 	}
-	if inherited := strings.Join(f.chat.Inherited(), ","); inherited != "WORD=it's é,"+Definitions {
+	if inherited := strings.Join(f.chat.Inherited(), ","); inherited != "WORD=it's é,"+shellDefinitions {
 		t.Errorf("the gate would hear of %q", inherited)
 	}
 	if got := f.run("echo ran; if ("); *got.Terminal.ExitCode != 2 || strings.HasPrefix(got.Output, "ran") {

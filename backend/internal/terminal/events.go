@@ -30,7 +30,7 @@ func (q *eventQueue) post(listener func(event.Terminal), info event.Terminal) {
 func (q *eventQueue) drain() {
 	for calls := q.take(); len(calls) > 0; calls = q.take() {
 		for _, call := range calls {
-			fault.Contained("telling of a terminal", call)()
+			fault.Contained("publishing a terminal event", call)()
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (t *terminal) launch(dir string, start func(*process) (follow func(), err e
 	t.publish()
 	go func() {
 		defer close(p.followed)
-		defer fault.Survive("following a shell")
+		defer fault.Survive("monitoring a shell")
 		follow()
 	}()
 	return nil

@@ -49,7 +49,7 @@ func (c Command) Check() error {
 	case strings.TrimSpace(c.Text) == "":
 		return errors.New("the command is empty")
 	case strings.ContainsRune(c.Text, 0):
-		return errors.New(`the command holds a NUL character, which bash cannot read; print one with printf '\0'`)
+		return errors.New(`the command contains a NUL character, which bash cannot read; print one with printf '\0'`)
 	case len(c.Text) > maxCommand:
 		return fmt.Errorf("the command is longer than the limit of %d MiB; put the data in a file", maxCommand>>20)
 	}

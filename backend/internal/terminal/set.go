@@ -134,7 +134,7 @@ func (s *Set) add(info event.Terminal, cols, rows int, wrap func(*terminal) tab)
 	case s.closed:
 		return errShutDown
 	case len(s.tabs) >= maxTerminals:
-		return fmt.Errorf("%d terminals are open, which is the limit; end one that is no longer needed", maxTerminals)
+		return fmt.Errorf("%d terminals are open, which is the limit; close one that is no longer needed", maxTerminals)
 	case s.folder == nil:
 		if s.folder, err = mirror.Claim(s.options.Dir); err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 	"bottega/backend/internal/terminal/tty"
 )
 
-var errExited = errors.New("the terminal's shell has exited, so it takes no more input")
+var errExited = errors.New("the terminal's shell has exited, so it no longer accepts input")
 
 // terminal is what the agent's and the user's terminals have in common. It outlives its shells.
 type terminal struct {
@@ -125,7 +125,7 @@ func (t *terminal) send(keys []byte) error {
 func (t *terminal) sendLines(lines string) error {
 	for line := range strings.SplitSeq(lines, "\n") {
 		if len(line) > tty.MaxLine && t.process != nil && t.process.tty.Mode().Lines {
-			return fmt.Errorf("the terminal would cut a line of %d bytes at %d, so nothing was typed; pass it in a file", len(line), tty.MaxLine)
+			return fmt.Errorf("the terminal would truncate a line of %d bytes at %d, so nothing was typed; pass it in a file", len(line), tty.MaxLine)
 		}
 	}
 	return t.send([]byte(strings.ReplaceAll(lines+"\n", "\n", "\r")))

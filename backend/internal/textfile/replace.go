@@ -28,7 +28,7 @@ func (f *File) ReplaceEnded(ended bool, changes ...Change) ([]byte, error) {
 	next, undecodable := 0, map[string][]int{}
 	for _, change := range changes {
 		if change.Start < next || change.End < change.Start || change.End > len(f.Lines) {
-			return nil, errors.New("the changes overlap or lie outside the file")
+			return nil, errors.New("the changes overlap or are outside the file")
 		}
 		for i := change.Start; i < change.End; i++ {
 			if line := f.Lines[i]; f.hasStrayBytes(line) {
@@ -97,7 +97,7 @@ func (f *File) write(out *assembly, change Change, undecodable map[string][]int)
 			continue
 		}
 		if len(undecodable) > 0 && strings.ContainsRune(text, utf8.RuneError) {
-			return fmt.Errorf("line %d holds a byte that is not valid %s, shown as U+FFFD, and writing that sign back would destroy it; "+
+			return fmt.Errorf("line %d contains a byte that is not valid %s, shown as U+FFFD, and writing that character back would destroy it; "+
 				"leave the line as it is, or write the character that was meant", nearest(undecodable, change.Start)+1, f.Encoding)
 		}
 		body, err := f.charset.encode(text)

@@ -16,7 +16,7 @@ func TestAMovedLineKeepsItsStrayBytes(t *testing.T) {
 	if data, err := moveDown("a\ufffdb"); string(data) != "é\né\na\xffb\n" {
 		t.Errorf("%q, %v", data, err)
 	}
-	if data, err := moveDown("\ta\ufffdb"); err == nil || !strings.Contains(err.Error(), "line 2 holds") {
+	if data, err := moveDown("\ta\ufffdb"); err == nil || !strings.Contains(err.Error(), "line 2 contains") {
 		t.Errorf("moved and indented: %q, %v", data, err)
 	}
 }

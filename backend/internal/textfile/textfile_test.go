@@ -105,7 +105,7 @@ func TestReplace(t *testing.T) {
 func TestReplaceRefusesToLoseCharacters(t *testing.T) {
 	for _, c := range []struct{ data, text, cause string }{
 		{"caf\xe9\n", "a → b", "windows-1252, has no character '→' (U+2192)"},
-		{"é\xff\n", "é\ufffd!", "line 1 holds a byte that is not valid UTF-8"},
+		{"é\xff\n", "é\ufffd!", "line 1 contains a byte that is not valid UTF-8"},
 	} {
 		file, _ := Decode([]byte(c.data))
 		if _, err := file.Replace(Change{0, 1, []string{c.text}}); err == nil || !strings.Contains(err.Error(), c.cause) {

@@ -41,7 +41,7 @@ func (s Store) Upload(name string, data []byte) (event.Upload, error) {
 	if image != nil {
 		data = image.Data
 	} else if _, err := textfile.Decode(data); err != nil {
-		return event.Upload{}, fmt.Errorf("%s is neither text nor a PNG, JPEG, GIF or WebP image. Put it in the workspace and name it instead", name)
+		return event.Upload{}, fmt.Errorf("%s is neither text nor a PNG, JPEG, GIF or WebP image. Put it in the workspace and mention it instead", name)
 	}
 	upload := event.Upload{ID: fmt.Sprintf("%x", sha256.Sum256(data)), Name: name, IsImage: image != nil}
 	if err := os.MkdirAll(string(s), 0o700); err != nil {

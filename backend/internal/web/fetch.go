@@ -100,7 +100,7 @@ func (r Route) get(ctx context.Context, u *url.URL, jar http.CookieJar, patience
 	// The limit counts unpacked bytes, since the transport undoes gzip.
 	switch response.Body, err = io.ReadAll(io.LimitReader(reply.Body, maxBody+1)); {
 	case err != nil:
-		return Response{}, cmp.Or(context.Cause(ctx), fmt.Errorf("the response broke off (%w). Try again", err))
+		return Response{}, cmp.Or(context.Cause(ctx), fmt.Errorf("the response was interrupted (%w). Try again", err))
 	case len(response.Body) > maxBody:
 		return Response{}, errLarge
 	}
@@ -113,13 +113,13 @@ func Explain(err error) error {
 		return fmt.Errorf("the site's certificate is not trusted (%w). Use another source", untrusted.Err)
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
-		return errors.New("the site does not speak HTTPS. Start the URL with http://")
+		return errors.New("the site does not support HTTPS. Start the URL with http://")
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
 	if errors.Is(err, io.EOF) {
-		return errors.New("the site closed the connection without an answer. Try again, or use another source")
+		return errors.New("the site closed the connection without a response. Try again, or use another source")
 	}
 	return err
 }

@@ -83,7 +83,7 @@ func (n Network) Route(ctx context.Context, u *url.URL, ask Ask) (Route, error) 
 		return Route{}, err
 	}
 	if route.proxy, err = n.Proxy(u); err != nil {
-		return Route{}, fmt.Errorf("the proxy that the environment names cannot be used: %w", err)
+		return Route{}, fmt.Errorf("the proxy set in the environment cannot be used: %w", err)
 	}
 	if route.addresses != nil {
 		if site.Reach == event.LoopbackReach {

@@ -62,7 +62,7 @@ func (r Route) connectTunnel(ctx context.Context, target string) (net.Conn, erro
 		// The client speaks first in TLS and in HTTP, so the reader takes nothing that follows the reply.
 		var reply *http.Response
 		if reply, err = http.ReadResponse(bufio.NewReader(conn), request); err == nil && reply.StatusCode != http.StatusOK { //nolint:bodyclose // its body is the tunnel
-			err = fmt.Errorf("it answered %s", reply.Status)
+			err = fmt.Errorf("it returned %s", reply.Status)
 		}
 	}
 	if err != nil {

@@ -13,7 +13,7 @@ func PlainError(name string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s does not exist; it may have been moved or deleted", name)
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("you may not read %s; check its permissions", name)
+		return fmt.Errorf("you do not have permission to read %s; check its permissions", name)
 	}
 	return err
 }

@@ -44,7 +44,7 @@ func (w *Workspace) Check() error { return checkFolder(w.root) }
 func checkFolder(dir string) error {
 	info, err := os.Stat(dir)
 	if err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file; open the folder that holds it", dir)
+		return fmt.Errorf("%s is a file; open the folder that contains it", dir)
 	}
 	if err == nil {
 		err = readOneEntry(dir)
@@ -53,7 +53,7 @@ func checkFolder(dir string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the folder %s does not exist; put it back or open another", dir)
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("you may not read the folder %s; change its permissions or open another", dir)
+		return fmt.Errorf("you do not have permission to read the folder %s; change its permissions or open another", dir)
 	case err != nil:
 		return fmt.Errorf("cannot read the folder %s: %w", dir, err)
 	}

@@ -135,7 +135,7 @@ func TestABranchHasTheWorkWithoutTheUsersUncommittedChanges(t *testing.T) {
 			f.removeAndRestore("one")
 			f.prints(dir, "git branch --show-current", "work")
 			_, err = f.CreateBranch(t.Context(), "one", worktreeapi.NewBranch{Branch: "work"})
-			testkit.FailsWith(t, err, "already a branch")
+			testkit.FailsWith(t, err, "already exists")
 		})
 	}
 }

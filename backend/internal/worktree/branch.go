@@ -22,7 +22,7 @@ func (s *Set) CreateBranch(ctx context.Context, name string, request worktreeapi
 		case strings.HasPrefix(request.Branch, "-") || request.Branch == "HEAD" || t.own.run("check-ref-format", ref) != nil:
 			return fmt.Errorf("%q is not a valid name for a branch", request.Branch)
 		case t.own.resolve(ref) != "":
-			return fmt.Errorf("there is already a branch %s; choose another name", request.Branch)
+			return fmt.Errorf("a branch named %s already exists; choose another name", request.Branch)
 		case operation != "":
 			return fmt.Errorf("a %s is in progress in the worktree; finish or abort it first", operation)
 		}
@@ -95,7 +95,7 @@ func (h *history) replay(now, message string) error {
 		commits = append(commits, strings.Fields(line))
 	}
 	if len(commits) > 0 && len(commits[0]) < 2 {
-		return errors.New("the worktree's commits do not continue the project's history")
+		return errors.New("the worktree's commits are not based on the project's history")
 	} else if len(commits) > 0 {
 		h.tip = commits[0][1]
 	}

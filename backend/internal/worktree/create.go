@@ -25,7 +25,7 @@ const (
 	carriedMessage = "Uncommitted work that came along into this worktree"
 )
 
-var errTaken = errors.New("there is already a worktree of that name")
+var errTaken = errors.New("a worktree with that name already exists")
 
 // Request asks for a worktree.
 type Request struct {
@@ -39,7 +39,7 @@ type Request struct {
 // Create makes a worktree. warnings name what could not come along.
 func (s *Set) Create(ctx context.Context, request Request) (made worktreeapi.Worktree, warnings []string, err error) {
 	if request.Name != "" && (!validName.MatchString(request.Name) || workspace.CheckName(request.Name) != nil) {
-		return made, nil, fmt.Errorf("%q cannot name a worktree: use up to 60 letters and digits, with dots, dashes or underscores between them", request.Name)
+		return made, nil, fmt.Errorf("%q is not a valid worktree name: use up to 60 letters and digits, with dots, dashes or underscores between them", request.Name)
 	}
 	main, err := s.mainRepo(ctx)
 	if err != nil {
@@ -153,7 +153,7 @@ func (t *tree) fill(from repo, below, head string, carry bool) (warnings []strin
 		return nil, err
 	}
 	for _, name := range leftOut {
-		warnings = append(warnings, path.Join(below, name)+" did not come along: it is untracked, and either a repository or over 50 MB.")
+		warnings = append(warnings, path.Join(below, name)+" was not copied: it is untracked, and either a repository or over 50 MB.")
 	}
 	if below != "" {
 		// A clone links the objects, and has a config of its own. `git submodule update` would damage a shared one.

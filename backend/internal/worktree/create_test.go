@@ -57,7 +57,7 @@ func TestWhatCannotHaveAWorktreeGetsAClearMessage(t *testing.T) {
 	refused(worktreeapi.NewWorktree{}, "first commit")
 	f.sh(f.Root, "git commit -q --allow-empty -m Start")
 	refused(worktreeapi.NewWorktree{From: "--help"}, `no branch "--help"`)
-	refused(worktreeapi.NewWorktree{Name: "../up"}, "cannot name")
+	refused(worktreeapi.NewWorktree{Name: "../up"}, "not a valid worktree name")
 	f.create("one")
 	refused(worktreeapi.NewWorktree{Name: "ONE"}, "already")
 	if made, _, err := f.Create(t.Context(), Request{NewWorktree: worktreeapi.NewWorktree{Topic: "One"}}); made.Name != "one-2" {

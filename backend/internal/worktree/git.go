@@ -41,7 +41,7 @@ type repo struct {
 func (s *Set) mainRepo(ctx context.Context) (repo, error) {
 	found := git.Open(s.Root)
 	if found == nil {
-		return repo{}, errors.New("a worktree needs a git repository, and this folder is in none; create one with `git init` and make a commit")
+		return repo{}, errors.New("a worktree needs a git repository, and this folder is not in one; create one with `git init` and make a commit")
 	}
 	if _, err := exec.LookPath("git"); err != nil {
 		return repo{}, errors.New("a worktree needs git, which is not installed or is not on PATH")

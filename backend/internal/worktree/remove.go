@@ -214,7 +214,7 @@ func (t *tree) rebuild() error {
 func (s *Set) Delete(ctx context.Context, name string) error {
 	return s.locked(ctx, name, func(r *record) error {
 		if !r.Removed {
-			return fmt.Errorf("the worktree %s is still in place; remove it first", r.Name)
+			return fmt.Errorf("the worktree %s still exists; remove it first", r.Name)
 		}
 		t, err := s.open(context.WithoutCancel(ctx), r)
 		if err != nil {

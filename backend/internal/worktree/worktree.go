@@ -210,5 +210,5 @@ func (s *Set) Hold(ctx context.Context, name string) (described worktreeapi.Work
 	return described, func() { _ = held.Close() }, err
 }
 
-// LogPath is where the output of a worktree's set-up is kept.
+// LogPath is where the output of a worktree's setup is kept.
 func (s *Set) LogPath(name string) string { return s.fileOf(name, ".log") }

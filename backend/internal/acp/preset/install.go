@@ -122,7 +122,7 @@ func (c Catalog) changing(p preset, change func(dir string) error) error {
 	if locked, err := lock.TryLock(); err != nil {
 		return err
 	} else if !locked {
-		return fmt.Errorf("%s is being installed already", p.title)
+		return fmt.Errorf("%s is already being installed", p.title)
 	}
 	return change(filepath.Join(c.Dir, p.name))
 }

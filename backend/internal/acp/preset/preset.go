@@ -105,7 +105,7 @@ func (c Catalog) Program(name, root string, env []string) (Program, error) {
 	case d.Command != "":
 		words := mcpfile.Words(d, d.Cwd)
 		if program.Path, err = loginenv.Find(program.Env, d.Cwd, words[0]); err != nil {
-			return program, fmt.Errorf("the program %q of the agent %s was not found, or may not be run. Install it, or give its full path in the settings", words[0], p.title)
+			return program, fmt.Errorf("the program %q of the agent %s was not found, or is not executable. Install it, or give its full path in the settings", words[0], p.title)
 		}
 		program.Args = words[1:]
 	case p.program == "":

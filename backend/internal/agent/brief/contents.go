@@ -22,7 +22,7 @@ const (
 	maxFolderFiles = 200
 )
 
-var errFolderFull = errors.New("the listing is full")
+var errFolderFull = errors.New("the listing has reached its size limit")
 
 // path attaches a file, some of its lines or a folder's listing.
 func (e *expander) path(text, name string) bool {
@@ -82,7 +82,7 @@ func (e *expander) content(data []byte) (string, error) {
 	case image == nil:
 		return decode(data)
 	case len(e.Images) == maxImages:
-		return "", fmt.Errorf("a message may hold %d images", maxImages)
+		return "", fmt.Errorf("a message can contain at most %d images", maxImages)
 	default:
 		e.Images = append(e.Images, *image)
 		return fmt.Sprintf("[Image %d of this message.]", len(e.Images)), nil

@@ -126,7 +126,7 @@ func index(all, skills []rules.Guide) Part {
 			sections = append(sections, heading+"\n"+list(entries, maxListed))
 		}
 	}
-	section("The rules that always apply, each given in full, are these and no others:", standing)
+	section("These are all of the rules that always apply, each in full:", standing)
 	section("Read one of these rules before work that fits its description:", described)
 	section("When a task fits one of these skills, Read its file and follow it:", offered)
 	return Part{tag: "rules_and_skills", body: strings.Join(sections, "\n\n")}

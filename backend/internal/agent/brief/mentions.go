@@ -77,7 +77,7 @@ func (s Source) Expand(ctx context.Context, history []llm.Message, message event
 			}
 		}
 		if len(e.Mentions) > maxMentions {
-			return Expansion{}, fmt.Errorf("the message names over %d things; mention their folder instead", maxMentions)
+			return Expansion{}, fmt.Errorf("the message has over %d mentions; mention their folder instead", maxMentions)
 		}
 	}
 	return e.Expansion, ctx.Err()

@@ -140,7 +140,7 @@ func (s Source) unfit(path string) bool {
 func (s Source) openFiles(editor event.Editor) Part {
 	body := list(slices.DeleteFunc(slices.Clone(editor.Open), s.unfit), maxOpenFiles)
 	if recent := slices.DeleteFunc(slices.Clone(editor.Recent), s.unfit); len(recent) > 0 {
-		body += "\n\nViewed lately, now closed:\n" + list(recent, maxRecentFiles)
+		body += "\n\nRecently viewed, now closed:\n" + list(recent, maxRecentFiles)
 	}
 	return Part{tag: "open_files", body: strings.TrimSpace(body)}
 }

@@ -29,7 +29,7 @@ func (e *expander) symbol(text, name string) bool {
 		return true
 	}
 	if found, missing := e.Declaration(e.ctx, abs, symbol); missing != nil {
-		mention.Problem = "sent as its whole file: " + missing.Error()
+		mention.Problem = "the whole file was sent instead: " + missing.Error()
 	} else {
 		lines, first := strings.Split(part.body, "\n"), found.Start.Line
 		for first > 1 && first <= len(lines) && preamble.MatchString(lines[first-2]) {

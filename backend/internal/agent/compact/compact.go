@@ -10,7 +10,7 @@ import (
 )
 
 // Gap stands for the middle of a result that was too long.
-const Gap = "\n[... cut to fit the model's window; ask for a smaller part ...]\n"
+const Gap = "\n[... cut to fit the model's context window; ask for a smaller part ...]\n"
 
 const (
 	// maxReserve is the most of a window that is left free for the reply.

@@ -35,7 +35,7 @@ func summaryOf(older []llm.Message, text string, room int) llm.Message {
 	keep.Files = keep.Files[max(len(keep.Files)-maxFiles, 0):]
 	keep.Requests = fitRequests(keep.Requests, room/4*llm.BytesPerToken)
 
-	parts := []string{keep.Setting, "The earlier part of this chat has been summarised to make room. Go on from where it stands, and Read a file again before you change it."}
+	parts := []string{keep.Setting, "The earlier part of this chat has been summarised to make room. Continue from there, and Read a file again before you change it."}
 	add := func(tag, text string) {
 		if text != "" {
 			parts = append(parts, prompt.Tagged(tag, text))

@@ -33,7 +33,7 @@ func Request(edit editorapi.InlineEdit, rules []string, window int) (llm.Request
 	}
 	spare := window*9/10 - compose(edit, rules, 0).Tokens() - llm.TextTokens(edit.Lines)
 	if spare < 0 {
-		return llm.Request{}, fmt.Errorf("the selection and the rules do not fit the model's window of %d tokens; select less", window)
+		return llm.Request{}, fmt.Errorf("the selection and the rules do not fit the model's context window of %d tokens; select less", window)
 	}
 	return compose(edit, rules, min(spare*bytesPerToken/2, maxAround)), nil
 }
@@ -47,7 +47,7 @@ func compose(edit editorapi.InlineEdit, rules []string, around int) llm.Request 
 	say := func(instruction string) {
 		text := strings.Join(append(opening, tagged("instruction", instruction)), "\n\n")
 		request.Messages = append(request.Messages, llm.Message{Role: llm.User, Text: text})
-		opening = []string{"Revise your last reply. The new one again takes the place of the original <lines>."}
+		opening = []string{"Revise your last reply. The new one also replaces the original <lines>."}
 	}
 	for _, round := range edit.Earlier {
 		say(round.Instruction)
@@ -90,7 +90,7 @@ func Proposal(reply llm.Message, old string) (string, error) {
 	text := strings.ReplaceAll(reply.Text, "\r\n", "\n")
 	switch {
 	case reply.Cut:
-		return "", errors.New("the reply ran into the model's output limit; select fewer lines")
+		return "", errors.New("the reply reached the model's output limit; select fewer lines")
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("the model gave an empty reply; try again")
 	}

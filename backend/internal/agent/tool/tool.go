@@ -162,7 +162,7 @@ func Define[A any](name, description string, prepare func(A) (Call, error)) Tool
 				err = json.Unmarshal(normal, &args)
 			}
 			if err != nil {
-				return Call{}, fmt.Errorf("%w. Call %s again with arguments that fit %s", err, name, signature(schema))
+				return Call{}, fmt.Errorf("%w. Call %s again with arguments that match %s", err, name, signature(schema))
 			}
 			call, err := prepare(args)
 			call.Arguments = string(normal)

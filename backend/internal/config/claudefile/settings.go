@@ -80,7 +80,7 @@ func read(all []Settings, path string, personal bool) []Settings {
 	}
 	settings := Settings{Path: path, Personal: personal}
 	if !info.Mode().IsRegular() || info.Size() > maxSize { // a repository may ship a link to a device
-		err = fmt.Errorf("%s is not an ordinary file of at most %d MiB", path, maxSize>>20)
+		err = fmt.Errorf("%s is not a regular file of at most %d MiB", path, maxSize>>20)
 	} else if err = jsonfile.File(path).Read(&settings); err == nil {
 		err = jsonfile.File(path).Read(&settings.Members)
 	}

@@ -32,16 +32,16 @@ func (d Document) strays(value hujson.Value, into reflect.Type) (faults []Fault)
 	for n, member := range object.Members {
 		name, offset := nameOf(member), member.Name.StartOffset
 		if slices.ContainsFunc(object.Members[:n], func(other hujson.ObjectMember) bool { return nameOf(other) == name }) {
-			faults = append(faults, d.faultAt(offset, "%q is given twice; keep one", name))
+			faults = append(faults, d.faultAt(offset, "%q appears twice; remove one", name))
 		}
 		if into.Kind() == reflect.Map {
 			faults = append(faults, d.strays(member.Value, into.Elem())...)
 		} else if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
 			faults = append(faults, d.strays(member.Value, types[at])...)
 		} else if at := slices.IndexFunc(names, func(known string) bool { return alike(known, name) }); at >= 0 {
-			faults = append(faults, d.faultAt(offset, "%q is not known, and is ignored; did you mean %q?", name, names[at]))
+			faults = append(faults, d.faultAt(offset, "%q is an unknown setting and is ignored; did you mean %q?", name, names[at]))
 		} else {
-			faults = append(faults, d.faultAt(offset, "%q is not known, and is ignored", name))
+			faults = append(faults, d.faultAt(offset, "%q is an unknown setting and is ignored", name))
 		}
 	}
 	return faults

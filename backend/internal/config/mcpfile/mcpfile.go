@@ -98,9 +98,9 @@ func decode(data json.RawMessage, into *setting.McpDefinition) error {
 	}{McpDefinition: into}
 	err := json.Unmarshal(data, &written)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "" {
-		return errors.New(`a server is an object, such as {"command": "npx", "args": []}`)
+		return errors.New(`a server must be an object, such as {"command": "npx", "args": []}`)
 	} else if ok {
-		return fmt.Errorf("a JSON %s does not belong in %q", wrong.Value, strings.TrimPrefix(wrong.Field, "McpDefinition."))
+		return fmt.Errorf("a JSON %s is not allowed in %q", wrong.Value, strings.TrimPrefix(wrong.Field, "McpDefinition."))
 	}
 	for _, arg := range written.Args {
 		into.Args = append(into.Args, string(arg))
@@ -147,11 +147,11 @@ func Check(name string, d setting.McpDefinition) error {
 	case !slices.Contains([]string{"", Stdio, HTTP, SSE}, kind):
 		return fmt.Errorf(`"type" must be stdio, http or sse, not %q`, d.Type)
 	case d.Command != "" && d.URL != "":
-		return errors.New(`a server has a "command" or a "url", not both`)
+		return errors.New(`a server must have a "command" or a "url", not both`)
 	case strings.TrimSpace(d.Command+d.URL) == "":
 		return errors.New(`a server needs a "command" or a "url"`)
 	case (kind == Stdio) != (d.Command != ""):
-		return errors.New(`a server of type stdio has a "command", and the others a "url"`)
+		return errors.New(`a stdio server needs a "command", and other types need a "url"`)
 	case d.Timeout < 0:
 		return errTimeout
 	case d.Auth != nil && (d.Auth.Port < 0 || d.Auth.Port > 65535):

@@ -32,8 +32,8 @@ func TestAFaultyServerIsNamedWithItsLineAndTheOthersLoad(t *testing.T) {
 	"f": {"command": ["npx", "db"]},
 },}`, "\n", "\r\n"))
 	for _, want := range []string{
-		"<nil>\na stdio [npx -y my db 8080 true] map[NONE: PORT:1.50] \nb http [] map[] \n", `line 5: a server has a "command" or a "url", not both`,
-		"line 6: a server is an object", `line 7: "type" must be stdio, http or sse`, `line 8: a JSON array does not belong in "command"`,
+		"<nil>\na stdio [npx -y my db 8080 true] map[NONE: PORT:1.50] \nb http [] map[] \n", `line 5: a server must have a "command" or a "url", not both`,
+		"line 6: a server must be an object", `line 7: "type" must be stdio, http or sse`, `line 8: a JSON array is not allowed in "command"`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from:\n%s", want, got)

@@ -7,5 +7,5 @@ const AcpAPI API = "acp"
 type AgentDefinition struct {
 	Command string            `json:"command,omitempty" jsonschema:"The program. It may be left out for claude, codex, gemini and opencode."`
 	Args    []string          `json:"args,omitempty" jsonschema:"The program's arguments."`
-	Env     map[string]string `json:"env,omitempty" jsonschema:"Further environment variables. A value may use ${env:NAME}."`
+	Env     map[string]string `json:"env,omitempty" jsonschema:"Additional environment variables. A value may use ${env:NAME}."`
 }

@@ -2,7 +2,7 @@ package setting
 
 // McpDefinition says how to reach an MCP server. Its texts may hold variables such as ${env:NAME}.
 type McpDefinition struct {
-	Type     string            `json:"type,omitempty" jsonschema:"stdio, http or sse. Left out, it follows from command or url."`
+	Type     string            `json:"type,omitempty" jsonschema:"stdio, http or sse. If omitted, it is inferred from command or url."`
 	Command  string            `json:"command,omitempty" jsonschema:"The program of a local server."`
 	Args     []string          `json:"args,omitempty" jsonschema:"The program's arguments."`
 	Env      map[string]string `json:"env,omitempty" jsonschema:"Environment variables for the program."`
@@ -11,7 +11,7 @@ type McpDefinition struct {
 	URL      string            `json:"url,omitempty" jsonschema:"The address of a remote server."`
 	Headers  map[string]string `json:"headers,omitempty" jsonschema:"Headers for each request to that address."`
 	Auth     *McpAuth          `json:"auth,omitempty" jsonschema:"An OAuth client, for a server that does not register clients itself."`
-	Timeout  float64           `json:"timeout,omitempty" jsonschema:"Seconds that a call may go without an answer or progress. Default 120, at most 3600."`
+	Timeout  float64           `json:"timeout,omitempty" jsonschema:"Seconds to wait for a response or progress. Default 120, at most 3600."`
 	Disabled bool              `json:"disabled,omitempty" jsonschema:"Keeps the server off until it is turned on in a folder."`
 }
 

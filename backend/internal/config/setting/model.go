@@ -32,13 +32,13 @@ type Preset struct {
 
 // Provider is an endpoint that serves models. A chain names its models as model@name.
 type Provider struct {
-	Name        string             `json:"name" jsonschema:"What follows the @ in a chain. No space, comma or @."`
+	Name        string             `json:"name" jsonschema:"The provider's name, as in model@provider. It cannot contain a space, comma or @."`
 	BaseURL     string             `json:"base_url" jsonschema:"The endpoint's address. No two providers may share one."`
-	Preset      string             `json:"preset,omitempty" jsonschema:"The preset whose quirks apply, where the address does not tell."`
-	API         API                `json:"api,omitempty" jsonschema:"The protocol in which it is called."`
-	IdleSeconds int                `json:"idle_seconds,omitempty" jsonschema:"How long the server may stay silent."`
-	Headers     map[string]string  `json:"headers,omitempty" jsonschema:"HTTP headers for every request. ${env:NAME} in a value stands for that variable."`
-	Profiles    map[string]Profile `json:"profiles,omitempty" jsonschema:"By model, what overrides the endpoint's word."`
+	Preset      string             `json:"preset,omitempty" jsonschema:"The provider preset to use, if it cannot be detected from the base URL."`
+	API         API                `json:"api,omitempty" jsonschema:"The API that the provider uses."`
+	IdleSeconds int                `json:"idle_seconds,omitempty" jsonschema:"Seconds to wait for data from the server before a request times out."`
+	Headers     map[string]string  `json:"headers,omitempty" jsonschema:"HTTP headers for every request. ${env:NAME} in a value is replaced with that variable."`
+	Profiles    map[string]Profile `json:"profiles,omitempty" jsonschema:"Settings for each model, which override what the endpoint reports."`
 	// Key says where its key is. It is worked out, and never stored.
 	Key KeyPlace `json:"key,omitempty"`
 }
@@ -52,12 +52,12 @@ type ProviderChange struct {
 
 // Profile is what is known of a model. An absent field is unknown.
 type Profile struct {
-	Window    int        `json:"window,omitempty" jsonschema:"The most tokens that a request and its reply may hold."`
-	MaxOutput int        `json:"max_output,omitempty" jsonschema:"The most tokens that a reply may hold."`
-	Prices    *Prices    `json:"prices,omitempty" jsonschema:"US dollars for a million tokens. An absent cache price is that of input."`
-	Vision    *bool      `json:"vision,omitempty" jsonschema:"Whether it can see images."`
-	Effort    string     `json:"effort,omitempty" jsonschema:"How hard it reasons."`
-	Edits     EditFormat `json:"edits,omitempty" jsonschema:"The tools with which it changes files."`
+	Window    int        `json:"window,omitempty" jsonschema:"The context window: the maximum number of tokens in a request and its reply."`
+	MaxOutput int        `json:"max_output,omitempty" jsonschema:"The maximum number of tokens in a reply."`
+	Prices    *Prices    `json:"prices,omitempty" jsonschema:"US dollars per million tokens. Cache prices default to the input price."`
+	Vision    *bool      `json:"vision,omitempty" jsonschema:"Whether the model supports images."`
+	Effort    string     `json:"effort,omitempty" jsonschema:"The reasoning effort."`
+	Edits     EditFormat `json:"edits,omitempty" jsonschema:"The tools that the model uses to edit files."`
 }
 
 // Prices are in US dollars for a million tokens. An absent cache price is that of input.

@@ -16,11 +16,11 @@ const (
 
 // Prediction says how the editor suggests edits.
 type Prediction struct {
-	Off     bool             `json:"off,omitempty" jsonschema:"Suggest nothing."`
+	Off     bool             `json:"off,omitempty" jsonschema:"Turns off Tab suggestions."`
 	OffFor  []string         `json:"off_for,omitempty" jsonschema:"The kinds of file that get no suggestions: an extension such as .md, or a name such as Makefile."`
-	Format  PredictionFormat `json:"format,omitempty" jsonschema:"How the model is asked. Without one, only repeats of your own edits are suggested."`
-	BaseURL string           `json:"base_url,omitempty" jsonschema:"The model's server, which is sent your code as you type. It uses the key of the provider with this address."`
-	Model   string           `json:"model,omitempty" jsonschema:"The model, by the name that the server knows."`
+	Format  PredictionFormat `json:"format,omitempty" jsonschema:"The prompt format for the model. Without one, only repeats of your own edits are suggested."`
+	BaseURL string           `json:"base_url,omitempty" jsonschema:"The model's server. Your code is sent to it as you type. It uses the key of the provider with this address."`
+	Model   string           `json:"model,omitempty" jsonschema:"The model's name on that server."`
 }
 
 // PredictionSpending is what suggestions from hosted and chat models have come to in one day.

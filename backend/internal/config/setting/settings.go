@@ -64,8 +64,8 @@ type Settings struct {
 
 // OnSave is what is done to a file before it is saved.
 type OnSave struct {
-	OrganizeImports bool `json:"organize_imports,omitempty" jsonschema:"Sorts its imports, and adds or removes some as the server sees fit."`
-	Format          bool `json:"format,omitempty" jsonschema:"Formats it."`
+	OrganizeImports bool `json:"organize_imports,omitempty" jsonschema:"Organizes the file's imports."`
+	Format          bool `json:"format,omitempty" jsonschema:"Formats the file."`
 }
 
 // SettingsFault is something wrong in the settings file. Line counts from 1, and is absent when no line is at fault.

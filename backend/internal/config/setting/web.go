@@ -13,10 +13,10 @@ const (
 
 // WebSettings are the `web` settings.
 type WebSettings struct {
-	Search         SearchService `json:"search,omitempty" jsonschema:"What answers WebSearch: searxng, brave, tavily or model. By default, the first of them that is set up."`
+	Search         SearchService `json:"search,omitempty" jsonschema:"The service for WebSearch: searxng, brave, tavily or model. By default, the first of them that is set up."`
 	SearxngURL     string        `json:"searxng_url,omitempty" jsonschema:"The base URL of a SearXNG instance that allows the JSON format."`
 	ImageModel     string        `json:"image_model,omitempty" jsonschema:"The model for GenerateImage, as model or model@provider. The default is gpt-image-2.6-flare."`
-	BrowserPath    string        `json:"browser_path,omitempty" jsonschema:"The Chromium, Chrome or Edge that the browser subagent drives. By default it is looked for."`
+	BrowserPath    string        `json:"browser_path,omitempty" jsonschema:"The Chromium, Chrome or Edge that the browser subagent uses. By default it is detected."`
 	BrowserVisible bool          `json:"browser_visible,omitempty" jsonschema:"Show the browser's window."`
 }
 

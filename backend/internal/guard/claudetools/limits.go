@@ -32,7 +32,7 @@ func (l Limits) Check(call llm.Call, effects tool.Effects) error {
 	for _, use := range Uses(call, effects) {
 		denied := slices.ContainsFunc(l.rules(l.Denied), func(rule Rule) bool { return rule.Touches(use) })
 		if denied || !l.listsOurs(call.Name) && !l.allows(use) {
-			return fmt.Errorf("your type of subagent may not make this call (%s). Say in your report what should be done", l.describe())
+			return fmt.Errorf("this subagent type is not allowed to make this call (%s). Say in your report what should be done", l.describe())
 		}
 	}
 	return nil

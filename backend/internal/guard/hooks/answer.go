@@ -101,7 +101,7 @@ func (p printed) meaning(step Step) (answer, error) {
 // block denies a step. In Claude Code, to block the agent from stopping is to send it back to work.
 func (a *answer) block(step Step, reason string) {
 	if step.event == claudeStop || step.event == claudeSubagentStop {
-		a.FollowUp = cmp.Or(clip.Head(reason, maxMessage), "A hook asks you to go on.")
+		a.FollowUp = cmp.Or(clip.Head(reason, maxMessage), "A hook asks you to continue.")
 	} else {
 		a.Permission, a.AgentMessage = "deny", cmp.Or(a.AgentMessage, reason)
 	}

@@ -185,7 +185,7 @@ func (s Step) rewrite(updated fields) (string, error) {
 		updated["path"] = path
 	}
 	if !applies {
-		return "", fmt.Errorf("wants the input changed to %s, which cannot be done to a call of %s", clip.Head(string(wanted), 2000), s.call.Name)
+		return "", fmt.Errorf("tried to change the input to %s, which is not supported for %s calls", clip.Head(string(wanted), 2000), s.call.Name)
 	}
 	rewritten, err := json.Marshal(joined(arguments, updated))
 	return string(rewritten), err

@@ -119,7 +119,7 @@ func knownOf[Name ~string, T any](written map[Name]T, supported []Event) (known 
 		}
 	}
 	if others != nil {
-		problem = "Bottega has no event " + strings.Join(others, " or ") + ", so those hooks never run"
+		problem = "Bottega does not support the event " + strings.Join(others, " or ") + ", so those hooks never run"
 	}
 	return known, problem
 }

@@ -51,14 +51,14 @@ func (g Gate) judgeCommand(ctx context.Context, level setting.Approve, effects t
 	case c.Wants == event.FullAccess:
 		return c.unconfined("This command needs to run outside the sandbox", "")
 	case c.Wants == event.NetworkAccess:
-		return c.loosened(event.NetworkAccess, "This command needs the network", c.hiddenDetail())
+		return c.loosened(event.NetworkAccess, "This command needs network access", c.hiddenDetail())
 	case len(c.Hidden) > 0:
 		return Verdict{Access: event.SandboxAccess, Question: c.question("This command reads a hidden file", c.hiddenDetail())}
 	case c.distrusted():
 		if c.readOnly() {
 			return Verdict{Access: event.ReadAccess}
 		}
-		return Verdict{Access: event.SandboxAccess, Question: c.question("This folder is not trusted, and its git config names programs", "")}
+		return Verdict{Access: event.SandboxAccess, Question: c.question("This folder is not trusted, and its git config can run programs", "")}
 	}
 	return Verdict{Access: event.SandboxAccess}
 }

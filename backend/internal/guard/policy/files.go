@@ -47,7 +47,7 @@ func (g Gate) judgeWrites(paths []string) *event.Approval {
 	switch {
 	case len(guarded) > 0:
 		subject := strings.Join(append(guarded, outside...), "\n")
-		return &event.Approval{Reason: "This changes files that can start programs or loosen the rules", Subject: subject}
+		return &event.Approval{Reason: "This changes files that can start programs or change permission rules", Subject: subject}
 	case len(outside) > 0:
 		return g.pathQuestion("This changes files outside the workspace", event.WriteRule, outside)
 	}

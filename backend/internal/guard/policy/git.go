@@ -24,7 +24,7 @@ func (c command) judgeGit(ctx context.Context) (Verdict, bool) {
 	}
 	obstacle := report.Confirm(ctx)
 	if _, found := workspace.OwnGitDirs(root); !found {
-		obstacle = "The folder's `.git` leads to a repository that is not known to be its own"
+		obstacle = "The folder's `.git` points to a repository that may belong to another folder"
 	}
 	if slices.ContainsFunc(c.Inherited, func(export string) bool { return strings.HasPrefix(export, "GIT_") }) {
 		obstacle = "An earlier command has set a variable for git"

@@ -20,11 +20,11 @@ func (g Gate) judgeHosted(ctx context.Context, effects tool.Effects) *event.Appr
 	case effects.Command != "":
 		return g.inspect(ctx, effects).loosened(event.FullAccess, "This command runs outside Bottega's sandbox", "").Question
 	case effects.Web != nil:
-		return &event.Approval{Reason: "This reaches the web", Subject: effects.Web.Sends}
+		return &event.Approval{Reason: "This accesses the web", Subject: effects.Web.Sends}
 	case effects.Untold != "":
 		return &event.Approval{Reason: "The agent asks for permission", Subject: effects.Untold}
 	case slices.ContainsFunc(effects.Writes, g.isAgentSetting):
-		return &event.Approval{Reason: "This changes files that can start programs or loosen the rules", Subject: strings.Join(effects.Writes, "\n")}
+		return &event.Approval{Reason: "This changes files that can start programs or change permission rules", Subject: strings.Join(effects.Writes, "\n")}
 	}
 	return both(g.judgeWrites(effects.Writes), g.judgeReads(effects.Reads))
 }

@@ -18,9 +18,9 @@ func (g Gate) judgeMcp(use tool.McpUse) *event.Approval {
 	if rules := g.Rules(); slices.Contains(rules, exact) || slices.Contains(rules, whole) {
 		return nil
 	}
-	question := &event.Approval{Reason: "This calls a tool of an MCP server", Subject: use.Subject()}
+	question := &event.Approval{Reason: "This calls an MCP tool", Subject: use.Subject()}
 	if use.Tool == "" {
-		question.Reason = "This reads a resource of an MCP server"
+		question.Reason = "This reads an MCP resource"
 	}
 	if exact != whole {
 		question.Always = &exact

@@ -41,5 +41,5 @@ func (g Gate) judgeChange(ctx context.Context, effects tool.Effects) Verdict {
 	if g.Rights.Fixed {
 		return Verdict{Refusal: fmt.Errorf("you may only read, and %s. Say in your report what should be done", why)}
 	}
-	return Verdict{Refusal: fmt.Errorf("%s mode changes nothing, and %s. Go on by reading, and tell the user what you would do", g.Rights.Mode.Title(), why)}
+	return Verdict{Refusal: fmt.Errorf("%s mode is read-only, and %s. Continue by reading, and tell the user what you would do", g.Rights.Mode.Title(), why)}
 }

@@ -97,7 +97,7 @@ func both(first, second *event.Approval) *event.Approval {
 func (g Gate) judgeTerminal(level setting.Approve, effects tool.Effects) *event.Approval {
 	switch {
 	case effects.EndsUserTerminal:
-		return &event.Approval{Reason: "This ends one of your terminals", Subject: "Terminal " + effects.Terminal}
+		return &event.Approval{Reason: "This closes one of your terminals", Subject: "Terminal " + effects.Terminal}
 	case effects.EndsTerminal || level == setting.ApproveAuto && g.TerminalAccess(effects.Terminal) == event.SandboxAccess:
 		return nil
 	}

@@ -201,7 +201,7 @@ func TestGitThatWouldStartAProgramAsksForFullRights(t *testing.T) {
 		"git config --global commit.gpgsign true":                                         "sign",
 		"git config filter.x.clean ./x":                                                   "filter.x.clean",
 		"git init -q sub":                                                                 "another repository",
-		"mv .git elsewhere; echo gitdir: elsewhere > .git":                                "not known to be its own",
+		"mv .git elsewhere; echo gitdir: elsewhere > .git":                                "may belong to another folder",
 	} {
 		f := newFixture(t)
 		f.Run(setup)

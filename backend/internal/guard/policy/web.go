@@ -14,7 +14,7 @@ var reaches = map[event.Reach]string{
 	event.LoopbackReach:  "on this machine",
 	event.PrivateReach:   "on a private network",
 	event.LinkLocalReach: "at a link-local address, where cloud machines keep their credentials",
-	event.UnknownReach:   "whose address only your proxy knows, so it may be private",
+	event.UnknownReach:   "whose address only your proxy can resolve, so it may be private",
 }
 
 // judgeWeb keeps the two kinds of rule apart: a yes to a public name says nothing of where it may point later.

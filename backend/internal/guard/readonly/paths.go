@@ -113,7 +113,7 @@ func (p place) tree(word string) error {
 			case walked > maxWalked:
 				return fmt.Errorf("`%s` is too large to check for hidden files; the Grep tool can search it", word)
 			case !p.scope.Readable(path) || p.scope.Hidden(path, entry.IsDir()):
-				return fmt.Errorf("`%s` holds files that are hidden from the agent; the Grep tool leaves them out", word)
+				return fmt.Errorf("`%s` contains files that are hidden from the agent; the Grep tool leaves them out", word)
 			}
 			return ctx.Err()
 		})
@@ -124,7 +124,7 @@ func (p place) tree(word string) error {
 // enter gives the folder that cd would change to. It must be sure to succeed.
 func (p place) enter(args []string) (string, error) {
 	if len(args) != 1 || args[0] == "" || strings.HasPrefix(args[0], "-") {
-		return "", errors.New("it changes to a folder that is not known beforehand")
+		return "", errors.New("it changes to a folder that is not known in advance")
 	}
 	if err := p.name(args[0]); err != nil {
 		return "", err

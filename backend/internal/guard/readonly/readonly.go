@@ -52,7 +52,7 @@ func Inspect(command, dir string, scope Scope) Report {
 		in.obstruct("It would run outside the workspace")
 	}
 	if file := parse(command); file == nil {
-		in.obstruct("It cannot be understood")
+		in.obstruct("It cannot be parsed")
 	} else {
 		in.statements(file.Stmts, []string{dir})
 	}

@@ -23,7 +23,7 @@ func (in *inspection) arguments(args []*syntax.Word, dir string) (words []string
 			understood = in.printable(arg.Parts, dir)
 		}
 		if !understood {
-			in.obstruct("What " + in.quote(arg) + " stands for is not known beforehand")
+			in.obstruct("What " + in.quote(arg) + " expands to is not known in advance")
 			return nil, false
 		}
 		words = append(words, expanded...)

@@ -24,7 +24,7 @@ type pattern struct {
 }
 
 func parsePattern(text string) (p pattern, err error) {
-	wrong := fmt.Errorf("%q is not one plain command; write it like `make test`, or `make test *` to allow further words", text)
+	wrong := fmt.Errorf("%q is not one plain command; write it like `make test`, or `make test *` to allow more arguments", text)
 	if p.open = strings.HasSuffix(text, " *"); p.open {
 		text = strings.TrimSuffix(text, " *")
 	}

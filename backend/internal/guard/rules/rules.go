@@ -55,7 +55,7 @@ func (s Store) Replace(old, fresh *event.Rule) error {
 		switch {
 		case fresh == nil || slices.Contains(list, *fresh):
 		case len(list) >= maxRules:
-			full = fmt.Errorf("a folder has at most %d rules; remove some first", maxRules)
+			full = fmt.Errorf("a folder can have at most %d rules; remove some first", maxRules)
 		default:
 			list = slices.Insert(list, at, *fresh)
 		}

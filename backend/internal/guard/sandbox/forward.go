@@ -61,7 +61,7 @@ func (s *Servers) Expose(link string) (string, error) {
 		return link, nil
 	}
 	if !s.sharesLoopback() {
-		return "", errors.New("this server is in a sandbox that cannot be entered here, which takes nsenter. Ask the agent to start it with the network")
+		return "", errors.New("this server is in a sandbox that cannot be entered without nsenter. Ask the agent to start it with network access")
 	}
 	port, err := s.forward(u.Port())
 	if err != nil {

@@ -56,7 +56,7 @@ func (s *Sandbox) Check() error {
 
 func (s *Sandbox) probe() error {
 	if s.options.Workspace.Broad() {
-		return errors.New("the workspace holds your home folder, so confining commands to it would protect nothing")
+		return errors.New("the workspace contains your home folder, so confining commands to it would protect nothing")
 	}
 	if err := s.system.open(); err != nil {
 		return err

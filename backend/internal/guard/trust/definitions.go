@@ -53,7 +53,7 @@ func load(path string, read func() error) (problems []string) {
 	case err != nil:
 		return nil
 	case !info.Mode().IsRegular() || info.Size() > maxDefinitions:
-		return []string{fmt.Sprintf("%s is not an ordinary file of at most %d MiB", path, maxDefinitions>>20)}
+		return []string{fmt.Sprintf("%s is not a regular file of at most %d MiB", path, maxDefinitions>>20)}
 	}
 	if err := read(); err != nil {
 		return []string{err.Error()}

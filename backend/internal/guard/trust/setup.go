@@ -24,7 +24,7 @@ type Setup struct {
 // UnmarshalJSON reads a list of commands, or the path of a script.
 func (s *Setup) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &s.Commands) != nil && json.Unmarshal(data, &s.Script) != nil {
-		return errors.New("a set-up is a list of commands, or the path of a script")
+		return errors.New("a setup is a list of commands, or the path of a script")
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ func (t Trust) setupDefinitions() (setup Setup, definitions []definition, proble
 		own = file.Windows
 	}
 	setup = *cmp.Or(own, file.Any, &Setup{})
-	found := definition{Program: event.Program{Source: "Worktree set-up", Name: SetupFile, Command: cmp.Or(setup.Script, strings.Join(setup.Commands, "\n"))}}
+	found := definition{Program: event.Program{Source: "Worktree setup", Name: SetupFile, Command: cmp.Or(setup.Script, strings.Join(setup.Commands, "\n"))}}
 	if found.Command == "" {
 		return Setup{}, nil, nil
 	}
@@ -60,7 +60,7 @@ func (t Trust) setupDefinitions() (setup Setup, definitions []definition, proble
 // ErrUntrusted means that the user has not agreed to a definition as it is now.
 var ErrUntrusted = errors.New("it is not trusted")
 
-// Setup gives the workspace's set-up, which is empty if it defines none.
+// Setup gives the workspace's setup, which is empty if it defines none.
 func (t Trust) Setup() (Setup, error) {
 	setup, definitions, problems := t.setupDefinitions()
 	if len(problems) > 0 {

@@ -94,7 +94,7 @@ func (t Trust) Describe(ctx context.Context) event.Trust {
 func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) error {
 	all, digests, _ := t.all(ctx)
 	if digest(digests...) != fingerprint {
-		return errors.New("the folder's definitions have just changed; look at them again")
+		return errors.New("the folder's definitions have just changed; review them again")
 	}
 	var outlines []outline
 	for _, definition := range all {

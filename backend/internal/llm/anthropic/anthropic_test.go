@@ -110,7 +110,7 @@ func TestHowAStreamEnds(t *testing.T) {
 	for want, reply := range map[string]modeltest.Reply{
 		"hi, cut":                    events(text, call, stop("max_tokens")),
 		"whole":                      {Raw: `{"type":"message","content":[{"type":"text","text":"whole"}],"stop_reason":"end_turn"}`},
-		"broke off. Try again.again": events(text, call, `{"type":"message_stop"}`),
+		"was interrupted. Try again.again": events(text, call, `{"type":"message_stop"}`),
 		"another model.final":        events(text, call, stop("refusal")),
 		"shortly. It said: Oh.again": events(text, failure("overloaded_error")),
 		"plan. It said: Oh.again":    events(failure("rate_limit_error")),

@@ -79,7 +79,7 @@ func TestOllamaGetsTheTokensOnceItHasRefusedASuffix(t *testing.T) {
 
 func TestABrokenAnswerIsAnError(t *testing.T) {
 	for answer, want := range map[string]string{
-		"data: {\"content\":\"a\"}\n\n":                     "broke off",
+		"data: {\"content\":\"a\"}\n\n":                     "was interrupted",
 		"data: {\"error\":{\"message\":\"no memory\"}}\n\n": "no memory",
 		"Hello": "Check the base URL",
 	} {

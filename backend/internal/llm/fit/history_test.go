@@ -137,7 +137,7 @@ func TestOnlyAServerThatSaysSoIsTakenToBeBlind(t *testing.T) {
 		c := picky(t, http.StatusBadRequest, func(body string) string { return map[bool]string{true: said}[strings.Contains(body, "data:")] })
 		c.say(pictures("a"))
 		c.say(pictures("b"))
-		c.expect(1, "does not take images")
+		c.expect(1, "does not support images")
 	}
 }
 

@@ -44,10 +44,10 @@ func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reaso
 		return ""
 	case aboutImages && blindPattern().MatchString(said):
 		c.refused |= anyImages
-		return "does not take images, so the request goes again without them"
+		return "does not support images, so the request is sent again without them"
 	case tooLarge || tooManyPattern().MatchString(said):
 		c.omitted.Images, c.tried = append(c.omitted.Images, sent.images[:(len(sent.images)+1)/2]...), 0
-		return "cannot take so many images or such large ones, so the request goes again without the oldest"
+		return "does not accept this many images or images this large, so the request is sent again without the oldest"
 	case !c.searching:
 		c.searching, c.sets = true, imageSets(sent)
 	case len(c.sets) == 0:
@@ -55,7 +55,7 @@ func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reaso
 	}
 	c.omitted.Images = append(c.omitted.Images[:len(c.omitted.Images)-c.tried], c.sets[0]...)
 	c.tried, c.sets = len(c.sets[0]), c.sets[1:]
-	return "refused an image, so the request goes again without it"
+	return "rejected an image, so the request is sent again without it"
 }
 
 // imageSets starts with each image that the server has not taken before, then has all of those, and then all.

@@ -36,15 +36,15 @@ var extras = []struct {
 	name  string
 	words []string
 }{
-	{freeRoles, "two messages in a row from one side", []string{"must alternate", "should alternate", "after role", "expected last role", "successive user"}},
+	{freeRoles, "consecutive messages with the same role", []string{"must alternate", "should alternate", "after role", "expected last role", "successive user"}},
 	{longIDs, "the ids of earlier tool calls", []string{"tool call id", "tool_call_id", "tool_use.id", "].id'", ".call_id"}},
 	{ReasoningSummary, "reasoning summaries", []string{"reasoning.summary", "reasoning summar", ".display"}},
 	{replayedData, "earlier reasoning", []string{"encrypted content", "encrypted_content", "reasoning_content", "reasoning_details", "thinking_blocks", "'reasoning'", "extra_content"}},
-	{ThinkingOption, "the option to think", []string{"thinking"}},
+	{ThinkingOption, "the thinking option", []string{"thinking"}},
 	{ReasoningEffort, "a reasoning effort", []string{"reasoning", "effort", "output_config", "encrypted content", "does not support thinking"}},
 	{Grammars, "tools with a grammar", []string{"custom", "grammar"}},
 	{StreamedUsage, "a request for token counts", []string{"stream_options", "include_usage"}},
-	{CacheMarks, "cache marks", []string{"cache_control"}},
+	{CacheMarks, "cache breakpoints", []string{"cache_control"}},
 }
 
 // changes are how a request differs from the conversation, after the refusals so far.
@@ -62,18 +62,18 @@ func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason stri
 	invalid := refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity
 	if api := otherAPI(refusal, sent.api); api != "" && !c.moved && (invalid || refusal.Status == http.StatusNotFound) {
 		c.api, c.moved = api, true
-		return fmt.Sprintf("needs the %s API, so the request goes there", api)
+		return fmt.Sprintf("needs the %s API, so the request is sent to that API", api)
 	}
 	if reason = c.answerImages(refusal, sent); reason != "" || refusal.Overflows() {
 		return reason
 	}
 	if limit := statedOutputLimit(refusal); invalid && 0 < limit && limit < sent.MaxOutput {
 		c.maxOutput = limit
-		return fmt.Sprintf("writes at most %d tokens, so the request goes again with that limit", limit)
+		return fmt.Sprintf("writes at most %d tokens, so the request is sent again with that limit", limit)
 	}
 	if invalid && sent.sent&replayedData != 0 && refusal.Mentions(staleReasoning...) {
 		c.omitted.Reasoning = true
-		return "refused its earlier reasoning, so the request goes again without it"
+		return "rejected its earlier reasoning, so the request is sent again without it"
 	}
 	possible := sent.sent
 	if refusal.Status == http.StatusInternalServerError { // as which llama.cpp reports its template's objections
@@ -84,7 +84,7 @@ func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason stri
 	for _, each := range extras {
 		if possible&each.extra != 0 && refusal.Mentions(each.words...) {
 			c.refused |= each.extra
-			return "does not take " + each.name + ", so the request is changed and goes again"
+			return "does not support " + each.name + ", so the request is adjusted and sent again"
 		}
 	}
 	return ""

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	noVision     = "[The image was left out, because this model does not take images.]"
-	refusedImage = "[An image was left out, because the provider refused the request that held it.]"
+	noVision     = "[The image was left out, because this model does not support images.]"
+	refusedImage = "[An image was left out, because the provider rejected the request that contained it.]"
 )
 
 // Request is a request as one model can take it, for an Adapter to write.

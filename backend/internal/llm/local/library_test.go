@@ -194,7 +194,7 @@ func TestTheAddressLastsAcrossModelsAndRuns(t *testing.T) {
 
 func TestAServerThatFailsShowsItsLog(t *testing.T) {
 	f := setUp(t)
-	if _, err := f.Start("broken"); err == nil || !strings.Contains(err.Error(), "exit code 7") {
+	if _, err := f.Start("broken"); err == nil || !strings.Contains(err.Error(), "exited with code 7") {
 		t.Errorf("got %v", err)
 	}
 	log := f.await("broken", event.LocalReady, 0).Log

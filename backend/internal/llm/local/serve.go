@@ -12,7 +12,7 @@ import (
 )
 
 // errStopped means that a model was stopped, or another chosen, before it had loaded.
-var errStopped = errors.New("the model was stopped while it loaded")
+var errStopped = errors.New("the model was stopped while it was loading")
 
 // memory is what lasts from one run of the app to the next.
 type memory struct {

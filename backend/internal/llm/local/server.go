@@ -88,7 +88,7 @@ func (s *server) run(launcher Launcher, wantedPort int, loaded func()) error {
 		case <-s.ctx.Done():
 			return errStopped
 		case code := <-exited:
-			return fmt.Errorf("llama-server ended with exit code %d. A smaller model or a newer llama.cpp often helps", code)
+			return fmt.Errorf("llama-server exited with code %d. A smaller model or a newer llama.cpp often helps", code)
 		case <-checks.C:
 			if !s.isHealthy() && s.answers() {
 				checks.Stop()

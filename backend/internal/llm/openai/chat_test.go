@@ -94,9 +94,9 @@ func TestFailuresAreExplained(t *testing.T) {
 		want      string
 		transient bool
 	}{
-		{modeltest.Reply{Raw: deltas(`{"tool_calls":[{"id":"a","function":{"name":"A","arguments":"{}"}}]}`)}, "broke off", true},
+		{modeltest.Reply{Raw: deltas(`{"tool_calls":[{"id":"a","function":{"name":"A","arguments":"{}"}}]}`)}, "was interrupted", true},
 		{modeltest.Reply{Raw: `data: {"error":{"message":"Upstream fell"}}` + "\n\n" + done}, "Upstream fell", true},
-		{modeltest.Reply{Raw: done}, "broke off", true},
+		{modeltest.Reply{Raw: done}, "was interrupted", true},
 		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"content_filter"}]}` + "\n\n" + done}, "content filter", false},
 		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"content_filter: RECITATION"}]}` + "\n\n" + done}, "content filter", false},
 		{modeltest.Reply{Raw: `data: {"choices":[{"delta":{},"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL"}]}` + "\n\n"}, "malformed", true},
@@ -125,7 +125,7 @@ func TestAWrongEndpointIsExplained(t *testing.T) {
 		"needs an API key":           {BaseURL: server.URL},
 		"Start the server":           {BaseURL: closed.URL},
 		"OpenAI-compatible":          {BaseURL: page.URL},
-		"does not speak HTTPS":       {BaseURL: strings.Replace(page.URL, "http", "https", 1)},
+		"does not support HTTPS":       {BaseURL: strings.Replace(page.URL, "http", "https", 1)},
 	} {
 		_, listing := Endpoint(endpoint).Models(t.Context())
 		_, chatting := chatModel(endpoint).Stream(t.Context(), hello, ignore)
@@ -149,7 +149,7 @@ func TestStopKeepsTheTextSoFar(t *testing.T) {
 func TestASilentServerIsGivenUpOn(t *testing.T) {
 	_, endpoint := serve(t, modeltest.Reply{Hold: make(chan struct{})})
 	endpoint.IdleTimeout = 20 * time.Millisecond
-	if _, err := chatModel(endpoint).Stream(t.Context(), hello, ignore); err == nil || !strings.Contains(err.Error(), "went silent") {
+	if _, err := chatModel(endpoint).Stream(t.Context(), hello, ignore); err == nil || !strings.Contains(err.Error(), "stopped responding") {
 		t.Error(err)
 	}
 }
@@ -168,7 +168,7 @@ func TestProviderDataAndImagesGoBack(t *testing.T) {
 			t.Errorf("%s is missing from %s", want, body)
 		}
 	}
-	if body := server.Last().Body; strings.Contains(body, "base64") || !strings.Contains(body, "does not take images") {
+	if body := server.Last().Body; strings.Contains(body, "base64") || !strings.Contains(body, "does not support images") {
 		t.Errorf("after the refusal: %s", body)
 	}
 }

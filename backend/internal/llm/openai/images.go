@@ -53,7 +53,7 @@ func firstImage(reply goopenai.ImageResponse) (Drawing, error) {
 			return Drawing{data, image.URL}, nil
 		}
 	}
-	return Drawing{}, errors.New("the provider's answer holds no image")
+	return Drawing{}, errors.New("the provider's response contains no image")
 }
 
 // withoutImages keeps megabytes of base64 out of a call's record. The image is in the workspace.

@@ -84,8 +84,8 @@ func TestAFaultyReplyGoesBackMended(t *testing.T) {
 func TestResponsesStreamsThatEndOddly(t *testing.T) {
 	const text = `data: {"type":"response.output_text.delta","delta":"hi"}` + "\n\n"
 	for raw, want := range map[string]string{
-		text:        "broke off",
-		text + done: "broke off",
+		text:        "was interrupted",
+		text + done: "was interrupted",
 		text + `data: {"type":"error","code":"server_error","message":"Fell over"}` + "\n\n":                                 "Fell over",
 		text + `data: {"type":"response.failed","response":{"error":{"code":"context_length_exceeded"}}}` + "\n\n":           "does not fit",
 		text + `data: {"type":"response.incomplete","response":{"status":"incomplete"}}` + "\n\n":                            "hi, cut",

@@ -114,9 +114,9 @@ func (m model) profile(found findings, published catalog.Model) llm.Profile {
 	if m.api() != setting.ChatAPI { // the list has the whole range only for OpenAI's and Anthropic's models
 		profile.Effort = nearestEffort(profile.Effort, published.Efforts)
 	}
-	profile.Enlarge = cmp.Or(named(found.Preset).enlarge, "Choose a model with a larger one.")
+	profile.Enlarge = cmp.Or(named(found.Preset).enlarge, "Choose a model with a larger context window.")
 	if m.override.Window > 0 {
-		profile.Enlarge = "Raise the window in the model's profile or in BOTTEGA_CONTEXT_TOKENS, if the model allows."
+		profile.Enlarge = "Increase the context window in the model's profile or in BOTTEGA_CONTEXT_TOKENS, if the model allows."
 	}
 	return profile
 }

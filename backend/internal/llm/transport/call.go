@@ -30,7 +30,7 @@ const (
 )
 
 var (
-	errSilent  = errors.New("the server went silent")
+	errSilent  = errors.New("the server stopped responding")
 	errWebPage = errors.New("the server sent a web page")
 )
 
@@ -174,7 +174,7 @@ func (w *watchedBody) Read(p []byte) (int, error) {
 		return 0, overBytes("the response", w.limit)
 	}
 	if time.Since(w.began) > w.maxTime {
-		return 0, limitError(fmt.Sprintf("the response went on for more than %.0f minutes", w.maxTime.Minutes()))
+		return 0, limitError(fmt.Sprintf("the response lasted more than %.0f minutes", w.maxTime.Minutes()))
 	}
 	if err != nil && w.ctx.Err() != nil {
 		err = context.Cause(w.ctx)

@@ -20,7 +20,7 @@ const maxQuoted = 600
 
 // The ways in which a reply can fail without a refusal.
 var (
-	ErrBrokeOff  = errors.New("the reply broke off")
+	ErrBrokeOff  = errors.New("the reply was interrupted")
 	ErrFiltered  = errors.New("the provider's content filter stopped the reply")
 	ErrMalformed = errors.New("the model wrote a malformed tool call")
 )
@@ -31,7 +31,7 @@ type limitError string
 func (e limitError) Error() string { return string(e) }
 
 func overBytes(what string, limit int) error {
-	return limitError(fmt.Sprintf("%s went on for more than %d MB", what, limit>>20))
+	return limitError(fmt.Sprintf("%s was larger than %d MB", what, limit>>20))
 }
 
 // explain turns a failure into words for the user, free of the key. Cancellation passes through.
@@ -67,7 +67,7 @@ func (e Endpoint) diagnose(err error) *llm.Error {
 		return say("The host %s was not found. Check the base URL and your network.", lookup.Name)
 	}
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return say("The certificate of %s is not trusted (%v). Check the base URL, or name its authority's file in SSL_CERT_FILE.", address, untrusted.Err)
+		return say("The certificate of %s is not trusted (%v). Check the base URL, or set SSL_CERT_FILE to its CA certificate.", address, untrusted.Err)
 	}
 	if limit, ok := errors.AsType[limitError](err); ok {
 		return say("%s was cut off: %v. Try again, or choose another model.", address, limit)
@@ -76,17 +76,17 @@ func (e Endpoint) diagnose(err error) *llm.Error {
 	case failed != nil && failed.Op == "dial":
 		return say("Could not connect to %s (%v). Start the server, or check the base URL.", address, failed.Err)
 	case errors.Is(err, ErrFiltered):
-		return say("The content filter of %s stopped the reply. Word the request differently, or choose another model.", address)
+		return say("The content filter of %s stopped the reply. Rephrase the request, or choose another model.", address)
 	case errors.Is(err, ErrMalformed):
 		return &llm.Error{Message: address + " says that the model wrote a malformed tool call. Try again, or choose another model.", Transient: true}
 	case errors.Is(err, errRedirected):
-		return say("%s redirects to another host, or in a circle. Use the address that it leads to as the base URL.", address)
+		return say("%s redirects to another host, or in a loop. Use the address that it leads to as the base URL.", address)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return say("%s does not speak HTTPS. Start the base URL with http://.", address)
+		return say("%s does not support HTTPS. Start the base URL with http://.", address)
 	case (notJSON || errors.Is(err, errWebPage)) && e.Anthropic:
-		return say("%s did not answer as the Messages API does. Check the base URL; most end in /v1.", address)
+		return say("%s did not respond like the Messages API. Check the base URL; most end in /v1.", address)
 	case notJSON || errors.Is(err, errWebPage):
-		return say("%s did not answer as an OpenAI-compatible API does. Check the base URL; most end in /v1.", address)
+		return say("%s did not respond like an OpenAI-compatible API. Check the base URL; most end in /v1.", address)
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
@@ -109,15 +109,15 @@ func (e Endpoint) diagnoseRefusal(refused *Refusal, address string) *llm.Error {
 	case refused.isOutOfCredit():
 		explained.Message = address + " says that the account is out of credit, or has reached its spending limit or daily quota."
 	case status == http.StatusForbidden:
-		explained.Message = address + " refused access. Check that the API key may use this model."
+		explained.Message = address + " denied access. Check that the API key can use this model."
 	case status == http.StatusNotFound:
-		explained.Message = address + " does not know this model or this address. Check the model's name, and the base URL; most end in /v1."
+		explained.Message = address + " does not recognise this model or this address. Check the model's name, and the base URL; most end in /v1."
 	case status == http.StatusTooManyRequests:
-		explained.Message, explained.Transient, explained.RateLimited = address+" is limiting your requests. Wait a little, or check your plan.", true, true
+		explained.Message, explained.Transient, explained.RateLimited = address+" is rate limiting your requests. Wait a little, or check your plan.", true, true
 	case status == http.StatusRequestTimeout || status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
 		explained.Message, explained.Transient = fmt.Sprintf("%s failed with HTTP %d. Try again shortly.", address, status), true
 	default:
-		explained.Message = fmt.Sprintf("%s refused the request with HTTP %d.", address, status)
+		explained.Message = fmt.Sprintf("%s rejected the request with HTTP %d.", address, status)
 	}
 	explained.Transient = explained.Transient && refused.header.Get("X-Should-Retry") != "false"
 	if said := refused.Said(); said != "" {

@@ -112,7 +112,7 @@ func TestAGatewayGetsItsQueryAndHeadersAndErrorsHideThem(t *testing.T) {
 	e := Endpoint{BaseURL: server.URL + "/v1?api-version=2&key=secret-query-2", Headers: map[string]string{"x-gate-token": "Bearer ${env:GATE}", "X-Empty": "${env:UNSET_HERE}"}}
 	testkit.Contains(t, fetch(t, e), "/v1/models?api-version=2&key=secret-query-2 Bearer secret-gate-1 0")
 	e.Headers["X-Fail"] = "yes"
-	if said := fetch(t, e); strings.Contains(said, "secret") || !strings.Contains(said, "refused access") {
+	if said := fetch(t, e); strings.Contains(said, "secret") || !strings.Contains(said, "denied access") {
 		t.Error(said)
 	}
 }
@@ -144,10 +144,10 @@ func TestKeysDoNotFollowARedirectToAnotherHost(t *testing.T) {
 }
 
 func TestAResponseWithoutAnEndIsCutOff(t *testing.T) {
-	for want, began := range map[string]time.Time{"1 MB": time.Now(), "60 minutes": {}} {
+	for want, began := range map[string]time.Time{"was larger than 1 MB": time.Now(), "lasted more than 60 minutes": {}} {
 		pings := io.NopCloser(strings.NewReader(strings.Repeat(": ping\n", 200_000)))
 		watched := &watchedBody{recorded: new([]byte), body: pings, limit: 1 << 20, began: began, maxTime: time.Hour, timer: time.NewTimer(time.Hour)}
-		if _, err := newEventStream(watched).RecvRaw(); err == nil || err.Error() != "the response went on for more than "+want {
+		if _, err := newEventStream(watched).RecvRaw(); err == nil || err.Error() != "the response "+want {
 			t.Error(err)
 		}
 	}

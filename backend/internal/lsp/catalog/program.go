@@ -30,7 +30,7 @@ type Search struct {
 // Find gives the server's command, which starts with an absolute path. It runs nothing.
 func (d Definition) Find(search Search) ([]string, error) {
 	if d.barred != "" {
-		return nil, fmt.Errorf("this turn may change nothing, and %s %s. It runs in Agent mode", d.Name, d.barred)
+		return nil, fmt.Errorf("this turn is read-only, and %s %s. It runs in Agent mode", d.Name, d.barred)
 	}
 	candidates := d.candidates
 	if len(d.Command) > 0 {
@@ -72,7 +72,7 @@ func (s Search) named(words []string) ([]string, error) {
 	}
 	found, err := exec.LookPath(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a program; mend its command under language_servers in the settings", path)
+		return nil, fmt.Errorf("%s is not a program; fix its command under language_servers in the settings", path)
 	}
 	return append([]string{found}, words[1:]...), nil
 }

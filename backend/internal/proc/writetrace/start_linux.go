@@ -45,9 +45,9 @@ var probe = sync.OnceValues(func() (address uint64, err error) {
 	})
 	switch {
 	case errors.Is(err, unix.EBUSY):
-		return 0, errors.New("another program traces this one already, as a container or another Bottega may")
+		return 0, errors.New("another program, such as a container or another Bottega, is already tracing this process")
 	case err != nil:
-		return 0, fmt.Errorf("the kernel refuses seccomp notifications (%w); it needs Linux 5.6 or later", err)
+		return 0, fmt.Errorf("the kernel does not allow seccomp notifications (%w); it needs Linux 5.6 or later", err)
 	case len(heard) == 0:
 		return 0, errors.New("the system does not let Bottega read the memory of the processes that it starts")
 	}

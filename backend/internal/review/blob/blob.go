@@ -63,14 +63,14 @@ func (s Store) Put(hash string, compressed []byte) error {
 func (s Store) Get(hash string) ([]byte, error) {
 	var compressed []byte
 	if err := s.Tx.QueryRow(`SELECT data FROM blobs WHERE hash = ?`, hash).Scan(&compressed); err != nil {
-		return nil, fmt.Errorf("cannot read the kept copy %.12s: %w", hash, err)
+		return nil, fmt.Errorf("cannot read the backup %.12s: %w", hash, err)
 	}
 	if id, inGit := bytes.CutPrefix(compressed, []byte(gitPrefix)); inGit {
 		return s.takeFromGit(hash, string(id))
 	}
 	data, err := decoder().DecodeAll(compressed, nil)
 	if err != nil || Hash(data) != hash {
-		return nil, fmt.Errorf("the kept copy %.12s is damaged", hash)
+		return nil, fmt.Errorf("the backup %.12s is damaged", hash)
 	}
 	return data, nil
 }

@@ -87,7 +87,7 @@ func (r *Replacement) Stage() error {
 	}
 	if r.New.Stored != "" {
 		if info, _ := Stat(r.Path); info.Mode.IsDir() {
-			return errors.New("another repository or folder is there now; move that away to get this one back")
+			return errors.New("another repository or folder is there now; move that away to restore this one")
 		}
 		return arrange.Copy(r.New.Stored, r.Temp)
 	}
@@ -110,7 +110,7 @@ func (r *Replacement) Stage() error {
 	return err
 }
 
-var errOwner = errors.New("the file's owner cannot be kept")
+var errOwner = errors.New("the file's owner cannot be preserved")
 
 func (r *Replacement) writeTemp(old Info, rewrite bool) error {
 	temp, err := os.OpenFile(r.Temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -193,7 +193,7 @@ func (r *Replacement) makeRoom() error {
 		return err
 	}
 	if info, _ := Stat(r.Path); info.Mode.IsDir() && !RemoveEmpty(r.Path, func(string) bool { return true }) {
-		return fmt.Errorf("%s is now a folder that holds other files", r.Path)
+		return fmt.Errorf("%s is now a folder that contains other files", r.Path)
 	}
 	return nil
 }
@@ -206,7 +206,7 @@ func clearNamesake(abs string) error {
 	if namesake, err := workspace.Real(abs); err == nil && workspace.SameName(namesake, abs) && RemoveEmpty(namesake, func(string) bool { return true }) {
 		return nil
 	}
-	return fmt.Errorf("the name %s is taken, in another letter case; reject or rename that first", filepath.Base(abs))
+	return fmt.Errorf("the name %s already exists with different letter case; reject or rename that first", filepath.Base(abs))
 }
 
 // RemoveEmpty removes dir if it holds nothing but empty folders, and all are expendable.

@@ -21,7 +21,7 @@ func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]st
 		form   form
 		reason string
 	}{
-		{skippedFolder, fmt.Sprintf("folders that cannot be read, or lie past the first %d entries", maxEntries)},
+		{skippedFolder, fmt.Sprintf("folders that cannot be read, or come after the first %d entries", maxEntries)},
 		{tooLarge, fmt.Sprintf("files larger than %d MB", disk.MaxSize>>20)},
 		{overQuota, fmt.Sprintf("files for which the disk or review's %d MB of storage has no room", s.Quota>>20)},
 		{unreadable, "files that cannot be read"},
@@ -31,7 +31,7 @@ func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]st
 			return nil, err
 		}
 		if len(paths) > 0 {
-			warnings = append(warnings, fmt.Sprintf("Not covered, so edits by commands may not be revertible: %s (%s).", gap.reason, Examples(paths, show)))
+			warnings = append(warnings, fmt.Sprintf("Not backed up, so edits by commands may not be revertible: %s (%s).", gap.reason, Examples(paths, show)))
 		}
 	}
 	return warnings, nil

@@ -26,7 +26,7 @@ func derive(source *static, tensors tensorFile, to string) error {
 	}
 	rows := source.tokenizer.size
 	if table.rows < rows {
-		return fmt.Errorf("%s has more tokens than %s; they are not of one model", tokenizerFile, weightsFile)
+		return fmt.Errorf("%s has more tokens than %s; they are from different models", tokenizerFile, weightsFile)
 	}
 	draft, err := os.MkdirTemp(filepath.Dir(to), "draft-")
 	if err != nil {
@@ -50,7 +50,7 @@ func inputTable(tensors tensorFile) (*tensor, error) {
 			return tensors.find(name)
 		}
 	}
-	return nil, errors.New("it is neither a static model nor one of BERT's kind; choose another, or serve it from an endpoint")
+	return nil, errors.New("it is neither a static model nor a BERT model; choose another, or serve it from an endpoint")
 }
 
 // rarities follow from the order of the vocabulary: markers and single characters, then words from the commonest on.

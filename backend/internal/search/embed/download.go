@@ -24,7 +24,7 @@ var ErrDownload = errors.New("the download failed")
 // claim waits until no other process is filling a folder.
 func claim(ctx context.Context, dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
-		return nil, fmt.Errorf("%w; set HF_HOME to a folder that you may write to", err)
+		return nil, fmt.Errorf("%w; set HF_HOME to a folder that you can write to", err)
 	}
 	lock := flock.New(dir + ".lock")
 	_, err := lock.TryLockContext(ctx, 100*time.Millisecond)
@@ -47,7 +47,7 @@ func (l Library) download(ctx context.Context, name string) error {
 	}
 	size := vocabulary.Size + weights.Size
 	if size > maxModelBytes {
-		return fmt.Errorf("it has %d MB, and the limit is %d; choose a static model", size>>20, maxModelBytes>>20)
+		return fmt.Errorf("it is %d MB, and the limit is %d; choose a static model", size>>20, maxModelBytes>>20)
 	}
 	after := func(before int64) func(int64) {
 		return func(received int64) {

@@ -66,7 +66,7 @@ func (r *remote) call(ctx context.Context, texts []string) ([][]float32, error) 
 	vectors, err := r.endpoint.Embeddings(ctx, r.model, texts)
 	for _, vector := range vectors {
 		if err == nil && (len(vector) == 0 || r.width != 0 && len(vector) != r.width) {
-			err = errors.New("its answer lacks a vector of the right size for each text")
+			err = errors.New("its response does not have a vector of the right size for each text")
 		}
 		normalise(vector)
 	}

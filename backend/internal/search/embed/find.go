@@ -19,7 +19,7 @@ func (l Library) Find(name string) (model, dir string, err error) {
 	if dir, isFolder := asFolder(name); isFolder && holdsModel(dir) {
 		return name, dir, nil
 	} else if isFolder {
-		return name, "", fmt.Errorf("the folder lacks %s or %s", tokenizerFile, weightsFile)
+		return name, "", fmt.Errorf("the folder is missing %s or %s", tokenizerFile, weightsFile)
 	} else if !isRepository(dir) {
 		return name, "", errUnknownName
 	}

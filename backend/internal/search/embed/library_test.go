@@ -105,11 +105,11 @@ func TestWhatIsNoModelIsRefusedWithTheCause(t *testing.T) {
 	tokenizer, weights := embedtest.Tiny("cat", "dog")
 	larger, _ := embedtest.Tiny("cat kitten", "dog")
 	for name, cause := range map[string]string{
-		t.TempDir(): "must hold tokenizer.json",
+		t.TempDir(): "must contain tokenizer.json",
 		"../../etc": "neither a folder nor a name",
 		folderOf(t, tokenizer, weights[:len(weights)-4]):                                    "cut short",
 		folderOf(t, tokenizer, []byte("version https://git-lfs")):                           "not a safetensors file",
-		folderOf(t, larger, weights):                                                        "not of one model",
+		folderOf(t, larger, weights):                                                        "from different models",
 		folderOf(t, []byte(`{"model": {"type": "Unigram", "vocab": [["a", 0]]}}`), weights): "Unigram",
 	} {
 		if _, err := newMirror(t).Open(t.Context(), name); err == nil || !strings.Contains(err.Error(), cause) {

@@ -45,7 +45,7 @@ func openParts(dir string) (*static, tensorFile, error) {
 	}
 	text, err := os.ReadFile(filepath.Join(dir, tokenizerFile))
 	if err != nil {
-		return nil, tensorFile{}, fmt.Errorf("a model's folder must hold %s and %s: %w", tokenizerFile, weightsFile, err)
+		return nil, tensorFile{}, fmt.Errorf("a model's folder must contain %s and %s: %w", tokenizerFile, weightsFile, err)
 	}
 	m := &static{dir: dir}
 	if m.tokenizer, err = parseTokenizer(text); err != nil {
@@ -92,7 +92,7 @@ func (m *static) findTable(tensors tensorFile) error {
 	}
 	short := func(list *tensor) bool { return list != nil && (list.rows < m.tokenizer.size || list.width != 1) }
 	if short(m.weights) || short(m.mapping) || m.mapping == nil && m.table.rows < m.tokenizer.size {
-		return fmt.Errorf("%s has more tokens than %s; they are not of one model", tokenizerFile, weightsFile)
+		return fmt.Errorf("%s has more tokens than %s; they are from different models", tokenizerFile, weightsFile)
 	}
 	return cmp.Or(errors.Join(errs[:]...), m.checkMapping())
 }

@@ -52,7 +52,7 @@ func (f tensorFile) find(name string) (*tensor, error) {
 	data := f.data[from:to]
 	t, size := &tensor{rows: shape[0], width: shape[1]}, 0
 	if t.add, size = reader(header.Type, data); t.add == nil {
-		return nil, fmt.Errorf("%s holds numbers of type %s, which cannot be read here; choose another model", weightsFile, header.Type)
+		return nil, fmt.Errorf("%s contains numbers of type %s, which cannot be read here; choose another model", weightsFile, header.Type)
 	} else if len(data) != t.rows*t.width*size {
 		return nil, fmt.Errorf("%s is %w: %s does not fit its shape", weightsFile, errDamaged, name)
 	}

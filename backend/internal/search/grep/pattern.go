@@ -10,7 +10,7 @@ import (
 )
 
 // ErrLineBreak means that a pattern which is not multiline could never match.
-var ErrLineBreak = errors.New("the pattern holds a line break, and lines are matched one at a time. Set multiline to true")
+var ErrLineBreak = errors.New("the pattern contains a line break, and lines are matched one at a time. Set multiline to true")
 
 // Options change how a pattern matches.
 type Options struct {

@@ -99,7 +99,7 @@ func TestSearchGoesOnByWordsWhenTheEndpointFails(t *testing.T) {
 	for _, name := range []string{"a.go", "b.go"} { // the query fails first, and then the indexing
 		write(t, root, map[string]string{name: "var kitten = 1\n"})
 		found := find(t, x, "kitten", name)
-		if expectPaths(t, found, name); !strings.Contains(found.Note, "words alone") || !strings.Contains(found.Note, "out of order") || strings.Contains(found.Note, endpointKey) {
+		if expectPaths(t, found, name); !strings.Contains(found.Note, "keywords only") || !strings.Contains(found.Note, "out of order") || strings.Contains(found.Note, endpointKey) {
 			t.Errorf("the note is %q", found.Note)
 		}
 	}

@@ -70,7 +70,7 @@ func TestDefinitionsComeBeforeUsesAndTests(t *testing.T) {
 	})
 	x := openOn(t, root, t.TempDir(), nil)
 	for query, want := range map[string]string{"retryDelay": "net/pause.go", "how are retries delayed?": "net/pause.go", "tests of the retry delay": "net/retry_test.go"} {
-		if found := find(t, x, query); found.Passages[0].Path != want || !strings.Contains(found.Note, "words alone") {
+		if found := find(t, x, query); found.Passages[0].Path != want || !strings.Contains(found.Note, "keywords only") {
 			t.Errorf("%q found %+v", query, found)
 		}
 	}
@@ -157,7 +157,7 @@ func TestSearchWorksWhileTheModelIsOnItsWay(t *testing.T) {
 	must(t, errors.Join(lateErr, os.Remove(filepath.Join(root, "b.go"))))
 	expectPaths(t, later, "b.go")
 	close(arrives)
-	if must(t, err); !strings.Contains(found.Note, "has not come yet") || status.State != searchapi.IndexDownloading || status.Total != 4 {
+	if must(t, err); !strings.Contains(found.Note, "has not been downloaded yet") || status.State != searchapi.IndexDownloading || status.Total != 4 {
 		t.Errorf("the note is %q, and the status %+v", found.Note, status)
 	}
 	expectPaths(t, found, "a.go")

@@ -92,11 +92,11 @@ func (x *Index) limits(current, byMeaning bool, queryProblem error) (notes []str
 	switch problem := cmp.Or(queryProblem, p.modelProblem); {
 	case byMeaning:
 	case problem != nil:
-		notes = append(notes, fmt.Sprintf("Searched by words alone: %s.", strings.TrimSuffix(problem.Error(), ".")))
+		notes = append(notes, fmt.Sprintf("Searched by keywords only: %s.", strings.TrimSuffix(problem.Error(), ".")))
 	case x.options.OpenModel == nil:
-		notes = append(notes, "Searched by words alone, since no embedding model is set.")
+		notes = append(notes, "Searched by keywords only, since no embedding model is set.")
 	case p.loading:
-		notes = append(notes, "Searched by words alone, since the embedding model has not come yet.")
+		notes = append(notes, "Searched by keywords only, since the embedding model has not been downloaded yet.")
 	}
 	return notes
 }

@@ -70,7 +70,7 @@ func (t *translator) member() set {
 	}
 	last := t.character()
 	if last < first {
-		t.fail(invalid(fmt.Sprintf("the range %c-%c runs backwards", first, last)))
+		t.fail(invalid(fmt.Sprintf("the range %c-%c is out of order", first, last)))
 	}
 	return set{{first, last}}
 }

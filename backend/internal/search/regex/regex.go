@@ -46,13 +46,13 @@ func explain(err error) error {
 	case !ok:
 		return err
 	case slices.Contains([]syntax.ErrorCode{syntax.ErrLarge, syntax.ErrNestingDepth, syntax.ErrInvalidRepeatSize}, fault.Code):
-		return fmt.Errorf("the pattern is not valid: %s. Use smaller counts, the least first, or a simpler pattern", fault.Code)
+		return fmt.Errorf("the pattern is not valid: %s. Use smaller counts, with the minimum first, or a simpler pattern", fault.Code)
 	}
 	return invalid(string(fault.Code))
 }
 
 func invalid(fault string) error {
-	return fmt.Errorf(`the pattern is not valid: %s. Put a backslash before any of \ . + * ? ( ) [ ] { } | ^ $ that stands for itself`, fault)
+	return fmt.Errorf(`the pattern is not valid: %s. Put a backslash before any of \ . + * ? ( ) [ ] { } | ^ $ to match it literally`, fault)
 }
 
 // Matches reports whether text holds a match.

@@ -29,8 +29,8 @@ func TestWhatAPatternFinds(t *testing.T) {
 func TestABadPatternIsExplained(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"(a": "missing closing )", "a)": "unexpected )", "[a": "missing closing ]", "[a-": "backslash", "*a": "nothing comes before *", `a\`: "ends in a backslash",
-		"a(?!b)": "Look-around", `(a)\1`: "backreferences", `\p{Emoji}`: "a range such as", `\h`: `\h is not supported`, "[z-a]": "backwards",
-		"a{3,2}": "least first", "(?z)": "flags", `\xZZ`: "number of a character", "[[:]": "", "(a{999}){999}": "smaller counts",
+		"a(?!b)": "Look-around", `(a)\1`: "backreferences", `\p{Emoji}`: "a range such as", `\h`: `\h is not supported`, "[z-a]": "out of order",
+		"a{3,2}": "minimum first", "(?z)": "flags", `\xZZ`: "number of a character", "[[:]": "", "(a{999}){999}": "smaller counts",
 	} {
 		if _, err := Compile(pattern, ""); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", pattern, err)

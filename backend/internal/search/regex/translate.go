@@ -122,7 +122,7 @@ func (t *translator) openGroup() {
 			return
 		}
 		if head += ":"; !t.take(":") {
-			t.fail(invalid(`after "(?" come the flags i, m, s, x, u or U, and then ":" or ")"`))
+			t.fail(invalid(`"(?" must be followed by the flags i, m, s, x, u or U, and then ":" or ")"`))
 		}
 	}
 	t.out, t.open, t.atom = append(t.out, head...), append(t.open, opened), -1
@@ -178,7 +178,7 @@ func (t *translator) count() bool {
 		return false
 	}
 	if t.rest = rest; max(least, most) > maxCount || to != "" && most < least {
-		t.fail(fmt.Errorf("{%s} is not a valid count. Put the least first, and keep both to %d", inside, maxCount))
+		t.fail(fmt.Errorf("{%s} is not a valid count. Put the minimum first, and use at most %d", inside, maxCount))
 		return true
 	}
 	var counts []string

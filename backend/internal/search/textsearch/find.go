@@ -66,7 +66,7 @@ func (s *Search) read(path string) ([]byte, error) {
 	case err != nil:
 		return nil, errors.Unwrap(err)
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not an ordinary file")
+		return nil, errors.New("it is not a regular file")
 	case info.Size() > maxSize:
 		return nil, fmt.Errorf("it is over %d MB", maxSize>>20)
 	}

@@ -43,7 +43,7 @@ func (p Programs) run(ctx context.Context, name string, input []byte, args ...st
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), &out, &complaint
 	switch err := command.Run(); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fmt.Errorf("%s gave no answer within a minute", name)
+		return nil, fmt.Errorf("%s did not respond within a minute", name)
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s was stopped", name)
 	case err != nil:
@@ -107,7 +107,7 @@ func (c Client) call(ctx context.Context, path string, body map[string]any, answ
 	}
 	out, err := c.programs.run(ctx, c.Name, input, args...)
 	if err == nil && json.Unmarshal(out, answer) != nil {
-		return fmt.Errorf("%s gave an answer that cannot be read: %s", c.Name, clip.Head(string(out), maxComplaint))
+		return fmt.Errorf("%s returned a response that cannot be read: %s", c.Name, clip.Head(string(out), maxComplaint))
 	}
 	return err
 }

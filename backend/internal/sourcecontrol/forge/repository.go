@@ -37,7 +37,7 @@ func Parse(address string) (Repository, error) {
 			return r, nil
 		}
 	}
-	return Repository{}, errors.New("the remote's address is not that of a forge such as GitHub, so it takes no pull requests")
+	return Repository{}, errors.New("the remote is not on a service such as GitHub or GitLab, so it does not support pull requests")
 }
 
 func (r Repository) String() string { return r.Host + "/" + r.Path }

@@ -41,7 +41,7 @@ func (k *keyboard) queue(keys []byte) error {
 	case k.closed:
 		return errors.New("the terminal has closed")
 	case len(k.unread)+len(keys) > maxUnread:
-		return fmt.Errorf("a terminal holds at most %d MiB of unread input; pass this much in a file", maxUnread>>20)
+		return fmt.Errorf("a terminal buffers at most %d MiB of unread input; pass this much in a file", maxUnread>>20)
 	}
 	k.unread = append(k.unread, keys...)
 	return nil

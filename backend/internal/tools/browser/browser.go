@@ -101,7 +101,7 @@ func (d *driver) conceal(result tool.Result, err error) (tool.Result, error) {
 
 func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.Result, error) {
 	d.size = min(pageSize, tool.PageSize(ctx))
-	purpose := "takes the browser to"
+	purpose := "opens the browser at"
 	if a.visits != nil {
 		purpose = a.visits.Purpose
 	}
@@ -118,7 +118,7 @@ func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.R
 	view.Links, view.Output = []event.WebLink{{URL: address, Title: report.Title}}, strings.Join(slices.Concat(report.Problems, report.Notes), "\n")
 	result, show := tool.Result{View: view}, a.show
 	if report.Skipped {
-		report.Notes = append(report.Notes, "The user took over the browser and has handed it back, so this call was not run. Go on from the page as it is now.")
+		report.Notes = append(report.Notes, "The user took over the browser and has handed it back, so this call was not run. Continue from the page as it is now.")
 	}
 	if show == nil || report.Skipped {
 		show = d.glance

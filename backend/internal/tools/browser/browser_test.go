@@ -212,7 +212,7 @@ func keepsToApprovedSites(v *visitor) {
 	v.do("Navigate", `{"url": "http://intranet.test"}`, "Error:", "the user denied this")
 	v.do("Navigate", `{"url": "file:///notes.txt"}`, "Error:", "not a web address")
 	v.do("Navigate", `{"url": "http://shop.test:81"}`, "Error:", "connection refused")
-	if !strings.Contains(v.seen, "A download was refused") {
+	if !strings.Contains(v.seen, "A download was blocked") {
 		v.t.Error("the download was not refused")
 	}
 }

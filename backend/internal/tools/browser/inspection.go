@@ -60,7 +60,7 @@ func (d *driver) screenshot(args screenshotArgs) (action, error) {
 	}
 	return action{do: take, show: func(_ browser.Report, result *tool.Result) (string, error) {
 		if shot == nil {
-			return "", errors.New("a dialog opened before the picture was taken. Answer it with BrowserDialog")
+			return "", errors.New("a dialog opened before the screenshot was taken. Answer it with BrowserDialog")
 		}
 		fitted, err := picture.Fit(shot)
 		if err != nil {
@@ -77,7 +77,7 @@ func (d *driver) screenshot(args screenshotArgs) (action, error) {
 type inspectArgs struct {
 	Ref      string   `json:"ref,omitempty" jsonschema:"The element's ref."`
 	Selector string   `json:"selector,omitempty" jsonschema:"In place of a ref: a CSS selector."`
-	Styles   []string `json:"styles,omitempty" jsonschema:"The CSS properties to read. By default, those of layout and look that are set."`
+	Styles   []string `json:"styles,omitempty" jsonschema:"The CSS properties to read. By default, the layout and appearance properties that are set."`
 }
 
 func (d *driver) inspect(args inspectArgs) (action, error) {

@@ -21,7 +21,7 @@ func navigate(args navigateArgs) (action, error) {
 	case "back", "forward":
 		return action{subject: word, do: func(s *browser.Step) error { return s.Travel(map[string]int{"back": -1, "forward": 1}[word]) }}, nil
 	}
-	return visit(args.URL, "takes the browser to", (*browser.Step).Navigate)
+	return visit(args.URL, "opens the browser at", (*browser.Step).Navigate)
 }
 
 func visit(address, purpose string, do func(*browser.Step, *url.URL) error) (action, error) {

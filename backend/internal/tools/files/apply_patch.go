@@ -93,7 +93,7 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 	for _, section := range sections {
 		s := step{Section: section}
 		if strings.HasSuffix(s.Path, "/") && s.Action == patch.Add || strings.HasSuffix(s.MoveTo, "/") {
-			return nil, nil, fmt.Errorf("%s names a folder. Give the whole path of the file; its folders are made as needed", cmp.Or(s.MoveTo, s.Path))
+			return nil, nil, fmt.Errorf("%s names a folder. Give the whole path of the file; its folders are created as needed", cmp.Or(s.MoveTo, s.Path))
 		}
 		s.Path = locate.Meant(ws, s.Path)
 		if s.MoveTo != "" { // the new name stays as written, since a move may be meant to correct a look-alike
@@ -114,7 +114,7 @@ func resolveSteps(ws *workspace.Workspace, sections []patch.Section) (steps []st
 				return nil, nil, err
 			}
 			if s.target == s.path && filepath.Base(ws.Abs(s.MoveTo)) != filepath.Base(ws.Abs(s.Path)) {
-				return nil, nil, fmt.Errorf("%s and %s are one name on this disk. Use Shell to change a name's letter case", section.Path, section.MoveTo)
+				return nil, nil, fmt.Errorf("%s and %s are the same name on this disk. Use Shell to change a name's letter case", section.Path, section.MoveTo)
 			}
 			writes = append(writes, s.target)
 		}
@@ -134,7 +134,7 @@ func checkFolders(ws *workspace.Workspace, removed []string, paths ...string) er
 	for _, path := range paths {
 		for dir := filepath.Dir(ws.Abs(path)); len(removed) > 0 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if entry, _ := ws.ResolveEntry(dir); slices.Contains(removed, entry) {
-				return fmt.Errorf("%s lies below a file or link that this patch removes. Remove that in one patch, and send the rest in another", locate.Name(ws, path))
+				return fmt.Errorf("%s is under a file or link that this patch removes. Remove that in one patch, and send the rest in another", locate.Name(ws, path))
 			}
 		}
 	}

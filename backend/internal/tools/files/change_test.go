@@ -157,6 +157,6 @@ func TestEditNotebook(t *testing.T) {
 	b.expect(edit(0, true, "raw", "", "y"), "Error:", "has not been read")
 	b.expect(b.read("n.ipynb"), "--- Cell 0 (markdown) ---\n# Title\n--- Cell 1 (code) ---\nx = 2\nx\n")
 	b.save("n.ipynb", "{\n<<<<<<<\n")
-	b.expect(b.read("n.ipynb"), "broken at line 2", "2|<<<<<<<")
+	b.expect(b.read("n.ipynb"), "invalid at line 2", "2|<<<<<<<")
 	b.expect(edit(0, true, "raw", "", "y"), "Error:", "Edit it as text")
 }

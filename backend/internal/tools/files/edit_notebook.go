@@ -66,7 +66,7 @@ func (c cellEdit) apply(data []byte, link *event.FileLink) ([]byte, error) {
 		return nil, err
 	}
 	if problem := c.mismatch(cell.Source); problem != "" {
-		return nil, fmt.Errorf("old_string %s. Cell %d holds:\n%s", problem, c.Index, clip.Lines(cell.Source, maxQuotedCell))
+		return nil, fmt.Errorf("old_string %s. Cell %d contains:\n%s", problem, c.Index, clip.Lines(cell.Source, maxQuotedCell))
 	}
 	link.Removed = countLines([]byte(c.Old))
 	return book.SetSource(c.Index, strings.Replace(cell.Source, c.Old, c.New, 1))

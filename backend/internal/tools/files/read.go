@@ -83,9 +83,9 @@ func (r reading) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 	case err != nil:
 		return tool.Result{}, err
 	case info.IsDir():
-		return tool.Result{}, fmt.Errorf("%s is a folder. Read a file in it, or search it with Glob. It holds: %s", r.name, listing(r.ws, r.abs))
+		return tool.Result{}, fmt.Errorf("%s is a folder. Read a file in it, or search it with Glob. It contains: %s", r.name, listing(r.ws, r.abs))
 	case !info.Mode().IsRegular():
-		return tool.Result{}, fmt.Errorf("%s is %s, and reading it might never end. Use Shell if you need what it gives", r.name, kindOf(info.Mode()))
+		return tool.Result{}, fmt.Errorf("%s is %s, and reading it might never end. Use Shell if you need its output", r.name, kindOf(info.Mode()))
 	}
 	file, err := open(r.abs)
 	if err != nil {

@@ -16,10 +16,10 @@ func TestRanges(t *testing.T) {
 		want          string
 	}{
 		{0, 0, "1|a\n2|b\n3|café\n"},
-		{2, 1, "2|b\n[Shown: lines 2-2 of 3. Read on with offset 3.]\n"},
+		{2, 1, "2|b\n[Shown: lines 2-2 of 3. Continue with offset 3.]\n"},
 		{2, 2, "2|b\n3|café\n"},
 		{-1, 0, "3|café\n"},
-		{-9, 1, "1|a\n[Shown: lines 1-1 of 3. Read on with offset 2.]\n"},
+		{-9, 1, "1|a\n[Shown: lines 1-1 of 3. Continue with offset 2.]\n"},
 	} {
 		if got := b.call("Read", args{"path": "f", "offset": c.offset, "limit": c.limit}); got.Text != c.want {
 			t.Errorf("%+v: got %q", c, got.Text)
@@ -66,7 +66,7 @@ func TestOddFiles(t *testing.T) {
 		"blob":        "binary file of 3 bytes",
 		"pipe":        "is a pipe",
 		"/dev/null":   "is a device",
-		"src":         "It holds: deep/, main.go",
+		"src":         "It contains: deep/, main.go",
 		"loop":        "loop of symbolic links",
 		"big.pdf":     "limit of 50 MB",
 		"main.go":     "Did you mean src/main.go?",
@@ -112,5 +112,5 @@ func pdfOf(trailer string, texts ...string) string {
 func TestPDFs(t *testing.T) {
 	b := newBench(t, "")
 	b.save("spec.pdf", pdfOf("", "one", "two", "", "four"))
-	b.expect(b.call("Read", args{"path": "spec.pdf", "offset": 2, "limit": 2}), "--- Page 2 ---\ntwo\n--- Page 3 ---\n[No text", "pages 2-3 of 4. Read on with offset 4")
+	b.expect(b.call("Read", args{"path": "spec.pdf", "offset": 2, "limit": 2}), "--- Page 2 ---\ntwo\n--- Page 3 ---\n[No text", "pages 2-3 of 4. Continue with offset 4")
 }

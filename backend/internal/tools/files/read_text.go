@@ -50,7 +50,7 @@ func extent(unit string, first, last, total int) string {
 }
 
 func continuation(detail string, last int) string {
-	return fmt.Sprintf("[Shown: %s. Read on with offset %d.]\n", detail, last+1)
+	return fmt.Sprintf("[Shown: %s. Continue with offset %d.]\n", detail, last+1)
 }
 
 func (r reading) showText(ctx context.Context, data []byte) (shown, error) {

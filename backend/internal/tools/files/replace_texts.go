@@ -42,7 +42,7 @@ func (d *draft) replaceText(e *entry, text NewText) error {
 		return err
 	}
 	if file.Text() != text.Before {
-		return errors.New("it has changed meanwhile. Call again")
+		return errors.New("it has changed in the meantime. Call again")
 	}
 	e.data, err = rewrite(file, text.After, &e.link)
 	e.written = err == nil

@@ -18,7 +18,7 @@ var askQuestionDescription string
 const (
 	maxQuestions = 10
 	maxOptions   = 20
-	goOn         = "Go on with the most reasonable assumption, and state it in your reply."
+	goOn         = "Continue with the most reasonable assumption, and state it in your reply."
 )
 
 type askQuestionArguments struct {
@@ -33,7 +33,7 @@ func AskQuestion(await func(context.Context) ([]event.Choice, error)) tool.Tool 
 		view := event.ToolView{Kind: event.QuestionView, Subject: args.Title, Questions: args.Questions}
 		return tool.Call{View: view, Run: func(ctx context.Context, _ func(event.ToolView)) (_ tool.Result, err error) {
 			if await == nil {
-				return tool.Result{Text: "Nobody is there to answer. " + goOn}, nil
+				return tool.Result{Text: "Nobody is available to answer. " + goOn}, nil
 			}
 			if view.Choices, err = await(ctx); err != nil {
 				return tool.Result{}, err

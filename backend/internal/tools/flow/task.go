@@ -69,7 +69,7 @@ func fitReport(report string, size int, path string) string {
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), atomicfile.WriteCache(path, []byte(report))); err != nil {
 		return fmt.Sprintf("%s\n[The rest could not be saved (%v). Resume the subagent to ask for it.]", clip.Head(report, size), err)
 	}
-	return fmt.Sprintf("%s\n[The report goes on. Read all of it in %s]", clip.Head(report, size), path)
+	return fmt.Sprintf("%s\n[The report continues. Read all of it in %s]", clip.Head(report, size), path)
 }
 
 func (a taskArguments) task() (tool.Task, error) {

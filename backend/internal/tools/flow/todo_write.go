@@ -69,7 +69,7 @@ func applyTodos(todos []event.Todo, changes []todoChange) ([]event.Todo, error) 
 		case !slices.Contains(todoStatuses, todo.Status):
 			return nil, fmt.Errorf("%q is not a status. Use one of %v", todo.Status, todoStatuses)
 		case len(todos) > maxTodos || len(todo.ID)+len(todo.Content) > maxTodoText:
-			return nil, fmt.Errorf("the list holds at most %d todos of %d bytes each. Shorten it", maxTodos, maxTodoText)
+			return nil, fmt.Errorf("the list can have at most %d todos of %d bytes each. Shorten it", maxTodos, maxTodoText)
 		}
 	}
 	return todos, nil

@@ -49,9 +49,9 @@ func Tell(ws *workspace.Workspace, news lsp.News) string {
 	case text == "":
 		return ""
 	case news.Unsure:
-		return "The language server finds errors in what you have edited. Some may be older than your edits:\n" + text
+		return "The language server reports errors in the files you edited. Some may be older than your edits:\n" + text
 	}
-	return "The language server finds new errors since you edited:\n" + text
+	return "The language server reports new errors since you edited:\n" + text
 }
 
 // Known lists the first of some errors, but for those in hidden files.

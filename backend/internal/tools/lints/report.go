@@ -67,7 +67,7 @@ func (s Source) report(results []lsp.Result, more bool, view event.ToolView) (to
 			clean.add(r.Server, name)
 		}
 		if r.Unsaved {
-			unsaved.add("This is about the saved text", name)
+			unsaved.add("These results are for the saved text", name)
 		}
 	}
 	if unchecked == len(results) {

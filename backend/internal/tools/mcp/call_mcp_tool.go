@@ -80,7 +80,7 @@ func objectOf(written json.RawMessage) (map[string]any, error) {
 	}
 	var object map[string]any
 	if len(written) > 0 && mcp.Decode(written, &object) != nil {
-		return nil, errors.New(`"arguments" must be a JSON object that fits the tool's inputSchema`)
+		return nil, errors.New(`"arguments" must be a JSON object that matches the tool's inputSchema`)
 	} else if object == nil {
 		object = map[string]any{}
 	}
@@ -114,7 +114,7 @@ func (c caller) run(ctx context.Context, plan mcp.Plan, shown event.McpCall, upd
 	}
 	notes := describeChanges(changes.Files)
 	if len(changes.Lost) > 0 {
-		notes = append(notes, fmt.Sprintf("Warning: it changed or deleted %q, of which there is no copy. Tell the user.", changes.Lost[:min(len(changes.Lost), 10)]))
+		notes = append(notes, fmt.Sprintf("Warning: it changed or deleted %q, which has no backup. Tell the user.", changes.Lost[:min(len(changes.Lost), 10)]))
 	}
 	return noted(result, err, notes...)
 }

@@ -75,14 +75,14 @@ func download(ctx context.Context, writer *review.Writer, target, name string, p
 		return tool.Result{}, fmt.Errorf("the resource has %d parts, and a file takes one. Fetch it without downloadPath", len(parts))
 	}
 	edit := review.Edit{Path: target, After: append([]byte(parts[0].Text), parts[0].Data...)}
-	link, outcome := event.FileLink{Path: name, Status: reviewapi.FileModified}, ", in place of what it held"
+	link, outcome := event.FileLink{Path: name, Status: reviewapi.FileModified}, ", replacing its contents"
 	switch info, err := os.Stat(target); {
 	case errors.Is(err, fs.ErrNotExist):
 		edit.Create, link.Status, outcome = true, reviewapi.FileAdded, ""
 	case err != nil:
 		return tool.Result{}, err
 	case !info.Mode().IsRegular() || info.Size() > maxReplaced:
-		return tool.Result{}, fmt.Errorf("%s is not an ordinary file of at most %d MB. Give another downloadPath", name, maxReplaced>>20)
+		return tool.Result{}, fmt.Errorf("%s is not a regular file of at most %d MB. Give another downloadPath", name, maxReplaced>>20)
 	default:
 		if edit.Before, err = os.ReadFile(target); err != nil {
 			return tool.Result{}, err

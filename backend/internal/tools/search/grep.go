@@ -119,7 +119,7 @@ func (q query) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, er
 	}
 	result := q.report(ctx, files)
 	if !searched && len(q.filters) > 0 {
-		result.Text += "[No file fits the glob or the type, so none was searched. Several endings are written as *.{ts,tsx}.]\n"
+		result.Text += "[No file matches the glob or the type, so none was searched. Several endings are written as *.{ts,tsx}.]\n"
 	}
 	return result, nil
 }

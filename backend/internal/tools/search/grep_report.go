@@ -55,7 +55,7 @@ func (r *report) addFooter(total int, count func(int) string) {
 	case r.offset >= total:
 		fmt.Fprintf(r, "[Nothing at this offset: the search has %s.]\n", count(total))
 	case next < total:
-		fmt.Fprintf(r, "[Shown: %d-%d of %s; %d more. Go on with offset %d.]\n", r.offset+1, next, count(total), total-next, next)
+		fmt.Fprintf(r, "[Shown: %d-%d of %s; %d more. Continue with offset %d.]\n", r.offset+1, next, count(total), total-next, next)
 	}
 }
 

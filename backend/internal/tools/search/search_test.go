@@ -69,10 +69,10 @@ func TestGrep(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`"needle","output_mode":"count"`:                        "src/b.go:3\nsrc/deep/c.py:1",
 		`"needle","output_mode":"files_with_matches","-i":true`: "a.go\nsrc/b.go\nsrc/deep/c.py",
-		`"needle","output_mode":"count","head_limit":1`:         "src/b.go:3\n[Shown: 1-1 of 2 files; 1 more. Go on with offset 1.]",
+		`"needle","output_mode":"count","head_limit":1`:         "src/b.go:3\n[Shown: 1-1 of 2 files; 1 more. Continue with offset 1.]",
 		`"Needle","-C":1,"-A":0`:                                "a.go-1-above\na.go:2:Needle one",
 		`"two|three|four","-C":1`:                               "src/b.go:1:needle two\nsrc/b.go:2:needle three\nsrc/b.go-3-1\n--\nsrc/b.go-5-3\nsrc/b.go:6:needle four",
-		`"needle","offset":1,"head_limit":1`:                    "src/b.go:2:needle three\n[Shown: 2-2 of 4 matches; 2 more. Go on with offset 2.]",
+		`"needle","offset":1,"head_limit":1`:                    "src/b.go:2:needle three\n[Shown: 2-2 of 4 matches; 2 more. Continue with offset 2.]",
 		`"needle","offset":9`:                                   "[Nothing at this offset: the search has 4 matches.]",
 		`"needle","type":"python"`:                              "src/deep/c.py:1:needle five",
 		`"five|two","glob":"!deep"`:                             "src/b.go:1:needle two",
@@ -81,7 +81,7 @@ func TestGrep(t *testing.T) {
 		`"needle","path":"src","glob":"src/deep/*"`:             "src/deep/c.py:1:needle five",
 		`"needle","path":"out/d.go"`:                            "out/d.go:1:needle six",
 		`"two.needle","multiline":true`:                         "src/b.go:1:needle two\nsrc/b.go:2:needle three",
-		`"needle","glob":"*.go,*.py"`:                           "No matches.\n[No file fits the glob or the type, so none was searched. Several endings are written as *.{ts,tsx}.]",
+		`"needle","glob":"*.go,*.py"`:                           "No matches.\n[No file matches the glob or the type, so none was searched. Several endings are written as *.{ts,tsx}.]",
 		`"outside"`:                                             "No matches.",
 	} {
 		if got := answer(t, Grep(folder.Workspace), `{"pattern":`+arguments+`}`); got != want {

@@ -56,7 +56,7 @@ func (c *call) endedNotes(progress terminal.Progress) []string {
 
 func (r report) notes() (notes []string) {
 	if len(r.blocked) > 0 {
-		notes = append(notes, "The sandbox lets no command make files that start programs, so they were renamed: "+namePaths(r.blocked)+
+		notes = append(notes, "The sandbox does not let commands create files that start programs, so they were renamed: "+namePaths(r.blocked)+
 			". Write such a file with a file tool, which asks the user.")
 	}
 	if len(r.setUID) > 0 {
@@ -70,7 +70,7 @@ func (r report) notes() (notes []string) {
 		notes = append(notes, "Changed files: "+list(r.Files, func(file event.FileLink) string { return fmt.Sprintf("%s (%s)", namePath(file.Path), file.Status) }))
 	}
 	if len(r.Lost) > 0 {
-		notes = append(notes, "Warning: it changed or deleted files of which there is no copy, so they cannot be brought back: "+namePaths(r.Lost)+". Tell the user.")
+		notes = append(notes, "Warning: it changed or deleted files that have no backup, so they cannot be restored: "+namePaths(r.Lost)+". Tell the user.")
 	}
 	return notes
 }

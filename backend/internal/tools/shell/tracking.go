@@ -126,7 +126,7 @@ func (t *tracking) end() {
 }
 
 func (t *tracking) followJobs() {
-	defer fault.Survive("following a command's jobs")
+	defer fault.Survive("monitoring a command's jobs")
 	for <-t.started; t.job != nil && t.job.Lingers(); {
 		time.Sleep(jobsEvery)
 	}

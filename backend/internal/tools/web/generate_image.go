@@ -76,7 +76,7 @@ func GenerateImage(ws *workspace.Workspace, writer files.Writer, network web.Net
 		if d.model, err = find(); err != nil {
 			return tool.Call{}, err
 		}
-		effects := tool.Effects{Writes: []string{d.judged}, Web: serviceUse(d.model.BaseURL, "has an image drawn by", d.description)}
+		effects := tool.Effects{Writes: []string{d.judged}, Web: serviceUse(d.model.BaseURL, "generates an image with", d.description)}
 		return tool.Metered(tool.Call{Effects: effects, View: d.view(d.judged), Run: d.run}), nil
 	})
 }
@@ -142,7 +142,7 @@ func (d drawing) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 		err = d.writer.Write(ctx, []review.Edit{{Path: path, Create: true, After: data}})
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("the image was drawn but not saved: %w", err)
+		return tool.Result{}, fmt.Errorf("the image was generated but not saved: %w", err)
 	}
 	view := d.view(path)
 	view.Pictures, view.Files = []string{thumbnail}, []event.FileLink{{Path: view.Subject, Status: reviewapi.FileAdded}}
@@ -154,7 +154,7 @@ func (d drawing) run(ctx context.Context, _ func(event.ToolView)) (tool.Result, 
 }
 
 func (d drawing) draw(ctx context.Context, format string) ([]byte, error) {
-	limited, cancel := context.WithTimeoutCause(ctx, drawTimeout, fmt.Errorf("no image came within %v. Try again", drawTimeout))
+	limited, cancel := context.WithTimeoutCause(ctx, drawTimeout, fmt.Errorf("no image was returned within %v. Try again", drawTimeout))
 	defer cancel()
 	drawn, err := d.model.Draw(limited, d.description, format)
 	if err != nil || len(drawn.Data) > 0 {

@@ -31,7 +31,7 @@ func firstPage(text, dir string, size int) string {
 		return fmt.Sprintf("%s\nThese are the first %d of %d lines. The rest could not be saved: %v.", web.Quote(head), shown, total, err)
 	}
 	// The file's first line is the mark.
-	return fmt.Sprintf("%s\nThese are the first %d of %d lines. To go on, Grep this file, or Read it with offset %d: %s", web.Quote(head), shown, total, shown+2, path)
+	return fmt.Sprintf("%s\nThese are the first %d of %d lines. To continue, Grep this file, or Read it with offset %d: %s", web.Quote(head), shown, total, shown+2, path)
 }
 
 // wrap breaks long lines, at a space where there is one.

@@ -158,10 +158,10 @@ func statusError(address string, status int, said string) error {
 	case http.StatusNotFound, http.StatusGone:
 		advice = "Check the URL, or find the page with WebSearch"
 	case http.StatusUnauthorized, http.StatusForbidden:
-		advice = "It needs a login, or refuses programs. Use another source, or ask the user for the text"
+		advice = "It needs a login, or blocks automated requests. Use another source, or ask the user for the text"
 	}
 	if said = strings.TrimSpace(said); said != "" {
 		advice += ". It said:\n" + web.Quote(web.Head(said, excerptSize))
 	}
-	return fmt.Errorf("%s answered HTTP %d %s. %s", address, status, http.StatusText(status), advice)
+	return fmt.Errorf("%s returned HTTP %d %s. %s", address, status, http.StatusText(status), advice)
 }

@@ -43,11 +43,11 @@ func Searxng(baseURL string) Service {
 			advice: map[int]string{
 				http.StatusForbidden:       "The instance must list json under search.formats in its settings.yml",
 				http.StatusNotFound:        "The user can check its address in Settings, under Web",
-				http.StatusTooManyRequests: "Its limiter turns programs away. The user can set server.limiter to false, or list this machine under pass_ip in its limiter.toml",
+				http.StatusTooManyRequests: "Its limiter blocks automated requests. The user can set server.limiter to false, or list this machine under pass_ip in its limiter.toml",
 			},
 		}.read(ctx, &reply)
 		if err == nil && len(reply.Results) == 0 && len(reply.Failed) > 0 {
-			err = fmt.Errorf("it found nothing, and %d of its engines did not answer. Try again later", len(reply.Failed))
+			err = fmt.Errorf("it found nothing, and %d of its engines did not respond. Try again later", len(reply.Failed))
 		}
 		return resultsOf(reply.Results), err
 	}}

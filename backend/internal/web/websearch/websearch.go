@@ -47,7 +47,7 @@ type Service struct {
 // Search gives the best results, each once, with web addresses alone.
 func (s Service) Search(ctx context.Context, query string) (Results, error) {
 	patience := cmp.Or(s.timeout, timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it did not answer within %v. Try again", patience))
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it did not respond within %v. Try again", patience))
 	defer cancel()
 	found, err := s.search(ctx, query)
 	if err != nil {
@@ -101,12 +101,12 @@ func (x exchange) read(ctx context.Context, into any) error {
 	if reply.StatusCode != http.StatusOK {
 		general := "Try again later"
 		if reply.StatusCode == http.StatusTooManyRequests {
-			general = "It is limiting requests: wait a little"
+			general = "It is rate limiting requests: wait a little"
 		}
-		return fmt.Errorf("it answered HTTP %d. %s%s", reply.StatusCode, cmp.Or(x.advice[reply.StatusCode], general), x.reasonIn(reply.Body))
+		return fmt.Errorf("it returned HTTP %d. %s%s", reply.StatusCode, cmp.Or(x.advice[reply.StatusCode], general), x.reasonIn(reply.Body))
 	}
 	if err := json.NewDecoder(io.LimitReader(reply.Body, maxReply)).Decode(into); err != nil {
-		return errors.New("its answer is not the JSON of search results. The user can check its address in Settings, under Web")
+		return errors.New("its response is not valid search result JSON. The user can check its address in Settings, under Web")
 	}
 	return nil
 }

@@ -32,9 +32,9 @@ func TestServices(t *testing.T) {
 	}{
 		{Searxng, 200, `{"results": [{"title": "Tides", "url": "https://a.test/tides", "content": "High\n water"}, {"url": "https://a.test/tides"}, {"url": "javascript:go()"}]}`,
 			"GET /search?format=json&q=tides+%26+moon", "[" + tides + "]"},
-		{Searxng, 200, `{"results": [], "unresponsive_engines": [["brave", "timeout"]]}`, "", "1 of its engines did not answer"},
+		{Searxng, 200, `{"results": [], "unresponsive_engines": [["brave", "timeout"]]}`, "", "1 of its engines did not respond"},
 		{Searxng, 403, "", "", "search.formats"},
-		{Searxng, 200, "<html>", "", "not the JSON"},
+		{Searxng, 200, "<html>", "", "not valid search result JSON"},
 		{brave, 200, `{"type": "search", "web": {"results": [{"title": "Tides", "url": "https://a.test/tides", "description": "<strong>High</strong>&#x20;water"}]}}`,
 			"GET /res/v1/web/search?count=10&q=tides+%26+moon;X-Subscription-Token:[secret-0123456789]", tides},
 		{brave, 200, `{"type": "search"}`, "", "{ []} <nil>"},

@@ -54,7 +54,7 @@ func Move(from, to string) error {
 }
 
 // errLeftBehind means that the copy is whole, and the original is not all gone.
-var errLeftBehind = errors.New("a whole copy was made, but a part of the original could not be removed")
+var errLeftBehind = errors.New("the copy is complete, but part of the original could not be removed")
 
 func moveByCopy(from, to string) error {
 	if err := Copy(from, to); err != nil {

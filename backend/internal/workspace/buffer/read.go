@@ -40,7 +40,7 @@ func Read(abs, known string) (editorapi.Document, error) {
 		return editorapi.Document{}, err
 	}
 	if !info.Mode().IsRegular() {
-		return editorapi.Document{}, errors.New("it is not an ordinary file")
+		return editorapi.Document{}, errors.New("it is not a regular file")
 	}
 	document := editorapi.Document{Size: info.Size(), ReadOnly: info.Mode().Perm()&0o222 == 0}
 	limit := int64(MaxSize)

@@ -20,7 +20,7 @@ import (
 const HidingFileName = ".cursorignore"
 
 // HiddenBecause ends a sentence that says that a file is hidden.
-const HiddenBecause = "by " + HidingFileName + ", by a deny rule in .claude/settings.json, or because such files hold secrets"
+const HiddenBecause = "by " + HidingFileName + ", by a deny rule in .claude/settings.json, or because such files contain secrets"
 
 // IndexingFileName is the name of the file whose patterns keep files out of the search index.
 const IndexingFileName = ".cursorindexingignore"

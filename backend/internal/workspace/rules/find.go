@@ -59,7 +59,7 @@ func (l *Library) add(guides []Guide, path string, from base, shape func(*Guide,
 		if missing != nil {
 			return guides
 		}
-		err = errors.New("it is a link to nothing")
+		err = errors.New("it is a broken link")
 	}
 	guide := Guide{File: resolved, text: text, from: from}
 	guide.Path, _ = l.ws.Rel(path)

@@ -57,7 +57,7 @@ func (h header) readFields(lines []string, firstNumber int) {
 		case last != nil && strings.ContainsAny(line[:1], " \t-]\"'"):
 			last.lines = append(last.lines, text)
 		default:
-			h.guide.warn(firstNumber+n, "this line is not of the form key: value, and is passed over")
+			h.guide.warn(firstNumber+n, "this line is not of the form key: value, and is ignored")
 		}
 	}
 }

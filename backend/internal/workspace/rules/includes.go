@@ -37,7 +37,7 @@ func (l *Library) Includes(g *Guide) (files []string) {
 				g.warn(line, "@"+name+" is left out: "+err.Error())
 			case abs == g.File || slices.Contains(files, abs):
 			case len(files) == maxIncludes:
-				g.warn(line, "@"+name+" and what follows are left out: too many files are named")
+				g.warn(line, "@"+name+" and what follows are left out: too many files are included")
 				return true
 			default:
 				if files = append(files, abs); g.isClaudes() && hops < maxHops && withExtension(".md")(filepath.Base(abs)) {

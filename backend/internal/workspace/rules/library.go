@@ -78,7 +78,7 @@ func (l *Library) mayLeave(from base, path string) bool {
 // ReadFile reads an ordinary file of up to 20 MB. A pipe or a device could block for ever.
 func ReadFile(abs string, info fs.FileInfo) ([]byte, error) {
 	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not an ordinary file")
+		return nil, errors.New("it is not a regular file")
 	}
 	if info.Size() > maxFile {
 		return nil, fmt.Errorf("it is over %d MB", maxFile>>20)

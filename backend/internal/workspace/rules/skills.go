@@ -46,7 +46,7 @@ func shapeOrder(g *Guide, h header) {
 	h.refuseHooks()
 	h.skip("model", "effort", "context", "agent")
 	if line := g.inlineCommandLine(); line > 0 {
-		g.skip(line, "a command marked with ! does not run beforehand; the agent is asked to run it")
+		g.skip(line, "a command marked with ! does not run in advance; the agent is asked to run it")
 	}
 }
 

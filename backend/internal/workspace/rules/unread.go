@@ -49,12 +49,12 @@ func (l *Library) Unread(paths ...string) (guides []Guide) {
 	}
 	for _, dir := range l.above {
 		for _, name := range programFiles {
-			add(filepath.Join(dir, name), "hooks, permission rules and MCP servers count only in the folder that is open", true)
+			add(filepath.Join(dir, name), "hooks, permission rules and MCP servers apply only in the folder that is open", true)
 		}
 	}
 	for _, dir := range foldersAbove(paths) {
 		for _, name := range slices.Concat(programFiles, rootFolders) {
-			add(filepath.Join(l.ws.Abs(dir), name), "This counts only when you open "+dir+".", false)
+			add(filepath.Join(l.ws.Abs(dir), name), "This applies only when you open "+dir+".", false)
 		}
 	}
 	return guides

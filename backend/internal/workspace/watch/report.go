@@ -93,11 +93,11 @@ func (w *Watcher) deliverBatch() {
 	clear(w.dueSignals)
 	w.mutex.Unlock()
 	for _, heard := range signals {
-		fault.Contained("a follower of a file", heard)()
+		fault.Contained("a file change listener", heard)()
 	}
 	if everything || len(paths) > 0 {
 		for _, report := range subscribers {
-			fault.Contained("a follower of the files", func() { report(paths) })()
+			fault.Contained("a workspace change listener", func() { report(paths) })()
 		}
 	}
 }

@@ -86,7 +86,7 @@ func openStream(dir string, report func(string, fsnotify.Op)) (stop func(), err 
 	defer f.releaseValue(names)
 	stream := f.create(0, f.callback, 0, names, sinceNow, latency, options)
 	if stream == 0 {
-		return nil, errors.New("FSEvents made no stream")
+		return nil, errors.New("FSEvents could not create a stream")
 	}
 	f.followers.Store(stream, func(abs string, flags uint32) { decodeFSEvent(dir, abs, flags, report) })
 	discard := func() {

@@ -3,10 +3,10 @@ package worktreeapi
 
 import "bottega/backend/internal/review/reviewapi"
 
-// Setup is how far a worktree's set-up commands have got. It is empty if the project has none.
+// Setup is how far a worktree's setup commands have got. It is empty if the project has none.
 type Setup string
 
-// The states of a set-up.
+// The states of a setup.
 const (
 	SetupRunning   Setup = "running"
 	SetupDone      Setup = "done"

@@ -26,7 +26,7 @@ beforeEach(() => {
     gitPull: (how) => steps.push(how) && { upstream: "origin/fix", commits: 1, diverged: how === "configured" },
     gitPush(push) {
       steps.push(push);
-      if (pushFails) throw new Error("git did not push");
+      if (pushFails) throw new Error("git could not push");
     },
     gitDraftPullRequest: () => ({ title: "Drafted", body: "" }),
     gitCreatePullRequest: () => steps.push("create") && { number: 214, url: "" },
@@ -56,7 +56,7 @@ test("a forced push names what it overwrites, and is leased on that", async () =
 test("a pull request follows a plain push, and keeps its text until it exists", async () => {
   storeText(checkout, "fix", text);
   pushFails = true;
-  await expect(propose(checkout, plan, text, false)).rejects.toThrow("did not push");
+  await expect(propose(checkout, plan, text, false)).rejects.toThrow("could not push");
   expect(storedText(checkout, "fix")).toEqual(text);
   pushFails = false;
   await propose(checkout, plan, text, false);

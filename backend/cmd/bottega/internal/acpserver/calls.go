@@ -97,7 +97,7 @@ func diffsOf(path string, file event.FileLink) (content []acp.ToolCallContent) {
 			case '+':
 				after.WriteString(text)
 			default:
-				cut = "The diff is cut here. `bottega review diff` shows all of it."
+				cut = "The diff is truncated. `bottega review diff` shows all of it."
 			}
 		}
 		diff := acp.ToolDiffContent(path, after.String(), before.String())

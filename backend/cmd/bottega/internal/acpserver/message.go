@@ -47,7 +47,7 @@ func (s *session) messageOf(blocks []acp.ContentBlock) (message event.Message, e
 			data, undecoded := base64.StdEncoding.DecodeString(resource.Blob)
 			piece, err = attach(path, data, undecoded)
 		default:
-			err = errors.New("a prompt may hold text, images and resources, and nothing else")
+			err = errors.New("a prompt can contain only text, images and resources")
 		}
 		if err != nil {
 			return message, err

@@ -131,7 +131,7 @@ func (s *server) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Pro
 func (*server) Cancel(context.Context, acp.CancelNotification) error { return nil }
 
 func (*server) Authenticate(context.Context, acp.AuthenticateRequest) (acp.AuthenticateResponse, error) {
-	return acp.AuthenticateResponse{}, refuse(invalidParams, "Bottega has no sign-in. %s", howToSetUp)
+	return acp.AuthenticateResponse{}, refuse(invalidParams, "Bottega does not need a sign-in. %s", howToSetUp)
 }
 
 func (*server) Logout(context.Context, acp.LogoutRequest) (acp.LogoutResponse, error) {

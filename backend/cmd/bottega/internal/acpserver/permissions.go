@@ -49,7 +49,7 @@ func (s *session) ask(ctx context.Context, chat string, item event.Item) {
 		if err == nil {
 			return
 		}
-		s.notice("The rule could not be stored, so the call is allowed once: " + err.Error())
+		s.notice("The rule could not be saved, so the call is allowed once: " + err.Error())
 		chosen = string(allow)
 	}
 	if ctx.Err() == nil { // or else the turn is being stopped, and must not go on from a denial

@@ -126,7 +126,7 @@ func (e *Exporter) Close() {
 func (e *Exporter) run(ctx context.Context) {
 	defer close(e.ended)
 	defer e.abandon()
-	defer fault.Survive("the export of traces")
+	defer fault.Survive("exporting traces")
 	for first := range e.queue {
 		batch := []object{first.encode()}
 		for len(batch) < maxBatch && len(e.queue) > 0 {
@@ -165,7 +165,7 @@ func (e *Exporter) post(ctx context.Context, batch []object) error {
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return errors.New("it answered " + response.Status)
+		return errors.New("it returned " + response.Status)
 	}
 	return nil
 }

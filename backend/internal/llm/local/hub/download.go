@@ -28,7 +28,7 @@ const (
 	spareBytes = 256 << 20
 )
 
-var errStalled = errors.New("nothing came for two minutes")
+var errStalled = errors.New("no data was received for two minutes")
 
 // Download fetches the file to path, which appears only once its checksum is right. What has come
 // stays after a failure or a cancel, and the next call goes on from there.
@@ -177,7 +177,7 @@ func (t *transfer) fetch(ctx context.Context) error {
 		return nil
 	})
 	if t.received < t.Size {
-		return fmt.Errorf("the download broke off (%w); resume it to go on from there", cmp.Or(context.Cause(ctx), err, io.ErrUnexpectedEOF))
+		return fmt.Errorf("the download was interrupted (%w); resume it to continue", cmp.Or(context.Cause(ctx), err, io.ErrUnexpectedEOF))
 	}
 	return nil
 }
@@ -200,7 +200,7 @@ func checkSpace(dir string, needed int64) error {
 	const gigabyte = 1e9
 	// A file system that cannot tell is given the benefit of the doubt.
 	if free, err := freeBytes(dir); err == nil && free-spareBytes < needed {
-		return fmt.Errorf("the download needs %.1f GB more on the disk, and %s has %.1f GB free",
+		return fmt.Errorf("the download needs %.1f GB more disk space, and %s has %.1f GB free",
 			(float64(needed)+spareBytes)/gigabyte, dir, float64(free)/gigabyte)
 	}
 	return nil

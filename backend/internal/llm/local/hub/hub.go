@@ -72,7 +72,7 @@ func (h Hub) Find(ctx context.Context, repository, name string) (File, error) {
 		LFS  struct{ OID string }
 	}
 	if err := json.NewDecoder(io.LimitReader(response.Body, maxListBytes)).Decode(&entries); err != nil {
-		return File{}, fmt.Errorf("%s did not answer as a model hub does (%w); check HF_ENDPOINT", h, err)
+		return File{}, fmt.Errorf("%s did not respond like a model hub (%w); check HF_ENDPOINT", h, err)
 	}
 	for _, entry := range entries {
 		if !strings.EqualFold(entry.Path, name) {
@@ -105,7 +105,7 @@ func get(ctx context.Context, address string, from int64) (*http.Response, error
 	}
 	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusPartialContent {
 		_ = response.Body.Close()
-		err := fmt.Errorf("the hub answered %s for %s", response.Status, request.URL.Redacted())
+		err := fmt.Errorf("the hub returned %s for %s", response.Status, request.URL.Redacted())
 		if code := response.StatusCode; code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusNotFound {
 			err = Refusal{err}
 		}

@@ -59,7 +59,7 @@ var wantError = testkit.FailsWith
 func TestABrokenDownloadResumes(t *testing.T) {
 	f := setUp(t)
 	f.Next(hubtest.Only(weights[:3333]))
-	f.wantUnfinished(f.download(), "broke off", 3333)
+	f.wantUnfinished(f.download(), "was interrupted", 3333)
 	f.Next(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
 	f.wantUnfinished(f.download(), "503", 3333)
 	f.wantComplete(weights)
@@ -71,7 +71,7 @@ func TestABrokenDownloadResumes(t *testing.T) {
 func TestAMirrorMayIgnoreTheRange(t *testing.T) {
 	f := setUp(t)
 	f.Next(hubtest.Only(weights[:3333]))
-	f.wantUnfinished(f.download(), "broke off", 3333)
+	f.wantUnfinished(f.download(), "was interrupted", 3333)
 	f.Next(hubtest.Only(weights))
 	f.wantComplete(weights)
 }
@@ -79,7 +79,7 @@ func TestAMirrorMayIgnoreTheRange(t *testing.T) {
 func TestAFileThatChangedOnTheHubStartsAfresh(t *testing.T) {
 	f := setUp(t)
 	f.Next(hubtest.Only(weights[:3333]))
-	f.wantUnfinished(f.download(), "broke off", 3333)
+	f.wantUnfinished(f.download(), "was interrupted", 3333)
 	newer := bytes.Repeat([]byte("newer"), 900)
 	f.Publish(newer)
 	f.wantComplete(newer)
@@ -126,7 +126,7 @@ func TestFindExplainsFailures(t *testing.T) {
 		{f.URL, "other.gguf", "no longer has"},
 		{f.URL, "README.md", "cannot be verified"},
 		{f.URL + "/elsewhere", "model.gguf", "404"},
-		{f.URL + "/content?", "model.gguf", "did not answer as a model hub"},
+		{f.URL + "/content?", "model.gguf", "did not respond like a model hub"},
 		{"no-scheme", "model.gguf", "HF_ENDPOINT"},
 	} {
 		_, err := Hub(c.hub).Find(t.Context(), "maker/model", c.name)
