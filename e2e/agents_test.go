@@ -127,7 +127,7 @@ func TestSubagentCardsAskAndOpen(t *testing.T) {
 
 func TestAChatIsTitledRenamedFoundAndExported(t *testing.T) {
 	p := newProject(t, nil, modeltest.Say("The rounding is to blame."))
-	p.model.AnswerAsides(modeltest.Say("Wrong cart total"))
+	p.model.AnswerSideCalls(modeltest.Say("Wrong cart total"))
 	w := p.open()
 	w.ask("The total in the cart is off by a cent whenever there are three items.")
 	w.see(".chat-bar", "Wrong cart total")

@@ -60,7 +60,7 @@ func TestLiveAPullRequestThroughGhShowsOnItsChat(t *testing.T) {
 	must(t, err)
 	testkit.Sh(t, ".", `[ -e "$0/bin/glab" ] || micromamba create --yes --prefix "$0" --override-channels --channel conda-forge gh glab`, tools)
 	p := newProject(t, files{"README.md": "# Shop\n"}, modeltest.Patch("*** Add File: retry.js", "+retry(4)"), modeltest.Say("Done."))
-	p.model.AnswerAsides(modeltest.Say("Retry charges\n\nFour times."))
+	p.model.AnswerSideCalls(modeltest.Say("Retry charges\n\nFour times."))
 	p.run("git", "config", "remote.origin.pushurl", p.withRemote())
 	p.run("git", "remote", "set-url", "origin", "git@github.localhost:acme/shop.git")
 	socket, err := net.Listen("unix", filepath.Join(p.home, "github"))

@@ -40,7 +40,7 @@ func (w *window) commitChat(request string) {
 
 func TestAChatsWorkIsPushedWithAPasswordAndProposed(t *testing.T) {
 	p := newProject(t, files{"README.md": "# Shop\n"}, modeltest.Patch("*** Add File: retry.js", "+retry(4)"), modeltest.Say("Done."))
-	p.model.AnswerAsides(modeltest.Say("Retry charges\n\nFour times."))
+	p.model.AnswerSideCalls(modeltest.Say("Retry charges\n\nFour times."))
 	bare := p.withRemote()
 	backend := &cgi.Handler{
 		Path: testkit.Program(t, "git"), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + p.home, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=ada"},

@@ -15,7 +15,7 @@ import (
 
 // commitFromTheWindow stages everything, and commits it with a drafted message.
 func commitFromTheWindow(p *project, w *window, subject, picture string) {
-	p.model.AnswerAsides(modeltest.Say(subject))
+	p.model.AnswerSideCalls(modeltest.Say(subject))
 	w.click("Continue to commit")
 	w.editing("Commit message")
 	w.fromPalette("Git: Stage all")
@@ -136,7 +136,7 @@ func TestLiveJobAddAFeatureToARunningWebApp(t *testing.T) {
 	w.editing("index.html")
 	w.press("Control+Alt+y")
 	w.until(`!document.querySelector(".pending-bar")`)
-	p.model.AnswerAsides(modeltest.Say("```html\n<h1>Today</h1>\n```"))
+	p.model.AnswerSideCalls(modeltest.Say("```html\n<h1>Today</h1>\n```"))
 	w.goToEndOf(4)
 	w.press("Control+k")
 	w.editing("What to change")

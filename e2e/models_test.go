@@ -18,7 +18,7 @@ const pricedModels = `{"data": [
 func newChainProject(t *testing.T, settings string, script ...modeltest.Reply) *project {
 	p := newBareProject(t, files{"cart.js": "export const total = 0;\n"}, script...)
 	p.model.SetPage("/v1/models", pricedModels)
-	p.model.AnswerAsides(modeltest.Say("The total is to be 1."))
+	p.model.AnswerSideCalls(modeltest.Say("The total is to be 1."))
 	p.env = append(p.env, "OPENAI_API_KEY="+modeltest.Key)
 	p.setSettings(fmt.Sprintf(`{"base_url": %q, "model": "small, large", %s}`, p.model.URL, settings))
 	return p

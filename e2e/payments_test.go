@@ -115,7 +115,7 @@ func newPayments(t *testing.T, check string) *project {
 		modeltest.Say("The tests pass. One real call will confirm that the key is honoured.").And(withNetwork("make smoke ENV=staging")).Counted(12500, 12000, 60),
 		modeltest.Say("`Charge` now tries **four times**, with the order's ID as its key:\n\n```18:18:pay/client.go\n\treq := Request{Cents: o.Cents, Key: o.ID}\n```").Counted(13000, 12500, 90))
 	p.model.SetPage("/v1/models", pricedModels)
-	p.model.AnswerAsides(modeltest.Say("Retry failed payments"))
+	p.model.AnswerSideCalls(modeltest.Say("Retry failed payments"))
 	p.env = append(p.env, "OPENAI_API_KEY="+modeltest.Key)
 	p.setSettings(fmt.Sprintf(`{"theme": "dark", "base_url": %q, "model": "small, large",
 		"mcp_servers": {"everything": {"command": "mcp-server-everything", "args": ["stdio"]}}}`, p.model.URL))

@@ -189,7 +189,7 @@ func tourOverfull(t *testing.T, open func(*project, ...string) *window, look fun
 			And(modeltest.Read(path(0))).And(modeltest.Patch("*** Update File: "+path(0), "-export const name = 1;", "+export const other = 1;")).
 			And(modeltest.Shell("sed -i 's/= 1/= \""+long+" "+words+"\"/' packages/*/*.ts")),
 		withNetwork(long+" "+words))
-	p.model.AnswerAsides(modeltest.Say(long))
+	p.model.AnswerSideCalls(modeltest.Say(long))
 	p.env = append(p.env, "OPENAI_API_KEY="+modeltest.Key)
 	p.setSettings(fmt.Sprintf(`{"theme": "dark", "base_url": %q, "model": %q, "mcp_servers": {%q: {"command": %[3]q}}}`, p.model.URL, long, long[:60]))
 	p.commitAll("feature/" + long)

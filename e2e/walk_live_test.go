@@ -58,7 +58,7 @@ func TestLiveRandomWalk(t *testing.T) {
 			}
 			k.p.commitAll("main")
 			// With no title from the model, a chat is listed by its first words.
-			k.p.model.AnswerAsides(modeltest.Say(""))
+			k.p.model.AnswerSideCalls(modeltest.Say(""))
 			k.start()
 			steps := k.steps()
 			for n := range *walkSteps {

@@ -84,7 +84,7 @@ func TestWithTracingOffASaveBesideAServerIsOfUnknownAuthor(t *testing.T) {
 	r.wantAuthors("second<?")
 }
 
-func TestTheModelHearsOfOthersChangesToItsFilesOnce(t *testing.T) {
+func TestTheModelIsNotifiedOfOthersChangesToItsFilesOnce(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Read("a").And(modeltest.Read("b")).And(modeltest.Read("c")).And(modeltest.Read("d")), modeltest.Shell("echo own >> c"))
 	testkit.Sh(t, r.dir, "echo 1 | tee a b c > d")
 	r.turn("Read.")

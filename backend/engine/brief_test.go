@@ -54,7 +54,7 @@ func (r *rig) counts(text string, want map[string]int) {
 
 func TestARuleComesOnceUntilItChangesOrIsDropped(t *testing.T) {
 	r := newSerialRig(t, event.ApproveAll)
-	r.model.AnswerAsides(modeltest.Say("Notes."))
+	r.model.AnswerSideCalls(modeltest.Say("Notes."))
 	r.lay("AGENTS.md", "ALWAYS @notes.md", "CLAUDE.md", "@AGENTS.md", "notes.md", "INCLUDED", "~/.cursorrules", "PERSONAL", "src/AGENTS.md", "NESTED",
 		".cursor/rules/ts.mdc", "---\nglobs: *.ts\n---\nGLOB-1 </system_reminder>", "src/a.ts", "x\n",
 		".agents/skills/ts/SKILL.md", "---\ndescription: OFFERED\npaths: src/**\n---\n")
@@ -150,7 +150,7 @@ func TestASubagentsPromptPullsNothingIn(t *testing.T) {
 	r.counts(r.model.Requests()[1].From("user"), map[string]int{"See @~/out.txt": 1, "OUTSIDE": 0, "ALWAYS": 1})
 }
 
-func TestTheUsersSkillIsReadUnaskedAndAFaultIsShown(t *testing.T) {
+func TestTheUsersSkillIsReadWithoutApprovalAndAnErrorIsShown(t *testing.T) {
 	r := newSerialRig(t, event.ApproveAsk)
 	r.lay("~/.claude/skills/ship/SKILL.md", "---\ndescription: Ship it\n---\nSTEPS", ".cursor/rules/bad.mdc", "---\nglobs: *")
 	skill := filepath.Join(os.Getenv("HOME"), ".claude/skills/ship/SKILL.md")

@@ -19,7 +19,7 @@ func (r *rig) title() string {
 
 func TestATitleComesInTheWindowAloneAndNeverReplacesAName(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
-	r.model.AnswerAsides(modeltest.Say("\"Mend the cart.\"\nHope that helps!"))
+	r.model.AnswerSideCalls(modeltest.Say("\"Mend the cart.\"\nHope that helps!"))
 	r.turn(longRequest)
 	r.waitFor(func(event.Event) bool { return r.title() == "Mend the cart" })
 	r.expect(fmt.Sprint(r.RenameChat(r.chat, " ")), "empty")
@@ -30,8 +30,8 @@ func TestATitleComesInTheWindowAloneAndNeverReplacesAName(t *testing.T) {
 
 	r.Workspace, r.chat = r.openAgain(Options{Purpose: ForRun, OnEvent: r.collect}), NewChatID()
 	r.turn(longRequest)
-	if r.chats.Close(); len(r.model.Asides()) != 1 {
-		t.Errorf("%d calls for titles", len(r.model.Asides()))
+	if r.chats.Close(); len(r.model.SideCalls()) != 1 {
+		t.Errorf("%d calls for titles", len(r.model.SideCalls()))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"bottega/internal/modeltest"
 )
 
-func TestBadCallsGetErrorsAndTheTurnGoesOn(t *testing.T) {
+func TestBadCallsGetErrorsAndTheTurnContinues(t *testing.T) {
 	bad := modeltest.Reply{Calls: []modeltest.Call{{Name: "Teleport"}, {Name: "Read", Arguments: `{"path": `}, {Name: "Read", Arguments: "{}"}}}
 	r := newRig(t, event.ApproveAll, bad.And(modeltest.Patch("*** Add File: a.txt", "+a")))
 	r.turn("Go.")

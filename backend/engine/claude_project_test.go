@@ -161,7 +161,7 @@ func TestMcpJSONStartsServersWhoseResultsAHookMayReplace(t *testing.T) {
 	r.expect(r.content("post.json"), "Echo: rewritten")
 }
 
-func TestHooksHearOfASummary(t *testing.T) {
+func TestHooksAreNotifiedOfASummary(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Say("One."), modeltest.Say("Two."), modeltest.Say("Three."))
 	r.trusting(map[string]string{
 		".claude/settings.json": claudeHooks([3]string{"SessionStart", "compact", "echo AFTER-THE-SUMMARY"}),

@@ -123,12 +123,12 @@ func TestTheCandidatesShareOneSpendingCap(t *testing.T) {
 func TestAComparisonThatCannotBeginLeavesNothing(t *testing.T) {
 	r, _ := newCompareRig(t, event.ApproveAll)
 	for problem, request := range map[string]event.NewComparison{
-		"2 to 4":           {Entrants: []string{"a", "b", "c", "d", "e"}},
-		"not a single model":    {Entrants: []string{"a", " "}},
-		"nobody":           {Entrants: []string{"a", "agent:nobody"}},
-		"message is empty": {Entrants: []string{"a", "a"}},
-		"nothing to check": {Entrants: []string{"a", "a"}, Message: event.Message{Text: "Go."}, Command: "true", Mode: event.AskMode},
-		"a: ":              {Entrants: []string{"a", "a"}, Message: event.Message{Text: "Go.", Uploads: []event.Upload{{ID: "gone", Name: "gone.txt"}}}},
+		"2 to 4":             {Entrants: []string{"a", "b", "c", "d", "e"}},
+		"not a single model": {Entrants: []string{"a", " "}},
+		"nobody":             {Entrants: []string{"a", "agent:nobody"}},
+		"message is empty":   {Entrants: []string{"a", "a"}},
+		"nothing to check":   {Entrants: []string{"a", "a"}, Message: event.Message{Text: "Go."}, Command: "true", Mode: event.AskMode},
+		"a: ":                {Entrants: []string{"a", "a"}, Message: event.Message{Text: "Go.", Uploads: []event.Upload{{ID: "gone", Name: "gone.txt"}}}},
 	} {
 		_, err := r.Compare(t.Context(), request)
 		testkit.FailsWith(t, err, problem)

@@ -53,7 +53,7 @@ func TestASaveReplacesOnlyTheVersionThatWasSeen(t *testing.T) {
 	}
 }
 
-func TestUnsavedTextIsKeptAndTheAgentHearsOfIt(t *testing.T) {
+func TestUnsavedTextIsKeptAndTheAgentIsNotifiedOfIt(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Read("a.txt").And(modeltest.Read("b.txt")),
 		modeltest.Patch("*** Update File: a.txt", "@@", "-on disk", "+patched"))
 	r.write("a.txt", "on disk\n")

@@ -63,7 +63,7 @@ func TestTheFileTreeRefusesWithAReason(t *testing.T) {
 	for want, errs := range map[string][]error{
 		"inside the workspace": {r.CreateEntry(ctx, "../a", false), r.MoveEntry(ctx, "d/a", "door/a"), deleteRoot},
 		"into itself":          {r.MoveEntry(ctx, "d", "d/e"), copyInto},
-		"reserved for git":       {r.CreateEntry(ctx, ".git/hooks/x", false)},
+		"reserved for git":     {r.CreateEntry(ctx, ".git/hooks/x", false)},
 		"is a file":            {r.CreateEntry(ctx, "d/a/b", true)},
 		"no longer exists":     {r.MoveEntry(ctx, "b", "c")},
 		"too long":             {r.CreateEntry(ctx, strings.Repeat("x", 300), false)},

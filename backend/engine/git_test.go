@@ -32,7 +32,7 @@ func TestADraftSeesTheStagedChangesButNoHiddenFile(t *testing.T) {
 	}
 }
 
-func TestTheWindowHearsOfGitAndOfTheSettingsFile(t *testing.T) {
+func TestTheWindowIsNotifiedOfGitAndOfTheSettingsFile(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	r.inRepository("touch a")
 	r.core.Main.Watcher().Sync(t.Context())

@@ -204,7 +204,7 @@ func TestAHostedAgentThatFailsCostsOnlyItsTurn(t *testing.T) {
 	}
 }
 
-func TestStopEndsAHostedAgentThatDoesNotListen(t *testing.T) {
+func TestStopEndsAHostedAgentThatIgnoresIt(t *testing.T) {
 	for name, step := range map[string]agentStep{"hanging": {Hang: true}, "asking": {Ask: "touch no"}} {
 		t.Run(name, func(t *testing.T) {
 			r := newHostedRig(t, event.ApproveAuto, agentStep{Detach: "echo $$ > pid; exec sleep 600"}, agentStep{Run: "until [ -s pid ]; do sleep .02; done"}, step)

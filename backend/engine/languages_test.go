@@ -15,7 +15,7 @@ func readLints(paths ...string) modeltest.Reply {
 	return modeltest.Use("ReadLints", modeltest.Args{"paths": paths})
 }
 
-func TestTheAgentHearsFromGoplsInTheSandbox(t *testing.T) {
+func TestTheAgentGetsErrorsFromGoplsInTheSandbox(t *testing.T) {
 	testkit.NeedsSandbox(t)
 	testkit.Program(t, "gopls")
 	r := newRig(t, event.ApproveAuto, readLints("main.go"), modeltest.Say("It is off."))

@@ -9,7 +9,7 @@ import (
 	"bottega/internal/modeltest"
 )
 
-func TestAReadInASmallWindowIsAShorterPageWithNoHole(t *testing.T) {
+func TestAReadInASmallContextWindowIsAShorterPageWithNoHole(t *testing.T) {
 	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "32000")
 	r := newSerialRig(t, event.ApproveAsk, modeltest.Use("functions.Read", modeltest.Args{"path": "long.txt"}))
 	r.write("long.txt", strings.Repeat("twelve bytes\n", 5000))
@@ -33,7 +33,7 @@ func TestTheRestOfALongReportIsLeftInAFile(t *testing.T) {
 	r.expect(r.model.Last().Results()[1], "THE-END")
 }
 
-func TestMentionsLeaveRoomInASmallWindow(t *testing.T) {
+func TestMentionsLeaveRoomInASmallContextWindow(t *testing.T) {
 	t.Setenv("BOTTEGA_CONTEXT_TOKENS", "20000")
 	r := newSerialRig(t, event.ApproveAsk)
 	r.write("a.txt", strings.Repeat("one line\n", 5000))

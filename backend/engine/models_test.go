@@ -40,7 +40,7 @@ func (r *rig) shown(kind event.ItemKind) (text string) {
 	return text
 }
 
-func TestAFumblingModelYieldsAndEachModelGetsItsOwnKit(t *testing.T) {
+func TestAModelWhoseCallsFailIsReplacedAndEachModelGetsItsOwnToolset(t *testing.T) {
 	miss := modeltest.Use("StrReplace", modeltest.Args{"path": "a.txt", "old_string": "absent", "new_string": "x"})
 	fits := modeltest.Use("StrReplace", modeltest.Args{"path": "a.txt", "old_string": "one", "new_string": "two"})
 	r := newChainRig(t, modeltest.Use("Edit", nil), modeltest.Read("a.txt"), miss, modeltest.Read("a.txt"), miss, fits)
@@ -118,7 +118,7 @@ func TestAChatMovesBetweenAPIsAndShowsItsReasoning(t *testing.T) {
 func TestALongChatIsSummarisedAndCanStillBeEdited(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	r.setenv("BOTTEGA_CONTEXT_TOKENS", "9000")
-	r.model.AnswerAsides(modeltest.Say("THE NOTES"))
+	r.model.AnswerSideCalls(modeltest.Say("THE NOTES"))
 	r.must(r.home.SetRouting(event.Routing{SideModel: "scribe"}))
 	r.write("a.txt", strings.Repeat("a line of the file\n", 2000))
 	for turn := 1; turn <= 3; turn++ {
@@ -127,7 +127,7 @@ func TestALongChatIsSummarisedAndCanStillBeEdited(t *testing.T) {
 		}
 		r.turn(fmt.Sprint("REQUEST ", turn))
 	}
-	for _, request := range append(r.model.Requests(), r.model.Asides()...) {
+	for _, request := range append(r.model.Requests(), r.model.SideCalls()...) {
 		if len(request.Body) > 9000*4 || (len(request.Tools) == 0) != (request.Model == "scribe") {
 			t.Fatalf("%d bytes for %s", len(request.Body), request.Model)
 		}
@@ -157,12 +157,12 @@ func TestAnOverflowBringsACompaction(t *testing.T) {
 	}
 }
 
-func TestAnOverflowThatNothingMendsEndsTheTurn(t *testing.T) {
+func TestAnOverflowThatNothingFixesEndsTheTurn(t *testing.T) {
 	overflow := modeltest.Fail(400, "prompt is too long")
 	r := newRig(t, event.ApproveAll, modeltest.Read("absent"), overflow, overflow, overflow)
-	r.model.AnswerAsides(modeltest.Say("THE NOTES"))
+	r.model.AnswerSideCalls(modeltest.Say("THE NOTES"))
 	r.send("Read it.")
-	if r.ending().Outcome != event.TurnFailed || len(r.model.Requests()) != 3 || len(r.model.Asides()) != 1 {
+	if r.ending().Outcome != event.TurnFailed || len(r.model.Requests()) != 3 || len(r.model.SideCalls()) != 1 {
 		t.Errorf("%d requests", len(r.model.Requests()))
 	}
 	r.expect(r.model.Last().Body, "Read it.", "THE NOTES")
@@ -173,7 +173,7 @@ func TestASummaryThatFailsLosesNothing(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Say("First answer."))
 	r.turn("One.")
 	r.turn("Two.")
-	r.model.AnswerAsides(modeltest.Fail(400, "No summaries today"))
+	r.model.AnswerSideCalls(modeltest.Fail(400, "No summaries today"))
 	r.must(r.Compact(r.chat))
 	r.ending()
 	r.turn("Three.")
@@ -181,7 +181,7 @@ func TestASummaryThatFailsLosesNothing(t *testing.T) {
 	r.expect(r.model.Last().Body, "First answer.")
 }
 
-func TestATinyWindowIsWarnedOf(t *testing.T) {
+func TestATinyContextWindowIsWarnedOf(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	r.model.SetPage("/v1/models", `{"data": [{"id": "x", "owned_by": "llamacpp"}]}`)
 	r.model.SetPage("/props", `{"default_generation_settings": {"n_ctx": 2048}}`)

@@ -93,7 +93,7 @@ func TestAFormWaitsForItsAnswers(t *testing.T) {
 	r.expect(r.model.Last().Results()[0], "chose: Postgres (id: b)\nThe user wrote: version 16", "(id: cache)\nThe user skipped")
 }
 
-func TestSilenceBringsAReminderAndAWordResetsIt(t *testing.T) {
+func TestSilenceBringsAReminderAndAnUpdateResetsIt(t *testing.T) {
 	var script []modeltest.Reply
 	for n := range 9 {
 		script = append(script, modeltest.Read(fmt.Sprint("file", n)))

@@ -25,7 +25,7 @@ func TestACutReplyRunsNoCallInAnyAPI(t *testing.T) {
 	}
 }
 
-func TestOnlyASoundReplyIsTheAnswer(t *testing.T) {
+func TestOnlyAValidReplyIsTheAnswer(t *testing.T) {
 	r := newRig(t, event.ApproveAll)
 	thought := modeltest.Reply{Reasoning: "Hm."}
 	for want, script := range map[string][]modeltest.Reply{
@@ -72,7 +72,7 @@ func TestAModelsRetirementIsAnnounced(t *testing.T) {
 	r.expect(r.shown(event.NoticeItem), "scripted was due to retire on 2020-02-03")
 }
 
-func TestTheLoginShellsKeyGoesOnlyToItsOwnEndpoint(t *testing.T) {
+func TestTheLoginShellsKeyContinueslyToItsOwnEndpoint(t *testing.T) {
 	r := newSerialRig(t, event.ApproveAll)
 	for _, name := range []string{"OPENAI_API_KEY", "TERM"} {
 		t.Setenv(name, "")

@@ -11,7 +11,7 @@ import (
 	"bottega/internal/testkit"
 )
 
-func TestAWorktreeThatNobodyUsesRunsNoProcessAndGoesOnAsItWas(t *testing.T) {
+func TestAWorktreeThatNobodyUsesRunsNoProcessAndContinuesAsItWas(t *testing.T) {
 	r := newSandboxRig(t)
 	testkit.Program(t, "gopls")
 	processes := func() int { return descendants("self") }

@@ -12,7 +12,7 @@ import (
 	"bottega/internal/modeltest"
 )
 
-func TestToolsKeepTheFirstDayAndALaterOneComesAsNews(t *testing.T) {
+func TestToolsKeepTheFirstDayAndALaterOneComesAsAnUpdate(t *testing.T) {
 	t.Setenv("BOTTEGA_SEARXNG_URL", "http://searxng.test") // which is never called
 	r := newSerialRig(t, event.ApproveAll)
 	r.turn("Hello.")

@@ -56,7 +56,7 @@ func TestAWorktreesAgentReachesNeitherTheMainCheckoutNorBottegasData(t *testing.
 	}
 }
 
-func TestASetUpRunsOnceTrustedAndItsFilesAreNoWork(t *testing.T) {
+func TestASetupRunsOnceTrustedAndItsFilesAreNoWork(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Shell("cat made.txt > work.txt"), modeltest.Say("Done."))
 	gate := filepath.Join(t.TempDir(), "gate")
 	testkit.Sh(t, r.dir, "mkfifo "+gate)
@@ -101,7 +101,7 @@ func TestASetUpRunsOnceTrustedAndItsFilesAreNoWork(t *testing.T) {
 	}
 }
 
-func TestAChatGoesOnInItsWorktreeAfterARemovalAndARestart(t *testing.T) {
+func TestAChatContinuesInItsWorktreeAfterARemovalAndARestart(t *testing.T) {
 	r := newRig(t, event.ApproveAll, modeltest.Shell("echo one > a.txt"), modeltest.Say("Done."))
 	r.commitAll()
 	own := r.inWorktree("one")

@@ -30,7 +30,7 @@ type Guide struct {
 	Folder string `json:"folder,omitempty"`
 	// Unlisted is set on a skill that only the user may call on.
 	Unlisted bool `json:"unlisted,omitempty"`
-	// Broken is set when the faults keep the guide from being used at all.
+	// Broken is set when Faults keep the guide from being used at all.
 	Broken bool    `json:"broken,omitempty"`
 	Faults []Fault `json:"faults,omitempty"`
 	// Skipped are the parts that other tools act on, and Bottega does not.

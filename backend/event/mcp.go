@@ -26,7 +26,7 @@ type McpState string
 const (
 	McpOff         McpState = "off"
 	McpUntrusted   McpState = "untrusted"
-	McpInvalid     McpState = "invalid" // its definition is faulty
+	McpInvalid     McpState = "invalid" // its definition is invalid
 	McpStarting    McpState = "starting"
 	McpReady       McpState = "ready"
 	McpNeedsSignIn McpState = "needs_sign_in"

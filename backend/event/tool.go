@@ -19,7 +19,7 @@ type ToolCall struct {
 	Name   string     `json:"name"`
 	Status CallStatus `json:"status"`
 	View   ToolView   `json:"view"`
-	// Approval is set while the call waits for a yes.
+	// Approval is set while the call waits for approval.
 	Approval   *Approval `json:"approval,omitempty"`
 	Error      string    `json:"error,omitempty"`
 	DurationMS int64     `json:"duration_ms,omitempty"`

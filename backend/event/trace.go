@@ -120,7 +120,7 @@ type Tally struct {
 	Unpriced int `json:"unpriced,omitempty"`
 }
 
-// ContextUse is how full the model's window is, in tokens.
+// ContextUse is how full the model's context window is, in tokens.
 type ContextUse struct {
 	Used   int `json:"used"`
 	Window int `json:"window"`

@@ -1,4 +1,4 @@
-// Package fault keeps a failure small and on record: it contains panics, writes the log, and sets damaged files aside.
+// Package fault contains panics, writes the log, and renames damaged files so that they are no longer used.
 package fault
 
 import (

@@ -54,7 +54,7 @@ func (Writer) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// LogCrashes has the runtime copy the report of a fatal fault to the log.
+// LogCrashes has the runtime copy the report of a fatal error to the log.
 func LogCrashes() {
 	withLog(0, func(file *os.File) { _ = debug.SetCrashOutput(file, debug.CrashOptions{}) })
 }

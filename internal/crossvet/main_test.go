@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestFaultsAreFoundOnTheirOwnSystem(t *testing.T) {
+func TestErrorsAreFoundOnTheirOwnSystem(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
 		"go.mod":       "module shop\ngo 1.26\n",

@@ -4,6 +4,6 @@ package modeltest
 func (s *Server) Forget() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests, s.asides, s.script = nil, nil, nil
+	s.requests, s.sideCalls, s.script = nil, nil, nil
 	clear(s.branches)
 }

@@ -25,14 +25,14 @@ type Server struct {
 	// URL is the base URL.
 	URL string
 
-	t        testing.TB
-	mu       sync.Mutex
-	script   []Reply
-	requests []Request
-	calls    int
-	pages    map[string]string
-	aside    Reply
-	asides   []Request
+	t         testing.TB
+	mu        sync.Mutex
+	script    []Reply
+	requests  []Request
+	calls     int
+	pages     map[string]string
+	sideReply Reply
+	sideCalls []Request
 	// servesAgent is set by the first request with tools. Until then, as in tests of the client, all follow the script.
 	servesAgent bool
 	// branches are the scripts of subagents, by words from their prompts.
@@ -43,7 +43,7 @@ type Server struct {
 
 // Start serves until the test ends. A malformed history fails the test, as a real API would refuse it.
 func Start(t testing.TB, script ...Reply) *Server {
-	s := &Server{t: t, script: script, aside: Say("A short summary."), branches: map[string][]Reply{}, cache: map[string]bool{}}
+	s := &Server{t: t, script: script, sideReply: Say("A short summary."), branches: map[string][]Reply{}, cache: map[string]bool{}}
 	s.pages = map[string]string{"/v1/models": fmt.Sprintf(`{"data": [{"id": %q}, {"id": "another"}]}`, Name)}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", s.complete)
@@ -86,18 +86,18 @@ func (s *Server) Branch(words string, script ...Reply) {
 	s.branches[words] = append(s.branches[words], script...)
 }
 
-// Asides are an agent's requests that offer no tools, such as for a title or a summary. They use up no step.
-func (s *Server) Asides() []Request {
+// SideCalls are an agent's requests that offer no tools, such as for a title or a summary. They use up no step.
+func (s *Server) SideCalls() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.asides)
+	return slices.Clone(s.sideCalls)
 }
 
-// AnswerAsides sets the reply to every aside.
-func (s *Server) AnswerAsides(reply Reply) {
+// AnswerSideCalls sets the reply to every side call.
+func (s *Server) AnswerSideCalls(reply Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.aside = reply
+	s.sideReply = reply
 }
 
 func (s *Server) hasPage(path string) bool {
@@ -116,7 +116,7 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Requests are all that the server has received but the asides, oldest first.
+// Requests are all that the server has received but the side calls, oldest first.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -166,8 +166,8 @@ func (s *Server) next(request Request) (reply Reply, firstCall int) {
 		request.prompt.bill(s.cache)
 	}
 	if s.servesAgent = s.servesAgent || len(request.Tools) > 0; s.servesAgent && len(request.Tools) == 0 {
-		s.asides = append(s.asides, request)
-		return s.aside, 0
+		s.sideCalls = append(s.sideCalls, request)
+		return s.sideReply, 0
 	}
 	s.requests = append(s.requests, request)
 	if request.prompt != nil && request.prompt.stale {

@@ -69,7 +69,7 @@ func TestLiveEveryACPFrameFitsTheSchema(t *testing.T) {
 	t.Run("turn", TestACPShowsATurnAndReplaysIt)
 	t.Run("permissions", TestACPAsksTheEditor)
 	t.Run("MCP", TestACPUsesTheEditorsMCPServers)
-	t.Run("errors", TestACPNamesWhatIsWrongAndGoesOn)
+	t.Run("errors", TestACPNamesWhatIsWrongAndContinues)
 }
 
 func TestLiveAcpxDrivesTheAgent(t *testing.T) {

@@ -174,7 +174,7 @@ func TestACPUsesTheEditorsMCPServers(t *testing.T) {
 	testkit.Contains(t, e.heard, `"sessionUpdate":"notice"`, "disabled until you trust them")
 }
 
-func TestACPNamesWhatIsWrongAndGoesOn(t *testing.T) {
+func TestACPNamesWhatIsWrongAndContinues(t *testing.T) {
 	t.Parallel()
 	c := newCLI(t, modeltest.Fail(401, "bad key"), modeltest.Say("Fine."))
 	e := c.editor(object{})

@@ -17,7 +17,7 @@ func (c *cli) withHome() (home string) {
 	return home
 }
 
-func (c *cli) spoil(pattern, text string) (path string) {
+func (c *cli) corrupt(pattern, text string) (path string) {
 	c.t.Helper()
 	if found, _ := filepath.Glob(pattern); len(found) == 1 {
 		pattern = found[0]
@@ -31,8 +31,8 @@ func (c *cli) spoil(pattern, text string) (path string) {
 func TestDoctorAsksTheModelAndStartsNoServer(t *testing.T) {
 	c := newCLI(t)
 	home, ran := c.withHome(), filepath.Join(c.dir, "ran")
-	server := c.spoil(filepath.Join(home, "server"), "#!/bin/sh\necho > "+ran)
-	c.spoil(filepath.Join(home, "settings.json"), `{"mcp_servers": {"mine": {"command": "`+server+`"}, "gone": {"command": "no-such-program"}}}`)
+	server := c.corrupt(filepath.Join(home, "server"), "#!/bin/sh\necho > "+ran)
+	c.corrupt(filepath.Join(home, "settings.json"), `{"mcp_servers": {"mine": {"command": "`+server+`"}, "gone": {"command": "no-such-program"}}}`)
 	stdout, _ := c.run(0, "doctor")
 	for _, want := range []string{"ok       model            scripted", "sandbox", "git", "ripgrep", "browser", "gopls", "mine: " + server,
 		"no-such-program was not found", "has not been downloaded", filepath.Join(home, "logs", "bottega.log")} {
@@ -43,12 +43,12 @@ func TestDoctorAsksTheModelAndStartsNoServer(t *testing.T) {
 	}
 }
 
-func TestDoctorSaysHowToMendEachFault(t *testing.T) {
+func TestDoctorSaysHowToFixEachProblem(t *testing.T) {
 	c := newCLI(t)
 	home := c.withHome()
 	c.run(0, "review", "list")
-	c.spoil(filepath.Join(home, "workspaces", "*", "chats.db"), "garbage")
-	c.spoil(filepath.Join(home, "recent.json"), "\x00\x00")
+	c.corrupt(filepath.Join(home, "workspaces", "*", "chats.db"), "garbage")
+	c.corrupt(filepath.Join(home, "recent.json"), "\x00\x00")
 	// As in a terminal, so that the login shell is not asked for a longer PATH.
 	c.env = append(c.env, "PATH="+t.TempDir(), "TERM=xterm", "SHLVL=1", "OPENAI_API_KEY=sk-wrong-0123456789")
 	stdout, _ := c.run(1, "doctor", "--json")
@@ -67,17 +67,17 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	}
 
 	c.env = append(c.env, "BOTTEGA_MODEL=")
-	c.spoil(filepath.Join(home, "settings.json"), "{\n oops")
+	c.corrupt(filepath.Join(home, "settings.json"), "{\n oops")
 	stdout, _ = c.run(1, "doctor")
 	c.expect(stdout, "set BOTTEGA_MODEL")
 	c.expect(stdout, "settings.json, line 2")
 }
 
-func TestWorkGoesOnAfterDamageAndOldCheckpointsMeanNothing(t *testing.T) {
+func TestWorkContinuesAfterDamageAndOldCheckpointsMeanNothing(t *testing.T) {
 	c := newCLI(t, modeltest.Patch("*** Add File: old.txt", "+old"), modeltest.Say("One."), modeltest.Patch("*** Add File: f.txt", "+new"))
 	data := filepath.Join(c.withHome(), "workspaces", "*")
 	c.run(0, "run", "First")
-	c.spoil(filepath.Join(data, "review.db"), "garbage")
+	c.corrupt(filepath.Join(data, "review.db"), "garbage")
 	_, stderr := c.run(0, "run", "--continue", "Second")
 	c.expect(stderr, "review database was damaged")
 	kept, _ := filepath.Glob(filepath.Join(data, "review.damaged-*.db"))
@@ -89,7 +89,7 @@ func TestWorkGoesOnAfterDamageAndOldCheckpointsMeanNothing(t *testing.T) {
 		t.Errorf("f.txt holds %q: %s", c.content(), stderr)
 	}
 
-	c.spoil(filepath.Join(data, "chats.db"), "")
+	c.corrupt(filepath.Join(data, "chats.db"), "")
 	stdout, stderr := c.run(0, "review", "list")
 	c.expect(stdout, "f.txt")
 	c.expect(stderr, "chat database was damaged")

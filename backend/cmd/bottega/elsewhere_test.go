@@ -39,7 +39,7 @@ func (c *cli) names() string {
 	return "[" + strings.Join(names, " ") + "]"
 }
 
-func TestElsewhereAPatchAndACommandAreTakenBack(t *testing.T) {
+func TestElsewhereAPatchAndACommandAreReverted(t *testing.T) {
 	c := newWholeCLI(t, modeltest.Read("F.TXT"), modeltest.Patch("*** Update File: F.txt", "@@", "-a", "+A"),
 		modeltest.Shell("echo made > made.txt; echo said"))
 	c.write("a\r\nb\r\n")
@@ -52,7 +52,7 @@ func TestElsewhereAPatchAndACommandAreTakenBack(t *testing.T) {
 	c.expect(c.names()+c.content(), "[f.txt]a\r\nb\r\n")
 }
 
-func TestElsewhereARenameOfCaseAloneIsTakenBack(t *testing.T) {
+func TestElsewhereARenameOfCaseAloneIsReverted(t *testing.T) {
 	c := newWholeCLI(t, modeltest.Use("Delete", modeltest.Args{"path": "f.txt"}), modeltest.Patch("*** Add File: F.txt", "+new"))
 	c.write("old\n")
 	c.turn()

@@ -111,7 +111,7 @@ func TestAPromptInUTF16IsRead(t *testing.T) {
 	c.expect(c.model.Last().From("user"), "più")
 }
 
-func TestAChatThatGoesOnHearsThatItsShellIsNew(t *testing.T) {
+func TestAChatThatContinuesIsToldThatItsShellIsNew(t *testing.T) {
 	const news = "was restarted"
 	c := newCLI(t, modeltest.Say("Hello."), modeltest.Shell("cd /"))
 	c.run(0, "run", "Say hello.")
@@ -122,7 +122,7 @@ func TestAChatThatGoesOnHearsThatItsShellIsNew(t *testing.T) {
 	}
 }
 
-func TestJSONEventsNameTheChatToGoOnWith(t *testing.T) {
+func TestJSONEventsNameTheChatToContinue(t *testing.T) {
 	c := newCLI(t, modeltest.Say("The word is heron."))
 	stdout, _ := c.run(0, "run", "--json", "Pick a word.")
 	var ending struct{ Type, Chat, Text string }

@@ -15,8 +15,8 @@ func TestOneChatsHunksAreListedAndDecidedAlone(t *testing.T) {
 	c := newCLI(t, modeltest.Shell("sed -i s/a/first/ f.txt; mkdir out; cd out; seq 20 | xargs touch"), modeltest.Say("Done."),
 		modeltest.Shell("sed -i s/b/second/ f.txt"))
 	c.write("a\nb\n")
-	_, farewell := c.run(0, "run", "--approve", "all", "One.")
-	first := regexp.MustCompile(`Chat (\w+)`).FindStringSubmatch(farewell)[1]
+	_, nextStepHint := c.run(0, "run", "--approve", "all", "One.")
+	first := regexp.MustCompile(`Chat (\w+)`).FindStringSubmatch(nextStepHint)[1]
 	c.run(0, "run", "--approve", "all", "Two.")
 	list, _ := c.run(0, "review", "list", "--chat", first)
 	if c.expect(list, "20 files in out/"); strings.Count(list, "\n") != 2 {

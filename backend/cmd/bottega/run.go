@@ -114,14 +114,14 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 			return errors.New(shown.failure)
 		case !flags.asJSON:
 			fmt.Fprintln(command.OutOrStdout(), printable(strings.TrimSpace(ending.Text)))
-			fmt.Fprintln(command.ErrOrStderr(), "\n"+farewell(workspace, chat))
+			fmt.Fprintln(command.ErrOrStderr(), "\n"+nextStepHint(workspace, chat))
 		}
 		return nil
 	})
 }
 
-// farewell says what to do next. The mode lasts, and the agent may have chosen it.
-func farewell(workspace *engine.Workspace, chat string) string {
+// nextStepHint says what to do next. The mode lasts, and the agent may have chosen it.
+func nextStepHint(workspace *engine.Workspace, chat string) string {
 	if mode, err := workspace.Mode(chat); err == nil && mode.ReadOnly() {
 		return fmt.Sprintf("Chat %s is in %s mode. `bottega run --continue --mode agent PROMPT` lets it make changes.", chat, mode.Title())
 	}

@@ -29,7 +29,7 @@ func TestTraceShowsCallsAndTheirParts(t *testing.T) {
 	}
 }
 
-func TestAFaultyVariableIsWrongUsage(t *testing.T) {
+func TestAnInvalidVariableIsWrongUsage(t *testing.T) {
 	c := newCLI(t)
 	c.env = append(c.env, "BOTTEGA_CONTEXT_TOKENS=lots")
 	if _, said := c.run(2, "run", "Hi."); !strings.Contains(said, "BOTTEGA_CONTEXT_TOKENS must be") {

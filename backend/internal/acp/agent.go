@@ -160,7 +160,7 @@ func (t *turn) answer(ctx context.Context, asked chat.Prompt, command string, se
 	}
 	if s.cost != nil {
 		t.exchange.Cost = new(*s.cost - s.state.Cost)
-		if *s.cost < s.state.Cost { // it counts afresh
+		if *s.cost < s.state.Cost { // it counts from zero
 			t.exchange.Cost = s.cost
 		}
 		s.state.Cost, s.cost = *s.cost, nil
@@ -172,7 +172,7 @@ func (t *turn) unseen(asked chat.Prompt) []sdk.ContentBlock {
 	s := t.session
 	unseen, notes := asked.History[s.state.Seen:], t.reporter.TakeNotes()
 	if len(unseen) == 0 || unseen[len(unseen)-1].Role != llm.User {
-		if notes = append(notes, t.news()...); asked.Resumed || len(notes) == 0 {
+		if notes = append(notes, t.externalChanges()...); asked.Resumed || len(notes) == 0 {
 			notes = append(notes, "Your last turn was interrupted. Continue from where it ended.")
 		}
 	}

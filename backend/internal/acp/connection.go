@@ -37,7 +37,7 @@ type frame struct {
 
 // listener takes the agent's notifications and requests. An error ends the call that was waiting.
 type listener interface {
-	hear(context.Context, frame) error
+	handleMessage(context.Context, frame) error
 	// caughtUp is called when no further message is waiting.
 	caughtUp()
 }
@@ -101,7 +101,7 @@ func (c *connection) close() {
 	c.process.End(true)
 }
 
-func (c *connection) lives() bool {
+func (c *connection) isAlive() bool {
 	select {
 	case <-c.process.Exited():
 		return false
@@ -169,7 +169,7 @@ func (c *connection) await(ctx context.Context, silence time.Duration, heard lis
 		case line, open := <-c.inbox:
 			message, err := c.decode(line, open)
 			if err == nil && message.Method != "" {
-				err = heard.hear(ctx, message)
+				err = heard.handleMessage(ctx, message)
 			} else if err == nil && string(message.ID) == strconv.Itoa(c.lastID) {
 				return c.result(message, result)
 			}

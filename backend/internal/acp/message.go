@@ -49,11 +49,11 @@ func (a *hosted) Compose(ctx context.Context, history []llm.Message, message eve
 	if err != nil || alone && offer.Commands == nil && len(named.Mentions) == 0 {
 		return verbatim, nil, err
 	}
-	return source.ComposeHosted(history, message, named, a.news()), named.Mentions, nil
+	return source.ComposeHosted(history, message, named, a.externalChanges()), named.Mentions, nil
 }
 
-// news is what has happened outside the chat, such as a rejected hunk. It quotes files.
-func (a *hosted) news() (notes []string) {
+// externalChanges is what has happened outside the chat, such as a rejected hunk. It quotes files.
+func (a *hosted) externalChanges() (notes []string) {
 	for _, note := range a.pool.Checkout.Reminders(a.chat) {
 		notes = append(notes, prompt.Defuse(note))
 	}

@@ -45,8 +45,8 @@ func (o option) first(wanted ...string) string {
 	return ""
 }
 
-// steersMode also holds for Codex's second option, which turns planning on.
-func (o option) steersMode() bool {
+// controlsMode also holds for Codex's second option, which turns planning on.
+func (o option) controlsMode() bool {
 	return o.category == modeOption || o.category == "collaboration_mode"
 }
 
@@ -140,7 +140,7 @@ func (all options) current() map[string]string {
 func (all options) modes() []event.Mode {
 	modes := []event.Mode{event.AgentMode}
 	for _, mode := range []event.Mode{event.PlanMode, event.DebugMode, event.AskMode} {
-		if slices.ContainsFunc(all, func(o option) bool { return o.steersMode() && o.first(modeNames[mode]...) != "" }) {
+		if slices.ContainsFunc(all, func(o option) bool { return o.controlsMode() && o.first(modeNames[mode]...) != "" }) {
 			modes = append(modes, mode)
 		}
 	}
@@ -175,7 +175,7 @@ func (s *session) steer(ctx context.Context, choice event.ModelChoice, mode even
 		err = s.set(ctx, s.options.of(effortOption), choice.Effort)
 	}
 	for _, o := range slices.Clone(s.options) {
-		if err == nil && o.steersMode() {
+		if err == nil && o.controlsMode() {
 			err = s.set(ctx, o, modes...)
 		}
 	}

@@ -148,7 +148,7 @@ func (p *Pool) prepare(ctx context.Context, s *slot, chat, agent string, wanted 
 	with, traced := launch{agent, program, p.Servers(ctx)}, p.Traces()
 	if old := s.session; old != nil {
 		sameState := old.state.Seen == wanted.Seen && old.state.Digest == wanted.Digest && (wanted.ID == "" || old.state.ID == wanted.ID)
-		if sameState && old.lives() && old.tracker.traced == traced && reflect.DeepEqual(old.launch, with) {
+		if sameState && old.isAlive() && old.tracker.traced == traced && reflect.DeepEqual(old.launch, with) {
 			return with, old.tracker, nil
 		}
 		s.end()

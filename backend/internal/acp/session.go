@@ -127,8 +127,8 @@ func (s *session) openBy(ctx context.Context, method, id string) (string, error)
 	return answer.SessionID, err
 }
 
-// hear ignores what it does not know, and updates that it cannot read. The inspector has them.
-func (s *session) hear(ctx context.Context, message frame) error {
+// handleMessage ignores what it does not know, and updates that it cannot read. The inspector has them.
+func (s *session) handleMessage(ctx context.Context, message frame) error {
 	switch {
 	case message.Method == sdk.ClientMethodSessionUpdate:
 		var params struct{ Update json.RawMessage }

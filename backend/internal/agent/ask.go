@@ -20,7 +20,7 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 		l.Host.Streamed(llm.Delta{Notice: fmt.Sprintf("%s keeps making calls that fail, so %s takes over.", failing.Name().Model, l.Models.Current().Name().Model)})
 	}
 	return l.Models.Try(ctx, l.Host.Streamed, func(model llm.Model) (llm.Message, error) {
-		l.equip(model.Name(), model.Prepare(ctx))
+		l.selectTools(model.Name(), model.Prepare(ctx))
 		if _, err := l.compact(ctx, compact.WhenFull); err != nil {
 			return llm.Message{}, err
 		}
@@ -32,27 +32,27 @@ func (l *Loop) ask(ctx context.Context) (llm.Message, error) {
 				return reply, err
 			}
 			l.Host.Streamed(llm.Delta{Retry: err.Error()})
-			if shrunk, failure := l.squeeze(ctx, model); !shrunk || failure != nil {
+			if shrunk, failure := l.shrinkAfterOverflow(ctx, model); !shrunk || failure != nil {
 				return llm.Message{}, errors.Join(err, failure)
 			}
 		}
 	})
 }
 
-// squeeze shortens the request after an overflow, in which the server may have said how large its window is.
-func (l *Loop) squeeze(ctx context.Context, model llm.Model) (shrunk bool, err error) {
+// shrinkAfterOverflow shortens the request after an overflow, in which the server may have said how large its context window is.
+func (l *Loop) shrinkAfterOverflow(ctx context.Context, model llm.Model) (shrunk bool, err error) {
 	before := l.toolset.request(nil).Tokens()
-	l.equip(model.Name(), model.Prepare(ctx))
+	l.selectTools(model.Name(), model.Prepare(ctx))
 	changed, err := l.compact(ctx, compact.AfterOverflow)
 	return changed || l.toolset.request(nil).Tokens() < before, err
 }
 
-func (l *Loop) equip(name llm.Name, profile llm.Profile) {
+func (l *Loop) selectTools(name llm.Name, profile llm.Profile) {
 	if name == l.toolset.model && profile.Window == l.toolset.profile.Window {
 		return
 	}
 	l.toolset, l.failedCalls = newToolset(name, profile, l.Tools, l.Role), 0
-	if warning := cmp.Or(WindowWarning(name, profile), RetirementWarning(name, profile)); warning != "" {
+	if warning := cmp.Or(WindowWarning(name, profile), retirementWarning(name, profile)); warning != "" {
 		l.Host.Streamed(llm.Delta{Notice: warning})
 	}
 }
@@ -60,7 +60,7 @@ func (l *Loop) equip(name llm.Name, profile llm.Profile) {
 // Compact summarises the history now. It reports false when there was too little of it.
 func (l *Loop) Compact(ctx context.Context) (bool, error) {
 	model := l.Models.Current()
-	l.equip(model.Name(), model.Prepare(ctx))
+	l.selectTools(model.Name(), model.Prepare(ctx))
 	return l.compact(ctx, compact.OnDemand)
 }
 

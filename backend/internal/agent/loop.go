@@ -66,11 +66,11 @@ type Loop struct {
 	// Role is the instructions of a subagent, which has a prompt of its own and no user to keep posted.
 	Role string
 
-	toolset     toolset
-	memo        llm.Memo
-	failedCalls failedCalls
-	silence     silence
-	repeats     repeats
+	toolset          toolset
+	memo             llm.Memo
+	failedCalls      failedCalls
+	callsSinceUpdate callsSinceUpdate
+	repeats          repeats
 	// flaws counts the unusable replies in a row.
 	flaws int
 }
@@ -78,10 +78,10 @@ type Loop struct {
 // Run extends the history until a sound reply calls no tool, and returns that reply's text.
 // However it ends, every call that it recorded has a result.
 func (l *Loop) Run(ctx context.Context) (string, error) {
-	l.silence, l.repeats, l.flaws = 0, repeats{}, 0
+	l.callsSinceUpdate, l.repeats, l.flaws = 0, repeats{}, 0
 	answer := ""
 	for ctx.Err() == nil {
-		if reminders := slices.Concat(l.Host.Reminders(), l.silence.reminders(), l.repeats.reminders()); len(reminders) > 0 {
+		if reminders := slices.Concat(l.Host.Reminders(), l.callsSinceUpdate.reminders(), l.repeats.reminders()); len(reminders) > 0 {
 			if err := l.record(llm.Message{Role: llm.User, Text: Remind(reminders)}); err != nil {
 				return "", err
 			}
@@ -95,8 +95,8 @@ func (l *Loop) Run(ctx context.Context) (string, error) {
 		if failure != nil {
 			return reply.Text, failure
 		}
-		found := l.flawOf(reply)
-		if answer = joined(answer, reply, found); found != (flaw{}) {
+		found := l.problemOf(reply)
+		if answer = joined(answer, reply, found); found != (replyProblem{}) {
 			if err := l.askAgain(reply, found); err != nil {
 				return "", err
 			}
@@ -106,7 +106,7 @@ func (l *Loop) Run(ctx context.Context) (string, error) {
 			return answer, nil
 		}
 		if l.Role == "" {
-			l.silence.note(reply)
+			l.callsSinceUpdate.note(reply)
 		}
 		if err := cmp.Or(l.answer(ctx, reply.Calls), ctx.Err()); err != nil {
 			return "", err

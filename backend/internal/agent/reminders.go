@@ -19,18 +19,18 @@ const (
 const repeatAdvice = "You made this same call before. Do not make it again. Call StrReplace to make the change that the user asked for, " +
 	"or, if nothing is left to change, answer in plain words."
 
-// silence counts the tool calls since the model last said a word to the user.
-type silence int
+// callsSinceUpdate counts the tool calls since the model last wrote to the user.
+type callsSinceUpdate int
 
-func (s *silence) note(reply llm.Message) {
+func (s *callsSinceUpdate) note(reply llm.Message) {
 	if strings.TrimSpace(reply.Text) != "" {
 		*s = 1 // the update covers all the calls that follow it
 	} else {
-		*s += silence(len(reply.Calls))
+		*s += callsSinceUpdate(len(reply.Calls))
 	}
 }
 
-func (s *silence) reminders() []string {
+func (s *callsSinceUpdate) reminders() []string {
 	if *s < maxSilentCalls {
 		return nil
 	}

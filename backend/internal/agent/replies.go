@@ -12,44 +12,44 @@ import (
 // maxFlaws is how many unusable replies in a row a model may give.
 const maxFlaws = 3
 
-// flaw is why a reply is neither an answer nor a step.
-type flaw struct {
+// replyProblem is why a reply is neither an answer nor a step.
+type replyProblem struct {
 	// what is for the user, and follows the model's name. advice is for the model.
 	what, advice string
 }
 
 var (
-	cutCalls = flaw{
+	cutCalls = replyProblem{
 		what: "was cut off at its output limit, so none of its calls ran",
 		advice: "this call did not run, because your reply was cut off at the output limit and its calls may be incomplete. " +
 			"Make the calls again with less in each reply, such as a long file in several smaller edits",
 	}
-	cutText = flaw{
+	cutText = replyProblem{
 		what:   "was cut off at its output limit",
 		advice: "Your reply was cut off at the output limit. Continue from the exact place where it ended, and repeat nothing.",
 	}
-	cutReasoning = flaw{
+	cutReasoning = replyProblem{
 		what:   "used up its output limit before it said anything",
 		advice: "Your reply was cut off at the output limit while you were still reasoning. Reason more briefly, then call a tool or answer.",
 	}
-	emptyReply = flaw{
+	emptyReply = replyProblem{
 		what:   "gave no answer and called no tool",
 		advice: "Your last reply had no text and no tool call. Call a tool to continue, or give the user your answer if the work is done.",
 	}
-	callAsText = flaw{
+	callAsText = replyProblem{
 		what: "wrote a tool call as text, so nothing ran",
 		advice: "You wrote a tool call as text, so nothing ran. Make it again as a real tool call. " +
 			"If you meant it as an example, put it in a code block and say so after the block.",
 	}
 )
 
-// flawOf gives the zero flaw for a sound reply.
-func (l *Loop) flawOf(reply llm.Message) flaw {
+// problemOf gives the zero value for a valid reply.
+func (l *Loop) problemOf(reply llm.Message) replyProblem {
 	switch blank := strings.TrimSpace(reply.Text) == ""; {
 	case reply.Cut && len(reply.Calls) > 0:
 		return cutCalls
 	case len(reply.Calls) > 0:
-		return flaw{}
+		return replyProblem{}
 	case blank && reply.Cut:
 		return cutReasoning
 	case blank:
@@ -59,11 +59,11 @@ func (l *Loop) flawOf(reply llm.Message) flaw {
 	case reply.Cut:
 		return cutText
 	}
-	return flaw{}
+	return replyProblem{}
 }
 
 // askAgain tells the model what was wrong with its reply. After too many, the next model takes over or the turn fails.
-func (l *Loop) askAgain(reply llm.Message, found flaw) error {
+func (l *Loop) askAgain(reply llm.Message, found replyProblem) error {
 	for _, call := range reply.Calls {
 		l.Host.Begin(call).End(tool.Result{}, errors.New(found.advice))
 		if err := l.record(llm.Message{Role: llm.Tool, CallID: call.ID, Text: "Error: " + found.advice}); err != nil {
@@ -85,7 +85,7 @@ func (l *Loop) askAgain(reply llm.Message, found flaw) error {
 }
 
 // joined is the answer so far, when a reply goes on from one that was cut off.
-func joined(begun string, reply llm.Message, found flaw) string {
+func joined(begun string, reply llm.Message, found replyProblem) string {
 	if len(reply.Calls) > 0 || found == callAsText {
 		return ""
 	}

@@ -9,8 +9,8 @@ import (
 
 const retirementNotice = 30 * 24 * time.Hour
 
-// RetirementWarning says that a model's provider withdraws it soon or has done so, or is empty.
-func RetirementWarning(model llm.Name, profile llm.Profile) string {
+// retirementWarning says that a model's provider withdraws it soon or has done so, or is empty.
+func retirementWarning(model llm.Name, profile llm.Profile) string {
 	day, err := time.Parse(time.DateOnly, profile.Retires)
 	switch left := time.Until(day); {
 	case err != nil || left > retirementNotice:

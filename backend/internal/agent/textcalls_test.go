@@ -8,7 +8,7 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-func TestACallInTextIsToldFromAnAnswer(t *testing.T) {
+func TestACallInTextIsDistinguishedFromAnAnswer(t *testing.T) {
 	tools := []tool.Tool{{Spec: llm.ToolSpec{Name: "Read"}}}
 	const call = `{"name": "Read", "arguments": {"path": "a"}}`
 	for text, want := range map[string]bool{

@@ -21,7 +21,7 @@ const minWindow = 8000
 var (
 	// editTools are offered only to models with that edit format.
 	editTools = map[string]setting.EditFormat{"ApplyPatch": setting.PatchEdits, "StrReplace": setting.ReplaceEdits, "Write": setting.ReplaceEdits}
-	// basicTools are all that a small window is offered besides, each described by its first paragraph.
+	// basicTools are all that a small context window is offered besides, each described by its first paragraph.
 	basicTools = []string{"Read", "Grep", "Glob", "Delete", "Shell"}
 )
 
@@ -87,7 +87,7 @@ func (ts toolset) names() (names []string) {
 	return names
 }
 
-// WindowWarning says that a model's window is too small to work in, or is empty.
+// WindowWarning says that a model's context window is too small to work in, or is empty.
 func WindowWarning(model llm.Name, profile llm.Profile) string {
 	if profile.Window >= minWindow {
 		return ""

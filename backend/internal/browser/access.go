@@ -66,7 +66,7 @@ func (a *access) permits(site event.Site) bool {
 	return known || a.allowed(site)
 }
 
-// grant keeps only a yes that was for this once. What a rule or the level allows ends with them.
+// grant keeps only a one-time approval. What a rule or the level allows ends with them.
 func (a *access) grant(site event.Site) {
 	if !a.allowed(site) {
 		a.mu.Lock()
@@ -91,11 +91,11 @@ func (a *access) check(_ context.Context, site event.Site, address string) error
 	return errNotApproved
 }
 
-// vet decides on a tab's navigation before its request leaves, so that the page stays if the answer is no.
-func (a *access) vet(ctx context.Context, address string) bool {
+// allowNavigation decides on a tab's navigation before its request leaves, so that the page stays if the answer is no.
+func (a *access) allowNavigation(ctx context.Context, address string) bool {
 	ask := a.check
 	if step := a.step.Load(); step != nil {
-		ask = step.consult
+		ask = step.askAboutSite
 	}
 	u, err := web.ParseURL(address)
 	if err == nil {

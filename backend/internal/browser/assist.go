@@ -54,8 +54,8 @@ func (t *tab) assist(ctx context.Context) {
 	call("Page.addScriptToEvaluateOnNewDocument", params{"source": shareCopies, "runImmediately": true})
 }
 
-// hearAssist runs with mu held.
-func (t *tab) hearAssist(called *runtime.EventBindingCalled) {
+// handleAssist runs with mu held.
+func (t *tab) handleAssist(called *runtime.EventBindingCalled) {
 	var said struct {
 		Cursor, Copied, Password string
 		List                     *event.PreviewList

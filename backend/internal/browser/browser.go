@@ -179,7 +179,7 @@ func (b *Browser) stop() {
 	}
 }
 
-// wake starts a process if there is none, and takes it back to where the last one was.
+// wake starts a process if there is none, and returns it to the last one's page.
 func (s *Step) wake() (err error) {
 	b := s.browser
 	if b.process != nil && !b.process.gone() {

@@ -103,7 +103,7 @@ func (v View) Open(ctx context.Context, address string) error {
 		return errNotControlled
 	}
 	v.access.forgetBlocked()
-	if _, err := v.access.network.Route(ctx, u, v.access.lend); err != nil {
+	if _, err := v.access.network.Route(ctx, u, v.access.allowForUser); err != nil {
 		return err
 	}
 	return v.load(ctx, u)
@@ -171,7 +171,7 @@ func (v View) Allow(ctx context.Context, name string) error {
 	if !v.controlled() {
 		return errNotControlled
 	}
-	if u := v.access.lendBlocked(name); u != nil {
+	if u := v.access.allowBlockedForUser(name); u != nil {
 		return v.load(ctx, u)
 	}
 	return v.Move(ctx, event.PreviewReload)

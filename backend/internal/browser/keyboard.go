@@ -54,7 +54,7 @@ func (s *Step) Type(ref, text string) error {
 	}
 	for _, r := range text {
 		if key := kb.Keys[r]; key != nil && r < unicode.MaxASCII && unicode.IsPrint(r) {
-			err = s.strike(key, 0)
+			err = s.pressKey(key, 0)
 		} else {
 			err = s.call("Input.insertText", params{"text": string(r)}, nil)
 		}
@@ -75,7 +75,7 @@ func (s *Step) Press(chord string) error {
 	if key.Code == "KeyV" && held&(kb.ModifierCtrl|kb.ModifierMeta) != 0 || key.Key == "Insert" || key.Key == "Paste" {
 		return errors.New("the browser cannot paste, because the clipboard belongs to the user. Use BrowserType")
 	}
-	return s.strike(key, held)
+	return s.pressKey(key, held)
 }
 
 func parseChord(chord string) (key *kb.Key, held kb.Modifier, err error) {
@@ -111,7 +111,7 @@ func parseChord(chord string) (key *kb.Key, held kb.Modifier, err error) {
 	return nil, 0, fmt.Errorf("%q is not a key. Use a name such as Enter, Escape, Tab, ArrowDown or a, after any of Control+, Shift+, Alt+ and Meta+", chord)
 }
 
-func (s *Step) strike(key *kb.Key, held kb.Modifier) error {
+func (s *Step) pressKey(key *kb.Key, held kb.Modifier) error {
 	if key.Shift {
 		held |= kb.ModifierShift
 	}

@@ -52,7 +52,7 @@ func (t *tab) fail(r request, text string) {
 	}
 }
 
-func (t *tab) hearRequest(event any) {
+func (t *tab) handleRequest(event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		if len(t.requests) >= maxRequests { // the end of some, such as a worker's, is never told
@@ -78,7 +78,7 @@ func (t *tab) hearRequest(event any) {
 	}
 }
 
-func (t *tab) hearConsole(event any) {
+func (t *tab) handleConsole(event any) {
 	switch e := event.(type) {
 	case *runtime.EventConsoleAPICalled:
 		var words []string

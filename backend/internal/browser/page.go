@@ -33,7 +33,7 @@ func (s *Step) Grant(site event.Site) { s.browser.access.grant(site) }
 
 // Allow asks for whatever else it takes to reach an address, without going there.
 func (s *Step) Allow(u *url.URL) error {
-	_, err := s.browser.access.network.Route(s.ctx, u, s.consult)
+	_, err := s.browser.access.network.Route(s.ctx, u, s.askAboutSite)
 	return err
 }
 
@@ -111,18 +111,18 @@ func (s *Step) Screenshot(wholePage bool) ([]byte, error) {
 	if s.showsPassword() {
 		return nil, errors.New("the page shows a password that the user typed, so no screenshot can be taken. Use the tree, or go to another page")
 	}
-	wish := params{"format": "jpeg", "quality": screenshotQuality}
+	shotParams := params{"format": "jpeg", "quality": screenshotQuality}
 	var layout struct {
 		CSSContentSize struct{ Width, Height float64 }
 	}
 	err := cmp.Or(s.call("Page.bringToFront", params{}, nil), s.call("Page.getLayoutMetrics", params{}, &layout))
 	if size := layout.CSSContentSize; wholePage {
-		wish["captureBeyondViewport"] = true
-		wish["clip"] = params{"x": 0, "y": 0, "width": min(size.Width, maxShotSide), "height": min(size.Height, maxShotSide), "scale": 1}
+		shotParams["captureBeyondViewport"] = true
+		shotParams["clip"] = params{"x": 0, "y": 0, "width": min(size.Width, maxShotSide), "height": min(size.Height, maxShotSide), "scale": 1}
 	}
 	var shot struct{ Data []byte }
 	if err == nil {
-		err = s.call("Page.captureScreenshot", wish, &shot)
+		err = s.call("Page.captureScreenshot", shotParams, &shot)
 	}
 	return shot.Data, err
 }

@@ -159,7 +159,7 @@ func (p *process) decide(event []byte) {
 	var frame struct{ TargetInfo struct{ Type string } }
 	_ = p.call(p.ctx, "Target.getTargetInfo", params{"targetId": held.FrameID}, &frame) // only a tab's own frame is a target
 	// Either fails only if the request has been given up meanwhile.
-	if inFrame := frame.TargetInfo.Type != "page"; inFrame && strings.HasPrefix(held.Request.URL, "http") || p.access.vet(p.ctx, held.Request.URL) {
+	if inFrame := frame.TargetInfo.Type != "page"; inFrame && strings.HasPrefix(held.Request.URL, "http") || p.access.allowNavigation(p.ctx, held.Request.URL) {
 		request := params{"requestId": held.RequestID}
 		if escaped := web.EscapePercents(held.Request.URL); escaped != held.Request.URL { // the proxy could not read it
 			request["url"] = escaped

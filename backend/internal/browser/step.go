@@ -90,8 +90,8 @@ func (s *Step) end() {
 	s.timer.Stop()
 }
 
-// consult asks the user about a site, unless it is allowed already. A yes holds for as long as this browser.
-func (s *Step) consult(_ context.Context, site event.Site, address string) error {
+// askAboutSite asks the user about a site, unless it is allowed already. An approval holds for as long as this browser.
+func (s *Step) askAboutSite(_ context.Context, site event.Site, address string) error {
 	access := s.browser.access
 	s.asking.Lock()
 	defer s.asking.Unlock()

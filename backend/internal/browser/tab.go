@@ -69,8 +69,8 @@ func newTab(info targetInfo, b *Browser) *tab {
 	return t
 }
 
-// hear must not call the browser, whose answer would queue behind it.
-func (t *tab) hear(news any) {
+// handleEvent must not call the browser, whose answer would queue behind it.
+func (t *tab) handleEvent(news any) {
 	defer fault.Survive("an event of a tab") // one may lack a field
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -95,7 +95,7 @@ func (t *tab) hear(news any) {
 		t.browser.screen.draw(t, &event.PreviewFrame{JPEG: e.Data, Width: e.Metadata.DeviceWidth, Height: e.Metadata.DeviceHeight})
 		return
 	case *runtime.EventBindingCalled:
-		t.hearAssist(e)
+		t.handleAssist(e)
 		return
 	case *page.EventJavascriptDialogOpening:
 		t.dialog = e
@@ -113,8 +113,8 @@ func (t *tab) hear(news any) {
 		t.loading, t.failure = false, event.PreviewCrashed
 		t.access.note("The page has crashed. Reload it.")
 	default:
-		t.hearRequest(news)
-		t.hearConsole(news)
+		t.handleRequest(news)
+		t.handleConsole(news)
 		return
 	}
 	t.browser.screen.touch()

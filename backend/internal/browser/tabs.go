@@ -88,7 +88,7 @@ func (s *Step) adopt(info targetInfo, patience time.Duration) error {
 		return p.call(s.ctx, "Target.closeTarget", params{"targetId": info.TargetID}, nil)
 	}
 	t := newTab(info, s.browser)
-	ctx, closeTab := chromedp.NewContext(p.ctx, chromedp.WithTargetID(target.ID(info.TargetID)), chromedp.WithListener(t.hear))
+	ctx, closeTab := chromedp.NewContext(p.ctx, chromedp.WithTargetID(target.ID(info.TargetID)), chromedp.WithListener(t.handleEvent))
 	t.life = ctx
 	context.AfterFunc(ctx, s.browser.screen.touch)
 	t.close = func() {

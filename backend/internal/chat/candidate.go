@@ -60,15 +60,15 @@ func CheckAgain(s *Set, chat string) error {
 		if err != nil {
 			return "", err
 		}
-		return "", contestant{c}.check(*current)
+		return "", candidateRun{c}.check(*current)
 	})
 }
 
-// contestant is a conversation as a candidate of a comparison.
-type contestant struct{ *conversation }
+// candidateRun is a conversation as a candidate of a comparison.
+type candidateRun struct{ *conversation }
 
-// compete does the agent's work and, if the chat is a candidate, times and checks it.
-func (c contestant) compete(work func() (string, error)) (string, error) {
+// runCandidate does the agent's work and, if the chat is a candidate, times and checks it.
+func (c candidateRun) runCandidate(work func() (string, error)) (string, error) {
 	candidate, err := c.Store.Candidate(c.id.Chat)
 	if err != nil {
 		return "", err
@@ -90,13 +90,13 @@ func (c contestant) compete(work func() (string, error)) (string, error) {
 	return answer, c.check(*candidate)
 }
 
-func (c contestant) rank(candidate event.Candidate, output string) error {
+func (c candidateRun) rank(candidate event.Candidate, output string) error {
 	defer c.Host.Publish(event.Event{Type: event.CandidatesChanged, Chat: c.id.Chat})
 	return cmp.Or(c.Store.SetCandidate(candidate, output), c.Checked(candidate))
 }
 
 // check stores no result for a command that was refused or stopped.
-func (c contestant) check(candidate event.Candidate) error {
+func (c candidateRun) check(candidate event.Candidate) error {
 	candidate.Check = ""
 	if err := c.rank(candidate, ""); err != nil {
 		return err
@@ -130,7 +130,7 @@ func (c contestant) check(candidate event.Candidate) error {
 
 // runCheck passes the gate and the hooks as the agent's commands do, since it runs the agent's code.
 // It has a shell of its own, which nothing that the agent has exported or defined can reach.
-func (c contestant) runCheck(ctx context.Context, command string) (event.ToolView, error) {
+func (c candidateRun) runCheck(ctx context.Context, command string) (event.ToolView, error) {
 	tools := c.checkout.Tools(Scope{Turn: store.Turn{Chat: c.id.Chat + "-check"}, Owner: c.id.Chat, ReadOnly: func() bool { return false }})
 	// Strings and numbers cannot fail.
 	arguments, _ := json.Marshal(map[string]any{"command": command, "description": "Check", "working_directory": ".", "block_until_ms": 2 * checkTimeout.Milliseconds()})

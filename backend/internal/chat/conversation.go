@@ -64,7 +64,7 @@ func (c *conversation) converse() (string, error) {
 		c.untitled = first.Text
 	}
 	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's setup to finish.") })
-	return contestant{c}.compete(c.respond)
+	return candidateRun{c}.runCandidate(c.respond)
 }
 
 func (c *conversation) respond() (string, error) {
@@ -139,7 +139,7 @@ func (c *conversation) compose(ctx context.Context, source brief.Source, history
 	return source.Compose(ctx, history, message, named, reminders), named.Mentions, nil
 }
 
-func (c *conversation) equip(loop *agent.Loop, models Models, scope Scope) {
+func (c *conversation) configureLoop(loop *agent.Loop, models Models, scope Scope) {
 	scope.Controls = c.controls(models)
 	loop.Models, loop.Tools = c.meter.chain(event.AgentCall, models.Agent, models.Health), c.checkout.Tools(scope)
 }

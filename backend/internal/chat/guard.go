@@ -91,7 +91,7 @@ func denial(said hooks.Outcome) error {
 }
 
 // judge puts a call to the gate, and then to the hooks, which can only make the verdict stricter.
-// If one changes the call, the refusal is an agent.Rewrite, and the changed call is judged afresh.
+// If one changes the call, the refusal is an agent.Rewrite, and the changed call is judged again.
 func (c *Card) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
 	t := c.turn
 	c.hooked.Call, c.hooked.Effects = c.call, effects

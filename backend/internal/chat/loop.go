@@ -31,14 +31,14 @@ type loopAgent struct {
 func (a *loopAgent) Compose(ctx context.Context, history []llm.Message, message event.Message) (llm.Message, []event.Mention, error) {
 	source := a.turn.checkout.Brief()
 	source.Window = func() int { return a.models.Agent[0].Profile(ctx).Window }
-	reminders := slices.Concat(a.news(), a.standing(history), a.shellNews(history))
+	reminders := slices.Concat(a.externalChanges(), a.persistentReminders(history), a.shellReminders(history))
 	return a.turn.role.compose(ctx, source, history, message, reminders)
 }
 
 func (a *loopAgent) Run(ctx context.Context, asked Prompt) (string, error) {
-	a.equip(asked)
+	a.configureLoop(asked)
 	if asked.Resumed {
-		a.turn.notes = append(a.turn.notes, a.shellNews(asked.History)...)
+		a.turn.notes = append(a.turn.notes, a.shellReminders(asked.History)...)
 		if asked.History[len(asked.History)-1].Role == llm.Assistant {
 			a.turn.notes = append(a.turn.notes, "Your last reply was interrupted. Continue from where it ended.")
 		}
@@ -51,12 +51,12 @@ func (a *loopAgent) Run(ctx context.Context, asked Prompt) (string, error) {
 }
 
 func (a *loopAgent) Compact(ctx context.Context, asked Prompt) (bool, error) {
-	a.equip(asked)
+	a.configureLoop(asked)
 	return a.loop.Compact(ctx)
 }
 
-// equip gives the loop its history, and once a turn its models and tools.
-func (a *loopAgent) equip(asked Prompt) {
+// configureLoop gives the loop its history, and once a turn its models and tools.
+func (a *loopAgent) configureLoop(asked Prompt) {
 	if a.loop.History = asked.History; a.equipped == asked.Turn {
 		return
 	}
@@ -66,7 +66,7 @@ func (a *loopAgent) equip(asked Prompt) {
 	scope.ReadOnly = func() bool { return t.role.rights().Mode.ReadOnly() }
 	t.meter.limit = a.models.SpendingCap
 	a.loop.Host, a.loop.Side = a, t.meter.chain(event.SummaryCall, a.models.Side, a.models.Health)
-	t.role.equip(&a.loop, a.models, scope)
+	t.role.configureLoop(&a.loop, a.models, scope)
 	unlisted := brief.Unlisted(asked.History)
 	for n, offered := range a.loop.Tools {
 		a.loop.Tools[n].Unlisted = slices.Contains(unlisted, offered.Spec.Name)
@@ -116,21 +116,21 @@ func (a *loopAgent) Polls(effects tool.Effects) bool { return a.turn.checkout.Po
 // Reminders implements agent.Host.
 func (a *loopAgent) Reminders() []string {
 	update := brief.ContextUpdate{History: a.loop.History}
-	rules := update.News(a.turn.checkout.Brief().Touched(a.touched)...)
+	rules := update.Unsent(a.turn.checkout.Brief().Touched(a.touched)...)
 	a.touched = nil
-	return slices.Concat(a.TakeNotes(), rules, a.news(), a.turn.role.nextRequest(), a.standing(a.loop.History))
+	return slices.Concat(a.TakeNotes(), rules, a.externalChanges(), a.turn.role.nextRequest(), a.persistentReminders(a.loop.History))
 }
 
-// news is what has happened outside the chat. It quotes file names and output.
-func (a *loopAgent) news() (notes []string) {
+// externalChanges is what has happened outside the chat. It quotes file names and output.
+func (a *loopAgent) externalChanges() (notes []string) {
 	for _, note := range a.turn.checkout.Reminders(a.turn.id.Chat) {
 		notes = append(notes, prompt.Defuse(note))
 	}
 	return notes
 }
 
-// shellNews keeps the model from running a command in a folder that it believes it is still in.
-func (a *loopAgent) shellNews(history []llm.Message) []string {
+// shellReminders keeps the model from running a command in a folder that it believes it is still in.
+func (a *loopAgent) shellReminders(history []llm.Message) []string {
 	ranCommand := func(message llm.Message) bool {
 		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, shellTool) })
 	}
@@ -140,8 +140,8 @@ func (a *loopAgent) shellNews(history []llm.Message) []string {
 	return nil
 }
 
-// standing is what must stay in the model's view and is not there: it has changed, or a summary has taken its place.
-func (a *loopAgent) standing(history []llm.Message) (reminders []string) {
+// persistentReminders is what must stay in the model's view and is not there: it has changed, or a summary has taken its place.
+func (a *loopAgent) persistentReminders(history []llm.Message) (reminders []string) {
 	mode := a.turn.role.rights().Mode
 	if guidance, told := prompt.Mode(mode), lastReminder(history, prompt.ModeLead); !strings.HasPrefix(told, strings.TrimSpace(guidance)) && (told != "" || mode != event.AgentMode) {
 		reminders = append(reminders, guidance)

@@ -112,6 +112,6 @@ func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) 
 		_ = s.SendQueued(chat, late[0].ID) // else it stays in the queue, where the user sees it
 	}
 	if c.Host.Attended() && len([]rune(strings.TrimSpace(c.untitled))) > maxTitle { // a shorter one is its own title
-		s.entitle(chat, c.untitled)
+		s.generateTitle(chat, c.untitled)
 	}
 }

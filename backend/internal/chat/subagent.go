@@ -167,7 +167,7 @@ func (s *subagent) compose(ctx context.Context, source brief.Source, history []l
 	return source.Compose(ctx, history, message, brief.Expansion{}, reminders), nil, nil
 }
 
-func (s *subagent) equip(loop *agent.Loop, models Models, scope Scope) {
+func (s *subagent) configureLoop(loop *agent.Loop, models Models, scope Scope) {
 	scope.Browses = s.kind.browses
 	loop.Role = cmp.Or(s.kind.Prompt, s.kind.Description, s.kind.Name)
 	loop.Models, loop.Tools = s.meter.chain(event.SubagentCall, models.Agent, models.Health), s.kind.choose(s.checkout.Tools(scope))

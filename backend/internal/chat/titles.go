@@ -33,9 +33,9 @@ func titleOf(message event.Message) string {
 	return cmp.Or(clip.Line(line, maxTitle), "Untitled")
 }
 
-// entitle asks the background model to name a chat after its first message. It runs once the turn has
+// generateTitle asks the background model to name a chat after its first message. It runs once the turn has
 // ended, so that a local model is not kept from the work. If it fails, the first line stays.
-func (s *Set) entitle(chat, request string) {
+func (s *Set) generateTitle(chat, request string) {
 	models, err := s.options.Host.Models(chat)
 	if err != nil {
 		return

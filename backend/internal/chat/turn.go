@@ -58,7 +58,7 @@ type role interface {
 
 	// The rest is for our own loop.
 	compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error)
-	equip(*agent.Loop, Models, Scope)
+	configureLoop(*agent.Loop, Models, Scope)
 	// kinds are the project's types of subagent that it can start.
 	kinds() []Kind
 	// nextRequest is told of each request to the model, and gives reminders for it.

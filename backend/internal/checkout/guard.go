@@ -87,7 +87,7 @@ func (g *Guard) trustsLanguages() bool {
 
 // LanguageConfig says which language servers may run, and how.
 func (g *Guard) LanguageConfig() lsp.Config {
-	users, _ := g.project.Home.Config.LanguageServers() // faulty settings are reported where they are shown
+	users, _ := g.project.Home.Config.LanguageServers() // invalid settings are reported where they are shown
 	return lsp.Config{Definitions: catalog.With(users), Trusted: g.trustsLanguages(), Confine: g.level() != setting.ApproveAll}
 }
 

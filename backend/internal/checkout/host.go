@@ -129,7 +129,7 @@ func (h *host) rulesFor(path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return new(brief.ContextUpdate).News(h.Brief().Touched([]string{abs})...), nil
+	return new(brief.ContextUpdate).Unsent(h.Brief().Touched([]string{abs})...), nil
 }
 
 func (p *parts) askInline(ctx context.Context, chat string, request func(llm.Profile) (llm.Request, error), onDelta func(llm.Delta)) (llm.Message, error) {

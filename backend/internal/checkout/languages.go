@@ -66,8 +66,8 @@ func (l *Languages) follower(chat string) *lsp.Follower {
 func (l *Languages) readLints(scope chat.Scope) tool.Tool {
 	source := lints.Source{
 		Workspace: l.files, Servers: l.servers, Changed: l.changedFiles, ReadOnly: scope.ReadOnly,
-		Heard:      func(results []lsp.Result) { l.follower(scope.Chat).Heard(results) },
-		HowToTrust: "The user can pass --trust to bottega run",
+		MarkReported: func(results []lsp.Result) { l.follower(scope.Chat).MarkReported(results) },
+		HowToTrust:   "The user can pass --trust to bottega run",
 	}
 	if l.project.Bus.Attended() {
 		source.HowToTrust = "The user can turn them on in the Problems pane"
@@ -98,7 +98,7 @@ func (l *Languages) withLints(scope chat.Scope, tools []tool.Tool) []tool.Tool {
 
 func (l *Languages) lintReminders(chat string) []string {
 	if follower, ok := l.followers.Load(chat); ok {
-		if text := lints.Tell(l.files, follower.(*lsp.Follower).News()); text != "" {
+		if text := lints.DescribeNew(l.files, follower.(*lsp.Follower).NewErrors()); text != "" {
 			return []string{text}
 		}
 	}

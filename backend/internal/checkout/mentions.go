@@ -70,7 +70,7 @@ func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, e
 	var named []event.Mention
 	var paths []string
 	if strings.HasPrefix(word, "/") {
-		named = append(m.orders(), m.project.Mcp.Servers().Prompts()...)
+		named = append(m.slashCommands(), m.project.Mcp.Servers().Prompts()...)
 	} else {
 		files, err := m.list.Paths(ctx)
 		if err != nil {
@@ -105,19 +105,19 @@ var windowActions = []event.Mention{
 	{Kind: event.ActionMention, Text: "/help", Detail: "Show what you can type, and the keyboard shortcuts"},
 }
 
-func (m *Mentions) orders() (orders []event.Mention) {
-	guides := m.library().Orders()
+func (m *Mentions) slashCommands() (slashCommands []event.Mention) {
+	guides := m.library().SlashCommands()
 	for _, guide := range guides {
 		if first, _ := rules.Named(guides, guide.Name); first.Path == guide.Path {
-			orders = append(orders, event.Mention{Kind: event.MentionKind(guide.Kind), Text: "/" + guide.Name, Detail: guide.Description})
+			slashCommands = append(slashCommands, event.Mention{Kind: event.MentionKind(guide.Kind), Text: "/" + guide.Name, Detail: guide.Description})
 		}
 	}
 	for _, action := range windowActions {
 		if _, taken := rules.Named(guides, action.Text[1:]); !taken {
-			orders = append(orders, action)
+			slashCommands = append(slashCommands, action)
 		}
 	}
-	return orders
+	return slashCommands
 }
 
 // mentionable is all that @ can name but files and folders.

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/workspace/workspacetest"
 )
 
-func TestOnlyTheNewestSearchGoesOn(t *testing.T) {
+func TestOnlyTheNewestSearchContinues(t *testing.T) {
 	var s searching
 	first, _ := s.begin(t.Context(), 1)
 	third, end := s.begin(t.Context(), 3)

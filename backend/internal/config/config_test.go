@@ -56,7 +56,7 @@ func TestSavingKeepsCommentsAndUnknownMembers(t *testing.T) {
 	}
 }
 
-func TestAFaultyFileIsNamedAndNeverOverwritten(t *testing.T) {
+func TestAnInvalidFileIsNamedAndNeverOverwritten(t *testing.T) {
 	for text, cause := range map[string]string{
 		"{\n\"model\": \"m\"\n\"theme\": 1}": "line 3",
 		"{\n// c\n\"model\": 5}":             "line 3",

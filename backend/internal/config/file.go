@@ -33,7 +33,7 @@ func (h *Home) storedSettings() (storedSettings, error) {
 	return stored, err
 }
 
-// readSettings gives the last good settings with a fault, so that a slip in the file loosens nothing that is under way.
+// readSettings gives the last good settings with an error, so that a mistake in the file loosens nothing that is under way.
 func (h *Home) readSettings() (stored storedSettings, document jsonfile.Document, err error) {
 	if document, err = h.settingsFile().Load(&stored); err == nil {
 		if err = stored.check(); err != nil {
@@ -47,13 +47,13 @@ func (h *Home) readSettings() (stored storedSettings, document jsonfile.Document
 	return stored, document, nil
 }
 
-func faultsOf(stored storedSettings, document jsonfile.Document, err error) (faults []setting.SettingsFault) {
+func problemsOf(stored storedSettings, document jsonfile.Document, err error) (faults []setting.SettingsFault) {
 	if fault, ok := errors.AsType[jsonfile.Fault](err); ok {
 		return []setting.SettingsFault{{Line: fault.Line, Message: fault.Message}}
 	} else if err != nil {
 		return []setting.SettingsFault{{Message: err.Error()}}
 	}
-	warnings := document.Strays(reflect.TypeFor[storedSettings]())
+	warnings := document.IgnoredKeys(reflect.TypeFor[storedSettings]())
 	// Only a warning, since the environment may take its place.
 	if _, err := TidyBaseURL(stored.defaultURL()); err != nil {
 		warnings = append(warnings, document.Locate(jsonfile.At("/base_url", err)))
@@ -79,7 +79,7 @@ func (h *Home) prepare() error {
 // PrepareSettings makes the file ready to be edited by hand. One that exists is left as it is.
 func (h *Home) PrepareSettings() (path string, err error) { return h.SettingsPath(), h.prepare() }
 
-// update sets the members that change returns, unless it has left the settings faulty.
+// update sets the members that change returns, unless it has left the settings invalid.
 func (h *Home) update(change func(*storedSettings) map[string]any) error {
 	if err := h.prepare(); err != nil {
 		return err

@@ -52,7 +52,7 @@ func TestANewFileHasCommentsAndFitsItsSchema(t *testing.T) {
 	}
 }
 
-func TestEachFaultHasItsLine(t *testing.T) {
+func TestEachErrorHasItsLine(t *testing.T) {
 	const providers = "\"providers\": [\n{\"name\": \"a\", \"base_url\": \"http://a.test\"},\n{\n\"name\": \"b\",\n"
 	for _, c := range []struct {
 		text      string
@@ -90,7 +90,7 @@ func TestEachFaultHasItsLine(t *testing.T) {
 	}
 }
 
-func TestTheLastGoodSettingsOutliveAFault(t *testing.T) {
+func TestTheLastGoodSettingsOutliveAnError(t *testing.T) {
 	home := newHome(t, nil, `{"approve": "ask"}`)
 	home.Settings()
 	must(t, os.WriteFile(home.SettingsPath(), []byte(`{"approve": "ask",,}`), 0o600))

@@ -16,10 +16,10 @@ func (h *Home) frameFile() jsonfile.File {
 func (h *Home) Frame() setting.Frame {
 	var frame setting.Frame
 	_ = h.frameFile().Read(&frame) // ChangeFrame sets it aside
-	return sensible(frame)
+	return clampFrame(frame)
 }
 
-func sensible(frame setting.Frame) setting.Frame {
+func clampFrame(frame setting.Frame) setting.Frame {
 	const longestSide, leastZoom, mostZoom = 16384, 50, 200
 	frame.Width = min(max(0, frame.Width), longestSide)
 	frame.Height = min(max(0, frame.Height), longestSide)
@@ -33,7 +33,7 @@ func (h *Home) ChangeFrame(change func(*setting.Frame)) error {
 	var frame setting.Frame
 	return h.frameFile().Renew(&frame, func() map[string]any {
 		change(&frame)
-		frame = sensible(frame)
+		frame = clampFrame(frame)
 		return map[string]any{"width": frame.Width, "height": frame.Height, "maximised": frame.Maximised, "zoom": frame.Zoom}
 	})
 }

@@ -20,7 +20,7 @@ type Home struct {
 	keychain             keychain
 	// getenv, if set, takes the place of the process's environment.
 	getenv func(name string) string
-	// lastGood stays in force while the settings file has a fault.
+	// lastGood stays in force while the settings file has an error.
 	lastGood atomic.Pointer[storedSettings]
 }
 

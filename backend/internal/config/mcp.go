@@ -13,7 +13,7 @@ import (
 
 type mcpSettings map[string]setting.McpDefinition
 
-// check leaves faulty definitions to be shown beside their servers, so that one cannot stop the other settings.
+// check leaves invalid definitions to be shown beside their servers, so that one cannot stop the other settings.
 func (s mcpSettings) check() error {
 	for name := range s {
 		if strings.TrimSpace(name) == "" {

@@ -57,7 +57,7 @@ func TestAKeyFromTheEnvironmentGoesToItsOwnHost(t *testing.T) {
 	check(defaultBaseURL, false, "")
 }
 
-func TestFaultySettingsAreNamedAndNotStored(t *testing.T) {
+func TestInvalidSettingsAreNamedAndNotStored(t *testing.T) {
 	home := newHome(t, nil, "{}")
 	for cause, changed := range map[string]setting.Provider{
 		"no space, comma or @":       {Name: "a@b"},

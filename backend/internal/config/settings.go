@@ -52,7 +52,7 @@ type storedSettings struct {
 
 func (s storedSettings) defaultURL() string { return tidied(cmp.Or(s.BaseURL, defaultBaseURL)) }
 
-// tidied leaves a faulty address as it is, to be reported when it is used.
+// tidied leaves an invalid address as it is, to be reported when it is used.
 func tidied(address string) string {
 	tidy, _ := TidyBaseURL(address)
 	return cmp.Or(tidy, address)
@@ -75,7 +75,7 @@ func (h *Home) Settings() setting.Settings {
 		Prediction:   tidyPrediction(stored.Prediction),
 		KeyFile:      string(h.keyFile()),
 		File:         h.SettingsPath(),
-		Faults:       faultsOf(stored, document, err),
+		Faults:       problemsOf(stored, document, err),
 	}
 	if err != nil {
 		settings.Problem = err.Error()

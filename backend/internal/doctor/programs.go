@@ -79,7 +79,7 @@ func (d doctor) checkSandbox() Finding {
 }
 
 func (d doctor) checkBrowser() Finding {
-	setup, _ := d.home.Config.Web() // faulty settings have a line of their own
+	setup, _ := d.home.Config.Web() // invalid settings have a line of their own
 	path, err := browser.Find(setup.Settings.BrowserPath)
 	if err != nil {
 		found, fix, _ := strings.Cut(err.Error(), ". ")

@@ -133,7 +133,7 @@ func (o *Open) store(d *open) {
 }
 
 // StoreUnsaved brings the store up to date, and gives the files whose unsaved text it could not take.
-func (o *Open) StoreUnsaved() (unkept []string) {
+func (o *Open) StoreUnsaved() (notStored []string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for path, d := range o.byPath {
@@ -141,11 +141,11 @@ func (o *Open) StoreUnsaved() (unkept []string) {
 			o.store(d)
 		}
 		if d.failure != nil && !d.clean {
-			unkept = append(unkept, path)
+			notStored = append(notStored, path)
 		}
 	}
-	slices.Sort(unkept)
-	return unkept
+	slices.Sort(notStored)
+	return notStored
 }
 
 // CloseDocument leaves any unsaved text in the store.

@@ -100,7 +100,7 @@ func TestATextThatIsOutOfStepIsNeverSaved(t *testing.T) {
 	}
 }
 
-func TestUnsavedTextFollowsAMoveAndAFailureToStoreItIsTold(t *testing.T) {
+func TestUnsavedTextFollowsAMoveAndAFailureToStoreItIsReported(t *testing.T) {
 	f := newFixture(t, "one\n")
 	testkit.Must(t, f.EditDocument(DocumentEdit{Path: "a.txt", Revision: 1, Text: new("two\n"), Base: new("one\n")}))
 	testkit.Must(t, f.MoveUnsaved("a.txt", "b.txt"))

@@ -40,9 +40,9 @@ type PredictionServers interface {
 
 // Predictions is the service that suggests the user's next edit.
 type Predictions struct {
-	options  PredictionOptions
-	material material
-	model    predictionModel
+	options         PredictionOptions
+	gatheredContext gatheredContext
+	model           predictionModel
 
 	mu sync.Mutex
 	// repeat is the last that was suggested, and repeatID its ID.

@@ -23,8 +23,8 @@ const (
 	definitionTimeout = 2 * time.Second
 )
 
-// material is the context that is gathered once for a line, so that each key in it sends the same and the server's cache hits.
-type material struct {
+// gatheredContext is the context that is gathered once for a line, so that each key in it sends the same and the server's cache hits.
+type gatheredContext struct {
 	sync.Mutex
 	path     string
 	line     int
@@ -36,7 +36,7 @@ type material struct {
 }
 
 func (p *Predictions) scene(place editorapi.PredictionPlace, scene predict.Scene, edits []predict.Edit, sendable func(string) bool) predict.Scene {
-	m := &p.material
+	m := &p.gatheredContext
 	m.Lock()
 	defer m.Unlock()
 	if m.path != place.Path || m.line != place.Line {
@@ -92,7 +92,7 @@ func (p *Predictions) define(name string, at lspapi.Position) {
 	}
 	text := p.read(where.Path)
 	definition := fim.File{Name: where.Path, Text: predict.Excerpt(text, protocol.Offset(text, where.Range.Start))}
-	m := &p.material
+	m := &p.gatheredContext
 	m.Lock()
 	defer m.Unlock()
 	if definition.Text != "" && !slices.Contains(m.definitions, definition) {

@@ -103,7 +103,7 @@ func (l *llamaLauncher) close() {
 	}
 }
 
-// program looks afresh each time, so that llama.cpp can be installed while the app is open.
+// program looks again each time, so that llama.cpp can be installed while the app is open.
 func (l *llamaLauncher) program() string {
 	path, _ := loginenv.LookPath(l.environment(), "llama-server")
 	return path

@@ -29,8 +29,8 @@ var ErrNoModel = errors.New("no model is set up")
 // SetupError is an error in the variables that set the model up, or in the choice of a hosted agent or of candidates.
 type SetupError struct{ error }
 
-// Misuse makes a SetupError.
-func Misuse(err error) error { return SetupError{err} }
+// AsSetupError makes a SetupError.
+func AsSetupError(err error) error { return SetupError{err} }
 
 const (
 	listTimeout = 15 * time.Second

@@ -147,7 +147,7 @@ type Model interface {
 	Stream(ctx context.Context, request Request, onDelta func(Delta)) (Message, error)
 }
 
-// SmallWindow is the largest window for which the prompt and the tools are cut down.
+// SmallWindow is the largest context window for which the prompt and the tools are cut down.
 const SmallWindow = 16384
 
 // Profile is what is known of a model.
@@ -170,7 +170,7 @@ type Error struct {
 	RetryAfter time.Duration
 	// RateLimited is set when the account has sent too much of late.
 	RateLimited bool
-	// Overflow is set when the request did not fit the model's window.
+	// Overflow is set when the request did not fit the model's context window.
 	Overflow bool
 	// BadKey is set when the provider turned its key down.
 	BadKey bool

@@ -148,7 +148,7 @@ func (sv *server) stepsOf(ctx context.Context, ask asker, path string, action pr
 	err = ask(ctx, request{path, "workspace/executeCommand", "", func(protocol.Capabilities, *document) any { return action.Command }}, nil)
 	sv.set.locked(func() {
 		sv.collected = nil
-		sv.stir()
+		sv.markActive()
 	})
 	if len(steps) > 0 {
 		return steps, nil // what failed after the edit is a request that only some editor's extension knows

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/lsp/protocol"
 )
 
-// maxChanges is how many changed files servers are told of at once. Past it, starting afresh is quicker.
+// maxChanges is how many changed files servers are told of at once. Past it, starting over is quicker.
 const maxChanges = 10_000
 
 // The protocol's kinds of change to a file.
@@ -122,7 +122,7 @@ func (sv *server) tell(changes []change) {
 	var told []protocol.Object
 	for _, c := range changes {
 		wasFolder := c.kind == fileDeleted && filepath.Ext(c.path) == ""
-		if sv.peer == nil || !wasFolder && !sv.minds(c.path) {
+		if sv.peer == nil || !wasFolder && !sv.dependsOn(c.path) {
 			continue
 		}
 		told = append(told, protocol.Object{"uri": protocol.URI(c.path), "type": c.kind})
@@ -137,8 +137,8 @@ func (sv *server) tell(changes []change) {
 	sv.sync()
 }
 
-func (sv *server) minds(path string) bool {
-	if sv.Minds(path) {
+func (sv *server) dependsOn(path string) bool {
+	if sv.DependsOn(path) {
 		return true
 	}
 	matches := func(pattern string) bool {

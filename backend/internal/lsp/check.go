@@ -138,7 +138,7 @@ func (sv *server) check(ctx context.Context, results []*Result) {
 			defer func() { <-room }()
 			problems, err := sv.diagnose(ctx, documents[n])
 			if err == nil {
-				s.locked(func() { err = sv.doubt(problems) })
+				s.locked(func() { err = sv.whyUnchecked(problems) })
 			}
 			r.Problems, r.Err = sorted(problems), sv.explain(ctx, err)
 		})

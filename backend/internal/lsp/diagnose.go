@@ -44,7 +44,7 @@ func (sv *server) diagnose(ctx context.Context, d *document) (problems []lspapi.
 				problems = sv.withBuilt(d.path, asked.problems, true)
 			}
 		})
-		if current || err != nil && !rpc.Overtaken(err) && !errors.Is(err, errAskAgain) {
+		if current || err != nil && !rpc.IsSuperseded(err) && !errors.Is(err, errAskAgain) {
 			return problems, err
 		}
 		if err := pause(ctx, retryDelay); err != nil {
@@ -55,7 +55,7 @@ func (sv *server) diagnose(ctx context.Context, d *document) (problems []lspapi.
 
 func (sv *server) question(d *document) func(context.Context) ([]lspapi.Problem, error) {
 	if !sv.pulls(d.path) {
-		return sv.provoke(d)
+		return sv.forceReport(d)
 	}
 	if d.version == 0 {
 		sv.sync()
@@ -71,9 +71,9 @@ func (sv *server) question(d *document) func(context.Context) ([]lspapi.Problem,
 	}
 }
 
-// provoke is for a server that only pushes. It may keep quiet about a file whose problems are as they were, but not
+// forceReport is for a server that only pushes. It may keep quiet about a file whose problems are as they were, but not
 // about one that has just been opened. So unless a report is under way that can be told from older ones, the file is reopened.
-func (sv *server) provoke(d *document) func(context.Context) ([]lspapi.Problem, error) {
+func (sv *server) forceReport(d *document) func(context.Context) ([]lspapi.Problem, error) {
 	var closed rpc.Answer
 	if underWay := d.pushes == 0 && d.epoch == sv.epoch && (sv.versioned || d.reopened); !underWay {
 		sv.closeFile(d)
@@ -130,7 +130,7 @@ func (sv *server) refreshSoon() {
 		for d := sv.nextStale(asked); d != nil; d = sv.nextStale(asked) {
 			ctx, cancel := context.WithTimeout(sv.life, sv.set.waits.answer)
 			if _, err := sv.diagnose(ctx, d); errors.Is(err, context.DeadlineExceeded) {
-				sv.set.locked(sv.demandSign)
+				sv.set.locked(sv.checkResponsive)
 			}
 			cancel()
 		}

@@ -159,7 +159,7 @@ func (sv *server) sync() {
 			sv.send(d, text)
 		}
 		if d.justSaved && text == d.disk {
-			if changed, d.justSaved = true, false; sv.can.HearsSaves() {
+			if changed, d.justSaved = true, false; sv.can.WantsSaves() {
 				sv.peer.Notify("textDocument/didSave", protocol.About(d.path))
 			}
 		}
@@ -176,7 +176,7 @@ func (sv *server) sync() {
 	}
 	sv.diverged = diverged
 	sv.refreshSoon()
-	sv.stir()
+	sv.markActive()
 }
 
 // send gives the whole text, which every server takes, so that the two sides cannot drift apart.

@@ -71,7 +71,7 @@ func (s *Set) askAbout(ctx context.Context, r request, saved bool, result any) (
 		case answer == nil:
 			return fmt.Errorf("%s cannot %s", sv.Name, r.does)
 		default:
-			if err = answer(ctx, result); !rpc.Overtaken(err) {
+			if err = answer(ctx, result); !rpc.IsSuperseded(err) {
 				return sv.explain(ctx, err)
 			}
 			err = pause(ctx, retryDelay)

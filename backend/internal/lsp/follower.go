@@ -39,8 +39,8 @@ func tallyOf(problems []lspapi.Problem) tally {
 	return counts
 }
 
-// News are errors that a chat has not heard of.
-type News struct {
+// NewErrors are errors that a chat has not been told about.
+type NewErrors struct {
 	Errors []lspapi.Problem
 	// Unsure is set if some are in a file that was not checked before its edit, and so may be older.
 	Unsure bool
@@ -89,7 +89,7 @@ func (f *Follower) BeforeEdit(ctx context.Context, paths []string) {
 		defer cancel()
 		s.within(ctx, unknown, func(results []Result) {
 			if ctx.Err() == nil { // or else the edit may have come first
-				f.hear(results)
+				f.markReported(results)
 			}
 		})
 	}
@@ -116,7 +116,7 @@ func (s *Set) within(ctx context.Context, paths []string, then func([]Result)) (
 }
 
 // AfterEdit has the files checked, starting servers as needed. It waits briefly, and only for one that was running.
-func (f *Follower) AfterEdit(ctx context.Context, paths []string) News {
+func (f *Follower) AfterEdit(ctx context.Context, paths []string) NewErrors {
 	s := f.set
 	var running map[string]*server
 	var asked []string
@@ -140,7 +140,7 @@ func (f *Follower) AfterEdit(ctx context.Context, paths []string) News {
 		}
 	})
 	if len(asked) == 0 {
-		return News{}
+		return NewErrors{}
 	}
 	wait := s.waits.afterEdit
 	if len(running) == 0 {
@@ -155,13 +155,13 @@ func (f *Follower) AfterEdit(ctx context.Context, paths []string) News {
 			}
 		})
 	}
-	return f.News()
+	return f.NewErrors()
 }
 
-// Heard takes results that the chat has been given as no news.
-func (f *Follower) Heard(results []Result) { f.set.locked(func() { f.hear(results) }) }
+// MarkReported takes results that the chat has been given as already reported.
+func (f *Follower) MarkReported(results []Result) { f.set.locked(func() { f.markReported(results) }) }
 
-func (f *Follower) hear(results []Result) {
+func (f *Follower) markReported(results []Result) {
 	for _, r := range results {
 		if r.Err == nil && f.active() {
 			f.known[r.Path], f.warm = tallyOf(errorsAmong(r.Problems)), true
@@ -169,12 +169,12 @@ func (f *Follower) hear(results []Result) {
 	}
 }
 
-// News gives the errors that have come since the chat's recent edits, and still stand.
-func (f *Follower) News() (news News) {
+// NewErrors gives the errors that have come since the chat's recent edits, and still stand.
+func (f *Follower) NewErrors() (newErrors NewErrors) {
 	f.set.mu.Lock()
 	defer f.set.mu.Unlock()
 	if !f.active() {
-		return news
+		return newErrors
 	}
 	for path, r := range f.set.savedErrors() {
 		old, checked := f.known[path]
@@ -189,10 +189,10 @@ func (f *Follower) News() (news News) {
 			if old[key(p)] > 0 {
 				old[key(p)]--
 			} else {
-				news.Errors, news.Unsure = append(news.Errors, p), news.Unsure || !checked && f.edited[path]
+				newErrors.Errors, newErrors.Unsure = append(newErrors.Errors, p), newErrors.Unsure || !checked && f.edited[path]
 			}
 		}
 	}
-	news.Errors = sorted(news.Errors)
-	return news
+	newErrors.Errors = sorted(newErrors.Errors)
+	return newErrors
 }

@@ -24,7 +24,7 @@ func goRig(t testing.TB, more files) *rig {
 	return r
 }
 
-func TestGoplsSpeaksOfTheDiskAsItIsNow(t *testing.T) {
+func TestGoplsReportsOnTheDiskAsItIsNow(t *testing.T) {
 	t.Parallel()
 	r := goRig(t, files{"tools/go.mod": "module tools\n\ngo 1.22\n", "tools/gen.go": "package tools\n\nvar n int = \"one\"\n"})
 	r.expect(r.errorsIn("main.go"))
@@ -55,7 +55,7 @@ func TestGoplsSpeaksOfTheDiskAsItIsNow(t *testing.T) {
 	r.expect(r.errorsIn("go.mod"), "go.mod:5:1: error")
 }
 
-func TestAnEditHearsOnlyOfTheErrorsThatItBrought(t *testing.T) {
+func TestAnEditIsToldOnlyOfTheErrorsThatItBrought(t *testing.T) {
 	t.Parallel()
 	old := "\nvar old = ancient\n"
 	r := goRig(t, files{"cart.go": goCart + old})
@@ -64,12 +64,12 @@ func TestAnEditHearsOnlyOfTheErrorsThatItBrought(t *testing.T) {
 
 	moved := "// Package main sells.\n" + goCart + old
 	r.expect(described(r.edit(f, files{"cart.go": moved}).Errors))
-	news := r.edit(f, files{"cart.go": strings.Replace(moved, "net int", "net, tax int", 1) + "var fresh = novel\n"})
-	r.expect(described(news.Errors), "undefined: novel", "main.go:4:17: error: not enough arguments")
-	if len(news.Errors) != 2 || news.Unsure {
-		t.Errorf("two errors are new, and surely so: %+v", news)
+	newErrors := r.edit(f, files{"cart.go": strings.Replace(moved, "net int", "net, tax int", 1) + "var fresh = novel\n"})
+	r.expect(described(newErrors.Errors), "undefined: novel", "main.go:4:17: error: not enough arguments")
+	if len(newErrors.Errors) != 2 || newErrors.Unsure {
+		t.Errorf("two errors are new, and surely so: %+v", newErrors)
 	}
-	r.expect(described(f.News().Errors))
+	r.expect(described(f.NewErrors().Errors))
 }
 
 func TestGoplsServesTheEditor(t *testing.T) {

@@ -77,8 +77,8 @@ func (sv *server) handle(method string, params json.RawMessage) (any, error) {
 	case "$/progress":
 		sv.progressed(m.Token, m.Value.Kind)
 	case "experimental/serverStatus":
-		sv.cargo.loaded, sv.cargo.trouble = m.Quiescent, cargoTrouble(m.Health, m.Message)
-		sv.stir()
+		sv.cargo.loaded, sv.cargo.trouble = m.Quiescent, cargoError(m.Health, m.Message)
+		sv.markActive()
 	case "window/workDoneProgress/create":
 	default:
 		return nil, rpc.ErrUnknown
@@ -91,7 +91,7 @@ func (sv *server) register(r registration) {
 	case "textDocument/diagnostic":
 		sv.can.DiagnosticProvider = true
 		sv.refreshAll()
-		sv.stir()
+		sv.markActive()
 	case "workspace/didChangeWatchedFiles":
 		for _, watcher := range r.RegisterOptions.Watchers {
 			if pattern, ok := watcher.GlobPattern.(string); ok {

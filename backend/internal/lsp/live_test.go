@@ -10,7 +10,7 @@ import (
 	"bottega/backend/internal/config"
 )
 
-// comesAndGoes breaks a file from within and through the one that it uses, and mends it each time.
+// comesAndGoes breaks a file from within and through the one that it uses, and fixes it each time.
 func comesAndGoes(r *rig, name, broken, used, brokenUsed string) {
 	sound, soundUsed := r.shownText(r.ws.Abs(name)), r.shownText(r.ws.Abs(used))
 	r.expect(r.errorsIn(name))

@@ -8,8 +8,8 @@ import (
 
 const maxLine = 300
 
-// complaint picks from a server's last output the line that most likely says why it has ended, and puts it in brackets.
-func complaint(output string) string {
+// exitReason picks from a server's last output the line that most likely says why it has ended, and puts it in brackets.
+func exitReason(output string) string {
 	var chosen string
 	for line := range strings.Lines(strings.TrimSpace(output)) {
 		chosen = line

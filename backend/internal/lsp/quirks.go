@@ -57,8 +57,8 @@ type cargo struct {
 	trouble string
 }
 
-// cargoTrouble picks the telling line from rust-analyzer's word on its health.
-func cargoTrouble(health, message string) string {
+// cargoError picks the relevant line from rust-analyzer's status message.
+func cargoError(health, message string) string {
 	_, failure, failed := strings.Cut(message, "cargo check failed")
 	if _, reason, explained := strings.Cut(failure, "\nerror: "); explained {
 		return firstLine(reason)
@@ -68,8 +68,8 @@ func cargoTrouble(health, message string) string {
 	return ""
 }
 
-// doubt says why finding no error in a file would mean nothing: rust-analyzer is silent about code that cargo has not seen.
-func (sv *server) doubt(problems []lspapi.Problem) error {
+// whyUnchecked says why finding no error in a file would mean nothing: rust-analyzer is silent about code that cargo has not seen.
+func (sv *server) whyUnchecked(problems []lspapi.Problem) error {
 	switch {
 	case !sv.usesCargo() || len(errorsAmong(problems)) > 0:
 	case sv.cargo.trouble != "":
@@ -95,7 +95,7 @@ func (sv *server) progressed(token any, kind string) {
 	case kind == "end":
 		delete(sv.cargo.running, name)
 	}
-	sv.stir()
+	sv.markActive()
 }
 
 func (sv *server) built(path string, problems []lspapi.Problem) {

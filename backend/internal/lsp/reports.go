@@ -26,9 +26,9 @@ func (sv *server) answered(path string, r report) {
 	}
 }
 
-// volunteered keeps a pushed report. While the editor has unsaved text, it cannot be known to be of the disk.
+// storePushed keeps a pushed report. While the editor has unsaved text, it cannot be known to be of the disk.
 // It is shown in any case, since the server will not repeat it after a check.
-func (sv *server) volunteered(path string, r report) {
+func (sv *server) storePushed(path string, r report) {
 	if !sv.diverged {
 		sv.saved[path] = sv.within(path, r)
 	} else if !r.opened {
@@ -77,11 +77,11 @@ func (sv *server) published(path string, version *int, diagnostics []protocol.Di
 	case sv.usesCargo():
 		sv.built(path, problems)
 	case d == nil || d.server != sv:
-		sv.volunteered(path, report{problems: problems})
+		sv.storePushed(path, report{problems: problems})
 	case d.version == 0, sv.versioned && (version == nil || *version != d.version), sv.pulls(path) && !sv.Pushes:
 	default:
 		d.pushes, d.pushed = d.pushes+1, problems
-		sv.volunteered(path, report{problems: problems, opened: true, text: d.text, epoch: d.epoch})
-		sv.stir()
+		sv.storePushed(path, report{problems: problems, opened: true, text: d.text, epoch: d.epoch})
+		sv.markActive()
 	}
 }

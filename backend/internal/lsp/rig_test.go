@@ -104,7 +104,7 @@ func described(problems []lspapi.Problem) string {
 }
 
 // edit writes files as a chat's tool would.
-func (r *rig) edit(f *Follower, content files) News {
+func (r *rig) edit(f *Follower, content files) NewErrors {
 	var paths []string
 	for name := range content {
 		paths = append(paths, r.ws.Abs(name))

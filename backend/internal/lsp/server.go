@@ -89,7 +89,7 @@ func (sv *server) run(ctx context.Context, confine bool) error {
 		sv.serve(ctx, peer)
 	}
 	if code := peer.End(); err == nil || errors.Is(err, rpc.ErrClosed) {
-		err = fmt.Errorf("%s exited with code %d%s", sv.Name, code, complaint(sv.log.Recent()))
+		err = fmt.Errorf("%s exited with code %d%s", sv.Name, code, exitReason(sv.log.Recent()))
 	}
 	return err
 }
@@ -129,7 +129,7 @@ func (sv *server) ended(why error) {
 	}
 	sv.log.Note(why.Error())
 	if sv.peer == nil {
-		why = sv.withInstall(why) // a program that cannot even start is often a stand-in, such as rustup's
+		why = sv.withInstall(why) // a program that cannot even start is often a shim, such as rustup's
 	}
 	k := sv.set.kind(sv.Name)
 	k.crashes, k.failure = append(k.crashes, time.Now()), why
@@ -157,13 +157,13 @@ func (sv *server) retire(why error) {
 		sv.drop(d)
 	}
 	s.servers = slices.DeleteFunc(s.servers, func(other *server) bool { return other == sv })
-	if sv.stir(); sv.found {
+	if sv.markActive(); sv.found {
 		s.announce(event.LanguagesChanged)
 		s.announce(event.ProblemsChanged)
 	}
 }
 
-func (sv *server) stir() {
+func (sv *server) markActive() {
 	close(sv.stirred)
 	sv.stirred = make(chan struct{})
 }
@@ -199,7 +199,7 @@ func (sv *server) explain(ctx context.Context, err error) error {
 	case errors.Is(err, errStopped):
 		return fmt.Errorf("%s %w", sv.Name, err)
 	case errors.Is(err, context.DeadlineExceeded):
-		sv.set.locked(sv.demandSign)
+		sv.set.locked(sv.checkResponsive)
 		return fmt.Errorf("%s did not respond in time. It may still be loading the project, so try again later", sv.Name)
 	}
 	return err
@@ -208,7 +208,7 @@ func (sv *server) explain(ctx context.Context, err error) error {
 // ping is a request that no server knows, and every one must refuse.
 func (sv *server) ping() rpc.Answer { return sv.peer.Ask("$/bottega/ping", protocol.Object{}) }
 
-func (sv *server) demandSign() {
+func (sv *server) checkResponsive() {
 	if sv.silent || sv.failure != nil {
 		return
 	}

@@ -179,15 +179,15 @@ func (s *Set) locked(work func()) {
 	work()
 }
 
-func (s *Set) announce(news event.Type) {
-	if s.options.OnChange == nil || s.dueNews[news] {
+func (s *Set) announce(newErrors event.Type) {
+	if s.options.OnChange == nil || s.dueNews[newErrors] {
 		return
 	}
-	s.dueNews[news] = true
+	s.dueNews[newErrors] = true
 	s.spawn(func() {
 		if pause(s.closing, newsDelay) == nil {
-			s.locked(func() { delete(s.dueNews, news) })
-			s.options.OnChange(news)
+			s.locked(func() { delete(s.dueNews, newErrors) })
+			s.options.OnChange(newErrors)
 		}
 	})
 }

@@ -59,7 +59,7 @@ type challenge struct {
 	header http.Header
 }
 
-func (a *account) standing() (signedIn, challenged bool) {
+func (a *account) signInState() (signedIn, challenged bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.grant != nil, a.challenge != nil

@@ -31,14 +31,14 @@ func Decode(data []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-// fit checks arguments against a tool's schema. It mends the slips whose meaning is plain: a null
+// fit checks arguments against a tool's schema. It fixes the mistakes whose meaning is clear: a null
 // for what is left out, and a value in quotes.
 func fit(tool *sdk.Tool, arguments map[string]any) (map[string]any, error) {
 	schema := compile(tool.InputSchema)
 	if validate(schema, arguments) == nil {
 		return arguments, nil
 	}
-	mended := mend(arguments, schema.Schema()).(map[string]any)
+	mended := coerce(arguments, schema.Schema()).(map[string]any)
 	if err := validate(schema, mended); err != nil {
 		return nil, fmt.Errorf("the arguments do not match the schema of %s: %s\nCall it again with arguments that match:\n%s",
 			tool.Name, clip.Head(err.Error(), maxComplaint), clip.Head(Text(tool.InputSchema), maxSchemaShown))
@@ -74,7 +74,7 @@ func validate(schema *jsonschema.Resolved, value any) error {
 	return nil
 }
 
-func mend(value any, schema *jsonschema.Schema) any {
+func coerce(value any, schema *jsonschema.Schema) any {
 	if schema == nil {
 		return value
 	}
@@ -84,7 +84,7 @@ func mend(value any, schema *jsonschema.Schema) any {
 		var parsed any
 		if len(types) > 0 && !slices.Contains(types, "string") && Decode([]byte(written), &parsed) == nil {
 			if _, stillText := parsed.(string); !stillText {
-				return mend(parsed, schema)
+				return coerce(parsed, schema)
 			}
 		}
 	case json.Number:
@@ -94,14 +94,14 @@ func mend(value any, schema *jsonschema.Schema) any {
 	case []any:
 		items := slices.Clone(written)
 		for n := range items {
-			items[n] = mend(items[n], schema.Items)
+			items[n] = coerce(items[n], schema.Items)
 		}
 		return items
 	case map[string]any:
 		members := maps.Clone(written)
 		for name, member := range written {
 			property := schema.Properties[name]
-			if members[name] = mend(member, property); member == nil && (property == nil || !slices.Contains(typesOf(property), "null")) {
+			if members[name] = coerce(member, property); member == nil && (property == nil || !slices.Contains(typesOf(property), "null")) {
 				delete(members, name)
 			}
 		}

@@ -85,7 +85,7 @@ func (s *Set) Call(ctx context.Context, plan Plan, follow Follower, begin func()
 func (v *server) tool(ctx context.Context, now status, name string) (*sdk.Tool, error) {
 	c := now.catalog
 	if c.tool(name) == nil {
-		now.link.outdate()
+		now.link.markOutdated()
 		fresh, err := v.settle(ctx)
 		if err != nil {
 			return nil, err

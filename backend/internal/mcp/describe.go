@@ -33,7 +33,7 @@ func (v *server) describe() event.McpServer {
 	}
 	if s.account != nil {
 		var challenged bool
-		if described.SignedIn, challenged = s.account.standing(); challenged && s.state == event.McpReady {
+		if described.SignedIn, challenged = s.account.signInState(); challenged && s.state == event.McpReady {
 			described.State = event.McpNeedsSignIn
 		}
 	}

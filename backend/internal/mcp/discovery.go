@@ -27,7 +27,7 @@ func resourceOf(ctx context.Context, client *http.Client, address string, challe
 	server, _ := url.Parse(address) // it has answered
 	server.RawQuery, server.Fragment = "", ""
 	var places []string
-	parsed, _ := oauthex.ParseWWWAuthenticate(challenge.Values("WWW-Authenticate")) // the SDK names the fault
+	parsed, _ := oauthex.ParseWWWAuthenticate(challenge.Values("WWW-Authenticate")) // the SDK names the error
 	for _, one := range parsed {
 		if place, err := url.Parse(one.Params["resource_metadata"]); err == nil && (place.Scheme == "https" || sameOrigin(place, server)) {
 			places = append(places, place.String())
@@ -96,7 +96,7 @@ func (s *siteIssuer) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	var metadata map[string]any
-	_ = json.Unmarshal(body, &metadata) // the SDK names the fault
+	_ = json.Unmarshal(body, &metadata) // the SDK names the error
 	stated, _ := metadata["issuer"].(string)
 	if issuer, err := url.Parse(stated); err == nil && sameOrigin(issuer, request.URL) {
 		s.stated, s.site = stated, request.URL.Scheme+"://"+request.URL.Host

@@ -49,13 +49,13 @@ func (l *link) ask(ctx context.Context, r *request, question *sdk.ElicitParams) 
 	r.visits[question.ElicitationID] = withdraw
 	l.mu.Unlock()
 	answered := make(chan *sdk.ElicitResult, 1)
-	errand := func() {
+	task := func() {
 		result := &sdk.ElicitResult{Action: cancel}
 		defer func() { answered <- result }()
 		result = r.converse(asking, question)
 	}
 	select {
-	case r.errands <- errand:
+	case r.tasks <- task:
 		return <-answered
 	case <-asking.Done():
 		return &sdk.ElicitResult{Action: cancel}

@@ -19,24 +19,24 @@ const maxQuotedMedia = 200
 type members = map[string]json.RawMessage
 
 // adapt makes a line that has a whole message, bare or as an event's data, fit for the SDK.
-func adapt(line []byte) []byte { return markNumbers(mendResult(line)) }
+func adapt(line []byte) []byte { return markNumbers(repairResult(line)) }
 
-func mendResult(line []byte) []byte {
+func repairResult(line []byte) []byte {
 	text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("data:")))
 	var message, result members
 	if !bytes.Contains(text, []byte(`"result"`)) || json.Unmarshal(text, &message) != nil || json.Unmarshal(message["result"], &result) != nil {
 		return line
 	}
 	changed := false
-	for name, mend := range map[string]func(json.RawMessage) json.RawMessage{
-		"content": mendContent, "tools": readable[sdk.Tool], "prompts": readable[sdk.Prompt],
+	for name, coerce := range map[string]func(json.RawMessage) json.RawMessage{
+		"content": repairContent, "tools": readable[sdk.Tool], "prompts": readable[sdk.Prompt],
 		"resources": readable[sdk.Resource], "resourceTemplates": readable[sdk.ResourceTemplate],
 	} {
 		var items []json.RawMessage
-		_ = json.Unmarshal(result[name], &items) // the SDK names the fault of what is no list
+		_ = json.Unmarshal(result[name], &items) // the SDK names the error of what is no list
 		differs := false
 		for n, item := range items {
-			items[n] = mend(item)
+			items[n] = coerce(item)
 			differs = differs || !bytes.Equal(items[n], item)
 		}
 		if differs {
@@ -64,8 +64,8 @@ func readable[T any](item json.RawMessage) json.RawMessage {
 	return compact(object)
 }
 
-// mendContent drops the trimmings of a part that cannot be read and, if that does not help, passes it on as text.
-func mendContent(item json.RawMessage) json.RawMessage {
+// repairContent drops the trimmings of a part that cannot be read and, if that does not help, passes it on as text.
+func repairContent(item json.RawMessage) json.RawMessage {
 	reads := func(item []byte) bool {
 		return new(sdk.CallToolResult).UnmarshalJSON(fmt.Appendf(nil, `{"content":[%s]}`, item)) == nil
 	}

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/config/setting"
 )
 
-func TestOneFaultyMemberLosesNothingElse(t *testing.T) {
+func TestOneInvalidMemberLosesNothingElse(t *testing.T) {
 	t.Parallel()
 	results := map[string]string{
 		"initialize": `{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"sloppy","version":"1"}}`,

@@ -47,8 +47,8 @@ type link struct {
 	requests []*request
 }
 
-// way is one way in which to open a link.
-type way struct {
+// connector is one way in which to open a link.
+type connector struct {
 	// version is that of the protocol; empty is the newest that the server knows.
 	version   string
 	transport func(*link) (sdk.Transport, error)
@@ -69,15 +69,15 @@ func (v *server) connect() (l *link, found *catalog, err error) {
 		return value
 	})
 	v.log.note("Starting.")
-	var ways []way
+	var ways []connector
 	if v.Command != "" {
-		ways, err = v.localWays(&d, env)
+		ways, err = v.localConnectors(&d, env)
 	} else {
-		ways, err = v.remoteWays(d)
+		ways, err = v.remoteConnectors(d)
 	}
-	for n, way := range ways {
+	for n, connector := range ways {
 		var failure error
-		if l, found, failure = v.open(way, hiding(d, secrets)); failure == nil {
+		if l, found, failure = v.open(connector, hiding(d, secrets)); failure == nil {
 			return l, found, nil
 		}
 		if n == 0 || errors.Is(failure, errSignIn) {
@@ -93,17 +93,17 @@ func (v *server) connect() (l *link, found *catalog, err error) {
 // refusal is a server's no to the way in which it was opened.
 type refusal struct{ error }
 
-func (v *server) open(way way, secrets *strings.Replacer) (l *link, found *catalog, err error) {
+func (v *server) open(connector connector, secrets *strings.Replacer) (l *link, found *catalog, err error) {
 	l = &link{server: v, secrets: secrets, outdated: make(chan struct{}, 1)}
 	l.ctx, l.end = context.WithCancelCause(v.ctx)
 	defer time.AfterFunc(startTimeout, func() { l.end(fmt.Errorf("it did not respond within %v of starting", startTimeout)) }).Stop()
 	var refused bool
 	err = safely(func() error {
-		transport, err := way.transport(l)
+		transport, err := connector.transport(l)
 		if err != nil {
 			return err
 		}
-		if l.session, err = l.client().Connect(l.ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: way.version}); err != nil {
+		if l.session, err = l.client().Connect(l.ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: connector.version}); err != nil {
 			refused = l.ctx.Err() == nil && !broken(err) && !errors.Is(err, errSignIn)
 			return err
 		}
@@ -132,9 +132,9 @@ func (l *link) client() *sdk.Client {
 		ElicitationHandler:          l.elicit,
 		ElicitationCompleteHandler:  l.visited,
 		ProgressNotificationHandler: l.progressed,
-		ToolListChangedHandler:      func(context.Context, *sdk.ToolListChangedRequest) { l.outdate() },
-		PromptListChangedHandler:    func(context.Context, *sdk.PromptListChangedRequest) { l.outdate() },
-		ResourceListChangedHandler:  func(context.Context, *sdk.ResourceListChangedRequest) { l.outdate() },
+		ToolListChangedHandler:      func(context.Context, *sdk.ToolListChangedRequest) { l.markOutdated() },
+		PromptListChangedHandler:    func(context.Context, *sdk.PromptListChangedRequest) { l.markOutdated() },
+		ResourceListChangedHandler:  func(context.Context, *sdk.ResourceListChangedRequest) { l.markOutdated() },
 		LoggingMessageHandler: func(_ context.Context, message *sdk.LoggingMessageRequest) {
 			l.server.log.add(fmt.Sprintf("%s: %s", message.Params.Level, Text(message.Params.Data)))
 		},
@@ -151,7 +151,7 @@ func (l *link) client() *sdk.Client {
 	return client
 }
 
-func (l *link) outdate() {
+func (l *link) markOutdated() {
 	l.server.change(func(s *status) {
 		s.stale = s.stale || s.link == l
 		select {

@@ -20,8 +20,8 @@ import (
 
 const maxEnvFile = 1 << 20
 
-// localWays puts the older handshake first, since many programs exit or fall silent at the newer one.
-func (v *server) localWays(d *setting.McpDefinition, env []string) ([]way, error) {
+// localConnectors puts the older handshake first, since many programs exit or fall silent at the newer one.
+func (v *server) localConnectors(d *setting.McpDefinition, env []string) ([]connector, error) {
 	prepared, err := v.program(d, env)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func (v *server) localWays(d *setting.McpDefinition, env []string) ([]way, error
 		}
 		return &sdk.IOTransport{Reader: l.process, Writer: l.process, MaxLineLength: maxMessage}, nil
 	}
-	return []way{{handshakeVersion, launch}, {"", launch}}, nil
+	return []connector{{handshakeVersion, launch}, {"", launch}}, nil
 }
 
 // program adds the variables of the envFile to d.

@@ -19,9 +19,9 @@ const (
 
 // log is a server's log, which tells the window when it has grown.
 type log struct {
-	text   serverlog.Log
-	grown  func()
-	untold atomic.Bool
+	text          serverlog.Log
+	grown         func()
+	notifyPending atomic.Bool
 }
 
 func newLog(grown func()) *log { return &log{grown: grown} }
@@ -29,19 +29,19 @@ func newLog(grown func()) *log { return &log{grown: grown} }
 // note adds a line of our own.
 func (l *log) note(text string) {
 	l.text.Note(plain(text))
-	l.tellSoon()
+	l.notifySoon()
 }
 
 // add adds a line of the server's.
 func (l *log) add(line string) {
 	_, _ = l.text.Write([]byte(plain(line) + "\n"))
-	l.tellSoon()
+	l.notifySoon()
 }
 
-func (l *log) tellSoon() {
-	if !l.untold.Swap(true) {
+func (l *log) notifySoon() {
+	if !l.notifyPending.Swap(true) {
 		time.AfterFunc(logPause, fault.Contained("the log of an MCP server", func() {
-			l.untold.Store(false)
+			l.notifyPending.Store(false)
 			l.grown()
 		}))
 	}

@@ -18,8 +18,8 @@ import (
 
 const maxErrorBody = 64 << 10
 
-// remoteWays tries both transports where the definition names neither, the likelier first.
-func (v *server) remoteWays(d setting.McpDefinition) ([]way, error) {
+// remoteConnectors tries both transports where the definition names neither, the likelier first.
+func (v *server) remoteConnectors(d setting.McpDefinition) ([]connector, error) {
 	if err := mcpfile.CheckURL(d.URL); err != nil {
 		return nil, fmt.Errorf("after its variables are expanded, %w", err)
 	}
@@ -30,7 +30,7 @@ func (v *server) remoteWays(d setting.McpDefinition) ([]way, error) {
 	}
 	v.change(func(s *status) { s.account = a })
 	client := &http.Client{Transport: &httpSender{origin: address, headers: d.Headers, account: a}}
-	ways := []way{
+	ways := []connector{
 		{"", func(*link) (sdk.Transport, error) {
 			return &sdk.StreamableClientTransport{Endpoint: d.URL, HTTPClient: client, MaxEventSize: maxMessage}, nil
 		}},

@@ -34,9 +34,9 @@ type request struct {
 	ctx context.Context
 	// progress holds the latest report that has not been shown.
 	progress chan event.McpProgress
-	// errands are run by the goroutine that made the request, while its clock stands still.
-	errands chan func()
-	forms   int
+	// tasks are run by the goroutine that made the request, while its clock stands still.
+	tasks chan func()
+	forms int
 	// visits has, by their ids, a way to end the wait for each page that the user is asked to visit. The link's lock guards it.
 	visits map[string]context.CancelCauseFunc
 }
@@ -47,7 +47,7 @@ type requestKey struct{}
 func exchange[T any](ctx context.Context, l *link, follow Follower, send func(context.Context, sdk.Meta) (*T, error)) (*T, error) {
 	r := &request{
 		Follower: follow, token: rand.Text(), progress: make(chan event.McpProgress, 1),
-		errands: make(chan func()), visits: map[string]context.CancelCauseFunc{},
+		tasks: make(chan func()), visits: map[string]context.CancelCauseFunc{},
 	}
 	var end context.CancelCauseFunc
 	r.ctx, end = context.WithCancelCause(context.WithValue(ctx, requestKey{}, r))
@@ -105,8 +105,8 @@ func (r *request) wait(answered <-chan error, timeout time.Duration) error {
 			if progress, rested = nil, time.After(progressPause); r.Progress != nil {
 				r.Progress(report)
 			}
-		case errand := <-r.errands:
-			errand()
+		case task := <-r.tasks:
+			task()
 		}
 		silence.Reset(timeout)
 	}

@@ -71,7 +71,7 @@ func NewSet(options Options) *Set {
 // Reload starts and stops servers to match the definitions. It waits for none.
 func (s *Set) Reload() { s.reload(func(*server) bool { return false }) }
 
-// Restart ends a server, and starts it afresh.
+// Restart ends a server, and starts it again.
 func (s *Set) Restart(name string) error {
 	_, err := s.find(name)
 	s.reload(func(v *server) bool { return v.Name == name })
@@ -114,7 +114,7 @@ func (s *Set) prune(servers []*server) {
 	for _, v := range servers {
 		if v.Held == "" {
 			kept[filepath.Base(v.folder)] = true
-			_ = os.MkdirAll(v.folder, 0o700) // a fault is logged when the descriptors are written
+			_ = os.MkdirAll(v.folder, 0o700) // an error is logged when the descriptors are written
 		}
 	}
 	folders, _ := os.ReadDir(s.Dir)

@@ -96,7 +96,7 @@ func TestOtherFitsAreNoted(t *testing.T) {
 
 const sample = "*** Begin Patch\n*** Add File: a b\n+x\n\n+y\n\n*** Delete File: c\n*** Update File: d\n*** Move to: e\n*** End Patch"
 
-func TestWrappingsAreForgiven(t *testing.T) {
+func TestWrappersAreIgnored(t *testing.T) {
 	want := []Section{{Action: Add, Path: "a b", Content: "x\n\ny\n"}, {Action: Delete, Path: "c"}, {Action: Update, Path: "d", MoveTo: "e"}}
 	for _, text := range []string{
 		sample,

@@ -45,7 +45,7 @@ type Family struct {
 	frame  []int
 	exited chan struct{}
 	code   int
-	bond
+	processGroup
 }
 
 // follow records the leader, and its end when wait returns.

@@ -14,8 +14,8 @@ import (
 	"syscall"
 )
 
-// bond is what holds a family together.
-type bond struct {
+// processGroup is what holds a family together.
+type processGroup struct {
 	tag uint64
 	// release dismisses the watchdog.
 	release func()
@@ -29,7 +29,7 @@ func StartBy(start func(*exec.Cmd) error, cmd *exec.Cmd) (*Family, error) {
 	if start == nil {
 		start = (*exec.Cmd).Start
 	}
-	f := &Family{bond: bond{tag: 1<<61 | rand.Uint64()>>3}}
+	f := &Family{processGroup: processGroup{tag: 1<<61 | rand.Uint64()>>3}}
 	cmd.Env = append(slices.Clip(cmd.Env), fmt.Sprintf("%s=%d", TagVariable, f.tag))
 	ownSession(cmd)
 	shieldFromIgnoredSignals()
@@ -58,10 +58,10 @@ var shieldFromIgnoredSignals = sync.OnceFunc(func() {
 // startWatchdog leaves a small process that kills the family if we die without doing so.
 // It learns of that when its input closes. Where it cannot start, the family does without.
 func (f *Family) startWatchdog() {
-	// It leaves the vigil as soon as it finds nobody, since edits until then pass for the family's.
+	// It closes the exit pipe as soon as it finds nobody, since edits until then pass for the family's.
 	script := `read _; for _ in 1 2 3; do found=$(` + findTagged + `); [ -n "$found" ] || exec 3>&-; kill -9 $found; done`
 	watchdog := helper("bottega-watchdog", script, strconv.FormatUint(f.tag, 10))
-	_, keptOpen, leave := joinVigil()
+	_, keptOpen, leave := joinExitPipe()
 	watchdog.ExtraFiles, f.release = []*os.File{keptOpen}, leave
 	if _, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
 		f.release = func() {

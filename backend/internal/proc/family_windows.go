@@ -18,8 +18,8 @@ import (
 // killed is the exit code of a process that we end, as a shell would report it elsewhere.
 const killed = 137
 
-// bond is a job object. No member can leave it, and the system ends them all if we die.
-type bond struct {
+// processGroup is a job object. No member can leave it, and the system ends them all if we die.
+type processGroup struct {
 	mu  sync.Mutex
 	job windows.Handle // 0 once released
 }

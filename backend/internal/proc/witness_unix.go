@@ -16,25 +16,25 @@ import (
 // postSuffix names the file that a witness keeps locked for as long as it lives.
 const postSuffix = ".witness"
 
-// vigil is a pipe that we and every watchdog hold open, so that it ends when the last of us has.
-var vigil struct {
+// exitPipe is a pipe that we and every watchdog hold open, so that it ends when the last of us has.
+var exitPipe struct {
 	mu          sync.Mutex
 	users       int
 	read, write *os.File
 }
 
-// joinVigil gives nil files where no pipe can be had. The caller must call leave.
-func joinVigil() (read, write *os.File, leave func()) {
-	vigil.mu.Lock()
-	defer vigil.mu.Unlock()
-	if vigil.users++; vigil.users == 1 {
-		vigil.read, vigil.write, _ = os.Pipe()
+// joinExitPipe gives nil files where no pipe can be had. The caller must call leave.
+func joinExitPipe() (read, write *os.File, leave func()) {
+	exitPipe.mu.Lock()
+	defer exitPipe.mu.Unlock()
+	if exitPipe.users++; exitPipe.users == 1 {
+		exitPipe.read, exitPipe.write, _ = os.Pipe()
 	}
-	return vigil.read, vigil.write, sync.OnceFunc(func() {
-		vigil.mu.Lock()
-		defer vigil.mu.Unlock()
-		if vigil.users--; vigil.users == 0 {
-			_, _ = vigil.read.Close(), vigil.write.Close()
+	return exitPipe.read, exitPipe.write, sync.OnceFunc(func() {
+		exitPipe.mu.Lock()
+		defer exitPipe.mu.Unlock()
+		if exitPipe.users--; exitPipe.users == 0 {
+			_, _ = exitPipe.read.Close(), exitPipe.write.Close()
 		}
 	})
 }
@@ -42,7 +42,7 @@ func joinVigil() (read, write *os.File, leave func()) {
 // Witness leaves a small process that, should we die, writes a line to the file at path once all our
 // families have been killed. The file's time then tells when that was. The caller must call dismiss.
 func Witness(path string) (dismiss func()) {
-	read, _, leave := joinVigil()
+	read, _, leave := joinExitPipe()
 	witness := helper("bottega-witness", `read _; [ -f "$1" ] && echo > "$1"`, path)
 	if post, err := os.Create(path + postSuffix); err == nil {
 		defer post.Close()

@@ -10,11 +10,11 @@ import (
 	"bottega/internal/testkit"
 )
 
-func TestAwaitWitnessReturnsOnceItHasSpoken(t *testing.T) {
+func TestAwaitWitnessReturnsOnceItHasWritten(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "owner")
 	testkit.WriteFile(t, path, "")
 	defer Witness(path)()
-	testkit.Must(t, vigil.write.Close()) // as our death would
+	testkit.Must(t, exitPipe.write.Close()) // as our death would
 	AwaitWitness(path)
 	if said, _ := os.ReadFile(path); len(said) == 0 {
 		t.Error("it returned before the witness had spoken")

@@ -91,14 +91,14 @@ func headOf(made worktreeapi.Worktree) (string, error) {
 func (c *Comparisons) choices(entrants []string) (choices []event.ModelChoice, err error) {
 	h := c.project.Shared.Home
 	if len(entrants) < 2 || len(entrants) > maxCandidates {
-		return nil, home.Misuse(fmt.Errorf("a comparison takes 2 to %d models or agents, not %d", maxCandidates, len(entrants)))
+		return nil, home.AsSetupError(fmt.Errorf("a comparison takes 2 to %d models or agents, not %d", maxCandidates, len(entrants)))
 	}
 	for _, entrant := range entrants {
 		var choice event.ModelChoice
 		links := config.Links(h.Config.Settings(), entrant)
 		switch name, isAgent := strings.CutPrefix(strings.TrimSpace(entrant), agentPrefix); {
 		case len(links) != 1 || name == "":
-			err = home.Misuse(fmt.Errorf("%q is not a single model or agent. Write MODEL, MODEL@PROVIDER or agent:NAME", entrant))
+			err = home.AsSetupError(fmt.Errorf("%q is not a single model or agent. Write MODEL, MODEL@PROVIDER or agent:NAME", entrant))
 		case isAgent:
 			choice.Agent, err = name, h.CheckAgent(name)
 		default:
@@ -133,12 +133,12 @@ func (c *Comparisons) vetCheck(ctx context.Context, request event.NewComparison)
 	} else if err := (terminal.Command{Text: request.Command}).Check(); err != nil {
 		return fmt.Errorf("the check cannot run: %w", err)
 	} else if request.Mode.ReadOnly() {
-		return home.Misuse(fmt.Errorf("%s mode is read-only, so there is nothing to check. Leave the check out, or use Agent mode", request.Mode.Title()))
+		return home.AsSetupError(fmt.Errorf("%s mode is read-only, so there is nothing to check. Leave the check out, or use Agent mode", request.Mode.Title()))
 	}
 	main := c.project.Main
 	verdict := main.ForChats().Judge(ctx, policy.Rights{}, tool.Effects{Command: request.Command, Dir: main.Files().Root()})
 	if verdict.Question != nil && !c.project.Shared.Bus.Attended() {
-		return home.Misuse(fmt.Errorf("the check runs the agents' code and needs your approval, which a run cannot ask for. %s. Pass --approve all to allow that", verdict.Question.Reason))
+		return home.AsSetupError(fmt.Errorf("the check runs the agents' code and needs your approval, which a run cannot ask for. %s. Pass --approve all to allow that", verdict.Question.Reason))
 	}
 	return verdict.Refusal
 }

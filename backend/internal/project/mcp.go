@@ -45,7 +45,7 @@ func (m *Mcp) SetMcpServer(old, name string, definition *setting.McpDefinition) 
 	return m.definitions.moveSwitches(old, name)
 }
 
-// RestartMcpServer ends a server, and starts it afresh.
+// RestartMcpServer ends a server, and starts it again.
 func (m *Mcp) RestartMcpServer(name string) error { return m.servers.Restart(name) }
 
 // SignInToMcp gives the page at which the user signs in to a server, which connects again once they have.

@@ -97,7 +97,7 @@ func (r *Repository) Bases(ctx context.Context, remoteOnly bool) ([]string, erro
 	for n, ref := range refs {
 		refs[n] = shortRef(ref)
 	}
-	return refs, plainly(err)
+	return refs, plainError(err)
 }
 
 // bases takes the default branch from the remote named upstream, as in a fork, or else from origin, or any other.

@@ -35,7 +35,7 @@ func (r *Repository) Draft(ctx context.Context, current string, ask func(Wording
 	}
 	material, patches, err := s.draftMaterial(ctx, current)
 	if err != nil {
-		return "", plainly(err)
+		return "", plainError(err)
 	}
 	reply, err := ask(wording(draftPrompt, material, "staged_changes", patches))
 	if err != nil {

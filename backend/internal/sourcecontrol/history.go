@@ -32,7 +32,7 @@ func (r *Repository) Blame(ctx context.Context, path string) (gitapi.GitBlame, e
 		return gitapi.GitBlame{}, cmp.Or(err, errNoRepository)
 	}
 	blame, err := repo.Blame(ctx, abs)
-	return blame, plainly(err)
+	return blame, plainError(err)
 }
 
 // Changed lists the files of a commit.
@@ -54,7 +54,7 @@ func (s session) changed(ctx context.Context, commit string) ([]git.Delta, error
 	}
 	deltas, err := s.repo.Changed(ctx, commit)
 	if err != nil {
-		return nil, plainly(err)
+		return nil, plainError(err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -69,10 +69,10 @@ func (r *Repository) Branches(ctx context.Context) ([]gitapi.GitBranch, error) {
 		return nil, err
 	}
 	branches, err := s.repo.Branches(ctx)
-	return branches, plainly(err)
+	return branches, plainError(err)
 }
 
-func plainly(err error) error {
+func plainError(err error) error {
 	if errors.Is(err, exec.ErrNotFound) {
 		return errNoGit
 	}

@@ -45,7 +45,7 @@ func Propose(ctx context.Context, r *Repository, base string) (*Proposal, error)
 		return nil, err
 	}
 	t, err := s.tracking(ctx, "")
-	if err = cmp.Or(plainly(err), t.check(), os.MkdirAll(s.Dir, 0o700)); err != nil {
+	if err = cmp.Or(plainError(err), t.check(), os.MkdirAll(s.Dir, 0o700)); err != nil {
 		return nil, err
 	} else if t.Remote == "" {
 		return nil, errors.New("this repository has several remotes; publish the branch to one of them first")

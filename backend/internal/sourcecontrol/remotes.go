@@ -23,7 +23,7 @@ var (
 // Remotes fetches, pulls and pushes. Staging and committing go on meanwhile. Ending a call's context stops it.
 type Remotes struct {
 	repository *Repository
-	transfers  lane
+	transfers  commandQueue
 	prompts    askpass.Prompts
 }
 
@@ -43,7 +43,7 @@ func (m *Remotes) Tracking(ctx context.Context) (gitapi.GitTracking, error) {
 	}
 	t, err := s.tracking(ctx, "")
 	if err != nil || t.Remote == "" {
-		return t.GitTracking, plainly(err)
+		return t.GitTracking, plainError(err)
 	}
 	if t.Tip = s.repo.CommitOf(remoteRefs + t.target()); t.Tip != "" {
 		t.Ahead, t.Behind = s.repo.CountSince(t.Tip, "HEAD"), s.repo.CountSince("HEAD", t.Tip)

@@ -50,7 +50,7 @@ type Repository struct {
 	Options
 	Remotes *Remotes
 	// changing runs what changes the repository or the disk.
-	changing lane
+	changing commandQueue
 
 	mu sync.Mutex
 	// lingering are the commands whose children, such as a signing agent, have outlived them.

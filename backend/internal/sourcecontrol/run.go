@@ -49,8 +49,8 @@ func (s session) checkFilters(ctx context.Context) error {
 	return err
 }
 
-// plumb runs a command that changes the index or the disk, and starts no hook. Paths are relative to the repository's top.
-func (s session) plumb(ctx context.Context, input []byte, args ...string) (string, error) {
+// runPlumbing runs a command that changes the index or the disk, and starts no hook. Paths are relative to the repository's top.
+func (s session) runPlumbing(ctx context.Context, input []byte, args ...string) (string, error) {
 	return s.execute(ctx, s.repo.Top(), s.env, input, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...), "the git command failed")
 }
 

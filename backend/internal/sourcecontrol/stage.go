@@ -22,7 +22,7 @@ type selection struct {
 	hunk   int
 }
 
-// selected looks the targets up afresh. No targets mean the whole area, and only a lone one may name a hunk.
+// selected looks the targets up again. No targets mean the whole area, and only a lone one may name a hunk.
 func (s session) selected(ctx context.Context, area gitapi.GitArea, targets []reviewapi.Target) (chosen selection, err error) {
 	state, err := s.repo.State(ctx)
 	if err != nil {
@@ -116,7 +116,7 @@ func (s session) withPaths(ctx context.Context, deltas []git.Delta, args ...stri
 	for _, delta := range deltas {
 		paths.WriteString(delta.Path + "\x00")
 	}
-	_, err := s.plumb(ctx, paths.Bytes(), append(args, "-z", "--stdin")...)
+	_, err := s.runPlumbing(ctx, paths.Bytes(), append(args, "-z", "--stdin")...)
 	return err
 }
 
@@ -169,7 +169,7 @@ func (s session) index(ctx context.Context, chosen selection, state version.Stat
 	if chosen.part.conversion == filtered {
 		filters = "--path=" + path
 	}
-	id, err := s.plumb(ctx, chosen.part.contents.Data(state), "hash-object", "-w", "--stdin", filters)
+	id, err := s.runPlumbing(ctx, chosen.part.contents.Data(state), "hash-object", "-w", "--stdin", filters)
 	if err != nil {
 		return err
 	}
@@ -186,6 +186,6 @@ func appendEntry(records []byte, entry git.Entry, path string) []byte {
 }
 
 func (s session) setEntries(ctx context.Context, records []byte) error {
-	_, err := s.plumb(ctx, records, "update-index", "-z", "--index-info")
+	_, err := s.runPlumbing(ctx, records, "update-index", "-z", "--index-info")
 	return err
 }

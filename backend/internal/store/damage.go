@@ -23,7 +23,7 @@ const (
 	noticesFile = "notices.txt"
 )
 
-// ErrDamaged is the fault of a database whose bytes make no sense. One that is busy, read-only, full or newer is not damaged.
+// ErrDamaged is the error for a database whose bytes make no sense. One that is busy, read-only, full or newer is not damaged.
 var ErrDamaged = errors.New("the database is damaged")
 
 var errEmptied = fmt.Errorf("%w: the file is empty", ErrDamaged)

@@ -89,7 +89,7 @@ func (c *connection) ExecContext(ctx context.Context, query string, args []drive
 	}
 	result, err := compiled.ExecContext(ctx, args)
 	if err != nil {
-		_ = compiled.Close() // it reports the same fault again
+		_ = compiled.Close() // it reports the same error again
 		return nil, noting(c.path, err)
 	}
 	return result, c.giveBack(query, compiled)
@@ -102,7 +102,7 @@ func (c *connection) QueryContext(ctx context.Context, query string, args []driv
 	}
 	rows, err := compiled.QueryContext(ctx, args)
 	if err != nil {
-		_ = compiled.Close() // it reports the same fault again
+		_ = compiled.Close() // it reports the same error again
 		return nil, noting(c.path, err)
 	}
 	return borrowedRows{rows, c, query, compiled}, nil
@@ -130,7 +130,7 @@ func (r borrowedRows) Next(into []driver.Value) error {
 
 func (r borrowedRows) Close() error {
 	if err := r.Rows.Close(); err != nil {
-		_ = r.compiled.Close() // it reports the same fault again
+		_ = r.compiled.Close() // it reports the same error again
 		return err
 	}
 	return r.owner.giveBack(r.query, r.compiled)

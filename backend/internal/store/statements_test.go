@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestAKeptStatementCanRunWithinItselfAndAfterAFault(t *testing.T) {
+func TestAKeptStatementCanRunWithinItselfAndAfterAnError(t *testing.T) {
 	db, err := Open(filepath.Join(t.TempDir(), "test.db"), []string{"CREATE TABLE t (n INTEGER PRIMARY KEY)"})
 	if err != nil {
 		t.Fatal(err)

@@ -38,7 +38,7 @@ func Transact(db *sql.DB, work func(tx Tx) error) error {
 	}
 	defer func() {
 		if !committed {
-			_, _ = tx.Exec("ROLLBACK") // after some faults SQLite has done so itself
+			_, _ = tx.Exec("ROLLBACK") // after some errors SQLite has done so itself
 		}
 	}()
 	if err := work(tx); err != nil {

@@ -22,7 +22,7 @@ func (t *terminal) receive(output []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.show(output)
-	t.stir()
+	t.markActive()
 	if t.fileTimer == nil {
 		t.fileTimer = time.AfterFunc(fileDelay, func() {
 			defer fault.Survive("writing a terminal's file")

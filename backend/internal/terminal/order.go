@@ -14,9 +14,9 @@ import (
 	"bottega/backend/internal/terminal/bash"
 )
 
-// personal reports whether a command gets the profile's functions and its folder's variables. Both can run what
+// usesProfile reports whether a command gets the profile's functions and its folder's variables. Both can run what
 // the agent has written, so neither is for an unsandboxed command that was let through for its words alone.
-func (c Command) personal() bool {
+func (c Command) usesProfile() bool {
 	sandboxed := c.Access == event.SandboxAccess || c.Access == event.NetworkAccess
 	return runtime.GOOS != "windows" && (sandboxed || c.Access == event.FullAccess && !c.ByRule)
 }
@@ -24,7 +24,7 @@ func (c Command) personal() bool {
 // awaitFor waits for all that a command needs of the profile. Started from a terminal, we have its variables
 // already, and ask for its functions only when a command names something unknown.
 func (e *environment) awaitFor(ctx context.Context, command Command) error {
-	if err := e.await(ctx, command.OnWait); err != nil || e.profile.answered() || !command.personal() {
+	if err := e.await(ctx, command.OnWait); err != nil || e.profile.answered() || !command.usesProfile() {
 		return err
 	}
 	unknown := func(name string) bool {
@@ -40,7 +40,7 @@ func (e *environment) awaitFor(ctx context.Context, command Command) error {
 // order adds to a command what it would have in the user's own terminal. cwd is the shell's folder.
 func (s *Set) order(command Command, cwd string) bash.Order {
 	order := bash.Order{Command: command.Text, Dir: command.Dir}
-	if !command.personal() {
+	if !command.usesProfile() {
 		return order
 	}
 	outline := bash.Read(command.Text)

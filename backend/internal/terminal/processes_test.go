@@ -58,7 +58,7 @@ func TestStopEndsTheCommandAndNothingElse(t *testing.T) {
 	}
 }
 
-func TestStopReplacesAShellThatWillNotListen(t *testing.T) {
+func TestStopReplacesAShellThatIgnoresIt(t *testing.T) {
 	for _, command := range []string{"trap '' INT URG; echo $$ > pid; while :; do sleep 1; done", "exec " + sleeper("pid")} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

@@ -95,7 +95,7 @@ func (s *Session) Start(ctx context.Context, command Command) (*Job, error) {
 	a := s.current[command.rights()]
 	s.mu.Unlock()
 	if a != nil {
-		if a.reusable() && s.takeUp(a) {
+		if a.reusable() && s.prepareTerminal(a) {
 			if job, err := a.run(s.inFolder(a, command)); err == nil {
 				return job, nil
 			}
@@ -105,9 +105,9 @@ func (s *Session) Start(ctx context.Context, command Command) (*Job, error) {
 	return s.startInNewTerminal(command)
 }
 
-// takeUp makes a terminal ready to go on from the chat's state. If its shell is out of date, that
-// must end, and so takeUp fails while the shell has processes.
-func (s *Session) takeUp(a *agentTerminal) bool {
+// prepareTerminal makes a terminal ready to go on from the chat's state. If its shell is out of date, that
+// must end, and so prepareTerminal fails while the shell has processes.
+func (s *Session) prepareTerminal(a *agentTerminal) bool {
 	s.mu.Lock()
 	current := s.holder == a
 	s.mu.Unlock()

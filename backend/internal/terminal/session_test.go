@@ -79,7 +79,7 @@ func TestTheExitingCommandsOwnChangesAreKept(t *testing.T) {
 	}
 }
 
-func TestAWreckedPathOrFolderDoesNotStopTheNextShell(t *testing.T) {
+func TestABrokenPathOrFolderDoesNotStopTheNextShell(t *testing.T) {
 	f := newFixture(t)
 	f.expect("cd sub; rmdir ../sub; PATH=/nowhere", "", 0)
 	f.run("exit")

@@ -117,7 +117,7 @@ func (t *terminal) send(keys []byte) error {
 	if t.process == nil || t.info.State == event.TerminalExited {
 		return errExited
 	}
-	t.stir()
+	t.markActive()
 	return t.process.tty.Send(keys)
 }
 

@@ -186,19 +186,19 @@ func (u *userTerminal) stop() {
 		case time.Since(start) < interruptTime: // also lets the next prompt's helpers finish
 			return nil, unfinished || len(p.Since(*since)) > 0
 		}
-		return u.victims(p, *since, unfinished), unfinished
+		return u.processesToStop(p, *since, unfinished), unfinished
 	})
 }
 
-// victims includes the foreground, where an older job may have been brought with fg.
-func (u *userTerminal) victims(p *process, since proc.Moment, unfinished bool) []proc.Process {
-	victims, foreground := p.Since(since), p.tty.Foreground()
+// processesToStop includes the foreground, where an older job may have been brought with fg.
+func (u *userTerminal) processesToStop(p *process, since proc.Moment, unfinished bool) []proc.Process {
+	processesToStop, foreground := p.Since(since), p.tty.Foreground()
 	for _, other := range u.leftovers() {
 		if unfinished && other.Group == foreground {
-			victims = append(victims, other)
+			processesToStop = append(processesToStop, other)
 		}
 	}
-	return victims
+	return processesToStop
 }
 
 func (u *userTerminal) restart() error {
@@ -212,7 +212,7 @@ func (u *userTerminal) restart() error {
 	if u.stop(); running(u.describe()) {
 		return errors.New("the command did not stop; close the terminal to end it")
 	}
-	lines, err := u.wayBack()
+	lines, err := u.returnCommand()
 	if err != nil {
 		return err
 	}
@@ -222,8 +222,8 @@ func (u *userTerminal) restart() error {
 	return u.enter(Command{Text: lines + before.Command})
 }
 
-// wayBack is the line that returns to the folder in which the last command began, if that has left it.
-func (u *userTerminal) wayBack() (string, error) {
+// returnCommand is the line that returns to the folder in which the last command began, if that has left it.
+func (u *userTerminal) returnCommand() (string, error) {
 	u.mu.Lock()
 	dir, now := u.startedIn, u.info.Cwd
 	u.mu.Unlock()

@@ -26,8 +26,8 @@ type watch struct {
 	seemedWaiting bool
 }
 
-// stir notes input or output, either of which ends a wait. It needs mu.
-func (t *terminal) stir() {
+// markActive notes input or output, either of which ends a wait. It needs mu.
+func (t *terminal) markActive() {
 	t.watch.quiet, t.watch.seemedWaiting = 0, false
 	if t.info.State == event.TerminalWaiting {
 		t.info.State = event.TerminalRunning
@@ -37,7 +37,7 @@ func (t *terminal) stir() {
 
 // startWatching needs mu.
 func (t *terminal) startWatching() {
-	t.stir()
+	t.markActive()
 	if !t.watch.active && !t.closed() {
 		t.watch.active = true
 		t.set.work.Go(fault.Contained("watching a terminal", t.keepWatching))

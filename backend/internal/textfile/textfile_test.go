@@ -24,7 +24,7 @@ func encoded(t *testing.T, name, text string) []byte {
 	return data
 }
 
-func TestLegacyEncodingsAreTold(t *testing.T) {
+func TestLegacyEncodingsAreDetected(t *testing.T) {
 	for name, texts := range map[string][]string{
 		"windows-1252": {"café", "é", "à la", "più", "Größe", "señor", "ÉCOLE", "£5", "it’s “so”", "naïve façade", "ação", "ÅÄÖ", "åäö", "àèìòù", "äöüß", "© 2020", "20°C", "½", "déjà été", "Müller", "blåbær på øya", "µs", "päivää", "þú ert góður"},
 		"windows-1250": {"Zażółć gęślą jaźń, proszę bardzo, właśnie", "Příliš žluťoučký kůň úpěl ďábelské ódy, šťastně"},

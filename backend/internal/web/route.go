@@ -139,7 +139,7 @@ func choose(answers []netip.Addr, proxied bool) (chosen []netip.Addr, reach even
 		}
 	}
 	if reach != "" {
-		slices.SortFunc(chosen, netip.Addr.Compare) // so that a yes holds whatever the order of the next answer
+		slices.SortFunc(chosen, netip.Addr.Compare) // so that an approval holds whatever the order of the next answer
 	}
 	return chosen, reach
 }

@@ -135,7 +135,7 @@ func (s *Set) Restore(ctx context.Context, name string) error {
 		if !workspace.Exists(t.saved("files")) {
 			err = t.rebuild()
 		} else {
-			err = t.bringBack()
+			err = t.restoreFolder()
 		}
 		if err != nil {
 			return err
@@ -148,7 +148,7 @@ func (s *Set) Restore(ctx context.Context, name string) error {
 	})
 }
 
-func (t *tree) bringBack() error {
+func (t *tree) restoreFolder() error {
 	if err := t.refill(); err != nil {
 		return err
 	}

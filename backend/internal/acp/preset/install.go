@@ -43,7 +43,7 @@ func (c Catalog) List(ctx context.Context, env []string) (agents []event.HostedA
 			agent.Package, agent.InstallMB, agent.Installed = p.pkg+"@"+p.version, p.megabytes, c.installed(p) != ""
 			agent.Outdated = agent.Installed && c.installedVersion(p) != p.version
 			if err = nil; agent.Program == "" || agent.Installed { // one of the user's own may bring its Node.js along
-				err = p.lacks(node(), env)
+				err = p.checkRequirements(node(), env)
 			}
 		}
 		if err != nil {
@@ -71,7 +71,7 @@ func nodeVersion(ctx context.Context, env []string) (major int) {
 	return major
 }
 
-func (p preset) lacks(node int, env []string) error {
+func (p preset) checkRequirements(node int, env []string) error {
 	switch _, noNpm := loginenv.LookPath(env, "npm"); {
 	case node == 0:
 		return fmt.Errorf("%s needs Node.js %d or later, and none was found", p.title, max(p.node, 20))
@@ -87,7 +87,7 @@ func (p preset) lacks(node int, env []string) error {
 func (c Catalog) Install(ctx context.Context, name string, env []string) error {
 	p := named(name)
 	return c.changing(p, func(dir string) error {
-		if err := p.lacks(nodeVersion(ctx, env), env); err != nil {
+		if err := p.checkRequirements(nodeVersion(ctx, env), env); err != nil {
 			return err
 		}
 		ctx, cancel := context.WithTimeout(ctx, installTimeout)

@@ -25,16 +25,16 @@ cp "$0" node_modules/.bin/claude-agent-acp
 func TestAPresetNamesWhatItLacksAndIsInstalledWhole(t *testing.T) {
 	bin := t.TempDir()
 	catalog, env := preset.Catalog{Dir: t.TempDir()}, []string{"PATH=" + bin}
-	lacks := func(want string) {
+	checkRequirements := func(want string) {
 		t.Helper()
 		testkit.Contains(t, catalog.List(t.Context(), env)[0].Problem, want)
 		testkit.FailsWith(t, catalog.Install(t.Context(), "claude", env), want)
 	}
-	lacks("needs Node.js 22 or later, and none was found")
+	checkRequirements("needs Node.js 22 or later, and none was found")
 	testkit.WriteFile(t, filepath.Join(bin, "node"), "#!/bin/sh\necho v20.1.0")
-	lacks("needs Node.js 22 or later, and this is 20")
+	checkRequirements("needs Node.js 22 or later, and this is 20")
 	testkit.WriteFile(t, filepath.Join(bin, "node"), "#!/bin/sh\necho v22.1.0")
-	lacks("npm, which was not found")
+	checkRequirements("npm, which was not found")
 	_, err := catalog.Program("claude", "", env)
 	testkit.FailsWith(t, err, "Claude Code is not installed")
 

@@ -11,15 +11,15 @@ import (
 // It gets only what the message names, the user's selection and the reminders.
 func (s Source) ComposeHosted(history []llm.Message, message event.Message, named Expansion, reminders []string) llm.Message {
 	update := ContextUpdate{History: history}
-	parts := update.News(named.Rules...)
+	parts := update.Unsent(named.Rules...)
 	if message.Editor != nil {
-		parts = append(parts, update.News(s.cursor(message.Editor.Cursor))...)
+		parts = append(parts, update.Unsent(s.cursor(message.Editor.Cursor))...)
 	}
 	for _, content := range named.Contents {
 		parts = append(parts, content.String())
 	}
-	for _, order := range named.Orders {
-		parts = append(append(parts, update.News(order.with...)...), order.String())
+	for _, order := range named.SlashCommands {
+		parts = append(append(parts, update.Unsent(order.with...)...), order.String())
 	}
 	composed := llm.Message{Role: llm.User, Text: message.Text, Images: named.Images, Keep: llm.Keep{Requests: []string{prompt.Request(message)}}}
 	if len(parts)+len(reminders)+len(message.Comments) > 0 {

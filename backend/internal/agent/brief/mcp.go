@@ -50,7 +50,7 @@ func (e *expander) prompt(text, line string, reference rules.Reference) error {
 		} else if filled == nil {
 			continue
 		}
-		e.Orders = append(e.Orders, Part{tag: "invoked_prompt", path: name, body: clip.Lines(filled.Text, maxAttached)})
+		e.SlashCommands = append(e.SlashCommands, Part{tag: "invoked_prompt", path: name, body: clip.Lines(filled.Text, maxAttached)})
 		e.Mentions = append(e.Mentions, event.Mention{Kind: event.PromptMention, Text: "/" + name})
 		for _, data := range filled.Images {
 			if image, err := e.Picture(data); err == nil && image != nil && len(e.Images) < maxImages {

@@ -34,8 +34,8 @@ const (
 
 // Expansion is all that a message names or carries.
 type Expansion struct {
-	// Orders are the commands and skills that it calls on. They are part of the request, and always sent.
-	Orders []Part
+	// SlashCommands are the commands and skills that it calls on. They are part of the request, and always sent.
+	SlashCommands []Part
 	// Rules are sent unless the model has them, and Contents always.
 	Rules, Contents []Part
 	Images          []llm.Image
@@ -67,7 +67,7 @@ func (s Source) Expand(ctx context.Context, history []llm.Message, message event
 	}
 	references, lines := rules.References(message.Text), strings.Split(message.Text, "\n")
 	if len(references) > 0 {
-		e.rules, e.orders = s.Library.Rules(), s.Library.Orders()
+		e.rules, e.orders = s.Library.Rules(), s.Library.SlashCommands()
 	}
 	for _, reference := range references[:min(len(references), maxLookups)] {
 		followed := slices.ContainsFunc(reference.Spellings, func(name string) bool { return e.follow(reference.Sign, name) })
@@ -111,11 +111,11 @@ func (e *expander) follow(sign byte, name string) bool {
 }
 
 func (e *expander) order(text, name string) bool {
-	guide, found := rules.Order(e.orders, name)
+	guide, found := rules.FindSlashCommand(e.orders, name)
 	if found {
 		_, arguments, _ := strings.Cut(e.text, text)
 		guide.Body = e.Library.Fill(guide, arguments)
-		e.Orders = append(e.Orders, e.guide(guide, e.rules))
+		e.SlashCommands = append(e.SlashCommands, e.guide(guide, e.rules))
 		e.Mentions = append(e.Mentions, event.Mention{Kind: event.MentionKind(guide.Kind), Text: text, Path: guide.Path})
 	}
 	for _, broken := range e.orders {

@@ -19,23 +19,23 @@ func (s Source) Compose(ctx context.Context, history []llm.Message, message even
 		parts = slices.Insert(parts, 1, s.listing())
 	}
 	s.warnOfLateServices(history, parts)
-	setting, scene := update.News(parts...), update.News(s.scene(message.Editor)...)
+	setting, editorParts := update.Unsent(parts...), update.Unsent(s.editorParts(message.Editor)...)
 	var keep llm.Keep
 	if len(history) == 0 {
 		keep.Setting = join(setting)
-	} else if changes := slices.Concat(setting, scene); len(changes) > 0 {
-		scene = []string{agent.Remind([]string{join(changes)})}
+	} else if changes := slices.Concat(setting, editorParts); len(changes) > 0 {
+		editorParts = []string{agent.Remind([]string{join(changes)})}
 	}
-	rules := update.News(append(named.Rules, s.Touched(named.Files)...)...)
+	rules := update.Unsent(append(named.Rules, s.Touched(named.Files)...)...)
 	var orders, contents []string
-	for _, order := range named.Orders {
-		orders, contents = append(orders, order.String()), append(contents, update.News(order.with...)...)
+	for _, order := range named.SlashCommands {
+		orders, contents = append(orders, order.String()), append(contents, update.Unsent(order.with...)...)
 	}
 	for _, content := range named.Contents {
 		contents = append(contents, content.String())
 	}
 	keep.Requests = []string{join(append(orders, prompt.Request(message)))}
-	text := prompt.User(message, keep.Setting, join(scene), agent.Remind(reminders), join(rules), join(contents), join(orders))
+	text := prompt.User(message, keep.Setting, join(editorParts), agent.Remind(reminders), join(rules), join(contents), join(orders))
 	return llm.Message{Role: llm.User, Text: text, Images: named.Images, Keep: keep}
 }
 

@@ -42,13 +42,13 @@ type ContextUpdate struct {
 	told    []string
 }
 
-// News gives those of the parts that the model lacks. An empty part is news only if it replaces another.
-func (u *ContextUpdate) News(parts ...Part) (texts []string) {
+// Unsent gives those of the parts that the model lacks. An empty part is sent only if it replaces another.
+func (u *ContextUpdate) Unsent(parts ...Part) (texts []string) {
 	for _, part := range parts {
 		latest, found := u.latest(part.head())
 		if text := part.String(); !strings.HasPrefix(latest, text) && (found || part.body != "") {
 			u.told = append(u.told, text)
-			texts = append(append(texts, text), u.News(part.with...)...)
+			texts = append(append(texts, text), u.Unsent(part.with...)...)
 		}
 	}
 	return texts

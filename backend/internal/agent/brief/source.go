@@ -38,6 +38,6 @@ type Source struct {
 	Picture func(data []byte) (*llm.Image, error)
 	// Window, if set, gives the tokens that the model can take.
 	Window func() int
-	// Warn tells the user of faults, once each.
+	// Warn tells the user of errors, once each.
 	Warn func(...string)
 }

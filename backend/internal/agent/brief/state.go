@@ -38,8 +38,8 @@ func (s Source) Setting(ctx context.Context) []Part {
 	return append([]Part{s.place(ctx), s.git(ctx), s.mcpServers(ctx), index(rules, skills)}, s.applying(rules, nil)...)
 }
 
-// scene is what the user has before them.
-func (s Source) scene(editor *event.Editor) []Part {
+// editorParts describes what is open in the editor.
+func (s Source) editorParts(editor *event.Editor) []Part {
 	if editor == nil {
 		return []Part{s.terminals(), s.lints()}
 	}
@@ -131,15 +131,15 @@ func DescribeTerminal(terminal event.Terminal) string {
 	return text
 }
 
-// unfit reports a file that the window may show, and the model may not hear of unasked.
-func (s Source) unfit(path string) bool {
+// isWithheld reports a file that the window may show, and the model is not told about unless the user mentions it.
+func (s Source) isWithheld(path string) bool {
 	_, _, err := s.Library.Reach(path, false)
 	return err != nil
 }
 
 func (s Source) openFiles(editor event.Editor) Part {
-	body := list(slices.DeleteFunc(slices.Clone(editor.Open), s.unfit), maxOpenFiles)
-	if recent := slices.DeleteFunc(slices.Clone(editor.Recent), s.unfit); len(recent) > 0 {
+	body := list(slices.DeleteFunc(slices.Clone(editor.Open), s.isWithheld), maxOpenFiles)
+	if recent := slices.DeleteFunc(slices.Clone(editor.Recent), s.isWithheld); len(recent) > 0 {
 		body += "\n\nRecently viewed, now closed:\n" + list(recent, maxRecentFiles)
 	}
 	return Part{tag: "open_files", body: strings.TrimSpace(body)}
@@ -148,7 +148,7 @@ func (s Source) openFiles(editor event.Editor) Part {
 func (s Source) cursor(cursor *event.Cursor) Part {
 	part := Part{tag: "editor_cursor"}
 	switch {
-	case cursor == nil || s.unfit(cursor.Path):
+	case cursor == nil || s.isWithheld(cursor.Path):
 	case cursor.Selection == "":
 		part.body = fmt.Sprintf("%s, line %d", prompt.Name(cursor.Path), cursor.StartLine)
 	default:

@@ -1,4 +1,4 @@
-// Package compact makes a history fit a model's window: old tool output goes first, and then
+// Package compact makes a history fit a model's context window: old tool output goes first, and then
 // older messages give way to a summary.
 package compact
 
@@ -13,9 +13,9 @@ import (
 const Gap = "\n[... cut to fit the model's context window; ask for a smaller part ...]\n"
 
 const (
-	// maxReserve is the most of a window that is left free for the reply.
+	// maxReserve is the most of a context window that is left free for the reply.
 	maxReserve = 32_000
-	// minRoom keeps a hopelessly small window from having every step summarised away.
+	// minRoom keeps a hopelessly small context window from having every step summarised away.
 	minRoom = 1000
 	// A result of up to stubSize bytes is not worth pruning.
 	stubSize = 300
@@ -47,7 +47,7 @@ func Scale(history []llm.Message) float64 {
 	return untestedScale
 }
 
-// Room is the estimated tokens that a history may take, in a window that also holds a prompt and a reply.
+// Room is the estimated tokens that a history may take, in a context window that also holds a prompt and a reply.
 func Room(window, prompt int, history []llm.Message) int {
 	usable := window - min(window/5, maxReserve)
 	return max(int(float64(usable)/Scale(history))-prompt, minRoom)

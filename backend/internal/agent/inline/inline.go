@@ -23,7 +23,7 @@ const (
 	bytesPerToken = 3
 )
 
-// Request fits an edit into a model's window, leaving room for a reply as long as the lines.
+// Request fits an edit into a model's context window, leaving room for a reply as long as the lines.
 func Request(edit editorapi.InlineEdit, rules []string, window int) (llm.Request, error) {
 	if strings.TrimSpace(edit.Instruction) == "" {
 		return llm.Request{}, errors.New("say what to change first")

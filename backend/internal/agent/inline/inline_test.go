@@ -43,7 +43,7 @@ func TestProposalIsOneOfSeveralBlocks(t *testing.T) {
 	}
 }
 
-func TestARequestFitsTheWindow(t *testing.T) {
+func TestARequestFitsTheContextWindow(t *testing.T) {
 	far := strings.Repeat("a far line of the file\n", 2000)
 	edit := editorapi.InlineEdit{Path: "a.go", Before: far + "just above\n", Lines: "the line", After: "just below\n" + far, Instruction: "Shout."}
 	request, err := Request(edit, nil, 2048)

@@ -22,7 +22,7 @@ func TestEverySectionFileIsInThePrompt(t *testing.T) {
 	}
 }
 
-func TestAPromptForReplacementsNeverSpeaksOfPatches(t *testing.T) {
+func TestAPromptForReplacementsNeverMentionsPatches(t *testing.T) {
 	for _, brief := range []bool{false, true} {
 		if text := System(brief, setting.ReplaceEdits); strings.Contains(text, "Patch") || strings.Contains(text, "a hunk of") || !strings.Contains(text, "StrReplace") {
 			t.Error(text)
@@ -38,7 +38,7 @@ func TestCommentsCarryFileLinesAndText(t *testing.T) {
 	}
 }
 
-func TestASubagentHearsOnlyOfItsOwnTools(t *testing.T) {
+func TestASubagentIsToldOnlyOfItsOwnTools(t *testing.T) {
 	reader := Subagent("Look.", false, setting.PatchEdits, []string{"Read", "Grep", "Glob"})
 	writer := Subagent("Work.", false, setting.PatchEdits, []string{"Read", "Shell", "ApplyPatch", "EditNotebook", "CallMcpTool"})
 	for _, word := range []string{"ApplyPatch", "<making_code_changes>", "<terminal_files_information>", "CallMcpTool"} {

@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// normalise gives what the model wrote as the schema has it, forgiving the slips whose meaning is plain.
+// normalise gives what the model wrote as the schema has it, forgiving the mistakes whose meaning is clear.
 func normalise(arguments string, schema *jsonschema.Schema) ([]byte, error) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"

@@ -21,7 +21,7 @@ func prepare(arguments string) (got sample, err error) {
 	return got, err
 }
 
-func TestPlainSlipsAreForgiven(t *testing.T) {
+func TestObviousMistakesAreCorrected(t *testing.T) {
 	for arguments, want := range map[string]sample{
 		`{"path":"a","limit":"7","-i":"true"}`:   {Path: "a", Limit: new(7), Fold: true},
 		`{"path":"a","limit":null,"other":null}`: {Path: "a"},

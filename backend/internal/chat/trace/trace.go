@@ -100,7 +100,7 @@ func (c Call) describe() event.ModelCall {
 	if !x.FirstToken.IsZero() {
 		call.FirstTokenMS = max(x.FirstToken.Sub(x.Started).Milliseconds(), 1)
 	}
-	// A reply that was stopped or broke off is charged for too, though its counts never arrive.
+	// A reply that was stopped or was interrupted is charged for too, though its counts never arrive.
 	if call.Usage.Input == 0 && x.API != event.AcpAPI && (x.Err == nil || call.FirstTokenMS > 0) {
 		call.Usage = event.Usage{Input: c.Request.Tokens(), Output: replyTokens(x.Reply), Estimated: true}
 	}

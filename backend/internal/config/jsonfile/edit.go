@@ -43,14 +43,14 @@ func same(a, b hujson.Value) bool {
 	return bytes.Equal(a.Pack(), b.Pack())
 }
 
-// twins are the written members of one name. A patch reaches the first, and a reader takes the last.
-func (p place) twins(name string) (twins []hujson.Value) {
+// duplicates are the written members of one name. A patch reaches the first, and a reader takes the last.
+func (p place) duplicates(name string) (duplicates []hujson.Value) {
 	for _, member := range p.written.Value.(*hujson.Object).Members {
 		if nameOf(member) == name {
-			twins = append(twins, member.Value)
+			duplicates = append(duplicates, member.Value)
 		}
 	}
-	return twins
+	return duplicates
 }
 
 func removals(path string, count int) []operation {
@@ -59,19 +59,19 @@ func removals(path string, count int) []operation {
 
 // setMember gives the fewest steps that make the member named from hold a value under a name, so that the comments inside it stay.
 func (p place) setMember(from, name string, value hujson.Value) []operation {
-	path, twins := below(p.pointer, name), p.twins(from)
+	path, duplicates := below(p.pointer, name), p.duplicates(from)
 	read, wasRead := member(p.read, from)
 	switch {
 	case from == name && wasRead && same(read, value):
 		return nil
-	case len(twins) == 0:
+	case len(duplicates) == 0:
 		return []operation{{Op: "add", Path: path, Value: value.Pack()}}
 	}
-	steps := removals(below(p.pointer, from), len(twins)-1)
+	steps := removals(below(p.pointer, from), len(duplicates)-1)
 	if from != name {
 		steps = append(steps, operation{Op: "move", From: below(p.pointer, from), Path: path})
 	}
-	return append(steps, place{path, twins[len(twins)-1], read}.change(value)...)
+	return append(steps, place{path, duplicates[len(duplicates)-1], read}.change(value)...)
 }
 
 func (p place) change(value hujson.Value) []operation {
@@ -107,7 +107,7 @@ func (p place) changeObject(value hujson.Value) (steps []operation) {
 	for _, now := range value.Value.(*hujson.Object).Members {
 		from := nameOf(now)
 		// An entry that takes the place of one other is that entry under a new name.
-		if len(gone) == 1 && slices.Equal(added, []string{from}) && now.Value.Value.Kind() == '{' && p.twins(from) == nil {
+		if len(gone) == 1 && slices.Equal(added, []string{from}) && now.Value.Value.Kind() == '{' && p.duplicates(from) == nil {
 			from, gone = gone[0], nil
 		}
 		steps = append(steps, p.setMember(from, nameOf(now), now.Value)...)

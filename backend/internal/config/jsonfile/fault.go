@@ -44,7 +44,7 @@ type Document struct {
 	root hujson.Value
 }
 
-func (d Document) faultAt(offset int, format string, args ...any) Fault {
+func (d Document) problemAt(offset int, format string, args ...any) Fault {
 	return Fault{d.file, 1 + bytes.Count(d.text[:min(offset, len(d.text))], []byte("\n")), fmt.Sprintf(format, args...)}
 }
 
@@ -55,7 +55,7 @@ func (d Document) Locate(err error) Fault {
 		within = d.root.Find(at.pointer)
 	}
 	offset, _ := bestMatch(within, spaced(err.Error()))
-	return d.faultAt(offset, "%s", err)
+	return d.problemAt(offset, "%s", err)
 }
 
 func spaced(text string) string { return strings.ToLower(strings.ReplaceAll(text, "_", " ")) }
@@ -91,8 +91,8 @@ func bestMatch(value *hujson.Value, message string) (offset, score int) {
 
 func nameOf(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
 
-// syntaxFault takes the line out of hujson's message, which is the only place that has it.
-func (d Document) syntaxFault(err error) Fault {
+// syntaxProblem takes the line out of hujson's message, which is the only place that has it.
+func (d Document) syntaxProblem(err error) Fault {
 	fault, column := Fault{File: d.file, Line: 1}, 0
 	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &fault.Line, &column)
 	fault.Line = min(fault.Line, bytes.Count(d.text, []byte("\n")))
@@ -109,7 +109,7 @@ func (d Document) syntaxFault(err error) Fault {
 	return fault
 }
 
-func (d Document) typeFault(wrong *json.UnmarshalTypeError) Fault {
+func (d Document) typeProblem(wrong *json.UnmarshalTypeError) Fault {
 	const object, list, text, number = "an object in { }", "a list in [ ]", "text in quotes", "a number"
 	wanted, known := map[reflect.Kind]string{
 		reflect.String: text, reflect.Bool: "true or false", reflect.Float64: number, reflect.Slice: list, reflect.Map: object, reflect.Struct: object,
@@ -125,5 +125,5 @@ func (d Document) typeFault(wrong *json.UnmarshalTypeError) Fault {
 	if name == "" {
 		name = "the file"
 	}
-	return d.faultAt(int(wrong.Offset), "%s must be %s, not %s", name, wanted, found)
+	return d.problemAt(int(wrong.Offset), "%s must be %s, not %s", name, wanted, found)
 }

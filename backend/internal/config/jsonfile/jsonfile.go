@@ -63,16 +63,16 @@ func (f File) parse() (Document, error) {
 		document.text = append(bytes.TrimLeft(document.text, " \t\r\n"), "{\n}\n"...)
 	}
 	if at := bytes.IndexFunc(document.text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); at >= 0 && (document.text[at] == 0 || !utf8.Valid(document.text)) {
-		return document, document.faultAt(at, "this is not UTF-8 text; save the file as UTF-8")
+		return document, document.problemAt(at, "this is not UTF-8 text; save the file as UTF-8")
 	}
 	if err := document.checkLimits(); err != nil {
 		return document, err
 	}
 	if document.root, err = hujson.Parse(document.text); err != nil {
-		return document, document.syntaxFault(err)
+		return document, document.syntaxProblem(err)
 	}
 	if document.root.Value.Kind() != '{' {
-		return document, document.faultAt(document.root.StartOffset, "the file must be an object in { }")
+		return document, document.problemAt(document.root.StartOffset, "the file must be an object in { }")
 	}
 	return document, nil
 }
@@ -92,7 +92,7 @@ func (d Document) decode(into any) error {
 		err = json.Unmarshal(data, into)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return d.typeFault(wrong)
+		return d.typeProblem(wrong)
 	} else if err != nil {
 		return d.Locate(err)
 	}
@@ -128,7 +128,7 @@ func (f File) Update(current any, change func() map[string]any) error {
 	return f.locked(func() error { return f.update(current, change) })
 }
 
-// Renew is Update for a file that only we write. One that is damaged is set aside, and begun afresh.
+// Renew is Update for a file that only we write. One that is damaged is set aside, and begun again.
 func (f File) Renew(current any, change func() map[string]any) error {
 	return f.locked(func() error {
 		trial := reflect.New(reflect.TypeOf(current).Elem()).Interface() // a failed read may leave a part behind

@@ -15,12 +15,12 @@ func (d Document) checkLimits() error {
 		switch rest := text[at:]; {
 		case rest[0] == '[' || rest[0] == '{':
 			if depth++; depth > maxDepth {
-				return d.faultAt(at, "lists and objects are nested more than %d deep", maxDepth)
+				return d.problemAt(at, "lists and objects are nested more than %d deep", maxDepth)
 			}
 			values++
 		case rest[0] == ',':
 			if values++; values > maxValues {
-				return d.faultAt(at, "the file has more than %d values", maxValues)
+				return d.problemAt(at, "the file has more than %d values", maxValues)
 			}
 		case rest[0] == ']' || rest[0] == '}':
 			depth--

@@ -33,11 +33,11 @@ type Server struct {
 // Define checks a definition from a file.
 func Define(name, file string, definition setting.McpDefinition) Server {
 	server := Server{Name: name, File: file, McpDefinition: definition}
-	server.blame(Check(name, definition))
+	server.setError(Check(name, definition))
 	return server
 }
 
-func (s *Server) blame(fault error) {
+func (s *Server) setError(fault error) {
 	if fault != nil {
 		s.Fault = fmt.Sprintf("%s%s: %v", s.File, lineOf(s.File, s.Name), fault)
 	}
@@ -53,7 +53,7 @@ func lineOf(file, name string) string {
 	return fmt.Sprintf(", line %d", 1+bytes.Count(data[:at[0]], []byte("\n")))
 }
 
-// Read gives the servers of an mcp.json by name, the faulty ones too. A missing file has none.
+// Read gives the servers of an mcp.json by name, the invalid ones too. A missing file has none.
 func Read(path string) (servers []Server, err error) {
 	var file struct {
 		Servers  map[string]json.RawMessage `json:"mcpServers"`
@@ -71,30 +71,30 @@ func Read(path string) (servers []Server, err error) {
 		if fault == nil {
 			fault = Check(name, server.McpDefinition)
 		}
-		server.blame(fault)
+		server.setError(fault)
 		servers = append(servers, server)
 	}
 	return servers, nil
 }
 
-// word is a string that may be written as a number or a boolean, as in "PORT": 8080.
-type word string
+// looseString is a string that may be written as a number or a boolean, as in "PORT": 8080.
+type looseString string
 
-func (w *word) UnmarshalJSON(data []byte) error {
+func (w *looseString) UnmarshalJSON(data []byte) error {
 	if bytes.ContainsAny(data[:1], `"[{n`) {
 		return json.Unmarshal(data, (*string)(w))
 	}
-	*w = word(data)
+	*w = looseString(data)
 	return nil
 }
 
 func decode(data json.RawMessage, into *setting.McpDefinition) error {
 	written := struct {
 		*setting.McpDefinition
-		Args    []word          `json:"args"`
-		Env     map[string]word `json:"env"`
-		Headers map[string]word `json:"headers"`
-		Timeout word            `json:"timeout"`
+		Args    []looseString          `json:"args"`
+		Env     map[string]looseString `json:"env"`
+		Headers map[string]looseString `json:"headers"`
+		Timeout looseString            `json:"timeout"`
 	}{McpDefinition: into}
 	err := json.Unmarshal(data, &written)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "" {
@@ -112,7 +112,7 @@ func decode(data json.RawMessage, into *setting.McpDefinition) error {
 	return err
 }
 
-func texts(words map[string]word) map[string]string {
+func texts(words map[string]looseString) map[string]string {
 	plain := map[string]string{}
 	for name, value := range words {
 		plain[name] = string(value)
@@ -122,7 +122,7 @@ func texts(words map[string]word) map[string]string {
 
 // The ways to reach a server.
 const (
-	Stdio = "stdio"
+	stdio = "stdio"
 	HTTP  = "http"
 	SSE   = "sse"
 )
@@ -133,7 +133,7 @@ func Transport(d setting.McpDefinition) string {
 	case kind == "streamablehttp":
 		return HTTP
 	case kind == "" && d.Command != "":
-		return Stdio
+		return stdio
 	default:
 		return kind
 	}
@@ -144,13 +144,13 @@ func Check(name string, d setting.McpDefinition) error {
 	switch kind := Transport(d); {
 	case strings.TrimSpace(name) == "" || len(name) > maxName:
 		return fmt.Errorf("a server needs a name of 1 to %d characters", maxName)
-	case !slices.Contains([]string{"", Stdio, HTTP, SSE}, kind):
+	case !slices.Contains([]string{"", stdio, HTTP, SSE}, kind):
 		return fmt.Errorf(`"type" must be stdio, http or sse, not %q`, d.Type)
 	case d.Command != "" && d.URL != "":
 		return errors.New(`a server must have a "command" or a "url", not both`)
 	case strings.TrimSpace(d.Command+d.URL) == "":
 		return errors.New(`a server needs a "command" or a "url"`)
-	case (kind == Stdio) != (d.Command != ""):
+	case (kind == stdio) != (d.Command != ""):
 		return errors.New(`a stdio server needs a "command", and other types need a "url"`)
 	case d.Timeout < 0:
 		return errTimeout

@@ -21,7 +21,7 @@ func read(t *testing.T, text string) string {
 	return strings.ReplaceAll(described, filepath.Dir(path)+string(filepath.Separator), "")
 }
 
-func TestAFaultyServerIsNamedWithItsLineAndTheOthersLoad(t *testing.T) {
+func TestAnInvalidServerIsNamedWithItsLineAndTheOthersLoad(t *testing.T) {
 	got := read(t, "\ufeff"+strings.ReplaceAll(`{ // ours
 "mcpServers": {
 	"a": {"command": "npx -y 'my db'", "args": [8080, true], "env": {"PORT": 1.50, "NONE": null}, "timeout": "30", "autoApprove": []},
@@ -41,7 +41,7 @@ func TestAFaultyServerIsNamedWithItsLineAndTheOthersLoad(t *testing.T) {
 	}
 }
 
-func TestAFaultyFileIsNamedWithItsLine(t *testing.T) {
+func TestAnInvalidFileIsNamedWithItsLine(t *testing.T) {
 	for _, text := range []string{"{\n\"servers\": {}}", "{\n\"mcpServers\": []}", "{\n\"mcpServers\" {}}"} {
 		if got := read(t, text); !strings.HasPrefix(got, "mcp.json") || !strings.Contains(got, "line 2") {
 			t.Errorf("%q gave %s", text, got)

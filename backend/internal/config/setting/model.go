@@ -72,7 +72,7 @@ type Prices struct {
 type ModelFacts struct {
 	Provider string `json:"provider"`
 	Model    string `json:"model"`
-	// Profile is what is in force: the user's overrides, over the endpoint's word, over the catalogue, over the defaults.
+	// Profile is what is in force: the user's overrides, over what the endpoint reports, over the catalogue, over the defaults.
 	Profile Profile `json:"profile"`
 	// Warning says why the agent would not work well with it.
 	Warning string `json:"warning,omitempty"`

@@ -56,6 +56,6 @@ func (m Model) chat(ctx context.Context, w window) (change Change, ok bool, exch
 		}
 		return change, false, &failed
 	}
-	change, ok = w.chatted(reply)
+	change, ok = w.rewrittenByChat(reply)
 	return change, ok, exchange
 }

@@ -75,7 +75,7 @@ func TestARepeatedEditIsOfferedAtTheNextPlace(t *testing.T) {
 	}
 }
 
-func TestRepeatsGoOnIntoOtherFilesAndADismissedOneStaysAway(t *testing.T) {
+func TestRepeatsContinueIntoOtherFilesAndADismissedOneStaysAway(t *testing.T) {
 	e := typist{text: "loadUser(a);\nloadUser(b);\nloadUser(c);\n", others: map[string]string{"b.js": "x = 1;\nloadUser(d);\n"}}
 	e.retype("«loadUser»(a", "fetchUser")
 	e.retype("«loadUser»(b", "fetchUser")

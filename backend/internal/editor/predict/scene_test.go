@@ -63,12 +63,12 @@ func TestARewriteIsItsDifference(t *testing.T) {
 		"let sum = 0;\nshow(total);\n\n": {},
 		"let":                            {},
 	} {
-		chatted, _ := w.chatted(llm.Message{Text: "```js\n" + text + "\n```\n"})
-		if got, _ := w.rewritten(reply(text)); got != want || chatted != want {
-			t.Errorf("%q gave %+v and %+v", text, got, chatted)
+		rewrittenByChat, _ := w.rewrittenByChat(llm.Message{Text: "```js\n" + text + "\n```\n"})
+		if got, _ := w.rewritten(reply(text)); got != want || rewrittenByChat != want {
+			t.Errorf("%q gave %+v and %+v", text, got, rewrittenByChat)
 		}
 	}
-	if _, ok := w.chatted(llm.Message{Text: "I cannot tell what you would like to do next."}); ok {
+	if _, ok := w.rewrittenByChat(llm.Message{Text: "I cannot tell what you would like to do next."}); ok {
 		t.Error("took prose for code")
 	}
 }

@@ -29,7 +29,7 @@ func growing(n, limit int, weight float64) float64 {
 }
 
 func (r Repeats) score(rule rule, here site, in stretch, at int) float64 {
-	return -1.2 + rule.habit() + rule.resemblance(here) + rule.reach(in, at) + when(r.rewrites > len(r.rules), -0.4)
+	return -1.2 + rule.rewriteScore() + rule.resemblance(here) + rule.reach(in, at) + when(r.rewrites > len(r.rules), -0.4)
 }
 
 func (r rule) latest() site { return r.seen[len(r.seen)-1] }
@@ -46,8 +46,8 @@ func (r rule) isDistinct() bool {
 	return r.isRename() && isCompound(r.old) || r.isArgument() && isCompound(r.latest().callee)
 }
 
-// habit scores the rewrite itself.
-func (r rule) habit() float64 {
+// rewriteScore scores the rewrite itself.
+func (r rule) rewriteScore() float64 {
 	return growing(len(r.seen)-1, 8, 1) + growing(len(r.declined), 8, -0.6) + growing(letters(r.old), 16, 0.6) +
 		when(letters(r.old) == 0, -0.6) + when(r.new == "", 0.8) + when(r.old != "" && strings.Contains(r.new, r.old), -0.3) +
 		when(r.isRename(), 0.4) + when(r.isDistinct(), 0.7)

@@ -90,8 +90,8 @@ func (w window) chatRequest() llm.Request {
 	return llm.Request{System: chatSystem, Messages: []llm.Message{{Role: llm.User, Text: message.String()}}}
 }
 
-// chatted is rewritten for a chat model's reply, which must be a code block.
-func (w window) chatted(reply llm.Message) (Change, bool) {
+// rewrittenByChat is rewritten for a chat model's reply, which must be a code block.
+func (w window) rewrittenByChat(reply llm.Message) (Change, bool) {
 	text := strings.TrimSpace(reply.Text)
 	start, end := nextLine(text, 0), lineStart(text, len(text))
 	if !strings.HasPrefix(text, "```") || !strings.HasPrefix(text[end:], "```") || end < start {

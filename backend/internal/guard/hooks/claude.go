@@ -80,7 +80,7 @@ func (s *Source) addGroup(event Event, group claudefile.Group, root string, sett
 		s.Problems = append(s.Problems, fmt.Sprintf(`an entry under %s has no list of "hooks"`, event))
 	}
 	for _, handler := range group.Hooks {
-		hook := Hook{Event: event, unheeded: handler.Async}
+		hook := Hook{Event: event, answerIgnored: handler.Async}
 		hook.Definition = Definition{Type: handler.Type, Command: commandOf(handler), Matcher: group.Matcher, Timeout: cmp.Or(handler.Timeout, claudeTimeout)}
 		if rule, err := claudefile.ParseRule(handler.If); err == nil {
 			hook.only = &claudetools.Rule{Rule: rule, Root: root, Anchor: settings.Anchor(root)}

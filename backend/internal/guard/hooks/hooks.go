@@ -82,8 +82,8 @@ type Hook struct {
 	only *claudetools.Rule
 	// verdict is the answer of a permission rule, which has no command.
 	verdict *answer
-	// unheeded is set when what it answers does not count.
-	unheeded bool
+	// answerIgnored is set when what it answers does not count.
+	answerIgnored bool
 }
 
 // Source is what one file defines.

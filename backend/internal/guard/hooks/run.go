@@ -118,7 +118,7 @@ func (o *Outcome) add(hook Hook, step Step, said answer, failure error) {
 		return
 	}
 	note(&o.ForUser, said.UserMessage)
-	if note(&o.ForAgent, said.AgentMessage, said.Context); hook.unheeded {
+	if note(&o.ForAgent, said.AgentMessage, said.Context); hook.answerIgnored {
 		return
 	}
 	if said.Permission == "deny" || said.Permission == "ask" {

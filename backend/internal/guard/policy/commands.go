@@ -51,7 +51,7 @@ func (g Gate) judgeCommand(ctx context.Context, level setting.Approve, effects t
 	case c.Wants == event.FullAccess:
 		return c.unconfined("This command needs to run outside the sandbox", "")
 	case c.Wants == event.NetworkAccess:
-		return c.loosened(event.NetworkAccess, "This command needs network access", c.hiddenDetail())
+		return c.withMoreAccess(event.NetworkAccess, "This command needs network access", c.hiddenDetail())
 	case len(c.Hidden) > 0:
 		return Verdict{Access: event.SandboxAccess, Question: c.question("This command reads a hidden file", c.hiddenDetail())}
 	case c.distrusted():
@@ -93,17 +93,17 @@ func (c command) unconfined(reason, detail string) Verdict {
 	if detail == "" && c.Wants == "" {
 		detail = c.obstacle()
 	}
-	return c.loosened(event.FullAccess, reason, cmp.Or(c.hiddenDetail(), detail))
+	return c.withMoreAccess(event.FullAccess, reason, cmp.Or(c.hiddenDetail(), detail))
 }
 
-// loosened gives a command more than the sandbox, if rules cover every part of it or the user agrees.
-func (c command) loosened(access event.Access, reason, detail string) Verdict {
+// withMoreAccess gives a command more than the sandbox, if rules cover every part of it or the user agrees.
+func (c command) withMoreAccess(access event.Access, reason, detail string) Verdict {
 	kind := event.CommandRule
 	if access == event.NetworkAccess {
 		kind = event.NetworkRule
 	}
 	// The user who clicked saw the command, and not what it would inherit or read.
-	if c.Approved && access == c.Wants && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, steers) && !c.distrusted() {
+	if c.Approved && access == c.Wants && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, canRedirect) && !c.distrusted() {
 		return Verdict{Access: access}
 	}
 	question := c.question(reason, detail)
@@ -126,7 +126,7 @@ func uncovered(standing []event.Rule, calls [][]string) [][]string {
 
 // fitForRules reports whether the command would do no more than its words say.
 func (c command) fitForRules() bool {
-	return !c.Opaque && len(c.Others) > 0 && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, steers) && c.confirm() == "" && !c.distrusted()
+	return !c.Opaque && len(c.Others) > 0 && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, canRedirect) && c.confirm() == "" && !c.distrusted()
 }
 
 func (c command) question(reason, detail string) *event.Approval {
@@ -142,9 +142,9 @@ var steeringName = sync.OnceValue(func() *regexp.Regexp {
 		`PATH|HOME|SHELL|CONFIG|PROXY|OPT|FLAGS|PAGER|EDITOR|VISUAL|BROWSER|COMMAND|ASKPASS|(RC|DIR|FILE|URL|HOST)$`)
 })
 
-// steers reports whether something inherited could make a name run other code, or reach another
+// canRedirect reports whether something inherited could make a name run other code, or reach another
 // server, than the user had in mind when they made a rule.
-func steers(inherited string) bool {
+func canRedirect(inherited string) bool {
 	name, _, isVariable := strings.Cut(inherited, "=")
 	return !isVariable || steeringName().MatchString(name)
 }

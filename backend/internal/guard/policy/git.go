@@ -30,7 +30,7 @@ func (c command) judgeGit(ctx context.Context) (Verdict, bool) {
 		obstacle = "An earlier command has set a variable for git"
 	}
 	if obstacle != "" {
-		return c.loosened(event.FullAccess, "This command needs to run outside the sandbox", obstacle), true
+		return c.withMoreAccess(event.FullAccess, "This command needs to run outside the sandbox", obstacle), true
 	}
 	standing := matching(c.Rules(), func(rule event.Rule) bool { return rule.Kind == event.CommandRule })
 	if slices.Contains(c.Rules(), rules.Git) || !c.Opaque && len(uncovered(standing, c.Others)) == 0 {

@@ -18,7 +18,7 @@ var agentSettings = []string{".claude", ".codex", ".gemini", ".opencode", ".mcp.
 func (g Gate) judgeHosted(ctx context.Context, effects tool.Effects) *event.Approval {
 	switch {
 	case effects.Command != "":
-		return g.inspect(ctx, effects).loosened(event.FullAccess, "This command runs outside Bottega's sandbox", "").Question
+		return g.inspect(ctx, effects).withMoreAccess(event.FullAccess, "This command runs outside Bottega's sandbox", "").Question
 	case effects.Web != nil:
 		return &event.Approval{Reason: "This accesses the web", Subject: effects.Web.Sends}
 	case effects.Untold != "":

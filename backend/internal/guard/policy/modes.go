@@ -17,7 +17,7 @@ type Rights struct {
 	Fixed bool
 }
 
-// judgeSwitch lets the agent give rights up and take them back, but not widen them.
+// judgeSwitch lets the agent give rights up and regain them, but not widen them.
 func (r Rights) judgeSwitch(target event.Mode) Verdict {
 	if !r.Granted.ReadOnly() || target.ReadOnly() || target == r.Mode {
 		return Verdict{}

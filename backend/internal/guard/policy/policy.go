@@ -41,7 +41,7 @@ type Gate struct {
 type Verdict struct {
 	// Refusal, if set, is what to tell the model in place of running the call. No yes can lift it.
 	Refusal error
-	// Question, if set, needs a yes first.
+	// Question, if set, needs approval first.
 	Question *event.Approval
 	// Access is what a command gets when it runs.
 	Access event.Access
@@ -81,7 +81,7 @@ func (g Gate) Judge(ctx context.Context, effects tool.Effects) Verdict {
 	return verdict
 }
 
-// both makes one question of two, so that a yes covers nothing that the user has not seen.
+// both makes one question of two, so that an approval covers nothing that the user has not seen.
 func both(first, second *event.Approval) *event.Approval {
 	switch {
 	case first == nil:

@@ -49,7 +49,7 @@ func (f *fixture) judge(level setting.Approve, effects tool.Effects) Verdict {
 	}.Judge(f.t.Context(), effects)
 }
 
-// expect takes the verdicts at ask, auto and all: "refuse", or the access with ? if it needs a yes.
+// expect takes the verdicts at ask, auto and all: "refuse", or the access with ? if it needs approval.
 func (f *fixture) expect(effects tool.Effects, want string) {
 	f.t.Helper()
 	var got []string

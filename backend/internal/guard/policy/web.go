@@ -17,7 +17,7 @@ var reaches = map[event.Reach]string{
 	event.UnknownReach:   "whose address only your proxy can resolve, so it may be private",
 }
 
-// judgeWeb keeps the two kinds of rule apart: a yes to a public name says nothing of where it may point later.
+// judgeWeb keeps the two kinds of rule apart: approval of a public name says nothing of where it may point later.
 func (g Gate) judgeWeb(use *tool.WebUse) *event.Approval {
 	if use == nil || use.Site.Sandboxed || slices.ContainsFunc(g.Rules(), func(rule event.Rule) bool { return rules.CoversSite(rule, use.Site) }) {
 		return nil

@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// FuzzInspect runs nothing. A second, plainer reading of the command must find no fault in what Inspect lets through.
+// FuzzInspect runs nothing. A second, plainer reading of the command must find nothing wrong with what Inspect lets through.
 func FuzzInspect(f *testing.F) {
 	for _, command := range slices.Concat(reading, writing) {
 		f.Add(command)

@@ -9,7 +9,7 @@ import (
 	"bottega/internal/testkit"
 )
 
-func TestAppArmorsRefusalComesWithItsCure(t *testing.T) {
+func TestAppArmorsRefusalComesWithItsFix(t *testing.T) {
 	testkit.Contains(t, namespaceAdvice("1\n"), "apt install apparmor-profiles", "apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict")
 	for _, value := range []string{"", "0\n"} {
 		if advice := namespaceAdvice(value); strings.Contains(advice, "sudo") {

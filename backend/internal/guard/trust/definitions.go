@@ -30,8 +30,8 @@ type definition struct {
 	written string
 	scripts []string
 	hook    hooks.Hook
-	// unbidden is set for a program that git starts when it is only asked to read.
-	unbidden bool
+	// startsImplicitly is set for a program that git starts when it is only asked to read.
+	startsImplicitly bool
 }
 
 func (d definition) digest() string {
@@ -125,7 +125,7 @@ func (t Trust) gitDefinitions(ctx context.Context) (definitions []definition) {
 	programs, _ := repo.Programs(ctx)
 	for _, found := range programs {
 		program := event.Program{Source: "Git config", Name: found.Key, Command: found.Command}
-		definitions = append(definitions, definition{Program: program, unbidden: found.StartsUnbidden()})
+		definitions = append(definitions, definition{Program: program, startsImplicitly: found.StartsImplicitly()})
 	}
 	return definitions
 }

@@ -61,7 +61,7 @@ func (t Trust) readServers() (servers []Server, problems []string) {
 	addFile(event.McpFromWorkspace, t.Workspace.Root(), ".cursor/mcp.json", mcpfile.Read)
 	addFile(event.McpFromWorkspace, t.Workspace.Root(), ".mcp.json", mcpfile.ReadClaudes)
 	if t.Settings != nil {
-		found, _ := t.Settings.McpServers() // faulty settings are reported as such
+		found, _ := t.Settings.McpServers() // invalid settings are reported as such
 		add(event.McpFromSettings, home, found)
 	}
 	if resolved, _ := t.Workspace.Resolve(home); homeless == nil && resolved != t.Workspace.Root() {

@@ -16,7 +16,7 @@ import (
 	"bottega/backend/internal/workspace/git"
 )
 
-// Trust is what the user has agreed to in one workspace. It reads the files afresh for each question.
+// Trust is what the user has agreed to in one workspace. It reads the files again for each question.
 type Trust struct {
 	Workspace *workspace.Workspace
 	// DataDir is the workspace's data folder.
@@ -133,7 +133,7 @@ func (t Trust) Scripts() (scripts []string) {
 
 // UntrustedGit reports whether a plain git status or diff could start a program that is not trusted.
 func (t Trust) UntrustedGit(ctx context.Context) bool {
-	return slices.ContainsFunc(t.gitDefinitions(ctx), func(d definition) bool { return d.unbidden && !t.trusts(d) })
+	return slices.ContainsFunc(t.gitDefinitions(ctx), func(d definition) bool { return d.startsImplicitly && !t.trusts(d) })
 }
 
 // UntrustedTransfer names a setting whose program a fetch, a pull or a push could start and that is not trusted, or gives "".

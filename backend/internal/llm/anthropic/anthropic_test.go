@@ -28,7 +28,7 @@ func newRig(t *testing.T, script ...modeltest.Reply) *rig {
 	return &rig{t: t, server: server,
 		model: fit.Model{
 			Endpoint: transport.Endpoint{BaseURL: server.URL, Key: modeltest.Key, Anthropic: true}, Options: fit.Options{Name: "m", MaxOutput: 32000},
-			API: setting.MessagesAPI, Adapters: map[setting.API]fit.Adapter{setting.MessagesAPI: Messages}, Lessons: &fit.Lessons{},
+			API: setting.MessagesAPI, Adapters: map[setting.API]fit.Adapter{setting.MessagesAPI: Messages}, LearnedQuirks: &fit.LearnedQuirks{},
 		},
 		request: llm.Request{
 			System: "system", Tools: []llm.ToolSpec{{Name: "Read", Parameters: []byte(`{"type":"object"}`)}},
@@ -108,13 +108,13 @@ func TestHowAStreamEnds(t *testing.T) {
 	text, call := start("0", `{"type":"text","text":"hi"}`), start("1", `{"type":"tool_use","id":"a","name":"Read","input":{}}`)
 	failure := func(kind string) string { return `{"type":"error","error":{"type":"` + kind + `","message":"Oh."}}` }
 	for want, reply := range map[string]modeltest.Reply{
-		"hi, cut":                    events(text, call, stop("max_tokens")),
-		"whole":                      {Raw: `{"type":"message","content":[{"type":"text","text":"whole"}],"stop_reason":"end_turn"}`},
+		"hi, cut":                          events(text, call, stop("max_tokens")),
+		"whole":                            {Raw: `{"type":"message","content":[{"type":"text","text":"whole"}],"stop_reason":"end_turn"}`},
 		"was interrupted. Try again.again": events(text, call, `{"type":"message_stop"}`),
-		"another model.final":        events(text, call, stop("refusal")),
-		"shortly. It said: Oh.again": events(text, failure("overloaded_error")),
-		"plan. It said: Oh.again":    events(failure("rate_limit_error")),
-		"400. It said: Oh.final":     events(failure("invalid_request_error")),
+		"another model.final":              events(text, call, stop("refusal")),
+		"shortly. It said: Oh.again":       events(text, failure("overloaded_error")),
+		"plan. It said: Oh.again":          events(failure("rate_limit_error")),
+		"400. It said: Oh.final":           events(failure("invalid_request_error")),
 	} {
 		message, err := newRig(t, reply).ask()
 		got := message.Text + map[bool]string{true: ", cut"}[message.Cut]

@@ -83,8 +83,8 @@ func TestGeminiGetsPlainSchemasAndTheToolItsOwnArguments(t *testing.T) {
 	}
 }
 
-// picky serves Chat Completions, and refuses what object finds fault with.
-func picky(t *testing.T, status int, object func(body string) string) *chat {
+// strictServer serves Chat Completions, and refuses what object rejects.
+func strictServer(t *testing.T, status int, object func(body string) string) *chat {
 	return &chat{t: t, model: modelAt(serve(t, func(body string) (int, string) {
 		if said := object(body); said != "" {
 			return status, string(fit.Quote(fit.Object{"error": fit.Object{"message": said}}))
@@ -104,7 +104,7 @@ func pictures(names ...string) llm.Message {
 
 func TestOneBadImageIsLeftOutAndNoOther(t *testing.T) {
 	for _, said := range []string{"Could not process image", "You uploaded an unsupported image.", "The model does not support image format gif", "image exceeds 5 MB maximum"} {
-		c := picky(t, http.StatusBadRequest, func(body string) string {
+		c := strictServer(t, http.StatusBadRequest, func(body string) string {
 			return map[bool]string{true: said}[strings.Contains(body, "data:bad")]
 		})
 		c.say(pictures("old"))
@@ -117,7 +117,7 @@ func TestOneBadImageIsLeftOutAndNoOther(t *testing.T) {
 
 func TestTooManyImagesCostOnlyTheOldest(t *testing.T) {
 	for status, said := range map[int]string{400: "request contains 3 images, exceeding the maximum of 2", 413: "Request exceeds the maximum size"} {
-		c := picky(t, status, func(body string) string { return map[bool]string{true: said}[strings.Count(body, "data:") > 2] })
+		c := strictServer(t, status, func(body string) string { return map[bool]string{true: said}[strings.Count(body, "data:") > 2] })
 		c.say(pictures("a", "b"))
 		c.say(pictures("c"))
 		c.expect(2, "!data:a", "data:c")
@@ -129,12 +129,12 @@ func TestTooManyImagesCostOnlyTheOldest(t *testing.T) {
 	}
 }
 
-func TestOnlyAServerThatSaysSoIsTakenToBeBlind(t *testing.T) {
+func TestOnlyAServerThatSaysSoIsAssumedToLackVision(t *testing.T) {
 	for _, said := range []string{
 		"No endpoints found that support image input", "image input is not supported - hint: provide the mmproj", "This model does not support images.",
 		"image_url is only supported by certain models.", "m is not a multimodal model", "unknown variant `image_url`, expected `text`",
 	} {
-		c := picky(t, http.StatusBadRequest, func(body string) string { return map[bool]string{true: said}[strings.Contains(body, "data:")] })
+		c := strictServer(t, http.StatusBadRequest, func(body string) string { return map[bool]string{true: said}[strings.Contains(body, "data:")] })
 		c.say(pictures("a"))
 		c.say(pictures("b"))
 		c.expect(1, "does not support images")
@@ -173,7 +173,7 @@ func TestStaleThinkingIsDroppedAndLaterThinkingKept(t *testing.T) {
 	c.history[0].Text = "changed"
 	c.say()
 	c.expect(2, "!first", `"adaptive"`)
-	c.model.Lessons = &fit.Lessons{} // as in a later run
+	c.model.LearnedQuirks = &fit.LearnedQuirks{} // as in a later run
 	c.say()
 	c.expect(1, "!first", "second")
 }

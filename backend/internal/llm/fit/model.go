@@ -22,8 +22,8 @@ type Model struct {
 	API      setting.API
 	Adapters map[setting.API]Adapter
 	// Blind is set for a model that is known to take no images.
-	Blind   bool
-	Lessons *Lessons
+	Blind         bool
+	LearnedQuirks *LearnedQuirks
 }
 
 // Options are what a request says besides the conversation.
@@ -60,8 +60,8 @@ type Quirks struct {
 	Alternate, ShortIDs bool
 }
 
-// Lessons are what a server's refusals have shown about a model. They are safe for concurrent use.
-type Lessons struct {
+// LearnedQuirks are what a server's refusals have shown about a model. They are safe for concurrent use.
+type LearnedQuirks struct {
 	mu     sync.Mutex
 	traits traits
 	window int
@@ -75,22 +75,22 @@ type traits struct {
 }
 
 // Window is the size that the server gave when a request did not fit, or 0.
-func (l *Lessons) Window() int {
+func (l *LearnedQuirks) Window() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.window
 }
 
 // API is the one to which the server has sent us, if it has.
-func (l *Lessons) API() setting.API { return l.known().api }
+func (l *LearnedQuirks) API() setting.API { return l.known().api }
 
-func (l *Lessons) known() traits {
+func (l *LearnedQuirks) known() traits {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.traits
 }
 
-func (l *Lessons) learn(shown traits, window int) {
+func (l *LearnedQuirks) learn(shown traits, window int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.traits = traits{l.traits.refused | shown.refused, cmp.Or(shown.api, l.traits.api), cmp.Or(shown.maxOutput, l.traits.maxOutput)}
@@ -100,13 +100,13 @@ func (l *Lessons) learn(shown traits, window int) {
 // Stream sends a request, and sends it again for as long as a refusal shows how to change it.
 // A change is remembered only once it has worked.
 func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
-	for changes := (changes{traits: m.Lessons.known()}); ; {
+	for changes := (changes{traits: m.LearnedQuirks.known()}); ; {
 		fitted := m.fit(request, changes)
 		message, record := m.Adapters[fitted.api](ctx, m.Endpoint.Begin(fitted.api), fitted, onDelta)
 		onDelta(llm.Delta{Exchange: record})
 		message.Author, message.Scale = fitted.author, float64(record.Usage.Input)/float64(max(request.Tokens(), 1))
 		if record.Err == nil {
-			m.Lessons.learn(changes.traits, 0)
+			m.LearnedQuirks.learn(changes.traits, 0)
 			if changes.omitted.Reasoning || len(changes.omitted.Images) > 0 {
 				message.Omitted = &changes.omitted
 			}
@@ -117,7 +117,7 @@ func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm
 		if refusal == nil {
 			return message, record.Err
 		}
-		m.Lessons.learn(traits{}, refusal.StatedWindow())
+		m.LearnedQuirks.learn(traits{}, refusal.StatedWindow())
 		reason := changes.answer(refusal, fitted)
 		if reason == "" {
 			return message, record.Err

@@ -26,7 +26,7 @@ var (
 func modelAt(baseURL string, api setting.API) fit.Model {
 	return fit.Model{
 		Endpoint: transport.Endpoint{BaseURL: baseURL, Key: modeltest.Key, Anthropic: api == setting.MessagesAPI},
-		Options:  fit.Options{Name: "m", MaxOutput: 32000}, API: api, Lessons: &fit.Lessons{},
+		Options:  fit.Options{Name: "m", MaxOutput: 32000}, API: api, LearnedQuirks: &fit.LearnedQuirks{},
 		Adapters: map[setting.API]fit.Adapter{setting.ChatAPI: openai.Chat, setting.ResponsesAPI: openai.Responses, setting.MessagesAPI: anthropic.Messages},
 	}
 }

@@ -56,7 +56,7 @@ func (search Search) Run(ctx context.Context, e transport.Endpoint, model, query
 	case found.failure != "":
 		return "", nil, fmt.Errorf("the search failed (%.40q). Try again later, or with a shorter query", found.failure)
 	}
-	// What it wrote would be from memory, and pass for the web's word.
+	// What it wrote would be from memory, and be mistaken for search results.
 	return "", nil, errors.New("the model cited no page. Try other words, or ask the user to set up a search service in Settings, under Web")
 }
 

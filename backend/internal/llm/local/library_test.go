@@ -19,21 +19,21 @@ import (
 	"bottega/internal/testkit"
 )
 
-// standIn plays llama-server on a real port. What the model's file says decides how it behaves.
-type standIn struct {
+// mockServer plays llama-server on a real port. What the model's file says decides how it behaves.
+type mockServer struct {
 	alive  atomic.Int32
 	latest atomic.Pointer[standInProcess]
 }
 
 type standInProcess struct {
-	*standIn
+	*mockServer
 	server *http.Server
 	exited chan struct{}
 }
 
-func (s *standIn) Installed() bool { return true }
+func (s *mockServer) Installed() bool { return true }
 
-func (s *standIn) Launch(args, _ []string, output *os.File) (Process, error) {
+func (s *mockServer) Launch(args, _ []string, output *os.File) (Process, error) {
 	value := func(flag string) string { return args[slices.Index(args, flag)+1] }
 	listener, err := net.Listen("tcp", value("--host")+":"+value("--port"))
 	if err != nil {
@@ -72,14 +72,14 @@ func (p *standInProcess) End() {
 type fixture struct {
 	*Library
 	t      *testing.T
-	llama  *standIn
+	llama  *mockServer
 	source *hubtest.Hub
 }
 
 var offered = catalog[0].id
 
 func setUp(t *testing.T) *fixture {
-	f := &fixture{t: t, llama: &standIn{}, source: hubtest.Start(t, offered+extension, []byte("good"))}
+	f := &fixture{t: t, llama: &mockServer{}, source: hubtest.Start(t, offered+extension, []byte("good"))}
 	f.open(t.TempDir())
 	for name, behaviour := range map[string]string{"one": "good", "two": "good", "slow": "slow", "broken": "broken"} {
 		f.must(os.WriteFile(f.path(name), []byte(behaviour), 0o600))

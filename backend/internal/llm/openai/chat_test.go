@@ -28,7 +28,7 @@ func serve(t *testing.T, script ...modeltest.Reply) (*modeltest.Server, transpor
 
 func chatModel(endpoint transport.Endpoint) fit.Model {
 	adapters := map[setting.API]fit.Adapter{setting.ChatAPI: Chat, setting.ResponsesAPI: Responses}
-	return fit.Model{Endpoint: endpoint, Options: fit.Options{Name: "m"}, API: setting.ChatAPI, Adapters: adapters, Lessons: &fit.Lessons{}}
+	return fit.Model{Endpoint: endpoint, Options: fit.Options{Name: "m"}, API: setting.ChatAPI, Adapters: adapters, LearnedQuirks: &fit.LearnedQuirks{}}
 }
 
 func deltas(pieces ...string) (stream string) {
@@ -125,7 +125,7 @@ func TestAWrongEndpointIsExplained(t *testing.T) {
 		"needs an API key":           {BaseURL: server.URL},
 		"Start the server":           {BaseURL: closed.URL},
 		"OpenAI-compatible":          {BaseURL: page.URL},
-		"does not support HTTPS":       {BaseURL: strings.Replace(page.URL, "http", "https", 1)},
+		"does not support HTTPS":     {BaseURL: strings.Replace(page.URL, "http", "https", 1)},
 	} {
 		_, listing := Endpoint(endpoint).Models(t.Context())
 		_, chatting := chatModel(endpoint).Stream(t.Context(), hello, ignore)

@@ -74,7 +74,7 @@ func TestReasoningGoesBackToItsAuthorAlone(t *testing.T) {
 	}
 }
 
-func TestAFaultyReplyGoesBackMended(t *testing.T) {
+func TestAnInvalidReplyGoesBackRepaired(t *testing.T) {
 	server, endpoint := serve(t, modeltest.Reply{Reasoning: "thought", Calls: []modeltest.Call{{Name: "Read", Arguments: "{bad"}}})
 	reply, _ := exchangeWith(t, responsesModel(endpoint), withTools)
 	exchangeWith(t, responsesModel(endpoint), answered(reply))
@@ -149,7 +149,7 @@ func TestStreamedReasoningBlocksGoBackWhole(t *testing.T) {
 	expect(t, server.Last().Body, `"reasoning_details":[{"signature":"s","text":"ab","type":"reasoning.text"},{"data":"d","type":"reasoning.encrypted"}]`)
 }
 
-func TestUsageInEachProvidersWords(t *testing.T) {
+func TestUsageInEachProvidersFormat(t *testing.T) {
 	want := event.Usage{Input: 100, CacheRead: 60, Output: 7}
 	for _, usage := range []modeltest.Args{
 		{"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": modeltest.Args{"cached_tokens": 60}, "cost": 0.25},
@@ -184,7 +184,7 @@ func TestTheServerDecidesWhetherAModelTakesToolsInChat(t *testing.T) {
 	expect(t, server.Last().Body, `{"model":"gpt-6-sol",`, "ApplyPatch", `"max_completion_tokens":900`, `!"messages":null`)
 }
 
-func TestOverflowsAreKnownAndTheirWindowsRead(t *testing.T) {
+func TestOverflowsAreKnownAndTheirContextWindowsRead(t *testing.T) {
 	for said, window := range map[string]int{
 		"This model's maximum context length is 8192 tokens. However, you requested 9000":        8192,
 		"request (5000 tokens) exceeds the available context size (4096 tokens), try again":      4096,
@@ -195,8 +195,8 @@ func TestOverflowsAreKnownAndTheirWindowsRead(t *testing.T) {
 		_, endpoint := serve(t, modeltest.Fail(400, said))
 		model := chatModel(endpoint)
 		_, err := model.Stream(t.Context(), hello, ignore)
-		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.Overflow || model.Lessons.Window() != window {
-			t.Errorf("%s: %v, a window of %d", said, err, model.Lessons.Window())
+		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.Overflow || model.LearnedQuirks.Window() != window {
+			t.Errorf("%s: %v, a window of %d", said, err, model.LearnedQuirks.Window())
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (c customTools) replyItems(message llm.Message) (items []fit.Object) {
 		item := fit.Object{"call_id": call.ID, "name": call.Name}
 		if argument, custom := c[call.Name]; custom {
 			var arguments map[string]string
-			_ = json.Unmarshal([]byte(call.Arguments), &arguments) // if it is faulty, the call's result says so
+			_ = json.Unmarshal([]byte(call.Arguments), &arguments) // if it is invalid, the call's result says so
 			item["type"], item["input"] = "custom_tool_call", arguments[argument]
 		} else {
 			item["type"], item["arguments"] = "function_call", fit.Arguments(call)

@@ -17,7 +17,7 @@ import (
 	"bottega/backend/internal/llm/transport"
 )
 
-// How long an endpoint's word holds.
+// How long an endpoint's answer is cached.
 const (
 	hostedLifetime = 24 * time.Hour
 	nearLifetime   = 10 * time.Second
@@ -48,9 +48,9 @@ func (c *Catalog) Forget() { c.known.Clear() }
 
 // modelFacts is what has been found out about one model.
 type modelFacts struct {
-	lessons  fit.Lessons
-	lifetime time.Duration
-	file     string
+	learnedQuirks fit.LearnedQuirks
+	lifetime      time.Duration
+	file          string
 
 	mu      sync.Mutex
 	found   findings

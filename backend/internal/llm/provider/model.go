@@ -104,7 +104,7 @@ func (m model) profile(found findings, published catalog.Model) llm.Profile {
 	if profile.Prices == published.Prices {
 		profile.LongPrices, profile.LongAbove = published.LongPrices, published.LongAbove
 	}
-	if stated := m.known.lessons.Window(); stated > 0 && found.Window == 0 {
+	if stated := m.known.learnedQuirks.Window(); stated > 0 && found.Window == 0 {
 		profile.Window = min(profile.Window, stated)
 	}
 	profile.Edits = cmp.Or(profile.Edits, editFormat(cmp.Or(found.Upstream, m.name), profile.Window))
@@ -154,7 +154,7 @@ func (m model) Stream(ctx context.Context, request llm.Request, onDelta func(llm
 		}
 	}
 	blind := profile.Vision != nil && !*profile.Vision
-	return fit.Model{Endpoint: m.endpoint, Options: options, API: m.api(), Adapters: adapters, Blind: blind, Lessons: &m.known.lessons}.Stream(ctx, request, onDelta)
+	return fit.Model{Endpoint: m.endpoint, Options: options, API: m.api(), Adapters: adapters, Blind: blind, LearnedQuirks: &m.known.learnedQuirks}.Stream(ctx, request, onDelta)
 }
 
 // quirks are the provider's, and those of the model's family wherever it is served.
@@ -168,7 +168,7 @@ func (m model) quirks(found findings) fit.Quirks {
 }
 
 func (m model) api() setting.API {
-	return cmp.Or(m.known.lessons.API(), m.provider.API, presetOf(m.provider).api, setting.ChatAPI)
+	return cmp.Or(m.known.learnedQuirks.API(), m.provider.API, presetOf(m.provider).api, setting.ChatAPI)
 }
 
 func (m model) findings(ctx context.Context) findings {

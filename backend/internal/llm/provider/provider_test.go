@@ -93,7 +93,7 @@ func TestOnlyClaudeBehindAGatewayGetsCacheMarks(t *testing.T) {
 	}
 }
 
-func TestAHostsWordIsKeptBetweenRuns(t *testing.T) {
+func TestAHostsModelListIsCachedBetweenRuns(t *testing.T) {
 	file, asked := filepath.Join(t.TempDir(), "a", "b.json"), 0
 	for range 2 {
 		known := modelFacts{lifetime: time.Hour, file: file}
@@ -107,7 +107,7 @@ func TestAHostsWordIsKeptBetweenRuns(t *testing.T) {
 	}
 }
 
-func TestAnAddressTellsItsPresetAndAPI(t *testing.T) {
+func TestAnAddressDeterminesItsPresetAndAPI(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://api.openai.com/v1":                "openai responses",
 		"https://api.openai.com.example.test/v1":   " chat",

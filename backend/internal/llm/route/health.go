@@ -19,7 +19,7 @@ type Health struct{ until sync.Map }
 func (h *Health) Forget() { h.until.Clear() }
 
 func (h *Health) failed(model llm.Name, failure *llm.Error) {
-	if !failure.Overflow { // that is the request's fault
+	if !failure.Overflow { // the request caused that
 		h.until.Store(model, time.Now().Add(min(max(coolDown, failure.RetryAfter), maxCoolDown)))
 	}
 }

@@ -31,7 +31,7 @@ func (r *Refusal) wait() time.Duration {
 	return cmp.Or(timeUntil(r.header.Get("Retry-After-Ms")+"ms"), timeUntil(r.header.Get("Retry-After")), said, r.limitReset())
 }
 
-// limitReset is when the limits that are used up start afresh, as OpenAI's, Anthropic's and OpenRouter's headers tell.
+// limitReset is when the limits that are used up start over, as OpenAI's, Anthropic's and OpenRouter's headers tell.
 func (r *Refusal) limitReset() (wait time.Duration) {
 	for name := range r.header {
 		if strings.Contains(name, "Ratelimit") && strings.Contains(name, "Reset") && r.Status == http.StatusTooManyRequests {

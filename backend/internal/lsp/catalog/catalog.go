@@ -162,8 +162,8 @@ func (d Definition) Language(path string) string {
 	return d.Languages[strings.ToLower(filepath.Ext(path))]
 }
 
-// Minds reports whether a change to a file can change what the server says.
-func (d Definition) Minds(path string) bool {
+// DependsOn reports whether a change to a file can change what the server says.
+func (d Definition) DependsOn(path string) bool {
 	return d.Language(path) != "" || slices.Contains(d.Configs, filepath.Base(path))
 }
 

@@ -128,6 +128,6 @@ type Languages struct {
 	Trusted bool             `json:"trusted"`
 	// Decided is set once the user has answered.
 	Decided bool `json:"decided"`
-	// Problem names a fault in the settings or the stored answer.
+	// Problem names an error in the settings or the stored answer.
 	Problem string `json:"problem,omitempty"`
 }

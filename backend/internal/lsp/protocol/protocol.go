@@ -152,8 +152,8 @@ func (c Capabilities) Executes(command string) bool {
 	return slices.Contains(c.ExecuteCommandProvider.Commands, command)
 }
 
-// HearsSaves reports whether the server wants to know when a file has been saved.
-func (c Capabilities) HearsSaves() bool {
+// WantsSaves reports whether the server wants to know when a file has been saved.
+func (c Capabilities) WantsSaves() bool {
 	var options struct{ Save Offer }
 	return json.Unmarshal(c.TextDocumentSync, &options) != nil || bool(options.Save) // a bare number implies it
 }

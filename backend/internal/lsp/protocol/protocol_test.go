@@ -63,7 +63,7 @@ func TestEveryFormOfHoverBecomesMarkdown(t *testing.T) {
 	}
 }
 
-func TestCompletionsThatStartWithTheWordComeFirstAndMisfitsGo(t *testing.T) {
+func TestCompletionsThatStartWithTheWordComeFirstAndNonMatchesAreDropped(t *testing.T) {
 	var list CompletionList
 	given := `[{"label": "setTotal", "sortText": "1"}, {"label": "other"}, {"label": "total", "sortText": "3"}, {"label": "Top", "sortText": "2", "kind": 99}]`
 	if err := json.Unmarshal([]byte(given), &list); err != nil {

@@ -37,8 +37,8 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
-// Overtaken reports whether a request was dropped because of a later change, and so is worth sending again.
-func Overtaken(err error) bool {
+// IsSuperseded reports whether a request was dropped because of a later change, and so is worth sending again.
+func IsSuperseded(err error) bool {
 	const serverCancelled, requestCancelled = -32802, -32800 // and between them, content modified
 	refusal, ok := errors.AsType[*Refusal](err)
 	return ok && refusal.Code >= serverCancelled && refusal.Code <= requestCancelled

@@ -19,8 +19,8 @@ import (
 	"bottega/backend/internal/proc/shells"
 )
 
-// Limit is how long a profile is waited for.
-const Limit = 30 * time.Second
+// loadTimeout is how long a profile is waited for.
+const loadTimeout = 30 * time.Second
 
 // The profile may print anything, so the variables and then the definitions come between marks.
 const (
@@ -88,7 +88,7 @@ func Ask(ctx context.Context, env []string) (Login, error) {
 		return login, err
 	}
 	login.End = family.End
-	ctx, cancel := context.WithTimeoutCause(ctx, Limit, fmt.Errorf("%s was still loading it after %v", cmd.Path, Limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, loadTimeout, fmt.Errorf("%s was still loading it after %v", cmd.Path, loadTimeout))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
 	fields := readFields(output)
@@ -163,7 +163,7 @@ func merge(given, login []string) []string {
 	return merged
 }
 
-// mergePath puts back the folders that a profile dropped by setting PATH afresh: after the
+// mergePath puts back the folders that a profile dropped by setting PATH again: after the
 // profile's own, and before the system's.
 func mergePath(given, login string) string {
 	system := []string{"/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"}

@@ -60,7 +60,7 @@ func open(t *testing.T, library embed.Library, name string) embed.Model {
 	return model
 }
 
-func TestAModelIsVerifiedDownloadedOnceAndMendedWhenDamaged(t *testing.T) {
+func TestAModelIsVerifiedDownloadedOnceAndRepairedWhenDamaged(t *testing.T) {
 	m := newMirror(t)
 	m.corrupts.Store(true)
 	if _, err := m.Open(t.Context(), "some/model"); !errors.Is(err, embed.ErrDownload) || !strings.Contains(err.Error(), "checksum") {
@@ -81,7 +81,7 @@ func TestAModelIsVerifiedDownloadedOnceAndMendedWhenDamaged(t *testing.T) {
 	open(t, m.Library, "some/model")
 }
 
-func TestTheSpareStandsInWhereTheHubRefusesTheDefault(t *testing.T) {
+func TestTheFallbackModelIsUsedWhereTheHubRefusesTheDefault(t *testing.T) {
 	m := newMirror(t)
 	if name := open(t, m.Library, "").Name(); name != embed.SpareModel {
 		t.Errorf("the model is %s", name)

@@ -90,7 +90,7 @@ func TestOnlyNewContentIsEmbedded(t *testing.T) {
 	e.expectSent(t)
 }
 
-func TestSearchGoesOnByWordsWhenTheEndpointFails(t *testing.T) {
+func TestSearchContinuesByWordsWhenTheEndpointFails(t *testing.T) {
 	root, e := t.TempDir(), newEndpoint(t)
 	write(t, root, map[string]string{"a.go": "var kitten = 1\n"})
 	x := openOn(t, root, t.TempDir(), e.open)

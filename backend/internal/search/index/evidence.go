@@ -35,9 +35,9 @@ type candidate struct {
 	place
 	name     string
 	evidence evidence
-	// standing is below 1 for tests and the like.
-	standing float64
-	score    float64
+	// roleWeight is below 1 for tests and the like.
+	roleWeight float64
+	score      float64
 }
 
 // weigh fills in the evidence.
@@ -56,9 +56,9 @@ func (v *view) weigh(candidates []*candidate, q *query, probe *segment.Probe) {
 	}
 	for name, chunks := range files {
 		covers := q.weighPath(name)
-		meaning, standing := closest(chunks), q.standing(name, chunks[0].file().Traits)
+		meaning, roleWeight := closest(chunks), q.roleWeight(name, chunks[0].file().Traits)
 		for _, c := range chunks {
-			c.evidence[pathCovers], c.evidence[fileMeaning], c.standing = covers, meaning, standing
+			c.evidence[pathCovers], c.evidence[fileMeaning], c.roleWeight = covers, meaning, roleWeight
 		}
 	}
 	q.preferVersion(files)
@@ -81,7 +81,7 @@ func (v *view) weighLabels(candidates []*candidate, q *query, probe *segment.Pro
 	known := map[string]float64{}
 	likeness := func(label string) float64 {
 		if _, found := known[label]; !found {
-			var g gist
+			var g embeddingText
 			g.reset()
 			for _, word := range q.splitter.Words(label) {
 				g.add(word)

@@ -39,7 +39,7 @@ func (x *Index) byOneKind(t *testing.T, text string, kind int) []searchapi.Passa
 	candidates, w := x.candidatesFor(t, text), weights{repeat: 1}
 	w.evidence[kind] = 1
 	for _, c := range candidates {
-		c.standing = 1
+		c.roleWeight = 1
 	}
 	return x.quote(rank(candidates, w), 10)
 }

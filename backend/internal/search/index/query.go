@@ -23,8 +23,8 @@ const vague = " implement code logic work handl find show use defin get happen l
 type query struct {
 	splitter words.Splitter
 	// gist is the text as a static model reads it.
-	text, gist string
-	topics     []topic
+	text, embeddingText string
+	topics              []topic
 	// symbols are the names in it that are written as in code. bare is set if it is nothing but one.
 	symbols []symbol
 	bare    bool
@@ -43,7 +43,7 @@ type symbol struct{ owner, name string }
 
 func parseQuery(text string) *query {
 	q := &query{text: strings.TrimSpace(text)}
-	var gist []string
+	var embeddingText []string
 	var last words.Word
 	for identifier := range q.splitter.Identifiers(q.text) {
 		for _, word := range identifier.Words {
@@ -58,14 +58,14 @@ func parseQuery(text string) *query {
 				t.worth = vagueWorth
 			}
 			q.addTopic(t)
-			gist = append(gist, word.Text)
+			embeddingText = append(embeddingText, word.Text)
 		}
 		if identifier.Whole != 0 {
 			q.addTopic(topic{word: words.Word{Term: identifier.Whole}, worth: 1})
 		}
 	}
-	if q.gist = strings.Join(gist, " "); q.gist == "" {
-		q.gist = q.text
+	if q.embeddingText = strings.Join(embeddingText, " "); q.embeddingText == "" {
+		q.embeddingText = q.text
 	}
 	q.findSymbols()
 	return q
@@ -84,13 +84,13 @@ func (q *query) shortForms(word words.Word) (terms []words.Term) {
 	for size := 3; size <= min(len(word.Stem)-1, len(word.Text)-3, 7); size++ {
 		terms = append(terms, words.TermOf(word.Text[:size]))
 	}
-	if short := customary(word.Stem); short != "" {
+	if short := abbreviationOf(word.Stem); short != "" {
 		terms = append(terms, words.TermOf(short))
 	}
 	return terms
 }
 
-func customary(stem string) string {
+func abbreviationOf(stem string) string {
 	_, rest, _ := strings.Cut(" context:ctx messag:msg databas:db command:cmd packag:pkg sourc:src destin:dst configur:cfg config:cfg"+
 		" folder:dir format:fmt index:idx manag:mgr pointer:ptr temporari:tmp transact:tx header:hdr imag:img button:btn ", " "+stem+":")
 	short, _, _ := strings.Cut(rest, " ")

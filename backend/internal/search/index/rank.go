@@ -35,7 +35,7 @@ func rank(candidates []*candidate, w weights) []*candidate {
 	for _, c := range candidates {
 		c.score = 0
 		for kind, weight := range w.evidence {
-			c.score += c.evidence[kind] * weight / most * c.standing
+			c.score += c.evidence[kind] * weight / most * c.roleWeight
 		}
 	}
 	slices.SortFunc(candidates, better)
@@ -55,18 +55,18 @@ func better(a, b *candidate) int {
 	return cmp.Or(strings.Compare(a.name, b.name), a.at-b.at)
 }
 
-// standing puts the code that does the work before what tests, shows, describes or copies it,
+// roleWeight puts the code that does the work before what tests, shows, describes or copies it,
 // unless the query asks for that.
-func (q *query) standing(name string, traits uint64) float64 {
+func (q *query) roleWeight(name string, traits uint64) float64 {
 	lower := strings.ToLower(name)
 	dirs, base, extension := strings.Split(path.Dir(lower), "/"), path.Base(lower), path.Ext(lower)
 	in := func(folders ...string) bool {
 		return slices.ContainsFunc(dirs, func(dir string) bool { return slices.Contains(folders, strings.Trim(dir, "_")) })
 	}
-	standing := 1.0
+	roleWeight := 1.0
 	discount := func(applies bool, to float64, unlessAsked ...string) {
 		if applies && !slices.ContainsFunc(q.topics, func(t topic) bool { return slices.Contains(unlessAsked, t.word.Stem) }) {
-			standing *= to
+			roleWeight *= to
 		}
 	}
 	discount(isTest(path.Base(name)) || in("test", "tests", "spec", "specs", "testdata", "fixtures", "mocks", "e2e"), 0.55, "test", "spec", "fixtur", "mock")
@@ -77,7 +77,7 @@ func (q *query) standing(name string, traits uint64) float64 {
 	discount(traits&generated != 0, 0.8, "generat")
 	discount(strings.Contains(base, ".d.") && strings.HasSuffix(base, "ts") || extension == ".pyi", 0.75, "type", "declar")
 	discount(isData(base), 0.8)
-	return standing
+	return roleWeight
 }
 
 func isTest(base string) bool {

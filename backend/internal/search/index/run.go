@@ -107,7 +107,7 @@ func (x *Index) takeWork(awaited bool) (due work, hurry <-chan struct{}) {
 	return due, x.hurry
 }
 
-// attempt makes a pass, and a second one after what can be mended: damage, or a model that fails.
+// attempt makes a pass, and a second one after what can be fixed: damage, or a model that fails.
 func (x *Index) attempt(due work, hurry <-chan struct{}) {
 	pass := func() error { return x.pass(due, hurry) }
 	err := mapped.Guard(pass)

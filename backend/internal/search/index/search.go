@@ -90,7 +90,7 @@ func (v *view) probe(ctx context.Context, q *query) (*segment.Probe, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	text := q.gist
+	text := q.embeddingText
 	if v.model.ReadsOrder() {
 		text = q.text
 	}

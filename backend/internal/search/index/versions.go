@@ -41,7 +41,7 @@ func (q *query) preferVersion(files map[string][]*candidate) {
 		older := number >= 0 && (number < newest[module] || files[strings.TrimPrefix(module+"/"+rest, "/")] != nil)
 		if hasNamed && number != named || !hasNamed && older {
 			for _, c := range chunks {
-				c.standing *= otherVersion
+				c.roleWeight *= otherVersion
 			}
 		}
 	}

@@ -32,8 +32,8 @@ type writer struct {
 	texts   []string
 	written time.Time
 
-	terms []words.Term
-	gist  gist
+	terms         []words.Term
+	embeddingText embeddingText
 }
 
 func (w *writer) add(ctx context.Context, name string, key segment.Key, text string) error {
@@ -57,14 +57,14 @@ func (w *writer) add(ctx context.Context, name string, key segment.Key, text str
 func (w *writer) addChunk(name, place string, piece chunk.Chunk) {
 	names, text := encodeNames(piece), piece.Text[:min(len(piece.Text), maxIndexed)]
 	w.terms = w.terms[:0]
-	w.gist.reset()
+	w.embeddingText.reset()
 	length := 0
 	for _, part := range [...]string{place, names, text} {
 		for identifier := range w.splitter.Identifiers(part) {
 			for _, word := range identifier.Words {
 				if !word.Filler {
 					w.terms, length = append(w.terms, word.Term), length+1
-					w.gist.add(word)
+					w.embeddingText.add(word)
 				}
 			}
 			if identifier.Whole != 0 {
@@ -81,7 +81,7 @@ func (w *writer) addChunk(name, place string, piece chunk.Chunk) {
 	case w.model.ReadsOrder():
 		w.texts = append(w.texts, strings.ToValidUTF8(name+"\n"+text[:min(len(text), maxSent)], ""))
 	default:
-		w.texts = append(w.texts, string(w.gist.text))
+		w.texts = append(w.texts, string(w.embeddingText.text))
 	}
 }
 
@@ -108,20 +108,20 @@ func (w *writer) write(ctx context.Context) error {
 	return w.builder.Write(w.dir)
 }
 
-// gist is a text as a static model reads it best: plain words, none so often that it drowns the rest.
-type gist struct {
+// embeddingText is a text as a static model reads it best: plain words, none so often that it drowns the rest.
+type embeddingText struct {
 	text   []byte
 	counts map[words.Term]uint16
 }
 
-func (g *gist) reset() {
+func (g *embeddingText) reset() {
 	if g.text = g.text[:0]; g.counts == nil {
 		g.counts = map[words.Term]uint16{}
 	}
 	clear(g.counts)
 }
 
-func (g *gist) add(word words.Word) {
+func (g *embeddingText) add(word words.Word) {
 	count := g.counts[word.Term] + 1
 	if g.counts[word.Term] = count; count&(count-1) == 0 { // the first, second, fourth and so on
 		g.text = append(append(g.text, word.Text...), ' ')

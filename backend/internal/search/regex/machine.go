@@ -97,11 +97,11 @@ func (m *machine) add(threads []thread, pc uint32, at int, context syntax.EmptyO
 }
 
 func (m *machine) context(at int) syntax.EmptyOp {
-	return syntax.EmptyOpContext(standIn(utf8.DecodeLastRune(m.text[:at])), standIn(utf8.DecodeRune(m.text[at:])))
+	return syntax.EmptyOpContext(asciiSubstitute(utf8.DecodeLastRune(m.text[:at])), asciiSubstitute(utf8.DecodeRune(m.text[at:])))
 }
 
-// standIn gives a character that makes the same boundaries by ASCII's rules.
-func standIn(r rune, size int) rune {
+// asciiSubstitute gives a character that makes the same boundaries by ASCII's rules.
+func asciiSubstitute(r rune, size int) rune {
 	switch {
 	case size == 0:
 		return -1

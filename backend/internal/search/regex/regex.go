@@ -39,7 +39,7 @@ func Compile(pattern, flags string) (*Regex, error) {
 	return r, err
 }
 
-// explain leaves out the faulty part, which the error quotes as translated rather than as written.
+// explain leaves out the invalid part, which the error quotes as translated rather than as written.
 func explain(err error) error {
 	fault, ok := errors.AsType[*syntax.Error](err)
 	switch {

@@ -15,7 +15,7 @@ const variable = "BOTTEGA_ASKPASS"
 
 type question struct {
 	Token, Text string
-	// Hint is ssh's word on the kind of prompt.
+	// Hint is ssh's hint about the kind of prompt.
 	Hint string
 }
 

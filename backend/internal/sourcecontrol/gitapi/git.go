@@ -30,7 +30,7 @@ type GitStatus struct {
 	Conflicts GitChanges `json:"conflicts"`
 	Staged    GitChanges `json:"staged"`
 	Unstaged  GitChanges `json:"unstaged"`
-	// CanUndo is set when there is a discard to take back.
+	// CanUndo is set when there is a discard to undo.
 	CanUndo bool `json:"can_undo,omitempty"`
 }
 

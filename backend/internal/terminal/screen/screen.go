@@ -61,7 +61,7 @@ func (s *Screen) Live() []byte {
 	return text
 }
 
-// Commit hands over the live text as final, and starts afresh whatever state a program has left.
+// Commit hands over the live text as final, and starts over, whatever state a program has left.
 func (s *Screen) Commit() {
 	s.retired = append(s.retired, s.Live()...)
 	s.handOver()

@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	// glanceSize is how much of the tree follows an action, and pageSize how much is given on request.
-	glanceSize = 12_000
-	pageSize   = 35_000
-	maxSubject = 120
-	maxAddress = 500
+	// summarySize is how much of the tree follows an action, and pageSize how much is given on request.
+	summarySize = 12_000
+	pageSize    = 35_000
+	maxSubject  = 120
+	maxAddress  = 500
 )
 
 //go:embed descriptions/*.md
@@ -121,7 +121,7 @@ func (d *driver) run(ctx context.Context, a action, view event.ToolView) (tool.R
 		report.Notes = append(report.Notes, "The user took over the browser and has handed it back, so this call was not run. Continue from the page as it is now.")
 	}
 	if show == nil || report.Skipped {
-		show = d.glance
+		show = d.describePage
 	}
 	shown, err := show(report, &result)
 	page := []string{"URL: " + address + "\nTitle: " + report.Title, section("Tabs", report.Tabs), section("New errors", report.Problems), shown}
@@ -146,11 +146,11 @@ func section(heading string, lines []string) string {
 	return heading + ":\n" + strings.Join(lines, "\n")
 }
 
-func (d *driver) glance(report browser.Report, result *tool.Result) (string, error) {
+func (d *driver) describePage(report browser.Report, result *tool.Result) (string, error) {
 	if report.Dialog != "" {
 		return "", nil
 	}
-	before, size := d.shown, min(glanceSize, d.size)
+	before, size := d.shown, min(summarySize, d.size)
 	if d.shown = report.Tree; report.Tree == before && before != "" {
 		result.Text = "The tree has not changed."
 		return "", nil

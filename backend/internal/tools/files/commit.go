@@ -18,7 +18,7 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// attempts is how often a change is worked out afresh when its file keeps changing under it.
+// attempts is how often a change is worked out again when its file keeps changing under it.
 const attempts = 4
 
 // editor makes the calls that change files.

@@ -116,7 +116,7 @@ func (r reading) mark(hash string, uncut []lineRange) {
 
 func (r reading) show(ctx context.Context, file *os.File, size int64) (got shown, hash string, err error) {
 	head := make([]byte, headSize)
-	n, _ := file.ReadAt(head, 0) // a fault comes again with the full read
+	n, _ := file.ReadAt(head, 0) // an error comes again with the full read
 	show, limit := r.formatOf(head[:n]), int64(maxFile)
 	if show == nil {
 		if show, limit = r.showText, maxLoaded; size > limit {

@@ -17,7 +17,7 @@ type terminal struct {
 	users     bool
 }
 
-// patch accepts only a patch that does one thing, since typing cannot be taken back if another part fails.
+// patch accepts only a patch that does one thing, since typing cannot be undone if another part fails.
 func (t terminal) patch(steps []step) (tool.Call, error) {
 	if len(steps) == 1 && steps[0].Action == patch.Delete {
 		return t.end(), nil

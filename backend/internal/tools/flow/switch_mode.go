@@ -17,7 +17,7 @@ type switchModeArguments struct {
 	Explanation string `json:"explanation,omitempty"`
 }
 
-// SwitchMode makes the tool that changes a chat's mode. The gate decides whether that needs a yes.
+// SwitchMode makes the tool that changes a chat's mode. The gate decides whether that needs approval.
 func SwitchMode(enter func(event.Mode) error) tool.Tool {
 	return tool.Define("SwitchMode", switchModeDescription, func(args switchModeArguments) (tool.Call, error) {
 		mode, err := event.ParseMode(args.Target)

@@ -32,7 +32,7 @@ func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follo
 			f.BeforeEdit(ctx, paths)
 			result, err := edit(ctx, update)
 			if err == nil {
-				if text := Tell(ws, f.AfterEdit(ctx, paths)); text != "" {
+				if text := DescribeNew(ws, f.AfterEdit(ctx, paths)); text != "" {
 					result.Text += "\n\n" + text
 				}
 			}
@@ -42,13 +42,13 @@ func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follo
 	})
 }
 
-// Tell words the errors that have come since a chat's edits. It gives "" for none.
-func Tell(ws *workspace.Workspace, news lsp.News) string {
-	text := Known(ws, news.Errors)
+// DescribeNew describes the errors that have come since a chat's edits. It gives "" for none.
+func DescribeNew(ws *workspace.Workspace, newErrors lsp.NewErrors) string {
+	text := Known(ws, newErrors.Errors)
 	switch {
 	case text == "":
 		return ""
-	case news.Unsure:
+	case newErrors.Unsure:
 		return "The language server reports errors in the files you edited. Some may be older than your edits:\n" + text
 	}
 	return "The language server reports new errors since you edited:\n" + text

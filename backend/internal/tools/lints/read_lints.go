@@ -33,8 +33,8 @@ type Source struct {
 	Servers   *lsp.Set
 	// ReadOnly reports whether the turn may change nothing just now.
 	ReadOnly func() bool
-	// Heard is told the results that the model gets.
-	Heard func([]lsp.Result)
+	// MarkReported is told the results that the model gets.
+	MarkReported func([]lsp.Result)
 	// Changed lists the files with changes in review, as absolute paths.
 	Changed func(context.Context) []string
 	// HowToTrust is a sentence for when the folder is not trusted.
@@ -67,7 +67,7 @@ func ReadLints(source Source) tool.Tool {
 			if ctx.Err() != nil {
 				return tool.Result{}, ctx.Err()
 			}
-			source.Heard(results)
+			source.MarkReported(results)
 			return source.report(results, more, view)
 		}
 		effects := tool.Effects{Reads: named}

@@ -7,9 +7,9 @@ import (
 	"unicode"
 )
 
-// mendPNG drops the optional chunks whose checksums are wrong, as browsers do. Go's decoder refuses the
+// repairPNG drops the optional chunks whose checksums are wrong, as browsers do. Go's decoder refuses the
 // whole image, and even the protocol's reference server sends such a one.
-func mendPNG(data []byte) []byte {
+func repairPNG(data []byte) []byte {
 	const signature, frame = "\x89PNG\r\n\x1a\n", 12 // a chunk's length, name and checksum
 	rest, isPNG := bytes.CutPrefix(data, []byte(signature))
 	if !isPNG {

@@ -68,7 +68,7 @@ func imageOf(part mcp.Part, taken int) (picture.Picture, bool) {
 	if taken >= maxImages || !picture.Is(part.Data) {
 		return picture.Picture{}, false
 	}
-	fitted, err := picture.Fit(mendPNG(part.Data))
+	fitted, err := picture.Fit(repairPNG(part.Data))
 	return fitted, err == nil
 }
 

@@ -158,7 +158,7 @@ func TestGlobSaysHowManyAreLeft(t *testing.T) {
 	}
 }
 
-func TestAPageFitsASmallWindowAndStillShowsAMatch(t *testing.T) {
+func TestAPageFitsASmallContextWindowAndStillShowsAMatch(t *testing.T) {
 	const room = 4000
 	folder := workspacetest.New(t)
 	folder.Run(`for i in $(seq 60); do printf '%400s\n' $i; done > a.txt`)

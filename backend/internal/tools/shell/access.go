@@ -50,8 +50,8 @@ func (c *call) confine(access event.Access) {
 	}
 }
 
-// seesAsWeDo is false for a folder that the sandbox may have its own of, as it has of /tmp.
-func (c *call) seesAsWeDo(dir string) bool {
+// isSharedWithSandbox is false for a folder that the sandbox may have its own of, as it has of /tmp.
+func (c *call) isSharedWithSandbox(dir string) bool {
 	_, inside := c.ws.Rel(dir)
 	return inside || !c.command.Access.Confined()
 }

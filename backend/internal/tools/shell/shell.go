@@ -126,7 +126,7 @@ func (c *call) run(ctx context.Context, update func(event.ToolView)) (tool.Resul
 }
 
 func (c *call) start(ctx context.Context) (job *terminal.Job, err error) {
-	if dir := c.command.Dir; dir != "" && c.seesAsWeDo(dir) {
+	if dir := c.command.Dir; dir != "" && c.isSharedWithSandbox(dir) {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("the working_directory %s is not a folder, so nothing was run. Create it or name another", dir)
 		}

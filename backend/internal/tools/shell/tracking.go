@@ -87,8 +87,8 @@ func (t *tracking) inside(abs string) bool {
 	return abs != "" && inside
 }
 
-// sumUp needs mu.
-func (t *tracking) sumUp(by func(Tracked) (event.CommandChanges, error)) {
+// summarise needs mu.
+func (t *tracking) summarise(by func(Tracked) (event.CommandChanges, error)) {
 	if t.blockNew != nil {
 		t.blocked, t.blockNew = t.blockNew(), nil
 		for n := 0; n < len(t.blocked) && t.tracked != nil; n++ {
@@ -104,14 +104,14 @@ func (t *tracking) background() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.hasJobs {
-		t.sumUp(Tracked.Background)
+		t.summarise(Tracked.Background)
 	}
 }
 
 func (t *tracking) leaveJobs() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.sumUp(Tracked.LeaveJobs)
+	t.summarise(Tracked.LeaveJobs)
 	t.hasJobs = true
 	go t.followJobs()
 }
@@ -120,7 +120,7 @@ func (t *tracking) end() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.hasJobs {
-		t.sumUp(Tracked.End)
+		t.summarise(Tracked.End)
 		t.tracked = nil
 	}
 }

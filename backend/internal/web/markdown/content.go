@@ -69,7 +69,7 @@ func isChrome(n *html.Node, wholePage bool) bool {
 	return wholePage && framing && !inside(n, "article", "section") && len(all(n, is("h1", "pre"))) == 0
 }
 
-// tidy mends an element's attributes for the converter.
+// tidy fixes an element's attributes for the converter.
 func tidy(n *html.Node, address *url.URL) {
 	for at, a := range n.Attr {
 		switch value := strings.ToLower(strings.TrimSpace(a.Val)); a.Key {

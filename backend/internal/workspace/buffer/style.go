@@ -100,14 +100,14 @@ func indentation(name string, lines []textfile.Line) (tabs bool, width int) {
 			}
 		}
 	}
-	tabs, width = customary(name)
+	tabs, width = defaultIndent(name)
 	if most := slices.Max(steps[:]); most > steps[width] {
 		width = slices.Index(steps[:], most)
 	}
 	return tabbed > spaced || tabbed == spaced && tabs, width
 }
 
-func customary(name string) (tabs bool, width int) {
+func defaultIndent(name string) (tabs bool, width int) {
 	switch strings.ToLower(cmp.Or(filepath.Ext(name), name)) {
 	case ".go", ".mod", ".mk", "makefile", "gnumakefile":
 		return true, usualWidth

@@ -31,8 +31,8 @@ func (p Program) StartsOnRead() bool {
 	return section == "filter" || section == "diff" || section == "gpg" || section == "merge"
 }
 
-// StartsUnbidden reports whether status or diff can start the program, when git is not Inert.
-func (p Program) StartsUnbidden() bool { return p.StartsOnRead() || p.Key == "core.fsmonitor" }
+// StartsImplicitly reports whether status or diff can start the program, when git is not Inert.
+func (p Program) StartsImplicitly() bool { return p.StartsOnRead() || p.Key == "core.fsmonitor" }
 
 // StartsOnTransfer reports whether a fetch, a pull or a push can start the program. Hooks are apart, as for a commit.
 func (p Program) StartsOnTransfer() bool {

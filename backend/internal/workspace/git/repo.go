@@ -48,7 +48,7 @@ func isTop(dir string) bool {
 	return err == nil
 }
 
-// library opens the repository afresh, because go-git caches packs that git may have rewritten.
+// library opens the repository again, because go-git caches packs that git may have rewritten.
 func (r *Repo) library() (*gogit.Repository, error) {
 	return gogit.PlainOpenWithOptions(r.top, &gogit.PlainOpenOptions{EnableDotGitCommonDir: true})
 }

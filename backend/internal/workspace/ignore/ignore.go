@@ -72,7 +72,7 @@ func (r *Rules) folder(dir string) *folder {
 	return found
 }
 
-// enter adds dir's own patterns to its parent's. A repository starts afresh.
+// enter adds dir's own patterns to its parent's. A repository starts over.
 func (r *Rules) enter(parent *folder, dir string) *folder {
 	entered := *parent
 	if repo := openRepository(r.cache, dir); repo != nil {

@@ -40,7 +40,7 @@ func (l *Library) Agents() (agents []Agent) {
 	return agents
 }
 
-// Subagents gives every definition of a subagent, with its faults.
+// Subagents gives every definition of a subagent, with its errors.
 func (l *Library) Subagents() []Guide {
 	return shadow(l.collect(l.bases(), []string{".cursor/agents", ".claude/agents"}, withExtension(".md"), func(g *Guide, h header) {
 		h.parse()

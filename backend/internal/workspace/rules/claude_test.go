@@ -43,7 +43,7 @@ func TestArgumentsTakeTheirPlaces(t *testing.T) {
 		"Status: !`git status`":                           "Status: !`git status`" + inlineCommandNote,
 	} {
 		_, library := project(t, map[string]string{".claude/commands/git/fix.md": text})
-		if command, _ := Order(library.Orders(), "fix"); library.Fill(command, ` 12 "two words"`) != want {
+		if command, _ := FindSlashCommand(library.SlashCommands(), "fix"); library.Fill(command, ` 12 "two words"`) != want {
 			t.Errorf("%q gave %q", text, library.Fill(command, ` 12 "two words"`))
 		}
 	}

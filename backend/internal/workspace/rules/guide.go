@@ -37,7 +37,7 @@ type Guide struct {
 // Usable reports whether the guide may reach the model.
 func (g Guide) Usable() bool { return !g.Broken && !g.Shadowed }
 
-// Problems are the faults as sentences that name the file and the line.
+// Problems are the errors as sentences that name the file and the line.
 func (g Guide) Problems() (problems []string) {
 	for _, fault := range g.Faults {
 		place := g.Path

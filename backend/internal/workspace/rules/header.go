@@ -146,7 +146,7 @@ func (h header) globs(key string) (globs []string) {
 	return globs
 }
 
-// globSpelling mends spaces after commas, spaces in place of them, and the slashes of Windows.
+// globSpelling fixes spaces after commas, spaces in place of them, and the slashes of Windows.
 var globSpelling = strings.NewReplacer(", ", ",", " *", ",*", `\[`, `\[`, `\]`, `\]`, `\\`, "/", `\`, "/")
 
 // splitGlobs splits at the commas that are not within a pair of braces.

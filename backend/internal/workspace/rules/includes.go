@@ -18,12 +18,12 @@ const (
 )
 
 // Includes gives the absolute paths of the files that a guide names with @, from its own folder or
-// from its project's root. What it may not include is added to its faults.
+// from its project's root. What it may not include is added to its errors.
 func (l *Library) Includes(g *Guide) (files []string) {
 	if g.Kind == event.SkillGuide || g.Kind == event.SubagentGuide {
 		return nil
 	}
-	// follow reports a fault in an included file at the line of the guide that leads there.
+	// follow reports an error in an included file at the line of the guide that leads there.
 	var follow func(file, text string, line, hops int) (full bool)
 	follow = func(file, text string, line, hops int) bool {
 		for _, reference := range References(text) {

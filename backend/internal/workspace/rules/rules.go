@@ -99,14 +99,14 @@ func foldersAbove(paths []string) (folders []string) {
 // project folder, though those of a nested one are often written from the root.
 func (g Guide) Matches(rel string) bool {
 	if g.from.above {
-		return g.takesIn(g.from.prefix + rel)
+		return g.matchesPath(g.from.prefix + rel)
 	}
 	inner, isBelow := strings.CutPrefix(rel, g.Folder)
-	return isBelow && (g.takesIn(inner) || g.Folder != "" && g.takesIn(rel))
+	return isBelow && (g.matchesPath(inner) || g.Folder != "" && g.matchesPath(rel))
 }
 
-// takesIn lets the last glob that fits decide, and one that starts with ! leave the path out.
-func (g Guide) takesIn(rel string) (matches bool) {
+// matchesPath lets the last glob that fits decide, and one that starts with ! leave the path out.
+func (g Guide) matchesPath(rel string) (matches bool) {
 	for _, glob := range g.Globs {
 		// Brackets are more often part of a name, as in app/[id], than a set of characters.
 		if glob, leavesOut := strings.CutPrefix(glob, "!"); fits(glob, rel) || fits(strings.ReplaceAll(glob, "[", `\[`), rel) {

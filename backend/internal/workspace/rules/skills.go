@@ -28,13 +28,13 @@ func shapeSkill(g *Guide, h header) {
 	g.Kind, g.Name = event.SkillGuide, asWord(cmp.Or(h.text("name"), path.Base(path.Dir(filepath.ToSlash(g.Path)))))
 	g.Description, g.Globs = strings.TrimSpace(h.text("description")+" "+h.text("when_to_use")), h.globs("paths")
 	g.Unlisted, g.modelOnly = h.flag("disable-model-invocation"), h.text("user-invocable") == "false"
-	if shapeOrder(g, h); g.Description == "" && !g.Unlisted && !g.Broken {
+	if shapeSlashCommand(g, h); g.Description == "" && !g.Unlisted && !g.Broken {
 		g.warn(1, "there is no description, so the model cannot tell when to use this skill")
 	}
 }
 
-// shapeOrder reads what commands and skills have in common.
-func shapeOrder(g *Guide, h header) {
+// shapeSlashCommand reads what commands and skills have in common.
+func shapeSlashCommand(g *Guide, h header) {
 	g.parameters = h.words("arguments")
 	if h.list("disallowed-tools") != "" {
 		g.warn(h.line("disallowed-tools"), "disallowed-tools cannot be enforced in a command or a skill; give the work to a subagent with disallowedTools")
@@ -65,12 +65,12 @@ func (l *Library) Commands() []Guide {
 		}
 		firstLine, _, _ := strings.Cut(strings.TrimLeft(g.text, "#- \t\n"), "\n")
 		g.Kind, g.Name, g.Description = event.CommandGuide, asWord(g.Name), cmp.Or(h.text("description"), strings.TrimSpace(firstLine))
-		shapeOrder(g, h)
+		shapeSlashCommand(g, h)
 	}))
 }
 
-// Order finds the command or skill that a slash names. The folder in a name such as git:push may be left out.
-func Order(orders []Guide, name string) (Guide, bool) {
+// FindSlashCommand finds the command or skill that a slash names. The folder in a name such as git:push may be left out.
+func FindSlashCommand(orders []Guide, name string) (Guide, bool) {
 	if guide, found := Named(orders, name); found {
 		return guide, true
 	}

@@ -39,7 +39,7 @@ func newTree(w *Watcher) *tree {
 	return t
 }
 
-// addAll starts afresh, but for the ignored folders that are followed.
+// addAll starts over, but for the ignored folders that are followed.
 func (t *tree) addAll() {
 	var followed []string
 	for dir := range t.watched {
@@ -87,7 +87,7 @@ func (t *tree) follow(dir string) {
 // watch watches one folder, and lists it.
 func (t *tree) watch(dir string) []fs.DirEntry {
 	if t.budget <= 0 {
-		t.distrust()
+		t.markUnreliable()
 		return nil
 	}
 	err := t.notify.Add(dir)
@@ -95,7 +95,7 @@ func (t *tree) watch(dir string) []fs.DirEntry {
 		return nil // its parent's watch will tell when that changes
 	}
 	if err != nil || !ordered(dir) {
-		t.distrust()
+		t.markUnreliable()
 	}
 	entries, _ := os.ReadDir(dir)
 	if t.watched[dir] == nil {
@@ -137,7 +137,7 @@ func (t *tree) handle(abs string, op fsnotify.Op) {
 	if op.Has(fsnotify.Remove | fsnotify.Rename | fsnotify.Create) {
 		t.remove(abs)
 		if rel == "." {
-			t.distrust()
+			t.markUnreliable()
 		}
 	}
 	// A change of permissions may open a folder that could not be watched.

@@ -173,7 +173,7 @@ func (w *Watcher) guarded(work func()) (returned bool) {
 	if fault.Catch("the file watcher", func() error { work(); return nil }) == nil {
 		return true
 	}
-	w.distrust()
+	w.markUnreliable()
 	w.changedAll()
 	return false
 }
@@ -191,7 +191,7 @@ func (w *Watcher) follow() {
 			w.handle(event)
 		case err := <-w.notify.Errors:
 			if !errors.Is(err, fsnotify.ErrEventOverflow) && !errors.Is(err, syscall.EINVAL) {
-				w.distrust() // EINVAL only says that a moved folder's watch had gone already
+				w.markUnreliable() // EINVAL only says that a moved folder's watch had gone already
 			}
 			// Events may be lost, and with them the news of new folders.
 			w.tree.addAll()
@@ -208,7 +208,7 @@ func (w *Watcher) watchMarkers(dataDir string) {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil || w.notify.Add(dir) != nil || !ordered(dir) {
-		w.distrust()
+		w.markUnreliable()
 	}
 	w.markerDir = dir
 	if err == nil {
@@ -227,7 +227,7 @@ func (w *Watcher) handle(event fsnotify.Event) {
 	}
 }
 
-func (w *Watcher) distrust() {
+func (w *Watcher) markUnreliable() {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.incomplete = true

@@ -91,7 +91,7 @@ func TestHeadMovesAreReported(t *testing.T) {
 	f.awaitReport(headPath)
 }
 
-func TestSignalsAreHeard(t *testing.T) {
+func TestSignalsAreReceived(t *testing.T) {
 	f := start(t, "mkdir -p data/signal")
 	f.OnSignal(f.Abs("data/signal/changed"), func() { f.batches <- []string{"heard"} })
 	f.Drain(t.Context())
@@ -99,7 +99,7 @@ func TestSignalsAreHeard(t *testing.T) {
 	f.awaitReport("heard")
 }
 
-func TestLostEventsAreAdmitted(t *testing.T) {
+func TestLostEventsAreReported(t *testing.T) {
 	f := start(t, "touch 0 1")
 	stalled, resume := make(chan struct{}), make(chan struct{})
 	f.request(func() { close(stalled); <-resume })

@@ -38,7 +38,7 @@ func (f File) Download(ctx context.Context, path string, progress func(received 
 		return err
 	}
 	defer lock.Close()
-	// The checksum is in the name, so that a file that changed on the hub starts afresh.
+	// The checksum is in the name, so that a file that changed on the hub starts over.
 	partPath := path + "." + f.checksum()[:16] + partSuffix
 	if err := removeParts(path, partPath); err != nil {
 		return err
@@ -135,7 +135,7 @@ type transfer struct {
 }
 
 func (t *transfer) complete(ctx context.Context) error {
-	err := pour(ctx, t.part, func(chunk []byte) error {
+	err := copyChunks(ctx, t.part, func(chunk []byte) error {
 		t.count(chunk)
 		return nil
 	})
@@ -167,7 +167,7 @@ func (t *transfer) fetch(ctx context.Context) error {
 		t.received = 0
 		t.sum = t.newSum()
 	}
-	err = pour(ctx, io.LimitReader(response.Body, t.Size-t.received), func(chunk []byte) error {
+	err = copyChunks(ctx, io.LimitReader(response.Body, t.Size-t.received), func(chunk []byte) error {
 		stall.Reset(stallTimeout)
 		if _, err := t.part.WriteAt(chunk, t.received); err != nil {
 			return err
@@ -182,8 +182,8 @@ func (t *transfer) fetch(ctx context.Context) error {
 	return nil
 }
 
-// pour is io.Copy that ctx can stop, which matters for a file of many gigabytes.
-func pour(ctx context.Context, from io.Reader, to func(chunk []byte) error) error {
+// copyChunks is io.Copy that ctx can stop, which matters for a file of many gigabytes.
+func copyChunks(ctx context.Context, from io.Reader, to func(chunk []byte) error) error {
 	buffer := make([]byte, 1<<20)
 	for ctx.Err() == nil {
 		n, readErr := from.Read(buffer)

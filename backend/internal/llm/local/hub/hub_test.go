@@ -76,7 +76,7 @@ func TestAMirrorMayIgnoreTheRange(t *testing.T) {
 	f.wantComplete(weights)
 }
 
-func TestAFileThatChangedOnTheHubStartsAfresh(t *testing.T) {
+func TestAFileThatChangedOnTheHubStartsOver(t *testing.T) {
 	f := setUp(t)
 	f.Next(hubtest.Only(weights[:3333]))
 	f.wantUnfinished(f.download(), "was interrupted", 3333)

@@ -9,10 +9,10 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// Strays are the members that have no effect when the document is read into a value of this type.
-func (d Document) Strays(into reflect.Type) []Fault { return d.strays(d.root, into) }
+// IgnoredKeys are the members that have no effect when the document is read into a value of this type.
+func (d Document) IgnoredKeys(into reflect.Type) []Fault { return d.ignoredKeys(d.root, into) }
 
-func (d Document) strays(value hujson.Value, into reflect.Type) (faults []Fault) {
+func (d Document) ignoredKeys(value hujson.Value, into reflect.Type) (faults []Fault) {
 	for into.Kind() == reflect.Pointer {
 		into = into.Elem()
 	}
@@ -21,7 +21,7 @@ func (d Document) strays(value hujson.Value, into reflect.Type) (faults []Fault)
 	}
 	if list, ok := value.Value.(*hujson.Array); ok && into.Kind() == reflect.Slice {
 		for _, element := range list.Elements {
-			faults = append(faults, d.strays(element, into.Elem())...)
+			faults = append(faults, d.ignoredKeys(element, into.Elem())...)
 		}
 	}
 	object, ok := value.Value.(*hujson.Object)
@@ -32,23 +32,23 @@ func (d Document) strays(value hujson.Value, into reflect.Type) (faults []Fault)
 	for n, member := range object.Members {
 		name, offset := nameOf(member), member.Name.StartOffset
 		if slices.ContainsFunc(object.Members[:n], func(other hujson.ObjectMember) bool { return nameOf(other) == name }) {
-			faults = append(faults, d.faultAt(offset, "%q appears twice; remove one", name))
+			faults = append(faults, d.problemAt(offset, "%q appears twice; remove one", name))
 		}
 		if into.Kind() == reflect.Map {
-			faults = append(faults, d.strays(member.Value, into.Elem())...)
+			faults = append(faults, d.ignoredKeys(member.Value, into.Elem())...)
 		} else if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
-			faults = append(faults, d.strays(member.Value, types[at])...)
-		} else if at := slices.IndexFunc(names, func(known string) bool { return alike(known, name) }); at >= 0 {
-			faults = append(faults, d.faultAt(offset, "%q is an unknown setting and is ignored; did you mean %q?", name, names[at]))
+			faults = append(faults, d.ignoredKeys(member.Value, types[at])...)
+		} else if at := slices.IndexFunc(names, func(known string) bool { return isSimilar(known, name) }); at >= 0 {
+			faults = append(faults, d.problemAt(offset, "%q is an unknown setting and is ignored; did you mean %q?", name, names[at]))
 		} else {
-			faults = append(faults, d.faultAt(offset, "%q is an unknown setting and is ignored", name))
+			faults = append(faults, d.problemAt(offset, "%q is an unknown setting and is ignored", name))
 		}
 	}
 	return faults
 }
 
-// alike reports whether two names differ only in case, separators, or a letter or two in one place.
-func alike(a, b string) bool {
+// isSimilar reports whether two names differ only in case, separators, or a letter or two in one place.
+func isSimilar(a, b string) bool {
 	bare := strings.NewReplacer("_", "", "-", "", " ", "")
 	a, b = bare.Replace(strings.ToLower(a)), bare.Replace(strings.ToLower(b))
 	for a != "" && b != "" && a[0] == b[0] {

@@ -38,7 +38,7 @@ func notesRig(t *testing.T) (r *rig, pid func() int) {
 
 func lives(pid int) bool { return syscall.Kill(pid, 0) == nil }
 
-func TestAServerThatOnlyPushesIsNeverTakenAtItsOldWord(t *testing.T) {
+func TestAServerThatOnlyPushesIsNeverTrustedForAStaleReport(t *testing.T) {
 	r, _ := notesRig(t)
 	r.expect(r.errorsIn("a.note"))
 	r.write(files{"a.note": "still fine\n"})
@@ -85,7 +85,7 @@ func TestAHungServerHoldsUpNothingAndIsReplaced(t *testing.T) {
 	r.expect(r.errorsIn("a.note"), "a.note:20001:1: error: wrong")
 }
 
-func TestAnEditDoesNotWaitForAServerToStartAndHearsLater(t *testing.T) {
+func TestAnEditDoesNotWaitForAServerToStartAndGetsErrorsLater(t *testing.T) {
 	r, _ := notesRig(t)
 	gate := filepath.Join(t.TempDir(), "gate")
 	must(t, syscall.Mkfifo(gate, 0o600))
@@ -93,12 +93,12 @@ func TestAnEditDoesNotWaitForAServerToStartAndHearsLater(t *testing.T) {
 	f := r.Follow()
 	r.expect(described(r.edit(f, files{"a.note": "wrong\n"}).Errors))
 	must(t, os.WriteFile(gate, nil, 0o600))
-	var news News
-	r.eventually("the error comes", func() bool { news = f.News(); return news.Errors != nil })
-	if r.expect(described(news.Errors), "a.note:1:1: error: wrong"); !news.Unsure {
+	var newErrors NewErrors
+	r.eventually("the error comes", func() bool { newErrors = f.NewErrors(); return newErrors.Errors != nil })
+	if r.expect(described(newErrors.Errors), "a.note:1:1: error: wrong"); !newErrors.Unsure {
 		t.Error("the file was not checked before the edit")
 	}
-	r.expect(described(f.News().Errors))
+	r.expect(described(f.NewErrors().Errors))
 }
 
 func TestServersEndWithIdlenessAndWithTrust(t *testing.T) {

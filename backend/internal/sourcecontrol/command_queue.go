@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// lane runs commands one at a time. Its zero value is ready.
-type lane struct {
+// commandQueue runs commands one at a time. Its zero value is ready.
+type commandQueue struct {
 	running sync.Mutex
 
 	mu     sync.Mutex
@@ -15,7 +15,7 @@ type lane struct {
 	cancel context.CancelFunc
 }
 
-func (l *lane) run(ctx context.Context, work func(context.Context) error) error {
+func (l *commandQueue) run(ctx context.Context, work func(context.Context) error) error {
 	if !hasGit() {
 		return errNoGit
 	}
@@ -34,7 +34,7 @@ func (l *lane) run(ctx context.Context, work func(context.Context) error) error 
 }
 
 // stop ends the work that is running.
-func (l *lane) stop() {
+func (l *commandQueue) stop() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.cancel != nil {
@@ -43,7 +43,7 @@ func (l *lane) stop() {
 }
 
 // close stops the work, waits for it, and refuses any more.
-func (l *lane) close() {
+func (l *commandQueue) close() {
 	l.mu.Lock()
 	l.closed = true
 	l.mu.Unlock()

@@ -10,8 +10,8 @@ import (
 	"bottega/backend/internal/web"
 )
 
-// lend is the web.Ask for an address that the user has typed.
-func (a *access) lend(_ context.Context, site event.Site, _ string) error {
+// allowForUser is the web.Ask for an address that the user has typed.
+func (a *access) allowForUser(_ context.Context, site event.Site, _ string) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.lent[site] = true
@@ -39,8 +39,8 @@ func (a *access) listBlocked() (names []string) {
 	return slices.Compact(names)
 }
 
-// lendBlocked allows a site of listBlocked, and gives the address there to which a tab was stopped from going, if any.
-func (a *access) lendBlocked(name string) (stoppedAt *url.URL) {
+// allowBlockedForUser allows a site of listBlocked, and gives the address there to which a tab was stopped from going, if any.
+func (a *access) allowBlockedForUser(name string) (stoppedAt *url.URL) {
 	defer a.changed()
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -30,7 +30,7 @@ func TestAPanicInATurnEndsThatTurnAlone(t *testing.T) {
 
 	log, err := os.ReadFile(r.home.LogPath())
 	r.must(err)
-	if r.expect(string(log), "struck with [hidden]", "faults_test.go"); strings.Contains(string(log), modeltest.Key) {
+	if r.expect(string(log), "struck with [hidden]", "panics_test.go"); strings.Contains(string(log), modeltest.Key) {
 		t.Error("the key is in the log")
 	}
 }
