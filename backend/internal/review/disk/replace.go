@@ -151,6 +151,7 @@ func (r *Replacement) commit() error {
 	if err := r.makeRoom(); err != nil {
 		return err
 	}
+	defer keepInode(r.Path)()
 	return os.Rename(r.Temp, r.Path)
 }
 

@@ -11,3 +11,5 @@ func changeTimeAndDevice(stat *syscall.Stat_t) (time.Time, uint64) {
 
 // Born is never known here: setting a file's time back, as tar and cp -p do, moves its birth too.
 func Born(string) (born time.Time, known bool) { return time.Time{}, false }
+
+func keepInode(string) (release func()) { return func() {} }

@@ -28,3 +28,5 @@ func Free(dir string) int64 {
 	}
 	return int64(free)
 }
+
+func keepInode(string) (release func()) { return func() {} }
