@@ -105,6 +105,16 @@ func showsColour(x, y, channel int) string {
 		.slice(0, 3).every((value, n) => n === %d ? value > 200 : value < 60)`, x, y, channel)
 }
 
+func (w *window) pickBuyButton() {
+	w.t.Helper()
+	w.click("Pick an element")
+	w.onPage(70, 70)
+	w.see(".preview-outline", "button 200 × 60")
+	w.shots("preview-picking")
+	w.onPage(70, 70, pointerDown, pointerUp)
+	w.see(".composer .attachments", "button.png", "button in Cart.jsx:7")
+}
+
 func TestAPickedButtonReachesTheModelAndItsPatchShowsInThePreview(t *testing.T) {
 	p, w := previewVite(t, viteShop, "../frontend/node_modules", "vite", "@vitejs/plugin-react", "react", "react-dom")
 	w.seeColour(60, 60, 0)
@@ -117,12 +127,7 @@ func TestAPickedButtonReachesTheModelAndItsPatchShowsInThePreview(t *testing.T) 
 		return errors.New("the click has changed nothing")
 	})
 
-	w.click("Pick an element")
-	w.onPage(70, 70)
-	w.see(".preview-outline", "button 200 × 60")
-	w.shots("preview-picking")
-	w.onPage(70, 70, pointerDown, pointerUp)
-	w.see(".composer .attachments", "button.png", "button in Cart.jsx:7")
+	w.pickBuyButton()
 	w.see(".preview-footer", "1 error")
 	w.click("Fix in chat")
 	w.see(".composer .attachments", "Errors in the preview")
