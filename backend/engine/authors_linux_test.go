@@ -159,3 +159,17 @@ func TestPendingChangesAreFoundFromASubfolderAndAfterAMove(t *testing.T) {
 	open(moved)
 	r.wantAuthors("sub/a<mkdir")
 }
+
+func TestAWriteThroughAFileThatAnEarlierCommandLeftOpenIsReviewed(t *testing.T) {
+	r := newRig(t, event.ApproveAll, modeltest.Shell("exec 3>> a 4<> b"), modeltest.Shell("true"), modeltest.Shell("echo agent >&3"), modeltest.Shell("printf agent >&4; exec 3>&- 4>&-"))
+	testkit.Sh(t, r.dir, "echo original | tee a > b")
+	r.turn("Go.")
+	r.wantAuthors("a<? b<?")
+	_, err := r.Reject(t.Context(), nil, true)
+	if r.must(err); r.content("a")+r.content("b") != "original\noriginal\n" {
+		t.Fatalf("a reject left %q and %q", r.content("a"), r.content("b"))
+	}
+	r.model.Add(modeltest.Shell("echo agent >> a"))
+	r.turn("Again.")
+	r.wantAuthors("a<echo")
+}

@@ -63,7 +63,7 @@ func (v *victim) expectFiles(when string, want map[string]string) {
 }
 
 // checkReject takes the reject back unless it is to stay, so that pending changes pile up across kills.
-// Where a command was cut short and the user edited before the restart, the reject may refuse.
+// Where a command was cut short, the reject may refuse what changed in its last moments or before the restart.
 func (v *victim) checkReject(editedFirst, stays bool) {
 	before := v.files()
 	if pending, _ := v.run(0, "review", "list", "--json"); pending == "[]\n" {
@@ -71,10 +71,14 @@ func (v *victim) checkReject(editedFirst, stays bool) {
 		return
 	}
 	output, err := v.command("review", "reject").CombinedOutput()
-	switch {
-	case err != nil && editedFirst && strings.Contains(string(output), "--force"):
+	switch refused := err != nil && strings.Contains(string(output), "--force"); {
+	case refused && editedFirst:
 		v.tally["rejects refused"]++
 		v.keepUsersLines()
+	case refused && v.cutCommand:
+		v.tally["rejects forced"]++
+		v.forceReject()
+		v.expectFiles("after the forced reject", v.users)
 	case err != nil:
 		v.t.Fatalf("round %d: %v: %s", v.round, err, output)
 	default:
@@ -83,6 +87,14 @@ func (v *victim) checkReject(editedFirst, stays bool) {
 			v.run(0, "review", "undo")
 			v.expectFiles("after the undo", before)
 		}
+	}
+}
+
+// forceReject goes on while that uncovers earlier changes of unknown author.
+func (v *victim) forceReject() {
+	for again := true; again; {
+		_, warnings := v.run(0, "review", "reject", "--force")
+		again = strings.Contains(warnings, "pending again")
 	}
 }
 
@@ -121,6 +133,7 @@ func killRuns(t *testing.T, seed uint64, kills int) {
 		events = max(events, seen)
 		v.awaitNoProcesses()
 		finishedSteps, editedFirst := len(v.model.Requests())-1, v.random.IntN(3) > 0
+		v.cutCommand = finishedSteps >= 2 && !answered
 		if editedFirst {
 			v.userEdits()
 		}

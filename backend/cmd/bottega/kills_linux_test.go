@@ -29,6 +29,8 @@ type victim struct {
 	// tally counts what was going on at the kills.
 	tally map[string]int
 	round int
+	// cutCommand is set if a command may have been running at the last kill.
+	cutCommand bool
 }
 
 var sharedFiles = []string{"a.txt", "crlf.txt", "deep/er/c.txt"}
@@ -60,7 +62,9 @@ func (v *victim) put(name, text string) {
 func (v *victim) files() map[string]string {
 	files := map[string]string{}
 	v.must(fs.WalkDir(os.DirFS(v.dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if name == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		} else if err != nil || entry.IsDir() || name == ".git" {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(v.dir, name))

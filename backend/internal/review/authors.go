@@ -128,7 +128,9 @@ func (a *activity) tracedWriter(seen snapshot.Observation, before int64) (by aut
 func (t *txn) authorOf(seen snapshot.Observation, running *activity) author {
 	if by := running.tracedWriter(seen, 1<<63-1); by.touch != nil {
 		touch, exists := by.touch, seen.After.Kind != version.Absent
-		by.unknown = touch.Shared || by.changedAfterDeath(seen) || seen.Ignored && by.Phase != ledger.Foreground ||
+		// The moment of a kill is known only roughly, so what came after the last check may be the user's.
+		unchecked := by.dead && !seen.Info.Changed.Before(by.log.Checked)
+		by.unknown = touch.Shared || unchecked || seen.Ignored && by.Phase != ledger.Foreground ||
 			touch.Carried != 0 && touch.Carried != seen.Info.Changed.UnixNano() ||
 			touch.Removed && exists || !touch.Removed && !exists && by.dead
 		return by

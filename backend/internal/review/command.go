@@ -21,6 +21,8 @@ type Command struct {
 	chat   string
 	// recorder is nil unless the command is traced.
 	recorder *evidence.Recorder
+	// inherited is what the chat's earlier commands had left open.
+	inherited evidence.OpenFiles
 	// stopBeating is called once a kill need no longer be timed closely.
 	stopBeating context.CancelFunc
 	end         func() (event.CommandChanges, error)
@@ -52,7 +54,7 @@ func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced boo
 	c.end = sync.OnceValues(c.finish)
 	var beating context.Context
 	beating, c.stopBeating = context.WithCancel(r.lifetime)
-	go r.owners.beatUntil(beating)
+	go c.beatUntil(beating)
 
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -97,7 +99,26 @@ func (c *Command) startRecording(started time.Time) error {
 			return r.snapshot.Quota - used
 		},
 	})
+	r.mutex.Lock()
+	c.inherited = r.leftOpen[c.chat]
+	r.mutex.Unlock()
+	c.recorder.Inherit(c.inherited)
 	return nil
+}
+
+// handOn keeps, for the chat's later commands, the files that this one leaves open.
+func (c *Command) handOn() {
+	r, open := c.review, c.recorder.LeftOpen()
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for rel, op := range r.leftOpen[c.chat] {
+		if _, checked := c.inherited[rel]; !checked {
+			open[rel] = op
+		}
+	}
+	if r.leftOpen[c.chat] = open; len(open) == 0 {
+		delete(r.leftOpen, c.chat)
+	}
 }
 
 // Observe records a call of a traced command, and saves what that is about to destroy.
@@ -164,6 +185,7 @@ func (c *Command) finish() (event.CommandChanges, error) {
 	delete(r.running, c.id)
 	r.mutex.Unlock()
 	if c.recorder != nil {
+		c.handOn()
 		c.recorder.Close()
 	}
 	if err != nil {

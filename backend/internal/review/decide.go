@@ -11,6 +11,7 @@ import (
 	"bottega/backend/internal/review/ledger"
 	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/review/snapshot"
+	"bottega/backend/internal/review/version"
 )
 
 // Accept keeps the targets, or everything if there are none. Each file is decided or refused by itself.
@@ -106,7 +107,7 @@ func (u *decisionBuilder) decideFile(decision ledger.Decision, seen snapshot.Obs
 	if decision.Kind == ledger.ByAccept {
 		return u.add(tracker, seen, decisionStep(decision, file, tracker.AcceptPart(file.Record, part, chosen)), conflict{})
 	}
-	step := decisionStep(decision, file, tracker.Reject(file.Record, part.Hunks, chosen))
+	step := u.revertStep(tracker, decision, file, tracker.Reject(file.Record, part.Hunks, chosen))
 	step.Tell, step.Notice = file.Chats, rejectionNotice(tracker, step)
 	var found conflict
 	if !force {
@@ -130,14 +131,27 @@ func (u *decisionBuilder) conflictIn(file ledger.File, part baseline.Part, chose
 			return conflict{reviewapi.OtherConflict, "another chat, turn or command has since changed the same lines"}, nil
 		}
 	}
-	if file.Original == "" || file.Original == file.Path {
-		return conflict{}, nil
+	source, err := u.movedOriginal(file)
+	if source == "" || source == file.Path || err != nil {
+		return conflict{}, err
 	}
-	original, err := u.ledger.File(file.Original)
-	if info, _ := disk.Stat(u.ws.Abs(file.Original)); !original.Pending() && !info.Exists {
-		return conflict{reviewapi.OtherConflict, "it was moved from " + shown(file.Original) + ", and is the only copy"}, err
+	original, err := u.ledger.File(source)
+	if info, _ := disk.Stat(u.ws.Abs(source)); !original.Pending() && !info.Exists {
+		return conflict{reviewapi.OtherConflict, "it was moved from " + shown(source) + ", and is the only copy"}, err
 	}
 	return conflict{}, err
+}
+
+// movedOriginal gives the path that a moved file had, or "" if the agent had made the file there.
+func (u *decisionBuilder) movedOriginal(file ledger.File) (string, error) {
+	if file.Original != "" || file.MovedFrom == "" || file.Base.Kind != version.Absent {
+		return file.Original, nil
+	}
+	deletion, err := u.ledger.Latest(file.MovedFrom)
+	if deletion.Before.Base.Kind == version.Absent {
+		return "", err
+	}
+	return file.MovedFrom, err
 }
 
 // addOriginals brings back each ignored file of which a target is the moved copy.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"bottega/backend/internal/review/baseline"
 	"bottega/backend/internal/review/disk"
@@ -28,6 +30,8 @@ type decisionBuilder struct {
 	force    bool
 	// lost is set if a command has destroyed something of which there is no copy.
 	lost bool
+	// uncovered has the files in which a change of unknown author is to be pending again.
+	uncovered map[string]bool
 }
 
 // conflict is what a step would discard, and how to say so. The zero value is none.
@@ -58,7 +62,7 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return reviewapi.Decided{}, err
 	}
-	var u decisionBuilder
+	u := decisionBuilder{uncovered: map[string]bool{}}
 	failures, err := r.change(ctx, func(t *txn) ([]ledger.Step, error) {
 		u.txn = t
 		err := plan(&u)
@@ -67,7 +71,8 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 	if err != nil {
 		return reviewapi.Decided{}, err
 	}
-	var paths, written []string
+	var paths, written, uncovered, staged []string
+	rules := sync.OnceValue(r.ws.IgnoreRules)
 	for _, step := range u.steps {
 		if failure := failures[step.Path]; failure != nil {
 			u.fail(step.Path, failure)
@@ -76,10 +81,18 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 		if paths = append(paths, shown(step.Path)); step.Writes() {
 			written = append(written, step.Path)
 		}
+		if u.uncovered[step.Path] {
+			uncovered = append(uncovered, step.Path)
+		}
+		if movesBack(step) && rules().Tracked(r.ws.Abs(step.Path)) {
+			staged = append(staged, step.Path)
+		}
 		if step.Writes() && step.Before.Kind == version.Unkept {
 			u.warnings = append(u.warnings, "Undo cannot restore the agent's version of "+shown(step.Path)+", which was too large to back up.")
 		}
 	}
+	u.warn("These files had also changed while a command ran, and that change is pending again: ", uncovered)
+	u.warn("Git still has the moves to these paths staged, so unstage them before you commit: ", staged)
 	if len(written) > 0 && u.decision != 0 {
 		if err := r.update(ctx, func(t *txn) error { return t.moveFoldersBack(u.decision, written) }); err != nil {
 			u.warnings = append(u.warnings, "The ignored files of a renamed folder may not have moved with it: "+err.Error()+".")
@@ -93,6 +106,17 @@ func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (r
 		decided.ID = u.decision
 	}
 	return decided, nil
+}
+
+// movesBack reports whether a step removes the new path of a file that was moved within the workspace, and not committed.
+func movesBack(step ledger.Step) bool {
+	return step.File.MovedFrom != "" && step.File.Committed == "" && step.Writes() && step.File.Disk.Kind == version.Absent && filepath.IsLocal(step.Path)
+}
+
+func (u *decisionBuilder) warn(introduction string, paths []string) {
+	if len(paths) > 0 {
+		u.warnings = append(u.warnings, introduction+snapshot.Examples(paths, shown)+".")
+	}
 }
 
 func (u *decisionBuilder) refuse(path string, reason reviewapi.RefusalReason, c conflict) {
@@ -134,6 +158,14 @@ func (u *decisionBuilder) add(tracker baseline.Tracker, seen snapshot.Observatio
 // allTheAgents reports whether a decision replaces a pending change in which nobody else had a part.
 func allTheAgents(step ledger.Step) bool {
 	return step.Decided != nil && step.Decided.Before.Pending() && step.Decided.Before.Agent == step.Before
+}
+
+// revertStep is decisionStep for a reject or a restore.
+func (u *decisionBuilder) revertStep(tracker baseline.Tracker, decision ledger.Decision, file ledger.File, next baseline.Record) ledger.Step {
+	step := decisionStep(decision, file, next)
+	u.uncovered[file.Path] = uncover(tracker, &step.File)
+	step.Decided.After = step.File.Record
+	return step
 }
 
 // decisionStep takes a file to next as part of a decision, so that it can be undone.

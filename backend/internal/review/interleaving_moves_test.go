@@ -19,27 +19,20 @@ func (w *world) byAgent(t *rapid.T, change func(path string, content []string)) 
 	if w.userEdited {
 		w.release(func(line string) bool { return !slices.Contains(before, line) })
 	} else if w.overlapped {
-		w.release(w.restorable)
+		w.release(w.covered)
 	}
 }
 
-// restorable reports whether a forced restore brings a line back. That is the way to what stood before a hunk of unknown
-// author once the agent has overwritten it, since the hunk may have been the user's and so joins the baseline.
-func (w *world) restorable(line string) bool {
-	for _, checkpoint := range slices.Backward(w.checkpoints) {
-		for _, chat := range []string{chat, "other chat"} {
-			restored, err := w.Restore(w.ctx, chat, checkpoint, true)
-			w.done(restored, err)
-			back := slices.Contains(w.onDisk(), line)
-			if len(restored.Paths) > 0 {
-				w.done(w.Undo(w.ctx, false))
-			}
-			if back {
-				return true
-			}
-		}
+// covered reports whether rejecting again and again brings a line back. That is the way to what stood before a hunk of
+// unknown author once the agent has overwritten it.
+func (w *world) covered(line string) bool {
+	if len(w.pending().Files) == 0 {
+		return false
 	}
-	return false
+	w.done(w.Reject(w.ctx, nil, true))
+	back := slices.Contains(w.onDisk(), line) || w.covered(line)
+	w.done(w.Undo(w.ctx, false))
+	return back
 }
 
 func (w *world) write(path string, content []string) {
@@ -101,7 +94,7 @@ func (w *world) overlap(t *rapid.T) {
 		w.end(command)
 	}
 	// Without a trace, nothing can save a version that is overwritten before review has seen it.
-	w.release(func(line string) bool { return !w.traced || !slices.Contains(last, line) || w.restorable(line) })
+	w.release(func(line string) bool { return !w.traced || !slices.Contains(last, line) || w.covered(line) })
 }
 
 func (w *world) userEdit(t *rapid.T) {

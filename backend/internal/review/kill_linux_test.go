@@ -27,3 +27,12 @@ func TestAKilledTracedCommandKeepsItsChangesAndNoneOfTheUsers(t *testing.T) {
 	f.equal(f.refusals(f.Reject(f.ctx, nil, false)), "a:conflict")
 	f.equal(f.Run("cat b c data/x; ls | xargs"), "old\nmine\nold\na b c data new")
 }
+
+func TestAnEditJustAfterAKillIsNotTheCommands(t *testing.T) {
+	f := newFixture(t, false, "echo old | tee a > b")
+	f.kill("traced alone", 1)
+	f.save("a", "mine\n")
+	f.reopen()
+	f.equal(f.refusals(f.Reject(f.ctx, nil, false)), "a:conflict")
+	f.equal(f.Run("cat a b | xargs"), "mine old")
+}

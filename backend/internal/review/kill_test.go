@@ -45,6 +45,15 @@ func beVictim(stage string) {
 		_ = os.WriteFile("made/a", nil, 0o600)
 		r.owners.beat()
 		r.reached("ran")
+	case "traced alone":
+		command, _ := r.BeginCommand(ctx, chat, "wreck", true)
+		shell := exec.Command("sh", "-c", "echo new | tee a > b")
+		_, _ = writetrace.Start(shell, command.Observe), shell.Wait()
+		letClockTick()
+		command.recorder.Sync()
+		r.owners.dismissWitness() // one that never speaks is the slowest
+		r.owners.beat()
+		r.reached("ran")
 	case "traced":
 		command, _ := r.BeginCommand(ctx, chat, "wreck", true)
 		shell := exec.Command("sh", "-c", "echo new > a; rm -r b data")

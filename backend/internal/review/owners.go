@@ -63,13 +63,16 @@ func (o *owners) beat() {
 	_ = os.Chtimes(o.lock.Path(), now, now) // without it, changes found after a kill need a yes to reject
 }
 
-func (o *owners) beatUntil(ctx context.Context) {
+// beatUntil keeps the times up to date by which a kill of this command would be judged.
+func (c *Command) beatUntil(ctx context.Context) {
 	ticker := time.NewTicker(beatInterval)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-			o.beat()
+			if c.review.owners.beat(); c.recorder != nil {
+				c.recorder.Sync()
+			}
 		case <-ctx.Done():
 			return
 		}

@@ -141,7 +141,7 @@ func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, for
 				u.fail(v.file.Path, err)
 				return nil
 			}
-			step := decisionStep(decision, v.file, v.restored)
+			step := u.revertStep(v.tracker, decision, v.file, v.restored)
 			step.Entry.Chat, step.Entry.Checkpoint = chat, checkpoint
 			step.Tell, step.Notice = []string{chat}, restoreNotice(v.tracker, step)
 			step.File.Credit(step.Tell, nil)

@@ -101,6 +101,8 @@ type Review struct {
 	running map[int64]*Command
 	// turns has the chats that are in a turn.
 	turns map[string]bool
+	// leftOpen has, by chat, the files that its ended commands have left open for writing.
+	leftOpen map[string]evidence.OpenFiles
 	// readerDB is what reader has opened.
 	readerDB *sql.DB
 
@@ -127,7 +129,7 @@ func Open(options Options) (*Review, error) {
 		snapshot: snapshot.Snapshot{Workspace: ws, DataDir: dir, Quota: cmp.Or(options.Quota, defaultQuota), Broad: ws.Broad()},
 		owners:   newOwners(filepath.Join(dir, ownersFolder)),
 		scanning: make(gate, 1), inUse: make(gate, 1), fileLock: flock.New(filepath.Join(dir, "review.lock")),
-		running: map[int64]*Command{}, turns: map[string]bool{}, logs: map[int64]*evidence.Log{},
+		running: map[int64]*Command{}, turns: map[string]bool{}, logs: map[int64]*evidence.Log{}, leftOpen: map[string]evidence.OpenFiles{},
 		userBusy: options.UserBusy, quick: quickCommand, news: make(chan struct{}, 1), reached: func(string) {},
 	}
 	if r.repository = cmp.Or(options.Start.Repository, ws.Root()); options.Start.Blobs != nil {

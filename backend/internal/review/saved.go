@@ -178,7 +178,7 @@ func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *
 		err = h.byUser(state)
 	}
 	if saved.Later && h.file.Disk != h.seen.After { // what comes next overwrites another's edit, which must stay within reach
-		h.contested, h.file.Unknown = true, false
+		h.contested, h.file.LastCommand = true, 0
 	}
 	h.seen.Before, h.seen.Revealed = state, false
 	return err

@@ -22,14 +22,29 @@ func agentStep(tracker baseline.Tracker, file ledger.File, next version.State, e
 		entry.Before = tracker.Protect(file.Record, next)
 		step.File.Record = tracker.AgentEdit(entry.Before, next)
 	}
+	if file.Unknown && entry.Before.Base != file.Base {
+		step.File.Covered = baseline.Cover(file.Covered, file.Base, entry.Before.Base)
+	}
+	uncover(tracker, &step.File)
 	entry.After, entry.Original = next, cmp.Or(entry.Original, file.Original)
 	step.File.Credit([]string{entry.Chat}, nil)
 	return step
 }
 
+// uncover reports whether an overwritten change of unknown author has become pending again.
+func uncover(tracker baseline.Tracker, file *ledger.File) bool {
+	base := file.Base
+	file.Record, file.Covered = tracker.Uncover(file.Record, file.Covered)
+	file.Unknown = file.Unknown || file.Base != base
+	return file.Base != base
+}
+
 // complete sums up the step's file, and stores the contents that the step names.
 func (t *txn) complete(tracker baseline.Tracker, step *ledger.Step) error {
 	needed := step.File.States()
+	for _, covered := range step.File.Covered {
+		needed = append(needed, covered.Before, covered.After)
+	}
 	if step.Entry != nil {
 		needed = append(needed, step.Entry.Before.States()...)
 	}

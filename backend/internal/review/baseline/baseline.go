@@ -51,13 +51,25 @@ func (t Tracker) revertsUser(r Record, next version.State) bool {
 }
 
 // Protect readies a record for the agent's change to next. If that would overwrite an edit of
-// the user's, the mixed hunks join the baseline, so that rejecting brings the edit back.
+// the user's, the mixed hunks there join the baseline, so that rejecting brings the edit back.
 func (t Tracker) Protect(r Record, next version.State) Record {
-	if _, conflict := t.Merge(r.Disk, r.Agent, next); !conflict && !t.revertsUser(r, next) || r.Disk.Kind == version.Unkept {
+	if r.Disk.Kind == version.Unkept || !t.overwritesUser(r, next) {
 		return r
 	}
 	hunks, mixed := t.Hunks(r)
-	return Record{Base: hunks.Apply(mixed), Agent: r.Disk, Disk: r.Disk}
+	overwritten := hunks.Overlaps(next)
+	for n := range overwritten {
+		overwritten[n] = overwritten[n] && mixed[n]
+	}
+	if r.Base = hunks.Apply(overwritten); !t.overwritesUser(t.tidy(r), next) {
+		return t.tidy(r)
+	}
+	return Record{Base: hunks.Apply(mixed), Agent: r.Disk, Disk: r.Disk} // repeated lines can line up in several ways
+}
+
+func (t Tracker) overwritesUser(r Record, next version.State) bool {
+	_, conflict := t.Merge(r.Disk, r.Agent, next)
+	return conflict || t.revertsUser(r, next)
 }
 
 // UnsureEdit gives the record after a change that may be the agent's or the user's:

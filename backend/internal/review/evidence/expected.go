@@ -11,12 +11,15 @@ import (
 type expected struct {
 	opens, truncations, arrivals, removals int
 	openedAt                               time.Time
+	// openedBy is Edit if it was opened for more than appending.
+	openedBy writetrace.Op
 }
 
 func (e *expected) expect(op writetrace.Op) {
 	switch {
 	case op.Opens():
 		e.opens, e.openedAt = e.opens+1, time.Now()
+		e.openedBy = max(e.openedBy, min(op, writetrace.Edit))
 	case op == writetrace.Truncate:
 		e.truncations++
 	case op == writetrace.Rename:

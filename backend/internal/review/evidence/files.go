@@ -15,6 +15,8 @@ type file struct {
 	copyAs kind
 	// held is set if review has had a copy of it, and unwatched once scans have been told to look at it.
 	held, unwatched bool
+	// inherited is set if an earlier command has left it open.
+	inherited bool
 	// link is the name of a copy that is a hard link to it.
 	link    string
 	carried time.Time
@@ -69,7 +71,7 @@ func (r *Recorder) lookOutFor(rel string, f *file) {
 
 // noteGenerated deals with a path of which nothing is saved, and at which nobody else is expected.
 func (r *Recorder) noteGenerated(rel string, what kind) (generated bool) {
-	if generated = r.Coverage.Regenerable(path.Dir(rel)); generated && r.generated[rel] != what {
+	if generated = r.Coverage.Regenerable(path.Dir(rel)) && !r.Coverage.MayBeWork(rel); generated && r.generated[rel] != what {
 		r.generated[rel] = what
 		r.add(record{kind: what, path: rel})
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"bottega/backend/internal/review/disk"
 )
@@ -116,6 +117,8 @@ type Log struct {
 	Incomplete bool
 	// MovedHead is set if it has written a git branch or HEAD.
 	MovedHead bool
+	// Checked is the log's own time. Up to then, the recorder has heard of every other writer.
+	Checked time.Time
 }
 
 // OpenLog gives the log in a command's folder, which need not exist yet. Call Update to read it.
@@ -131,6 +134,9 @@ func (l *Log) Update() {
 		return
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil {
+		l.Checked = info.ModTime()
+	}
 	data, err := io.ReadAll(io.NewSectionReader(file, l.offset, 1<<62))
 	l.Incomplete = l.Incomplete || err != nil
 	for {

@@ -63,7 +63,7 @@ func (o *otherWriters) open() {
 		// This gets the events into the log, where other processes see them, before a kill can lose them.
 		_ = waiting.Read(func(uintptr) (done bool) {
 			time.Sleep(drainEvery)
-			o.locked(func() {})
+			o.Sync()
 			return false
 		})
 	})()
@@ -136,6 +136,9 @@ func (o *otherWriters) isExpected(rel string, e *expected, mask uint32) bool {
 	}
 	return take(&e.removals)
 }
+
+// touchNow uses the clock that the system gives files, which lags behind ours.
+func touchNow(abs string) { _ = unix.UtimesNanoAt(unix.AT_FDCWD, abs, nil, 0) }
 
 // isOpenForWriting asks for a lease, which the kernel refuses in that case.
 func isOpenForWriting(abs string) bool {

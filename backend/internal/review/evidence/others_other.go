@@ -10,3 +10,6 @@ func (*otherWriters) sees(string) bool { return false }
 func (*otherWriters) forget(string)    {}
 func (*otherWriters) drain()           {}
 func (*otherWriters) close()           {}
+
+func touchNow(string)              {}
+func isOpenForWriting(string) bool { return false }

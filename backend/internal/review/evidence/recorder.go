@@ -23,6 +23,9 @@ type Coverage interface {
 	Listed(dir string) bool
 	// Regenerable reports whether a folder holds build output or installed packages, and is not covered.
 	Regenerable(dir string) bool
+	// MayHoldWork reports whether such a folder may also hold a person's files, and MayBeWork whether a file there may be one.
+	MayHoldWork(dir string) bool
+	MayBeWork(rel string) bool
 	// Ignored reports whether a folder at this path would not be covered.
 	Ignored(dir string) bool
 	// IgnoredFile is the same for a file.
@@ -96,6 +99,9 @@ func (r *Recorder) Sync() (complete bool) {
 	r.locked(func() {})
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	if r.log != nil && !r.closed && !r.failed {
+		touchNow(r.log.Name())
+	}
 	return !r.failed
 }
 

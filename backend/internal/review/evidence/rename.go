@@ -121,6 +121,7 @@ func (r *Recorder) arrive(from, to end, info disk.Info, carried bool) {
 	if source != nil {
 		entry.kind, entry.other = moved, from.rel
 		f.opens, source.opens = f.opens+source.opens, 0 // it will be closed under its new name
+		f.openedBy = max(f.openedBy, source.openedBy)
 	}
 	if r.add(entry); source != nil && source.held && r.Coverage.IgnoredFile(to.rel) {
 		f.held = true
@@ -144,7 +145,7 @@ func (r *Recorder) moveFolder(from, to end, info disk.Info) {
 	case path.Base(from.rel) == gitFolder:
 		r.saveRepository(from, info)
 		r.arrive(from, to, info, true)
-	case to.rel == "" && r.Coverage.Regenerable(from.rel):
+	case to.rel == "" && r.Coverage.Regenerable(from.rel) && !r.Coverage.MayHoldWork(from.rel):
 	default:
 		r.eachEntry(from, to, func(from, to end, info disk.Info) { r.move(from, to, info, true) })
 	}

@@ -67,6 +67,8 @@ type File struct {
 	LastCommand int64 `json:"last_command,omitempty"`
 	// Unknown is set while it is mixed because the author of a change is not known.
 	Unknown bool `json:"unknown,omitempty"`
+	// Covered has the changes of unknown author that the agent has overwritten.
+	Covered []baseline.Covered `json:"covered,omitempty"`
 	// AddedInSight is set for an added file that was not ignored then. It leaves review once it is.
 	AddedInSight bool `json:"added_in_sight,omitempty"`
 	// Original is the ignored file that this one was, before one move or several.

@@ -11,15 +11,15 @@ import (
 // Coverage answers what the snapshot holds, for one command. It needs no lock, and is not safe for
 // concurrent use. Where the database fails, nothing counts as held.
 type Coverage struct {
-	snapshot            *Snapshot
-	db                  rows.Querier
-	rules               *ignore.Rules
-	listed, regenerable map[string]bool
+	snapshot                   *Snapshot
+	db                         rows.Querier
+	rules                      *ignore.Rules
+	listed, regenerable, mixed map[string]bool
 }
 
 // Coverage reads through db, which must not be the connection that scans use.
 func (s *Snapshot) Coverage(db rows.Querier) *Coverage {
-	return &Coverage{snapshot: s, db: db, listed: map[string]bool{}, regenerable: map[string]bool{}}
+	return &Coverage{snapshot: s, db: db, listed: map[string]bool{}, regenerable: map[string]bool{}, mixed: map[string]bool{}}
 }
 
 // Holds reports whether there is a copy of the file as it is now. One that was too fresh to stamp
@@ -69,4 +69,22 @@ func (c *Coverage) Regenerable(dir string) bool {
 	}
 	c.regenerable[dir] = regenerable
 	return regenerable
+}
+
+// MayHoldWork reports whether a regenerable folder is an ignored build folder, or one in it that no tool is known to make.
+func (c *Coverage) MayHoldWork(dir string) bool {
+	mixed, known := c.mixed[dir]
+	if known {
+		return mixed
+	}
+	if mixed = path.Base(dir) == ignore.MixedFolder; c.Regenerable(path.Dir(dir)) {
+		mixed = c.MayHoldWork(path.Dir(dir)) && !ignore.ToolsFolder(path.Base(dir))
+	}
+	c.mixed[dir] = mixed && !c.ignoreRules().Generated(c.snapshot.Workspace.Abs(dir))
+	return c.mixed[dir]
+}
+
+// MayBeWork reports whether a file in a regenerable folder may be a person's all the same.
+func (c *Coverage) MayBeWork(rel string) bool {
+	return c.MayHoldWork(path.Dir(rel)) && !ignore.ToolsFile(c.snapshot.Workspace.Abs(rel))
 }

@@ -32,9 +32,8 @@ func (r *Rules) Generated(dir string) bool {
 	if len(dir) <= len(r.top) || !slices.Contains(generatedNames, filepath.Base(dir)) && !slices.ContainsFunc(markers, marked) {
 		return false
 	}
-	parent := r.folder(filepath.Dir(dir))
 	_, isRepository := gitDirsAt(dir)
-	return !isRepository && !parent.repo.tracks(below(parent.base, dir))
+	return !isRepository && !r.Tracked(dir)
 }
 
 // BuildOutput reports whether an ignored folder is named as build output is. One that lies in

@@ -88,3 +88,9 @@ func (r *Rules) enter(parent *folder, dir string) *folder {
 func below(base, abs string) string {
 	return strings.TrimPrefix(filepath.ToSlash(abs[len(base):]), "/")
 }
+
+// Tracked reports whether git's index has a path, or anything below it.
+func (r *Rules) Tracked(abs string) bool {
+	parent := r.folder(filepath.Dir(abs))
+	return parent.repo.tracks(below(parent.base, abs))
+}
