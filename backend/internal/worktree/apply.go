@@ -251,7 +251,7 @@ func (t *tree) rebase(changes []change) (err error) {
 	return t.save()
 }
 
-// forgetUndoneMerges reverses rebase for the files that have been rejected or restored since. They no longer hold
+// forgetUndoneMerges reverses rebase for the files and hunks that have been rejected or restored since. They no longer hold
 // the user's side, so an apply would revert that.
 func (t *tree) forgetUndoneMerges(w work) error {
 	if w.Unmerged == "" {
@@ -265,6 +265,10 @@ func (t *tree) forgetUndoneMerges(w work) error {
 		same := func(other delta) bool { return other.path == d.path }
 		if !slices.ContainsFunc(sinceApply, same) || !slices.ContainsFunc(sinceStart, same) {
 			entries[d.path] = d.before
+		} else if kept, err := r.keptOfMerge(d); err != nil {
+			return err
+		} else if kept != d.after {
+			entries[d.path] = kept
 		}
 	}
 	if err := cmp.Or(err1, err2, err3); err != nil || len(entries) == 0 {

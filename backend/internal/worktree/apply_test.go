@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"bottega/backend/internal/review/reviewapi"
 	"bottega/backend/internal/worktree/worktreeapi"
 	"bottega/internal/testkit"
 )
@@ -156,4 +157,21 @@ func TestWorkThatBuildsOnUncommittedChangesNeedsThemOnItsBranch(t *testing.T) {
 	_, err = f.CreateBranch(t.Context(), "one", request)
 	testkit.Must(t, err)
 	f.prints(f.Root, "git log --format=%s work; git show work:new.txt", "work\nStart\nmine\nmore")
+}
+
+func TestRejectingOneOfTheUsersHunksAfterAMergeDoesNotRevertIt(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	dir := f.create("one")
+	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt")
+	f.sh(f.Root, "sed -i 's/^5$/mine/; s/^20$/also mine/; /^25$/d; s/^28$/replaced/' f.txt")
+	there := openReview(t, dir)
+	_, err := f.MergeMain(t.Context(), "one", there.Writer("chat").Write)
+	testkit.Must(t, err)
+	_, err = there.Reject(t.Context(), []reviewapi.Target{{Path: "f.txt", Hunk: 3}, {Path: "f.txt", Hunk: 4}}, false)
+	testkit.Must(t, err)
+	f.prints(dir, "grep -c '^2[05]$' f.txt", "2")
+	f.sh(dir, "sed -i '/^[<=>]/d; s/^replaced/built on/' f.txt")
+	f.apply("one")
+	f.prints(f.Root, "grep '[a-z]\\|^2[05]' f.txt", "theirs\nmine\nalso mine\nbuilt on")
 }

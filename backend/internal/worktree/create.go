@@ -79,7 +79,7 @@ func (s *Set) createNamed(main repo, name string, request Request) (made worktre
 	case err != nil || old.Ready:
 		return made, nil, fmt.Errorf("%w: %s", errTaken, name)
 	default: // a kill cut it short before anybody could work in it
-		if err := (&tree{old, s, main, main.at(s.top(old))}).erase(); err != nil {
+		if err := s.treeOf(old, main).erase(); err != nil {
 			return made, nil, err
 		}
 	}
@@ -87,7 +87,7 @@ func (s *Set) createNamed(main repo, name string, request Request) (made worktre
 	now, id := time.Now().UnixMilli(), strings.ToLower(rand.Text()[:8])
 	r := &record{ID: id, Folder: id + "/" + name, Prefix: filepath.ToSlash(prefix)}
 	r.Name, r.Chat, r.Group, r.CreatedMS, r.UsedMS = name, request.Chat, request.Group, now, now
-	t := &tree{r, s, main, main.at(s.top(r))}
+	t := s.treeOf(r, main)
 	if err := t.save(); err != nil {
 		return made, nil, err
 	}

@@ -35,6 +35,8 @@ type repo struct {
 	env []string
 	// hooks is an empty folder. git-lfs fails if it is the null device.
 	hooks string
+	// scratch holds the temporary files of the worktree whose lock is held.
+	scratch string
 }
 
 // mainRepo opens the repository of the project's own folder.
@@ -54,7 +56,7 @@ func (s *Set) mainRepo(ctx context.Context) (repo, error) {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
 	})
-	r := repo{ctx, found.Top(), env, filepath.Join(s.Dir, "no-hooks")}
+	r := repo{ctx: ctx, dir: found.Top(), env: env, hooks: filepath.Join(s.Dir, "no-hooks")}
 	if r.hasOwnFilters() && s.Untrusted(ctx) {
 		return r, errors.New("this repository's git config names filter programs, which a worktree needs; trust the folder in Settings, under Approvals, or pass --trust")
 	}
@@ -143,9 +145,16 @@ func (r repo) keep(id, tree string, commits ...string) error {
 	}
 }
 
+func (r repo) tempDir() (string, error) {
+	if err := os.MkdirAll(r.scratch, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(r.scratch, "")
+}
+
 // writeTree gives the tree of a temporary index, which starts as a copy of the file from, if there is one, and which fill changes.
 func (r repo) writeTree(from string, fill func(repo) error) (string, error) {
-	dir, err := os.MkdirTemp("", "bottega-index")
+	dir, err := r.tempDir()
 	if err != nil {
 		return "", err
 	}

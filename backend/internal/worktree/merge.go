@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/version"
@@ -34,6 +35,31 @@ func merge(path string, base, ours, theirs disk.Content) (merged disk.Content, c
 	base, theirs = matchEndings(ours, base, theirs)
 	result, conflict := contents.Merge(state(base), state(ours), state(theirs))
 	return disk.Content{Exists: result.Kept(), Link: result.Kind == version.Link, Data: contents.Data(result)}, conflict
+}
+
+// keptOfMerge gives the user's side of a merged file, without the hunks in whose place the worktree has the old lines again.
+func (r repo) keptOfMerge(d delta) (kept entry, err error) {
+	own, err := disk.Load(r.abs(d.path))
+	if err != nil || !own.Exists || own.Link || d.before.mode == modeLink || d.after.mode == modeLink || d.before.mode == modeNone || d.after.mode == modeNone {
+		return d.after, nil // it has no hunks
+	}
+	old, err1 := r.read(d.before, d.path)
+	users, err2 := r.read(d.after, d.path)
+	if err := cmp.Or(err1, err2); err != nil {
+		return kept, err
+	}
+	_, old = matchEndings(users, old, old)
+	_, own = matchEndings(users, own, own)
+	contents := version.New(nil, d.path)
+	hunks := contents.Compare(contents.File(users.Data, 0), contents.File(old.Data, 0))
+	undone := hunks.Overlaps(contents.File(own.Data, 0))
+	for n := range undone {
+		undone[n] = !undone[n]
+	}
+	if kept = d.after; slices.Contains(undone, true) {
+		kept.id, err = r.store(contents.Data(hunks.Apply(undone)), d.path)
+	}
+	return kept, err
 }
 
 // matchEndings gives base and other the line endings of model. Git may check a file out with other endings than the user's copy has.
@@ -66,7 +92,7 @@ func (r repo) mark(base, own, main disk.Content) ([]byte, error) {
 	if !own.Exists || !main.Exists || own.Link || main.Link || bytes.IndexByte(bytes.Join([][]byte{own.Data, base.Data, main.Data}, nil), 0) >= 0 {
 		return nil, nil
 	}
-	dir, err := os.MkdirTemp("", "bottega-merge")
+	dir, err := r.tempDir()
 	if err != nil {
 		return nil, err
 	}

@@ -235,7 +235,7 @@ func (t *tree) erase() (err error) {
 	if err = cmp.Or(err, arrange.RemoveAll(filepath.Join(t.set.Folders, t.ID)), t.main.run("update-ref", "-d", refOf(t.ID))); err != nil {
 		return err
 	}
-	_ = os.Remove(t.set.LogPath(t.Name)) // there may be none
+	_, _ = os.Remove(t.set.LogPath(t.Name)), os.RemoveAll(t.main.scratch) // there may be none
 	return os.Remove(t.set.fileOf(t.Name, ".json"))
 }
 

@@ -27,7 +27,14 @@ type tree struct {
 func (s *Set) open(ctx context.Context, r *record) (*tree, error) {
 	main, err := s.mainRepo(ctx)
 	s.relink(r)
-	return &tree{r, s, main, main.at(s.top(r))}, err
+	return s.treeOf(r, main), err
+}
+
+// treeOf needs the worktree's lock.
+func (s *Set) treeOf(r *record, main repo) *tree {
+	main.scratch = s.fileOf(r.Name, ".scratch")
+	_ = os.RemoveAll(main.scratch) // what a kill has left
+	return &tree{r, s, main, main.at(s.top(r))}
 }
 
 func (t *tree) save() error { return t.set.save(t.record) }

@@ -42,10 +42,13 @@ func (c Command) Run(ctx context.Context) (output []byte, complaint string, err 
 	// Hooks and filters inherit standard error alone. What they leave running would hold a pipe open, or die of its closing.
 	if log, err := os.CreateTemp("", "bottega-git"); err == nil {
 		command.Stderr = log
+		removed := os.Remove(log.Name()) == nil // so that a kill leaves nothing; Windows refuses while it is open
 		defer func() {
 			size, _ := log.Seek(0, io.SeekCurrent)
 			end, _ := io.ReadAll(io.NewSectionReader(log, max(0, size-maxComplaint), maxComplaint))
-			complaint, _, _ = string(end), log.Close(), os.Remove(log.Name())
+			if complaint, _ = string(end), log.Close(); !removed {
+				_ = os.Remove(log.Name())
+			}
 		}()
 	}
 	if c.Lingers == nil {
