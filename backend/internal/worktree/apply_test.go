@@ -65,6 +65,7 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 		t.Fatalf("%+v", conflicts)
 	}
 	testkit.Contains(t, conflicts.Prompt, `"f.txt"`, `"edited-and-deleted"`)
+	f.holds(f.Root, before)
 
 	// Until the markers are gone, the conflict is offered again, and merging again changes nothing.
 	f.sh(f.Root, "sed -i 's/^25$/later/' f.txt")
