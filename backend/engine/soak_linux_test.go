@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"bottega/backend/event"
+	"bottega/internal/agenttest"
 	"bottega/internal/modeltest"
 	"bottega/internal/testkit"
 )
@@ -72,15 +73,19 @@ func settleWithin(t *testing.T, when string, limit holdings) holdings {
 // soaker drives a workspace through rounds that use every part.
 type soaker struct {
 	*rig
+	agent         *agenttest.Agent
 	rounds, steps int
 }
 
 func newSoaker(t *testing.T) *soaker {
 	testkit.Program(t, "gopls")
 	testkit.Program(t, "mcp-server-everything")
-	s := &soaker{rig: newSerialRig(t, event.ApproveAll)}
+	s := &soaker{rig: newSerialRig(t, event.ApproveAll), agent: agenttest.New(t)}
 	s.write("go.mod", "module shop\n\ngo 1.22\n")
 	s.write("main.go", "package main\n\nfunc main() {\n\tprintln(price0)\n}\n")
+	s.commitAll()
+	s.must(s.home.core.CheckTracing())
+	s.must(s.home.SetAgent("other", &event.AgentDefinition{Command: s.agent.Command, Args: s.agent.Args}))
 	s.must(s.TrustLanguages(true))
 	s.must(s.SetMcpServer("", "everything", &event.McpDefinition{Command: "mcp-server-everything"}))
 	return s
@@ -126,21 +131,25 @@ func (s *soaker) round() {
 
 	started := s.play([]modeltest.Reply{modeltest.Use("Shell", args{"command": "sleep 600 & cat", "block_until_ms": 0})}, "Terminal file")
 	s.play([]modeltest.Reply{modeltest.Use("Delete", args{"path": terminalFileLine.FindStringSubmatch(started)[1]})})
-	s.stopMidway()
+	s.model.Add(modeltest.Reply{Text: "Halfway", Hold: make(chan struct{})})
+	s.stopHalfway()
 	s.useTerminal()
 	_, err := s.Accept(s.t.Context(), nil)
 	s.must(err)
+	s.forget()
+	s.rounds++
+}
 
+// forget drops what the test itself has gathered.
+func (s *soaker) forget() {
 	s.steps += len(s.model.Requests())
 	s.model.Forget()
 	s.mu.Lock()
 	s.events, s.read = nil, 0
 	s.mu.Unlock()
-	s.rounds++
 }
 
-func (s *soaker) stopMidway() {
-	s.model.Add(modeltest.Reply{Text: "Halfway", Hold: make(chan struct{})})
+func (s *soaker) stopHalfway() {
 	s.send("Begin, and be stopped")
 	s.waitFor(func(e event.Event) bool {
 		return e.Type == event.TextDelta && e.Text == "Halfway" || e.Item != nil && e.Item.Text == "Halfway"
@@ -158,13 +167,15 @@ func (s *soaker) useTerminal() {
 	s.must(s.CloseTerminal(tab.ID))
 }
 
-// runUntil goes on for so many steps in all, with a new chat after each so many rounds.
+// runUntil goes on for so many steps in all, with a worktree, hosted agents and a new chat after each so many rounds.
 func (s *soaker) runUntil(steps, roundsAChat int) {
 	for s.steps < steps {
 		s.chat = NewChatID()
 		for range roundsAChat {
 			s.round()
 		}
+		s.useWorktree()
+		s.useHostedAgent()
 	}
 	s.closeSpareShells()
 }
