@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/guard/hooks"
 )
 
-// session is a chat as hooks know it: from its first message in this process until that ends, or the chat is deleted.
+// session is a chat as hooks know it: from its first message in this process until that ends, the chat is deleted or its worktree is removed.
 // Whoever runs the chat owns it.
 type session struct {
 	hooks.Session
@@ -24,10 +24,13 @@ type sessions struct{ byChat sync.Map }
 
 // enterSession runs the hooks for a session's start, unless the chat has one.
 func (c *conversation) enterSession(turns int) {
-	found, known := c.set.sessions.byChat.LoadOrStore(c.id.Chat, &session{began: time.Now(), last: event.TurnDone})
+	found, known := c.set.sessions.byChat.LoadOrStore(c.id.Chat, &session{checkout: c.checkout, began: time.Now(), last: event.TurnDone})
 	c.session = found.(*session)
 	_, isOwn := c.agent.(*loopAgent)
-	c.session.Chat, c.session.Hosted, c.session.checkout = c.id.Chat, !isOwn, c.checkout
+	c.session.Chat, c.session.Hosted = c.id.Chat, !isOwn
+	if c.session.checkout != c.checkout { // EndSessionsIn may be reading it
+		c.session.checkout = c.checkout
+	}
 	if known {
 		return
 	}
@@ -45,17 +48,26 @@ func (c *conversation) hookSession(turn int) hooks.Session {
 	return now
 }
 
+// EndSessionsIn lets go of a checkout that is about to close. None of its chats may be running.
+func EndSessionsIn(s *Set, closing Checkout) {
+	s.sessions.endThose(func(_ any, found *session) bool { return found.checkout == closing }, false, s.options.Host.Attended())
+}
+
 // end runs the hooks for the end of a chat's session, or with no chat of every session. None may be running.
 func (s *sessions) end(chat string, attended bool) {
+	s.endThose(func(id any, _ *session) bool { return chat == "" || id == chat }, chat != "", attended)
+}
+
+func (s *sessions) endThose(matches func(id any, found *session) bool, deleted, attended bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
 	defer cancel()
-	s.byChat.Range(func(id, _ any) bool {
-		if chat != "" && id != chat {
+	s.byChat.Range(func(id, found any) bool {
+		if !matches(id, found.(*session)) {
 			return true
 		}
 		if found, known := s.byChat.LoadAndDelete(id); known {
 			ended := found.(*session)
-			ended.checkout.RunHooks(ctx, ended.Session, hooks.SessionEnd(ended.last, chat != "", attended, time.Since(ended.began))...)
+			ended.checkout.RunHooks(ctx, ended.Session, hooks.SessionEnd(ended.last, deleted, attended, time.Since(ended.began))...)
 		}
 		return ctx.Err() == nil
 	})

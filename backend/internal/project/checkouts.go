@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bottega/backend/internal/chat"
 	"bottega/backend/internal/checkout"
 	"bottega/backend/internal/home"
 	"bottega/backend/internal/store"
@@ -114,6 +115,7 @@ func (p *Project) whileClosed(name string, work func() error) error {
 		p.mu.Lock()
 		p.others = slices.DeleteFunc(slices.Clone(p.others), func(other *openWorktree) bool { return other == open })
 		p.mu.Unlock()
+		chat.EndSessionsIn(p.Services.Chats.Set, open.ForChats())
 		if err := open.close(); err != nil {
 			return err
 		}
