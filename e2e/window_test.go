@@ -56,18 +56,27 @@ func (w *window) clickOn(selector string) {
 	w.clickFound(`return document.querySelector(arguments[0])`, selector)
 }
 
-// aimAt swallows a click that begins outside the element, which may move after the driver has measured it.
+// aimAt watches a click, since the page may change under it. A press outside the element is swallowed.
+// A click is also lost if the element is disabled before the press, or moves or is replaced before the release.
 const aimAt = `
 	window.aim?.abort();
-	const element = (function () { %s })(...arguments);
-	const aim = (window.aim = new AbortController());
+	const find = () => (function () { %s })(...arguments), element = find();
+	const aim = (window.aim = new AbortController()), place = () => JSON.stringify(element.getBoundingClientRect());
+	let outside, pressedAt, clicked;
 	for (const type of element ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : [])
 		window.addEventListener(type, (event) => {
-			if (type === "pointerdown") aim.missed = !element.contains(event.target);
-			if (!aim.missed) return aim.abort();
+			const inside = element.contains(event.target);
+			if (type === "pointerdown") [outside, pressedAt] = [!inside, place()];
+			if (!outside) return void (clicked ||= type === "click" && inside);
 			event.preventDefault();
 			event.stopImmediatePropagation();
 		}, { capture: true, signal: aim.signal });
+	aim.missed = () => {
+		if (outside || !pressedAt) return outside || element.disabled === true;
+		// Menus open on the press.
+		if (clicked || element.ariaExpanded === "true") return false;
+		return element.isConnected ? place() !== pressedAt : find() !== null;
+	};
 	return element;`
 
 // uncover names what lies at an element's centre, and scrolls the element to the middle of its list.
@@ -87,7 +96,7 @@ func (w *window) clickFound(script, wanted string) {
 		}
 		for _, id := range element {
 			err, missed := w.post("/element/"+id+"/click", object{}, nil), false
-			if _ = w.eval(&missed, "window.aim?.abort(); return window.aim?.missed === true"); missed { // the click may have closed the window
+			if _ = w.eval(&missed, "window.aim?.abort(); return window.aim?.missed() === true"); missed { // the click may have closed the window
 				return fmt.Errorf("%q moved away from the click", wanted)
 			}
 			if err != nil {
