@@ -115,7 +115,7 @@ func (p *Project) whileClosed(name string, work func() error) error {
 		p.mu.Lock()
 		p.others = slices.DeleteFunc(slices.Clone(p.others), func(other *openWorktree) bool { return other == open })
 		p.mu.Unlock()
-		chat.EndSessionsIn(p.Services.Chats.Set, open.ForChats())
+		chat.EndSessionsIn(p.Chats.Set, open.ForChats())
 		if err := open.close(); err != nil {
 			return err
 		}
