@@ -40,11 +40,23 @@ const signIn = `<!doctype html><style>body { margin: 0 } input, button { display
 <form action=/echo><input type=password name=secret aria-label=Secret oninput="console.error('typed ' + this.value); this.setAttribute('value', this.value)">
 <button type=button onclick="this.form.secret.type = 'text'">Show</button><button>Sign in</button></form>`
 
+// react18 is what Vite serves for an element on line 3, which React is told is on line 22.
+const react18 = `<!doctype html><script type=module src="/app/@vite/client"></script><body style="margin: 0"><button id=buy>Buy</button>
+<script>buy.__reactFiber$a = { _debugSource: { fileName: "/shop/Cart.jsx", lineNumber: 22 } }</script>`
+
 func previewSite(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html")
 	switch r.URL.Path {
 	case "/":
 		fmt.Fprint(w, controls)
+	case "/app/":
+		fmt.Fprint(w, react18)
+	case "/app/@vite/client":
+		w.Header().Set("Content-Type", "text/javascript")
+	case "/app/@fs/shop/Cart.jsx":
+		fmt.Fprint(w, "jsxDEV('button', {\n  lineNumber: 22,\n})\n//# sourceMappingURL=Cart.jsx.map")
+	case "/app/@fs/shop/Cart.jsx.map":
+		fmt.Fprint(w, `{"sources": ["Cart.jsx"], "mappings": "AAAA;EAEA"}`)
 	case "/login":
 		fmt.Fprint(w, signIn)
 	case "/echo":
@@ -179,7 +191,7 @@ func isLime(c color.Color) bool {
 func TestTheUserWorksThePreview(t *testing.T) {
 	u := newUser(t, "")
 	u.Resize(event.PreviewSize{Width: 400, Height: 360, Density: 2})
-	for _, part := range []func(*user){seesAndTypes, answersListsAndDialogs, picks, movesAndAllows, hides, survivesAHangAndACrash} {
+	for _, part := range []func(*user){seesAndTypes, answersListsAndDialogs, picks, movesAndAllows, hides, findsTheLineInReact18, survivesAHangAndACrash} {
 		u.open("http://shop.localhost/")
 		part(u)
 	}
@@ -239,6 +251,13 @@ func picks(u *user) {
 		u.t.Errorf("a region gave %s of %v, %v", picked.Tag, size, err)
 	}
 	u.until("scrollTo(0, 0) ?? true") // a reload would keep the place
+}
+
+func findsTheLineInReact18(u *user) {
+	u.open("http://shop.localhost/app/")
+	picked, err := u.Pick(u.t.Context(), event.PreviewBox{X: 10, Y: 10})
+	testkit.Must(u.t, err)
+	testkit.Contains(u.t, picked.String(), "Source: /shop/Cart.jsx:3")
 }
 
 func movesAndAllows(u *user) {

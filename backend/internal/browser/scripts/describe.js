@@ -53,9 +53,11 @@ function numbersOf(segment) {
   return numbers;
 }
 
-async function original(address, line, column) {
+// locate gives a line and a column, from 1, in the script at the address.
+async function original(address, locate) {
   const signal = AbortSignal.timeout(3000);
   const script = await (await fetch(address, { signal })).text();
+  const [line, column] = locate(script);
   const link = [...script.matchAll(/^\/\/# sourceMappingURL=(\S+)/gm)].at(-1)[1];
   const inline = link.match(/^data:.*?;base64,(.*)/)?.[1];
   const base = inline ? address : new URL(link, address);
@@ -78,18 +80,30 @@ async function original(address, line, column) {
 const isLibrary = (file) => file.includes("node_modules");
 const componentOf = (file) => file.split(/[/\\]/).at(-1).replace(/\.\w+$/, "");
 
+// Vite's React plugin adds lines to a file before its JSX is numbered. The source map leads from that number to the real line.
+async function lineOfJSX({ fileName, lineNumber }) {
+  const client = e.ownerDocument.querySelector('script[src$="/@vite/client"]');
+  if (!client) return lineNumber;
+  const locate = (script) => {
+    const lines = script.slice(0, script.match(`lineNumber: ${Number(lineNumber)},`).index).split("\n");
+    return [lines.length, lines.at(-1).length + 1];
+  };
+  const address = new URL(`../@fs/${fileName.replace(/^\//, "")}`, client.src);
+  return original(address, locate).then(({ line }) => line, () => 0);
+}
+
 // React 18 keeps the place of an element's JSX, and React 19 a stack whose second frame is that place.
 async function react(node) {
   const key = Object.keys(node).find((name) => name.startsWith("__reactFiber$"));
   for (let fiber = node[key]; fiber; fiber = fiber._debugOwner) {
     const { type, name } = fiber._debugOwner ?? {};
     const component = type?.displayName ?? type?.name ?? type?.render?.name ?? name;
-    const { fileName, lineNumber } = fiber._debugSource ?? {};
-    if (fileName && !isLibrary(fileName)) return { component, file: fileName, line: lineNumber };
+    const place = fiber._debugSource;
+    if (place?.fileName && !isLibrary(place.fileName)) return { component, file: place.fileName, line: await lineOfJSX(place) };
     const [, address, line, column] = fiber._debugStack?.stack?.split("\n")[2]?.match(/([\w-]+:\/\/.*):(\d+):(\d+)\)?$/) ?? [];
     if (!address || isLibrary(address)) continue;
     const unmapped = { file: new URL(address).pathname };
-    return { component, ...(address.startsWith("http") ? await original(address, +line, +column).catch(() => unmapped) : unmapped) };
+    return { component, ...(address.startsWith("http") ? await original(address, () => [+line, +column]).catch(() => unmapped) : unmapped) };
   }
 }
 
