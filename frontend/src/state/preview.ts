@@ -14,6 +14,8 @@ interface Preview {
   wanted?: string;
   /** What has been typed into the address bar and not yet entered. */
   typed?: string;
+  /** The last web address in the user's own browser. After a restart it is offered, since its server has usually stopped. */
+  last?: string;
   device: Device;
   /** Present while the user has taken the subagent's browser over. Aborting it hands that back. */
   hold?: AbortController;
@@ -38,6 +40,22 @@ function show(checkout: Checkout, agent?: Preview["agent"]) {
 export function openPreview(checkout: Checkout, port?: number) {
   show(checkout);
   if (port) usePreview.set(checkout, { wanted: `http://localhost:${port}` });
+}
+
+export interface PreviewTab extends Pick<Preview, "last" | "device"> {
+  inFront: boolean;
+}
+
+/** What is saved of the tab. A subagent's browser does not outlast the window. */
+export function previewTab(checkout: Checkout): PreviewTab | undefined {
+  const { app } = useTabs.get(checkout);
+  const { agent, last, device } = usePreview.get(checkout);
+  return app && (last || !agent) ? { ...app, last, device } : undefined;
+}
+
+export function restorePreviewTab(checkout: Checkout, { inFront, last, device }: PreviewTab) {
+  usePreview.set(checkout, { last, device });
+  useTabs.set(checkout, { app: { inFront } });
 }
 
 export const watchAgent = (checkout: Checkout, chat: string, title: string) => show(checkout, { chat, title });

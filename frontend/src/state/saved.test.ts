@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { mockApi } from "../api/mock";
 import { Checkout } from "./checkout";
 import { useDrafts } from "./drafts";
-import { restoreState } from "./saved";
-import { useTabs } from "./tabs";
+import { openPreview, previewTab, usePreview, watchAgent } from "./preview";
+import { restoreState, saveState } from "./saved";
+import { isShowingApp, useTabs } from "./tabs";
 
 const checkout = new Checkout("/shop");
 
@@ -18,4 +19,23 @@ test("a state from before a diff's tab was saved opens whole", async () => {
   expect(useTabs.get(checkout).gitDiff).toBeUndefined();
   expect(useDrafts.get(checkout).texts).toEqual({ a: "unsent" });
   expect(useDrafts.get(checkout).comments).toMatchObject({ a: [{ path: "a.txt", text: "why?" }] });
+});
+
+test("the preview's tab, address and width come back, and no page opens until the user asks", async () => {
+  const stored = [""];
+  mockApi({ windowState: () => stored.at(-1) ?? "", setWindowState: (state) => void stored.push(state) });
+  const [before, after] = [new Checkout("/app"), new Checkout("/app")];
+  await restoreState(before);
+  openPreview(before, 3000);
+  usePreview.set(before, { last: "http://localhost:3000/cart", device: "phone" });
+  await saveState(before);
+  await restoreState(after);
+  expect(isShowingApp(useTabs.get(after))).toBe(true);
+  expect(usePreview.get(after)).toEqual({ last: "http://localhost:3000/cart", device: "phone" });
+});
+
+test("a tab that only watched a subagent's browser is not saved", () => {
+  const watching = new Checkout("/watched");
+  watchAgent(watching, "subagent", "Try the cart");
+  expect(previewTab(watching)).toBeUndefined();
 });

@@ -7,6 +7,7 @@ import { type Drafts, useDrafts } from "./drafts";
 import { type DiffTab, diffTab, restoreDiffTab } from "./gitDiff";
 import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
+import { type PreviewTab, previewTab, restorePreviewTab, usePreview } from "./preview";
 import { loader, perCheckout } from "./stores";
 import { type Split, useTabs } from "./tabs";
 import { useTree } from "./tree";
@@ -31,6 +32,7 @@ interface Saved {
   drafts?: Omit<Drafts, "comments"> & { comments: Drafts["comments"] | Comment[] };
   expanded: string[];
   gitDiff?: DiffTab;
+  preview?: PreviewTab;
 }
 
 function current(checkout: Checkout): string {
@@ -46,6 +48,7 @@ function current(checkout: Checkout): string {
     tabs: { files, active, wrap, moves, split, blame },
     expanded: useTree.get(checkout).expanded,
     gitDiff: diffTab(checkout),
+    preview: previewTab(checkout),
   };
   return JSON.stringify(saved);
 }
@@ -79,6 +82,7 @@ export async function restoreState(checkout: Checkout) {
     useTabs.set(checkout, saved.tabs);
     useTree.set(checkout, { expanded: saved.expanded });
     if (saved.gitDiff) restoreDiffTab(checkout, saved.gitDiff);
+    if (saved.preview) restorePreviewTab(checkout, saved.preview);
   }
   written(checkout).state = current(checkout);
   const saveSoon = soon(
@@ -86,5 +90,5 @@ export async function restoreState(checkout: Checkout) {
     () => pauseMs,
   );
   checkout.onClose(useLayout.subscribe(saveSoon));
-  for (const store of [useTabs, useChats, useDrafts, useTree]) store.subscribe(checkout, saveSoon);
+  for (const store of [useTabs, useChats, useDrafts, useTree, usePreview]) store.subscribe(checkout, saveSoon);
 }

@@ -4,7 +4,7 @@ import { useShallow } from "zustand/react/shallow";
 import { api, explain, type PreviewState } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { openSettings, showError, useOverlays } from "../../state/overlays";
-import { openPreview, portsOf } from "../../state/preview";
+import { openPreview, portsOf, usePreview } from "../../state/preview";
 import { useTerminals } from "../../state/terminals";
 import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Status";
@@ -40,6 +40,7 @@ export function NoPage({ agent, state: { failure, address, controlled }, onReloa
 function Start() {
   const checkout = useCheckout();
   const ports = useTerminals(useShallow(({ list }) => portsOf(list).slice(0, 6)));
+  const last = usePreview((preview) => preview.last);
   const [problem, setProblem] = useState<string>();
   const inSettings = useOverlays(({ dialog }) => dialog === "settings");
   useEffect(() => {
@@ -57,6 +58,11 @@ function Start() {
       : "Start its server in a terminal, or enter an address above.";
   return (
     <Empty icon={AppWindow} title="Preview your app" hint={hint}>
+      {last && (
+        <Button className="preview-last" title={last} onClick={() => usePreview.set(checkout, { wanted: last })}>
+          <span className="clip">Reopen {last.replace(/^https?:\/\//, "")}</span>
+        </Button>
+      )}
       {ports.map((port) => (
         <Button key={port} onClick={() => openPreview(checkout, port)}>
           localhost:{port}

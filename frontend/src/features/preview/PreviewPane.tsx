@@ -82,6 +82,9 @@ function Browser({ agent, title }: { agent: string; title?: string }) {
     [agent],
   );
   const { controlled, failure, dialog, list, address } = state;
+  useEffect(() => {
+    if (!agent && address?.startsWith("http")) usePreview.set(checkout, { last: address });
+  }, [address]);
   const send = controlled ? queue : undefined;
   const move = (move: PreviewMove) => checkout.api.movePreview(agent, move).catch(showError);
   const hasPage = !failure && (address !== "about:blank" || state.popup);
