@@ -100,6 +100,12 @@ function countWork(project: Checkout, name: string) {
   });
 }
 
+/** How many files the worktree at a path has changed and not applied, as last counted. */
+export function unappliedFiles({ list, work }: Worktrees, path: string): number {
+  const own = work[list.find((worktree) => worktree.path === path)?.name ?? ""];
+  return typeof own === "object" ? own.files : 0;
+}
+
 /** Keeps the work of these worktrees counted, but for those in which an agent is running. */
 export function useWork(worktrees: Worktree[]) {
   const { project } = useCheckout();

@@ -3,8 +3,10 @@ import type { PendingFile } from "../../api";
 import { useCheckout } from "../../state/checkout";
 import { decideAll, undoDecision } from "../../state/decisions";
 import { useGit } from "../../state/git";
+import { showBranch, showChanges } from "../../state/gitDiff";
 import { focusOn } from "../../state/layout";
 import { refreshReview, showAllChanges, stops, toggleLastTurn, useReview, useShown } from "../../state/review";
+import { unappliedFiles, useWorktrees } from "../../state/worktrees";
 import { Boundary } from "../../ui/Boundary";
 import { Button, IconButton } from "../../ui/Button";
 import { count } from "../../ui/format";
@@ -77,6 +79,7 @@ function Body({ files }: { files: PendingFile[] }) {
   const error = useReview((review) => review.error);
   const pending = useReview((review) => review.pending);
   const lastTurnOnly = useReview((review) => review.lastTurnOnly);
+  const unapplied = useWorktrees((worktrees) => unappliedFiles(worktrees, checkout.path));
   if (error) {
     return (
       <Empty icon={CircleAlert} title="Cannot list the changes" hint={error}>
@@ -103,11 +106,27 @@ function Body({ files }: { files: PendingFile[] }) {
       </Empty>
     );
   }
+  if (unapplied > 0) return <Unapplied files={unapplied} />;
   const hint =
     "Every change that the agent makes, by an edit or by a command, appears here for you to accept or reject.";
   return (
     <Empty icon={pending.undo ? CircleCheck : GitCompareArrows} title="Nothing to review" hint={hint}>
       {pending.undo && <GoToGit />}
+    </Empty>
+  );
+}
+
+/** Work that is not pending still counts in a worktree: it was accepted, made by hand, or came with a fork. */
+function Unapplied({ files }: { files: number }) {
+  const checkout = useCheckout();
+  const uncommitted = useGit(({ marks }) => marks.size > 0);
+  // Once it has a branch, what is left uncommitted is mostly the user's own work.
+  const branched = useWorktrees(({ list }) => list.some(({ path, branch }) => path === checkout.path && branch));
+  const show = () => (uncommitted && !branched ? showChanges(checkout, "unstaged") : showBranch(checkout));
+  const hint = `This worktree's changes to ${count(files, "file")} are not applied to the main folder.`;
+  return (
+    <Empty icon={GitCompareArrows} title="Nothing to review" hint={hint}>
+      <Button onClick={show}>Show the changes</Button>
     </Empty>
   );
 }
