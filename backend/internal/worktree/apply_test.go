@@ -145,13 +145,14 @@ func TestABranchHasTheWorkWithoutTheUsersUncommittedChanges(t *testing.T) {
 func TestWorkThatBuildsOnUncommittedChangesNeedsThemOnItsBranch(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "")
-	f.sh(f.Root, "echo mine > new.txt")
+	f.sh(f.Root, "echo mine > new.txt; echo private > notes.txt")
 	dir := f.create("one")
 	request := worktreeapi.NewBranch{Branch: "work"}
 	_, err := f.CreateBranch(t.Context(), "one", request)
 	testkit.FailsWith(t, err, "no changes")
 	f.sh(dir, "echo more >> new.txt")
-	if branched, err := f.CreateBranch(t.Context(), "one", request); err != nil || !slices.Equal(branched.Conflicts, []string{"new.txt"}) {
+	if branched, err := f.CreateBranch(t.Context(), "one", request); err != nil || !slices.Equal(branched.Conflicts, []string{"new.txt"}) ||
+		!slices.Equal(branched.Mine, []string{"new.txt", "notes.txt"}) {
 		t.Fatalf("%+v %v", branched, err)
 	}
 	request.IncludeMine = true

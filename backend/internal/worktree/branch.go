@@ -51,6 +51,9 @@ func (s *Set) CreateBranch(ctx context.Context, name string, request worktreeapi
 			branched.Conflicts = append(branched.Conflicts, t.shown(t.Repositories[0], path))
 		}
 		if len(h.conflicts) > 0 {
+			for _, d := range h.mine {
+				branched.Mine = append(branched.Mine, t.shown(t.Repositories[0], d.path))
+			}
 			return nil
 		} else if h.tip == t.Origin {
 			return errors.New("the worktree has no changes to put on a branch")

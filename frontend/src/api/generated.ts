@@ -46,6 +46,7 @@ export type Attempt = "retry" | "fallback";
 
 export interface Branched {
   conflicts?: string[];
+  mine?: string[];
   left_out?: string[];
 }
 

@@ -96,6 +96,8 @@ type NewBranch struct {
 type Branched struct {
 	// Conflicts are files in which the work builds on the user's uncommitted changes, so that it needs IncludeMine.
 	Conflicts []string `json:"conflicts,omitempty"`
+	// Mine are, with Conflicts, all the files whose uncommitted changes IncludeMine would commit.
+	Mine []string `json:"mine,omitempty"`
 	// LeftOut are changes that are in no commit: very large files, new repositories and changes inside submodules.
 	LeftOut []string `json:"left_out,omitempty"`
 }

@@ -11,7 +11,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Notice, Spinner } from "../../ui/Status";
 import { Field, Input } from "../settings/fields";
-import { showGitOf, warnOfLeftOut } from "./actions";
+import { listPaths, showGitOf, warnOfLeftOut } from "./actions";
 
 export default function BranchDialog() {
   const worktree = useWorktrees(({ list, branching }) => list.find(({ name }) => name === branching));
@@ -25,17 +25,19 @@ function BranchForm({ worktree }: { worktree: Worktree }) {
   const [branchKey, messageKey] = [`branch of ${name}`, `commit of ${name}`];
   const branch = useDrafts(({ texts }) => texts[branchKey] ?? "");
   const message = useDrafts(({ texts }) => texts[messageKey] ?? "");
-  const [{ working, failure, conflicts }, setOutcome] = useState<{
+  const [{ working, failure, conflicts, others = [] }, setOutcome] = useState<{
     working?: boolean;
     failure?: string;
     conflicts?: string[];
+    others?: string[];
   }>({});
 
   async function create() {
     const request = { branch: branch.trim() || name, message: message.trim() || title || name };
     setOutcome({ working: true });
     const made = await project.api.createWorktreeBranch(name, { ...request, include_mine: Boolean(conflicts) });
-    if (made.conflicts) return setOutcome({ conflicts: made.conflicts });
+    const { conflicts: built, mine } = made;
+    if (built) return setOutcome({ conflicts: built, others: mine?.filter((path) => !built.includes(path)) });
     for (const key of [branchKey, messageKey]) setDraft(project, key, "");
     closeDialog();
     warnOfLeftOut("These changes were not committed", made.left_out);
@@ -73,8 +75,8 @@ function BranchForm({ worktree }: { worktree: Worktree }) {
         {failure && <Notice tone="error">{failure}</Notice>}
         {conflicts && (
           <Notice tone="error">
-            The work builds on your uncommitted changes in {conflicts.join(", ")}, so no branch was created. You can
-            commit your uncommitted changes to it too.
+            The work builds on your uncommitted changes in {listPaths(conflicts)}, so no branch was created.
+            {others.length > 0 && ` Including them also commits your changes in ${listPaths(others)}.`}
           </Notice>
         )}
         <div className="dialog-actions">

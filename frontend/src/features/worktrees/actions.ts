@@ -27,10 +27,13 @@ async function savedIn(project: Checkout, worktree: Worktree, text: string, othe
   return (await saveFirst(checkout, () => true, { text, confirm: "Save all", other })) !== undefined;
 }
 
-export function warnOfLeftOut(text: string, paths?: string[]) {
-  if (!paths) return;
+export function listPaths(paths: string[]) {
   const more = paths.length > maxOpened ? ` and ${paths.length - maxOpened} more` : "";
-  toast({ text: `${text}: ${paths.slice(0, maxOpened).join(", ")}${more}.`, isError: true, stays: true });
+  return paths.slice(0, maxOpened).join(", ") + more;
+}
+
+export function warnOfLeftOut(text: string, paths?: string[]) {
+  if (paths) toast({ text: `${text}: ${listPaths(paths)}.`, isError: true, stays: true });
 }
 
 /** Leaves the worktree's chat, since the folder itself is shown only with a chat of its own. */
