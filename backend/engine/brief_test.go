@@ -91,7 +91,7 @@ func TestAMessageCarriesOnlyWhatHasChanged(t *testing.T) {
 	editor := &event.Editor{Open: []string{"a.go", ".env"}, Recent: []string{"b.go"}, Cursor: &event.Cursor{Path: "a.go", StartLine: 3, EndLine: 3}}
 	r.tell(event.Message{Text: "One", Editor: editor})
 	told := r.tell(event.Message{Text: "Two", Editor: editor})
-	r.counts(told, map[string]int{"<workspace>": 1, "Git branch: trunk": 1, "<open_files>\na.go\n\n": 1, "closed:\nb.go": 1, "a.go, line 3": 1, "<terminals>": 0})
+	r.counts(told, map[string]int{"<workspace>": 1, "Git branch: trunk\nGit status": 1, "<open_files>\na.go\n\n": 1, "closed:\nb.go": 1, "a.go, line 3": 1, "<terminals>": 0})
 
 	r.script("for n in $(seq 50); do touch f$n; done")
 	_, err := r.OpenTerminal(80, 24)

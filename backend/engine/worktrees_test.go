@@ -106,6 +106,8 @@ func TestAChatContinuesInItsWorktreeAfterARemovalAndARestart(t *testing.T) {
 	r.commitAll()
 	own := r.inWorktree("one")
 	r.turn("Work.")
+	r.expect(r.model.Last().From("user"), "Git branch: none, detached at ")
+	r.expect(r.model.Last().From("user"), "This is a git worktree")
 	other := r.openAgain(Options{})
 	testkit.FailsWith(t, other.RemoveWorktree(t.Context(), "one"), "open in another")
 	r.must(r.RemoveWorktree(t.Context(), "one"))

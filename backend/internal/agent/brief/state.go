@@ -25,6 +25,7 @@ const (
 	maxCommand     = 200
 	maxLints       = 4500
 	dateLabel      = "Date: "
+	linkedWorktree = "This is a git worktree, so ignored files such as installed dependencies may be missing."
 	// The model can run git itself, so a slow repository need not hold up a request.
 	gitTimeout = 3 * time.Second
 )
@@ -102,7 +103,14 @@ func (s Source) git(ctx context.Context) Part {
 	} else if len(changes) == 0 {
 		status = " clean"
 	}
-	return Part{tag: "git_state", body: "Git branch: " + prompt.Name(cmp.Or(repo.Branch(), "unknown")) + "\nGit status:" + status}
+	branch := prompt.Name(cmp.Or(repo.Branch(), "unknown"))
+	if repo.QuickBranch() == "" {
+		branch = "none, detached at " + branch
+	}
+	if repo.IsLinked() {
+		branch += "\n" + linkedWorktree
+	}
+	return Part{tag: "git_state", body: "Git branch: " + branch + "\nGit status:" + status}
 }
 
 // terminals leaves out an agent's idle terminals, whose results have been heard.

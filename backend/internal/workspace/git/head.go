@@ -26,6 +26,12 @@ func (r *Repo) QuickBranch() string {
 	return ""
 }
 
+// IsLinked reports whether this is a work tree that `git worktree add` made.
+func (r *Repo) IsLinked() bool {
+	dirs, _ := ignore.FindGitDirs(r.top)
+	return dirs.Own != dirs.Common
+}
+
 // OnlySwitchedSince reports whether the reflog says that HEAD has come from a commit by checking out other branches alone.
 func (r *Repo) OnlySwitchedSince(commit string) bool {
 	for _, line := range slices.Backward(strings.Split(r.readOwn("logs/HEAD"), "\n")) {
