@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"regexp"
 	"strings"
 
 	"bottega/backend/internal/linediff"
@@ -20,6 +21,24 @@ func siteOf(text string, from, to int) site {
 	s := site{left: strings.TrimLeft(text[lineStart(text, from):from], " \t"), right: text[to:lineEnd(text, to)]}
 	s.callee, s.commas = callAround(text[lineStart(text, from):], from-lineStart(text, from))
 	return s
+}
+
+// A function is declared with a keyword or, as in C or a class, by a name that is followed by a body.
+var (
+	declaration = regexp.MustCompile(`\b(func|def|function|fn|fun)[ *]+(\([^()]*\) )?[\w$]+\($`)
+	methodStart = regexp.MustCompile(`^[\w$ *&:<>\[\]]+\($`)
+	methodEnd   = regexp.MustCompile(`^[^()]*\)[^()]*\{\s*$`)
+	statement   = regexp.MustCompile(`\b(if|for|while|switch|match)\b`)
+)
+
+// inParameters tells whether the place lies in a function's declaration, which looks much like a call.
+func (s site) inParameters() bool {
+	if s.callee == "" {
+		return false
+	}
+	start := s.left[:strings.LastIndex(s.left, s.callee)+len(s.callee)]
+	return declaration.MatchString(start) ||
+		methodStart.MatchString(start) && !statement.MatchString(start) && methodEnd.MatchString(s.right)
 }
 
 // example is a rewrite that the user has made.

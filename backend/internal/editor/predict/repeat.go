@@ -175,7 +175,7 @@ func (r rule) places(in stretch) (places []int) {
 	return slices.DeleteFunc(slices.Compact(places), func(at int) bool { return !r.fits(in.text, at) })
 }
 
-// fits rules out the places where the rewrite has been made already, or has been declined.
+// fits rules out the places where the rewrite has been made already, has been declined or makes no sense.
 func (r rule) fits(text string, at int) bool {
 	to := at + len(r.old)
 	if !strings.HasPrefix(text[at:], r.old) || lineEnd(text, at)-lineStart(text, at) > maxLine {
@@ -186,7 +186,12 @@ func (r rule) fits(text string, at int) bool {
 			return false
 		}
 	}
-	return !slices.Contains(r.declined, siteOf(text, at, to))
+	here := siteOf(text, at, to)
+	// An argument is not a parameter, though a rename applies to both.
+	if letters(r.old) == 0 && !slices.ContainsFunc(r.seen, func(s site) bool { return s.inParameters() == here.inParameters() }) {
+		return false
+	}
+	return !slices.Contains(r.declined, here)
 }
 
 // Neighbours chooses the other files to search: of those with the same extension, the open ones and then the nearest.

@@ -75,6 +75,25 @@ func TestARepeatedEditIsOfferedAtTheNextPlace(t *testing.T) {
 	}
 }
 
+func TestAnAddedArgumentIsOfferedInCallsAndNotInTheDeclaration(t *testing.T) {
+	for line, isCall := range map[string]bool{
+		"func send(m Mail) error {": false, "func (s *Server) send(m Mail) (int, error) {": false, "async def send(m):": false,
+		"export function send(m) {": false, "pub fn send(m: Mail) {": false, "static int send(mail *m) {": false, "send(m): void {": false,
+		"if send(m) {": true, "if (send(m)) {": true, "} else if send(m) {": true, "return send(m)": true, "func f() { send(m) }": true,
+	} {
+		e := typist{text: "send(a)\nsend(b)\n" + line + "\nsend(c)\n"}
+		e.retype("send(a«»", ", true")
+		e.retype("send(b«»", ", true")
+		want := "send(c, true)"
+		if isCall {
+			want = strings.Replace(line, "(m)", "(m, true)", 1)
+		}
+		if got := e.offered(); got != want {
+			t.Errorf("with %q: offered %q, want %q", line, got, want)
+		}
+	}
+}
+
 func TestRepeatsContinueIntoOtherFilesAndADismissedOneStaysAway(t *testing.T) {
 	e := typist{text: "loadUser(a);\nloadUser(b);\nloadUser(c);\n", others: map[string]string{"b.js": "x = 1;\nloadUser(d);\n"}}
 	e.retype("«loadUser»(a", "fetchUser")
