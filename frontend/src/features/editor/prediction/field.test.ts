@@ -1,7 +1,18 @@
+import { autocompletion, completionStatus } from "@codemirror/autocomplete";
 import { history, undo } from "@codemirror/commands";
 import { EditorState, type TransactionSpec } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
 import { expect, test, vi } from "vitest";
-import { acceptance, type Offer, offerField, setOffer, shownOffer, wordAcceptance, yieldsToIndent } from "./field";
+import {
+  acceptance,
+  type Offer,
+  offerField,
+  present,
+  setOffer,
+  shownOffer,
+  wordAcceptance,
+  yieldsToIndent,
+} from "./field";
 
 vi.hoisted(() => vi.stubGlobal("navigator", { platform: "Linux" }));
 
@@ -52,4 +63,21 @@ test("Tab stays with indentation, unless Tab has led there", () => {
   const indented = { from: 2, to: 2, insert: "  go()" };
   expect(yieldsToIndent(offered("  ‸", indented), indented)).toBe(true);
   expect(yieldsToIndent(offered("a,‸", indented), indented)).toBe(false);
+});
+
+test("a repeat ends the completion of the word just typed, and a model's suggestion does not", () => {
+  const completionAfter = (offer: Offer) => {
+    const extensions = [offerField, autocompletion({ override: [() => null] })];
+    const view = {
+      state: typed(EditorState.create({ extensions }), "f"),
+      dispatch(change: TransactionSpec) {
+        view.state = after(view.state, change);
+      },
+    };
+    present(view as unknown as EditorView, offer, "");
+    expect(shownOffer(view.state)).toEqual(offer);
+    return completionStatus(view.state);
+  };
+  expect(completionAfter(ghost)).toBe("pending");
+  expect(completionAfter({ ...ghost, id: 1 })).toBeNull();
 });

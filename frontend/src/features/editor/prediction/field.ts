@@ -1,7 +1,8 @@
 // A suggestion in the editor's state. The text does not change until it is accepted.
-import { completionStatus, hasNextSnippetField } from "@codemirror/autocomplete";
+import { closeCompletion, completionStatus, hasNextSnippetField } from "@codemirror/autocomplete";
 import { isolateHistory } from "@codemirror/commands";
 import { type EditorState, StateEffect, StateField, type Transaction, type TransactionSpec } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import type { SuggestedEdit } from "../../../api";
 import { inlineField } from "../inline/field";
 
@@ -18,6 +19,12 @@ export interface Offer {
 }
 
 export const setOffer = StateEffect.define<Offer | undefined>();
+
+export function present(view: EditorView, offer: Offer, announcement: string) {
+  // A repeat follows an edit that the user has finished, so there is nothing left to complete.
+  if (offer.id) closeCompletion(view);
+  view.dispatch({ effects: [setOffer.of(offer), EditorView.announce.of(announcement)] });
+}
 
 /** What is left of an offer after an edit: its rest if the user typed along with it, or deleted what it replaces. */
 function afterEdit(offer: Offer, edit: Transaction): Offer | undefined {

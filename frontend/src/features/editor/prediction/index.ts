@@ -18,6 +18,7 @@ import {
   cursorOf,
   isHere,
   offerField,
+  present,
   setOffer,
   shownOffer,
   wordAcceptance,
@@ -37,8 +38,7 @@ function offer(view: EditorView, suggestion: SuggestedEdit, chained: boolean) {
   const made = here
     ? { id, chained, from, to: from + old.length, insert }
     : { id, chained, from, to: from, insert: "", elsewhere: suggestion };
-  const announcement = EditorView.announce.of(`Suggestion: ${insert}. Press Tab ${hintOf(state, made)}.`);
-  view.dispatch({ effects: [setOffer.of(made), announcement] });
+  present(view, made, `Suggestion: ${insert}. Press Tab ${hintOf(state, made)}.`);
 }
 
 class Asker {
