@@ -42,7 +42,7 @@ func (w *window) menu() *menu.Menu {
 		bar.Append(menu.EditMenu())
 	} else {
 		file.AddSeparator()
-		add(file, "Quit", "quit", keys.CmdOrCtrl("q"))
+		add(file, "Quit", "quit", nil) // a menu's key would overtake typed keys that the page has yet to receive
 	}
 
 	view := bar.AddSubmenu("View")

@@ -28,3 +28,16 @@ func TestEveryMenuItemNamesACommandOfThePage(t *testing.T) {
 		}
 	}
 }
+
+func TestTheKeyThatQuitsWaitsBehindTypedText(t *testing.T) {
+	for _, top := range new(window).menu().Items {
+		if top.SubMenu == nil {
+			continue
+		}
+		for _, item := range top.SubMenu.Items {
+			if item.Label == "Quit" && item.Accelerator != nil {
+				t.Error("the menu takes the key before the page does")
+			}
+		}
+	}
+}
