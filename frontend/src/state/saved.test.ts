@@ -4,7 +4,7 @@ import { Checkout } from "./checkout";
 import { useDrafts } from "./drafts";
 import { openPreview, previewTab, usePreview, watchAgent } from "./preview";
 import { restoreState, saveState } from "./saved";
-import { isShowingApp, useTabs } from "./tabs";
+import { isShowingApp, offerCursor, openFile, useTabs } from "./tabs";
 
 const checkout = new Checkout("/shop");
 
@@ -38,4 +38,21 @@ test("a tab that only watched a subagent's browser is not saved", () => {
   const watching = new Checkout("/watched");
   watchAgent(watching, "subagent", "Try the cart");
   expect(previewTab(watching)).toBeUndefined();
+});
+
+test("the next start returns to the line that the cursor was in", async () => {
+  let stored = "";
+  mockApi({
+    windowState: () => stored,
+    setWindowState: (state) => {
+      stored = state;
+    },
+  });
+  const [first, next] = [new Checkout("/notes"), new Checkout("/notes")];
+  await restoreState(first);
+  openFile(first, "a.txt");
+  offerCursor(first, () => ({ path: "a.txt", start_line: 105, end_line: 107, selection: "" }));
+  await saveState(first);
+  await restoreState(next);
+  expect(useTabs.get(next)).toMatchObject({ active: "a.txt", reveal: { start: 105, end: 105, columns: [1, 1] } });
 });

@@ -9,7 +9,7 @@ import { type Layout, useLayout } from "./layout";
 import { showError } from "./overlays";
 import { type PreviewTab, previewTab, restorePreviewTab, usePreview } from "./preview";
 import { loader, perCheckout } from "./stores";
-import { type Split, useTabs } from "./tabs";
+import { editorState, type LineRange, type Split, useTabs } from "./tabs";
 import { useTree } from "./tree";
 
 const version = 2;
@@ -26,6 +26,8 @@ interface Saved {
     moves?: [string, string][];
     split?: Split;
     blame?: boolean;
+    /** The cursor's line in the active file. */
+    reveal?: LineRange;
   };
   chats?: { active: string; fresh: string };
   /** In version 1 the comments are one list, of no chat. */
@@ -37,6 +39,10 @@ interface Saved {
 
 function current(checkout: Checkout): string {
   const { files, active, wrap, moves, split, blame } = useTabs.get(checkout);
+  const line = editorState(checkout).cursor?.start_line;
+  const reveal: LineRange | undefined = line
+    ? { start: line, end: line, columns: [1, 1] }
+    : useTabs.get(checkout).reveal;
   const chats = useChats.get(checkout);
   const saved: Saved = {
     version,
@@ -45,7 +51,7 @@ function current(checkout: Checkout): string {
       chats: { active: chats.active, fresh: chats.fresh },
       drafts: useDrafts.get(checkout),
     }),
-    tabs: { files, active, wrap, moves, split, blame },
+    tabs: { files, active, wrap, moves, split, blame, reveal },
     expanded: useTree.get(checkout).expanded,
     gitDiff: diffTab(checkout),
     preview: previewTab(checkout),
