@@ -79,6 +79,7 @@ func TestASetupRunsOnceTrustedAndItsFilesAreNoWork(t *testing.T) {
 		log, _ := r.WorktreeSetupLog("one")
 		return strings.Contains(log, "Installing")
 	})
+	r.expect(strings.Join(r.Activity(), "\n"), "Setup of the worktree one")
 	_, err := r.ApplyWorktree(t.Context(), "one", false)
 	testkit.FailsWith(t, err, "an agent is working")
 	r.must(os.WriteFile(gate, []byte("ready\n"), 0))

@@ -103,5 +103,8 @@ func (c *Chats) Activity() (running []string) {
 			running = append(running, "Terminal: "+terminal.Command)
 		}
 	}
+	for _, name := range c.project.settingUp() {
+		running = append(running, "Setup of the worktree "+name)
+	}
 	return slices.Compact(running)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"bottega/backend/fault"
@@ -54,6 +55,19 @@ func (p *Project) setupOf(name string) *setupRun {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return open.setup
+}
+
+// settingUp names the worktrees whose setup is running.
+func (p *Project) settingUp() (names []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, open := range p.others {
+		if open.setup.running() {
+			names = append(names, open.name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // AwaitSetup holds a turn back while its worktree is being set up. It also counts as a use of the worktree.
