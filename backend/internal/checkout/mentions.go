@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/agent/brief"
@@ -67,6 +68,14 @@ func (m *Mentions) describeHooks(source hooks.Source) event.Guide {
 
 // Suggest completes a word that starts with @ or /, best first.
 func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, error) {
+	best, err := m.suggest(ctx, word, symbolWait)
+	if len(best) == 0 && err == nil {
+		return m.suggest(ctx, word, longSymbolWait)
+	}
+	return best, err
+}
+
+func (m *Mentions) suggest(ctx context.Context, word string, wait time.Duration) ([]event.Mention, error) {
 	var named []event.Mention
 	var paths []string
 	if strings.HasPrefix(word, "/") {
@@ -76,7 +85,7 @@ func (m *Mentions) Suggest(ctx context.Context, word string) ([]event.Mention, e
 		if err != nil {
 			return nil, err
 		}
-		named, paths = append(m.mentionable(), m.languages.symbolMentions(ctx, strings.TrimPrefix(word, "@"))...), withFolders(files)
+		named, paths = append(m.mentionable(), m.languages.symbolMentions(ctx, strings.TrimPrefix(word, "@"), wait)...), withFolders(files)
 	}
 	names := make([]string, len(named), len(named)+len(paths))
 	for n, mention := range named {

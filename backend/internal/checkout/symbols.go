@@ -17,8 +17,8 @@ import (
 	"bottega/backend/internal/workspace/rules"
 )
 
-// symbolWait is how long the suggestions for an @ wait for the language servers.
-const symbolWait = 150 * time.Millisecond
+// The suggestions for an @ wait this long for the language servers, and longer when nothing else matches.
+const symbolWait, longSymbolWait = 150 * time.Millisecond, 3 * time.Second
 
 func (l *Languages) symbolTool(scope chat.Scope, seen files.Seen, writer files.Writer) tool.Tool {
 	servers := func() *lsp.Set {
@@ -31,11 +31,11 @@ func (l *Languages) symbolTool(scope chat.Scope, seen files.Seen, writer files.W
 }
 
 // symbolMentions offers the symbols that the running servers find for the start of a name. Each has that name as its Detail.
-func (l *Languages) symbolMentions(ctx context.Context, typed string) (mentions []event.Mention) {
+func (l *Languages) symbolMentions(ctx context.Context, typed string, wait time.Duration) (mentions []event.Mention) {
 	if len(typed) < 2 || strings.Contains(typed, "/") {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, symbolWait)
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	seen, hiding := map[string]bool{}, l.files.HidingRules()
 	for _, found := range l.servers.RunningSymbols(ctx, typed) {
