@@ -1,6 +1,5 @@
 import { type Action, actionGroups } from "../../features/explorer/actions";
 import { revealInTree, useExplorer } from "../../features/explorer/store";
-import { replaceAll, undoReplace } from "../../features/search/replace";
 import { startSearch, stepHit, useSearch } from "../../features/search/store";
 import type { Checkout } from "../../state/checkout";
 import { useTabs } from "../../state/tabs";
@@ -10,6 +9,9 @@ import { type Command, viewTakesKeys } from "./command";
 const inSearchPane = () => Boolean(document.activeElement?.closest(".search-pane"));
 const hasResults = (checkout: Checkout) =>
   useSearch.get(checkout).found !== undefined && !document.activeElement?.closest(".xterm");
+
+const replacing = (name: "replaceAll" | "undoReplace") => async (checkout: Checkout) =>
+  (await import("../../features/search/replace"))[name](checkout);
 
 function revealOpenFile(checkout: Checkout) {
   const { active } = useTabs.get(checkout);
@@ -64,10 +66,10 @@ export const searchCommands: Command[] = [
     id: "search-replace-all",
     title: "Search: Replace all",
     shortcut: "Mod+Alt+Enter",
-    run: replaceAll,
+    run: replacing("replaceAll"),
     when: inSearchPane,
   },
-  { id: "search-undo-replace", title: "Search: Undo the last replacement", run: undoReplace },
+  { id: "search-undo-replace", title: "Search: Undo the last replacement", run: replacing("undoReplace") },
   { id: "reveal-open-file", title: "Files: Reveal the open file", run: revealOpenFile },
   {
     id: "collapse-folders",
