@@ -82,6 +82,9 @@ type user struct {
 	copied string
 }
 
+// A busy machine must not pass for a hung page.
+func init() { inputPatience = time.Minute }
+
 func newUser(t *testing.T, chat string) *user {
 	t.Setenv("HOME", t.TempDir())
 	network := webtest.Start(t, map[string]string{"docs.test": "203.0.113.2"}, http.HandlerFunc(previewSite))

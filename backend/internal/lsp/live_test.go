@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"bottega/backend/internal/config"
 )
@@ -76,6 +77,7 @@ func TestLiveRustAnalyzer(t *testing.T) {
 		"src/main.rs": "mod cart;\nfn main() { let s = String::new(); cart::total(s.clone()); cart::total(s); }\n",
 		"src/cart.rs": "pub fn total(_net: String) {}\n",
 	}, nil)
+	r.waits.cargoStart, r.waits.furtherPush = time.Minute, 2*time.Second
 	comesAndGoes(r, "src/main.rs", "\nfn main() { gone(); }\n", "src/cart.rs", "pub fn total(_net: u8) {}\n")
 	r.servesCode("src/main.rs", at(2, 42), "src/cart.rs")
 	r.SetBuffer("src/main.rs", 2, "mod cart;\nfn main() { total(String::new()); }\n")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/lsp/lspapi"
@@ -14,11 +13,7 @@ import (
 	"bottega/backend/internal/lsp/rpc"
 )
 
-const (
-	tsserverRequest = "typescript.tsserverRequest"
-	// cargoStart is how long cargo has to begin. Outside a crate, or with the check turned off, it never does.
-	cargoStart = 2 * time.Second
-)
+const tsserverRequest = "typescript.tsserverRequest"
 
 // wrapsTsserver tells typescript-language-server, whose pushes come in parts and without versions. The compiler behind it can be asked.
 func (sv *server) wrapsTsserver() bool {
@@ -130,7 +125,7 @@ func (sv *server) awaitBuild(ctx context.Context) error {
 		return !needed || sv.cargo.loaded
 	})
 	// A run that is replaced ends too, so the last is the one that no other follows.
-	for wait := cargoStart; needed && err == nil; wait = sv.set.waits.furtherPush {
+	for wait := sv.set.waits.cargoStart; needed && err == nil; wait = sv.set.waits.furtherPush {
 		brief, cancel := context.WithTimeout(ctx, wait)
 		err = sv.await(brief, func() bool { return sv.cargo.begun > before })
 		if cancel(); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {

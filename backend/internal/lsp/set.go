@@ -72,6 +72,7 @@ type waits struct {
 	afterEdit   time.Duration
 	late        time.Duration // for the errors of an edit that no longer waits
 	furtherPush time.Duration // for a further part of a file's diagnostics
+	cargoStart  time.Duration // for cargo to begin, which it never does outside a crate or with the check turned off
 	idle        time.Duration
 }
 
@@ -102,7 +103,7 @@ func NewSet(options Options) *Set {
 		options: options, kinds: map[string]*kind{}, documents: map[string]*document{}, existing: map[string]bool{}, dueNews: map[event.Type]bool{},
 		waits: waits{
 			answer: 30 * time.Second, start: time.Minute, sign: 30 * time.Second, beforeEdit: time.Second, afterEdit: 2 * time.Second,
-			late: 2 * time.Minute, furtherPush: 300 * time.Millisecond, idle: 10 * time.Minute,
+			late: 2 * time.Minute, furtherPush: 300 * time.Millisecond, cargoStart: 2 * time.Second, idle: 10 * time.Minute,
 		},
 	}
 	s.closing, s.close = context.WithCancel(context.Background())
