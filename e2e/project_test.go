@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"bottega/internal/modeltest"
@@ -87,7 +88,8 @@ func (p *project) exists(name string) bool {
 func (p *project) run(program string, args ...string) string {
 	p.t.Helper()
 	command := exec.Command(program, args...)
-	command.Dir, command.Env = p.dir, p.env
+	// A test that polls git status must not lock the index against the window.
+	command.Dir, command.Env = p.dir, slices.Concat(p.env, []string{"GIT_OPTIONAL_LOCKS=0"})
 	out, err := command.CombinedOutput()
 	if err != nil {
 		p.t.Fatalf("%s %q: %v\n%s", program, args, err, out)

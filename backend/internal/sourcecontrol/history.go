@@ -113,7 +113,7 @@ func (r *Repository) Commit(ctx context.Context, message string, amend bool) err
 // porcelain runs a command as the user would, hooks included, since they asked for it.
 func (r *Repository) porcelain(ctx context.Context, input, failure string, args ...string) error {
 	return r.change(ctx, func(ctx context.Context, s session) error {
-		_, err := s.execute(ctx, s.repo.Top(), s.env, []byte(input), args, failure)
+		_, err := onceUnlocked(func() (string, error) { return s.execute(ctx, s.repo.Top(), s.env, []byte(input), args, failure) })
 		return err
 	})
 }

@@ -118,3 +118,16 @@ func TestUnstagingInASparseCheckoutDeletesNothing(t *testing.T) {
 	b.must(b.Unstage(t.Context(), nil))
 	b.lists("", "M x/a, D x/b")
 }
+
+func TestACommandWaitsForABrieflyLockedIndex(t *testing.T) {
+	b := newBench(t, "echo a >a")
+	b.Run("echo new >c; touch .git/index.lock")
+	s, err := b.open(t.Context())
+	b.must(err)
+	_, err = onceUnlocked(func() (string, error) {
+		defer b.Run("rm -f .git/index.lock")
+		return s.execute(t.Context(), s.repo.Top(), s.env, nil, []string{"add", "c"}, "it failed")
+	})
+	b.must(err)
+	b.prints("git status --short c", "A  c")
+}

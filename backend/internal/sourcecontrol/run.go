@@ -21,6 +21,8 @@ const (
 	patience = 15 * time.Minute
 	// maxComplaint is how much is kept of the end of a failed command's output.
 	maxComplaint = 16 << 10
+	// A lock that outlasts these has been left behind, or belongs to a long command.
+	lockAttempts, lockPause = 10, 100 * time.Millisecond
 )
 
 // change runs work alone, on the repository as it is now.
@@ -51,7 +53,21 @@ func (s session) checkFilters(ctx context.Context) error {
 
 // runPlumbing runs a command that changes the index or the disk, and starts no hook. Paths are relative to the repository's top.
 func (s session) runPlumbing(ctx context.Context, input []byte, args ...string) (string, error) {
-	return s.execute(ctx, s.repo.Top(), s.env, input, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...), "the git command failed")
+	args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)
+	return onceUnlocked(func() (string, error) {
+		return s.execute(ctx, s.repo.Top(), s.env, input, args, "the git command failed")
+	})
+}
+
+// onceUnlocked repeats a command that found the index locked, as it is for a moment whenever a shell's prompt runs git status.
+func onceUnlocked(run func() (string, error)) (out string, err error) {
+	for range lockAttempts {
+		if out, err = run(); err == nil || !strings.Contains(err.Error(), "index.lock': ") {
+			break
+		}
+		time.Sleep(lockPause)
+	}
+	return out, err
 }
 
 // execute runs git with no terminal, so that whatever would prompt on one fails at once.
