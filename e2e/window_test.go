@@ -31,6 +31,9 @@ func (p *project) launch(args ...string) *window {
 		// A window that has quit would replace the picture with an empty screen.
 		if p.t.Failed() && w.process.ProcessState == nil {
 			w.screenshot("failed-" + strings.ReplaceAll(p.t.Name(), "/", "-"))
+			var shown string
+			_ = w.eval(&shown, `return document.activeElement.cloneNode().outerHTML.slice(0, 300) + "\n" + document.body.innerText.replace(/\s+/g, " ").slice(0, 3000)`)
+			p.t.Logf("the focus, and the window's text:\n%s", shown)
 		}
 	})
 	return w

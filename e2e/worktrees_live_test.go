@@ -58,7 +58,7 @@ func TestLiveAHiddenOrRemovedWorktreeLosesNothing(t *testing.T) {
 	w.clickOn(".cm-content")
 	w.typeText("unsaved")
 	w.fill("Message", "A draft")
-	w.click("New terminal")
+	w.command("new-terminal")
 	w.see(".xterm", "$")
 	w.focusIsOn(".xterm textarea")
 	w.typeText("sleep 600\n")
