@@ -121,7 +121,7 @@ go-checks:
 	@$(MAKE) SIDE_BY_SIDE= timed-go-unit
 
 page-checks:
-	@$(MAKE) SIDE_BY_SIDE= timed-page-lint timed-page-unit timed-window-tests
+	@$(MAKE) SIDE_BY_SIDE= WINDOW_RUNNER=build/scripts/window-tests.sh timed-page-lint timed-page-unit timed-window-tests
 
 lint: test-packages go-lint page-lint
 unit: test-packages page-unit go-unit
@@ -145,7 +145,7 @@ page-unit: $(NODE_MODULES)
 
 window-tests: $(GOPLS) $(PEERS)
 ifeq ($(SYSTEM),Linux)
-	go test $(BUILD_FLAGS) -tags e2e -vet=off -count=1 -parallel 2 -timeout 30m ./e2e $(E2E)
+	$(WINDOW_RUNNER) go test $(BUILD_FLAGS) -tags e2e -vet=off -count=1 -parallel 2 -timeout 30m ./e2e $(E2E)
 else
 	@echo "The real-window tests run on Linux only."
 endif
