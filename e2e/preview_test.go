@@ -110,7 +110,6 @@ func (w *window) pickBuyButton() {
 	w.click("Pick an element")
 	w.onPage(70, 70)
 	w.see(".preview-outline", "button 200 × 60")
-	w.shots("preview-picking")
 	w.onPage(70, 70, pointerDown, pointerUp)
 	w.see(".composer .attachments", "button.png", "button in Cart.jsx:7")
 }
