@@ -22,7 +22,7 @@ var bootID = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(id))
 })
 
-// runningCommand is a command that has begun and not ended, with what is known of its doings.
+// runningCommand is a command that has begun and not ended, with what is known of its writes.
 type runningCommand struct {
 	ledger.Command
 	// log is nil unless it is traced.

@@ -104,7 +104,7 @@ func (t *txn) writeTogether(steps []ledger.Step, flushed func() error) (made []l
 		for _, replacement := range staged {
 			replacement.Discard()
 		}
-		return t.takeBack(made), map[string]error{step.Path: cause(err)}
+		return t.rollBack(made), map[string]error{step.Path: cause(err)}
 	}
 	for _, step := range steps {
 		replacement, err := t.replacement(step)
@@ -131,8 +131,8 @@ func (t *txn) writeTogether(steps []ledger.Step, flushed func() error) (made []l
 	return made, map[string]error{}
 }
 
-// takeBack reverses steps that were made. Any that it cannot reverse it gives back, to be reviewed.
-func (t *txn) takeBack(made []ledger.Step) (left []ledger.Step) {
+// rollBack reverses steps that were made. It returns those that it cannot reverse, so that they are reviewed.
+func (t *txn) rollBack(made []ledger.Step) (left []ledger.Step) {
 	for _, step := range slices.Backward(made) {
 		replacement, err := t.replacement(step)
 		if err != nil || replacement.Reversed().Apply() != nil {

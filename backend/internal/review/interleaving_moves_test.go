@@ -137,11 +137,11 @@ func (w *world) accept(t *rapid.T) {
 	w.release(func(line string) bool { return !slices.Contains(before, line) })
 }
 
-// takeBack checks that a reject or a restore keeps the user's lines unless forced, and that undo reverses it exactly.
-func (w *world) takeBack(t *rapid.T, decide func(force bool) (reviewapi.Decided, error)) {
+// revert checks that a reject or a restore keeps the user's lines unless forced, and that undo reverses it exactly.
+func (w *world) revert(t *rapid.T, decide func(force bool) (reviewapi.Decided, error)) {
 	before, pending, force := w.onDisk(), w.pending().Files, rapid.Bool().Draw(t, "force")
 	decided, err := decide(force)
-	t.Log("take back", force, decided, "leaves", w.onDisk())
+	t.Log("revert", force, decided, "leaves", w.onDisk())
 	if refused := w.refusals(decided, err); force || strings.Contains(refused, "failed") {
 		w.equal(refused, "")
 	}
@@ -163,13 +163,13 @@ func (w *world) takeBack(t *rapid.T, decide func(force bool) (reviewapi.Decided,
 func (w *world) reject(t *rapid.T) {
 	targets := w.drawTargets(t)
 	t.Log("reject", targets)
-	w.takeBack(t, func(force bool) (reviewapi.Decided, error) { return w.Reject(w.ctx, targets, force) })
+	w.revert(t, func(force bool) (reviewapi.Decided, error) { return w.Reject(w.ctx, targets, force) })
 }
 
 func (w *world) restore(t *rapid.T) {
 	turn := rapid.IntRange(0, len(w.checkpoints)-1).Draw(t, "turn")
 	t.Log("restore", turn)
-	w.takeBack(t, func(force bool) (reviewapi.Decided, error) { return w.Restore(w.ctx, chat, w.checkpoints[turn], force) })
+	w.revert(t, func(force bool) (reviewapi.Decided, error) { return w.Restore(w.ctx, chat, w.checkpoints[turn], force) })
 }
 
 func (w *world) undo(t *rapid.T) {

@@ -42,15 +42,15 @@ func (r *Review) RewindNotices(chat string, checkpoint int64) error {
 }
 
 func rejectionNotice(tracker baseline.Tracker, step ledger.Step) string {
-	return "The user rejected your change to " + shown(step.Path) + takenBack(tracker, step)
+	return "The user rejected your change to " + shown(step.Path) + describeRevert(tracker, step)
 }
 
 func restoreNotice(tracker baseline.Tracker, step ledger.Step) string {
-	return "The user restored " + shown(step.Path) + " to an earlier checkpoint" + takenBack(tracker, step)
+	return "The user restored " + shown(step.Path) + " to an earlier checkpoint" + describeRevert(tracker, step)
 }
 
-// takenBack ends a notice by saying what the step took out of the file. Lines count as they are afterwards.
-func takenBack(tracker baseline.Tracker, step ledger.Step) string {
+// describeRevert ends a notice by saying what the step took out of the file. Lines count as they are afterwards.
+func describeRevert(tracker baseline.Tracker, step ledger.Step) string {
 	now, yours := step.File.Disk, step.Before
 	switch version.Status(now, yours) {
 	case reviewapi.FileAdded:

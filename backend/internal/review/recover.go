@@ -10,7 +10,7 @@ import (
 )
 
 // settleIntents deals with a change that was cut short. Each file of a decision stands by itself.
-// A write that was not made in full is taken back, or finished if the user has built on a part of it.
+// A write that was not made in full is rolled back, or finished if the user has built on a part of it.
 func (h *heldLock) settleIntents() error {
 	steps, err := h.unlocked().Intents()
 	if len(steps) == 0 {
@@ -35,7 +35,7 @@ func (h *heldLock) settleIntents() error {
 		case builtOn:
 			made = append(made, t.catchUp(unmade)...)
 		default:
-			made = t.takeBack(made)
+			made = t.rollBack(made)
 		}
 		return t.settle(made)
 	})
@@ -56,9 +56,9 @@ func wasMade(replacement *disk.Replacement) bool {
 	if err != nil {
 		return false
 	}
-	if mend := replacement.Reversed(); replacement.Torn(now) || mend.Torn(now) {
-		mend.Old = now
-		if mend.Apply() != nil {
+	if repair := replacement.Reversed(); replacement.Torn(now) || repair.Torn(now) {
+		repair.Old = now
+		if repair.Apply() != nil {
 			return true // so that the file is under review, with its old bytes as the baseline
 		}
 	}

@@ -22,7 +22,7 @@ func replay(tracker baseline.Tracker, history []ledger.Entry, chat string) *base
 		case entry.Author == ledger.ByRestore && entry.Chat == chat:
 			p.Rewind(entry.Decision, rewoundTo(entry, history[:n], records), entry.After)
 		case entry.Author == ledger.ByRestore || entry.Author == ledger.ByReject:
-			p.TakeBack(entry.Decision, entry.After)
+			p.Revert(entry.Decision, entry.After)
 		case entry.Author == ledger.ByUndo:
 			p.Undo(entry.Decision, entry.Before, *entry.Undone)
 		default:

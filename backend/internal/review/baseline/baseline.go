@@ -99,11 +99,11 @@ func (t Tracker) UserEdit(r Record, next version.State) Record {
 
 // Reject takes the chosen hunks out of the file.
 func (t Tracker) Reject(r Record, hunks version.Comparison, chosen []bool) Record {
-	return t.takeBack(r, hunks.Apply(not(chosen)))
+	return t.revert(r, hunks.Apply(not(chosen)))
 }
 
-// takeBack changes the file on the user's orders, which leaves no mark of theirs.
-func (t Tracker) takeBack(r Record, next version.State) Record {
+// revert changes the file at the request of the user, so it does not count as their edit.
+func (t Tracker) revert(r Record, next version.State) Record {
 	r.Agent, _ = t.Merge(r.Disk, r.Agent, next)
 	return t.UnsureEdit(r, next)
 }

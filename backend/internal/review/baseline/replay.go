@@ -47,13 +47,13 @@ func (p *Replay) OtherEdit(next version.State) {
 	p.record = p.tracker.UserEdit(p.record, next)
 }
 
-// TakeBack follows a reject, or another chat's restore. What it returned to a state from before the
+// Revert follows a reject, or another chat's restore. What it returned to a state from before the
 // checkpoint needs no restoring.
-func (p *Replay) TakeBack(decision int64, next version.State) {
+func (p *Replay) Revert(decision int64, next version.State) {
 	t, before := p.tracker, p.record
 	base, _ := t.Merge(before.Disk, before.Base, next)
 	narrowed := Record{Base: t.narrow(base, next, p.origin), Agent: before.Agent, Disk: before.Disk}
-	if p.record = t.takeBack(narrowed, next); p.overwrote {
+	if p.record = t.revert(narrowed, next); p.overwrote {
 		p.record = t.UnsureEdit(narrowed, next)
 	}
 	p.decisions[decision] = [2]Record{before, p.record}

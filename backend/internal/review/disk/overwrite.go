@@ -9,7 +9,7 @@ import (
 const ownerWrite = 0o200
 
 // overwrite changes the file itself, where a rename would break its hard links or is not
-// allowed. That is not one step: a failure is taken back at once, and a kill leaves what Torn knows.
+// allowed. That is not one step: a failure is rolled back at once, and a kill leaves what Torn knows.
 func (r *Replacement) overwrite() error {
 	mode := r.Old.Mode
 	if !bytes.Equal(r.Old.Data, r.New.Data) {

@@ -49,7 +49,7 @@ type Entry struct {
 	Undone *baseline.Record `json:"undone,omitempty"`
 }
 
-// ByChat reports whether the change is one that a restore of chat takes back.
+// ByChat reports whether the change is one that a restore of chat reverts.
 func (e Entry) ByChat(chat string) bool { return e.Chat == chat && e.ByAnyChat() }
 
 // ByAnyChat reports whether the change is not a decision's.

@@ -31,7 +31,7 @@ type Review struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Loss is the warning, if any, that names what commands have destroyed for good.
 	Loss string `json:"loss,omitempty"`
-	// Undo describes the accept, reject or restore that Undo would take back, if there is one.
+	// Undo describes the accept, reject or restore that Undo would reverse, if there is one.
 	Undo string `json:"undo,omitempty"`
 }
 
