@@ -1,13 +1,17 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"bottega/internal/testkit"
 )
 
 // checkChat goes on with the chat, which must still begin with all that the model had been sent.
@@ -112,9 +116,14 @@ func (v *victim) keepUsersLines() {
 	v.users = now
 }
 
+// checkNoTemporaryFiles waits, because a process that outlives the kill removes the sandbox's folder.
 func (v *victim) checkNoTemporaryFiles() {
-	if left, _ := os.ReadDir(v.temp); len(left) > 0 {
-		v.t.Fatalf("round %d: %s stays in the temporary folder", v.round, left[0].Name())
+	left, _ := os.ReadDir(v.temp)
+	for _, entry := range left {
+		testkit.Eventually(v.t, fmt.Sprintf("the removal of the temporary %s in round %d", entry.Name(), v.round), func() bool {
+			_, err := os.Lstat(filepath.Join(v.temp, entry.Name()))
+			return err != nil
+		})
 	}
 }
 

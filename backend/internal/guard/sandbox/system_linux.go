@@ -39,10 +39,10 @@ func (s *system) open() (err error) {
 func (s *system) rest() { s.loopback.release() }
 
 func (s *system) close() {
-	s.loopback.close()
 	if s.temp != "" {
 		_ = os.RemoveAll(s.temp) // the system clears what is left
 	}
+	s.loopback.close() // last, since it removes the folder if we are killed
 }
 
 // wrap keeps the shell in our session, since it needs its terminal. That terminal is the
