@@ -24,7 +24,7 @@ func (k *walk) steps() []step {
 
 // findHarmless gives the name and the middle of each control in view that asks for no change to a file or a draft, and opens no native dialog.
 const findHarmless = `
-	const asks = /^(Accept|Reject|Undo|Send|Remove|Discard|Stage|Commit$|Draft|Amend|Attach|Export|Cancel|Save|Run from|Open folder|Open another|New file|New folder|Replace all|Fix|Add to)/i;
+	const asks = /^(Accept|Reject|Undo|Send|Remove|Discard|Stage|Commit$|Draft|Amend|Attach|Export|Cancel|Save|Run from|Open folder|Open another|New file|New folder|Replace all|Fix|Add to|Fork)/i;
 	return [...document.querySelectorAll("button:enabled, [role=treeitem], [role=tab]")].flatMap((e) => {
 		const name = (e.ariaLabel ?? (e.innerText || e.title)).trim();
 		const box = e.getBoundingClientRect();
