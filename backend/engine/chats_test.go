@@ -58,7 +58,10 @@ func TestEventsAddUpToTheStoredTranscript(t *testing.T) {
 		modeltest.Say("The end."))
 	r.turn("Go.")
 	var rebuilt []event.Item
-	for n, e := range r.events[:r.read] {
+	r.mu.Lock() // further events follow the turn's end
+	events := r.events[:r.read]
+	r.mu.Unlock()
+	for n, e := range events {
 		switch {
 		case e.Seq != int64(n+1):
 			t.Fatalf("event %d has the number %d", n+1, e.Seq)
