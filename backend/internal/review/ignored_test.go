@@ -180,15 +180,15 @@ func TestAddedFilesLeaveOnceIgnoredAndCoveredOnesStayCovered(t *testing.T) {
 }
 
 func TestWhatIsNotOutputInAnIgnoredBuildFolderComesBack(t *testing.T) {
-	const setUp = `git init -q; echo build > .gitignore; mkdir -p build/keys build/CMakeFiles; cp /bin/true build/app
-		echo mine | tee build/notes.txt build/keys/release build/main.o build/main.js > build/CMakeFiles/log.txt`
-	for _, script := range []string{"rm -r build", "git clean -fdxq", "mv build ../build.$$", "cd build; for f in app *.* */*; do echo new > $f; done"} {
+	const setUp = `git init -q; echo build > .gitignore; mkdir -p build/keys build/lib build/CMakeFiles; cp /bin/true build/app
+		echo mine | tee build/notes.txt build/keys/release build/main.o build/main.js.map build/deploy.js build/index.html build/Makefile build/lib/sign.py > build/CMakeFiles/log.txt`
+	for _, script := range []string{"rm -r build", "git clean -fdxq", "mv build ../build.$$", "cd build; for f in app Makefile *.* */*; do echo new > $f; done"} {
 		t.Run(script, func(t *testing.T) {
 			eachTracedWay(t, setUp+"; git add .", func(f *fixture) {
 				letClockTick()
-				f.equal(len(f.command(script)), 2)
+				f.equal(len(f.command(script)), 6)
 				f.rejectAll()
-				f.equal([]string{f.Run("cat build/notes.txt build/keys/release | xargs"), f.pending().Loss}, "[mine mine ]")
+				f.equal([]string{f.Run("cd build; cat notes.txt keys/release deploy.js index.html Makefile lib/sign.py | xargs"), f.pending().Loss}, "[mine mine mine mine mine mine ]")
 			})
 		})
 	}

@@ -10,14 +10,14 @@ import (
 // MixedFolder is the one name of build output under which people also keep their own files: scripts, icons, keys and settings.
 const MixedFolder = "build"
 
-// What CMake, Meson, Gradle, setuptools, Sphinx and web bundlers put in it.
+// What CMake, Meson, Gradle, setuptools, Sphinx and web bundlers put in it. Scripts, pages and makefiles are left out, since people write those too.
 var (
 	toolsFolders = []string{
 		"CMakeFiles", ".cmake", "_deps", "Testing", "meson-*", "*.p", "classes", "generated", "intermediates", "kotlin", "libs", "outputs", "reports", "test-results", "tmp",
-		"lib", "lib.*", "temp.*", "bdist.*", "doctrees", "html", "static", "_app",
+		"lib.*", "temp.*", "bdist.*", "doctrees", "html", "static", "_app",
 	}
-	toolsNames      = []string{"CMakeCache.txt", "Makefile", "cmake_install.cmake", "compile_commands.json", "asset-manifest.json", ".ninja_log", ".ninja_deps"}
-	toolsExtensions = []string{".d", ".ninja", ".jar", ".wasm", ".map", ".js", ".mjs", ".cjs", ".css", ".html"}
+	toolsNames      = []string{"CMakeCache.txt", "cmake_install.cmake", "compile_commands.json", "asset-manifest.json", ".ninja_log", ".ninja_deps"}
+	toolsExtensions = []string{".d", ".ninja", ".jar", ".wasm", ".map"}
 )
 
 // ToolsFolder reports whether build tools make a folder of this name in a MixedFolder.
