@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package detach starts a window that has a life of its own.
+// Package detach starts a window as an independent process.
 package detach
 
 import "syscall"

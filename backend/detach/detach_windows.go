@@ -1,9 +1,9 @@
-// Package detach starts a window that has a life of its own.
+// Package detach starts a window as an independent process.
 package detach
 
 import "syscall"
 
-// Attributes keep Ctrl-C in the console of the process that starts another from reaching it.
+// Attributes keep Ctrl-C in the parent's console from reaching the new process.
 func Attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

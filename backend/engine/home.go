@@ -1,4 +1,4 @@
-// Package engine is Bottega's Go API, and all that the window and the command line call.
+// Package engine is Bottega's Go API, used by the window and the command line.
 // Its types embed the services of the internal packages, and it has no logic of its own.
 package engine
 
@@ -23,15 +23,15 @@ var (
 )
 
 type (
-	// SetupError is an error in the variables that set the model up.
+	// SetupError is an error in the environment variables that configure the model.
 	SetupError = home.SetupError
-	// Claim is a window's hold on a folder.
+	// Claim is a window's lock on a folder.
 	Claim = home.Claim
 	// LocalModels downloads open models and runs one at a time.
 	LocalModels = home.LocalModels
 	// Finding is the outcome of one check by Diagnose.
 	Finding = doctor.Finding
-	// Health is how one check came out.
+	// Health is the result of one check.
 	Health = doctor.Health
 )
 
@@ -62,7 +62,7 @@ type Home struct {
 	network web.Network
 }
 
-// FindHome uses BOTTEGA_HOME, or else the operating system's usual folders. The log is then kept there.
+// FindHome uses BOTTEGA_HOME, or else the operating system's usual folders. It also directs the log there.
 func FindHome() (*Home, error) {
 	found, err := home.Find()
 	if err != nil {
@@ -76,7 +76,7 @@ func newHome(core *home.Home, network web.Network) *Home {
 	return &Home{s.Preferences, s.Providers, s.Web, s.Windows, s.Hosting, core, network}
 }
 
-// Services are what a client may call with no folder open, by the prefix of their methods' names.
+// Services returns the services that need no open folder, keyed by the prefix of their method names.
 func (h *Home) Services() map[string][]any {
 	return map[string][]any{"": {h.preferences, h.providers, h.webSettings, h.hosting}}
 }

@@ -23,7 +23,7 @@ type Git interface {
 	Commit(ctx context.Context, message string, amend bool) error
 	Switch(ctx context.Context, branch event.GitBranch) error
 	CreateBranch(ctx context.Context, name string) error
-	// Stop ends the change that is running.
+	// Stop cancels the running git operation.
 	Stop()
 }
 
@@ -33,7 +33,7 @@ type LanguageServers interface {
 	Log(name string) string
 	Problems() event.Problems
 
-	// A buffer is the editor's text of a file, which takes the place of the disk's until it is closed.
+	// A buffer is the editor's text of a file. Until it is closed, servers see it instead of the file on disk.
 	SetBuffer(path string, revision int, text string)
 	ChangeBuffer(path string, revision int, changes []event.TextChange) error
 	CloseBuffer(path string)

@@ -17,22 +17,22 @@ type Purpose int
 
 // The purposes for which a workspace is opened.
 const (
-	// ForReview is one look at the pending changes, or one decision. Nothing runs in the background.
+	// ForReview opens a workspace to read the pending changes or make one decision. Nothing runs in the background.
 	ForReview Purpose = iota
-	// ForRun is turns with nobody to answer approvals.
+	// ForRun runs turns with nobody available to answer approvals.
 	ForRun
-	// ForWindow is turns with the user at hand.
+	// ForWindow runs turns with a user who can answer approvals.
 	ForWindow
-	// ForClients is ForWindow while a client follows the events, and otherwise ForRun.
+	// ForClients acts as ForWindow while a client follows the events, and otherwise as ForRun.
 	ForClients
 )
 
 // Options say how to open a workspace.
 type Options struct {
 	Purpose Purpose
-	// Approve, when set, takes the place of the setting.
+	// Approve, if set, overrides the approval setting.
 	Approve event.Approve
-	// Trust lets the programs that the workspace now defines run, without storing that.
+	// Trust allows the programs that the workspace currently defines to run, without storing that decision.
 	Trust bool
 	// OnEvent gets every event, in order. It must be quick, and must not call the Workspace.
 	OnEvent func(event.Event)
@@ -107,8 +107,8 @@ func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	}
 }
 
-// Checkout gives the workspace as it is in the worktree with this path: the same chats, with that one's files, review
-// and terminals. It closes with w, or when the worktree is removed, and the context then ends.
+// Checkout returns a view of the workspace for the worktree at this path: the same chats, with the worktree's files, review and terminals.
+// The view closes, and the returned context ends, when w closes or the worktree is removed.
 func (w *Workspace) Checkout(path string) (*Workspace, context.Context, error) {
 	c, err := w.core.OpenCheckout(path)
 	if err != nil {
@@ -117,7 +117,7 @@ func (w *Workspace) Checkout(path string) (*Workspace, context.Context, error) {
 	return workspaceOf(w.core, c), c.Lifetime(), nil
 }
 
-// Services are what a client may call on this folder, by the prefix of their methods' names.
+// Services returns this folder's services, keyed by the prefix of their method names.
 func (w *Workspace) Services() map[string][]any {
 	return map[string][]any{
 		"": {
@@ -133,7 +133,7 @@ func (w *Workspace) Services() map[string][]any {
 	}
 }
 
-// AddMcpServers gives the chats further servers until the workspace closes. They need no trust, and win over others of their names.
+// AddMcpServers adds MCP servers until the workspace closes. They need no trust, and override other servers with the same name.
 func (w *Workspace) AddMcpServers(servers map[string]event.McpDefinition) {
 	w.core.AddMcpServers(servers)
 }
@@ -147,7 +147,7 @@ func (w *Workspace) Git() Git { return w.in.Repository }
 // LanguageServers gives the workspace's servers. It starts none.
 func (w *Workspace) LanguageServers() LanguageServers { return w.in.LanguageServers() }
 
-// OnKnock has heard called when another window is asked to open this folder.
+// OnKnock registers a function to call when another window is asked to open this folder.
 func (w *Workspace) OnKnock(heard func()) { w.core.OnRaise(heard) }
 
 // UploadFile is Upload for a file on this machine's disk.
@@ -155,7 +155,7 @@ func (w *Workspace) UploadFile(path string) (event.Upload, error) {
 	return uploads.File(w.attachments, path)
 }
 
-// RevealEntry shows a file or folder in this machine's file manager, which is the user's and outlives the workspace.
+// RevealEntry shows a file or folder in this machine's file manager, which keeps running after the workspace closes.
 func (w *Workspace) RevealEntry(ctx context.Context, name string) error {
 	return w.in.Reveal(ctx, name)
 }
@@ -168,13 +168,13 @@ func (w *Workspace) FollowWorktreeSetup(ctx context.Context, name string, show f
 	return w.core.FollowSetup(ctx, name, show)
 }
 
-// NewChatID names a chat that its first message will create.
+// NewChatID returns the ID for a new chat, which is created by its first message.
 func NewChatID() string { return new(chats).NewChatID() }
 
 // Merge joins unsaved text with a change on disk. Both come from base.
 func Merge(base, mine, theirs string) event.Merged { return buffer.Merge(base, mine, theirs) }
 
-// CheckSearch says what is wrong with the arguments of a search by meaning.
+// CheckSearch validates the arguments of a semantic search.
 func CheckSearch(query string, limit int) error {
 	return index.Request{Query: query, Limit: limit}.Check()
 }

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Line makes text safe as a part of one line. Whatever would break the line, steer a terminal or
-// reverse the reading order is written as in Go and C: \n, \x1b, \u202e.
+// Line makes text safe to embed in one line.
+// Characters that would break the line, control a terminal or reverse the reading order are escaped as in Go: \n, \x1b, \u202e.
 func Line(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {

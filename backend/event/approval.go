@@ -33,7 +33,7 @@ type Approval struct {
 	Inherited []string `json:"inherited,omitempty"`
 	// Diff is what a git commit would record, as a unified diff that is cut when long.
 	Diff string `json:"diff,omitempty"`
-	// Always is the rule that would spare this question from now on, if there is a sensible one.
+	// Always is the rule that would avoid this question in future, if there is a sensible one.
 	Always *Rule `json:"always,omitempty"`
 	// MoreRules go with Always, for the other parts of a chain of commands.
 	MoreRules []Rule `json:"more_rules,omitempty"`
@@ -70,7 +70,7 @@ const (
 	PrivateHostRule RuleKind = "private_host"
 )
 
-// Rule is a standing yes, for one workspace.
+// Rule is a saved approval for one workspace.
 type Rule struct {
 	Kind RuleKind `json:"kind"`
 	// Pattern is a command, in which a last word of * stands for any further ones, or an absolute path.
@@ -92,7 +92,7 @@ type Trust struct {
 	// Decided is set when the user has answered for this fingerprint, and Changed when for another.
 	Decided bool `json:"decided"`
 	Changed bool `json:"changed,omitempty"`
-	// Changes say, a sentence for each program, what differs from the time of that answer.
+	// Changes describe, in one sentence per program, what has changed since that answer.
 	Changes []string `json:"changes,omitempty"`
 	// Problems name the files that could not be understood.
 	Problems []string `json:"problems,omitempty"`
@@ -100,7 +100,7 @@ type Trust struct {
 
 // Program is one thing that a workspace's files would start.
 type Program struct {
-	// Source is the kind of definition, such as "Hook", and Name tells it from others of its kind.
+	// Source is the kind of definition, such as "Hook". Name distinguishes it from others of that kind.
 	Source  string `json:"source"`
 	Name    string `json:"name"`
 	Command string `json:"command"`

@@ -54,7 +54,7 @@ type Item struct {
 	Tool     *ToolCall `json:"tool,omitempty"`
 	// Paused is set on an error that only the spending cap caused.
 	Paused bool `json:"paused,omitempty"`
-	// SignIn is set on an error that signing in to the hosted agent would end.
+	// SignIn is set on an error that signing in to the hosted agent would fix.
 	SignIn bool `json:"sign_in,omitempty"`
 	// RetryAtMS is set on a notice of a wait, to the Unix time at which the request goes again.
 	RetryAtMS int64 `json:"retry_at_ms,omitempty"`

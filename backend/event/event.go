@@ -1,5 +1,5 @@
-// Package event defines what the engine tells its fronts. The window, `bottega run --json`
-// and tests all read these values, and the window's TypeScript types are generated from them.
+// Package event defines the events that the engine sends to its front ends.
+// The window, `bottega run --json` and tests all read these values, and the window's TypeScript types are generated from them.
 package event
 
 // Type says which fields of an Event are set.
@@ -7,10 +7,10 @@ type Type string
 
 // The kinds of event.
 const (
-	TurnStarted     Type = "turn_started"     // Chat, and ItemID: the turn's items start there, in place of any earlier ones
+	TurnStarted     Type = "turn_started"     // Chat, ItemID: the turn's items start at ItemID, replacing any earlier ones
 	ItemChanged     Type = "item"             // Chat, Item: a new item, or a new state of one
 	TextDelta       Type = "text_delta"       // Chat, ItemID, Text: more of an assistant or a reasoning item
-	CallEnded       Type = "call_ended"       // Chat, Call: a request to a model has ended, well or not
+	CallEnded       Type = "call_ended"       // Chat, Call: a model request has succeeded or failed
 	TurnEnded       Type = "turn_ended"       // Chat, Outcome, and Text: the final answer
 	ChatsChanged    Type = "chats_changed"    // the list of chats
 	SteeringChanged Type = "steering_changed" // Chat: its mode or its queue

@@ -28,7 +28,7 @@ type Guide struct {
 	Globs       []string `json:"globs,omitempty"`
 	// Folder, if set, is the folder of the workspace below which alone the guide applies.
 	Folder string `json:"folder,omitempty"`
-	// Unlisted is set on a skill that only the user may call on.
+	// Unlisted is set on a skill that only the user may invoke.
 	Unlisted bool `json:"unlisted,omitempty"`
 	// Broken is set when Faults keep the guide from being used at all.
 	Broken bool    `json:"broken,omitempty"`
@@ -37,7 +37,7 @@ type Guide struct {
 	Skipped []Fault `json:"skipped,omitempty"`
 }
 
-// Fault is something wrong in a file. Line is 0 where it concerns the whole.
+// Fault is an error in a file. Line is 0 if it concerns the whole file.
 type Fault struct {
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`

@@ -31,7 +31,7 @@ type HostedAgent struct {
 
 // AgentOffer is what a hosted agent has said that it can do.
 type AgentOffer struct {
-	// Modes are those of ours that it has a match for. There are none until it has opened a session.
+	// Modes are Bottega's modes that the agent supports. It is empty until the agent has opened a session.
 	Modes   []Mode   `json:"modes,omitempty"`
 	Models  []Option `json:"models,omitempty"`
 	Efforts []Option `json:"efforts,omitempty"`

@@ -19,7 +19,7 @@ type LocalLibrary struct {
 	Models    []LocalModel `json:"models,omitempty"`
 }
 
-// LocalState is how far a local model has come.
+// LocalState is the download or run state of a local model.
 type LocalState string
 
 // The states of a local model.

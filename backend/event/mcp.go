@@ -90,7 +90,7 @@ type McpProgress struct {
 // McpForm is what a server asks of the user during a call: to fill in fields, or to visit URL.
 // Any choice accepts it, and none declines.
 type McpForm struct {
-	// Serial tells it from the call's earlier forms.
+	// Serial distinguishes it from the call's earlier forms.
 	Serial  int        `json:"serial"`
 	Message string     `json:"message"`
 	URL     string     `json:"url,omitempty"`

@@ -62,7 +62,7 @@ const (
 	DiffMention     MentionKind = "diff"
 	CommandMention  MentionKind = "command"
 	SkillMention    MentionKind = "skill"
-	// ActionMention is a command that the window carries out, with no message to the model.
+	// ActionMention is a command that the window runs itself, without a message to the model.
 	ActionMention MentionKind = "action"
 )
 

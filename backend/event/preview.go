@@ -4,7 +4,7 @@ package event
 type PreviewSize struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
-	// Density is the screen's pixels for each of those.
+	// Density is the number of screen pixels per CSS pixel.
 	Density float64 `json:"density"`
 }
 
@@ -51,7 +51,7 @@ type PreviewState struct {
 	Loading bool           `json:"loading,omitempty"`
 	Back    bool           `json:"back,omitempty"`
 	Forward bool           `json:"forward,omitempty"`
-	// Popup is set while another tab lies under this one.
+	// Popup is set while this tab is a popup over another.
 	Popup bool `json:"popup,omitempty"`
 	// Controlled is set while the browser takes the user's input.
 	Controlled bool `json:"controlled,omitempty"`

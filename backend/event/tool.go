@@ -66,7 +66,7 @@ type ToolView struct {
 	Mcp        *McpCall   `json:"mcp,omitempty"`
 	Links      []WebLink  `json:"links,omitempty"`
 	Problems   []Problem  `json:"problems,omitempty"`
-	// Missing is the access that a command seems to have failed for the lack of, and Dir the folder in which it ran.
+	// Missing is the access that a failed command appears to have lacked, and Dir is the folder in which it ran.
 	Missing Access `json:"missing,omitempty"`
 	Dir     string `json:"dir,omitempty"`
 	// Lost names what a command changed or deleted that cannot be brought back.

@@ -87,7 +87,7 @@ const (
 // RequestChange compares a request's messages with those of the last call that had the same purpose and agent.
 type RequestChange struct {
 	Since int `json:"since"`
-	// Kept messages start both requests. After them, Removed ones gave way to Added ones.
+	// Kept is how many messages start both requests. After them, Removed messages were replaced by Added ones.
 	Kept    int `json:"kept"`
 	Removed int `json:"removed"`
 	Added   int `json:"added"`

@@ -3,7 +3,7 @@ package event
 // SettingsChanged says that the settings file has been written, by the window or by anything else.
 const SettingsChanged Type = "settings_changed"
 
-// What the editor hears while a model writes an inline edit. ItemID is the edit's id.
+// The events sent while a model writes an inline edit. ItemID is the edit's id.
 const (
 	InlineEditDelta   Type = "inline_edit_delta"   // ItemID, Text: more of the reply
 	InlineEditRetried Type = "inline_edit_retried" // ItemID, Text: why the reply starts again
@@ -27,7 +27,7 @@ const CommitCall CallPurpose = "commit"
 // PullRequestCall is the purpose of a call that drafts a pull request.
 const PullRequestCall CallPurpose = "pull request"
 
-// What language servers cause.
+// The events from language servers.
 const (
 	ProblemsChanged  Type = "problems_changed"  // the diagnostics of some file
 	LanguagesChanged Type = "languages_changed" // the state of a server, or the folder's trust in them

@@ -12,8 +12,8 @@ import (
 
 const asideMark = ".damaged-"
 
-// SetAside gives a damaged file a dated name that no other has. The files whose names are its own
-// with one of these suffixes go with it. The caller must keep others from doing the same at once.
+// SetAside renames a damaged file to a unique dated name, along with any companion files that have these suffixes.
+// The caller must prevent concurrent calls for the same file.
 func SetAside(path string, suffixes ...string) (aside string, err error) {
 	extension := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, extension) + asideMark + time.Now().Format("2006-01-02-150405")
@@ -21,7 +21,7 @@ func SetAside(path string, suffixes ...string) (aside string, err error) {
 	for n := 2; exists(aside); n++ {
 		aside = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-	// The file itself goes last: were it first, a fresh one could meet the companions that a kill left behind.
+	// Rename the file itself last. Otherwise, after a crash, a new file could be paired with the old companions.
 	for _, suffix := range suffixes {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err

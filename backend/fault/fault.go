@@ -1,4 +1,4 @@
-// Package fault contains panics, writes the log, and renames damaged files so that they are no longer used.
+// Package fault recovers from panics, writes the log, and renames damaged files so that they are no longer used.
 package fault
 
 import (
@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// Panic is a panic that was contained. The log has its stack.
+// Panic is a recovered panic. The log has its stack.
 type Panic struct {
 	What  string
 	Cause any
@@ -24,7 +24,7 @@ func Catch(what string, work func() error) (err error) {
 	return work()
 }
 
-// Survive ends a panic and logs it. It must be deferred.
+// Survive recovers from a panic and logs it. It must be deferred.
 func Survive(what string) {
 	if cause := recover(); cause != nil {
 		_ = record(what, cause) // nobody waits for an answer

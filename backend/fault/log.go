@@ -93,7 +93,7 @@ func rotate(path string) {
 	_ = os.Truncate(path, 0)
 }
 
-// keyShapes finds what looks like a key, for those that Hide was never told of. Group 1 or 2 is what leads up to it.
+// keyShapes matches text that looks like a key, to catch keys never passed to Hide. Group 1 or 2 is the text before the key.
 var keyShapes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(\bbearer\s+|(?:key|token|secret|password|authorization)["']?\s*[=:]\s*["']?(?:(?:bearer|basic)\s+)?)[\w.~+/=%-]{8,}` +
 		`|(://[^\s/:@]*:)[^\s/@]+@|\b(?:sk|gh[pousr]|github_pat|hf|gsk|xai)[-_][\w-]{12,}|\bAIza[\w-]{20,}`)

@@ -19,9 +19,9 @@ type request struct {
 	Checkout  string            `json:"checkout"`
 	Method    string            `json:"method"`
 	Arguments []json.RawMessage `json:"arguments"`
-	// Queue, when set, has the call wait for the earlier ones with the same Checkout and Queue.
+	// Queue, if set, makes the call wait for earlier calls with the same Checkout and Queue.
 	Queue string `json:"queue"`
-	// Follows has the call wait for its queue without joining it, so that a slow one holds up no other.
+	// Follows makes the call wait for its queue without joining it, so that a slow call blocks no others.
 	Follows bool `json:"follows"`
 	// Cancel ends the call with this ID.
 	Cancel bool `json:"cancel"`
@@ -39,8 +39,8 @@ type connection struct {
 	out     io.Writer
 }
 
-// Serve answers one client until in ends or has a line that is no request. It then cancels that client's calls, and waits for them.
-// Each answer is one line, and one Write.
+// Serve answers one client until in ends or contains an invalid request. It then cancels that client's calls and waits for them.
+// Each answer is one line, sent in one Write.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	c := &connection{server: s, out: out}
 	defer c.running.Wait()
@@ -87,7 +87,7 @@ func (c *connection) start(ctx context.Context, r request) {
 	}))
 }
 
-// inTurn takes a call's place in its queue now, and gives the function that waits for that place.
+// inTurn reserves a call's position in its queue, and returns a function that waits for its turn.
 func (c *connection) inTurn(r request, run func()) func() {
 	if r.Queue == "" {
 		return run

@@ -13,28 +13,28 @@ import (
 	"bottega/backend/plural"
 )
 
-// Services are values whose exported methods a client may call, by the prefix that their names get.
+// Services are values whose exported methods a client may call, keyed by the prefix of their method names.
 type Services = map[string][]any
 
-// Method is one that a client may call.
+// Method describes a method that a client may call.
 type Method struct {
-	// Service is the type of the value that has it, and Name its name there.
+	// Service is the receiver's type, and Name is the method's Go name.
 	Service reflect.Type
 	Name    string
-	// Arguments are what the client sends: all but a context and a stream.
+	// Arguments are the parameters that the client sends, which excludes the context and the stream.
 	Arguments []reflect.Type
 	// Result is nil if there is none.
 	Result reflect.Type
-	// Stream is the type of its items, if the method ends with a channel to send them to. Such a method must
-	// return at once, and may then send until its context ends.
+	// Stream is the item type, if the method's last parameter is a channel.
+	// Such a method must return at once, and may then send items until its context ends.
 	Stream reflect.Type
 	value  reflect.Value
 }
 
 var contextType, errorType = reflect.TypeFor[context.Context](), reflect.TypeFor[error]()
 
-// Methods gives the services' methods by name. It leaves out Close, and any whose arguments JSON cannot carry.
-// It panics if two have one name.
+// Methods returns the services' methods by name. It skips Close and methods whose arguments cannot be sent as JSON.
+// It panics on a duplicate name.
 func Methods(all ...Services) map[string]Method {
 	methods := map[string]Method{}
 	for _, services := range all {
@@ -122,8 +122,8 @@ type registered struct {
 	lifetime context.Context
 }
 
-// Register serves a checkout, in place of any other by that name, until ctx ends. That cancels the calls to it.
-// The services under the name "" answer for every checkout, and for none.
+// Register serves a checkout until ctx ends, which cancels its calls. It replaces any checkout with the same name.
+// Services registered under "" answer calls for any checkout, or for none.
 func (s *Server) Register(ctx context.Context, checkout string, services ...Services) {
 	r := &registered{Methods(services...), ctx}
 	s.checkouts.Store(checkout, r)

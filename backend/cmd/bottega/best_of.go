@@ -21,7 +21,7 @@ import (
 	"bottega/backend/plural"
 )
 
-// backlog holds events until they can be shown, since the first come before the candidates are known.
+// backlog buffers the events that arrive before the candidates are known.
 type backlog struct {
 	mu     sync.Mutex
 	events []event.Event
@@ -116,7 +116,7 @@ func followCandidates(command *cobra.Command, w *engine.Workspace, candidates []
 		}
 		for _, e := range events.take() {
 			if asJSON {
-				_ = lines.Encode(e) // a reader that has gone does not stop the work
+				_ = lines.Encode(e) // a closed output must not stop the work
 			}
 			if own := shown[e.Chat]; own != nil {
 				if own.follow(e, asJSON); e.Type == event.TurnEnded {

@@ -40,7 +40,7 @@ func newCheck() *cobra.Command {
 	return command
 }
 
-// findBugs runs in this folder's latest chat if that is idle, so that `run --continue` and `restore` still mean that one.
+// findBugs runs in this folder's latest chat if it is idle, so that `run --continue` and `restore` still refer to that chat.
 func findBugs(command *cobra.Command, workspace *engine.Workspace, base string) ([]event.Finding, error) {
 	chats, err := workspace.Chats()
 	if err != nil {

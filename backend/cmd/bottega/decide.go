@@ -50,7 +50,7 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 			return err
 		} else if *hunk > 0 && len(paths) > 1 {
 			return fmt.Errorf("--hunk needs one file, but %s contains %d with changes", arg, len(paths))
-		} else if len(paths) == 0 { // no targets would mean everything
+		} else if len(paths) == 0 { // an empty list of targets would select everything
 			return report(command, done)(event.Decided{}, nil)
 		}
 		var targets []event.Target
@@ -62,7 +62,7 @@ func deciding(command *cobra.Command, done string, decide func(*engine.Workspace
 	return command
 }
 
-// pendingAt gives the pending files below a folder, and otherwise the path itself.
+// pendingAt returns the pending files below a folder, or the path itself if it is not a folder.
 func pendingAt(command *cobra.Command, workspace *engine.Workspace, arg string, scope event.Scope) ([]string, error) {
 	path, err := workspace.ReviewPath(arg)
 	if err != nil {

@@ -21,7 +21,7 @@ const (
 	exitInterrupted = 130
 )
 
-// failure is an error of a command that was used rightly. Any other error is one of usage.
+// failure is an error from a correctly used command. Any other error is a usage error.
 type failure struct{ error }
 
 func main() {
@@ -65,7 +65,7 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-// inWorkspace opens the workspace that -C names, for the length of work.
+// inWorkspace opens the workspace that -C names, and closes it when work returns.
 func inWorkspace(command *cobra.Command, options engine.Options, work func(*engine.Workspace) error) error {
 	home, err := engine.FindHome()
 	if err != nil {

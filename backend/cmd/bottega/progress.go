@@ -10,13 +10,13 @@ import (
 	"bottega/backend/event"
 )
 
-// progress tells a turn's story in plain lines.
+// progress prints a turn's progress as plain lines.
 type progress struct {
 	out io.Writer
 	// said is held back until a tool call shows that it was an update and not the final answer.
 	said    string
 	started map[int]bool
-	// activity is the last that was shown of each subagent.
+	// activity is the last activity printed for each subagent.
 	activity map[int]string
 	failure  string
 	tally    event.Tally
@@ -82,7 +82,7 @@ func firstLine(text string) string {
 	return line
 }
 
-// printable keeps text from models and files from steering the user's terminal.
+// printable removes control characters, so that text from models and files cannot control the user's terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

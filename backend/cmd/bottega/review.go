@@ -133,7 +133,7 @@ func listTable(command *cobra.Command, files []event.PendingFile) error {
 // minBulk is how many files one command must add for them to share a row.
 const minBulk = 20
 
-// addedBy gives the command that alone has added a file, or 0.
+// addedBy returns the command that added a file, or 0 unless that command is its only author.
 func addedBy(file event.PendingFile) int64 {
 	if file.Status != event.FileAdded || file.Mixed || file.MovedFrom != "" || len(file.Sources) != 1 {
 		return 0

@@ -78,7 +78,7 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 	options := engine.Options{Purpose: engine.ForRun, Approve: approve, Trust: flags.trust, OnEvent: func(e event.Event) {
 		shown.follow(e, flags.asJSON)
 		if flags.asJSON {
-			_ = lines.Encode(e) // a reader that has gone does not stop the work
+			_ = lines.Encode(e) // a closed output must not stop the work
 		}
 		if e.Type == event.TurnEnded {
 			ended <- e
@@ -120,7 +120,7 @@ func run(command *cobra.Command, args []string, flags runFlags) error {
 	})
 }
 
-// nextStepHint says what to do next. The mode lasts, and the agent may have chosen it.
+// nextStepHint suggests the next command. It checks the mode, which persists and may have been switched by the agent.
 func nextStepHint(workspace *engine.Workspace, chat string) string {
 	if mode, err := workspace.Mode(chat); err == nil && mode.ReadOnly() {
 		return fmt.Sprintf("Chat %s is in %s mode. `bottega run --continue --mode agent PROMPT` lets it make changes.", chat, mode.Title())
@@ -149,7 +149,7 @@ func readPrompt(command *cobra.Command, args []string) (string, error) {
 		case <-command.Context().Done():
 			return "", context.Canceled
 		}
-		if prompt = string(data); len(data) < maxStdin { // a longer one must stay too long
+		if prompt = string(data); len(data) < maxStdin { // an oversized prompt must stay oversized, so that it is refused
 			prompt, _, _ = transform.String(unicode.BOMOverride(transform.Nop), prompt) // PowerShell writes UTF-16
 		}
 	}
@@ -169,7 +169,7 @@ func chooseChat(workspace *engine.Workspace, flags runFlags) (string, error) {
 	return engine.NewChatID(), nil
 }
 
-// chooseAgent leaves a chat the model that it has with that agent already.
+// chooseAgent sets a chat's hosted agent. If the chat already uses that agent, it keeps its model.
 func chooseAgent(workspace *engine.Workspace, chat, agent string) error {
 	models, err := workspace.ChatModels(chat)
 	if err != nil || models.Choice.Agent == agent {

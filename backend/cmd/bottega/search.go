@@ -57,7 +57,7 @@ func newSearch() *cobra.Command {
 	return command
 }
 
-// showIndexing tells how a long wait goes, until it is stopped.
+// showIndexing prints indexing progress during a long wait, until it is stopped.
 func showIndexing(to io.Writer, workspace *engine.Workspace) (stop func()) {
 	var showing sync.WaitGroup
 	stopped := make(chan struct{})

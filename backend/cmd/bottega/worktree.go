@@ -163,7 +163,7 @@ func newWorktreeBranch() *cobra.Command {
 	return command
 }
 
-// enterWorktree has a chat run in a worktree, and prints the output of its setup until that has ended.
+// enterWorktree assigns a chat to a worktree, and prints the setup's output until the setup ends.
 func enterWorktree(command *cobra.Command, w *engine.Workspace, chat, name string) error {
 	if err := w.UseWorktree(command.Context(), chat, name); err != nil {
 		return err
@@ -172,7 +172,7 @@ func enterWorktree(command *cobra.Command, w *engine.Workspace, chat, name strin
 }
 
 func worktreeOf(w *engine.Workspace, id string) string {
-	chats, _ := w.Chats() // it is only for advice
+	chats, _ := w.Chats() // only used for a hint
 	if at := slices.IndexFunc(chats, func(chat event.Chat) bool { return chat.ID == id }); at >= 0 {
 		return chats[at].Worktree
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// stopGrace is how long an agent has to wind a prompt up once it has been told to.
+	// stopGrace is how long an agent has to finish a prompt after it is cancelled.
 	stopGrace = time.Second
 	// silenceLimit is how long it may send nothing during a prompt. Its commands may be silent for ten minutes.
 	silenceLimit = 20 * time.Minute
@@ -97,7 +97,7 @@ func (a *hosted) run(ctx context.Context, asked chat.Prompt, command string) (an
 			answer, err = t.answer(ctx, asked, command, s.state.Seen < stored.Seen)
 		}
 		p.keepOffer(s)
-		// Only the end of its processes makes sure that nothing more is written.
+		// Only ending its processes guarantees that nothing more is written.
 		if err != nil && (!t.woundUp || s.canResume()) {
 			err = s.explain(err)
 			held.end()
@@ -183,7 +183,7 @@ func (t *turn) unseen(asked chat.Prompt) []sdk.ContentBlock {
 	return content
 }
 
-// converse sends a prompt. The protocol has no place for what the user writes with a denial, so that becomes a further one.
+// converse sends a prompt. The protocol cannot carry the user's reason for a denial, so that is sent as another prompt.
 func (t *turn) converse(ctx context.Context, shown *view, content []sdk.ContentBlock) error {
 	s := t.session
 	s.view = shown

@@ -42,8 +42,9 @@ type listener interface {
 	caughtUp()
 }
 
-// connection is an agent's process. One goroutine at a time uses it, and hears its messages in order while it waits
-// for an answer. An agent that is faster than that has to wait; the SDK's connection would close instead.
+// connection is the connection to an agent's process.
+// One goroutine at a time uses it, and handles messages in order while it waits for an answer.
+// A faster agent is made to wait, where the SDK's connection would close.
 type connection struct {
 	process *stdio.Process
 	// inbox is closed once ended is set.
@@ -79,7 +80,7 @@ func (c *connection) read() {
 		}
 		select {
 		case c.inbox <- bytes.Clone(line):
-		case <-c.closed: // it may still be writing, and must not be held up as it exits
+		case <-c.closed: // it may still be writing, and must not block as it exits
 		}
 	}
 }
@@ -110,7 +111,7 @@ func (c *connection) isAlive() bool {
 	}
 }
 
-// masked is parameters of which the inspector gets a copy without secrets.
+// masked wraps parameters of which the inspector gets a copy without secrets.
 type masked struct{ real, shown any }
 
 func (c *connection) send(message frame, params any) (err error) {
@@ -153,7 +154,7 @@ func (c *connection) request(method string, params any) error {
 	return c.send(frame{ID: json.RawMessage(strconv.Itoa(c.lastID)), Method: method}, params)
 }
 
-// await hears the agent until it answers the last request, or has been silent for too long.
+// await handles the agent's messages until it answers the last request or has been silent for too long.
 func (c *connection) await(ctx context.Context, silence time.Duration, heard listener, result any) error {
 	timer := time.NewTimer(silence)
 	defer timer.Stop()

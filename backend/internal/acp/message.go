@@ -22,7 +22,7 @@ import (
 	"bottega/backend/internal/store"
 )
 
-// maxRecap is how much of a chat an agent is told that was not there for it.
+// maxRecap limits the recap that an agent gets of the part of a chat that it missed.
 const maxRecap = 60_000
 
 var slashCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/[\w:$-]+)(\s|$)`) })
@@ -37,7 +37,7 @@ func (a *hosted) Compose(ctx context.Context, history []llm.Message, message eve
 	if err = cmp.Or(err, checkMode(program.Title, offer.Modes, a.reporter.Mode())); err != nil {
 		return llm.Message{}, nil, err
 	}
-	// An agent knows its own command only at the very start of a message.
+	// An agent recognises its own commands only at the very start of a message.
 	command := slashCommand().FindStringSubmatch(message.Text)
 	alone := command != nil && len(message.Comments)+len(message.Uploads) == 0
 	verbatim := llm.Message{Role: llm.User, Text: message.Text}
@@ -74,7 +74,8 @@ func continues(history []llm.Message, state store.AgentSession, newTurn bool) bo
 	return (state.Seen < len(history) || state.Seen == len(history) && !newTurn) && digest(history[:state.Seen]) == state.Digest
 }
 
-// blocks words the messages that an agent has not seen. It gets the user's last ones whole, and a recap of those that were answered already.
+// blocks builds the content for the messages that an agent has not seen: the user's latest messages in full, and a recap
+// of those already answered.
 func blocks(unseen []llm.Message, notes []string, takesImages bool) (all []sdk.ContentBlock, lostImages bool) {
 	open := len(unseen)
 	for open > 0 && unseen[open-1].Role == llm.User {

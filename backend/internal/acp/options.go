@@ -11,7 +11,7 @@ import (
 	"bottega/backend/event"
 )
 
-// The categories of option that our controls steer.
+// The option categories that Bottega's controls set.
 const (
 	modeOption   = "mode"
 	modelOption  = "model"
@@ -136,7 +136,7 @@ func (all options) current() map[string]string {
 	return values
 }
 
-// modes are those of ours that the agent has a match for.
+// modes returns Bottega's modes that the agent supports.
 func (all options) modes() []event.Mode {
 	modes := []event.Mode{event.AgentMode}
 	for _, mode := range []event.Mode{event.PlanMode, event.DebugMode, event.AskMode} {
@@ -154,8 +154,8 @@ func checkMode(title string, offered []event.Mode, mode event.Mode) error {
 	return nil
 }
 
-// steer sets the session to the user's choices, and back to its own defaults where they have made none.
-// With careful, the user wants to be asked before commands.
+// steer applies the user's choices to the session, and restores the agent's defaults where there is no choice. careful
+// means that the user wants to be asked before commands.
 func (s *session) steer(ctx context.Context, choice event.ModelChoice, mode event.Mode, careful bool) error {
 	if err := checkMode(s.launch.Title, s.options.modes(), mode); err != nil {
 		return err

@@ -49,7 +49,7 @@ type Pool struct {
 	slots map[string]*slot
 }
 
-// slot is a chat's agent. Whoever has put the token in held may use the rest.
+// slot holds a chat's agent. Only the goroutine that put the token in held may use the other fields.
 type slot struct {
 	held    chan struct{}
 	session *session
@@ -100,7 +100,7 @@ func (p *Pool) End(chat string) {
 	p.endIdle(func(of string, _ *session) bool { return of == chat })
 }
 
-// Rest ends the agents that are not in use, and lose nothing by that.
+// Rest ends the idle agents that can be stopped without losing anything.
 func (p *Pool) Rest() {
 	p.endIdle(func(_ string, s *session) bool { return s.canResume() })
 }
@@ -138,7 +138,7 @@ func (p *Pool) Close() {
 	ending.Wait()
 }
 
-// prepare ends the slot's agent unless it is the wanted one, holding the wanted conversation. It gives the tracker for the agent to come.
+// prepare ends the slot's agent unless it is the wanted agent with the wanted conversation. It returns the tracker for the next agent.
 func (p *Pool) prepare(ctx context.Context, s *slot, chat, agent string, wanted store.AgentSession) (launch, *tracker, error) {
 	program, err := p.Program(ctx, agent)
 	if err != nil {
@@ -179,7 +179,7 @@ func (p *Pool) storedSession(chat, agent string) (store.AgentSession, error) {
 	return stored, err
 }
 
-// keepOffer stores what a session has offered. Without that, the window only lists less.
+// keepOffer stores what a session has offered. If that fails, the window only lists fewer options.
 func (p *Pool) keepOffer(s *session) {
 	earlier, _ := p.Store.AgentOffer(s.launch.agent)
 	if offer := s.offer(earlier); !reflect.DeepEqual(offer, earlier) && p.Store.SetAgentOffer(s.launch.agent, offer) == nil {
@@ -187,7 +187,7 @@ func (p *Pool) keepOffer(s *session) {
 	}
 }
 
-// outsideTurn runs work with a chat's agent, which an error ends.
+// outsideTurn runs work with a chat's agent, and ends the agent after an error.
 func (p *Pool) outsideTurn(ctx context.Context, chat, agent string, work func(context.Context, *slot, store.AgentSession) error) error {
 	return p.using(ctx, chat, func(ctx context.Context, s *slot) error {
 		stored, err := p.storedSession(chat, agent)

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	// startTimeout is how long an agent may be silent over anything but a prompt.
+	// startTimeout is how long an agent may take to respond to anything but a prompt.
 	startTimeout = 2 * time.Minute
 	authRequired = -32000
 	maxCommands  = 500
@@ -90,11 +90,11 @@ func (s *session) canResume() bool {
 	return s.about.AgentCapabilities.LoadSession || s.about.AgentCapabilities.SessionCapabilities.Resume != nil
 }
 
-// open takes up an earlier conversation if there is one and the agent can, and else begins a new one.
+// open resumes an earlier conversation if there is one and the agent supports it. Otherwise it starts a new one.
 func (s *session) open(ctx context.Context, earlier store.AgentSession) error {
 	if earlier.ID != "" && s.canResume() {
 		method := sdk.AgentMethodSessionLoad
-		if s.about.AgentCapabilities.SessionCapabilities.Resume != nil { // which spares us the replay
+		if s.about.AgentCapabilities.SessionCapabilities.Resume != nil { // resuming avoids a replay
 			method = sdk.AgentMethodSessionResume
 		}
 		_, err := s.openBy(ctx, method, earlier.ID)
@@ -188,14 +188,14 @@ func (s *session) update(kind string, data []byte) error {
 			}
 		}
 	default:
-		if s.view != nil { // else it replays a conversation that the chat shows already
+		if s.view != nil { // otherwise it is replaying a conversation that the chat already shows
 			return s.view.show(kind, data)
 		}
 	}
 	return nil
 }
 
-// offer keeps the parts of an earlier one that this session has not told yet.
+// offer keeps the parts of an earlier offer that this session has not reported yet.
 func (s *session) offer(earlier event.AgentOffer) event.AgentOffer {
 	if s.about.ProtocolVersion != 0 {
 		earlier.SignIns = s.signIns()
@@ -209,7 +209,7 @@ func (s *session) offer(earlier event.AgentOffer) event.AgentOffer {
 	return earlier
 }
 
-// explain words an error for the user.
+// explain turns an error into a message for the user.
 func (s *session) explain(err error) error {
 	refusal, refused := errors.AsType[*sdk.RequestError](err)
 	_, broken := errors.AsType[brokenError](err)

@@ -14,8 +14,9 @@ import (
 // quietTime ends the record of what an agent's processes write between turns.
 const quietTime = 5 * time.Second
 
-// tracker gives review an agent's writes. Each turn is one command: when its messages arrive says nothing of when it wrote.
-// Between turns a command is open only while it writes, so that the user's edits of its files are plainly theirs.
+// tracker passes an agent's writes to review.
+// Each turn counts as one command, because message timing does not show when the agent wrote.
+// Between turns a command is open only while the agent writes, so that the user's edits are clearly attributed to the user.
 type tracker struct {
 	files  *workspace.Workspace
 	traced bool
@@ -40,7 +41,7 @@ func (t *tracker) observe(call writetrace.Call) {
 	}
 	if t.command == nil {
 		command, err := t.begin(context.Background())
-		if err != nil { // nobody is there to tell, and the write cannot be refused
+		if err != nil { // there is nobody to report to, and the write cannot be refused
 			return
 		}
 		_, _ = command.Background() // it then counts as in the foreground
@@ -55,7 +56,7 @@ func (t *tracker) inside(path string) bool {
 	return path != "" && inside
 }
 
-// beginTurn returns once every file could be brought back. The turn must end the command that it gives.
+// beginTurn returns once every file can be restored. The turn must end the command that it returns.
 func (t *tracker) beginTurn(ctx context.Context) (*review.Command, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

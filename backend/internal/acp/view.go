@@ -178,7 +178,7 @@ func (v *view) end(c *call, err error) {
 	c.forget()
 }
 
-// showOutput is put off while further updates wait, so that a flood of them costs one redraw.
+// showOutput is deferred while more updates are waiting, so that a flood of them costs one redraw.
 func (v *view) showOutput() {
 	for c := range v.stale {
 		c.card.Update(c.describe().View)
@@ -186,8 +186,8 @@ func (v *view) showOutput() {
 	clear(v.stale)
 }
 
-// permit puts a request to the gate and the user, and gives the option that answers it, or "" to cancel.
-// It never chooses one that lasts: standing rules are ours to keep, where the user can see them.
+// permit checks a request with the gate and the user, and returns the option that answers it, or "" to cancel.
+// It never chooses an "always" option, because Bottega keeps saved rules itself, where the user can see them.
 func (v *view) permit(ctx context.Context, request sdk.RequestPermissionRequest) (sdk.PermissionOptionId, error) {
 	pick := func(kinds ...sdk.PermissionOptionKind) sdk.PermissionOptionId {
 		for _, kind := range kinds {
@@ -211,13 +211,13 @@ func (v *view) permit(ctx context.Context, request sdk.RequestPermissionRequest)
 	v.showOutput()
 	v.began = cmp.Or(v.began, time.Now())
 	if c.kind == sdk.ToolKindSwitchMode && v.reporter.Mode().ReadOnly() {
-		// It has a plan and wants to begin. The user can edit and start that as any other.
+		// The agent has a plan and wants to start. The user can edit and start it like any other plan.
 		v.plan, c.refused = strings.TrimSpace(c.plan), true
 		c.card.End(tool.Result{View: event.ToolView{Subject: "Not started; you can start it yourself"}}, nil)
 		c.ended = true
 		return reject, nil
 	}
-	// The question goes if the agent does.
+	// Withdraw the question if the agent exits.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -243,7 +243,7 @@ func (v *view) permit(ctx context.Context, request sdk.RequestPermissionRequest)
 	return reject, nil
 }
 
-// cancel tells the agent to wind its prompt up.
+// cancel tells the agent to stop its prompt.
 func (v *view) cancel() error {
 	v.cancelled = true
 	return v.session.send(frame{Method: sdk.AgentMethodSessionCancel}, sdk.CancelNotification{SessionId: sdk.SessionId(v.session.state.ID)})

@@ -73,7 +73,7 @@ func (l *Loop) compact(ctx context.Context, occasion compact.Occasion) (changed 
 			return compact.Summarise(ctx, model, older, limit)
 		})
 		if _, failed := errors.AsType[*llm.Error](err); failed {
-			// Not wrapped: the agent's model has not failed, and must not be blamed or tried again.
+			// Not wrapped, so that the agent's model is not treated as having failed and is not retried.
 			return "", fmt.Errorf("the chat could not be summarised: %s", err.Error())
 		}
 		return summary.Text, err

@@ -17,7 +17,7 @@ import (
 // maxReads is how many read-only calls run at once.
 const maxReads = 8
 
-// job is one tool call on its way to a result.
+// job is one tool call in progress.
 type job struct {
 	call             llm.Call
 	prepared         tool.Call
@@ -27,7 +27,7 @@ type job struct {
 	permitted, ended bool
 }
 
-// round is the calls of one reply. Only the tools' own work is left to other goroutines.
+// round holds the calls of one reply. Only the tools themselves run on other goroutines.
 type round struct {
 	*Loop
 	finished chan *job
@@ -42,8 +42,9 @@ type round struct {
 	cancel  context.CancelFunc
 }
 
-// answer gives each call a result, in their order. A call waits for those before it, except that
-// neighbouring reads run together, and that nothing up to the reply's last subagent waits for an earlier one.
+// answer runs the calls and records their results in order.
+// Each call waits for those before it, with two exceptions: consecutive reads run in parallel, and calls up to the reply's
+// last subagent do not wait for earlier subagents.
 func (l *Loop) answer(ctx context.Context, calls []llm.Call) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -63,7 +64,7 @@ func (l *Loop) answer(ctx context.Context, calls []llm.Call) error {
 	return r.failure
 }
 
-// abandon finds work only after a panic. No call may outlive its turn.
+// abandon cancels and waits for any calls still running after a panic. No call may outlive its turn.
 func (r *round) abandon() {
 	r.cancel()
 	for range r.tasks + r.others {
@@ -132,7 +133,7 @@ func (r *round) permit(ctx context.Context, j *job) bool {
 	return j.permitted
 }
 
-// negotiate asks until the call is no longer rewritten, and has been planned in full.
+// negotiate requests permission repeatedly, until hooks stop rewriting the call and it is fully planned.
 func (r *round) negotiate(ctx context.Context, j *job) error {
 	for {
 		err := j.progress.Permit(ctx, j.prepared)
@@ -182,7 +183,7 @@ func (l *Loop) resultOf(j *job) llm.Message {
 	return llm.Message{Role: llm.Tool, CallID: j.call.ID, Text: text, Images: j.result.Images, Keep: j.result.Keep}
 }
 
-// prepare takes a tool that was not offered too: a model may follow the example of another that wrote the history.
+// prepare also accepts a tool that was not offered, because a model may imitate another model's calls in the history.
 func (l *Loop) prepare(call llm.Call) *job {
 	// OpenAI's models see a prefix, and some servers leave a mark of the chat template after the name.
 	name, _, _ := strings.Cut(strings.TrimPrefix(call.Name, "functions."), "<|")
@@ -198,7 +199,7 @@ func (l *Loop) prepare(call llm.Call) *job {
 	return j
 }
 
-// attempt makes a tool's panic the call's error.
+// attempt runs a tool, and turns a panic into the call's error.
 func (j *job) attempt(step func()) {
 	if err := fault.Catch(j.call.Name, func() error { step(); return nil }); err != nil {
 		j.err = fmt.Errorf("%w. Try another way", err)

@@ -40,7 +40,7 @@ func MissingResults(history []llm.Message) []llm.Message {
 	return results
 }
 
-// resultRoom is the bytes that one result may take: a quarter of the window.
+// resultRoom is how many bytes one result may take: a quarter of the context window.
 func resultRoom(window int) int {
 	return min(tool.MaxResult, max(window, minWindow/2)/4*llm.BytesPerToken)
 }

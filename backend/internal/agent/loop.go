@@ -14,16 +14,16 @@ import (
 	"bottega/backend/internal/llm/route"
 )
 
-// ErrYielded ends a run between two steps, at the wish of its host.
+// ErrYielded ends a run between two steps, at the host's request.
 var ErrYielded = errors.New("the loop has yielded")
 
 // Host is all that the loop needs from its surroundings.
 type Host interface {
-	// Streamed is told each piece of a reply as it arrives.
+	// Streamed receives each piece of a reply as it arrives.
 	Streamed(llm.Delta)
 	// Record keeps a message that has joined the history. An error ends the turn.
 	Record(llm.Message) error
-	// Compacted keeps a compaction of the history, which has taken the request from one size to another.
+	// Compacted stores a compaction of the history, with the request's size before and after.
 	Compacted(compaction llm.Compaction, before, after event.ContextUse) error
 	// Summarising comes before the first messages of the history are summarised.
 	Summarising(ctx context.Context, onDemand bool, use event.ContextUse, messages int)
@@ -31,7 +31,7 @@ type Host interface {
 	Reminders() []string
 	// Begin is called for each of a reply's calls, in order.
 	Begin(llm.Call) Progress
-	// Polls reports whether a call looks at a running terminal, or waits for one. Repeating that is no loop.
+	// Polls reports whether a call reads or waits for a running terminal. Repeating such a call does not count as being stuck.
 	Polls(tool.Effects) bool
 	// Yields is asked after each reply's calls, and ends the run if it is true.
 	Yields() bool
@@ -39,7 +39,7 @@ type Host interface {
 
 // Progress follows one tool call. PermitMore and Update alone are called from other goroutines.
 type Progress interface {
-	// Permit returns nil when the call may run, a Rewrite, or what to tell the model.
+	// Permit returns nil if the call may run, and otherwise a Rewrite or an error for the model.
 	Permit(context.Context, tool.Call) error
 	// PermitMore is the tool.Permit of the running call.
 	PermitMore(context.Context, tool.Effects) error
@@ -48,7 +48,7 @@ type Progress interface {
 	End(tool.Result, error) tool.Result
 }
 
-// Rewrite is the error by which Permit has a call prepared and put to it again, with other arguments.
+// Rewrite is the error that Permit returns to have a call prepared and checked again with different arguments.
 type Rewrite struct{ Arguments string }
 
 func (Rewrite) Error() string {
@@ -63,7 +63,7 @@ type Loop struct {
 	Tools   []tool.Tool
 	History []llm.Message
 	Host    Host
-	// Role is the instructions of a subagent, which has a prompt of its own and no user to keep posted.
+	// Role holds a subagent's instructions. A subagent has its own prompt, and sends the user no progress updates.
 	Role string
 
 	toolset          toolset
@@ -75,8 +75,8 @@ type Loop struct {
 	flaws int
 }
 
-// Run extends the history until a sound reply calls no tool, and returns that reply's text.
-// However it ends, every call that it recorded has a result.
+// Run extends the history until a valid reply calls no tool, and returns that reply's text.
+// Every recorded call has a result, even after an error.
 func (l *Loop) Run(ctx context.Context) (string, error) {
 	l.callsSinceUpdate, l.repeats, l.flaws = 0, repeats{}, 0
 	answer := ""

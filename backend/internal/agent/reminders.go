@@ -15,7 +15,7 @@ const (
 	stopAtRepeat   = 15
 )
 
-// A small model often answers a Read by making it again, for ever. An error gives advice of its own.
+// A small model often repeats the same Read forever. Errors carry their own advice.
 const repeatAdvice = "You made this same call before. Do not make it again. Call StrReplace to make the change that the user asked for, " +
 	"or, if nothing is left to change, answer in plain words."
 
@@ -38,8 +38,8 @@ func (s *callsSinceUpdate) reminders() []string {
 	return []string{"The user has had no update from you for several tool calls. Begin your next reply with a sentence or two on what you have learned and what comes next, and continue the work."}
 }
 
-// repeats notices a model that gets nowhere. It counts each pair of a call and its result since
-// the last pair that was new, so a cycle of several calls counts and tests between edits do not.
+// repeats detects a model that makes no progress.
+// It counts each pair of call and result since the last new pair, so it catches a cycle of several calls but not tests rerun between edits.
 type repeats struct {
 	seen   map[[sha256.Size]byte]bool
 	counts map[[sha256.Size]byte]int

@@ -12,9 +12,9 @@ import (
 // maxFlaws is how many unusable replies in a row a model may give.
 const maxFlaws = 3
 
-// replyProblem is why a reply is neither an answer nor a step.
+// replyProblem explains why a reply is neither a final answer nor a usable step.
 type replyProblem struct {
-	// what is for the user, and follows the model's name. advice is for the model.
+	// what is shown to the user after the model's name. advice is sent to the model.
 	what, advice string
 }
 

@@ -26,8 +26,8 @@ var (
 	inlineCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`\n]+`") })
 )
 
-// holdsCall reports whether a reply tries to call a tool in its text. Code is taken for an example,
-// unless it is a block that holds a call and ends the reply.
+// holdsCall reports whether a reply tries to call a tool in its text.
+// Code is treated as an example, unless it is a block that contains a call and ends the reply.
 func holdsCall(text string, tools []tool.Tool) bool {
 	if !strings.ContainsAny(text, "<{[(*") {
 		return false

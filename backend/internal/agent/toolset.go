@@ -15,13 +15,13 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// minWindow holds the brief prompt and its tools, a file or two, and a reply.
+// minWindow is the smallest usable context window: enough for the brief prompt, its tools, a file or two, and a reply.
 const minWindow = 8000
 
 var (
 	// editTools are offered only to models with that edit format.
 	editTools = map[string]setting.EditFormat{"ApplyPatch": setting.PatchEdits, "StrReplace": setting.ReplaceEdits, "Write": setting.ReplaceEdits}
-	// basicTools are all that a small context window is offered besides, each described by its first paragraph.
+	// basicTools are the only other tools offered to a model with a small context window. Each is described by its first paragraph.
 	basicTools = []string{"Read", "Grep", "Glob", "Delete", "Shell"}
 )
 

@@ -1,5 +1,5 @@
-// Package atomicfile replaces Bottega's own files so that a reader sees the old contents or the new, never a part.
-// The files get mode 0600. The user's files go through review's writer instead, which keeps their mode and their old bytes.
+// Package atomicfile replaces Bottega's own files so that a reader sees either the old or the new contents. The files get mode 0600.
+// The user's files go through review's writer instead, which keeps their mode and their old bytes.
 package atomicfile
 
 import (

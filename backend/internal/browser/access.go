@@ -26,7 +26,7 @@ var errNotApproved = errors.New("the user has not approved this site")
 type access struct {
 	network web.Network
 	allowed func(event.Site) bool
-	// changed hears that the blocked sites have.
+	// changed is called when the blocked sites change.
 	changed func()
 	step    atomic.Pointer[Step]
 	// vetting counts the navigations that are held for a decision.
@@ -34,7 +34,7 @@ type access struct {
 
 	mu      sync.Mutex
 	granted map[event.Site]bool
-	// lent are the sites that the user has opened or allowed in the preview. They do not pass to a subagent.
+	// lent are the sites that the user has opened or allowed in the preview. A subagent does not inherit them.
 	lent map[event.Site]bool
 	// blocked has the origin of each site that was refused unasked since the last report.
 	blocked map[event.Site]string
@@ -66,7 +66,7 @@ func (a *access) permits(site event.Site) bool {
 	return known || a.allowed(site)
 }
 
-// grant keeps only a one-time approval. What a rule or the level allows ends with them.
+// grant stores only one-time approvals. Access from a rule or the approval level ends when that changes.
 func (a *access) grant(site event.Site) {
 	if !a.allowed(site) {
 		a.mu.Lock()
@@ -75,7 +75,7 @@ func (a *access) grant(site event.Site) {
 	}
 }
 
-// check is the web.Ask that asks nobody.
+// check is a web.Ask that never prompts the user.
 func (a *access) check(_ context.Context, site event.Site, address string) error {
 	if a.permits(site) {
 		return nil
@@ -122,7 +122,7 @@ func endpointOf(u *url.URL) string {
 	return strings.TrimSuffix(strings.TrimSuffix(u.Host, ":443"), ":80")
 }
 
-// record notes how a request ended; nil is well.
+// record notes how a request ended. A nil error means success.
 func (a *access) record(u *url.URL, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -158,7 +158,7 @@ func (a *access) takeNotes() []string {
 	if err := a.takeStopped(); err != nil {
 		notes = append(notes, "Note: "+err.Error()+".")
 	}
-	maps.DeleteFunc(blocked, func(site event.Site, _ string) bool { return a.permits(site) }) // a browser connects ahead of asking
+	maps.DeleteFunc(blocked, func(site event.Site, _ string) bool { return a.permits(site) }) // a browser opens connections before it sends requests
 	if len(blocked) > 0 {
 		notes = append(notes, "Requests to these sites were blocked, since the user has not approved them: "+
 			strings.Join(slices.Sorted(maps.Values(blocked)), ", ")+". If the page needs one, call BrowserAllow for it and reload.")

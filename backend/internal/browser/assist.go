@@ -23,7 +23,7 @@ const shareCopies = `if (globalThis.Clipboard) Clipboard.prototype.writeText = a
 	dispatchEvent(new CustomEvent("preview-copy", {detail: String(text)}));
 };`
 
-// assisted is what the user's side of a tab needs and its frames do not show.
+// assisted is the state that the user needs from a tab and that its frames do not show.
 type assisted struct {
 	installed      bool
 	back, forward  bool
@@ -43,7 +43,7 @@ func (t *tab) assist(ctx context.Context) {
 	if installed {
 		return
 	}
-	// These are not waited for long, since a page with a dialog open gets to them only afterwards, in order.
+	// Do not wait long for these: a page with an open dialog runs them only after it closes, in order.
 	call := func(method string, arguments params) {
 		ctx, cancel := context.WithTimeout(ctx, tidyTimeout)
 		defer cancel()

@@ -20,7 +20,7 @@ const (
 	maxScreenshots = 3
 )
 
-// Browser is one subagent's browser, or the user's own. It outlives its process: after a sleep it wakes on the same page, with the same cookies.
+// Browser is one subagent's browser, or the user's own. It outlives its process, and restarts on the same page with the same cookies.
 type Browser struct {
 	set    *Set
 	access *access
@@ -42,7 +42,7 @@ type Browser struct {
 	// address and cookies are what it wakes with.
 	address string
 	cookies json.RawMessage
-	// handedBack is set when the user has had it since the last step.
+	// handedBack is set when the user has controlled the browser since the last step.
 	handedBack bool
 	// screenshots are the latest that a subagent has taken.
 	screenshots []llm.Image
@@ -88,7 +88,7 @@ func (b *Browser) Granted(site event.Site) bool { return b.access.isGranted(site
 // Locate is web.Network.Locate.
 func (b *Browser) Locate(site event.Site) event.Site { return b.access.network.Locate(site) }
 
-// Do runs one action, waits for the page to settle, and reports on it. While it runs, ask hears of navigations to new sites.
+// Do runs one action, waits for the page to settle, and reports on it. While it runs, ask is called for navigations to new sites.
 func (b *Browser) Do(ctx context.Context, ask web.Ask, action func(*Step) error) (Report, error) {
 	if err := b.claim(ctx); err != nil {
 		return Report{}, err
@@ -122,12 +122,12 @@ func (b *Browser) Do(ctx context.Context, ask web.Ask, action func(*Step) error)
 	return report, err
 }
 
-// stopLoading gives up a navigation that a step has left under way, behind which every later command would wait.
+// stopLoading cancels a navigation that a step left in progress, because it would block every later command.
 func (b *Browser) stopLoading() {
 	if p := b.process; p != nil && p.current != nil {
 		ctx, cancel := context.WithTimeout(p.ctx, tidyTimeout)
 		defer cancel()
-		_ = send(ctx, p.current.target.Call, "Page.stopLoading", params{}, nil) // the next step tells of a tab that hangs
+		_ = send(ctx, p.current.target.Call, "Page.stopLoading", params{}, nil) // the next step reports a hung tab
 	}
 }
 
@@ -160,7 +160,7 @@ func (b *Browser) sleep() {
 		ctx, cancel := context.WithTimeout(context.Background(), tidyTimeout)
 		defer cancel()
 		var kept struct{ Cookies json.RawMessage }
-		_ = p.call(ctx, "Storage.getCookies", params{"browserContextId": p.profile}, &kept) // then it wakes without them
+		_ = p.call(ctx, "Storage.getCookies", params{"browserContextId": p.profile}, &kept) // after an error, it restarts without cookies
 		b.cookies = kept.Cookies
 		if p.current != nil {
 			b.address = p.current.currentAddress()

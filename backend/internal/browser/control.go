@@ -37,7 +37,7 @@ func (v View) TakeOver(ctx context.Context) error {
 	return err
 }
 
-// handBack leaves the subagent nothing of the user's time but the page and its cookies.
+// handBack returns the browser to the subagent. Only the page and its cookies remain from the user's session.
 func (v View) handBack() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -86,7 +86,7 @@ func (b *Browser) followTabs(p *process) {
 	}
 }
 
-// onPage gives a step in the current tab that holds no lock, so that a slow page holds up nothing else.
+// onPage returns a step in the current tab that holds no lock, so that a slow page blocks nothing else.
 func (v View) onPage(ctx context.Context) (*Step, error) {
 	if t := v.screen.now().tab; t != nil && t.life.Err() == nil {
 		return v.userStep(ctx, t), nil

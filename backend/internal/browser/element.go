@@ -118,7 +118,7 @@ func (s *Step) Click(at Point, button string, times int) error {
 	return err
 }
 
-// input sends an event. That it has closed its own tab is no failure.
+// input sends an event. It is not an error if the event closes the tab.
 func (s *Step) input(method string, event params) error {
 	err := s.call(method, event, nil)
 	if err != nil && strings.Contains(err.Error(), chromedp.ErrTargetDetached.Error()) {

@@ -20,7 +20,7 @@ var inputPatience = 5 * time.Second
 
 var errHung = errors.New("the page is not responding")
 
-// offerPaste gives the page the event that it would get, and tells whether it has left the text to the browser.
+// offerPaste sends the page a paste event, and reports whether the page left the default handling to the browser.
 const offerPaste = `(text => {
 	let field = document.activeElement ?? document.documentElement;
 	for (let inner; inner = (field.shadowRoot ?? field.contentDocument)?.activeElement;) field = inner;

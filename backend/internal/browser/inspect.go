@@ -29,7 +29,7 @@ type Description struct {
 	Line            int
 }
 
-// String is bounded, whatever the page has said.
+// String limits its length, whatever the page reported.
 func (d Description) String() string {
 	lines := []string{"Selector: " + clip.Line(d.Selector, maxSelector)}
 	if d.Component != "" {

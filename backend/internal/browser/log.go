@@ -55,7 +55,7 @@ func (t *tab) fail(r request, text string) {
 func (t *tab) handleRequest(event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if len(t.requests) >= maxRequests { // the end of some, such as a worker's, is never told
+		if len(t.requests) >= maxRequests { // some requests, such as a worker's, never report their end
 			clear(t.requests)
 		}
 		awaited := slices.Contains([]network.ResourceType{"XHR", "Fetch", "Script", "Document"}, e.Type)
@@ -64,7 +64,7 @@ func (t *tab) handleRequest(event any) {
 			t.refusal = ""
 		}
 	case *network.EventResponseReceived:
-		// The browser asks for the icon of its own accord.
+		// The browser requests the icon by itself.
 		if r := t.requests[e.RequestID]; e.Response.Status >= http.StatusBadRequest && !strings.HasSuffix(e.Response.URL, "/favicon.ico") {
 			t.fail(r, fmt.Sprintf("%s %s: HTTP %d", r.method, e.Response.URL, e.Response.Status))
 		}
@@ -94,7 +94,7 @@ func (t *tab) handleConsole(event any) {
 		details := e.ExceptionDetails
 		t.write("error", details.Text+" "+describe(details.Exception)+" "+place(details.URL, details.LineNumber))
 	case *log.EventEntryAdded:
-		// A failed request has been told already, with its method and cause.
+		// A failed request has already been logged, with its method and cause.
 		if e.Entry.Level != "verbose" && e.Entry.NetworkRequestID == "" {
 			t.write(string(e.Entry.Level), e.Entry.Text)
 		}

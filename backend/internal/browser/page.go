@@ -79,7 +79,7 @@ func (s *Step) Travel(by int) error {
 	return s.call("Page.navigateToHistoryEntry", params{"entryId": history.Entries[to].ID}, nil)
 }
 
-// Wait waits until a text is shown, or gone. With no text it waits out its patience.
+// Wait waits until a text appears or disappears. With no text, it waits for the full time.
 func (s *Step) Wait(text string, gone bool, patience time.Duration) error {
 	if text == "" {
 		return s.pause(patience)
@@ -87,7 +87,7 @@ func (s *Step) Wait(text string, gone bool, patience time.Duration) error {
 	quoted, _ := json.Marshal(text) // a string always can be
 	for began := s.clock(); ; {
 		var shown bool
-		err := s.evaluate(fmt.Sprintf(showsText, quoted), &shown) // it fails while one page gives way to the next
+		err := s.evaluate(fmt.Sprintf(showsText, quoted), &shown) // it fails during a navigation
 		if errors.Is(err, errDialog) || err == nil && shown != gone {
 			return err
 		}

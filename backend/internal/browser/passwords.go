@@ -10,14 +10,14 @@ import (
 )
 
 const (
-	// minPassword keeps the first keys of one from blanking out every word.
+	// minPassword keeps the first few characters of a password from being redacted everywhere.
 	minPassword  = 4
 	maxPassword  = 1000
 	maxPasswords = 200
 	concealed    = "[password]"
 )
 
-// passwords are what the user has typed into password fields. They are kept in memory, to be taken out of what a model gets.
+// passwords holds what the user has typed into password fields. They are kept in memory, to be redacted from what a model gets.
 type passwords struct {
 	mu      sync.Mutex
 	typed   []string
@@ -37,7 +37,7 @@ func (p *passwords) add(text string) {
 	p.typed, p.pattern = append(p.typed[max(0, len(p.typed)-maxPasswords+1):], text), nil
 }
 
-// Conceal takes the user's passwords out of text from the page.
+// Conceal redacts the user's passwords from the page's text.
 func (b *Browser) Conceal(text string) string {
 	p := &b.passwords
 	p.mu.Lock()

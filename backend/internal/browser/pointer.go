@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// aim is a script for element.ask. It gives the place to point at, from the middle of the element's first box.
-// A styled checkbox is often clipped to nothing, and then its label stands in.
+// aim is a script for element.ask. It returns the point to click, relative to the middle of the element's first box.
+// A styled checkbox is often clipped to nothing, so its label is used instead.
 const aim = `
 	if (argument && e.closest(":disabled")?.matches("button, input, select, textarea")) return "it is disabled";
 	const boxes = node => {

@@ -20,7 +20,7 @@ import (
 // exitGrace is how long a browser has to end by itself before it is killed.
 const exitGrace = 2 * time.Second
 
-// disabledFeatures would call their makers, change a page's scheme, or put its frames out of the snapshot's reach.
+// disabledFeatures would contact their vendors, change a page's scheme, or hide its frames from the snapshot.
 var disabledFeatures = []string{
 	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PasswordLeakDetection", "PreconnectToSearch", "AimEnabled",
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "HttpsFirstModeIncognito", "BackForwardCache", "IsolateSandboxedIframes",
@@ -50,14 +50,14 @@ func flags(program string, visible bool, env []string) []chromedp.ExecAllocatorO
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.NoInheritEnv, chromedp.Env(env...),
 		chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
-		// What does not go through the proxy, such as the browser's own calls home, finds no host.
+		// Requests that bypass the proxy, such as the browser's own telemetry, cannot resolve any host.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"))
 	for _, name := range []string{
 		"no-startup-window", "no-proxy-server", "disable-quic", "disable-component-update", "disable-site-isolation-trials",
 		"disable-smooth-scrolling", "allow-insecure-localhost", "deny-permission-prompts",
-		"allow-pre-commit-input", // or a page drops the input that comes just as it appears
+		"allow-pre-commit-input", // otherwise a page drops input that arrives just as it appears
 	} {
 		options = append(options, chromedp.Flag(name, true))
 	}
@@ -180,7 +180,7 @@ func send(ctx context.Context, call func(context.Context, string, any, any) erro
 	if err := call(ctx, method, arguments, &raw); ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
-		return errors.New(err.Error()) // chromedp calls a lost connection a cancellation, which would pass for the user's
+		return errors.New(err.Error()) // chromedp reports a lost connection as a cancellation, which would look like the user's
 	} else if result == nil {
 		return nil
 	}

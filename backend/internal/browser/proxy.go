@@ -70,7 +70,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}).ServeHTTP(w, r)
 }
 
-// abort drops the connection, since a page would take an answer for the site's own.
+// abort drops the connection, because a page would treat any response as the site's own.
 func (p *proxy) abort(u *url.URL, err error) {
 	p.access.record(u, err)
 	panic(http.ErrAbortHandler)

@@ -1,5 +1,5 @@
-// Package browser drives a Chromium, Chrome or Edge for each subagent that asks for one, and for the user's preview.
-// Its pages reach the network only through a proxy of ours, which holds them to the approved sites.
+// Package browser drives Chromium, Chrome or Edge for subagents and for the user's preview.
+// Pages reach the network only through Bottega's proxy, which limits them to the approved sites.
 package browser
 
 import (
@@ -25,7 +25,7 @@ const (
 // Options are what a Set needs. Each is called only once a browser is used.
 type Options struct {
 	Network web.Network
-	// Allowed reports whether the gate lets a site be reached unasked.
+	// Allowed reports whether the gate allows a site without asking.
 	Allowed     func(event.Site) bool
 	Settings    func() (setting.WebSettings, error)
 	Environment func(context.Context) ([]string, error)
@@ -56,7 +56,7 @@ func (s *Set) Of(chat string) *Browser {
 	return s.browsers[chat]
 }
 
-// admit counts b as running and as just used. At the limit it puts the longest unused one to sleep.
+// admit marks b as running and just used. At the limit, it suspends the least recently used browser.
 func (s *Set) admit(b *Browser) error {
 	oldest, err := s.makeRoom(b)
 	if oldest != nil {
@@ -66,7 +66,7 @@ func (s *Set) admit(b *Browser) error {
 	return err
 }
 
-// makeRoom returns the browser that must yield, if one must, with its lock held.
+// makeRoom returns the browser that must be suspended, if any, with its lock held.
 func (s *Set) makeRoom(b *Browser) (oldest *Browser, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -73,7 +73,7 @@ func (n axNode) states() (states []string, focusable bool) {
 	return states, focusable
 }
 
-// says reports whether the node's own line holds a text that is inside it.
+// says reports whether the node's own line already includes a text inside it.
 func (n axNode) says(text string) bool {
 	name := clip.Line(n.Name.String(), maxText)
 	return name == text || n.Name.isOfContents() && strings.Contains(name, text) || strings.Contains(clip.Line(n.Value.String(), maxText), text)

@@ -14,7 +14,7 @@ import (
 	"bottega/backend/internal/web"
 )
 
-// None of these counts the time in which the user is asked.
+// These limits exclude time spent waiting for the user.
 const (
 	stepTimeout = time.Minute
 	// loadPatience is how long a step waits for a page to load, and fetchPatience for the requests that it has set off.
@@ -40,7 +40,7 @@ type Step struct {
 	// pinned, if set, is its tab whichever is the current one, and the step then does not hold the browser's lock.
 	pinned *tab
 
-	// asking is held while the user is asked, and the clock stands still.
+	// asking is held while waiting for the user, when the step's clock is paused.
 	asking sync.Mutex
 	ask    web.Ask
 	// denied keeps a page that tries again from asking again.
@@ -50,7 +50,7 @@ type Step struct {
 	began  time.Time
 }
 
-// Report is the browser after a step. All but Notes is the word of the pages.
+// Report describes the browser after a step. Every field but Notes comes from the pages, and is untrusted.
 type Report struct {
 	URL, Title string
 	// Tabs describes each tab, if there are several.
@@ -60,7 +60,7 @@ type Report struct {
 	// Problems are the errors and failed requests since the last report.
 	Problems []string
 	Notes    []string
-	// Skipped is set when the action was not run, since the user has had the browser.
+	// Skipped is set when the action was not run, because the user had taken over the browser.
 	Skipped bool
 }
 

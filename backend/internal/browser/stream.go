@@ -16,7 +16,7 @@ const (
 	frameQuality = 85
 	// framePatience is how long a frame may take before it is asked for again.
 	framePatience = time.Second
-	// settleTime without a frame or an input ends a change.
+	// settleTime is how long without a frame or an input counts as the end of a change.
 	settleTime = 250 * time.Millisecond
 )
 
@@ -59,8 +59,8 @@ func (v View) cast(ctx context.Context, t *tab) {
 	if v.own {
 		t.setWindow("normal")
 	}
-	// A tab refuses to start between two pages, and sometimes skips the last frame of a change.
-	// So it is started again after each change, until that brings nothing new.
+	// A tab cannot start streaming between two pages, and sometimes skips the last frame of a change.
+	// So streaming is restarted after each change, until that yields nothing new.
 	for ctx.Err() == nil {
 		before := v.screen.now()
 		if v.own {

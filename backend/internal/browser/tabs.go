@@ -99,7 +99,7 @@ func (s *Step) adopt(info targetInfo, patience time.Duration) error {
 		t.close()
 		return err
 	}
-	// A popup may have gone to its page between being listed and being heard.
+	// A popup may have navigated between being listed and being attached.
 	var now struct{ TargetInfo targetInfo }
 	_ = p.call(s.ctx, "Target.getTargetInfo", params{"targetId": t.id}, &now) // it may have closed itself
 	t.edit(func() {

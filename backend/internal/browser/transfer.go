@@ -62,7 +62,7 @@ func (s *Step) Drag(from Point, to func() (Point, error)) error {
 			end = from
 		}
 	}
-	// The last move is made twice, since a target hears first that the drag has entered it and only then that it is over it.
+	// The last move is sent twice, because a target gets dragenter first and dragover only on the next move.
 	for n := 1; n <= dragSteps+1 && err == nil; n++ {
 		along := float64(min(n, dragSteps)) / dragSteps
 		err = mouse("mouseMoved", Point{from.X + (end.X-from.X)*along, from.Y + (end.Y-from.Y)*along})

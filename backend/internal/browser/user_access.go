@@ -18,7 +18,7 @@ func (a *access) allowForUser(_ context.Context, site event.Site, _ string) erro
 	return nil
 }
 
-// blockedName tells a name that leads to a private address apart, since allowing that is a decision of its own.
+// blockedName marks a name that resolves to a private address, because allowing that is a separate decision.
 func blockedName(site event.Site, origin string) string {
 	if site.Addresses != "" && site.Reach != "" {
 		return origin + " (at " + site.Addresses + ")"

@@ -16,7 +16,7 @@ const (
 	maxDensity  = 3
 )
 
-// View is a browser as the user sees and works it in the Preview tab.
+// View is a browser as the user sees and controls it in the Preview tab.
 type View struct{ *Browser }
 
 // View gives that of a subagent's browser, or with no chat that of the user's own.

@@ -51,7 +51,7 @@ type Reports struct {
 	found []event.Finding
 }
 
-// Tool makes ReportBug. seen reports whether the model has read a file, without which it cannot have checked its suspicion.
+// Tool creates ReportBug. seen reports whether the model has read a file, which it must do before reporting a bug in it.
 func (r *Reports) Tool(seen func(abs string) bool) tool.Tool {
 	return tool.Define("ReportBug", reportDescription, func(args reportArguments) (tool.Call, error) {
 		view := event.ToolView{Subject: fmt.Sprintf("%s:%d %s", args.Path, args.Line, clip.Line(args.Title, maxTitle))}
@@ -68,7 +68,7 @@ func (r *Reports) Tool(seen func(abs string) bool) tool.Tool {
 func (r *Reports) place(args reportArguments, seen func(string) bool) (event.Finding, error) {
 	finding := event.Finding{
 		ID: rand.Text()[:12], Severity: event.BugSeverity(strings.ToLower(args.Severity)),
-		// Fix puts these words in a message of the user's.
+		// The Fix button puts this text in a user message.
 		Title: prompt.Defuse(clip.Line(strings.TrimSpace(args.Title), maxTitle)), Body: prompt.Defuse(clip.Head(strings.TrimSpace(args.Body), maxBody)),
 	}
 	switch {

@@ -1,4 +1,4 @@
-// Package bugs is Find bugs: what the model is asked, the tool with which it reports, and the stored findings.
+// Package bugs implements Find bugs: the model's prompt, its reporting tool, and the stored findings.
 package bugs
 
 import (
@@ -37,7 +37,7 @@ type Request struct {
 	Dismissed []event.Finding
 }
 
-// Text words the request for a context window of so many tokens, of which the diff takes about a quarter.
+// Text builds the request for a context window of the given size in tokens. The diff takes about a quarter of it.
 func (r Request) Text(window int) string {
 	parts := []string{"Find the bugs in " + prompt.Name(r.Subject) + "."}
 	for _, rule := range r.Rules {

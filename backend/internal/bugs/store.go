@@ -51,8 +51,8 @@ func (s Store) relocate(findings []event.Finding) []event.Finding {
 	return findings
 }
 
-// Save stores what a search has found, and gives those findings that the user has not dismissed before.
-// A search that has finished takes the place of the earlier ones; one that was cut short adds to them.
+// Save stores a search's findings, and returns those that the user has not dismissed before.
+// A finished search replaces the earlier findings, and an interrupted one adds to them.
 func (s Store) Save(found []event.Finding, finished bool) ([]event.Finding, error) {
 	var current stored
 	err := s.file.Renew(&current, func() map[string]any {

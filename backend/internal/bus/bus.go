@@ -17,8 +17,8 @@ type Bus struct {
 	attending   atomic.Int32
 }
 
-// Subscribe has deliver called with every later event, in order. It must be quick, and must not publish.
-// A subscriber that attends shows the project to a person, who can answer approvals.
+// Subscribe calls deliver with every later event, in order. deliver must be quick and must not publish.
+// A subscriber that attends shows the project to a person who can answer approvals.
 func (b *Bus) Subscribe(deliver func(event.Event), attends bool) (cancel func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -15,11 +15,11 @@ import (
 
 const (
 	shellTool = "Shell"
-	// maxRerunResult is how much the model reads of a command that the user ran again. Its terminal file has the rest.
+	// maxRerunResult limits the output that the model gets from a command that the user ran again. The terminal file has the rest.
 	maxRerunResult = 8000
 )
 
-// rerunRights say, by the access that was missing, how the user and the Shell tool name it.
+// rerunRights maps each missing access level to its names for the user and for the Shell tool.
 var rerunRights = map[event.Access]struct{ words, permission string }{
 	event.NetworkAccess: {"with network access", "network"},
 	event.FullAccess:    {"outside the sandbox", "all"},
@@ -32,8 +32,8 @@ type shellArguments struct {
 	Permissions []string `json:"required_permissions,omitempty"`
 }
 
-// RunAgain starts a turn that first runs the command of an item that the sandbox stopped, with the access that it lacked.
-// The call counts as the user's approval of that.
+// RunAgain starts a turn by rerunning a command that the sandbox blocked, with the access that it lacked.
+// Calling it counts as the user's approval.
 func (s *Set) RunAgain(chat string, item int) error {
 	return s.start(chat, func(c *conversation, last int) error {
 		items, err := c.Store.Items(chat)
@@ -54,8 +54,8 @@ func (s *Set) RunAgain(chat string, item int) error {
 	}, (*conversation).converse)
 }
 
-// runAgain passes the gate and the hooks as any call does. The model hears of it in a note,
-// since providers refuse a call in the history that their model did not make.
+// runAgain goes through the permission check and hooks like any call.
+// The model is told in a note, because providers reject a history with a tool call that their model did not make.
 func (a *loopAgent) runAgain(ctx context.Context, view event.ToolView) {
 	right := rerunRights[view.Missing]
 	arguments, _ := json.Marshal(shellArguments{view.Subject, view.Dir, []string{right.permission}}) // strings cannot fail

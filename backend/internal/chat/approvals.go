@@ -22,7 +22,7 @@ type Denial string
 
 func (d Denial) Error() string { return "the user denied this call and said: " + string(d) }
 
-// err is what the model is told of a denial.
+// err is the error that the model gets for a denial.
 func (v verdict) err() error {
 	switch reason := strings.TrimSpace(v.reason); {
 	case v.allow:
@@ -33,8 +33,7 @@ func (v verdict) err() error {
 	return errors.New("the user denied this call. Continue without it, or say what you need it for")
 }
 
-// approvals carries the user's answers to the calls that wait for them, by item. Nothing else
-// answers one: a message cannot.
+// approvals delivers the user's answers to waiting calls, by item. A chat message never counts as an answer.
 type approvals struct{ waiting sync.Map }
 
 type waiter struct {

@@ -24,7 +24,7 @@ const (
 	maxCheckNote = 3000
 )
 
-// Enter starts the first turn of each of a comparison's candidates, under one spending cap. After an error some may be running.
+// Enter starts the first turn of each candidate in a comparison, under one spending cap. After an error, some may still be running.
 func Enter(s *Set, candidates []event.Candidate, message event.Message) error {
 	shared := &bill{shared: true}
 	for _, candidate := range candidates {
@@ -46,10 +46,10 @@ func Enter(s *Set, candidates []event.Candidate, message event.Message) error {
 	return nil
 }
 
-// CheckMessage says what is wrong with a message, before anything is made for it.
+// CheckMessage validates a message before anything is created for it.
 func CheckMessage(message event.Message) error { return checkMessage(message) }
 
-// CheckAgain runs a candidate's check as more of its last turn.
+// CheckAgain reruns a candidate's check as part of its last turn.
 func CheckAgain(s *Set, chat string) error {
 	candidate, err := s.options.Store.Candidate(chat)
 	if err != nil || candidate == nil || candidate.Command == "" {
@@ -128,8 +128,8 @@ func (c candidateRun) check(candidate event.Candidate) error {
 	return c.rank(candidate, view.Output)
 }
 
-// runCheck passes the gate and the hooks as the agent's commands do, since it runs the agent's code.
-// It has a shell of its own, which nothing that the agent has exported or defined can reach.
+// runCheck goes through the permission check and hooks, because it runs the agent's code.
+// It uses a fresh shell, so the agent's exports and functions cannot affect it.
 func (c candidateRun) runCheck(ctx context.Context, command string) (event.ToolView, error) {
 	tools := c.checkout.Tools(Scope{Turn: store.Turn{Chat: c.id.Chat + "-check"}, Owner: c.id.Chat, ReadOnly: func() bool { return false }})
 	// Strings and numbers cannot fail.
@@ -138,7 +138,7 @@ func (c candidateRun) runCheck(ctx context.Context, command string) (event.ToolV
 	return result.View, err
 }
 
-// runForUser makes a call that no model has made. approved is set if the user has just chosen to give it the access that it asks for.
+// runForUser runs a tool call that did not come from a model. approved is set if the user has just granted the access that it needs.
 func (r *Reporter) runForUser(ctx context.Context, tools []tool.Tool, call llm.Call, approved bool) (result tool.Result, err error) {
 	card := r.Call(call)
 	prepared, err := tool.Call{}, errors.New("this chat has no shell")

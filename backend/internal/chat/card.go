@@ -21,9 +21,9 @@ type Card struct {
 	turn *turn
 	item int
 	call llm.Call
-	// A call has begun once the agent has turned to it, and started once it may run.
+	// begun is when the agent reached the call, and started is when it was allowed to run.
 	begun, started time.Time
-	// hooked is the call as hooks know it, and hookAsks whether one has wanted the user asked.
+	// hooked is the call as hooks see it. hookAsks is set if a hook requested the user's approval.
 	hooked   hooks.Call
 	hookAsks bool
 
@@ -44,8 +44,8 @@ func (c *Card) view() event.ToolView {
 	return shown.Tool.View
 }
 
-// Permit puts a call to the gate, the hooks and if need be the user. It starts the card and
-// returns nil when the call may run, and otherwise what to tell the agent.
+// Permit checks a call with the gate and the hooks, and asks the user if needed.
+// If the call may run, it starts the card and returns nil. Otherwise it returns the error for the agent.
 func (c *Card) Permit(ctx context.Context, call tool.Call) error {
 	if c.hooked.Rewriters != nil {
 		c.call.Arguments = call.Arguments
@@ -74,11 +74,10 @@ func (c *Card) Start(call tool.Call) error {
 	if call.Effects.Command == "" {
 		return nil
 	}
-	return c.turn.save() // so that the chat shows which command was running, should we be killed
+	return c.turn.save() // Save now, so that after a crash the chat shows which command was running.
 }
 
-// PermitMore is for effects that a running call comes upon. It leaves the hooks out:
-// they have seen the call, and its arguments are all that they are told.
+// PermitMore checks effects that a running call discovers. It skips the hooks, which only see a call's arguments and have already seen these.
 func (c *Card) PermitMore(ctx context.Context, effects tool.Effects) error {
 	c.asking.Lock()
 	defer c.asking.Unlock()
@@ -86,7 +85,7 @@ func (c *Card) PermitMore(ctx context.Context, effects tool.Effects) error {
 	return c.settle(ctx, c.view(), verdict.Question, verdict.Refusal)
 }
 
-// settle asks the gate's question unless it has refused, and notes a refusal by either.
+// settle asks the user if the gate requires it, and records a refusal by either.
 func (c *Card) settle(ctx context.Context, view event.ToolView, question *event.Approval, refusal error) error {
 	if refusal == nil && question != nil {
 		refusal = c.ask(ctx, view, question)
@@ -109,7 +108,7 @@ func (c *Card) ask(ctx context.Context, view event.ToolView, question *event.App
 	}
 	if !c.turn.Host.Attended() {
 		why := strings.TrimSuffix(question.Reason+". "+question.Detail, ". ")
-		if view.Kind == event.CommandView { // or the model's next call would try just that
+		if view.Kind == event.CommandView { // otherwise the model would try that next
 			why += ". Another try with required_permissions would need approval too"
 		}
 		return fmt.Errorf("this call needs the user's approval, and nobody is available to give it. %s. "+
@@ -122,7 +121,7 @@ func (c *Card) ask(ctx context.Context, view event.ToolView, question *event.App
 	return answer.err()
 }
 
-// await shows the call as waiting, on a question or else on the form in its view, until the user has answered.
+// await shows the call as waiting until the user answers the question, or the form in its view if there is no question.
 func (c *Card) await(ctx context.Context, view event.ToolView, question *event.Approval) (verdict, error) {
 	answered := c.turn.approvals.expect(c.item, question)
 	defer c.turn.approvals.forget(c.item)
@@ -133,7 +132,7 @@ func (c *Card) await(ctx context.Context, view event.ToolView, question *event.A
 		return verdict{}, err
 	}
 	c.turn.Host.Publish(event.Event{Type: event.ChatsChanged})
-	defer func() { // a question may be withdrawn while its call runs on
+	defer func() { // the question may be withdrawn while the call keeps running
 		if c.turn.ctx.Err() == nil {
 			c.change(func(shown *event.ToolCall) { shown.Status, shown.Approval = event.CallRunning, nil })
 			c.turn.Host.Publish(event.Event{Type: event.ChatsChanged})
@@ -147,7 +146,7 @@ func (c *Card) await(ctx context.Context, view event.ToolView, question *event.A
 	}
 }
 
-// Update shows how the call is getting on.
+// Update shows the call's progress.
 func (c *Card) Update(view event.ToolView) {
 	var started bool
 	c.change(func(shown *event.ToolCall) {
@@ -155,11 +154,11 @@ func (c *Card) Update(view event.ToolView) {
 		shown.View = view
 	})
 	if started {
-		_ = c.turn.save() // so that its transcript can be found, should we be killed; the next save reports an error
+		_ = c.turn.save() // so that its transcript can be found after a crash; the next save reports any error
 	}
 }
 
-// End shows and traces the call's result, and gives it as the hooks that follow the call leave it.
+// End shows and traces the call's result, and returns it with any changes made by hooks.
 func (c *Card) End(result tool.Result, err error) tool.Result {
 	t, refused := c.turn, c.wasRefused(err)
 	t.reporter.closeCards(func(card *Card) bool { return card == c })

@@ -19,13 +19,13 @@ import (
 type Host interface {
 	// Checkout is the working tree in which a chat's turns run.
 	Checkout(chat string) (Checkout, error)
-	// AwaitSetup returns once that is ready for a turn, or ctx has ended. It calls waiting if that takes time.
+	// AwaitSetup blocks until the checkout is ready for a turn or ctx ends. It calls waiting if it has to wait.
 	AwaitSetup(ctx context.Context, chat string, waiting func())
 	// Attended reports whether someone is connected who can answer approvals.
 	Attended() bool
-	// Models are those for a chat's next turn, or why there are none.
+	// Models returns the models for a chat's next turn.
 	Models(chat string) (Models, error)
-	// Tracer is asked for once. The Set closes its exporter.
+	// Tracer is called once. The Set closes its exporter.
 	Tracer() trace.Tracer
 	// Publish numbers an event and sends it to the subscribers. Seq is the latest number.
 	Publish(event.Event)
@@ -42,7 +42,7 @@ type Checkout interface {
 	Kinds() []Kind
 	// Polls reports whether a call looks at a running terminal, or waits for one.
 	Polls(tool.Effects) bool
-	// Reminders tell the model, once each, what has happened outside the chat.
+	// Reminders returns what has happened outside the chat. Each reminder is returned once.
 	Reminders(chat string) []string
 	// TakeShellIsNew reports, once, that the chat's shell has none of the state of its earlier turns.
 	TakeShellIsNew(chat string) bool
@@ -50,19 +50,19 @@ type Checkout interface {
 	TurnEnded(chat string)
 }
 
-// Options are what a Set is made of.
+// Options configure a Set.
 type Options struct {
 	Host  Host
 	Store *store.Chats
 	// LockDir holds a lock for each running chat, so that two processes never run the same one.
 	LockDir string
-	// Checked is told whenever a candidate's result has been stored.
+	// Checked is called whenever a candidate's result has been stored.
 	Checked func(event.Candidate) error
-	// Agent, if set, makes the Agent of a chat that is about to run. A chat for which it gives nil has our own loop.
+	// Agent, if set, creates the Agent for a chat that is about to run. If it returns nil, the chat uses the built-in loop.
 	Agent func(chat string, reporter *Reporter) Agent
 }
 
-// Set is the chats of one workspace. An idle chat lives in the store alone.
+// Set holds the chats of one workspace. An idle chat exists only in the store.
 type Set struct {
 	options  Options
 	tracer   trace.Tracer
@@ -78,7 +78,7 @@ func NewSet(options Options) *Set {
 	return s
 }
 
-// NewID names a chat that its first message will create.
+// NewID returns the ID for a new chat, which is created by its first message.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // Chats gives every chat, the latest first.
@@ -99,9 +99,9 @@ func (s *Set) Transcript(chat string) (event.Transcript, error) {
 	return s.TranscriptEnd(chat, math.MaxInt)
 }
 
-// TranscriptEnd is the last count items of a chat, or more to take in one that waits for the user.
+// TranscriptEnd returns the last count items of a chat, or more if that is needed to include an item that waits for the user.
 func (s *Set) TranscriptEnd(chat string, count int) (event.Transcript, error) {
-	// The number comes first: replaying an event that the snapshot already holds is harmless for stored items.
+	// Read the sequence number first, because replaying an event that the snapshot already includes is harmless.
 	seq := s.options.Host.Seq()
 	if t := s.running.find(chat); t != nil {
 		if snapshot, ok := t.transcript.snapshot(); ok {

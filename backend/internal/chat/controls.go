@@ -13,7 +13,7 @@ type Scope struct {
 	store.Turn
 	// Owner is the chat under which changes are journalled: a subagent's parent, or the chat itself.
 	Owner string
-	// FirstDay is the date on which the chat began. A tool's description may name it, and so stay the same.
+	// FirstDay is the date on which the chat began. Tool descriptions use it instead of today's date, so that they never change.
 	FirstDay string
 	// Browses is set for the subagent that drives a browser.
 	Browses bool
@@ -27,7 +27,7 @@ type Scope struct {
 type Controls struct {
 	Enter func(event.Mode) error
 	Todos func() []event.Todo
-	// Await waits for the answers to the form that the running call shows. It is nil when nobody is there.
+	// Await waits for the answers to the form that the running call shows. It is nil if no user is connected.
 	Await    func(context.Context) ([]event.Choice, error)
 	Delegate func(context.Context, tool.Task, func(agent event.Subagent, pictures []string)) (string, error)
 }
@@ -47,7 +47,7 @@ func (c *conversation) controls(models Models) *Controls {
 	return controls
 }
 
-// todos come from the transcript, so that editing a message takes the list back with it.
+// todos reads the list from the transcript, so that editing a message also reverts the list.
 func (c *conversation) todos() []event.Todo {
 	item, found := c.transcript.last(func(item event.Item) bool { return item.Tool != nil && item.Tool.View.Kind == event.TodoView })
 	if !found {

@@ -18,7 +18,7 @@ import (
 	"bottega/backend/internal/store"
 )
 
-// conversation is a running chat of the user's. It has a mode, a queue, checkpoints and subagents.
+// conversation is a running top-level chat. It has a mode, a queue, checkpoints and subagents.
 type conversation struct {
 	*turn
 	set     *Set
@@ -29,7 +29,7 @@ type conversation struct {
 	projectKinds func() []Kind
 	// untitled is the first message, if this run began with it.
 	untitled string
-	// nextBill, if set, is for the next turn, which shares it with other chats.
+	// nextBill, if set, is the next turn's bill, which is shared with other chats.
 	nextBill *bill
 }
 
@@ -51,15 +51,15 @@ func newConversation(s *Set, chat string) (*conversation, error) {
 	return c, err
 }
 
-// beginTrace gives the turn that has been opened a trace and a bill of its own.
+// beginTrace starts a new trace and bill for the turn that was just opened.
 func (c *conversation) beginTrace() {
 	c.meter = &meter{host: c.Host, chat: c.id.Chat, trace: c.set.tracer.Begin(c.id), bill: cmp.Or(c.nextBill, &bill{}), notice: c.notice}
 	c.nextBill = nil
 }
 
-// converse runs the agent until it has answered and nothing follows up.
+// converse runs the agent until it has answered and there is no follow-up.
 func (c *conversation) converse() (string, error) {
-	if _, own := c.agent.(*loopAgent); own && c.id.Number == 1 && !c.resumed { // a hosted agent's chat goes to no model of ours
+	if _, own := c.agent.(*loopAgent); own && c.id.Number == 1 && !c.resumed { // a hosted agent's chat is never sent to our models
 		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
 		c.untitled = first.Text
 	}
@@ -98,7 +98,7 @@ func (c *conversation) conclude(answer string) {
 	}
 }
 
-// compact summarises the chat. A failure is not the turn's, which the window would offer to take up again.
+// compact summarises the chat. A failure does not fail the turn, because the window would then offer to resume it.
 func (c *conversation) compact() (string, error) {
 	prompt, err := c.takePrompt()
 	if err != nil {

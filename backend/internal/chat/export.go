@@ -80,7 +80,7 @@ func chosen(question event.Question, choices []event.Choice) (answers []string) 
 	return answers
 }
 
-// enclose sets text as code, between more backquotes than it holds in a row.
+// enclose formats text as code, with more backticks than the longest run inside it.
 func enclose(text, fence, gap string) string {
 	if gap == " " && !strings.Contains(text, fence) {
 		gap = ""

@@ -27,7 +27,7 @@ type Guard interface {
 	Allow(event.Rule) error
 	// RunHooks runs the hooks that are attached to the steps.
 	RunHooks(ctx context.Context, session hooks.Session, steps ...hooks.Step) hooks.Outcome
-	// Warnings tell the user, once each, of a protection that is not in force.
+	// Warnings returns the protections that are not active. Each is returned once.
 	Warnings() []string
 }
 
@@ -54,7 +54,7 @@ func (t *turn) followUp(ending hooks.Ending, steps []hooks.Step) bool {
 	return true
 }
 
-// runLateHooks lets hooks hear of a stop too, but not hold it up.
+// runLateHooks also runs hooks after the user has stopped the turn, with a time limit.
 func (t *turn) runLateHooks(steps ...hooks.Step) hooks.Outcome {
 	ctx := t.ctx
 	if ctx.Err() != nil {
@@ -75,7 +75,7 @@ func (t *turn) runHooks(ctx context.Context, steps ...hooks.Step) hooks.Outcome 
 	return said
 }
 
-// tell runs hooks that decide nothing, and keeps what they say for the agent.
+// tell runs hooks that make no decision, and keeps their messages for the agent.
 func (t *turn) tell(ctx context.Context, steps ...hooks.Step) hooks.Outcome {
 	if len(steps) == 0 || ctx.Err() != nil {
 		return hooks.Outcome{}
@@ -90,8 +90,8 @@ func denial(said hooks.Outcome) error {
 	return fmt.Errorf("%s denied this call. %s", cmp.Or(said.Rule, "a hook"), reason)
 }
 
-// judge puts a call to the gate, and then to the hooks, which can only make the verdict stricter.
-// If one changes the call, the refusal is an agent.Rewrite, and the changed call is judged again.
+// judge checks a call with the gate and then the hooks, which can only make the verdict stricter.
+// If a hook changes the call, the refusal is an agent.Rewrite and the changed call is checked again.
 func (c *Card) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
 	t := c.turn
 	c.hooked.Call, c.hooked.Effects = c.call, effects
@@ -116,13 +116,13 @@ func (c *Card) judge(ctx context.Context, effects tool.Effects) policy.Verdict {
 			verdict.Question.Reason = "Your approval is required by " + said.Rule
 		}
 	case c.hookAsks:
-		verdict.Question.Offer() // the hook would ask again all the same
+		verdict.Question.Offer() // offer no rule, because the hook would ask again anyway
 	}
 	t.notes = append(t.notes, said.ForAgent...)
 	return verdict
 }
 
-// afterCall runs the hooks that follow a call, and gives the result as they leave it.
+// afterCall runs the hooks that follow a call, and returns the result with their changes.
 func (c *Card) afterCall(result tool.Result, err error, refused bool) tool.Result {
 	var took time.Duration
 	if c.hooked.Call = c.call; !c.started.IsZero() {

@@ -14,19 +14,19 @@ import (
 // inspectionRounds is how many replies with tool calls an inspection may make.
 const inspectionRounds = 40
 
-// Inspection is work that the user gives straight to a read-only subagent. The chat's own agent is not asked, and only hears the result.
+// Inspection is a task that the user gives directly to a read-only subagent. The chat's own agent only receives the result.
 type Inspection struct {
 	Title, Type, Role string
-	// Request words the task for a context window of so many tokens.
+	// Request builds the task's prompt for a context window of the given size in tokens.
 	Request func(window int) string
-	// Tools are added to those that read.
+	// Tools are added to the read-only tools.
 	Tools func(Scope) []tool.Tool
-	// Conclude is called however the subagent has ended, and gives what the user and the chat's agent are told.
+	// Conclude is called whether or not the subagent succeeded. It returns the result for the user and the chat's agent.
 	Conclude func(finished bool) (string, error)
 }
 
-// Inspect runs an inspection as more of a chat's last turn, so that restoring that turn still means the agent's work.
-// It returns once that has ended, or ctx has; Stop stops it.
+// Inspect runs an inspection as part of a chat's last turn, so that restoring that turn still reverts the agent's work.
+// It returns when the inspection or ctx ends. Stop cancels it.
 func Inspect(ctx context.Context, s *Set, chat string, inspection Inspection) error {
 	var failure error
 	var ended <-chan struct{}
@@ -41,7 +41,7 @@ func Inspect(ctx context.Context, s *Set, chat string, inspection Inspection) er
 		}
 		return c.reopen(last)
 	}, func(c *conversation) (result string, _ error) {
-		// A failure shows in the card and is not the turn's, which the window would offer to take up again.
+		// A failure is shown in the card. It does not fail the turn, because the window would then offer to resume it.
 		result, failure = c.inspect(models, inspection)
 		return result, c.ctx.Err()
 	})

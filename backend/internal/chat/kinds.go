@@ -34,9 +34,9 @@ type Kind struct {
 	withheld []string
 	// added, if set, gives tools that only it has.
 	added func(Scope) []tool.Tool
-	// budgeted is set when the task's thoroughness limits it.
+	// budgeted is set when the task's thoroughness limits its rounds.
 	budgeted bool
-	// browses is set when it has a browser, and no other tools than the readers.
+	// browses is set when it has a browser, and otherwise only the tools that read.
 	browses bool
 }
 
@@ -54,7 +54,7 @@ func builtinKinds() []Kind {
 	}
 }
 
-// is forgives the spelling, as in general-purpose.
+// is compares names, ignoring case, spaces, hyphens and underscores.
 func (k Kind) is(name string) bool {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
 	return strings.EqualFold(plain.Replace(k.Name), plain.Replace(name))
@@ -69,7 +69,7 @@ func (k Kind) choose(tools []tool.Tool) []tool.Tool {
 	})
 }
 
-// chain lets a project choose among the user's models, and never brings in another.
+// chain picks the subagent's models. A project can only choose among the models that the user has configured.
 func (k Kind) chain(models Models) []llm.Model {
 	if k.Model == cheapModel {
 		return models.Explore
@@ -82,7 +82,7 @@ func (k Kind) chain(models Models) []llm.Model {
 	return models.Agent
 }
 
-// loadKinds reads the project's types, which cannot take the place of a built-in one.
+// loadKinds reads the project's subagent types, which cannot override built-in ones.
 func loadKinds(checkout Checkout) []Kind {
 	builtin := builtinKinds()
 	return slices.DeleteFunc(checkout.Kinds(), func(kind Kind) bool {
@@ -107,7 +107,7 @@ func describeKinds(kinds []Kind) string {
 	}
 	lines := []string{kindsLead}
 	for _, kind := range kinds[:min(len(kinds), maxKindsListed)] {
-		// No tag may open or close here, since the list is later looked for word for word.
+		// Tags are escaped here, because the list is later searched for verbatim.
 		lines = append(lines, strings.ReplaceAll("- "+clip.Line(kind.Name+": "+kind.Description, maxKindSummary), "</", "< /"))
 	}
 	if more := len(kinds) - maxKindsListed; more > 0 {

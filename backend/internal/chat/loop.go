@@ -20,7 +20,7 @@ type loopAgent struct {
 	*Reporter
 	loop   agent.Loop
 	models Models
-	// equipped is the turn for which the loop has its models and tools.
+	// equipped is the turn for which the loop's models and tools were set up.
 	equipped int
 	// touched are the files that calls have read or written since the last request.
 	touched []string
@@ -55,7 +55,7 @@ func (a *loopAgent) Compact(ctx context.Context, asked Prompt) (bool, error) {
 	return a.loop.Compact(ctx)
 }
 
-// configureLoop gives the loop its history, and once a turn its models and tools.
+// configureLoop gives the loop its history, and sets its models and tools once per turn.
 func (a *loopAgent) configureLoop(asked Prompt) {
 	if a.loop.History = asked.History; a.equipped == asked.Turn {
 		return
@@ -88,7 +88,7 @@ func (a *loopAgent) Record(message llm.Message) error {
 // Begin implements agent.Host.
 func (a *loopAgent) Begin(call llm.Call) agent.Progress { return loopCard{a.Call(call), a} }
 
-// loopCard notes the files of a call that may run, since they can bring rules into play.
+// loopCard records the files of each permitted call, because they can activate rules.
 type loopCard struct {
 	*Card
 	agent *loopAgent
@@ -129,7 +129,7 @@ func (a *loopAgent) externalChanges() (notes []string) {
 	return notes
 }
 
-// shellReminders keeps the model from running a command in a folder that it believes it is still in.
+// shellReminders tells the model when its shell was reset, so that it does not assume the old working folder.
 func (a *loopAgent) shellReminders(history []llm.Message) []string {
 	ranCommand := func(message llm.Message) bool {
 		return slices.ContainsFunc(message.Calls, func(call llm.Call) bool { return tool.SameName(call.Name, shellTool) })
@@ -140,7 +140,7 @@ func (a *loopAgent) shellReminders(history []llm.Message) []string {
 	return nil
 }
 
-// persistentReminders is what must stay in the model's view and is not there: it has changed, or a summary has taken its place.
+// persistentReminders returns the reminders that must be sent again, because they changed or were lost in a summary.
 func (a *loopAgent) persistentReminders(history []llm.Message) (reminders []string) {
 	mode := a.turn.role.rights().Mode
 	if guidance, told := prompt.Mode(mode), lastReminder(history, prompt.ModeLead); !strings.HasPrefix(told, strings.TrimSpace(guidance)) && (told != "" || mode != event.AgentMode) {

@@ -20,7 +20,7 @@ type Models struct {
 	SpendingCap float64
 }
 
-// pause ends a turn that has reached its spending cap. Resume gives it the same again.
+// pause ends a turn that has reached its spending cap. Resume grants the same amount again.
 type pause struct {
 	spent, limit float64
 	shared       bool
@@ -38,7 +38,7 @@ func (p pause) reason() string {
 
 // bill is what a turn has cost, with its subagents.
 type bill struct {
-	// shared is set when it is that of all the candidates of a comparison.
+	// shared is set when all the candidates of a comparison share the bill.
 	shared bool
 
 	mu    sync.Mutex
@@ -60,14 +60,14 @@ func (b *bill) add(call event.ModelCall) (firstUnpriced bool) {
 	return before == 0 && b.tally.Unpriced > 0
 }
 
-// meter traces the model calls of a turn, and holds them to the spending cap.
+// meter traces a turn's model calls, and enforces the spending cap.
 type meter struct {
 	host Host
 	// A subagent's calls are traced and billed in its parent's chat.
 	chat, subagent string
 	trace          *trace.Turn
 	bill           *bill
-	// limit is the cap, or 0. notice tells the user of a model that it cannot count.
+	// limit is the spending cap, or 0. notice warns the user about a model with no known price.
 	limit  float64
 	notice func(string)
 }

@@ -8,7 +8,7 @@ import (
 	"bottega/backend/internal/guard/policy"
 )
 
-// modes is the rights of a running chat, which the user may change while its subagents read them.
+// modes holds a running chat's permissions, which the user may change while its subagents read them.
 type modes struct {
 	mu     sync.Mutex
 	rights policy.Rights
@@ -17,7 +17,7 @@ type modes struct {
 // Mode is a chat's mode.
 func (s *Set) Mode(chat string) (event.Mode, error) { return s.options.Store.Mode(chat) }
 
-// SetMode is the user's choice of a chat's mode. In a running turn it holds from the next call on.
+// SetMode sets a chat's mode for the user. In a running turn, it applies from the next call.
 func (s *Set) SetMode(chat string, mode event.Mode) error {
 	mode, err := event.ParseMode(string(mode))
 	if err != nil {
@@ -58,7 +58,7 @@ func (c *conversation) enter(mode event.Mode, byUser bool) error {
 	return nil
 }
 
-// reenter goes back to the mode of a turn that could only read, so that editing its message starts no work.
+// reenter restores the mode of a read-only turn, so that editing its message does not start making changes.
 func (c *conversation) reenter(number int) error {
 	items, err := c.Store.Items(c.id.Chat)
 	for _, item := range items {

@@ -33,7 +33,7 @@ func (s *Set) enqueue(chat string, message event.Message) (queued bool, err erro
 // Queue lists the messages that a chat's agent has not yet read.
 func (s *Set) Queue(chat string) ([]event.Queued, error) { return s.options.Store.Queue(chat) }
 
-// Unqueue takes a message back. It fails if the agent has read it.
+// Unqueue removes a queued message. It fails if the agent has already read it.
 func (s *Set) Unqueue(chat string, id int64) error {
 	defer s.options.steeringChanged(chat)
 	return s.options.Store.Unqueue(chat, id)
@@ -61,7 +61,7 @@ func (c *conversation) due() []event.Queued {
 	return slices.DeleteFunc(queue, func(queued event.Queued) bool { return queued.Problem != "" })
 }
 
-// deliver makes a queued message a turn. It leaves the queue only as it is stored there.
+// deliver starts a turn from a queued message. The message leaves the queue only when the turn is stored.
 func (c *conversation) deliver(number int, queued event.Queued) error {
 	defer c.steeringChanged(c.id.Chat)
 	err := c.admit(queued.Message)
@@ -74,8 +74,8 @@ func (c *conversation) deliver(number int, queued event.Queued) error {
 	return err
 }
 
-// takeQueue goes on to the queued messages, and reports whether there were any. Each opens a turn
-// of its own, so that it has a checkpoint and can be edited later.
+// takeQueue delivers the queued messages, and reports whether there were any.
+// Each starts its own turn, so that it has a checkpoint and can be edited later.
 func (c *conversation) takeQueue() (taken bool, err error) {
 	for _, queued := range c.due() {
 		if err := c.save(); err != nil {

@@ -13,7 +13,7 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// Reporter shows and stores what an Agent does. It takes one call at a time.
+// Reporter shows and stores what an Agent does. It is not safe for concurrent use.
 type Reporter struct {
 	turn *turn
 	// These items show the reply that is streaming.
@@ -59,7 +59,7 @@ func (r *Reporter) Streamed(delta llm.Delta) {
 	}
 }
 
-// EndText has what is streamed next begin a new item.
+// EndText makes the next streamed text start a new item.
 func (r *Reporter) EndText() { r.reasoningItem, r.textItem = 0, 0 }
 
 // Mode is the chat's mode as it is now.
@@ -75,7 +75,7 @@ func (r *Reporter) grow(id *int, kind event.ItemKind, text string) {
 	}
 }
 
-// Call gives the card of the call that has this id, and adds one unless that is open. Later text follows the card.
+// Call returns the open card for this call's id, adding one if needed. Later text appears after the card.
 func (r *Reporter) Call(call llm.Call) *Card {
 	card := r.card(call.ID)
 	if card == nil {
@@ -161,7 +161,7 @@ func (r *Reporter) nameCards(calls []llm.Call) {
 
 const summarised = "Summarised the chat"
 
-// Compacted stores a compaction of the history, which has taken the request from one size to another.
+// Compacted stores a compaction of the history, with the request's size before and after.
 func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.ContextUse) error {
 	if err := r.turn.Store.Compact(r.turn.id, compaction, after); err != nil {
 		return fmt.Errorf("cannot save the chat: %w", err)
@@ -180,7 +180,7 @@ func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.Cont
 // Usage stores a call of a model, and adds its cost to the turn's.
 func (r *Reporter) Usage(call trace.Call) error { return r.turn.meter.record(call) }
 
-// TakeNotes gives, once, what hooks have said for the agent.
+// TakeNotes returns and clears the hooks' messages for the agent.
 func (r *Reporter) TakeNotes() []string {
 	notes := r.turn.notes
 	r.turn.notes = nil

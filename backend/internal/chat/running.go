@@ -15,7 +15,7 @@ import (
 
 var errBusy = errors.New("this chat is still running; wait for it to finish, or stop it")
 
-// running is the chats that this process is running. A file lock keeps other processes off each.
+// running holds the chats that this process is running. A file lock for each chat keeps other processes from running it.
 type running struct {
 	host    Host
 	lockDir string
@@ -34,7 +34,7 @@ func (r *running) find(chat string) *turn {
 	return r.turns[chat]
 }
 
-// holding calls work with the user's chat if that is running, and else with nil. No turn starts or ends meanwhile.
+// holding calls work with the conversation if the chat is running, and otherwise with nil. No turn starts or ends meanwhile.
 func (r *running) holding(chat string, work func(*conversation) error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -55,7 +55,7 @@ func (r *running) subagentsOf(parent *turn) (ids []string) {
 	return ids
 }
 
-// claim registers a turn, which ends with ctx and must be released. ready runs first, while no other can see the turn.
+// claim registers a turn, which ends with ctx and must be released. ready runs first, before the turn is visible to others.
 func (r *running) claim(ctx context.Context, t *turn, ready func() error) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -74,12 +74,12 @@ func (r *running) claim(ctx context.Context, t *turn, ready func() error) (err e
 	return nil
 }
 
-// release frees the chat before it announces the end, so that a front may answer with the next message.
+// release frees the chat before announcing the end, so that a client can send the next message at once.
 func (r *running) release(t *turn, ending *event.Event) {
 	t.cancel()
 	r.mu.Lock()
 	delete(r.turns, t.id.Chat)
-	_ = t.lock.Close() // it goes with the process in any case
+	_ = t.lock.Close() // the lock is released at exit anyway
 	if ending != nil {
 		r.host.Publish(*ending)
 	}

@@ -47,7 +47,7 @@ func (s *Set) SearchChats(query string) ([]event.Chat, error) {
 	return chats, err
 }
 
-// excerpt counts in characters, since lower case keeps their number and not their bytes.
+// excerpt counts in characters, because lowercasing preserves the character count but not the byte count.
 func excerpt(text string, at int) string {
 	if at > excerptLead {
 		text = "…" + string([]rune(text)[at-excerptLead:])

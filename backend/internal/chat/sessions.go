@@ -9,14 +9,15 @@ import (
 	"bottega/backend/internal/guard/hooks"
 )
 
-// session is a chat as hooks know it: from its first message in this process until that ends, the chat is deleted or its worktree is removed.
-// Whoever runs the chat owns it.
+// session is a chat as hooks see it.
+// It lasts from the chat's first message in this process until the process exits, the chat is deleted or its worktree is removed.
+// Only the goroutine running the chat may use it.
 type session struct {
 	hooks.Session
 	checkout Checkout
 	began    time.Time
 	last     event.Outcome
-	// notes are what hooks have said for the agent, and wait for the next message.
+	// notes are the hooks' messages for the agent, which are sent with the next message.
 	notes []string
 }
 
@@ -48,12 +49,12 @@ func (c *conversation) hookSession(turn int) hooks.Session {
 	return now
 }
 
-// EndSessionsIn lets go of a checkout that is about to close. None of its chats may be running.
+// EndSessionsIn ends the sessions in a checkout that is about to close. None of its chats may be running.
 func EndSessionsIn(s *Set, closing Checkout) {
 	s.sessions.endThose(func(_ any, found *session) bool { return found.checkout == closing }, false, s.options.Host.Attended())
 }
 
-// end runs the hooks for the end of a chat's session, or with no chat of every session. None may be running.
+// end runs the session-end hooks for one chat, or for all if chat is empty. None of them may be running.
 func (s *sessions) end(chat string, attended bool) {
 	s.endThose(func(id any, _ *session) bool { return chat == "" || id == chat }, chat != "", attended)
 }

@@ -26,8 +26,8 @@ func (s *Set) Send(chat string, message event.Message) error {
 	}, (*conversation).converse)
 }
 
-// Resend puts message in the place of a turn and all later ones. It calls restore once
-// nothing else stands in the way, and changes nothing if that fails.
+// Resend replaces a turn and all later ones with message.
+// It calls restore after all other checks have passed, and changes nothing if restore fails.
 func (s *Set) Resend(chat string, number int, message event.Message, restore func() error) error {
 	if err := checkMessage(message); err != nil {
 		return err
@@ -46,12 +46,12 @@ func (s *Set) Resend(chat string, number int, message event.Message, restore fun
 	}, (*conversation).converse)
 }
 
-// Resume takes up the last turn again, after it failed or was stopped.
+// Resume continues the last turn after it failed or was stopped.
 func (s *Set) Resume(chat string) error {
 	return s.start(chat, (*conversation).reopen, (*conversation).converse)
 }
 
-// Compact summarises a chat now. It runs as more of the last turn, and ends as a turn does.
+// Compact summarises a chat now. It runs as part of the last turn, and ends like any turn.
 func (s *Set) Compact(chat string) error {
 	return s.start(chat, (*conversation).reopen, (*conversation).compact)
 }
@@ -95,7 +95,7 @@ func (s *Set) start(chat string, open func(c *conversation, last int) error, wor
 func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) {
 	chat := c.id.Chat
 	var answer string
-	// The chat must be released, whatever becomes of the turn's last steps.
+	// The chat must be released even if the turn's last steps panic.
 	err := fault.Catch("ending a turn", func() (err error) {
 		defer c.checkout.TurnEnded(chat)
 		c.beginTrace()
@@ -108,7 +108,7 @@ func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) 
 	if err != nil || stopped {
 		return
 	}
-	if late := c.due(); len(late) > 0 { // it came after the turn's last look
+	if late := c.due(); len(late) > 0 { // queued after the turn last checked
 		_ = s.SendQueued(chat, late[0].ID) // else it stays in the queue, where the user sees it
 	}
 	if c.Host.Attended() && len([]rune(strings.TrimSpace(c.untitled))) > maxTitle { // a shorter one is its own title

@@ -21,7 +21,7 @@ import (
 
 const (
 	maxSubagents = 4
-	// maxRounds limits a subagent that has no thoroughness, since nobody may be watching it.
+	// maxRounds limits a subagent with no thoroughness set, because nobody may be watching it.
 	maxRounds = 200
 	// graceRounds are the replies in which a subagent that has used its budget can still report.
 	graceRounds = 2
@@ -32,12 +32,12 @@ const (
 
 var errBudget = errors.New("you have used all your rounds of tool calls. Write your report now, from what you have")
 
-// subagent is a running child chat, which always has our own loop.
+// subagent is a running child chat. It always uses the built-in loop.
 type subagent struct {
 	*turn
 	kind   Kind
 	hooked hooks.Subagent
-	// round counts its requests, of which budget may call tools.
+	// round counts its requests. Only the first budget of them may call tools.
 	round, budget int
 }
 
@@ -73,7 +73,7 @@ func (c *conversation) runSubagent(ctx context.Context, models Models, id string
 	if len(models.Agent) > 0 {
 		child.hooked.Model = models.Agent[0].Name().Model
 	}
-	if said := child.tell(ctx, child.hooked.Start()...); said.Deny || said.Ask { // as in Cursor, which has no way to ask here
+	if said := child.tell(ctx, child.hooked.Start()...); said.Deny || said.Ask { // as in Cursor, a hook cannot ask the user here
 		return "", denial(said)
 	}
 	err := c.set.running.claim(ctx, child.turn, func() error { return nil })
@@ -112,7 +112,7 @@ func (c *conversation) identify(task tool.Task) (id string, kind Kind, err error
 	return task.Resume, kind, err
 }
 
-// report is a subagent's work, which goes on while hooks follow up and it has rounds left.
+// report runs the subagent, and runs it again while hooks add follow-ups and it has rounds left.
 func (s *subagent) report() (string, error) {
 	began := time.Now()
 	for loops := 0; ; loops++ {
@@ -135,7 +135,7 @@ func (s *subagent) answer() (string, error) {
 	return fmt.Sprintf("The subagent used its %d rounds of tool calls and wrote no report. Resume it to continue.\n%s", s.budget, said.Text), nil
 }
 
-// rights follow the parent's, and are never more.
+// rights follow the parent's permissions, and never exceed them.
 func (s *subagent) rights() policy.Rights {
 	if s.kind.ReadOnly || s.root.rights().Mode.ReadOnly() {
 		return policy.Rights{Mode: event.AskMode, Fixed: true}
@@ -153,12 +153,12 @@ func (s *subagent) judge(ctx context.Context, call llm.Call, effects tool.Effect
 	return s.checkout.Judge(ctx, s.rights(), effects)
 }
 
-// opening takes no checkpoint: the changes are the parent's, under that turn's.
+// opening takes no checkpoint, because a subagent's changes belong to its parent's turn.
 func (s *subagent) opening(event.Message) (store.Opening, error) {
 	return store.Opening{Entry: store.Entry{Title: s.hooked.Title, Parent: s.root.id.Chat, Agent: s.kind.Name}}, nil
 }
 
-// compose expands no mention: a model wrote the message, and its @path must not get round the gate.
+// compose expands no mentions: a model wrote the message, and an @path must not bypass the permission check.
 func (s *subagent) compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error) {
 	if s.kind.browses || !s.kind.Limits.Offers("CallMcpTool") {
 		source.Mcp = nil // it has no MCP tools

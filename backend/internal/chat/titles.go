@@ -33,8 +33,8 @@ func titleOf(message event.Message) string {
 	return cmp.Or(clip.Line(line, maxTitle), "Untitled")
 }
 
-// generateTitle asks the background model to name a chat after its first message. It runs once the turn has
-// ended, so that a local model is not kept from the work. If it fails, the first line stays.
+// generateTitle asks the background model to name a chat from its first message.
+// It runs after the turn ends, so that it does not delay a local model's real work. If it fails, the first line stays as the title.
 func (s *Set) generateTitle(chat, request string) {
 	models, err := s.options.Host.Models(chat)
 	if err != nil {
@@ -56,7 +56,7 @@ func (s *Set) generateTitle(chat, request string) {
 	}
 }
 
-// RenameChat gives a chat a name that no title replaces.
+// RenameChat sets a chat's name, which generated titles never replace.
 func (s *Set) RenameChat(chat, name string) error {
 	switch name = strings.Join(strings.Fields(name), " "); {
 	case name == "":

@@ -41,10 +41,10 @@ type turn struct {
 	meter      *meter
 	// saving keeps an older state of an item from being stored after a newer one.
 	saving sync.Mutex
-	// history is the stored one, until the agent runs and so outdates it.
+	// history caches the stored history. It is stale once the agent runs.
 	history []llm.Message
 	resumed bool
-	// notes are what hooks have said for the agent, and unshown what they said for the user before the transcript was open.
+	// notes are the hooks' messages for the agent. unshown are their messages for the user from before the transcript was open.
 	notes, unshown []string
 }
 
@@ -52,16 +52,16 @@ type turn struct {
 type role interface {
 	rights() policy.Rights
 	judge(context.Context, llm.Call, tool.Effects) policy.Verdict
-	// opening is how a turn is stored, but for the message itself.
+	// opening returns what is stored with a new turn, apart from the message.
 	opening(event.Message) (store.Opening, error)
 	yields() bool
 
-	// The rest is for our own loop.
+	// The remaining methods are only for the built-in loop.
 	compose(ctx context.Context, source brief.Source, history []llm.Message, message event.Message, reminders []string) (llm.Message, []event.Mention, error)
 	configureLoop(*agent.Loop, Models, Scope)
 	// kinds are the project's types of subagent that it can start.
 	kinds() []Kind
-	// nextRequest is told of each request to the model, and gives reminders for it.
+	// nextRequest is called before each request to the model, and returns reminders to add.
 	nextRequest() []string
 }
 
@@ -140,7 +140,7 @@ func (t *turn) open(number int, history []llm.Message, items []event.Item) {
 	t.Host.Publish(event.Event{Type: event.ChatsChanged})
 }
 
-// takePrompt is what the agent's next run answers.
+// takePrompt returns the prompt for the agent's next run.
 func (t *turn) takePrompt() (prompt Prompt, err error) {
 	prompt = Prompt{Turn: t.id.Number, History: t.history, Resumed: t.resumed}
 	if t.history, t.resumed = nil, false; prompt.History == nil {

@@ -11,7 +11,7 @@ import (
 	"bottega/backend/internal/tools/files"
 )
 
-// maxWorkingFiles is how many of the files that a chat has read or written are checked before each request.
+// maxWorkingFiles is how many of a chat's read or written files are checked for changes before each request.
 const maxWorkingFiles = 50
 
 // workingSet is those files, the latest first. It is kept in memory, so that a step costs no query.
@@ -31,7 +31,7 @@ func (h *host) workingSet(chat string) *workingSet {
 	set, known := h.working.Load(chat)
 	if !known {
 		fresh := &workingSet{}
-		seen, _ := h.project.Store.LatestSeen(chat, maxWorkingFiles) // or else an edit still finds out
+		seen, _ := h.project.Store.LatestSeen(chat, maxWorkingFiles) // after an error, edits still detect stale files
 		for _, file := range seen {
 			fresh.files = append(fresh.files, workingFile{SeenFile: file})
 		}
@@ -77,7 +77,7 @@ func differs(a, b os.FileInfo) bool {
 	return a.Size() != b.Size() || !a.ModTime().Equal(b.ModTime())
 }
 
-// othersChanges tells a chat's model, once for each change, of its files that somebody else has changed.
+// othersChanges tells a chat's model which of its files someone else has changed. Each change is reported once.
 func (h *host) othersChanges(chat string) (notices []string) {
 	for _, file := range h.workingSet(chat).takeChanged() {
 		rel, inside := h.files.Rel(file.Path)

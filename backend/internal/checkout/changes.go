@@ -16,7 +16,7 @@ import (
 // Changes is the service that reviews the agents' changes.
 type Changes struct {
 	*parts
-	// underOldPaths looks only once, since it reads a file for every folder ever opened.
+	// underOldPaths is computed only once, because it reads a file for every folder ever opened.
 	underOldPaths func() []string
 }
 
@@ -65,7 +65,7 @@ func (c *Changes) DiffIn(ctx context.Context, path string, scope reviewapi.Scope
 	return c.review.Diff(ctx, path, scope)
 }
 
-// Loss is the warning of what commands have destroyed for good, or "".
+// Loss returns a warning about files that commands have destroyed permanently, or "".
 func (c *Changes) Loss() (string, error) { return c.review.Loss() }
 
 // DismissLosses stops review from warning of what commands have destroyed so far.
@@ -107,8 +107,8 @@ func (c *Changes) ReviewPath(path string) (string, error) {
 	return rel, err
 }
 
-// PendingElsewhere says where changes to this folder's files are waiting that its own review lacks:
-// in a folder above it, or under a path from which it was copied or moved to another disk.
+// PendingElsewhere reports pending changes to this folder's files that are held by another review: that of a parent
+// folder, or of a path from which this folder was copied or moved to another disk.
 func (c *Changes) PendingElsewhere() (warnings []string) {
 	for root := c.files.Root(); root != filepath.Dir(root); {
 		root = filepath.Dir(root)

@@ -36,15 +36,15 @@ type Project struct {
 	Keys    *home.Keys
 	Uploads uploads.Store
 	Mcp     Mcp
-	// Approve, when set, takes the place of the setting.
+	// Approve, if set, overrides the approval setting.
 	Approve setting.Approve
-	// Trust lets the programs that a checkout defines when it opens run, without storing that.
+	// Trust allows the programs that a checkout defines when it opens to run, without storing that decision.
 	Trust bool
-	// Watch is unset for one look at the files, which needs no watcher.
+	// Watch starts a file watcher. One-off commands leave it unset.
 	Watch bool
 	// Version is this release.
 	Version string
-	// Network is the way to the web.
+	// Network is used for all web requests.
 	Network web.Network
 	// SideCall asks a chat's models outside its turns.
 	SideCall func(context.Context, SideCall, func(llm.Delta)) (llm.Message, error)
@@ -52,12 +52,12 @@ type Project struct {
 	mainTerminals *terminal.Set
 }
 
-// SideCall is a call of a model that belongs to no turn, and adds nothing to a history.
+// SideCall is a model call outside any turn. It adds nothing to the history.
 type SideCall struct {
 	// Chat shows the call in its inspector and its spending. It need not have a turn yet.
 	Chat    string
 	Purpose event.CallPurpose
-	// Request words the call for the model whose turn it is in the chain.
+	// Request builds the request for whichever model of the chain is being tried.
 	Request func(llm.Profile) (llm.Request, error)
 }
 
@@ -154,8 +154,8 @@ func Open(project *Project, place Place) (*Checkout, error) {
 	}}, nil
 }
 
-// Attend begins the background work that keeps a person's views current. A run leaves both cores to its turn instead.
-// It is called once at most, and needs Project.Watch.
+// Attend starts the background work that keeps the window's views up to date. Command-line runs skip it to save CPU.
+// It needs Project.Watch, and must be called at most once.
 func (c *Checkout) Attend() {
 	c.review.Listen(func() { c.notify(event.ReviewChanged) })
 	c.watcher.Subscribe(func(paths []string) {
@@ -190,7 +190,7 @@ func (c *Checkout) Environment(ctx context.Context) ([]string, error) { return c
 // Close ends every process that the checkout started. Its turns must have ended. beside runs while the servers stop.
 func (c *Checkout) Close(beside ...func()) error {
 	c.Presence.close()
-	c.Open.StoreUnsaved() // the window has asked about any that fail
+	c.Open.StoreUnsaved() // the window has already asked about any that fail
 	editor.Settle(c.Predictions)
 	var closing sync.WaitGroup
 	for _, end := range append(beside, c.Index.close, c.Languages.servers.Close, c.host.web.browsers.Close, c.Repository.Close, c.host.agents.Close) {
@@ -210,7 +210,7 @@ func (p *parts) closeWatcher() {
 	}
 }
 
-// follow has the changes in a folder reported even if it is ignored.
+// follow watches a folder for changes, even if it is ignored.
 func (p *parts) follow(dir string) {
 	if p.watcher != nil && p.files.Ignored(dir, true) {
 		p.watcher.Follow(dir)

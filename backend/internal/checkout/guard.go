@@ -23,7 +23,7 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// Guard is all that stands between the model and the machine. The sandbox starts only when it is needed.
+// Guard combines the gate, sandbox, hooks and trust, which limit what the model can do. The sandbox starts only when it is needed.
 type Guard struct {
 	Sandbox *sandbox.Sandbox
 	Rules   rules.Store
@@ -79,7 +79,7 @@ func (g *Guard) level() setting.Approve {
 	return g.project.Home.Config.Settings().Approve // read for each call, so that a change applies at once
 }
 
-// trustsLanguages takes an answer that cannot be read for a no. Languages names the error.
+// trustsLanguages treats an unreadable trust decision as untrusted. Languages reports the error.
 func (g *Guard) trustsLanguages() bool {
 	trusted, _, _ := g.Trust.Languages()
 	return trusted || g.project.Trust
@@ -107,7 +107,7 @@ func (g *Guard) checkSandbox() error {
 	return err
 }
 
-// Warn tells the user, once, of a protection that is not in force.
+// Warn tells the user, once, about a protection that is not active.
 func (g *Guard) Warn(warnings ...string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

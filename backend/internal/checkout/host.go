@@ -48,7 +48,7 @@ func (h *host) newTerminals() *terminal.Set {
 		h.project.mainTerminals = terminal.NewSet(options)
 		return h.project.mainTerminals
 	}
-	if h.project.Bus.Attended() { // a run must hear the profile's warnings in its own chat
+	if h.project.Bus.Attended() { // a command-line run must get the profile's warnings in its own chat
 		options.Beside = h.project.mainTerminals
 	}
 	return terminal.NewSet(options)
@@ -116,7 +116,7 @@ func (h *host) Polls(effects tool.Effects) bool {
 	})
 }
 
-// forgetChat drops what is held in memory for a chat that has long been idle. If it goes on, it does so as after a restart.
+// forgetChat frees the memory held for a chat that has been idle for a long time. If the chat continues, it behaves as after a restart.
 func (h *host) forgetChat(chat string) {
 	h.languages.followers.Delete(chat)
 	h.working.Delete(chat)

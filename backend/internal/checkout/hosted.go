@@ -39,7 +39,7 @@ func (p *parts) agentProgram(ctx context.Context, name string) (preset.Program, 
 		return program, err
 	}
 	how := "Pass --trust, or trust the folder in the window"
-	if p.project.Bus.Attended() { // the event has the window ask
+	if p.project.Bus.Attended() { // this event makes the window ask for trust
 		how = "Trust it in Settings, under Approvals"
 		p.project.Bus.Notify(event.Event{Type: event.AgentChanged, Text: name})
 	}
@@ -50,7 +50,7 @@ func (p *parts) agentProgram(ctx context.Context, name string) (preset.Program, 
 }
 
 func (p *parts) agentServers(ctx context.Context) []mcpfile.Server {
-	env, _ := p.childEnvironment(ctx) // finding the agent has just needed it
+	env, _ := p.childEnvironment(ctx) // finding the agent has just loaded it
 	servers, problems := p.project.Mcp.Servers().Resolved(env)
 	p.guard.Warn(problems...)
 	return servers

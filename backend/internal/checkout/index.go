@@ -23,12 +23,12 @@ var (
 	errIndexShut  = errors.New("the folder has been closed")
 )
 
-// Index is the service for search by meaning. It holds the index from when that is first wanted.
+// Index is the service for semantic search. It opens the index on first use.
 type Index struct {
 	*parts
 	mu       sync.Mutex
 	open     *index.Index
-	settings setting.Embedding // those that open was made with
+	settings setting.Embedding // the settings that open was created with
 	wanted   bool
 	closed   bool
 }
@@ -40,7 +40,7 @@ func (i *Index) drop() {
 	}
 }
 
-// currentIndex gives the index as the settings now describe it. It is nil until something has wanted it.
+// currentIndex returns the index for the current settings. It is nil until first use.
 func (i *Index) currentIndex(want bool) (*index.Index, error) {
 	settings, err := i.project.Home.Config.Embedding()
 	i.mu.Lock()
@@ -89,7 +89,7 @@ func (i *Index) indexOptions(settings setting.Embedding) index.Options {
 	}
 	options.OpenModel = func(ctx context.Context, progress func(received, size int64)) (embed.Model, error) {
 		if i.project.Bus.Attended() {
-			defer debug.FreeOSMemory() // reading a tokenizer leaves megabytes behind, and an idle window never collects
+			defer debug.FreeOSMemory() // loading a tokenizer leaves megabytes of garbage, and an idle window never runs the collector
 		}
 		if settings.BaseURL == "" {
 			library := embed.LibraryFromEnvironment()
@@ -116,13 +116,13 @@ func (i *Index) searchIndex(ctx context.Context, request index.Request) (searcha
 	return open.Search(ctx, request)
 }
 
-// SearchByMeaning gives the passages that answer a query best. It waits for the index as long as
-// patience allows, or with 0 until that is whole.
+// SearchByMeaning returns the passages that best match a query.
+// It waits up to patience for indexing, or until it is complete if patience is 0.
 func (i *Index) SearchByMeaning(ctx context.Context, query string, limit int, patience time.Duration) (searchapi.Passages, error) {
 	return i.searchIndex(ctx, index.Request{Query: query, Limit: limit, Patience: patience})
 }
 
-// StartIndex has the index built and kept current in the background, unless it is off.
+// StartIndex builds the index and keeps it up to date in the background, unless indexing is off.
 func (i *Index) StartIndex() searchapi.IndexStatus { return i.indexStatus(true) }
 
 // IndexStatus describes the index, and starts nothing.

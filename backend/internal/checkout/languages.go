@@ -20,7 +20,7 @@ type Languages struct {
 	servers *lsp.Set
 	// followers holds an *lsp.Follower for each chat that has edited.
 	followers sync.Map
-	// trustedAtFirst is asked once, so that the edits of a run in an untrusted folder cost nothing.
+	// trustedAtFirst is evaluated once, so that edits in an untrusted folder cost nothing in a command-line run.
 	trustedAtFirst func() bool
 }
 
@@ -37,7 +37,7 @@ func newLanguages(p *parts) *Languages {
 	return &Languages{parts: p, servers: servers, trustedAtFirst: sync.OnceValue(p.guard.trustsLanguages)}
 }
 
-// LanguageServers starts none.
+// LanguageServers returns the servers without starting any.
 func (c *Checkout) LanguageServers() *lsp.Set { return c.Languages.servers }
 
 // Languages describes the language servers, and whether they may run. It starts none.

@@ -23,7 +23,7 @@ import (
 	"bottega/backend/plural"
 )
 
-// Mentions is the service for what a message can name or carry.
+// Mentions is the service for a message's mentions and attachments.
 type Mentions struct {
 	*parts
 	languages *Languages
@@ -179,7 +179,7 @@ func (p *parts) library() *rules.Library {
 	return rules.Open(p.files, home, p.privateWithin()...)
 }
 
-// privateWithin are our own folders as far as they concern paths in the checkout. A worktree lies in one, and is not private for that.
+// privateWithin returns Bottega's private folders as they apply to paths in the checkout. A worktree lies inside one, but is not private.
 func (p *parts) privateWithin() []string {
 	return slices.DeleteFunc(slices.Clone(p.guard.gate.Private), func(dir string) bool {
 		return p.name != "" && workspace.WithinAny([]string{dir}, p.files.Root())

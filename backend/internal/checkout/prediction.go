@@ -14,7 +14,7 @@ func (h *host) newPredictions(open *editor.Open) *editor.Predictions {
 	})
 }
 
-// sendable also keeps back what lies outside the folder, since nobody has asked for it to be sent.
+// sendable also excludes files outside the folder, because the user has not asked to send them.
 func (p *parts) sendable(path string) bool {
 	abs, err := p.showable(path)
 	_, inside := p.files.Rel(abs)

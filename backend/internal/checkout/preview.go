@@ -16,7 +16,7 @@ import (
 // or empty for the user's own.
 type Preview struct{ web webAccess }
 
-// WatchPreview has frames sent for NextPreview, and returns when ctx ends.
+// WatchPreview streams frames for NextPreview until ctx ends.
 func (p *Preview) WatchPreview(ctx context.Context, agent string) {
 	p.web.browsers.View(agent).Watch(ctx)
 }
@@ -69,7 +69,7 @@ func (p *Preview) PickInPreview(ctx context.Context, agent string, box event.Pre
 	if err != nil {
 		return nil, err
 	}
-	// The name stands outside the quoted text, so it holds nothing that the page is free to word.
+	// The name appears outside the quoted text, so it must contain nothing that the page controls.
 	name, lead := "element", "The user picked this element in the running app."
 	if box.Width > 0 && box.Height > 0 {
 		name, lead = "region", fmt.Sprintf("The user picked a region of %.0f by %.0f at %.0f, %.0f in the running app. This element contains it.", box.Width, box.Height, box.X, box.Y)
@@ -89,7 +89,7 @@ func (p *Preview) PickInPreview(ctx context.Context, agent string, box event.Pre
 	return []event.Upload{picture, described}, err
 }
 
-// quoteAsText drops the one character for which an upload would count as binary.
+// quoteAsText removes the one character that would make an upload count as binary.
 func quoteAsText(text string) string { return web.Quote(strings.ReplaceAll(text, "\x00", "")) }
 
 // sourceFile finds the checkout's file that a page names by its full path, or by its path from the dev server's root.
@@ -100,7 +100,7 @@ func (p *Preview) sourceFile(ctx context.Context, named string) string {
 		named = rel
 	}
 	named = strings.TrimPrefix(path.Clean("/"+named), "/")
-	paths, _ := p.web.list.Paths(ctx) // without them, the page's own word for it is given
+	paths, _ := p.web.list.Paths(ctx) // after an error, the path that the page reported is used
 	var found []string
 	for _, file := range paths {
 		if file == named {

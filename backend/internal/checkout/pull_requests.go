@@ -10,13 +10,13 @@ import (
 	"bottega/backend/internal/sourcecontrol/gitapi"
 )
 
-// PullRequests is the service that proposes the current branch. A base is a remote branch, and "" the default one.
+// PullRequests is the service that opens pull requests for the current branch. A base is a remote branch, or "" for the default branch.
 type PullRequests struct {
 	*parts
 	repo *sourcecontrol.Repository
 }
 
-// PlanPullRequest says what CreatePullRequest would do. One that it finds open is remembered as if chat had created it.
+// PlanPullRequest says what CreatePullRequest would do. If a pull request is already open, it is linked to chat as if chat had created it.
 func (r *PullRequests) PlanPullRequest(ctx context.Context, chat, base string) (gitapi.PullRequestPlan, error) {
 	proposal, err := sourcecontrol.Propose(ctx, r.repo, base)
 	if err != nil {
@@ -64,13 +64,13 @@ func (r *PullRequests) PullRequestPage(ctx context.Context, base string, text gi
 	return proposal.Page(text), nil
 }
 
-// remember passes over a chat that merely happens to be open.
+// remember links a pull request to a chat, but not to one that merely happens to be open.
 func (r *PullRequests) remember(ctx context.Context, proposal *sourcecontrol.Proposal, chat string, request gitapi.PullRequest) {
 	if chat == "" || !proposal.HasWorkOf(ctx, chat) {
 		return
 	}
 	if err := r.project.Store.SetPullRequest(chat, request); err != nil {
-		fault.Log("cannot store the chat's pull request: %v", err) // it exists all the same, which is what the user must hear
+		fault.Log("cannot store the chat's pull request: %v", err) // the pull request was still created, which is what the user needs to know
 	}
 	r.project.Bus.Publish(event.Event{Type: event.ChatsChanged})
 }

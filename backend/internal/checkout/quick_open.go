@@ -20,8 +20,8 @@ type Search struct {
 	replacements replacements
 }
 
-// MatchFiles gives the files that fit a few typed letters, best first. Of the recent ones, which
-// may be ignored files too, those whose name holds the letters as they stand come before all others.
+// MatchFiles returns the files that fuzzily match a query, best first.
+// Recent files, even ignored ones, come first if their name contains the query exactly.
 func (s *Search) MatchFiles(ctx context.Context, query string, recent []string) ([]searchapi.FileMatch, error) {
 	paths, err := s.list.Paths(ctx)
 	if err != nil {

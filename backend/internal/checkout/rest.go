@@ -8,18 +8,18 @@ import (
 	"bottega/backend/fault"
 )
 
-// restAfter is long enough that a look at another chat does not restart a language server.
+// restAfter is long enough that briefly switching to another chat does not restart a language server.
 const restAfter = 2 * time.Minute
 
-// Presence is the service through which a window says that it shows a checkout.
-// A worktree that no window shows and no turn uses ends its idle processes.
+// Presence is the service that a window uses to report which checkout it shows.
+// A worktree that no window shows and no turn uses stops its idle processes.
 type Presence struct {
 	host *host
 	// mu is held while the processes end, so that a new user waits for that.
 	mu sync.Mutex
 	// users holds the chats that are in a turn, and the contexts of the windows.
 	users map[any]bool
-	// timer is nil in the main checkout, which never rests.
+	// timer is nil in the main checkout, whose idle processes are never stopped.
 	timer *time.Timer
 	life  context.Context
 	end   context.CancelFunc
@@ -68,7 +68,7 @@ func (p *Presence) postpone() {
 	}
 }
 
-// rest comes round again, because a command may end at any time.
+// rest reschedules itself, because a running command may end at any time.
 func (p *Presence) rest() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -36,7 +36,7 @@ func (c *Checkout) SetUp(ctx context.Context, setup trust.Setup, mainRoot string
 		}
 	}
 	ctx, scope := context.WithoutCancel(ctx), reviewapi.Scope{Chat: setupChat}
-	pending, _ := c.review.Pending(ctx, scope) // what stays pending counts as work, which loses nothing
+	pending, _ := c.review.Pending(ctx, scope) // anything left pending counts as work, so nothing is lost
 	var targets []reviewapi.Target
 	for _, file := range pending.Files {
 		if !file.Mixed {

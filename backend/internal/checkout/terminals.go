@@ -48,8 +48,8 @@ func (t *Terminals) BackgroundTerminal(id string) error { return t.terminals.Bac
 // LastOutput is what a terminal's last command printed.
 func (t *Terminals) LastOutput(id string) (string, error) { return t.terminals.LastOutput(id) }
 
-// ForwardLink gives the address at which the user's browser finds a link that they are opening.
-// If it leads to a sandboxed server, that port is forwarded from now on.
+// ForwardLink returns the address at which the user's browser can open a link.
+// If the link leads to a sandboxed server, that port is forwarded from now on.
 func (t *Terminals) ForwardLink(address string) (string, error) { return t.servers.Expose(address) }
 
 // CloseTerminal ends a terminal and its processes.

@@ -52,8 +52,7 @@ func (s *searching) begin(ctx context.Context, serial int64) (_ context.Context,
 	}
 }
 
-// SearchText finds text in the workspace's files. It cancels a search with a lower serial, which
-// is all that it does when the query has no text.
+// SearchText finds text in the workspace's files. It cancels any search with a lower serial. An empty query only cancels.
 func (s *Search) SearchText(ctx context.Context, serial int64, query searchapi.TextQuery) (searchapi.TextResults, error) {
 	ctx, end := s.searching.begin(ctx, serial)
 	defer end()

@@ -68,7 +68,7 @@ func (h *host) withUnsaved(tools []tool.Tool) []tool.Tool {
 }
 
 func (h *host) unsavedNote(files []string) string {
-	paths, _ := h.documents.UnsavedPaths() // the call has done its work, with a note or without
+	paths, _ := h.documents.UnsavedPaths() // the call has already succeeded, and the note is optional
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		abs, err := h.files.Resolve(path)
 		return err != nil || !slices.Contains(files, abs)

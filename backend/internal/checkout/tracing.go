@@ -32,7 +32,7 @@ func (r commandReview) Begin(ctx context.Context, command string, traced bool) (
 	return r.review.BeginCommand(ctx, r.chat, command, traced)
 }
 
-// trackHooks has what hooks change, as a formatter does, reviewed with the agent's work. The caller must call end.
+// trackHooks records the changes that hooks make, such as formatting, as part of the agent's work. The caller must call end.
 func (p *parts) trackHooks(ctx context.Context, runner *hooks.Runner) (end func()) {
 	privileged := slices.ContainsFunc(runner.Hooks, func(hook hooks.Hook) bool { return writetrace.NeedsPrivileges(hook.Command) })
 	traced := !privileged && p.project.Home.CheckTracing() == nil

@@ -48,7 +48,7 @@ func (t *Tree) CopyEntry(ctx context.Context, name, dir string) (string, error) 
 	})
 }
 
-// DeleteEntry moves a file or folder, whatever it holds, to where RestoreEntry can bring it back from.
+// DeleteEntry moves a file or folder to the trash, from which RestoreEntry can restore it.
 func (t *Tree) DeleteEntry(ctx context.Context, name string) (deleted event.Deleted, err error) {
 	t.trash().Expire()
 	err = t.rearrange(ctx, "delete", name, "", func(from, _ string) (err error) {
@@ -73,12 +73,12 @@ func (t *Tree) RestoreEntry(ctx context.Context, id string) error {
 	return t.rearrange(ctx, "restore", "", item.Path, func(_, to string) error { return t.trash().Take(id, to) })
 }
 
-// DiscardEntry deletes a deleted file or folder for good.
+// DiscardEntry permanently deletes an entry from the trash.
 func (t *Tree) DiscardEntry(id string) error { return t.trash().Discard(id) }
 
 var errIntoItself = errors.New("a folder cannot be moved or copied into itself")
 
-// rearrange checks both names, of which one may be "", and has act change the disk as the user.
+// rearrange validates both names, of which one may be "", and calls act to change the disk as the user.
 func (t *Tree) rearrange(ctx context.Context, verb, from, to string, act func(from, to string) error) error {
 	subject := from
 	if from == "" {

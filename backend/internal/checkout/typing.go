@@ -44,7 +44,7 @@ func (t terminalInput) Type(id, text string) error {
 
 type typedCommand struct {
 	*review.Command
-	// previousEnd tells this command's end from news of the one before it.
+	// previousEnd distinguishes this command's end from that of the previous command.
 	previousEnd int64
 }
 

@@ -17,7 +17,7 @@ import (
 	"bottega/backend/internal/web"
 )
 
-// webAccess is the checkout's way to the web, and the browsers of its subagents.
+// webAccess holds the checkout's network access and its subagents' browsers.
 type webAccess struct {
 	*parts
 	network  web.Network

@@ -12,7 +12,7 @@ import (
 // lineSearch is how far a cut may move to fall between two lines.
 const lineSearch = 1024
 
-// Buffer is a UTF-8 text whose middle gives way, once it is too long, to a line that says so.
+// Buffer is UTF-8 text. Once it is too long, its middle is replaced by a line that says so.
 type Buffer struct {
 	limit   int
 	text    []byte // head, gap line, tail
@@ -33,7 +33,7 @@ func (b *Buffer) Append(text []byte) {
 	}
 }
 
-// cut drops far more than it must, so that most appends move nothing.
+// cut drops much more than necessary, so that most appends move nothing.
 func (b *Buffer) cut() {
 	if b.omitted == 0 {
 		b.headEnd = boundary(b.text[:b.limit/2], b.limit/4)

@@ -57,14 +57,14 @@ func checkWindow(name string, window int) error {
 	return nil
 }
 
-// Tidy puts the providers' addresses in the form in which they are compared.
+// Tidy normalises the providers' addresses for comparison.
 func (s *storedSettings) Tidy() {
 	for n, p := range s.Providers {
 		s.Providers[n].BaseURL = tidied(p.BaseURL)
 	}
 }
 
-// check also tidies.
+// check also normalises the addresses.
 func (s *storedSettings) check() error {
 	s.Tidy()
 	if s.SpendingCap < 0 {
@@ -140,7 +140,7 @@ func (h *Home) Overrides() (Overrides, error) {
 		API:     setting.API(h.environment(apiVariable)),
 	}
 	if window := h.environment(windowVariable); window != "" {
-		o.Profile.Window, _ = strconv.Atoi(window) // what is no number is out of range
+		o.Profile.Window, _ = strconv.Atoi(window) // anything but a number is then out of range
 		if err := checkWindow(windowVariable, o.Profile.Window); err != nil {
 			return o, fmt.Errorf("%w, not %q", err, window)
 		}

@@ -11,7 +11,7 @@ import (
 
 // WithChoice is the agent's chain with a chat's own model at its front.
 func WithChoice(settings setting.Settings, choice event.ModelChoice) (string, error) {
-	if choice.Agent != "" { // its model is not ours to call
+	if choice.Agent != "" { // a hosted agent calls its own model
 		return settings.Model, nil
 	}
 	if err := checkEffort("the effort", choice.Effort); err != nil || choice.Model == "" {
@@ -29,8 +29,8 @@ func WithChoice(settings setting.Settings, choice event.ModelChoice) (string, er
 // ModelIsOverridden reports whether the environment sets the agent's chain.
 func (h *Home) ModelIsOverridden() bool { return h.environment(modelVariable) != "" }
 
-// ProvidersInUse are the user's providers, and then the presets that a chain names.
-// The default one counts only once something shows that the user means it.
+// ProvidersInUse returns the user's providers, and then the presets that a chain names.
+// The default provider is included only if there is a sign that the user chose it.
 func ProvidersInUse(settings setting.Settings) []setting.Provider {
 	providers := slices.Clone(settings.Providers)
 	links := Links(settings, settings.Model+","+settings.ExploreModel+","+settings.SideModel)

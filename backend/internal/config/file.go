@@ -33,7 +33,8 @@ func (h *Home) storedSettings() (storedSettings, error) {
 	return stored, err
 }
 
-// readSettings gives the last good settings with an error, so that a mistake in the file loosens nothing that is under way.
+// readSettings returns the last valid settings along with any error, so that a mistake in the file does not loosen the
+// restrictions on running work.
 func (h *Home) readSettings() (stored storedSettings, document jsonfile.Document, err error) {
 	if document, err = h.settingsFile().Load(&stored); err == nil {
 		if err = stored.check(); err != nil {
@@ -87,7 +88,7 @@ func (h *Home) update(change func(*storedSettings) map[string]any) error {
 	var stored storedSettings
 	var fault error
 	err := h.settingsFile().Update(&stored, func() map[string]any {
-		before := stored.check() // an error may be about to be fixed
+		before := stored.check() // this change may be about to fix the error
 		members := change(&stored)
 		if fault = stored.check(); fault != nil {
 			if before != nil && before.Error() == fault.Error() {

@@ -12,10 +12,10 @@ func (h *Home) frameFile() jsonfile.File {
 	return jsonfile.File(filepath.Join(h.dataDir, "window.json"))
 }
 
-// Frame is how a window was last left. Where that is unknown, or cannot be read, it is the usual one.
+// Frame returns the window's last size and state, or the defaults if that is unknown or unreadable.
 func (h *Home) Frame() setting.Frame {
 	var frame setting.Frame
-	_ = h.frameFile().Read(&frame) // ChangeFrame sets it aside
+	_ = h.frameFile().Read(&frame) // ChangeFrame renames a damaged file
 	return clampFrame(frame)
 }
 

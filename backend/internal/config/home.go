@@ -83,8 +83,8 @@ func (h *Home) dirOf(root string) string {
 	return filepath.Join(h.dataDir, "workspaces", fmt.Sprintf("%x", sum[:8]))
 }
 
-// KnownAs is root, unless its data lies under the letter case in which the user typed it.
-// The first release kept it so on a Linux disk that ignores case.
+// KnownAs returns root, unless its data is stored under the letter case that the user typed.
+// The first release did that on case-insensitive Linux disks.
 func (h *Home) KnownAs(root, typed string) string {
 	typed, _ = filepath.Abs(typed)
 	if typed, _ = filepath.EvalSymlinks(typed); typed != root && strings.EqualFold(typed, root) {

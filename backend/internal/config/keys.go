@@ -16,8 +16,8 @@ import (
 	"bottega/backend/internal/llm/provider"
 )
 
-// storedKeys has an entry for each base URL, so a key never goes to another endpoint than its own.
-// Noting which keys are in the keychain spares an unlock prompt for an endpoint that has none.
+// storedKeys has an entry for each base URL, so a key is never sent to another endpoint.
+// Recording which keys are in the keychain avoids an unlock prompt for an endpoint that has none.
 type storedKeys struct {
 	Endpoints map[string]storedKey `json:"endpoints"`
 }
@@ -57,7 +57,7 @@ func (h *Home) keyInVariables(baseURL string, isDefault bool, getenv func(string
 		return ""
 	}
 	if variable = cmp.Or(variable, keyVariable); h.environment(variable) != "" {
-		getenv = h.environment // which spares the wait, and keeps a key with its address
+		getenv = h.environment // this avoids the wait, and keeps a key with its address
 	}
 	if claimed := getenv(baseURLVariable); variable == keyVariable && claimed != "" && tidied(claimed) != baseURL {
 		return "" // the key belongs to that endpoint

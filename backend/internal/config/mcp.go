@@ -13,7 +13,7 @@ import (
 
 type mcpSettings map[string]setting.McpDefinition
 
-// check leaves invalid definitions to be shown beside their servers, so that one cannot stop the other settings.
+// check lets invalid definitions through, to be reported beside their servers, so that one cannot disable the other settings.
 func (s mcpSettings) check() error {
 	for name := range s {
 		if strings.TrimSpace(name) == "" {

@@ -9,8 +9,8 @@ import (
 	"bottega/backend/internal/llm/provider"
 )
 
-// Corrected finds the provider at from, if to can be a correction of its address. The address of another
-// provider, or of another hosted service, is a change of provider instead, and must not get its key.
+// Corrected finds the provider at from, if to could be a correction of its address.
+// The address of another provider or hosted service is a change of provider instead, and must not get its key.
 func Corrected(settings setting.Settings, from, to string) (setting.Provider, bool) {
 	at := slices.IndexFunc(settings.Providers, func(p setting.Provider) bool { return p.BaseURL == from })
 	if at < 0 || slices.ContainsFunc(settings.Providers, func(p setting.Provider) bool { return p.BaseURL == to }) {

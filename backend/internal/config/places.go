@@ -37,7 +37,7 @@ func (h *Home) ExistingDir(root string) (dir string, exists bool) {
 	return h.dirOf(root), err == nil
 }
 
-// NotePlace records whose a data folder is. Failing that, the data does not follow a move.
+// NotePlace records which folder a data folder belongs to. If that fails, the data does not follow a move.
 func NotePlace(place Place) {
 	var stored Place
 	if placeFile(place.Dir).Read(&stored) != nil || stored.Root != place.Root || stored.Identity != place.Identity {

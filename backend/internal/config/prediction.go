@@ -34,7 +34,7 @@ func tidyPrediction(p setting.Prediction) setting.Prediction {
 	return p
 }
 
-// Prediction is that one setting, which is read for each suggestion.
+// Prediction reads only the prediction setting, because it is needed for each suggestion.
 func (h *Home) Prediction() setting.Prediction {
 	stored, _, _ := h.readSettings() // the last good settings are in force
 	return tidyPrediction(stored.Prediction)
@@ -65,7 +65,7 @@ func (h *Home) PredictionSpending(day string) setting.PredictionSpending {
 	return spent
 }
 
-// AddPredictionSpending adds to a day's.
+// AddPredictionSpending adds to a day's total.
 func (h *Home) AddPredictionSpending(more setting.PredictionSpending) error {
 	var spent setting.PredictionSpending
 	return h.spendingFile().Renew(&spent, func() map[string]any {

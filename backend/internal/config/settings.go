@@ -84,7 +84,7 @@ func (h *Home) Settings() setting.Settings {
 	for n, p := range settings.Providers {
 		getenv := h.environment
 		if settings.Model != "" && provider.PresetAt(p.BaseURL).KeyVariable != "" {
-			getenv = h.loginEnvironment // which is worth a wait only where a key is sure to be needed
+			getenv = h.loginEnvironment // this is slow, so it is only done when a key is certainly needed
 		}
 		// A file that cannot be read is reported when the key is needed.
 		_, settings.Providers[n].Key, _ = h.findKey(p.BaseURL, n == 0, getenv)
@@ -131,7 +131,7 @@ func (h *Home) SetApprove(level setting.Approve) error {
 
 func (s storedSettings) traceWrites() bool { return s.TraceWrites == nil || *s.TraceWrites }
 
-// TraceWrites is that one setting, which is read for each command.
+// TraceWrites reads only that setting, because it is needed for each command.
 func (h *Home) TraceWrites() bool {
 	stored, _, _ := h.readSettings() // the last good settings are in force
 	return stored.traceWrites()

@@ -22,13 +22,13 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// Health is how one check came out.
+// Health is the result of one check.
 type Health string
 
 // The outcomes of a check.
 const (
 	Sound Health = "ok"
-	// Lacking is something without which Bottega works, but does less.
+	// Lacking means that an optional part is missing, so Bottega works with fewer features.
 	Lacking Health = "warning"
 	Broken  Health = "failed"
 )
@@ -55,7 +55,7 @@ func Diagnose(ctx context.Context, h *home.Home, dir string) ([]Finding, error) 
 	if err != nil {
 		return nil, err
 	}
-	// The project is not opened, which would fail on the very errors that are sought.
+	// Do not open the project, because that would fail on the errors that this is looking for.
 	dataDir, err := h.DataDirOf(files.Root())
 	d := doctor{home: h, files: files, project: &checkout.Project{Home: h, Bus: &bus.Bus{}, DataDir: cmp.Or(dataDir, h.Config.DataDir())}}
 	d.guard = checkout.NewGuard(d.project, files, d.project.DataDir)

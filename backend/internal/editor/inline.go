@@ -68,7 +68,7 @@ func (i *Inline) InlineEditAt(ctx context.Context, edit editorapi.InlineEdit, re
 	return i.InlineEdit(ctx, edit)
 }
 
-// StopInlineEdit ends an inline edit, even if this call has overtaken the one that starts it.
+// StopInlineEdit cancels an inline edit, even if this call arrives before the one that starts it.
 func (i *Inline) StopInlineEdit(id int) { i.stopOf(id).stop() }
 
 type inlineStop struct {

@@ -40,7 +40,7 @@ type DocumentEdit struct {
 	// Encoding and Ending are the Document's, for a save after the file has gone.
 	Encoding string `json:"encoding,omitempty"`
 	Ending   string `json:"ending,omitempty"`
-	// Served has the language servers follow the text.
+	// Served makes the language servers follow the text.
 	Served bool `json:"served,omitempty"`
 }
 
@@ -102,7 +102,7 @@ func (o *Open) EditDocument(edit DocumentEdit) error {
 	wasClean := d.clean
 	o.byPath[edit.Path], d.revision, d.clean, d.Encoding, d.Ending = d, edit.Revision, edit.Clean, edit.Encoding, edit.Ending
 	o.serve(d, edit.Served)
-	if d.clean && !wasClean { // text that has been saved must not come back, however soon the window ends
+	if d.clean && !wasClean { // saved text must not reappear as unsaved, however soon the window closes
 		o.store(d)
 	} else if !d.clean && d.due == nil {
 		d.due = time.AfterFunc(storeDelay, func() { o.StoreUnsaved() })
@@ -119,7 +119,7 @@ func (o *Open) serve(d *open, served bool) {
 	d.served = served
 }
 
-// store tells of a failure once, however many keys follow it.
+// store reports a failure once, however many keystrokes follow.
 func (o *Open) store(d *open) {
 	if d.due != nil {
 		d.due.Stop()

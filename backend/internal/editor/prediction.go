@@ -55,7 +55,7 @@ func NewPredictions(options PredictionOptions) *Predictions {
 	return &Predictions{options: options, model: predictionModel{source: options.Models}}
 }
 
-// Settle waits until the cost of each request has been stored. It is no method, since the page has no use for it.
+// Settle waits until the cost of each request has been stored. It is not a method, so that it is not exposed to the page.
 func Settle(p *Predictions) {
 	p.model.mu.Lock()
 	defer p.model.mu.Unlock()

@@ -20,9 +20,9 @@ import (
 
 const (
 	answerTimeout = 30 * time.Second
-	// typingPause is waited out before a request that costs money, so that not every key starts one.
+	// typingPause is the delay before a paid request, so that not every keystroke starts one.
 	typingPause = 200 * time.Millisecond
-	// A server that has failed is left alone, for twice as long each time.
+	// After a failure, a server is not called for a while. The delay doubles each time.
 	firstQuiet, longestQuiet = 5 * time.Second, 5 * time.Minute
 	// modelLifetime is how long a key is used before it is read again, since a keychain is slow.
 	modelLifetime = time.Minute
@@ -34,7 +34,7 @@ type ModelSource interface {
 	AddPredictionSpending(setting.PredictionSpending) error
 }
 
-// predictionModel is the model that is in use, and how it has fared.
+// predictionModel is the model in use, and its recent failures.
 type predictionModel struct {
 	source ModelSource
 	// charging counts the requests whose cost is still to be stored.
@@ -54,7 +54,7 @@ func costsMoney(format setting.PredictionFormat) bool {
 	return format == setting.ChatRewrite || format == setting.CodestralFill || format == setting.DeepSeekFill
 }
 
-// ready gives the model, unless its server is being left alone.
+// ready returns the model, unless requests are paused after a failure.
 func (m *predictionModel) ready(settings setting.Prediction) (predict.Model, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -23,7 +23,7 @@ const (
 	definitionTimeout = 2 * time.Second
 )
 
-// gatheredContext is the context that is gathered once for a line, so that each key in it sends the same and the server's cache hits.
+// gatheredContext is gathered once per line, so that every keystroke in the line sends the same context and hits the server's cache.
 type gatheredContext struct {
 	sync.Mutex
 	path     string
@@ -78,7 +78,7 @@ func (p *Predictions) problems(place editorapi.PredictionPlace) (text string) {
 	return text
 }
 
-// define holds no request up. What it finds goes with the later ones.
+// define looks up definitions in the background. Its results go with later requests.
 func (p *Predictions) define(name string, at lspapi.Position) {
 	ctx, cancel := context.WithTimeout(context.Background(), definitionTimeout)
 	defer cancel()

@@ -6,13 +6,13 @@ import (
 	"bottega/backend/event"
 )
 
-// Approvals is the service for standing rules, the sandbox and trust.
+// Approvals is the service for saved approval rules, the sandbox and trust.
 type Approvals struct{ project *Project }
 
-// Rules lists the user's standing approvals.
+// Rules lists the user's saved approval rules.
 func (a *Approvals) Rules() ([]event.Rule, error) { return a.project.Main.Guard().Rules.List() }
 
-// ReplaceRule takes one rule out and puts another in its place. Either may be nil.
+// ReplaceRule removes one rule and adds another. Either may be nil.
 func (a *Approvals) ReplaceRule(old, fresh *event.Rule) error {
 	return a.project.Main.Guard().Rules.Replace(old, fresh)
 }
@@ -25,7 +25,7 @@ func (a *Approvals) Sandbox() event.Sandbox {
 	return event.Sandbox{}
 }
 
-// Trust says what the workspace's own files would start, and whether they may.
+// Trust lists the programs that the workspace's files define, and whether they are trusted.
 func (a *Approvals) Trust(ctx context.Context) event.Trust {
 	return a.project.Main.Guard().Trust.Describe(ctx)
 }

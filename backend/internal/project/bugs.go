@@ -6,7 +6,7 @@ import (
 	"bottega/backend/internal/chat"
 )
 
-// FindBugs has a read-only subagent of a chat examine its checkout's pending changes, or the branch since base.
+// FindBugs starts a read-only subagent that examines the chat's pending changes, or the branch since base.
 // It returns once the findings are stored.
 func (c *Chats) FindBugs(ctx context.Context, id, base string) error {
 	in, err := c.project.checkoutOf(id)

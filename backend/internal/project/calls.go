@@ -9,11 +9,11 @@ import (
 	"bottega/backend/internal/config"
 )
 
-// Calls is the service for a chat's models: which it asks, and what it has asked them.
+// Calls is the service for choosing a chat's models and inspecting its model calls.
 type Calls struct{ project *Project }
 
-// SetChatModel has a chat ask a model first, from its next turn on. The agent's chain follows as its fallbacks.
-// A choice that names a hosted agent has that answer instead.
+// SetChatModel sets a chat's first model from its next turn on, with the agent's chain as fallbacks.
+// The choice may name a hosted agent instead.
 func (c *Calls) SetChatModel(chat string, choice event.ModelChoice) error {
 	if choice.Agent != "" {
 		if err := c.project.Shared.Home.CheckAgent(choice.Agent); err != nil {
@@ -33,7 +33,7 @@ func (c *Calls) ChatModels(chat string) (models event.ChatModels, err error) {
 	}
 	settings := c.project.Shared.Home.Config.Settings()
 	chain, lost := config.WithChoice(settings, models.Choice)
-	if lost != nil { // it is shown, so that the user can see what to replace
+	if lost != nil { // show the unavailable model, so that the user can see what to replace
 		models.Chain = []event.ModelChoice{{Provider: models.Choice.Provider, Model: models.Choice.Model}}
 	}
 	for _, link := range config.Links(settings, cmp.Or(chain, settings.Model)) {
@@ -59,7 +59,7 @@ func (c *Calls) ModelCalls(chat string) ([]event.ModelCall, error) {
 	return c.project.Shared.Store.Calls(chat)
 }
 
-// ModelCall is all of one call.
+// ModelCall returns the full details of one call.
 func (c *Calls) ModelCall(chat string, id int) (event.ModelCall, error) {
 	return c.project.tracer().Call(chat, id)
 }
@@ -74,7 +74,8 @@ func (c *Calls) Spending(chat string) (event.Spending, error) {
 	return c.project.tracer().Spending(chat)
 }
 
-// modelChoice yields to BOTTEGA_MODEL in a run, where that variable is the way to choose. A hosted agent and a candidate do not.
+// modelChoice returns a chat's chosen model.
+// In an unattended run BOTTEGA_MODEL overrides it, except for hosted agents and comparison candidates.
 func (p *Project) modelChoice(chat string) (event.ModelChoice, error) {
 	choice, err := p.Shared.Store.ModelChoice(chat)
 	if err != nil || choice.Agent != "" {

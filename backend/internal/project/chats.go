@@ -17,7 +17,7 @@ type Chats struct {
 	project *Project
 }
 
-// NewChatID names a chat that its first message will create.
+// NewChatID returns the ID for a new chat, which is created by its first message.
 func (*Chats) NewChatID() string { return chat.NewID() }
 
 // Resend reverts the agent's changes from a turn onward, and runs message in that turn's place.
@@ -90,7 +90,7 @@ func (c *Chats) checkpoint(chat string, turn int) (in *checkout.Checkout, id int
 	return in, id, err
 }
 
-// Activity names the turns and commands that closing the project would cut short.
+// Activity lists the turns and commands that closing the project would interrupt.
 func (c *Chats) Activity() (running []string) {
 	chats, _ := c.Chats() // a list that cannot be read must not keep the user from quitting
 	for _, chat := range chats {

@@ -39,7 +39,7 @@ func (c *Comparisons) Candidates() ([]event.Candidate, error) {
 	return all, err
 }
 
-// CheckOutput is the end of what a candidate's check has printed, or why that did not run.
+// CheckOutput returns the end of a candidate's check output, or the reason that the check did not run.
 func (c *Comparisons) CheckOutput(chat string) (string, error) {
 	return c.project.Shared.Store.CheckOutput(chat)
 }
@@ -87,7 +87,7 @@ func headOf(made worktreeapi.Worktree) (string, error) {
 	return "", fmt.Errorf("cannot read the first commit of the worktree %s", made.Name)
 }
 
-// choices refuses what cannot run, before anything has been made or paid for.
+// choices validates the choices before anything is created or paid for.
 func (c *Comparisons) choices(entrants []string) (choices []event.ModelChoice, err error) {
 	h := c.project.Shared.Home
 	if len(entrants) < 2 || len(entrants) > maxCandidates {
@@ -113,7 +113,7 @@ func (c *Comparisons) choices(entrants []string) (choices []event.ModelChoice, e
 	return choices, nil
 }
 
-// labelOf tells a candidate from the others, by its provider or else by a number.
+// labelOf returns a label that distinguishes a candidate, using its provider or else a number.
 func labelOf(choices []event.ModelChoice, n int) string {
 	own := choices[n]
 	label := cmp.Or(own.Model, own.Agent)
@@ -126,7 +126,7 @@ func labelOf(choices []event.ModelChoice, n int) string {
 	return label
 }
 
-// vetCheck refuses a check that would be refused only after the agents had done their work.
+// vetCheck rejects up front a check that would otherwise be refused only after the agents had finished.
 func (c *Comparisons) vetCheck(ctx context.Context, request event.NewComparison) error {
 	if request.Command == "" {
 		return nil

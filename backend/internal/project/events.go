@@ -13,8 +13,8 @@ const frame = 16 * time.Millisecond
 // Events is the service that streams a project's events.
 type Events struct{ project *Project }
 
-// Follow sends every later event to batches until ctx ends: in order, and at most one batch a frame.
-// A slow reader never holds the project up. While anyone follows, approvals wait for an answer.
+// Follow sends all later events to batches until ctx ends, in order and at most one batch per frame.
+// A slow reader never blocks the project. Approvals wait for an answer only while someone follows.
 func (e *Events) Follow(ctx context.Context, batches chan<- []event.Event) {
 	var mu sync.Mutex
 	var queued []event.Event

@@ -46,7 +46,7 @@ func (h host) Models(id string) (chat.Models, error) {
 	if err == nil && h.isCandidate(id) {
 		models.Agent = models.Agent[:1]
 	}
-	if err == nil && !h.Attended() { // the window has a bar for these
+	if err == nil && !h.Attended() { // the window shows these in a bar
 		settings := h.Shared.Home.Config.Settings()
 		for _, stray := range settings.Faults {
 			in.Guard().Warn(fmt.Sprintf("%s, line %d: %s", settings.File, stray.Line, stray.Message))

@@ -45,7 +45,8 @@ func (h *Hosted) agentOf(chat string) (*checkout.Checkout, string, error) {
 	return in, choice.Agent, err
 }
 
-// hostedAgent is chat.Options.Agent. Our own loop reports a choice that cannot be read, or a folder that has gone.
+// hostedAgent implements chat.Options.Agent.
+// On an unreadable choice or a missing folder it returns nil, and the built-in loop reports the error.
 func (p *Project) hostedAgent(id string, reporter *chat.Reporter) chat.Agent {
 	in, gone := p.checkoutOf(id)
 	choice, err := p.modelChoice(id)
@@ -53,13 +54,13 @@ func (p *Project) hostedAgent(id string, reporter *chat.Reporter) chat.Agent {
 	if choice.Agent == "" || cmp.Or(err, gone) != nil || in.Files().Check() != nil || p.Shared.Store.SetModelChoice(id, choice) != nil {
 		return nil
 	}
-	if in != p.Main { // it may have been started there before the chat had its worktree
+	if in != p.Main { // the agent may have been started in the main checkout before the chat had a worktree
 		go p.Main.Agents().End(id)
 	}
 	return in.Agents().Agent(id, choice, reporter)
 }
 
-// withDefaultAgent gives a chat that has made no choice to the default agent, if it is new or there is no model.
+// withDefaultAgent picks the default agent for a chat with no choice, if the chat is new or no model is set up.
 func (p *Project) withDefaultAgent(chat string, choice event.ModelChoice) (event.ModelChoice, error) {
 	settings := p.Shared.Home.Config.Settings()
 	if settings.DefaultAgent == "" || choice.Agent+choice.Model != "" {

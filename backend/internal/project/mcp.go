@@ -20,7 +20,7 @@ type Mcp struct {
 func (m *Mcp) McpServers() event.McpServers {
 	m.servers.Reload()
 	described := m.servers.Describe()
-	defined, _ := m.definitions.Guard.Trust.Servers() // described has the problems
+	defined, _ := m.definitions.Guard.Trust.Servers() // described already includes any errors
 	for _, server := range defined {
 		if slices.ContainsFunc(described.Servers, func(used event.McpServer) bool { return used.Name == server.Name && used.File != server.File }) {
 			shadowed := event.McpServer{Name: server.Name, Source: server.Source, File: server.File, Definition: server.McpDefinition, State: event.McpOff}
@@ -33,7 +33,7 @@ func (m *Mcp) McpServers() event.McpServers {
 // McpLog is what a server has logged, and what has happened to it.
 func (m *Mcp) McpLog(name string) (string, error) { return m.servers.Log(name) }
 
-// SetMcpServer stores a server in the settings, in the place of the one named old. With no definition it only removes that.
+// SetMcpServer stores a server in the settings, replacing the one named old. With no definition, it only removes old.
 func (m *Mcp) SetMcpServer(old, name string, definition *setting.McpDefinition) error {
 	defer m.servers.Reload()
 	if name = strings.TrimSpace(name); definition == nil {

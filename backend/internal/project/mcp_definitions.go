@@ -21,7 +21,7 @@ type McpDefinitions struct {
 	Guard   *checkout.Guard
 }
 
-// Entries takes the first definition of each name, except that one which may not run never hides one that may.
+// Entries returns the first definition of each name, except that one which may not run never hides one that may.
 func (d McpDefinitions) Entries() (entries []mcp.Entry, problems []string) {
 	servers, problems := d.Guard.Trust.Servers()
 	if len(servers) == 0 {
@@ -65,8 +65,8 @@ const mcpSwitchName = "mcp.json"
 // mcpSwitches is which servers the user has turned on or off in one workspace.
 type mcpSwitches struct {
 	Enabled map[string]bool `json:"enabled"`
-	// Settings has the servers of the settings apart, so that removing one leaves a project's of the same name as it was.
-	// Earlier releases kept those in Enabled.
+	// Settings holds the switches of servers defined in the settings, so that removing one does not affect a project's
+	// server with the same name. Earlier releases kept them in Enabled.
 	Settings map[string]bool `json:"settings"`
 }
 

@@ -16,7 +16,7 @@ import (
 	"bottega/backend/internal/mcp"
 )
 
-// servers are the project's MCP servers as its chats use them. Unless someone attends, they start with the first message.
+// servers are the project's MCP servers as its chats use them. With no user connected, they start with the first message.
 type servers struct {
 	set *mcp.Set
 	// stopFollowing is nil until followFiles has been called.
@@ -70,7 +70,7 @@ func (s *servers) close() {
 // mcpSettle lets an editor finish saving, so that a file that is empty for a moment stops no server.
 const mcpSettle = 100 * time.Millisecond
 
-// followFiles starts the servers in the background, and follows their definitions. note has them read again.
+// followFiles starts the servers in the background, and watches their definitions. Calling note reloads the definitions.
 func (s *servers) followFiles(in *checkout.Checkout) (note func()) {
 	changed, closing, ended := make(chan struct{}, 1), make(chan struct{}), make(chan struct{})
 	note = func() {
@@ -110,7 +110,7 @@ func (s *servers) reloadUntil(root string, closing, changed <-chan struct{}, not
 		select {
 		case <-closing:
 			return
-		case <-failures: //nolint:errcheck // whatever was missed, reading the files again makes up for it
+		case <-failures: //nolint:errcheck // rereading the files covers any missed events
 			note()
 		case e := <-events:
 			if name := filepath.Base(e.Name); name == "mcp.json" || name == ".cursor" {

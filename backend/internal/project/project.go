@@ -100,7 +100,7 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 	return p, nil
 }
 
-// Subscribe is bus.Bus.Subscribe. The first subscriber that attends begins the background work.
+// Subscribe wraps bus.Bus.Subscribe. The first interactive subscriber starts the background work.
 func (p *Project) Subscribe(deliver func(event.Event), attends bool) (cancel func()) {
 	cancel = p.Shared.Bus.Subscribe(deliver, attends)
 	p.mu.Lock()
@@ -116,7 +116,7 @@ func (p *Project) Subscribe(deliver func(event.Event), attends bool) (cancel fun
 	return cancel
 }
 
-// OnRaise has heard called when another window is asked to open this folder.
+// OnRaise registers a function to call when another window is asked to open this folder.
 func (p *Project) OnRaise(heard func()) {
 	p.Main.Watcher().OnSignal(home.RaiseFile(p.Shared.DataDir), heard)
 }

@@ -8,7 +8,7 @@ import (
 	"bottega/backend/event"
 )
 
-// followSettings tells the subscribers, the language servers and heard when anything has written the settings file.
+// followSettings watches the settings file. On each change it notifies subscribers, reconfigures the language servers and calls heard.
 func (p *Project) followSettings(heard func()) {
 	files, watcher := p.Main.Files(), p.Main.Watcher()
 	settingsChanged := func() {
@@ -39,7 +39,7 @@ func (p *Project) followSettings(heard func()) {
 			settingsChanged()
 		})
 	}
-	// A signal would keep a file of the workspace from review and search.
+	// Subscribe instead of using a watcher signal, which would hide a workspace file from review and search.
 	watcher.Subscribe(func(changed []string) {
 		if changed == nil || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(changed, name) }) {
 			settingsChanged()

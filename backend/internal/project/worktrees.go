@@ -79,7 +79,7 @@ func (w *Worktrees) create(ctx context.Context, request worktree.Request) (workt
 	return made, err
 }
 
-// tidy passes over a worktree that is open anywhere.
+// tidy removes the least recently used worktrees beyond maxWorktrees. It skips any that are open in some process.
 func (w *Worktrees) tidy(ctx context.Context, newest *openWorktree) {
 	all, _ := w.project.worktrees.List() // a damaged record is left alone
 	all = slices.DeleteFunc(all, func(old worktreeapi.Worktree) bool { return old.Removed })
@@ -90,7 +90,7 @@ func (w *Worktrees) tidy(ctx context.Context, newest *openWorktree) {
 	}
 }
 
-// UseWorktree has a new chat run in a worktree, which is created if there is none of that name.
+// UseWorktree assigns a new chat to the named worktree, creating it if needed.
 func (w *Worktrees) UseWorktree(ctx context.Context, chat, name string) error {
 	if current, err := w.project.Shared.Store.Worktree(chat); err != nil || strings.EqualFold(current, name) {
 		return err
@@ -145,7 +145,7 @@ func (w *Worktrees) ApplyWorktree(ctx context.Context, name string, fromStart bo
 		if err != nil || len(applied.Conflicts) > 0 {
 			return err
 		}
-		// The review has moved to the main checkout, except for what could not.
+		// The changes are now pending in the main checkout, except for those that could not be applied.
 		pending, err := open.Changes.Pending(ctx)
 		var moved []reviewapi.Target
 		for _, file := range pending.Files {
@@ -208,7 +208,7 @@ func (w *Worktrees) DeleteWorktree(ctx context.Context, name string) error {
 			return err
 		}
 		if dir, known := w.project.Shared.Home.Config.ExistingDir(described.Path); known {
-			_ = os.RemoveAll(dir) // it only takes room
+			_ = os.RemoveAll(dir) // a leftover only wastes disk space
 		}
 		defer w.project.Shared.Bus.Notify(event.Event{Type: event.ChatsChanged})
 		return w.project.Shared.Store.LeaveWorktree(described.Name)

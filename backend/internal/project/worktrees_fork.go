@@ -41,11 +41,11 @@ func (w *Worktrees) ForkChat(ctx context.Context, id string, turn int) (forked w
 	return forked, cmp.Or(chats.Fork(store.Turn{Chat: id, Number: turn}, forked.Chat, entry.Title+" (fork)"), chats.SetModelChoice(forked.Chat, choice))
 }
 
-// overwrite is for a new worktree, which holds only copies.
+// overwrite replaces files without saving them, so it is only for a new worktree, which holds nothing but copies.
 func overwrite(root string, files map[string]disk.Content) error {
 	for path := range files {
 		abs := filepath.Join(root, filepath.FromSlash(path))
-		if info, _ := (disk.Folders{}).Stat(abs); info.Exists { // which is never so through a link
+		if info, _ := (disk.Folders{}).Stat(abs); info.Exists { // never true for a path through a symlink
 			if err := arrange.RemoveAll(abs); err != nil {
 				return err
 			}

@@ -83,7 +83,7 @@ func (h host) AwaitSetup(ctx context.Context, chat string, waiting func()) {
 		case <-ctx.Done():
 		}
 	}
-	_ = h.worktrees.Note(ctx, name, func(*worktreeapi.Worktree) {}) // it only decides which is tidied first
+	_ = h.worktrees.Note(ctx, name, func(*worktreeapi.Worktree) {}) // only affects which worktree is removed first
 }
 
 // RunWorktreeSetup starts a worktree's setup again, as after a restore or once it is trusted.
@@ -141,7 +141,7 @@ func (w *Worktrees) setUp(ctx context.Context, open *openWorktree) (worktreeapi.
 	if err != nil || problem != nil {
 		return w.endSetup(open, run, log, errors.Join(err, problem)), nil
 	}
-	w.noteSetup(open, worktreeapi.SetupStopped) // which is so if we are killed
+	w.noteSetup(open, worktreeapi.SetupStopped) // this is the state that remains after a crash
 	go func() {
 		w.endSetup(open, run, log, fault.Catch("the setup", func() error {
 			written, err := open.SetUp(lifetime, setup, p.Main.Files().Root(), log)

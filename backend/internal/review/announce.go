@@ -10,9 +10,9 @@ import (
 // signalFile is written after each change, for the watchers of other processes.
 const signalFile = "review-signal/changed"
 
-// announce has the listener called, here and in other processes.
+// announce calls the listener, here and in other processes.
 func (r *Review) announce() {
-	_ = os.WriteFile(filepath.Join(r.dir, signalFile), nil, 0o600) // others then learn of it at their next look
+	_ = os.WriteFile(filepath.Join(r.dir, signalFile), nil, 0o600) // after an error, other processes find out at their next scan
 	r.tell()
 }
 
@@ -23,8 +23,8 @@ func (r *Review) tell() {
 	}
 }
 
-// Listen has onChange called, from a goroutine of its own, when what is pending may have changed by anyone's doing.
-// There is one listener at most.
+// Listen calls onChange on its own goroutine whenever the pending changes may have changed, whoever changed them.
+// There is at most one listener.
 func (r *Review) Listen(onChange func()) {
 	r.background.Go(func() {
 		for {

@@ -62,7 +62,7 @@ func (t *txn) activity() (*activity, error) {
 	return a, err
 }
 
-// readLogs must follow a look at the disk: a write is in the log before it is there.
+// readLogs must be called after scanning the disk, because a write reaches the log before it reaches the disk.
 func (t *txn) readLogs(a *activity) {
 	for _, command := range a.commands {
 		if command.log == nil {
@@ -97,8 +97,7 @@ type author struct {
 	runningCommand
 	// touch is set if the command's trace has the path.
 	touch *evidence.Touch
-	// unknown is set if the change may be the user's all the same. If it is provisional too, how the
-	// command ends will decide that.
+	// unknown is set if the change could still be the user's. If provisional is also set, the way the command ends decides it.
 	unknown, provisional bool
 }
 
@@ -124,7 +123,7 @@ func (a *activity) tracedWriter(seen snapshot.Observation, before int64) (by aut
 	return by
 }
 
-// authorOf goes by the traces, and where a command has none, by what else could have made the change.
+// authorOf finds a change's author from the traces. For an untraced command, it considers who else could have made the change.
 func (t *txn) authorOf(seen snapshot.Observation, running *activity) author {
 	if by := running.tracedWriter(seen, 1<<63-1); by.touch != nil {
 		touch, exists := by.touch, seen.After.Kind != version.Absent
@@ -176,8 +175,8 @@ func (t *txn) mayFollowDeath(c runningCommand, seen snapshot.Observation) bool {
 	return false
 }
 
-// Author says who last changed a file: a chat, or "" for the user. told is set if that was a decision,
-// of which the chats concerned have a notice.
+// Author returns who last changed a file: a chat, or "" for the user. told is set if the change was a decision, about
+// which the affected chats have a notice.
 func (r *Review) Author(ctx context.Context, abs string) (chat string, told bool, err error) {
 	rel, _ := r.ws.Rel(abs)
 	err = r.current(ctx, func(t *txn) error {

@@ -16,9 +16,9 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// change is the one way in which review writes the user's files. The steps that plan gives are
-// stored as intents, with the old bytes; then the disk is written; then the outcome is stored.
-// It gives the reason for each path that could not be written.
+// change is the only way that review writes the user's files.
+// It stores the steps from plan as intents with the old bytes, writes the disk, and then stores the outcome.
+// It returns the reason for each path that could not be written.
 func (r *Review) change(ctx context.Context, plan func(*txn) ([]ledger.Step, error)) (failures map[string]error, err error) {
 	err = r.locked(ctx, func(h *heldLock) error {
 		var writes []ledger.Step
@@ -36,7 +36,7 @@ func (r *Review) change(ctx context.Context, plan func(*txn) ([]ledger.Step, err
 			return h.flush()
 		}
 		h.reached("intended")
-		// The disk can take the intents and the staged files at the same time.
+		// The intents and the staged files can be flushed in parallel.
 		flushed := sync.OnceValue(h.flush)
 		go fault.Contained("flushing review", func() { _ = flushed() })()
 		err = h.transact(func(t *txn) error {
@@ -46,7 +46,7 @@ func (r *Review) change(ctx context.Context, plan func(*txn) ([]ledger.Step, err
 			return t.settle(made)
 		})
 		if failures != nil {
-			return nil // the disk is written, and if the outcome is not stored, the intents stand for it
+			return nil // the disk is written, and if storing the outcome fails, recovery uses the intents
 		}
 		return err
 	})

@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// retention is how long checkpoints and decisions are kept when there is room.
+	// retention is how long checkpoints and decisions are kept when there is enough space.
 	retention       = 30 * 24 * time.Hour
 	collectInterval = 24 * time.Hour
 	// collectedFile has the time of the last collection.
 	collectedFile = "review.collected"
-	// minReclaimed is the least free room for which the database is rewritten.
+	// minReclaimed is the minimum free space that makes rewriting the database worthwhile.
 	minReclaimed = 32 << 20
 )
 
@@ -31,7 +31,7 @@ func (r *Review) collectDaily(ctx context.Context) error {
 	return r.locked(ctx, func(h *heldLock) error {
 		if commands, err := h.unlocked().Commands(); err == nil && len(commands) == 0 {
 			h.owners.forgetDead()
-			_ = os.RemoveAll(filepath.Join(h.dir, tracesFolder)) // what a kill has left; else tomorrow
+			_ = os.RemoveAll(filepath.Join(h.dir, tracesFolder)) // leftovers from a crash; after an error, the next collection retries
 		}
 		if err := h.collect(); err != nil {
 			return err
@@ -52,8 +52,8 @@ func (h *heldLock) collectIfCrowded() error {
 	return h.collect()
 }
 
-// collect forgets old history, and more while it crowds the store. What the snapshot, a pending
-// file or the latest checkpoint needs always stays.
+// collect deletes old history, and newer history too while the store is too full.
+// It always keeps what the snapshot, pending files and the latest checkpoint need.
 func (h *heldLock) collect() error {
 	return h.transact(func(t *txn) error {
 		if err := t.ledger.ForgetOlder(time.Now().Add(-retention)); err != nil {
@@ -75,7 +75,7 @@ func (h *heldLock) collect() error {
 	})
 }
 
-// sweep deletes the contents that nothing names, and gives the size of those that only the ledger does.
+// sweep deletes unreferenced contents, and returns the size of those that only the ledger references.
 func (t *txn) sweep() (history int64, err error) {
 	store := blob.Store{Tx: t.tx}
 	unneeded, sizesErr := store.Sizes()
@@ -95,7 +95,7 @@ func (t *txn) sweep() (history int64, err error) {
 	}
 	for hash := range unneeded {
 		if _, found := stored[hash]; found {
-			_ = os.RemoveAll(t.storedPath(version.State{Hash: hash})) // or the next sweep does
+			_ = os.RemoveAll(t.storedPath(version.State{Hash: hash})) // after an error, the next sweep retries
 		} else if err := store.Delete(hash); err != nil {
 			return 0, err
 		}
@@ -103,7 +103,7 @@ func (t *txn) sweep() (history int64, err error) {
 	return history, nil
 }
 
-// shrink gives the disk back the room that collecting freed, if that is most of the file.
+// shrink returns freed space to the disk, if it is most of the file.
 func (h *heldLock) shrink() error {
 	info, err := os.Stat(filepath.Join(h.dir, databaseFile))
 	if err == nil && info.Size() > 2*h.collectedAt+minReclaimed {

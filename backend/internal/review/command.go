@@ -23,15 +23,15 @@ type Command struct {
 	recorder *evidence.Recorder
 	// inherited is what the chat's earlier commands had left open.
 	inherited evidence.OpenFiles
-	// stopBeating is called once a kill need no longer be timed closely.
+	// stopBeating stops the heartbeat once the time of a crash no longer needs to be known precisely.
 	stopBeating context.CancelFunc
 	end         func() (event.CommandChanges, error)
 	// named holds the paths and commands that a hosted agent has reported.
 	named sync.Map
 }
 
-// BeginCommand returns once every covered file could be brought back. What changed before is not the
-// command's. If it is traced, Observe must hear of its every call.
+// BeginCommand returns once every covered file can be restored. Earlier changes are not attributed to the command.
+// If it is traced, every call must be passed to Observe.
 func (r *Review) BeginCommand(ctx context.Context, chat, text string, traced bool) (*Command, error) {
 	c, stored := &Command{review: r, chat: chat}, ledger.Command{Owner: r.owners.self, Chat: chat, Text: text, Evidence: ledger.Untraced}
 	if traced {
@@ -95,7 +95,7 @@ func (c *Command) startRecording(started time.Time) error {
 	c.recorder = evidence.NewRecorder(evidence.Options{
 		Workspace: r.ws, Dir: r.traceDir(c.id), DataDir: r.dir, Started: started, Coverage: r.snapshot.Coverage(reader),
 		Room: func() int64 {
-			used, _ := r.usage(reader) // the disk's own room is a limit too
+			used, _ := r.usage(reader) // free disk space is also a limit
 			return r.snapshot.Quota - used
 		},
 	})
@@ -106,7 +106,7 @@ func (c *Command) startRecording(started time.Time) error {
 	return nil
 }
 
-// handOn keeps, for the chat's later commands, the files that this one leaves open.
+// handOn passes the files that this command leaves open to the chat's later commands.
 func (c *Command) handOn() {
 	r, open := c.review, c.recorder.LeftOpen()
 	r.mutex.Lock()
@@ -124,21 +124,21 @@ func (c *Command) handOn() {
 // Observe records a call of a traced command, and saves what that is about to destroy.
 func (c *Command) Observe(call writetrace.Call) { c.recorder.Observe(call) }
 
-// Claim counts as the command's a file that Bottega has put in the place of one that it wrote.
+// Claim attributes to the command a file that Bottega created to replace one that the command wrote.
 func (c *Command) Claim(rel string) {
 	if c.recorder != nil {
 		c.recorder.Claim(rel)
 	}
 }
 
-// Name counts a path or a shell command as a part of the command's text. That is evidence only where there is no trace.
+// Name treats a path or shell command as part of the command's text. This is used as evidence only when there is no trace.
 func (c *Command) Name(text string) { c.named.Store(text, true) }
 
-// Background says that the command runs on after its call, and gives its changes so far.
-// Should that fail, the command stays in the foreground, and End tries again.
+// Background records that the command keeps running after its call, and returns its changes so far.
+// If it fails, the command stays in the foreground and End tries again.
 func (c *Command) Background() (event.CommandChanges, error) { return c.detach(time.Time{}) }
 
-// LeaveJobs is Background for a command that has ended, and whose processes run on.
+// LeaveJobs is Background for a command that has ended but left processes running.
 func (c *Command) LeaveJobs() (event.CommandChanges, error) { return c.detach(time.Now()) }
 
 func (c *Command) detach(ended time.Time) (event.CommandChanges, error) {

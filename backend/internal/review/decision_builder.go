@@ -19,7 +19,7 @@ import (
 
 var errUnkept = fmt.Errorf("there is no backup of its current content, which cannot be read, is over %d MB or did not fit, and it may contain your own edits", disk.MaxSize>>20)
 
-// decisionBuilder gathers, file by file, what an accept, a reject, a restore or an undo comes to.
+// decisionBuilder collects, file by file, the steps of an accept, reject, restore or undo.
 type decisionBuilder struct {
 	*txn
 	steps    []ledger.Step
@@ -42,7 +42,7 @@ type conflict struct {
 
 var unknownAuthor = conflict{reviewapi.UnknownConflict, "it changed while a command ran, and that may have been your own edit"}
 
-// begin starts a decision. One that reverts says what it cannot bring back.
+// begin starts a decision. A decision that reverts also reports what it cannot restore.
 func (u *decisionBuilder) begin(kind ledger.Author, chat string) (decision ledger.Decision, err error) {
 	if kind != ledger.ByAccept {
 		lost, err := u.ledger.Losses(0)
@@ -57,7 +57,7 @@ func (u *decisionBuilder) begin(kind ledger.Author, chat string) (decision ledge
 	return ledger.Decision{ID: u.decision, Kind: kind}, err
 }
 
-// rule has plan rule on some files, and carries that out.
+// rule calls plan to decide on some files, and applies the result.
 func (r *Review) rule(ctx context.Context, plan func(*decisionBuilder) error) (reviewapi.Decided, error) {
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return reviewapi.Decided{}, err
@@ -133,7 +133,7 @@ func (u *decisionBuilder) fail(path string, err error) {
 	}
 }
 
-// add takes a step on, unless the file cannot safely be written or would lose an edit.
+// add adds a step, unless the file cannot be written safely or would lose an edit.
 func (u *decisionBuilder) add(tracker baseline.Tracker, seen snapshot.Observation, step ledger.Step, found conflict) error {
 	switch {
 	case tracker.Err() != nil:

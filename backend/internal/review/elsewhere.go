@@ -17,7 +17,7 @@ func FolderIdentity(root string) string {
 	info, _ := disk.Stat(root)
 	if born, known := disk.Born(root); known {
 		return fmt.Sprint(info.Inode, " ", born.UnixNano())
-	} else if runtime.GOOS == "darwin" && info.Exists { // APFS gives no inode out twice
+	} else if runtime.GOOS == "darwin" && info.Exists { // APFS never reuses an inode number
 		return fmt.Sprint(info.Device, " ", info.Inode)
 	}
 	return ""
@@ -37,7 +37,7 @@ func inDatabase(dir string, work func(ledger.Ledger)) {
 
 // Relocate tells the review in a data folder that its workspace has moved.
 func Relocate(dir, from, to string) {
-	inDatabase(dir, func(l ledger.Ledger) { _ = l.MoveHeads(from, to) }) // or else what is committed leaves review
+	inDatabase(dir, func(l ledger.Ledger) { _ = l.MoveHeads(from, to) }) // without this, committed files would leave review
 }
 
 // CountPending counts the pending files of the review in a data folder.

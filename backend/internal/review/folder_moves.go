@@ -78,7 +78,7 @@ func (o *outcome) noteFolderMove(move ledger.FolderMove) error {
 	}))
 }
 
-// moveFoldersBack follows a decision that has written some paths.
+// moveFoldersBack moves renamed folders back after a decision has written some paths.
 func (t *txn) moveFoldersBack(decision int64, written []string) error {
 	moves, err := t.ledger.FolderMoves()
 	for n, move := range moves {
@@ -93,7 +93,7 @@ func (t *txn) moveFoldersBack(decision int64, written []string) error {
 	return err
 }
 
-// moveFoldersForward comes before the undoing of such a decision.
+// moveFoldersForward redoes those renames before such a decision is undone.
 func (t *txn) moveFoldersForward(decision int64) error {
 	moves, err := t.ledger.FolderMoves()
 	for _, move := range slices.Backward(moves) {

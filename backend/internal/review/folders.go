@@ -17,7 +17,7 @@ func (t *txn) noteFolder(seen snapshot.Observation, running *activity) error {
 	case seen.IsFolder && (len(running.commands) == 0 || seen.Revealed):
 		return nil
 	case seen.IsFolder:
-		return t.ledger.MarkMade(seen.Path) // it goes only when a reject leaves it empty
+		return t.ledger.MarkMade(seen.Path) // it is removed only when a reject leaves it empty
 	}
 	by := t.authorOf(seen, running)
 	if by.isUser() {

@@ -69,7 +69,7 @@ func (t *txn) followHead(head ledger.Head) error {
 	if err != nil {
 		return err
 	}
-	// The agent's commit is no review. Its switch to another branch changes nothing that the old one lacks.
+	// An agent's commit does not count as a review. Nor does its switch to another branch add changes that the old branch lacks.
 	reviewed := !running.mayHaveMovedHead() || repo.OnlySwitchedSince(former)
 	names := make([]string, len(files))
 	for n, file := range files {

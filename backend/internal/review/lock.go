@@ -106,7 +106,7 @@ func (r *Review) update(ctx context.Context, work func(*txn) error) error {
 	return r.locked(ctx, func(h *heldLock) error { return h.transact(work) })
 }
 
-// unlocked reads the ledger as it stands. What it says may be out of date at once.
+// unlocked reads the ledger without the lock, so its answers may already be stale.
 func (r *Review) unlocked() ledger.Ledger { return ledger.Ledger{DB: r.db} }
 
 func (t *txn) tracker(path string) baseline.Tracker {

@@ -74,7 +74,7 @@ func (o *outcome) sourceOf(change ledger.Entry, from origins) (source string, br
 		info, _ := disk.Stat(abs)
 		born, known := disk.Born(abs)
 		if !known {
-			born = info.Modified // which a move keeps too, as do tar and cp -p
+			born = info.Modified // a move also preserves this time, as do tar and cp -p
 		}
 		replaced := change.Before.Disk.Kind == version.Absent || info.Inode != change.FormerInode
 		if broughtIn = replaced && info.Exists && !info.Shared && born.Before(o.Started().Add(-disk.ClockTick)); broughtIn {

@@ -28,7 +28,7 @@ func (t *txn) find(name string) (string, error) {
 	return "", fmt.Errorf("%s has no pending change; pending: %s", name, snapshot.Examples(pending, shown))
 }
 
-// shown gives a path as the user sees it. A byte that is not UTF-8 would not survive JSON, so it is spelled out.
+// shown returns a path as the user sees it. Bytes that are not UTF-8 are escaped, because JSON cannot carry them.
 func shown(path string) string {
 	if utf8.ValidString(path) {
 		return path

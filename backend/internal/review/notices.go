@@ -18,11 +18,11 @@ const (
 	maxExcerptWidth = 120
 )
 
-// TakeNotices gives, once each, what the user has rejected or restored of a chat's changes,
-// and which of those that it has heard of they have since undone.
+// TakeNotices returns, once each, the user's rejects and restores of a chat's changes, and the undoing of any that the
+// chat was already told about.
 func (r *Review) TakeNotices(chat string) (notices []string, err error) {
 	if due, err := r.unlocked().MayHaveNotices(chat); err == nil && !due {
-		return nil, nil // as before most requests, which so need no lock
+		return nil, nil // the common case before a request, which needs no lock
 	}
 	err = r.update(r.lifetime, func(t *txn) (err error) {
 		notices, err = t.ledger.TakeNotices(chat)
@@ -35,8 +35,8 @@ func (r *Review) TakeNotices(chat string) (notices []string, err error) {
 	return notices, err
 }
 
-// RewindNotices follows a restore after which the chat no longer remembers its turns from the checkpoint on.
-// What the user has decided about its earlier changes is then given again.
+// RewindNotices is called after a restore that drops the chat's turns from the checkpoint onward.
+// Notices about its earlier changes are then delivered again.
 func (r *Review) RewindNotices(chat string, checkpoint int64) error {
 	return r.update(r.lifetime, func(t *txn) error { return t.ledger.RewindNotices(chat, checkpoint) })
 }

@@ -75,7 +75,7 @@ type fileHistory struct {
 	tracker baseline.Tracker
 	file    ledger.File
 	seen    snapshot.Observation
-	// contested is set once the file is known to have held another's edit, made while a command ran.
+	// contested is set once the file is known to have held someone else's edit, made while a command ran.
 	contested bool
 }
 
@@ -90,7 +90,7 @@ func (t *txn) noteFile(file ledger.File, seen snapshot.Observation, running *act
 	if err := h.replayCopies(running); err != nil || h.file.Disk == seen.After {
 		return err
 	}
-	if seen.Unchanged && h.file.Pending() { // there is room for a copy at last
+	if seen.Unchanged && h.file.Pending() { // there is now enough space for a copy
 		if h.file.Agent == h.file.Disk {
 			h.file.Agent = seen.After
 		}
@@ -121,7 +121,7 @@ func (h *fileHistory) belongsInReview(by author) (bool, error) {
 		return false, nil
 	case before.Kind == version.Unkept:
 		if before.Size == 0 || seen.Ignored && !deleted && (by.touch != nil || after.Size >= before.Size) {
-			return false, nil // nothing was in it, or the trace says whether anything is lost, or it has only grown
+			return false, nil // it was empty, or the trace reports any loss, or it was only appended to
 		}
 		return false, h.noteLoss(by.ID, seen.Path)
 	case seen.Ignored && !seen.Beyond && !deleted && by.touch == nil: // other programs keep their state in such files
@@ -163,8 +163,8 @@ func (h *fileHistory) store(step ledger.Step) error {
 	return h.record(h.tracker, step)
 }
 
-// userEdit gives a file after the user has changed it to next. If that takes it back to a state in
-// which it was pending, as undoing a deletion or a discard does, it is pending in the same way again.
+// userEdit returns a file's record after the user has changed it to next.
+// If that returns it to a state in which it was pending, as undoing a deletion or discard does, it becomes pending in the same way again.
 func (t *txn) userEdit(tracker baseline.Tracker, file ledger.File, next version.State) (ledger.File, error) {
 	earlier, err := t.ledger.Superseded(file.Path)
 	if err == nil && file.Pending() && file.Disk != next {

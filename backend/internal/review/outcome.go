@@ -19,7 +19,7 @@ type outcome struct {
 	changes []ledger.Entry
 }
 
-// finish closes a command. If its call has returned already, the model hears of a loss in a notice.
+// finish closes a command. If its call has already returned, any loss is reported to the model in a notice.
 func (t *txn) finish(id int64, ended time.Time) (event.CommandChanges, error) {
 	commands, err := t.ledger.Commands()
 	n := slices.Index(idsOf(commands), id)
@@ -34,7 +34,7 @@ func (t *txn) finish(id int64, ended time.Time) (event.CommandChanges, error) {
 	return changes, errors.Join(err, t.ledger.EndCommand(id))
 }
 
-// sumUp settles what can only be known of a command's changes taken together. ended is zero while it runs.
+// sumUp decides what depends on all of a command's changes together. ended is zero while the command runs.
 func (t *txn) sumUp(id int64, ended time.Time) (summary event.CommandChanges, err error) {
 	running, err := t.activity()
 	n := slices.Index(idsOf(running.commands), id)
@@ -87,7 +87,7 @@ func netChanges(entries []ledger.Entry) []ledger.Entry {
 	return slices.DeleteFunc(changes, func(e ledger.Entry) bool { return e.Before.Disk == e.After })
 }
 
-// withdraw takes the changes that fit out of review and the journal, where nothing else has touched their files.
+// withdraw removes the matching changes from review and the journal, unless something else has touched their files.
 func (o *outcome) withdraw(fits func(ledger.Entry, ledger.File) bool) (err error) {
 	o.changes = slices.DeleteFunc(o.changes, func(change ledger.Entry) bool {
 		file, failure := o.ledger.File(change.Path)
@@ -107,7 +107,7 @@ func (o *outcome) withdrawIgnored() error {
 		if change.Before.Disk.Kind != version.Absent || file.MovedFrom+file.Original != "" || file.Unknown {
 			return false
 		}
-		beyond, _ := snapshot.Beyond(o.tx, change.Path) // or else it stays
+		beyond, _ := snapshot.Beyond(o.tx, change.Path) // after an error, it stays in review
 		return o.ignored(snapshot.Observation{Path: change.Path, Beyond: beyond})
 	})
 }

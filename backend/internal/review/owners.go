@@ -20,10 +20,10 @@ const (
 	beatInterval = 100 * time.Millisecond
 )
 
-// owners tells whether the process that began a command still lives. Each holds a lock on a file
-// of its own, which the system frees when it dies; the file's time says when that was.
-// A witness sets that time exactly. Where none survives, the last heartbeat has to do.
-// join, ended and forgetDead need review's lock.
+// owners tracks whether the process that began a command is still alive.
+// Each process locks its own file, which the system unlocks when it dies.
+// The file's time says when it died: a witness process sets it exactly, and otherwise it is the last heartbeat. join,
+// ended and forgetDead need review's lock.
 type owners struct {
 	dir, self string
 	lock      *flock.Flock
@@ -48,7 +48,7 @@ func (o *owners) join() error {
 
 // Rest ends the witness until the next command, unless one is running.
 func (r *Review) Rest() {
-	_ = r.locked(r.lifetime, func(h *heldLock) error { // or else it stays, which does no harm
+	_ = r.locked(r.lifetime, func(h *heldLock) error { // after an error the witness keeps running, which is harmless
 		commands, err := h.unlocked().Commands()
 		if o := h.owners; err == nil && len(commands) == 0 && o.dismissWitness != nil {
 			o.dismissWitness()
@@ -60,10 +60,10 @@ func (r *Review) Rest() {
 
 func (o *owners) beat() {
 	now := time.Now()
-	_ = os.Chtimes(o.lock.Path(), now, now) // without it, changes found after a kill need a yes to reject
+	_ = os.Chtimes(o.lock.Path(), now, now) // without it, rejecting changes found after a crash needs the user's approval
 }
 
-// beatUntil keeps the times up to date by which a kill of this command would be judged.
+// beatUntil keeps updating the times used to estimate when this command died, in case of a crash.
 func (c *Command) beatUntil(ctx context.Context) {
 	ticker := time.NewTicker(beatInterval)
 	defer ticker.Stop()
@@ -99,7 +99,7 @@ func (o *owners) leave() {
 		o.dismissWitness()
 	}
 	_ = o.lock.Close()
-	_ = os.Remove(o.lock.Path()) // or forgetDead will
+	_ = os.Remove(o.lock.Path()) // after an error, forgetDead removes it
 }
 
 // death reports whether an owner has died, and the latest time at which it may have lived.
@@ -111,13 +111,13 @@ func (o *owners) death(owner string) (latest time.Time, dead bool) {
 	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
 	defer lock.Close()
 	if dead, _ = lock.TryLock(); dead {
-		proc.AwaitWitness(path) // or else a reject could be overwritten by what has yet to be killed
+		proc.AwaitWitness(path) // otherwise a process that is about to be killed could overwrite a reject
 	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return time.Time{}, true
 	}
-	if info.Size() > 0 { // the witness's word; the clock of files is coarse, so its own tick is in doubt
+	if info.Size() > 0 { // the witness set this time; file times are coarse, so allow for one tick
 		return info.ModTime().Add(-time.Nanosecond), dead
 	}
 	return info.ModTime().Add(2 * beatInterval), dead

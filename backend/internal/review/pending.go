@@ -58,7 +58,7 @@ func (r *Review) Diff(ctx context.Context, path string, scope reviewapi.Scope) (
 	return diff, err
 }
 
-// current runs work once running commands and git have been caught up with.
+// current runs work after catching up with running commands and git.
 func (r *Review) current(ctx context.Context, work func(*txn) error) error {
 	if err := r.refresh(ctx, scanIfCommandsRun); err != nil {
 		return err
@@ -77,7 +77,7 @@ func (t *txn) pendingNow() ([]ledger.File, error) {
 		return nil, err
 	}
 	files, err := t.ledger.Files()
-	// While a change to the rules may yet be rejected, the files that they hide only stay out of sight.
+	// While a change to the ignore rules can still be rejected, the files that it ignores are only hidden.
 	undecided := slices.ContainsFunc(files, func(file ledger.File) bool { return path.Base(file.Path) == ignore.FileName })
 	return slices.DeleteFunc(files, func(file ledger.File) bool {
 		// A file that was moved there has to be able to move back.

@@ -37,7 +37,7 @@ func (t *txn) noteRearranged(from, to string) error {
 		return err
 	}
 	var candidates []snapshot.Candidate
-	if len(commands)+len(carried) > 0 { // or else nobody could be blamed
+	if len(commands)+len(carried) > 0 { // otherwise there is nothing to attribute or move
 		paths := slices.DeleteFunc([]string{from, to}, func(path string) bool { return path == "" })
 		if candidates, err = t.snapshot.Survey(t.ctx, t.tx, paths, idsOf(commands)); err != nil {
 			return err

@@ -9,8 +9,8 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// settleIntents deals with a change that was cut short. Each file of a decision stands by itself.
-// A write that was not made in full is rolled back, or finished if the user has built on a part of it.
+// settleIntents recovers from an interrupted change. Each file of a decision is handled separately.
+// A partial write is rolled back, or finished if the user has since edited part of it.
 func (h *heldLock) settleIntents() error {
 	steps, err := h.unlocked().Intents()
 	if len(steps) == 0 {
@@ -41,7 +41,7 @@ func (h *heldLock) settleIntents() error {
 	})
 }
 
-// catchUp makes those of the steps whose files are still as they were, and gives them.
+// catchUp applies the steps whose files are still unchanged, and returns those steps.
 func (t *txn) catchUp(steps []ledger.Step) []ledger.Step {
 	return slices.DeleteFunc(steps, func(step ledger.Step) bool {
 		replacement, err := t.replacement(step)
@@ -49,7 +49,7 @@ func (t *txn) catchUp(steps []ledger.Step) []ledger.Step {
 	})
 }
 
-// wasMade clears up after a replacement that was cut short, and reports whether the file is the new one.
+// wasMade cleans up after an interrupted replacement, and reports whether the file has the new content.
 func wasMade(replacement *disk.Replacement) bool {
 	replacement.Discard()
 	now, err := disk.Load(replacement.Path)

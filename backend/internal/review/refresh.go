@@ -29,7 +29,7 @@ func (r *Review) refresh(ctx context.Context, rule scanRule) error {
 	if len(commands) == 0 && !r.rootExists() {
 		return r.ws.Check() // an unplugged disk is not a deletion of everything on it
 	}
-	// Both are read first, so that the scan sees all that was done before a move or a death.
+	// Read both first, so that the scan sees everything done before HEAD moved or a process died.
 	moved, err := r.movedHeads()
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ func (r *Review) Checkpoint(chat string) (id int64, err error) {
 	err = r.current(r.lifetime, func(t *txn) error {
 		idle, err := t.ledger.Idle()
 		if err == nil {
-			t.changed = !idle // nothing is of the last turn any more
+			t.changed = !idle // no change belongs to the last turn any more
 			id, err = t.ledger.MarkCheckpoint(chat, branch)
 		}
 		if err == nil && r.beginTurn(chat) {
@@ -121,8 +121,8 @@ func (v reversal) preview() reviewapi.RestoreFile {
 	return file
 }
 
-// Restore reverts what a chat has changed since a checkpoint, accepted or not, and keeps what
-// anyone else has. Unless forced, it refuses a file in which the two cannot be told apart.
+// Restore reverts what a chat has changed since a checkpoint, accepted or not, and keeps everyone else's changes.
+// Unless forced, it refuses a file in which the two cannot be separated.
 func (r *Review) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (reviewapi.Decided, error) {
 	return r.rule(ctx, func(u *decisionBuilder) error {
 		u.force = force

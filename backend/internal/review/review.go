@@ -34,7 +34,7 @@ const (
 
 var migrations = []string{blob.Schema + snapshot.Schema + ledger.Schema, ledger.CommandStarts, ledger.Authorship}
 
-// Options say which workspace to review, and where to keep what that takes.
+// Options say which workspace to review, and where to store the data.
 type Options struct {
 	Workspace *workspace.Workspace
 	// Dir is the workspace's data folder. If it lies in the workspace, it is not covered.
@@ -46,7 +46,7 @@ type Options struct {
 	Quota int64
 	// UserBusy reports whether a command has run in one of the user's terminals since a time. It may be nil.
 	UserBusy func(since time.Time) bool
-	// Start, for a worktree, spares review a second copy of the files that it started with.
+	// Start, for a worktree, lets review avoid a second copy of the files that the worktree started with.
 	Start Start
 }
 
@@ -64,7 +64,7 @@ type Review struct {
 	dir      string
 	watcher  *watch.Watcher
 	userBusy func(since time.Time) bool
-	// repository is a folder in the one that has the contents which are not copied.
+	// repository is a folder in the git repository that holds the contents which are not copied.
 	repository string
 	news       chan struct{}
 	db         *sql.DB
@@ -83,13 +83,13 @@ type Review struct {
 
 	// scanning is taken before inUse, and guards scanned.
 	scanning gate
-	// scanned is set while the snapshot lacks only what the watcher will report.
+	// scanned is set while the snapshot is complete except for what the watcher will report.
 	scanned bool
 
 	// inUse and then fileLock are the lock on the database and on our writes. They guard the next four.
 	inUse    gate
 	fileLock *flock.Flock
-	// unflushed is set when there are copies that a power cut could still take.
+	// unflushed is set when there are copies that a power cut could still lose.
 	unflushed bool
 	// collectedAt is how many bytes were in use after the last collection.
 	collectedAt int64
@@ -106,13 +106,13 @@ type Review struct {
 	// readerDB is what reader has opened.
 	readerDB *sql.DB
 
-	// quick is the time within which an untraced command that ran alone gets every change.
+	// quick is the time limit under which an untraced command that ran alone is the author of every change.
 	quick time.Duration
 	// reached lets tests stop the process at each stage of a write.
 	reached func(stage string)
 }
 
-// Open opens a workspace's review, and settles what a killed process left half done.
+// Open opens a workspace's review, and recovers any work that a killed process left unfinished.
 func Open(options Options) (*Review, error) {
 	dir, err := prepareFolders(options.Dir)
 	if err != nil {
@@ -140,7 +140,7 @@ func Open(options Options) (*Review, error) {
 	if r.watcher != nil {
 		r.watcher.Exclude(dir)
 	}
-	// A failure, on a full disk say, must not keep the workspace shut: every later call tries again, and reports it.
+	// A failure, such as a full disk, must not keep the workspace from opening. Every later call retries and reports it.
 	_ = r.settleAbandoned(r.lifetime)
 	return r, nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// reserveFile takes up room that review can have back when a command has filled the disk.
+	// reserveFile reserves disk space that review can free when a command has filled the disk.
 	reserveFile = "review.reserve"
 	reserveSize = 2 << 20
 )

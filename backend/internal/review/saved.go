@@ -56,7 +56,7 @@ func (r *Review) usage(db rows.Querier) (int64, error) {
 // dropLogs removes the traces of commands that have ended.
 func (h *heldLock) dropLogs() {
 	for _, command := range h.ended {
-		_ = os.RemoveAll(h.traceDir(command)) // or the daily collection does
+		_ = os.RemoveAll(h.traceDir(command)) // after an error, the daily collection removes it
 	}
 	if len(h.ended) > 0 { // other processes' commands end too, and the rest can be read again
 		clear(h.logs)
@@ -87,8 +87,7 @@ func (t *txn) unusedCopies(running *activity, rel string) (copies []savedCopy, e
 	return copies, nil
 }
 
-// withSavedFiles adds the paths that a trace has saved, since no scan enters an ignored folder,
-// and those of which the watcher may not hear.
+// withSavedFiles adds the paths that a trace has saved, because scans skip ignored folders, and the paths that the watcher may miss.
 func (r *Review) withSavedFiles(ctx context.Context, candidates []snapshot.Candidate) ([]snapshot.Candidate, error) {
 	if traces, _ := os.ReadDir(filepath.Join(r.dir, tracesFolder)); len(traces) == 0 {
 		return candidates, nil
@@ -158,7 +157,7 @@ func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *
 	// A fresh file that review had no copy of is an edit only if review had been able to see it.
 	inSight := !h.seen.Revealed && !h.seen.Ignored && h.file.Disk.Kind != version.Unkept
 	earlier := running.tracedWriter(h.seen, saved.Time)
-	for _, other := range running.commands { // one that has written it again since may have written it before too
+	for _, other := range running.commands { // another command that wrote it later may also have written it earlier
 		if earlier.isUser() && other.log != nil && other.ID != saved.by.ID {
 			if touch := other.log.Touches[h.seen.Path]; touch != nil && touch.First != 0 && touch.First < saved.Time {
 				earlier = author{runningCommand: other, touch: touch}
@@ -177,7 +176,7 @@ func (h *fileHistory) replayCopy(saved savedCopy, state version.State, running *
 		h.contested = h.contested || saved.Fresh && inSight
 		err = h.byUser(state)
 	}
-	if saved.Later && h.file.Disk != h.seen.After { // what comes next overwrites another's edit, which must stay within reach
+	if saved.Later && h.file.Disk != h.seen.After { // the next state overwrites someone else's edit, which must stay recoverable
 		h.contested, h.file.LastCommand = true, 0
 	}
 	h.seen.Before, h.seen.Revealed = state, false

@@ -10,20 +10,20 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// knownSources spares working out a file's sources again until it changes.
+// knownSources caches a file's sources until the file changes.
 type knownSources struct {
 	record    baseline.Record
 	lastEntry int64
 	sources   []reviewapi.Source
 }
 
-// maxSifted is the most sources of one file that are each checked for having anything left. That takes time.
+// maxSifted limits how many of a file's sources are checked for remaining changes, because that is slow.
 const maxSifted = 8
 
 // fileSources is what has happened to a file since it became pending.
 type fileSources struct {
 	changes []baseline.Change
-	// sources has the one that a change numbers n at n-1.
+	// sources holds the source numbered n at index n-1.
 	sources []reviewapi.Source
 	// decided is set if some of it may have been accepted or reverted, and guessed if the journal lacks it.
 	decided, guessed bool

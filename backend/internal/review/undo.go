@@ -71,7 +71,7 @@ func (u *decisionBuilder) undoFile(decision ledger.Decision, seen snapshot.Obser
 	if err != nil {
 		return err
 	}
-	if decided.Final() { // said once, so that earlier decisions can be undone after it
+	if decided.Final() { // reported once, so that earlier decisions can then be undone
 		u.changed = true
 		u.fail(seen.Path, fmt.Errorf("the %s of a repository or a very large file cannot be undone", decision.Kind))
 		return u.ledger.ForgetDecided(decision.ID, seen.Path)

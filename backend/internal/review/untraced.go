@@ -10,10 +10,10 @@ import (
 	"bottega/backend/internal/review/ledger"
 )
 
-// quickCommand is too short for a person to be likely to save a file meanwhile.
+// quickCommand is short enough that the user is unlikely to save a file while it runs.
 const quickCommand = 2 * time.Second
 
-// confirm gives an untraced command the changes made while it ran, if nothing else could well have made them.
+// confirm attributes the changes made during an untraced command to that command, if no other author is likely.
 func (o *outcome) confirm(ended time.Time) error {
 	if o.Phase != ledger.Foreground || o.Crowded || o.userBusy != nil && o.userBusy(o.Started()) {
 		return nil
@@ -51,7 +51,7 @@ func (o *outcome) confirmChange(change ledger.Entry) error {
 	return o.record(tracker, agentStep(tracker, file, change.After, change))
 }
 
-// wordsOf cuts a command at what shells and scripts put around a name.
+// wordsOf splits a command at the characters that shells and scripts put around a file name.
 func wordsOf(command string) []string {
 	command = strings.NewReplacer(`\ `, "\x00", `\`, "/").Replace(command)
 	words := strings.FieldsFunc(command, func(c rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()=,'\"`", c) })

@@ -1,4 +1,4 @@
-// Package typescript writes the TypeScript form of the methods that an rpc server has, and of the types that they carry.
+// Package typescript generates TypeScript declarations for an rpc server's methods and the types that they use.
 package typescript
 
 import (
@@ -18,7 +18,7 @@ import (
 )
 
 type generator struct {
-	// root is the module's folder. Reflection knows neither constants nor the names of parameters, so the source gives those.
+	// root is the module's folder. Constants and parameter names are read from its source, because reflection cannot see them.
 	root     string
 	packages map[string][]*ast.File
 	types    map[string]string

@@ -42,7 +42,7 @@ func (c Catalog) List(ctx context.Context, env []string) (agents []event.HostedA
 		if p.pkg != "" && definition.Command == "" {
 			agent.Package, agent.InstallMB, agent.Installed = p.pkg+"@"+p.version, p.megabytes, c.installed(p) != ""
 			agent.Outdated = agent.Installed && c.installedVersion(p) != p.version
-			if err = nil; agent.Program == "" || agent.Installed { // one of the user's own may bring its Node.js along
+			if err = nil; agent.Program == "" || agent.Installed { // the user's own installation may include Node.js
 				err = p.checkRequirements(node(), env)
 			}
 		}

@@ -87,8 +87,8 @@ func (p Program) Command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Program finds an agent for the workspace at root. A relative command is taken from the home folder,
-// where no file of a workspace can pass for it.
+// Program finds an agent for the workspace at root.
+// A relative command is resolved from the home folder, so that no workspace file can impersonate it.
 func (c Catalog) Program(name, root string, env []string) (Program, error) {
 	if err := c.Check(name); err != nil {
 		return Program{}, err

@@ -56,8 +56,8 @@ func (e *expander) path(text, name string) bool {
 	return true
 }
 
-// reach lets a name lead outside only when it says so itself, and not when a link of the project's does.
-// Nor may a mention that the model wrote first, and that has come back in its plan.
+// reach allows a path outside the workspace only if the user wrote it that way.
+// A symlink in the project cannot lead outside, nor can a mention that the model wrote first, such as one in a plan.
 func (e *expander) reach(name string) (string, fs.FileInfo, error) {
 	_, inside := e.Workspace.Rel(e.Workspace.Abs(name))
 	echoed := slices.ContainsFunc(e.history, func(m llm.Message) bool {

@@ -16,8 +16,8 @@ const (
 	maxDescription = 1024
 )
 
-// Touched gives the rules that apply now that some files, given by absolute path, are in play.
-// It includes those that always apply, which may have changed.
+// Touched returns the rules that apply to some files, given by absolute path.
+// It includes the rules that always apply, because they may have changed.
 func (s Source) Touched(files []string) []Part {
 	var paths []string
 	for _, abs := range files {
@@ -54,7 +54,7 @@ func (s Source) applying(all []rules.Guide, paths []string) (parts []Part) {
 	return parts
 }
 
-// distinct gives the rules that apply with some files, each text once. One that always applies wins over its copies.
+// distinct returns the rules that apply to some files, without duplicate texts. A rule that always applies is preferred to its copies.
 func distinct(all []rules.Guide, paths []string) (applying []rules.Guide) {
 	for _, kind := range []event.GuideKind{event.AlwaysRule, event.NestedRule, event.GlobRule} {
 		for _, rule := range all {
@@ -67,8 +67,8 @@ func distinct(all []rules.Guide, paths []string) (applying []rules.Guide) {
 	return applying
 }
 
-// guide is a guide's text with the files that it includes. One of those that is among the known
-// rules comes as that rule, so that it is not sent in two forms.
+// guide returns a guide's text with the files that it includes.
+// An included file that is itself a known rule is sent as that rule, so that it is not sent twice.
 func (s Source) guide(guide rules.Guide, known []rules.Guide) Part {
 	part := bare(guide)
 	for _, file := range s.Library.Includes(&guide) {
@@ -102,8 +102,7 @@ func bare(guide rules.Guide) Part {
 	return part
 }
 
-// index lists what the model may read when it needs it. It names the standing rules too, so that
-// the model hears when one has gone.
+// index lists what the model may read on demand. It also names the rules that always apply, so that the model notices when one is removed.
 func index(all, skills []rules.Guide) Part {
 	var standing, described, offered []string
 	for _, rule := range distinct(all, nil) {

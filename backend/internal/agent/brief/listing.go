@@ -16,11 +16,11 @@ const (
 	maxTopEntries = 50
 	maxOpenedDirs = 10
 	maxDirEntries = 8
-	// maxDirRead keeps a huge folder from holding up the first request.
+	// maxDirRead keeps a huge folder from delaying the first request.
 	maxDirRead = 2000
 )
 
-// listing is the top of the project, which saves the model its first look around.
+// listing lists the top of the project, which saves the model a tool call.
 func (s Source) listing() Part {
 	root, walker := s.Workspace.Root(), s.Workspace.Walker()
 	top := visibleEntries(walker, root)
@@ -29,7 +29,7 @@ func (s Source) listing() Part {
 		lines = append(lines, nameEntries(top, maxTopEntries))
 	}
 	for _, entry := range top {
-		// The folders of a home or a whole disk are no part of a project.
+		// The subfolders of a home folder or a whole disk are not part of a project.
 		if !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || len(lines) > maxOpenedDirs || s.Workspace.Broad() {
 			continue
 		}
@@ -47,7 +47,7 @@ func visibleEntries(walker workspace.Walker, dir string) []fs.DirEntry {
 		return nil
 	}
 	defer folder.Close()
-	entries, _ := folder.ReadDir(maxDirRead) // what could be read will do
+	entries, _ := folder.ReadDir(maxDirRead) // a partial listing is good enough
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int {
 		return cmp.Or(cmp.Compare(b.Type()&fs.ModeDir, a.Type()&fs.ModeDir), cmp.Compare(a.Name(), b.Name()))
 	})

@@ -12,14 +12,14 @@ import (
 
 // Mcp is a workspace's MCP servers.
 type Mcp interface {
-	// Servers gives the folder of their descriptors, and a line for each. It waits for none.
+	// Servers returns the folder of the servers' descriptors, and a line for each server. It does not wait for servers to start.
 	Servers() (dir string, lines []string)
-	// Prompt fills in the prompt that a /word names, from the rest of its line. It gives nil if there is
-	// no such prompt. Only a word that opens the message may leave the server's name out.
+	// Prompt expands the prompt that a /word names, using the rest of its line as arguments.
+	// It returns nil if there is no such prompt. The server's name may be omitted only at the start of the message.
 	Prompt(ctx context.Context, word, rest string, opens bool) (*Prompt, error)
 }
 
-// Prompt is what a server has made of one of its prompts.
+// Prompt is an MCP prompt as expanded by its server.
 type Prompt struct {
 	Text   string
 	Images [][]byte

@@ -28,11 +28,11 @@ const (
 	maxTotal    = 200_000
 	maxMentions = 50
 	maxImages   = 10
-	// maxLookups keeps a pasted log, with an @ on every line, from holding up its message.
+	// maxLookups keeps a pasted log with an @ on every line from delaying the message.
 	maxLookups = 2000
 )
 
-// Expansion is all that a message names or carries.
+// Expansion is everything that a message mentions or attaches.
 type Expansion struct {
 	// SlashCommands are the commands and skills that it calls on. They are part of the request, and always sent.
 	SlashCommands []Part
@@ -56,8 +56,8 @@ type expander struct {
 	used int
 }
 
-// Expand follows the @ and / words of a message, which must be the user's own: they may lead outside
-// the workspace. A word that names nothing stays a word.
+// Expand resolves the @ and / words of a message.
+// The message must come from the user, because mentions can reach outside the workspace. A word that matches nothing stays as text.
 func (s Source) Expand(ctx context.Context, history []llm.Message, message event.Message) (Expansion, error) {
 	e := &expander{Source: s, ctx: ctx, history: history, text: message.Text}
 	for _, upload := range message.Uploads {
@@ -83,7 +83,7 @@ func (s Source) Expand(ctx context.Context, history []llm.Message, message event
 	return e.Expansion, ctx.Err()
 }
 
-// follow reports whether the name stands for anything.
+// follow resolves a name, and reports whether it matched anything.
 func (e *expander) follow(sign byte, name string) bool {
 	text := rules.Quote(name)
 	if sign == '/' {
@@ -138,7 +138,7 @@ func (e *expander) rule(text, name string) (rules.Guide, bool) {
 	return rule, found
 }
 
-// attach adds content within the limits, or why there is none. It tells the user too of what is missing.
+// attach adds content within the size limits, or the reason that it is missing. It also tells the user what was left out.
 func (e *expander) attach(mention event.Mention, part Part, err error) {
 	limit := min(maxAttached, max(e.room()-e.used, 0))
 	switch {
@@ -157,8 +157,8 @@ func (e *expander) attach(mention event.Mention, part Part, err error) {
 	}
 }
 
-// room is the bytes of content that a message may hold. No compaction can shorten the latest message,
-// so it must leave the window room for the prompt and the reply.
+// room is how many bytes of content a message may hold.
+// Compaction cannot shorten the latest message, so it must leave room in the context window for the prompt and the reply.
 func (s Source) room() int {
 	if s.Window == nil {
 		return maxTotal

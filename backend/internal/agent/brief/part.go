@@ -1,6 +1,6 @@
-// Package brief works out what a model should be told about the project: its state, its rules, and
-// what a message names. What the model has been told already is read from the history, so a part
-// comes again exactly when it has changed, or when a summary or an edited message has dropped it.
+// Package brief works out what to tell a model about the project: its state, its rules, and what a message mentions.
+// What the model already knows is read from the history, so a part is sent again only if it changed or was dropped by a
+// summary or an edited message.
 package brief
 
 import (
@@ -16,7 +16,7 @@ import (
 // Part is one tagged piece of context. A later part with the same tag and path replaces an earlier one.
 type Part struct {
 	tag, path, body string
-	// with go along whenever this part is sent.
+	// with are the parts that are always sent together with this one.
 	with []Part
 }
 
@@ -27,7 +27,7 @@ func (p Part) head() string {
 	return fmt.Sprintf("<%s path=%q>\n", p.tag, escape.Tags(p.path, ""))
 }
 
-// String keeps the body from closing its own tag, and from passing for another part, a reminder or the user's words.
+// String escapes the body, so that it cannot close its own tag or pose as another part, a reminder or the user.
 func (p Part) String() string {
 	body := escape.Tags(prompt.Defuse(strings.TrimRight(p.body, "\n")), p.tag+">", p.tag+" ")
 	if body == "" {
@@ -42,7 +42,7 @@ type ContextUpdate struct {
 	told    []string
 }
 
-// Unsent gives those of the parts that the model lacks. An empty part is sent only if it replaces another.
+// Unsent returns the parts that the model does not have yet. An empty part is sent only if it replaces another.
 func (u *ContextUpdate) Unsent(parts ...Part) (texts []string) {
 	for _, part := range parts {
 		latest, found := u.latest(part.head())
@@ -54,7 +54,7 @@ func (u *ContextUpdate) Unsent(parts ...Part) (texts []string) {
 	return texts
 }
 
-// latest gives the text from the last time that a head was sent.
+// latest returns the most recently sent text that starts with head.
 func (u *ContextUpdate) latest(head string) (text string, found bool) {
 	for _, told := range slices.Backward(u.told) {
 		if strings.HasPrefix(told, head) {

@@ -13,8 +13,8 @@ const (
 	noWebSearch     = "Web search: not set up"
 )
 
-// Unlisted names the tools whose service was missing when a history began. They stay out of all its
-// requests, since a change of tools would cost the provider's cache.
+// Unlisted names the tools whose service was missing when the chat began.
+// They stay out of all its requests, because changing the tools would invalidate the provider's cache.
 func Unlisted(history []llm.Message) (tools []string) {
 	if len(history) == 0 || history[0].Keep.Setting == "" {
 		return nil

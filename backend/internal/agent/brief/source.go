@@ -34,9 +34,9 @@ type Source struct {
 	CanSearch func() bool
 	// Upload gives the bytes of a pasted or dropped file.
 	Upload func(event.Upload) ([]byte, error)
-	// Picture makes an image fit for a model. It gives nil for data that is no image.
+	// Picture prepares an image for a model. It returns nil if the data is not an image.
 	Picture func(data []byte) (*llm.Image, error)
-	// Window, if set, gives the tokens that the model can take.
+	// Window, if set, returns the size of the model's context window in tokens.
 	Window func() int
 	// Warn tells the user of errors, once each.
 	Warn func(...string)

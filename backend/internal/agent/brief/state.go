@@ -26,11 +26,11 @@ const (
 	maxLints       = 4500
 	dateLabel      = "Date: "
 	linkedWorktree = "This is a git worktree, so ignored files such as installed dependencies may be missing."
-	// The model can run git itself, so a slow repository need not hold up a request.
+	// The model can run git itself, so a slow repository should not delay a request.
 	gitTimeout = 3 * time.Second
 )
 
-// Setting is what holds for a whole chat, and so outlives a summary.
+// Setting is the context that stays the same for a whole chat, and is kept across summaries.
 func (s Source) Setting(ctx context.Context) []Part {
 	rules, skills := s.Library.Rules(), s.Library.Skills()
 	for _, guide := range slices.Concat(rules, skills, s.Library.Subagents(), s.Library.Unread()) {
@@ -74,7 +74,7 @@ func (s Source) place(ctx context.Context) Part {
 
 func today() string { return time.Now().Format("Monday 2006-01-02") }
 
-// FirstDay is the date that a history's first message gave. Later ones come as news.
+// FirstDay returns the date in the history's first message. Later dates are sent as updates.
 func FirstDay(history []llm.Message) string {
 	if len(history) > 0 {
 		if _, rest, found := strings.Cut(history[0].Keep.Setting, "\n"+dateLabel); found {
@@ -113,7 +113,7 @@ func (s Source) git(ctx context.Context) Part {
 	return Part{tag: "git_state", body: "Git branch: " + branch + "\nGit status:" + status}
 }
 
-// terminals leaves out an agent's idle terminals, whose results have been heard.
+// terminals omits an agent's idle terminals, because the model has already seen their results.
 func (s Source) terminals() Part {
 	var lines []string
 	for _, terminal := range s.Terminals.List() {
@@ -139,7 +139,7 @@ func DescribeTerminal(terminal event.Terminal) string {
 	return text
 }
 
-// isWithheld reports a file that the window may show, and the model is not told about unless the user mentions it.
+// isWithheld reports whether a file is hidden from the model unless the user mentions it, even when it is open in the window.
 func (s Source) isWithheld(path string) bool {
 	_, _, err := s.Library.Reach(path, false)
 	return err != nil

@@ -1,5 +1,5 @@
-// Package compact makes a history fit a model's context window: old tool output goes first, and then
-// older messages give way to a summary.
+// Package compact makes a history fit a model's context window.
+// It first prunes old tool output, and then replaces older messages with a summary.
 package compact
 
 import (
@@ -15,15 +15,15 @@ const Gap = "\n[... cut to fit the model's context window; ask for a smaller par
 const (
 	// maxReserve is the most of a context window that is left free for the reply.
 	maxReserve = 32_000
-	// minRoom keeps a hopelessly small context window from having every step summarised away.
+	// minRoom keeps a very small context window from causing a summary at every step.
 	minRoom = 1000
 	// A result of up to stubSize bytes is not worth pruning.
 	stubSize = 300
-	// untestedScale errs on the safe side until a server has counted a request.
+	// untestedScale is a cautious scale to use until a server has reported a token count.
 	untestedScale = 1.2
 )
 
-// Occasion is why a history is looked at.
+// Occasion is the reason for considering a compaction.
 type Occasion int
 
 // The occasions for a compaction.
@@ -36,7 +36,7 @@ const (
 	OnDemand
 )
 
-// Scale turns our estimate of tokens into the server's count, going by the latest reply.
+// Scale returns the ratio of the server's token count to our estimate, from the latest reply.
 func Scale(history []llm.Message) float64 {
 	for _, message := range slices.Backward(history) {
 		if message.Scale > 0 {
@@ -56,8 +56,8 @@ func Room(window, prompt int, history []llm.Message) int {
 // Summariser writes up to limit tokens about older messages.
 type Summariser func(older []llm.Message, limit int) (string, error)
 
-// History works out a compaction that fits history into room with space to grow. Each one costs
-// the provider's cache, so it frees much at once.
+// History plans a compaction that fits history into room, with space to grow.
+// Each compaction invalidates the provider's cache, so it frees a lot at once.
 func History(history []llm.Message, room int, occasion Occasion, summarise Summariser) (llm.Compaction, error) {
 	switch size := tokens(history); {
 	case occasion == WhenFull && size <= room:
@@ -100,8 +100,7 @@ func hasReply(messages []llm.Message) bool {
 	return slices.ContainsFunc(messages, func(m llm.Message) bool { return m.Role == llm.Assistant })
 }
 
-// recentStart finds the latest messages that fit a budget, and at least the last step.
-// It never parts a call from its result.
+// recentStart finds the latest messages that fit a budget, and at least the last step. It never separates a call from its result.
 func recentStart(history []llm.Message, budget int) int {
 	start, size := len(history), 0
 	for n, message := range slices.Backward(history) {

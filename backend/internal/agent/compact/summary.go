@@ -50,8 +50,8 @@ func summaryOf(older []llm.Message, text string, room int) llm.Message {
 	return llm.Message{Role: llm.User, Text: strings.TrimSpace(strings.Join(parts, "\n\n")), Keep: keep}
 }
 
-// fitRequests keeps all the requests if they fit a budget of bytes. Otherwise it favours the last,
-// then the first, then the later ones; the summary tells of the rest.
+// fitRequests keeps all the requests if they fit a budget of bytes.
+// Otherwise it prefers the last, then the first, then the most recent. The summary covers the rest.
 func fitRequests(requests []string, budget int) []string {
 	if len(strings.Join(requests, "")) <= budget {
 		return requests
@@ -69,8 +69,8 @@ func fitRequests(requests []string, budget int) []string {
 	return slices.DeleteFunc(kept, func(request string) bool { return request == "" })
 }
 
-// Summarise asks a model for notes of up to limit tokens on messages. What is too long for its window
-// goes in parts, each with the notes so far.
+// Summarise asks a model for a summary of messages, in up to limit tokens.
+// Messages too long for its context window are sent in parts, each with the summary so far.
 func Summarise(ctx context.Context, model llm.Model, messages []llm.Message, limit int) (llm.Message, error) {
 	window := model.Prepare(ctx).Window
 	limit = min(limit, window/8)

@@ -38,7 +38,7 @@ func closingFence(body []string, fence string, last bool) int {
 	return end
 }
 
-// likeness counts the words of old that a block has too. A block that is old itself comes last.
+// likeness counts the words of old that also appear in block. A block identical to old ranks last.
 func likeness(block, old string) (shared int) {
 	if strings.TrimSpace(block) == strings.TrimSpace(old) {
 		return -1

@@ -1,4 +1,4 @@
-// Package inline words a request to rewrite some lines of a file, and reads the new lines from the reply.
+// Package inline builds a request to rewrite some lines of a file, and reads the new lines from the reply.
 package inline
 
 import (

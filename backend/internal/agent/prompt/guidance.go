@@ -28,7 +28,7 @@ func Subagent(role string, brief bool, edits setting.EditFormat, tools []string)
 	shared := join("brief/", []string{"safety"})
 	if !brief {
 		order := []string{"system-communication", "safety", "tool_calling"}
-		if has("EditNotebook") { // a subagent that only runs commands keeps an editor, to type into terminals
+		if has("EditNotebook") { // a subagent that only runs commands still has an edit tool, for typing into terminals
 			order = append(order, "making_code_changes")
 		}
 		if has("Shell") && has("ApplyPatch", "Write") {

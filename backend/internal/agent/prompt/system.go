@@ -21,8 +21,8 @@ var (
 	briefOrder = []string{"identity", "safety", "tool_calling"}
 )
 
-// System is the system prompt, in full or brief for a small window. It varies with nothing else
-// than its arguments, so that providers can cache it.
+// System returns the system prompt, shortened if brief is set for a small context window.
+// It depends only on its arguments, so that providers can cache it.
 func System(brief bool, edits setting.EditFormat) string {
 	folder, order := "sections/", fullOrder
 	if brief {
@@ -47,7 +47,7 @@ func read(name string) string {
 	return string(text)
 }
 
-// Reword makes a text that speaks of ApplyPatch fit the tools of an edit format.
+// Reword adapts a text that mentions ApplyPatch to the tools of another edit format.
 func Reword(text string, edits setting.EditFormat) string {
 	if edits != setting.ReplaceEdits {
 		return text

@@ -47,8 +47,8 @@ func SameName(a, b string) bool {
 	return a == b || len(a) > 1 && strings.EqualFold(a, b)
 }
 
-// rename gives fields the names that the schema has for them. It refuses one that has none,
-// since a call that ran without it would do something other than what the model meant.
+// rename maps fields to their names in the schema.
+// It rejects an unknown field, because ignoring it would run a different call from the one that the model meant.
 func rename(fields map[string]any, schema *jsonschema.Schema) (map[string]any, error) {
 	known := map[string]any{}
 	for _, given := range slices.Sorted(maps.Keys(fields)) {

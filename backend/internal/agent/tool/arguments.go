@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// normalise gives what the model wrote as the schema has it, forgiving the mistakes whose meaning is clear.
+// normalise converts the model's arguments to match the schema, correcting mistakes whose meaning is clear.
 func normalise(arguments string, schema *jsonschema.Schema) ([]byte, error) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
@@ -51,8 +51,7 @@ func normalise(arguments string, schema *jsonschema.Schema) ([]byte, error) {
 	return json.Marshal(known)
 }
 
-// fitWithin forgives the same slips inside lists and objects, and a number in place of an id.
-// A value of the wrong type is left for the decoder to refuse.
+// fitWithin corrects the same mistakes inside lists and objects, and accepts a number as an id. The decoder rejects values of the wrong type.
 func fitWithin(value any, schema *jsonschema.Schema) (_ any, err error) {
 	if schema == nil {
 		return value, nil

@@ -7,7 +7,7 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// ModelCall is a request that a tool has made of a model. The user pays for it, so it is traced as the agent's are.
+// ModelCall is a model request made by a tool. The user pays for it, so it is traced like the agent's requests.
 type ModelCall struct {
 	Purpose event.CallPurpose
 	Model   llm.Name
@@ -19,7 +19,7 @@ type ModelCall struct {
 
 type meterKey struct{}
 
-// Metered gives a call whose result lists what Meter has been told during its run, also if that fails.
+// Metered wraps a call so that its result lists the model calls passed to Meter, even if it fails.
 func Metered(call Call) Call {
 	run := call.Run
 	call.Run = func(ctx context.Context, update func(event.ToolView)) (Result, error) {

@@ -28,9 +28,9 @@ type Effects struct {
 	Command string
 	// Dir is the folder in which the command would run.
 	Dir string
-	// Wants is the access that the model has asked for, if it is more than the sandbox gives.
+	// Wants is the access that the model requested, if that is more than the sandbox allows.
 	Wants event.Access
-	// Exactly is set when the command must not get less than that, and Approved when the user has just chosen to give it.
+	// Exactly is set when the command must not run with less than Wants. Approved is set when the user has just granted it.
 	Exactly, Approved bool
 	// Inherited is what earlier commands have changed in the shell: NAME=value for each export.
 	Inherited []string
@@ -41,20 +41,20 @@ type Effects struct {
 	EndsUserTerminal bool
 	// Mode is the mode that the call switches to.
 	Mode event.Mode
-	// Alone is set when the call must keep its place among its neighbours, though it only reads.
+	// Alone is set when the call must not run in parallel with others, even though it only reads.
 	Alone bool
 	// Delegates is set when the call starts a subagent, whose own calls pass the gate one by one.
 	Delegates bool
 	// Mcp is set when the call reaches an MCP server.
 	Mcp *McpUse
-	// Web is set when the call reaches a site. Where it goes from there is put to its Permit.
+	// Web is set when the call contacts a site. Any further sites are checked through its Permit.
 	Web *WebUse
-	// Hosted is set when another agent carries the call out. Untold describes one whose effects that agent has not told.
+	// Hosted is set when a hosted agent runs the call. Untold describes a call whose effects that agent has not declared.
 	Hosted bool
 	Untold string
 }
 
-// Edit is one change to a file: Old gives way to New, or New is the Whole file, or it Deletes the file.
+// Edit is one change to a file: New replaces Old, or New is the Whole file, or it Deletes the file.
 type Edit struct {
 	Path, Old, New string
 	Whole, Deletes bool
@@ -101,9 +101,9 @@ type Result struct {
 	ModelCalls []ModelCall
 }
 
-// Call is a use of a tool that has been understood and has not yet done anything.
+// Call is a tool call that has been parsed but has not run yet.
 type Call struct {
-	// Arguments are the model's as the tool has understood them: JSON, under their real names.
+	// Arguments are the model's arguments as normalised JSON, with their schema names.
 	Arguments string
 	Effects   Effects
 	// Edits is set when the call edits the files that it Writes.
@@ -112,12 +112,12 @@ type Call struct {
 	Replaces string
 	// View shows the call until Run updates it.
 	View event.ToolView
-	// Confine, if set, is told before Run what the gate lets the command reach.
+	// Confine, if set, is called before Run with the access that the gate grants the command.
 	Confine func(event.Access)
-	// ByRule, if set, is called before Run when a standing rule has spared the user the question.
+	// ByRule, if set, is called before Run when a saved rule approved the call without asking.
 	ByRule func()
-	// Plan takes the place of Run where the files to be written are not known from the arguments. Once this call
-	// is permitted, Plan changes nothing and gives the full call, which goes to the gate and the hooks in its turn.
+	// Plan replaces Run when the arguments do not say which files will be written.
+	// Once this call is permitted, Plan returns the full call without changing anything. The gate and the hooks then check that call.
 	Plan func(context.Context) (Call, error)
 	// Run does the work. The model reads an error after "Error: ", so it should say what to do next.
 	// Run must return soon after ctx ends, and must not call update after it has returned.
@@ -127,7 +127,7 @@ type Call struct {
 // Tool is something that the model can call.
 type Tool struct {
 	Spec llm.ToolSpec
-	// Unlisted keeps a tool that has nothing to work with out of requests. A call to it is still answered.
+	// Unlisted keeps a tool that is not set up out of requests. Calls to it are still answered.
 	Unlisted bool
 	// Prepare runs before the gate, so it must neither change anything nor reveal what a file holds.
 	Prepare func(arguments string) (Call, error)

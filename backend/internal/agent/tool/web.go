@@ -28,9 +28,8 @@ func (u *WebUse) Subject() string {
 	return u.Sends
 }
 
-// Permit puts effects that a running call has come upon, such as a redirect, to the gate and if need be
-// to the user. It returns nil when they are allowed, and otherwise what to tell the model.
-// It may be called from any goroutine, until Run returns.
+// Permit checks effects that a running call discovers, such as a redirect, with the gate and if needed the user.
+// It returns nil if they are allowed, and otherwise an error for the model. Any goroutine may call it until Run returns.
 type Permit func(context.Context, Effects) error
 
 type permitKey struct{}

@@ -10,14 +10,14 @@ import (
 
 type parts []event.RequestPart
 
-// partsOf estimates what each part of a request takes, in proportion to the server's count if there is one.
+// partsOf estimates the tokens in each part of a request, scaled to the server's count if there is one.
 func partsOf(request llm.Request, counted int) []event.RequestPart {
 	var all parts
 	all.addSections(event.PromptPart, request.System)
 	for _, spec := range request.Tools {
 		all.add(event.ToolsPart, spec.Name, spec.Tokens())
 	}
-	var history parts // apart, so that a thousand messages do not each search all of the parts
+	var history parts // kept separate, so that each of a thousand messages does not search all the parts
 	var calls []llm.Call
 	for _, message := range request.Messages {
 		all.addSections(event.ContextPart, message.Keep.Setting)

@@ -77,7 +77,7 @@ func (t Tracer) Export(chat string, out io.Writer) error {
 	return err
 }
 
-// threadOf is the same for calls that follow on from each other.
+// threadOf returns a key shared by the calls that continue the same conversation.
 func threadOf(call event.ModelCall) string { return string(call.Purpose) + " " + call.Agent }
 
 func assemble(call, previous store.Call) event.ModelCall {

@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/store"
 )
 
-// spans tell of a turn in OpenTelemetry's conventions for generative AI. A nil one does nothing.
+// spans records a turn using OpenTelemetry's conventions for generative AI. A nil value does nothing.
 type spans struct {
 	Tracer
 	chat string
@@ -86,7 +86,7 @@ func errorType(err error) string {
 	return "provider_error"
 }
 
-// Tool tells of a tool call that has just ended.
+// Tool records a tool call that has just ended.
 func (t *Turn) Tool(call llm.Call, started time.Time, result string, err error) {
 	if t.spans == nil {
 		return
@@ -97,13 +97,13 @@ func (t *Turn) Tool(call llm.Call, started time.Time, result string, err error) 
 		"langfuse.observation.type": "tool",
 	}
 	if err != nil {
-		// The error's own words may quote a file, and so count as content.
+		// The error message may quote a file, so it counts as content.
 		span.Error, span.ErrorType, result = "the call failed", "tool_error", "Error: "+err.Error()
 	}
 	t.spans.export(span, []byte(call.Arguments), []byte(result))
 }
 
-// End finishes the trace. It returns why an export has failed since it was last asked, if one has.
+// End finishes the trace. It returns any export error since the last call.
 func (t *Turn) End(outcome event.Outcome) error {
 	if t.spans == nil {
 		return nil

@@ -20,7 +20,7 @@ const minKey = 8
 // Tracer traces the chats of one workspace.
 type Tracer struct {
 	Store *store.Chats
-	// Keys are taken out of all that is stored or exported.
+	// Keys are redacted from everything that is stored or exported.
 	Keys func() []string
 	// Exporter is nil unless the user has asked for export.
 	Exporter *otlp.Exporter
@@ -54,9 +54,9 @@ type Call struct {
 	Model    llm.Name
 	Request  llm.Request
 	Exchange *llm.Exchange
-	// Profile is the model's, and Dearest is that of the last model in its chain, if that is another.
+	// Profile describes the model. Dearest describes the last model in its chain, if that is a different one.
 	Profile, Dearest llm.Profile
-	// Use is how full a hosted agent says that its context window is. Its Usage adds up many requests.
+	// Use is the context window use that a hosted agent reports. Its Usage cannot tell this, because it sums many requests.
 	Use event.ContextUse
 }
 

@@ -29,7 +29,7 @@ func ParseRule(text string) (Rule, error) {
 	return Rule{tool, spec}, nil
 }
 
-// ParseRules reads a list, whose rules are parted by commas or spaces and may be quoted.
+// ParseRules reads a list of rules, which are separated by commas or spaces and may be quoted.
 func ParseRules(list string) (rules []Rule, err error) {
 	depth := 0
 	parts := func(char rune) bool {
@@ -68,13 +68,13 @@ func (r Rule) String() string {
 // Glob is a pattern of absolute paths.
 type Glob struct {
 	pattern string
-	// word is in every path that fits. It spares a search of a large tree most of the matching.
+	// word appears in every matching path. It lets a search of a large tree skip most of the matching.
 	word string
 }
 
 var globEscapes = strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `{`, `\{`)
 
-// Glob reads Spec as a path. A bare name fits at any depth, and if wide is set so does any relative path but one with ./.
+// Glob reads Spec as a path. A bare name matches at any depth. If wide is set, so does any relative path that does not start with ./.
 func (r Rule) Glob(root, anchor string, wide bool) Glob {
 	dir, rest := root, strings.TrimSuffix(r.Spec, "/")
 	switch {

@@ -22,8 +22,8 @@ func below(pointer, name string) string {
 	return pointer + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(name)
 }
 
-// place is a value as it is written, and as the program read it. What only the written one holds,
-// such as an unknown member or one that has its default value, is not the program's to change.
+// place holds a value both as written in the file and as the program read it.
+// Anything only in the written form, such as an unknown member or a default value, must be preserved.
 type place struct {
 	pointer       string
 	written, read hujson.Value
@@ -106,7 +106,7 @@ func (p place) changeObject(value hujson.Value) (steps []operation) {
 	gone, added := missing(p.read, value), missing(value, p.read)
 	for _, now := range value.Value.(*hujson.Object).Members {
 		from := nameOf(now)
-		// An entry that takes the place of one other is that entry under a new name.
+		// An entry that replaces exactly one other is treated as a rename.
 		if len(gone) == 1 && slices.Equal(added, []string{from}) && now.Value.Value.Kind() == '{' && p.duplicates(from) == nil {
 			from, gone = gone[0], nil
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// Fault is something wrong in a file. Line counts from 1.
+// Fault is an error in a file. Line counts from 1.
 type Fault struct {
 	File    File
 	Line    int

@@ -128,7 +128,7 @@ func (f File) Update(current any, change func() map[string]any) error {
 	return f.locked(func() error { return f.update(current, change) })
 }
 
-// Renew is Update for a file that only we write. One that is damaged is set aside, and begun again.
+// Renew is Update for a file that only Bottega writes. A damaged file is renamed, and a new one is started.
 func (f File) Renew(current any, change func() map[string]any) error {
 	return f.locked(func() error {
 		trial := reflect.New(reflect.TypeOf(current).Elem()).Interface() // a failed read may leave a part behind

@@ -10,7 +10,7 @@ import (
 	"bottega/backend/internal/config/jsonfile"
 )
 
-// ReadClaudes is Read for the .mcp.json of a project. It gives each definition as Cursor would have it written.
+// ReadClaudes is Read for a project's .mcp.json. It converts each definition to Cursor's format.
 func ReadClaudes(path string) ([]Server, error) {
 	servers, err := Read(path)
 	var members map[string]any
@@ -22,7 +22,7 @@ func ReadClaudes(path string) ([]Server, error) {
 		d := &servers[n].McpDefinition
 		d.Command, d.URL, d.Cwd = respell(d.Command), respell(d.URL), respell(d.Cwd)
 		d.Args, d.Env, d.Headers = eachOf(d.Args, respell), eachIn(d.Env, respell), eachIn(d.Headers, respell)
-		if d.Timeout >= 1000 { // milliseconds there, where less is ignored
+		if d.Timeout >= 1000 { // Claude Code uses milliseconds, and ignores smaller values
 			d.Timeout /= 1000
 		}
 		d.Disabled = d.Disabled || slices.ContainsFunc(settings, func(s claudefile.Settings) bool { return slices.Contains(s.DisabledServers, servers[n].Name) })

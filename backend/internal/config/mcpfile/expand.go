@@ -85,8 +85,8 @@ func From(dir, path string) string {
 
 var quotedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s"'=]*=)?(?:"([^"]*)"|'([^']*)')(?:\s|$)|(\S+)`) })
 
-// Split parts a line at the spaces outside quotes, which may follow a name=. Backslashes and
-// apostrophes are ordinary characters, as paths and prose need.
+// Split splits a line at spaces outside quotes, which may follow a name=.
+// Backslashes and apostrophes are ordinary characters, because paths and prose contain them.
 func Split(line string) (words []string) {
 	for _, match := range quotedWord().FindAllStringSubmatch(line, -1) {
 		words = append(words, strings.Join(match[1:], ""))

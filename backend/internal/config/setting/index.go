@@ -1,7 +1,7 @@
 // Package setting has the values that the user sets: providers, models, approvals, search and servers.
 package setting
 
-// NoEmbeddingModel is the model's name that has search go by words alone.
+// NoEmbeddingModel is the model name that selects keyword-only search.
 const NoEmbeddingModel = "none"
 
 // Embedding says how the search index is made.

@@ -23,7 +23,7 @@ type Prediction struct {
 	Model   string           `json:"model,omitempty" jsonschema:"The model's name on that server."`
 }
 
-// PredictionSpending is what suggestions from hosted and chat models have come to in one day.
+// PredictionSpending is what suggestions from hosted and chat models have cost in one day.
 type PredictionSpending struct {
 	// Day is the local date, as 2006-01-02.
 	Day      string `json:"day"`

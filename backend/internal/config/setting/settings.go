@@ -68,7 +68,7 @@ type OnSave struct {
 	Format          bool `json:"format,omitempty" jsonschema:"Formats the file."`
 }
 
-// SettingsFault is something wrong in the settings file. Line counts from 1, and is absent when no line is responsible.
+// SettingsFault is an error in the settings file. Line counts from 1, and is absent when no line is responsible.
 type SettingsFault struct {
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`

@@ -8,7 +8,7 @@ const (
 	SearxngSearch SearchService = "searxng"
 	BraveSearch   SearchService = "brave"
 	TavilySearch  SearchService = "tavily"
-	ModelSearch   SearchService = "model" // the own search of the model's provider
+	ModelSearch   SearchService = "model" // the model provider's own search
 )
 
 // WebSettings are the `web` settings.

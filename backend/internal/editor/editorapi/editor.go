@@ -1,4 +1,4 @@
-// Package editorapi has what the editor's services are asked and answer.
+// Package editorapi defines the request and response types of the editor's services.
 package editorapi
 
 import (
@@ -72,8 +72,8 @@ type Unsaved struct {
 	Ending   string `json:"ending,omitempty"`
 }
 
-// UnsavedPatch puts Text in the place of all but the Head and the Tail of an Unsaved's text.
-// These and Length, which is that of the text before, count UTF-16 units.
+// UnsavedPatch replaces everything but the Head and the Tail of an Unsaved's text with Text.
+// Head, Tail and Length (of the old text) count UTF-16 units.
 type UnsavedPatch struct {
 	Path   string `json:"path"`
 	Writer string `json:"writer"`

@@ -25,7 +25,7 @@ type SuggestedEdit struct {
 // Predicted is the answer to an edit.
 type Predicted struct {
 	Suggestion *SuggestedEdit `json:"suggestion,omitempty"`
-	// Asked is set when it fell to the model. Problem then says why that gives no suggestions, if it is failing.
+	// Asked is set when the model was asked. If the model is failing, Problem says why.
 	Asked   bool   `json:"asked,omitempty"`
 	Problem string `json:"problem,omitempty"`
 }

@@ -60,7 +60,7 @@ func (h *History) Note(path, before, after string) {
 		if len(removed) != len(added) {
 			removed, added = []string{strings.Join(removed, "")}, []string{strings.Join(added, "")}
 		}
-		for n := range added { // the clones let go of the whole text
+		for n := range added { // cloning releases the whole text
 			h.add(Edit{path, strings.Clone(removed[n]), strings.Clone(added[n]), at})
 			at += len(added[n])
 		}

@@ -15,7 +15,7 @@ type Model struct {
 	Chat   llm.Model
 }
 
-// Ask gives no exchange if the scene calls for no request. The exchange has any error.
+// Ask returns no exchange if the scene needs no request. Any error is in the exchange.
 func (m Model) Ask(ctx context.Context, scene Scene) (change Change, ok bool, exchange *llm.Exchange) {
 	var reply fim.Reply
 	switch format := m.Server.Format; format {

@@ -17,7 +17,7 @@ const (
 	definitionLines       = 12
 )
 
-// Scene is what a model is told. Its parts are sent in the order of the fields, those that change least first.
+// Scene is the context sent to a model. Its parts are sent in field order, with those that change least first.
 type Scene struct {
 	// Files are excerpts of open files and of definitions.
 	Files []fim.File

@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// A score is roughly the log of the odds that the user wants a rewrite at a place. The weights were fitted to replayed
-// commits, and then those for arguments, for other files and for places above the cursor were chosen. See internal/replay.
+// A score is roughly the log odds that the user wants a rewrite at a place.
+// The weights were fitted to replayed commits, except those for arguments, other files and places above the cursor, which
+// were chosen afterwards. See internal/replay.
 const (
 	likely   = 0.55
 	unlikely = -0.5
@@ -15,7 +16,7 @@ const (
 	enoughShared = 12
 )
 
-// when is a weight that counts if something holds.
+// when returns a weight if a condition holds.
 func when(holds bool, weight float64) float64 {
 	if holds {
 		return weight
@@ -23,7 +24,7 @@ func when(holds bool, weight float64) float64 {
 	return 0
 }
 
-// growing is a weight that counts for less with each further one of n, up to a limit.
+// growing returns a weight with diminishing returns in n, up to a limit.
 func growing(n, limit int, weight float64) float64 {
 	return weight * math.Log1p(float64(min(n, limit)))
 }
@@ -53,7 +54,7 @@ func (r rule) rewriteScore() float64 {
 		when(r.isRename(), 0.4) + when(r.isDistinct(), 0.7)
 }
 
-// resemblance scores how like the examples a site is, and how unlike those that were declined.
+// resemblance scores how similar a site is to the examples, and how different from the dismissed sites.
 func (r rule) resemblance(here site) float64 {
 	latest := r.latest()
 	commonLeft, commonRight, bestLeft, bestRight, sameLine := enoughShared, enoughShared, 0, 0, false

@@ -65,7 +65,7 @@ func linesAround(text string, at, above, below int) (from, to int) {
 	return from, to
 }
 
-// isWord takes every character beyond ASCII for a letter, so that none is ever split.
+// isWord treats every non-ASCII character as a letter, so that none is ever split.
 func isWord(c byte) bool {
 	return c == '_' || c == '$' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }

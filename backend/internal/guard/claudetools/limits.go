@@ -55,7 +55,7 @@ func (l Limits) Offers(name string) bool {
 		return may("Shell") && (may("StrReplace") || may("Write"))
 	case "GenerateImage":
 		return may(name) && may("Write")
-	case "EditNotebook": // who may not edit files is not meant to edit notebooks
+	case "EditNotebook": // a subagent that may not edit files should not edit notebooks either
 		return may(name) && (l.Allowed != nil || may("StrReplace"))
 	case "CallMcpTool":
 		return may(name) || slices.ContainsFunc(l.Allowed, func(rule claudefile.Rule) bool { return strings.HasPrefix(rule.Tool, "mcp__") })
@@ -68,7 +68,7 @@ func (l Limits) listsOurs(name string) bool {
 	return slices.Contains([]string{"ApplyPatch", "Delete", "GenerateImage", "CallMcpTool"}, name) && slices.Contains(l.Allowed, claudefile.Rule{Tool: name})
 }
 
-// allows wants a rule for every part of a use.
+// allows requires a rule for every part of a use.
 func (l Limits) allows(use Use) bool {
 	rules := slices.DeleteFunc(l.rules(l.Allowed), func(rule Rule) bool { return !rule.names(use) })
 	if l.Allowed == nil || slices.ContainsFunc(rules, func(rule Rule) bool { return rule.Spec == "" }) {

@@ -18,7 +18,7 @@ type Rule struct {
 	Root, Anchor string
 }
 
-// Touches reports whether the rule names any part of a use. In doubt it does, as a rule that forbids must.
+// Touches reports whether the rule matches any part of a use. When unsure it returns true, which is the safe answer for a deny rule.
 func (r Rule) Touches(use Use) bool {
 	switch {
 	case !r.names(use):
@@ -34,7 +34,7 @@ func (r Rule) Touches(use Use) bool {
 
 func (r Rule) names(use Use) bool {
 	if r.Spec != "" && use.Writes && slices.Contains([]string{"Edit", "Write", "MultiEdit"}, r.Tool) {
-		return true // a path holds for every way of changing it
+		return true // a path rule applies to every way of changing the file
 	}
 	return slices.ContainsFunc(use.Names, r.isNamed)
 }

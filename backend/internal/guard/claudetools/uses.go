@@ -120,7 +120,7 @@ func whole(call llm.Call, effects tool.Effects) Use {
 	} else if len(effects.Reads) > 0 {
 		use.Path = effects.Reads[0]
 	}
-	for _, name := range []string{"file_path", "notebook_path"} { // always absolute there
+	for _, name := range []string{"file_path", "notebook_path"} { // always absolute in Claude Code
 		if use.ours[name] != "" && use.Path != "" {
 			use.Input[name] = use.Path
 		}

@@ -29,7 +29,7 @@ type answer struct {
 type printed struct {
 	answer
 	Continue *bool `json:"continue"`
-	// The first hooks written for Cursor spell two fields so.
+	// Early hooks written for Cursor use these names for two fields.
 	OlderUserMessage  string `json:"userMessage"`
 	OlderAgentMessage string `json:"agentMessage"`
 
@@ -51,8 +51,9 @@ type printed struct {
 	} `json:"hookSpecificOutput"`
 }
 
-// readAnswer takes all the output, or else its last line. Other text is a failure only where Cursor expects a
-// verdict: a formatter may print what it likes, and two of Claude Code's events give such text to the model.
+// readAnswer parses the whole output, or else its last line.
+// Other text is an error only where Cursor expects a verdict: a formatter may print anything, and two of Claude Code's
+// events pass such text to the model.
 func readAnswer(output []byte, step Step) (answer, error) {
 	var said printed
 	output = bytes.TrimSpace(bytes.TrimPrefix(output, []byte("\ufeff")))
@@ -98,7 +99,7 @@ func (p printed) meaning(step Step) (answer, error) {
 	return said, nil
 }
 
-// block denies a step. In Claude Code, to block the agent from stopping is to send it back to work.
+// block denies a step. In Claude Code, blocking a stop makes the agent continue.
 func (a *answer) block(step Step, reason string) {
 	if step.event == claudeStop || step.event == claudeSubagentStop {
 		a.FollowUp = cmp.Or(clip.Head(reason, maxMessage), "A hook asks you to continue.")

@@ -124,7 +124,7 @@ func (c Call) toolStep(event Event, timing timing, more fields) Step {
 		if json.Valid([]byte(c.Arguments)) {
 			given := claudetools.InputOf(c.Call)
 			if paths := slices.Concat(c.Effects.Writes, c.Effects.Reads); len(paths) == 1 && c.Effects.Command == "" {
-				given["file_path"] = paths[0] // by which hooks written for Cursor know the file
+				given["file_path"] = paths[0] // hooks written for Cursor read this field
 			}
 			arguments = given
 		}

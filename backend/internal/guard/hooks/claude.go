@@ -46,7 +46,7 @@ func FromClaude(root string) (sources []Source) {
 			settings.Hooks, source.Skipped = nil, append(source.Skipped, "hooks are turned off by disableAllHooks")
 		}
 		known, problem := knownOf(settings.Hooks, claudeEvents)
-		if settings.Personal { // no mistake, and not worth a warning in every folder
+		if settings.Personal { // not a mistake, and not worth a warning in every folder
 			note(&source.Skipped, problem)
 		} else {
 			note(&source.Problems, problem)

@@ -32,10 +32,10 @@ func (r Runner) execute(ctx context.Context, command, dir string, env []string, 
 		}
 	}
 	ours[0], theirs[0] = theirs[0], ours[0]
-	// The command waits for an empty line, so that it starts no process before the family can know it.
+	// The command waits for an empty line, so that it starts no process before its process family is being tracked.
 	cmd, opening := exec.Command("/bin/sh", "-c", `read -r _; exec bash --norc -c "$0"`, command), "\n"
 	cmd.Env = env
-	if runtime.GOOS == "windows" { // where it is in its family before it runs
+	if runtime.GOOS == "windows" { // on Windows it joins its family before it runs
 		cmd, opening = shells.Agent().Script(command, env), ""
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, theirs[0], theirs[1], theirs[2]

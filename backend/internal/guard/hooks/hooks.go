@@ -1,5 +1,5 @@
 // Package hooks runs the commands that Cursor's and Claude Code's files attach to the agent's steps.
-// A hook can stop a step, change it or make it ask. It can never let one through that the gate would not.
+// A hook can block a step, change it or require approval. It can never allow a step that the gate refuses.
 package hooks
 
 import (

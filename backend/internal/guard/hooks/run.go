@@ -52,7 +52,7 @@ type Outcome struct {
 	ForUser, ForAgent []string
 	// FollowUp, from a stop hook, is the message with which the turn goes on.
 	FollowUp string
-	// Arguments, if set, are to take the place of the call's, at the wish of the hook that Rewriter names.
+	// Arguments, if set, replace the call's arguments. Rewriter names the hook that changed them.
 	Arguments, Rewriter string
 	// Output, if set, is to take the place of an MCP tool's result.
 	Output *string
@@ -83,7 +83,7 @@ func (r Runner) Due(steps ...Step) bool {
 	return slices.ContainsFunc(steps, func(step Step) bool { return len(r.due(step)) > 0 })
 }
 
-// Run runs the steps' hooks in order. A denial or a change of the call ends it, if that is still to come.
+// Run runs the steps' hooks in order. Before a call, it stops at the first denial or rewrite.
 func (r Runner) Run(ctx context.Context, steps ...Step) (outcome Outcome) {
 	for _, step := range steps {
 		for _, hook := range r.due(step) {
@@ -185,7 +185,7 @@ func (r Runner) ask(ctx context.Context, hook Hook, step Step) (said answer, err
 	case ran.code == exitBlocks:
 		said.block(step, complaint)
 		return said, nil
-	case ran.code == 0, step.event.isClaudes() && said.Permission == "deny": // there a printed denial counts with any exit code
+	case ran.code == 0, step.event.isClaudes() && said.Permission == "deny": // in Claude Code, a printed denial counts with any exit code
 		return said, err
 	default:
 		return said, errors.New(strings.TrimSuffix(fmt.Sprintf("exit code %d: %s", ran.code, clip.Tail(complaint, 500)), ": "))

@@ -105,7 +105,7 @@ func (c Compaction) Steps() []Step {
 
 var statuses = map[event.Outcome]string{event.TurnDone: "completed", event.TurnStopped: "aborted", event.TurnFailed: "error"}
 
-// Ending is the end of an agent's work, which hooks have made go on a number of times already.
+// Ending is the end of an agent's work, with the number of times that hooks have already made it continue.
 type Ending struct {
 	Outcome event.Outcome
 	Answer  string

@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/guard/rules"
 )
 
-// command is a call of the shell, under judgement.
+// command is a shell call that is being checked.
 type command struct {
 	Gate
 	tool.Effects
@@ -124,7 +124,7 @@ func uncovered(standing []event.Rule, calls [][]string) [][]string {
 	return matching(calls, func(words []string) bool { return !rules.Cover(standing, words) })
 }
 
-// fitForRules reports whether the command would do no more than its words say.
+// fitForRules reports whether a rule may approve the command, because it does no more than its words say.
 func (c command) fitForRules() bool {
 	return !c.Opaque && len(c.Others) > 0 && len(c.Hidden) == 0 && !slices.ContainsFunc(c.Inherited, canRedirect) && c.confirm() == "" && !c.distrusted()
 }

@@ -14,8 +14,7 @@ import (
 	"bottega/backend/internal/workspace/ignore"
 )
 
-// refuseHidden lets a hidden file be created, and not be read or changed: a move would bring it
-// into view, and a failed edit would quote it.
+// refuseHidden allows a hidden file to be created, but not read or changed: a move would reveal it, and a failed edit would quote it.
 func (g Gate) refuseHidden(effects tool.Effects) error {
 	paths := slices.Concat(effects.Reads, effects.Writes)
 	if len(paths) == 0 {

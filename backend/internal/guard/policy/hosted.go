@@ -13,8 +13,8 @@ import (
 // agentSettings are the names, at the root, under which hosted agents keep what they start and what they may do.
 var agentSettings = []string{".claude", ".codex", ".gemini", ".opencode", ".mcp.json", "opencode.json", "opencode.jsonc"}
 
-// judgeHosted decides on what a hosted agent asks to do by its own means. Our sandbox does not hold its commands,
-// and we know neither their shell nor their folder, so none passes for read-only.
+// judgeHosted decides on an action that a hosted agent wants to perform itself.
+// Its commands run outside our sandbox, in an unknown shell and folder, so none counts as read-only.
 func (g Gate) judgeHosted(ctx context.Context, effects tool.Effects) *event.Approval {
 	switch {
 	case effects.Command != "":

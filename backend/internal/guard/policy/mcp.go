@@ -11,7 +11,7 @@ import (
 // mcpResources stands in a rule for the reading of a server's resources.
 const mcpResources = "(resources)"
 
-// judgeMcp takes no account of what a server says of its own tools, such as that they only read.
+// judgeMcp ignores a server's claims about its own tools, such as that they are read-only.
 func (g Gate) judgeMcp(use tool.McpUse) *event.Approval {
 	exact := event.Rule{Kind: event.McpRule, Pattern: use.Server + "/" + cmp.Or(use.Tool, mcpResources)}
 	whole := event.Rule{Kind: event.McpRule, Pattern: use.Server + "/*"}

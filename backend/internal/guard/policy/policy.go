@@ -39,17 +39,17 @@ type Gate struct {
 
 // Verdict is the gate's answer. The zero Verdict lets a call run.
 type Verdict struct {
-	// Refusal, if set, is what to tell the model in place of running the call. No yes can lift it.
+	// Refusal, if set, is the error that the model gets instead of running the call. The user's approval cannot override it.
 	Refusal error
 	// Question, if set, needs approval first.
 	Question *event.Approval
 	// Access is what a command gets when it runs.
 	Access event.Access
-	// ByRule is set if it gets that from a standing rule.
+	// ByRule is set if a saved rule granted that access.
 	ByRule bool
 }
 
-// Judge decides on a call. Each kind of effect has a judge of its own, and the strictest prevails.
+// Judge decides on a call. Each kind of effect is checked separately, and the strictest verdict wins.
 func (g Gate) Judge(ctx context.Context, effects tool.Effects) Verdict {
 	if err := g.refuseHidden(effects); err != nil {
 		return Verdict{Refusal: err}
@@ -81,7 +81,7 @@ func (g Gate) Judge(ctx context.Context, effects tool.Effects) Verdict {
 	return verdict
 }
 
-// both makes one question of two, so that an approval covers nothing that the user has not seen.
+// both combines two questions, so that an approval covers nothing that the user has not seen.
 func both(first, second *event.Approval) *event.Approval {
 	switch {
 	case first == nil:

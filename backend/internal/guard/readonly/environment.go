@@ -18,8 +18,8 @@ var keptVariables = []string{
 	"EMAIL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
 }
 
-// Environment narrows env to what a read-only command gets, or one of InspectGit's: no variable that
-// gives a program options, and no folder on the PATH that the agent could write to or steer.
+// Environment restricts env for a read-only command, or one accepted by InspectGit.
+// It drops variables that pass options to programs, and PATH folders that the agent could write to or redirect.
 func Environment(env []string, root string) []string {
 	narrowed := append(git.Inert(), "PAGER=cat", "GIT_PAGER=cat", "GIT_EDITOR=true", "GIT_CONFIG_PARAMETERS='gc.auto=0' 'maintenance.auto=false'")
 	writable := []string{root}

@@ -19,7 +19,7 @@ const maxWalked = 50_000
 // devNull has this name in every bash, Git's on Windows too.
 const devNull = "/dev/null"
 
-// elsewhere stands for a path that cannot be followed. No scope takes it in.
+// elsewhere stands for a path that cannot be resolved. No scope includes it.
 const elsewhere = "/proc/none"
 
 // place is a folder from which a program would run.

@@ -10,8 +10,8 @@ import (
 // plainCall matches a program's name and words that mean nothing to PowerShell.
 var plainCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][\w.-]*( +[\w./\\:=+-]+)*$`) })
 
-// inspectPowerShell takes no command for read-only: even cat and ls are other programs there. It only
-// finds the words of a plain call, so that the user's rules can cover it.
+// inspectPowerShell treats no command as read-only, because even cat and ls are different programs in PowerShell.
+// It only finds the words of a plain call, so that the user's rules can match it.
 func inspectPowerShell(command, dir string, scope Scope) Report {
 	in := &inspection{scope: scope}
 	in.Obstacle = "Commands in PowerShell are never known to be read-only"

@@ -50,8 +50,8 @@ func (t Tracker) revertsUser(r Record, next version.State) bool {
 	return slices.Contains(t.Compare(r.Agent, r.Disk).Overlaps(next), true)
 }
 
-// Protect readies a record for the agent's change to next. If that would overwrite an edit of
-// the user's, the mixed hunks there join the baseline, so that rejecting brings the edit back.
+// Protect prepares a record for the agent's change to next.
+// If that would overwrite a user's edit, the mixed hunks there join the baseline, so that rejecting restores the edit.
 func (t Tracker) Protect(r Record, next version.State) Record {
 	if r.Disk.Kind == version.Unkept || !t.overwritesUser(r, next) {
 		return r
@@ -120,7 +120,7 @@ func (t Tracker) Undo(r, before, after Record, next version.State) Record {
 		_, conflict := t.Merge(after.Agent, before.Agent, state)
 		return conflict
 	}
-	// A change of unknown author moves the disk alone, where one of the user's moves the baseline too.
+	// A change of unknown author only changes Disk, while a user's change also moves the baseline.
 	if r.Pending() && (overwrites(r.Agent) || overwrites(r.Disk) && !overwrites(r.Base)) {
 		before = t.Protect(before, next)
 	}
@@ -144,7 +144,7 @@ func (t Tracker) tidy(r Record) Record {
 	return r
 }
 
-// narrow brings state up to disk, except in the places where other differs from disk too.
+// narrow updates state to match disk, except where other also differs from disk.
 func (t Tracker) narrow(state, disk, other version.State) version.State {
 	hunks := t.Compare(state, disk)
 	return hunks.Apply(not(hunks.Overlaps(other)))

@@ -74,8 +74,8 @@ func (t Tracker) Part(r Record, history []Change, ours func(source int) bool) Pa
 	return part
 }
 
-// AcceptPart moves the chosen hunks of a part into the baseline. Where one cannot be told from what
-// it builds on, that is accepted too.
+// AcceptPart moves the chosen hunks of a part into the baseline.
+// If a hunk cannot be separated from an earlier change that it builds on, that change is accepted too.
 func (t Tracker) AcceptPart(r Record, part Part, chosen []bool) Record {
 	base, conflict := t.Merge(part.Base, part.Hunks.Apply(chosen), r.Base)
 	if conflict {

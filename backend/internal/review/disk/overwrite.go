@@ -8,8 +8,8 @@ import (
 
 const ownerWrite = 0o200
 
-// overwrite changes the file itself, where a rename would break its hard links or is not
-// allowed. That is not one step: a failure is rolled back at once, and a kill leaves what Torn knows.
+// overwrite writes the file in place, for when a rename would break its hard links or is not allowed.
+// This is not atomic: a failure is rolled back at once, and Torn recognises what a crash leaves.
 func (r *Replacement) overwrite() error {
 	mode := r.Old.Mode
 	if !bytes.Equal(r.Old.Data, r.New.Data) {

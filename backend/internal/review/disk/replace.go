@@ -103,7 +103,7 @@ func (r *Replacement) Stage() error {
 		return nil
 	}
 	err = r.writeTemp(old, rewrite)
-	// The file may be ours to write although its folder is not, or it is not ours to give away.
+	// We may be able to write the file but not its folder, or be unable to preserve its owner.
 	if r.inPlace = rewrite && (errors.Is(err, fs.ErrPermission) || errors.Is(err, errOwner)); r.inPlace {
 		return nil
 	}
@@ -133,7 +133,7 @@ func (r *Replacement) writeTemp(old Info, rewrite bool) error {
 // Commit makes the staged change, unless the path no longer holds Old.
 func (r *Replacement) Commit() error { return robustio.Retry(r.commit) }
 
-// commit is retried whole, since whoever holds the file may be changing it.
+// commit is retried from the start, because the process that holds the file may be changing it.
 func (r *Replacement) commit() error {
 	now, err := r.current()
 	switch {

@@ -6,8 +6,7 @@ import (
 	"bottega/backend/internal/proc/writetrace"
 )
 
-// expected counts the events that a command's calls on a path have yet to cause. An event beyond
-// those is somebody else's.
+// expected counts the events still expected from a command's calls on a path. Any extra event comes from another writer.
 type expected struct {
 	opens, truncations, arrivals, removals int
 	openedAt                               time.Time

@@ -69,7 +69,7 @@ func (r *Recorder) lookOutFor(rel string, f *file) {
 	}
 }
 
-// noteGenerated deals with a path of which nothing is saved, and at which nobody else is expected.
+// noteGenerated handles a path that is not saved and that no other writer is expected to touch.
 func (r *Recorder) noteGenerated(rel string, what kind) (generated bool) {
 	if generated = r.Coverage.Regenerable(path.Dir(rel)) && !r.Coverage.MayBeWork(rel); generated && r.generated[rel] != what {
 		r.generated[rel] = what
@@ -78,7 +78,7 @@ func (r *Recorder) noteGenerated(rel string, what kind) (generated bool) {
 	return generated
 }
 
-// prepare readies a file for an operation, which may be about to destroy what it holds.
+// prepare saves a file if needed before an operation that may destroy its contents.
 func (r *Recorder) prepare(rel string, info disk.Info, op writetrace.Op) *file {
 	f := r.know(rel, info)
 	if f.link != "" && op != writetrace.Remove && op != writetrace.Rename { // the removal failed, and the copy is still this file
@@ -88,7 +88,7 @@ func (r *Recorder) prepare(rel string, info disk.Info, op writetrace.Op) *file {
 	if info.Shared && op != writetrace.Remove && op != writetrace.Rename {
 		r.add(record{kind: linked, stamp: int64(info.Inode)})
 	}
-	// Appending destroys nothing, but another's fresh edit must be told from it.
+	// Appending destroys nothing, but it must be distinguished from someone else's recent edit.
 	harmless := op == writetrace.Append || op == writetrace.Chmod
 	if f.copyAs != 0 && info.HasContent() && (!harmless || f.copyAs != oldCopy && r.Coverage.Listed(path.Dir(rel))) {
 		r.save(rel, f, info, op)
@@ -96,7 +96,7 @@ func (r *Recorder) prepare(rel string, info disk.Info, op writetrace.Op) *file {
 	return f
 }
 
-// expect lets the events of a call pass. Where there will be none, other writers cannot be ruled out.
+// expect records the events that a call will cause. If it causes none, other writers cannot be ruled out.
 func (r *Recorder) expect(rel string, f *file, op writetrace.Op) {
 	if f.expect(op); !r.others.sees(path.Dir(rel)) {
 		r.add(record{kind: shared, path: rel})

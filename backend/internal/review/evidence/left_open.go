@@ -15,7 +15,7 @@ func (r *Recorder) LeftOpen() OpenFiles {
 	open := OpenFiles{}
 	r.locked(func() {
 		for rel, f := range r.files {
-			// Another writer's close may have passed for the command's.
+			// Another writer's close may have been mistaken for the command's.
 			if unsure := f.inherited || f.copyAs == laterCopy && !f.openedAt.IsZero(); (f.opens > 0 || unsure) && isOpenForWriting(r.Workspace.Abs(rel)) {
 				open[rel] = f.openedBy
 			}

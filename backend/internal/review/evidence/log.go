@@ -29,8 +29,8 @@ const (
 	shared    kind = 's'
 	unwatched kind = 'v' // it may change with no event for the watcher
 	linked    kind = 'h' // the stamp is an inode with several names
-	// The copies, which other names: of a file as it was before the command began, as the command
-	// first found it, and after somebody else had written it again.
+	// These record a copy, which other names.
+	// The copy shows the file before the command began, as the command first found it, or after someone else wrote it again.
 	oldCopy, freshCopy, laterCopy kind = 'o', 'f', 'l'
 	unsaved                       kind = 'u'
 	delegated                     kind = 'd'
@@ -117,7 +117,7 @@ type Log struct {
 	Incomplete bool
 	// MovedHead is set if it has written a git branch or HEAD.
 	MovedHead bool
-	// Checked is the log's own time. Up to then, the recorder has heard of every other writer.
+	// Checked is the time up to which the recorder has seen every other writer.
 	Checked time.Time
 }
 

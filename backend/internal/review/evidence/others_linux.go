@@ -129,7 +129,7 @@ func (o *otherWriters) isExpected(rel string, e *expected, mask uint32) bool {
 	case mask&unix.IN_MODIFY != 0:
 		return e.opens > 0 || take(&e.truncations)
 	case mask&unix.IN_CLOSE_WRITE != 0:
-		// While the command holds a file open, another's close would pass for its own.
+		// While the command holds a file open, another process's close would be mistaken for its own.
 		return take(&e.opens) && (e.opens > 0 || time.Since(e.openedAt) < longOpen || !isOpenForWriting(o.Workspace.Abs(rel)))
 	case mask&unix.IN_MOVED_TO != 0:
 		return take(&e.arrivals)

@@ -91,7 +91,7 @@ func (r *Recorder) Observe(call writetrace.Call) {
 	})
 }
 
-// Claim counts a file as the command's that we have put in the place of one that it wrote.
+// Claim attributes to the command a file that Bottega created to replace one that the command wrote.
 func (r *Recorder) Claim(rel string) { r.locked(func() { r.add(record{kind: written, path: rel}) }) }
 
 // Sync records the other writers so far. It is false if the log lacks anything.
@@ -140,7 +140,7 @@ func (r *Recorder) add(entry record) {
 	r.records = entry.appendTo(r.records)
 }
 
-// say records something of the whole command, once.
+// say records a fact about the whole command, once.
 func (r *Recorder) say(what kind) {
 	if !r.said[what] {
 		r.said[what] = true

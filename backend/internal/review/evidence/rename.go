@@ -54,7 +54,7 @@ func (r *Recorder) rename(call writetrace.Call) {
 	r.fileByFile = false
 }
 
-// isSmall reports whether copying a folder would not hold up its renaming for long.
+// isSmall reports whether a folder can be copied without delaying its rename for long.
 func isSmall(dir string) bool {
 	files, bytes := 1000, int64(100<<20)
 	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
@@ -67,7 +67,7 @@ func isSmall(dir string) bool {
 	return files >= 0 && bytes >= 0
 }
 
-// followed reports whether anything is saved at a path, or other writers looked out for.
+// followed reports whether a path's contents are saved or watched for other writers.
 func (r *Recorder) followed(e end, what kind) bool {
 	return e.rel != "" && !r.changeInRepository(e.rel, writetrace.Rename) && !r.noteGenerated(e.rel, what)
 }
@@ -125,7 +125,7 @@ func (r *Recorder) arrive(from, to end, info disk.Info, carried bool) {
 	}
 	if r.add(entry); source != nil && source.held && r.Coverage.IgnoredFile(to.rel) {
 		f.held = true
-		r.lookOutFor(to.rel, f) // so that the move shows, and goes back
+		r.lookOutFor(to.rel, f) // so that the move appears in review and can be reverted
 	}
 	if born, known := disk.Born(from.abs); source == nil && (!known || born.Before(r.Started.Add(-disk.ClockTick))) {
 		r.share(to.rel) // it comes from where nothing is saved, and may be the only copy

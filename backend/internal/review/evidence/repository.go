@@ -17,8 +17,8 @@ const gitFolder = ".git"
 // vitalParts are those without which a repository is lost. Git itself never removes one.
 var vitalParts = []string{"HEAD", "objects", "refs"}
 
-// repository gathers the files that are removed from a .git folder. It becomes a copy only if the
-// folder itself goes next: review never takes a repository back to an earlier state.
+// repository collects the files that are removed from a .git folder.
+// It becomes a copy only if the folder itself is removed next, because review never rolls a repository back.
 type repository struct {
 	name       string
 	size       int64

@@ -20,7 +20,7 @@ type Evidence int
 
 // The kinds of evidence.
 const (
-	// Clock is that of a command begun by a release that gave it every change made while it ran.
+	// Clock marks a command from an earlier release, which attributed every change made while it ran to the command.
 	Clock Evidence = iota
 	Untraced
 	Traced
@@ -29,7 +29,7 @@ const (
 // Command is one that has begun and not ended.
 type Command struct {
 	ID int64
-	// Owner names the process that runs it, and Boot that start of the system.
+	// Owner identifies the process that runs it, and Boot identifies the system boot.
 	Owner, Boot, Chat, Text string
 	Phase                   Phase
 	Evidence                Evidence

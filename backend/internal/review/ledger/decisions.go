@@ -53,13 +53,13 @@ func (l Ledger) Decided(decision int64, path string) (decided Decided, err error
 	return decided, err
 }
 
-// MayHaveNotices reports whether a chat has something to hear, or a change in progress could leave it something.
+// MayHaveNotices reports whether a chat has undelivered notices, or could get one from a change in progress.
 func (l Ledger) MayHaveNotices(chat string) (due bool, err error) {
 	err = l.DB.QueryRow(`SELECT EXISTS (SELECT 1 FROM notices WHERE chat = ? AND NOT heard) OR EXISTS (SELECT 1 FROM intents)`, chat).Scan(&due)
 	return due, err
 }
 
-// TakeNotices gives what a chat has not heard yet, oldest first. Each keeps the place in the journal at which it was heard.
+// TakeNotices returns a chat's undelivered notices, oldest first. Each records the journal position at which it was delivered.
 func (l Ledger) TakeNotices(chat string) ([]string, error) {
 	texts, err := rows.Column[string](l.DB, `SELECT text FROM notices WHERE chat = ? AND NOT heard ORDER BY id`, chat)
 	if len(texts) == 0 {
@@ -68,8 +68,9 @@ func (l Ledger) TakeNotices(chat string) ([]string, error) {
 	return texts, l.exec(`UPDATE notices SET heard = (SELECT seq FROM sqlite_sequence WHERE name = 'journal') WHERE chat = ? AND NOT heard`, chat)
 }
 
-// RewindNotices is for a chat that has forgotten its turns from a checkpoint on. It will hear again what it heard
-// in those turns, except about the changes that it made in them. A notice without its text is never given again.
+// RewindNotices is called when a chat drops its turns from a checkpoint onward.
+// The notices delivered in those turns are delivered again, except those about the changes made in them.
+// A notice without text is never delivered again.
 func (l Ledger) RewindNotices(chat string, checkpoint int64) error {
 	err := l.exec(`UPDATE notices SET heard = 1, text = '' WHERE chat = ?1 AND decision > ?2 AND path != '' AND (
 		NOT EXISTS (SELECT 1 FROM journal WHERE path = notices.path AND id < ?2 AND chat = ?1 AND author IN (?3, ?4, ?5))
@@ -87,7 +88,7 @@ func (l Ledger) RewindNotices(chat string, checkpoint int64) error {
 	return l.exec(`UPDATE notices SET heard = 0 WHERE chat = ? AND heard >= ? AND text != ''`, chat, checkpoint)
 }
 
-// Notify leaves a chat something to hear.
+// Notify queues a notice for a chat.
 func (l Ledger) Notify(chat, text string) error {
 	return l.exec(`INSERT INTO notices (chat, decision, path, text) VALUES (?, 0, '', ?)`, chat, text)
 }
@@ -105,7 +106,7 @@ func (l Ledger) noteDecision(step Step) error {
 	return nil
 }
 
-// noteUndoing withdraws the notices that nobody has heard, and corrects the others.
+// noteUndoing withdraws the undelivered notices, and corrects the others.
 func (l Ledger) noteUndoing(step Step) error {
 	for _, query := range []string{
 		`DELETE FROM decided WHERE decision = ?1 AND path = ?2`,

@@ -9,8 +9,7 @@ import (
 // Author is who or what made an entry of the journal. The words are stored.
 type Author string
 
-// The authors. The user has no entries: their edits are the gaps between one entry's After
-// and the next one's Before.
+// The authors. The user has no entries: a user's edit is any difference between one entry's After and the next entry's Before.
 const (
 	ByAgent   Author = "agent"
 	ByCommand Author = "command"
@@ -93,7 +92,7 @@ func (l Ledger) extendable(next Entry) (*Entry, error) {
 	return &found[0], nil
 }
 
-// Doubt notes that what a command did to a file may hold something of the user's.
+// Doubt records that a command's change to a file may include the user's work.
 func (l Ledger) Doubt(command int64, path string) error {
 	return l.exec(`UPDATE journal SET author = ?1, entry = json_set(entry, '$.author', ?1) WHERE path = ?2 AND +command = ?3`,
 		ByCommandOrUser, path, command)

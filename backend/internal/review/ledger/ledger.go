@@ -56,7 +56,7 @@ func (l Ledger) insert(query string, args ...any) (id int64, err error) {
 type File struct {
 	Path string `json:"-"`
 	baseline.Record
-	// Summary spares the list of pending files from reading any content.
+	// Summary lets the pending files be listed without reading their contents.
 	Summary  reviewapi.PendingFile `json:"summary"`
 	Chats    []string              `json:"chats,omitempty"`
 	Commands []string              `json:"commands,omitempty"`
@@ -69,7 +69,7 @@ type File struct {
 	Unknown bool `json:"unknown,omitempty"`
 	// Covered has the changes of unknown author that the agent has overwritten.
 	Covered []baseline.Covered `json:"covered,omitempty"`
-	// AddedInSight is set for an added file that was not ignored then. It leaves review once it is.
+	// AddedInSight is set for an added file that was not ignored at the time. It leaves review if it becomes ignored.
 	AddedInSight bool `json:"added_in_sight,omitempty"`
 	// Original is the ignored file that this one was, before one move or several.
 	Original string `json:"original,omitempty"`
@@ -79,7 +79,7 @@ type File struct {
 
 const maxCommands = 20
 
-// Credit adds to those who changed the file.
+// Credit adds an author to those who changed the file.
 func (f *File) Credit(chats, commands []string) {
 	f.Chats, f.Commands = union(f.Chats, chats), union(f.Commands, commands)
 	f.Commands = f.Commands[max(0, len(f.Commands)-maxCommands):]
@@ -125,7 +125,7 @@ func (l Ledger) SaveFile(file File) error {
 	return l.exec(`INSERT OR REPLACE INTO pending VALUES (?, ?)`, file.Path, rows.JSON{Of: file})
 }
 
-// Idle reports whether nothing is pending or could be again, and no command runs.
+// Idle reports whether nothing is pending, nothing could become pending again, and no command is running.
 func (l Ledger) Idle() (idle bool, err error) {
 	err = l.DB.QueryRow(`SELECT NOT EXISTS (SELECT 1 FROM pending) AND NOT EXISTS (SELECT 1 FROM commands)
 		AND NOT EXISTS (SELECT 1 FROM superseded)`).Scan(&idle)

@@ -26,7 +26,7 @@ func (l Ledger) ForgetHalf() (forgot bool, err error) {
 	return l.forgetThrough(`SELECT (min(id) + max(id)) / 2 FROM journal WHERE ` + forgettable)
 }
 
-// forgetThrough drops only from the start, so a checkpoint that is left has all that follows it.
+// forgetThrough deletes only from the start of the journal, so any remaining checkpoint keeps all its later entries.
 func (l Ledger) forgetThrough(query string, args ...any) (bool, error) {
 	var last *int64
 	if err := l.DB.QueryRow(query, args...).Scan(&last); err != nil || last == nil {

@@ -5,8 +5,8 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// Step is all that changing one file involves. It is stored as an intent before the disk is
-// touched, so that whoever finds it after a crash can finish it or take it back.
+// Step describes the change to one file.
+// It is stored as an intent before the disk is touched, so that after a crash it can be finished or reverted.
 type Step struct {
 	Path string `json:"-"`
 	// Temp is where the new content waits.
@@ -16,7 +16,7 @@ type Step struct {
 	File   File          `json:"file"`
 	// Entry goes into the journal, if there is one.
 	Entry *Entry `json:"entry,omitempty"`
-	// Together is set on the steps of a write, which are made all or not at all.
+	// Together is set on the steps of a write, which are applied all or not at all.
 	Together bool `json:"together,omitempty"`
 	// NewFolders is how many of the folders above the file have to be made.
 	NewFolders int `json:"new_folders,omitempty"`
@@ -24,7 +24,7 @@ type Step struct {
 	// Decision is what the step belongs to if Decided is set, or else what it undoes.
 	Decision int64    `json:"decision,omitempty"`
 	Decided  *Decided `json:"decided,omitempty"`
-	// Notice is for the chats in Tell, or for those that heard of the undone decision.
+	// Notice is for the chats in Tell, or for those that were told of the undone decision.
 	Notice string   `json:"notice,omitempty"`
 	Tell   []string `json:"tell,omitempty"`
 }

@@ -20,7 +20,7 @@ func (l Ledger) Superseded(path string) ([]File, error) {
 	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM superseded WHERE path = ? ORDER BY id DESC`, path)
 }
 
-// ForgetSuperseded drops them, once the agent or a decision has moved on from there.
+// ForgetSuperseded deletes those records once the agent or a decision has changed the file again.
 func (l Ledger) ForgetSuperseded(path string) error {
 	return l.exec(`DELETE FROM superseded WHERE path = ?`, path)
 }

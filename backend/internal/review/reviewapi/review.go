@@ -1,4 +1,4 @@
-// Package reviewapi has what review is asked and answers.
+// Package reviewapi defines review's request and response types.
 package reviewapi
 
 // FileStatus is what a change did to a file.
@@ -29,7 +29,7 @@ type Review struct {
 	Files []PendingFile `json:"files,omitempty"`
 	// Warnings name what is not covered, and so could not be reverted.
 	Warnings []string `json:"warnings,omitempty"`
-	// Loss is the warning, if any, that names what commands have destroyed for good.
+	// Loss is the warning, if any, that lists what commands have destroyed permanently.
 	Loss string `json:"loss,omitempty"`
 	// Undo describes the accept, reject or restore that Undo would reverse, if there is one.
 	Undo string `json:"undo,omitempty"`

@@ -10,7 +10,7 @@ type Candidate struct {
 	path  string
 	size  int64
 	scope scope
-	// folder is what the survey made of it, if it was a folder.
+	// folder is how the survey classified it, if it was a folder.
 	folder form
 	// demanded is set for a path that is wanted in full, whatever covers it.
 	demanded bool

@@ -39,8 +39,8 @@ func (o *observer) prepareFile(l *scannedFile) (err error) {
 	return err
 }
 
-// fitsOnDisk keeps a large copy from taking the last room, which review needs in order to reject.
-// The database's log holds a copy too.
+// fitsOnDisk keeps a large copy from using the last free space, which review needs in order to reject.
+// It allows for a second copy in the database's log.
 func (o *observer) fitsOnDisk(l *scannedFile) bool {
 	const small = 256 << 10
 	if l.info.Size <= small {

@@ -22,8 +22,8 @@ func (s *Snapshot) Coverage(db rows.Querier) *Coverage {
 	return &Coverage{snapshot: s, db: db, listed: map[string]bool{}, regenerable: map[string]bool{}, mixed: map[string]bool{}}
 }
 
-// Holds reports whether there is a copy of the file as it is now. One that was too fresh to stamp
-// counts if the file is known to be as it was at the last scan.
+// Holds reports whether there is a copy of the file as it is now.
+// A file too recent to stamp counts if it is known to be unchanged since the last scan.
 func (c *Coverage) Holds(rel string, info disk.Info, unchanged bool) bool {
 	found, _ := load(c.db, rel)
 	return found.form == copied && (found.stamp == stampOf(info) || found.stamp == 0 && unchanged)
@@ -84,7 +84,7 @@ func (c *Coverage) MayHoldWork(dir string) bool {
 	return c.mixed[dir]
 }
 
-// MayBeWork reports whether a file in a regenerable folder may be a person's all the same.
+// MayBeWork reports whether a file in a regenerable folder may still be the user's work.
 func (c *Coverage) MayBeWork(rel string) bool {
 	return c.MayHoldWork(path.Dir(rel)) && !ignore.ToolsFile(c.snapshot.Workspace.Abs(rel))
 }

@@ -25,7 +25,7 @@ type Observation struct {
 	Before, After version.State
 	// Err says why the path could not be looked at. It is then taken to be as it was.
 	Err error
-	// Revealed is set when Before is unknown rather than absent: the file was out of sight.
+	// Revealed is set when Before is unknown rather than absent, because the file was not covered.
 	Revealed bool
 	// Ignored is set when git ignores the file, and did so before.
 	Ignored bool
@@ -38,9 +38,9 @@ type Observation struct {
 	// Info describes what is there now, and FormerInode what was before.
 	Info        disk.Info
 	FormerInode uint64
-	// IsFolder and WasFolder tell a folder from nothing.
+	// IsFolder and WasFolder distinguish a folder from a missing path.
 	IsFolder, WasFolder bool
-	// FolderMode is the permissions that the folder had, and Opaque whether it may have held anything of worth unseen.
+	// FolderMode is the folder's former permissions. Opaque is set if it may have held valuable files that were never scanned.
 	FolderMode fs.FileMode
 	Opaque     bool
 }

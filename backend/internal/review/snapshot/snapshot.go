@@ -1,5 +1,5 @@
-// Package snapshot keeps a copy of every covered file as it was last seen, and finds what has
-// changed since. Survey names the paths worth a look, and needs no lock; Observe looks at them.
+// Package snapshot keeps a copy of every covered file as it was last seen, and finds what has changed since.
+// Survey lists the paths that may have changed, and needs no lock. Observe examines them.
 package snapshot
 
 import (
@@ -110,7 +110,7 @@ type Snapshot struct {
 	DataDir string
 	// InGit, if set, gives by path the ids of contents that git is sure to keep.
 	InGit func() map[string]string
-	// Quota is the size of the database past which no more copies are made unasked.
+	// Quota is the database size beyond which copies are made only on demand.
 	Quota int64
 	// Broad is set for a home folder or a whole disk, of which only a little is covered.
 	Broad bool
@@ -134,8 +134,8 @@ func Wrote(db rows.Querier, rel string, state version.State) error {
 	return old.save(db)
 }
 
-// ForgetIgnored drops the copies of files in ignored folders, except of those that keep names,
-// and those that could be written through another hard link.
+// ForgetIgnored drops the copies of files in ignored folders, except the files named by keep and those that could be
+// written through another hard link.
 func ForgetIgnored(db rows.Querier, keep func(rel string) bool) error {
 	paths, err := rows.Column[string](db, `SELECT path FROM snapshot INDEXED BY snapshot_unwatched WHERE (shared OR scope = 2) AND scope = 2 AND NOT shared`)
 	for _, rel := range paths {
@@ -208,7 +208,7 @@ func stampOf(info disk.Info) int64 {
 	return int64(sum.Sum64() | 1)
 }
 
-// trustedStamp is 0 for a file so fresh that a further change might not move its times.
+// trustedStamp is 0 for a file modified so recently that another change might not alter its times.
 func trustedStamp(info disk.Info, seen time.Time) int64 {
 	tick := disk.ClockTick
 	if info.Changed.Nanosecond() == 0 {

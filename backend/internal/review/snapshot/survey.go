@@ -32,7 +32,7 @@ type survey struct {
 	*Snapshot
 	db    rows.Querier
 	rules *ignore.Rules
-	// running has the commands that are running, and ignored the verdict on each folder so far.
+	// running holds the running commands, and ignored caches whether each folder is ignored.
 	running []int64
 	ignored map[string]bool
 	budget  int
@@ -157,7 +157,7 @@ func (v *survey) loadKnown(top string) error {
 	return err
 }
 
-// walk goes breadth first, so that a scan which runs out covers what is nearest.
+// walk is breadth first, so that a scan that reaches its limit covers the shallowest paths.
 func (v *survey) walk(ctx context.Context, top string) error {
 	for queue := []string{top}; len(queue) > 0; {
 		if err := ctx.Err(); err != nil {
@@ -185,7 +185,7 @@ func (v *survey) statAll(paths []string) []disk.Info {
 	infos := make([]disk.Info, len(paths))
 	stat := func(from, to int) {
 		for n := from; n < min(to, len(paths)); n++ {
-			infos[n], _ = disk.Stat(v.Workspace.Abs(paths[n])) // what cannot be looked at stays among the known
+			infos[n], _ = disk.Stat(v.Workspace.Abs(paths[n])) // a path that cannot be read keeps its row
 		}
 	}
 	var helpers sync.WaitGroup

@@ -112,7 +112,7 @@ func (c *Contents) mergeContent(base, ours, theirs State) (merged State, conflic
 	return c.File(b.join(pieces), base.Mode), conflict
 }
 
-// either merges two values that cannot be taken apart.
+// either merges two values that cannot be split into parts.
 func either[T comparable](base, ours, theirs T) (merged T, settled bool) {
 	if ours == base {
 		return theirs, true

@@ -23,7 +23,7 @@ func Status(before, after State) reviewapi.FileStatus {
 	return reviewapi.FileModified
 }
 
-// Summary describes the comparison, but for what only review knows, such as the path.
+// Summary describes the comparison, except for what only review knows, such as the path.
 func (c Comparison) Summary() reviewapi.PendingFile {
 	file := reviewapi.PendingFile{Status: Status(c.before, c.after), Kind: c.Kind(), Hunks: c.Hunks()}
 	for _, hunk := range c.Describe() {

@@ -15,7 +15,7 @@ const (
 	Absent Kind = iota
 	File
 	Link
-	// Unkept is something of which there is no copy. It is deleted or overwritten only if it is all the agent's.
+	// Unkept is a file of which there is no copy. It is deleted or overwritten only if it is entirely the agent's.
 	Unkept
 	// Stored is a large file or a repository whose copy lies beside the database. Hash is its name there.
 	Stored
@@ -24,7 +24,7 @@ const (
 // State is a file at one moment. Equal states have equal contents and permissions.
 type State struct {
 	Kind Kind `json:"kind,omitempty"`
-	// Hash names a file's bytes or a link's target. For Unkept it only tells one state from another.
+	// Hash identifies a file's bytes or a link's target. For Unkept it only distinguishes states.
 	Hash string      `json:"hash,omitempty"`
 	Size int64       `json:"size,omitempty"`
 	Mode fs.FileMode `json:"mode,omitempty"`
@@ -46,8 +46,8 @@ type Store interface {
 	Put(hash string, compressed []byte) error
 }
 
-// Contents works on the states of one file. What it derives stays in memory until it is kept.
-// After a failure to read the store, results are meaningless, and Err and Keep say so.
+// Contents works on the states of one file. Derived contents stay in memory until Keep is called.
+// After a failure to read the store, results are meaningless, and Err and Keep return the error.
 type Contents struct {
 	store  Store
 	path   string

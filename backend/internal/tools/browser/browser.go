@@ -34,7 +34,7 @@ type driver struct {
 	files   *workspace.Workspace
 	// tree is the page as it was last read, and shown as the model last got it.
 	tree, shown string
-	// size is how much the running call may give, which is less than pageSize for a model with a small window.
+	// size limits the running call's output. It is less than pageSize for a model with a small context window.
 	size int
 }
 
@@ -50,7 +50,7 @@ func Tools(b *browser.Browser, files *workspace.Workspace) []tool.Tool {
 	}
 }
 
-// action is a call that has been understood.
+// action is a parsed call.
 type action struct {
 	// subject says in a few words what it acts on.
 	subject string
@@ -59,7 +59,7 @@ type action struct {
 	// reads are the files that it gives the page.
 	reads []string
 	do    func(*browser.Step) error
-	// show adds to the result in place of a glance at the tree. What it returns is the word of the page.
+	// show adds to the result instead of the summary of the tree. The text that it returns comes from the page, and is untrusted.
 	show func(browser.Report, *tool.Result) (string, error)
 }
 
@@ -84,7 +84,7 @@ func define[A any](d *driver, name string, understand func(A) (action, error)) t
 	})
 }
 
-// conceal takes the user's passwords out of all that a call gives.
+// conceal redacts the user's passwords from a call's output.
 func (d *driver) conceal(result tool.Result, err error) (tool.Result, error) {
 	texts := []*string{&result.Text, &result.View.Subject, &result.View.Detail, &result.View.Output}
 	for n := range result.View.Links {

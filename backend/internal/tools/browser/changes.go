@@ -20,7 +20,7 @@ func refIn(line string) string {
 	return ""
 }
 
-// changesOf tells how one tree became another. An element that has changed or moved is listed only as it is now.
+// changesOf describes the differences between two trees. An element that changed or moved is listed only in its new form.
 func changesOf(before, after string) string {
 	was, is := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	changes := linediff.Diff(was, is)

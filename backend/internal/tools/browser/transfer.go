@@ -84,7 +84,7 @@ func (d *driver) upload(args uploadArgs) (action, error) {
 	return a, nil
 }
 
-// read gives the file that the gate has judged, and no link or pipe that has taken its place.
+// read returns the file that the gate checked. It refuses a symlink or pipe that has replaced it since.
 func (d *driver) read(abs, name string, room int) ([]byte, error) {
 	if now, err := d.files.Resolve(abs); err != nil || now != abs {
 		return nil, cmp.Or(err, fmt.Errorf("%s became a link while the call was waiting. Call again", name))

@@ -53,8 +53,7 @@ func ApplyPatch(ws *workspace.Workspace, seen Seen, writer Writer, terminals Ter
 	}))
 }
 
-// withBarePatch takes the patch without JSON around it: under constrained decoding where an API
-// offers that, and from models that are used to writing it so.
+// withBarePatch also accepts a patch with no JSON around it. That form comes from constrained decoding, and from models trained to write it.
 func withBarePatch(applyPatch tool.Tool) tool.Tool {
 	applyPatch.Spec.Grammar = &llm.Grammar{Argument: "patch", Lark: patch.Grammar}
 	prepare := applyPatch.Prepare

@@ -107,7 +107,7 @@ func (d *draft) create(abs string, data []byte) (*entry, error) {
 	if e.exists {
 		return nil, fmt.Errorf("%s already exists, and is never overwritten. Read and update it, or choose another path", e.link.Path)
 	}
-	if e.disk != nil { // deleted and made again, which comes to a rewrite
+	if e.disk != nil { // deleted and created again, which amounts to a rewrite
 		if !e.disk.Mode().IsRegular() {
 			return nil, replaceInTwoSteps(e)
 		}
@@ -173,8 +173,7 @@ func (d *draft) knows(abs string) bool {
 	return read || d.byPath[abs].disk == nil
 }
 
-// coverageAfter keeps a file that was read in part, or changed by someone else, from passing for
-// one that the model has seen whole, just because the model has edited it.
+// coverageAfter makes sure that editing a file does not mark it as fully read, if it was read only in part or changed by someone else.
 func (d *draft) coverageAfter(edit review.Edit) coverage {
 	source := d.byPath[cmp.Or(edit.MovedFrom, edit.Path)]
 	if before, _ := coverageOf(d.seen, source.path); source.disk == nil || before.whole(source.before) {

@@ -20,7 +20,7 @@ var (
 	errLineNumbers = errors.New(`the new text has Read's line numbers ("12|") in it. Send it again without them. If they belong in the file, use Shell`)
 )
 
-// checkEcho refuses new text for a file when it holds marks that were only shown to the model.
+// checkEcho rejects new text that contains marks, such as line numbers, that tools added only for display.
 func checkEcho(name, before, text string) error {
 	for _, mark := range cutMark.FindAllString(text, -1) {
 		if !strings.Contains(before, mark) {

@@ -60,7 +60,7 @@ func (d *draft) put(abs, text string) error {
 		return err
 	}
 	return d.update(abs, func(data []byte, link *event.FileLink) ([]byte, error) {
-		// A patch leaves what it does not name, but this would wipe out a change that the model has not seen.
+		// A patch preserves the lines that it does not touch, but this would overwrite a change that the model has not seen.
 		covered, _ := coverageOf(d.seen, abs)
 		if covered.hash != hashOf(data) {
 			return nil, errors.New("writing all of it could lose text that you have not seen. StrReplace changes only what you name")

@@ -26,8 +26,7 @@ type askQuestionArguments struct {
 	Questions []event.Question `json:"questions"`
 }
 
-// AskQuestion makes the tool that puts a form to the user. await waits for the answers to the form
-// that the call shows, and is nil when nobody is there.
+// AskQuestion creates the tool that shows the user a form. await waits for the answers, and is nil if no user is connected.
 func AskQuestion(await func(context.Context) ([]event.Choice, error)) tool.Tool {
 	return tool.Define("AskQuestion", askQuestionDescription, func(args askQuestionArguments) (tool.Call, error) {
 		view := event.ToolView{Kind: event.QuestionView, Subject: args.Title, Questions: args.Questions}

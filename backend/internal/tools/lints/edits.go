@@ -11,13 +11,13 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// What the model is told unasked is at most maxUnasked errors, in at most maxUnaskedText bytes.
+// Unrequested reports to the model hold at most maxUnasked errors, in at most maxUnaskedText bytes.
 const (
 	maxUnasked     = 20
 	maxUnaskedText = 4000
 )
 
-// AfterEdits has a tool add to each edit's result the errors that it has brought. follower gives nil while no server may run.
+// AfterEdits wraps a tool so that each edit's result lists the errors that it introduced. follower returns nil while no server may run.
 func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follower) tool.Tool {
 	return t.Wrap(func(call tool.Call) tool.Call {
 		if !call.Edits {

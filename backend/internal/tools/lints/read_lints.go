@@ -33,7 +33,7 @@ type Source struct {
 	Servers   *lsp.Set
 	// ReadOnly reports whether the turn may change nothing just now.
 	ReadOnly func() bool
-	// MarkReported is told the results that the model gets.
+	// MarkReported is called with the results that the model gets.
 	MarkReported func([]lsp.Result)
 	// Changed lists the files with changes in review, as absolute paths.
 	Changed func(context.Context) []string
@@ -113,7 +113,7 @@ func (s Source) files(ctx context.Context, named []string) (files []string, more
 			continue
 		}
 		err = ws.Walk(ctx, abs, func(path string, entry fs.DirEntry) error {
-			if entry.Type().IsRegular() && handled(path) { // a link could lead where the gate has not looked
+			if entry.Type().IsRegular() && handled(path) { // a symlink could lead to a path that the gate has not checked
 				return add(path)
 			}
 			return nil

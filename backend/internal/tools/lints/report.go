@@ -23,7 +23,7 @@ const (
 	maxLinks    = 50
 )
 
-// group is the files of which one thing is said.
+// group is the files that share one status message.
 type group struct {
 	saying string
 	names  []string
@@ -50,7 +50,7 @@ func (g groups) lines(format string) (lines []string) {
 	return lines
 }
 
-// report fails if no file was checked, so that silence is never taken for a clean bill.
+// report fails if no file was checked, so that an empty result is never mistaken for no problems.
 func (s Source) report(results []lsp.Result, more bool, view event.ToolView) (tool.Result, error) {
 	var problems []lspapi.Problem
 	var clean, unsaved, failed groups

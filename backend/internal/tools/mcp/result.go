@@ -27,7 +27,7 @@ const (
 	maxImages  = 10
 )
 
-// present gives an answer to the model and to the user.
+// present formats a server's answer for the model and the user.
 func present(servers *mcp.Set, shown event.McpCall, answer mcp.Result) (result tool.Result) {
 	var texts, pictures []string
 	for _, part := range answer.Parts {
@@ -108,13 +108,13 @@ func spill(servers *mcp.Set, text string) (shown, path string) {
 	return fmt.Sprintf("The result has %d bytes. All of it is in %s\nRead or Grep that file for the rest. Its start:\n%s", len(text), path, clip.Head(text, maxPreview)), path
 }
 
-// defused is an error that may quote a server, which cannot speak through it as a reminder does.
+// defused escapes an error that may quote a server, so that the server cannot forge a reminder.
 type defused struct{ error }
 
 func (d defused) Error() string { return web.Defuse(d.error.Error()) }
 func (d defused) Unwrap() error { return d.error }
 
-// noted adds some lines to what the model reads, be that a result or an error.
+// noted adds lines to the text that the model gets, whether that is a result or an error.
 func noted(result tool.Result, err error, notes ...string) (tool.Result, error) {
 	if len(notes) == 0 {
 		return result, err

@@ -47,7 +47,7 @@ func brief(all []event.McpValue) []event.McpValue {
 	return all
 }
 
-// lines leaves nothing out, and indents a value's further lines, so that none can pass for another row.
+// lines omits nothing, and indents a value's continuation lines so that they cannot be mistaken for other rows.
 func lines(all []event.McpValue) string {
 	var written []string
 	for _, row := range all {

@@ -67,7 +67,7 @@ func newestFirst(ctx context.Context, ws *workspace.Workspace, list *filelist.Li
 		if !wanted(abs) {
 			return
 		}
-		if info, err := os.Lstat(abs); err == nil { // else it has just gone
+		if info, err := os.Lstat(abs); err == nil { // otherwise it was just deleted
 			files = append(files, datedFile{locate.Name(ws, abs), info.ModTime()})
 		}
 	})

@@ -67,7 +67,7 @@ type page struct {
 	size int
 }
 
-// newPage is smaller than pageSize for a model with a small window.
+// newPage uses less than pageSize for a model with a small context window.
 func newPage(ctx context.Context) *page { return &page{size: min(pageSize, tool.PageSize(ctx))} }
 
 // add appends a line, if there is room for it.

@@ -28,7 +28,7 @@ var semanticDescription string
 
 const (
 	defaultPassages = 10
-	// indexPatience is how long a call waits for a first index, before it answers from a part.
+	// indexPatience is how long a call waits for the first indexing before it searches the partial index.
 	indexPatience = 30 * time.Second
 	maxQuotedLine = 300
 )

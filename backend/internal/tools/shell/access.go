@@ -50,14 +50,13 @@ func (c *call) confine(access event.Access) {
 	}
 }
 
-// isSharedWithSandbox is false for a folder that the sandbox may have its own of, as it has of /tmp.
+// isSharedWithSandbox is false for a folder of which the sandbox may have a private copy, such as /tmp.
 func (c *call) isSharedWithSandbox(dir string) bool {
 	_, inside := c.ws.Rel(dir)
 	return inside || !c.command.Access.Confined()
 }
 
-// checkUnchanged refuses to let a process that is still running in the sandbox change what the
-// user has agreed to.
+// checkUnchanged keeps a process that is still running in the sandbox from changing what the user approved.
 func (c *call) checkUnchanged() error {
 	if c.command.Access == event.SandboxAccess {
 		return nil

@@ -24,7 +24,7 @@ var sandboxNotes = map[event.Access]string{
 		`If that is why it failed, call again with required_permissions ["privileged"], which asks the user.`,
 }
 
-// These are how programs report what a sandbox does to them, even when they go on to succeed.
+// These match the errors that programs print when a sandbox blocks them, even if they then succeed.
 var (
 	writeDenials   = []string{"read-only file system", "erofs", "resource busy", "no new privileges"}
 	networkDenials = []string{
@@ -68,13 +68,13 @@ func (c *call) sandboxNotes(progress terminal.Progress) []string {
 	return nil
 }
 
-// missing is the access for the lack of which a command seems to have failed, if any.
+// missing returns the access that a failed command appears to have lacked, if any.
 func (c *call) missing(progress terminal.Progress) event.Access {
 	code := progress.Terminal.ExitCode
 	switch {
 	case !c.command.Access.Confined() || code == nil || progress.Stopped:
-	case *code == 0 && !strings.Contains(c.command.Text, "| tail") && !strings.Contains(c.command.Text, "| head"): // which hide the code
-	// The lesser right comes first, since tools also warn of a cache that they cannot write.
+	case *code == 0 && !strings.Contains(c.command.Text, "| tail") && !strings.Contains(c.command.Text, "| head"): // these hide the exit code
+	// Check for the narrower access first, because tools also warn about a cache that they cannot write.
 	case c.command.Access == event.SandboxAccess && mentions(progress.Output, networkDenials):
 		return event.NetworkAccess
 	case mentions(progress.Output, writeDenials, otherDenials) || c.stashFailed(progress.Output):

@@ -28,9 +28,9 @@ type Review interface {
 
 // Tracked is a command whose changes are being tracked.
 type Tracked interface {
-	// Observe hears each call of a traced command.
+	// Observe receives each system call of a traced command.
 	Observe(writetrace.Call)
-	// Claim counts as the command's a file that we have renamed after it.
+	// Claim attributes to the command a file that Bottega renamed after it ran.
 	Claim(rel string)
 	// Background is called if the call returns while the command still runs, and LeaveJobs if the
 	// command ends before its processes do. End is called once, and last. Each gives the changes so far.
@@ -71,7 +71,7 @@ func (t *tracking) observe(call writetrace.Call) {
 	if t.tracked == nil && (t.inside(call.Path) || t.inside(call.From)) { // a daemon that the command left behind
 		tracked, err := t.review.Begin(context.Background(), t.text, true)
 		if err != nil {
-			return // its changes then count as the user's, which no reject touches
+			return // its changes then count as the user's, which a reject never reverts
 		}
 		_, _ = tracked.Background() // End tries again
 		t.tracked = tracked
@@ -138,7 +138,7 @@ func (t *tracking) followJobs() {
 	}
 }
 
-// report is what a call's result says of the command's doings.
+// report describes a command's changes for the call's result.
 type report struct {
 	event.CommandChanges
 	err             error

@@ -41,7 +41,7 @@ type Source struct {
 	Writer  files.Writer
 }
 
-// Tool is the tool.
+// Tool creates the tool.
 func Tool(source Source) tool.Tool {
 	return tool.Define("Symbol", description, func(args arguments) (tool.Call, error) {
 		abs, err := source.Workspace.Resolve(locate.Meant(source.Workspace, args.Path))

@@ -56,7 +56,7 @@ type drawing struct {
 	writer  files.Writer
 	network web.Network
 	model   ImageModel
-	// wanted is the path that was asked for, and judged the free one that the gate saw.
+	// wanted is the requested path, and judged is the unused path that the gate checked.
 	wanted, judged, description string
 }
 

@@ -67,7 +67,7 @@ func textsOf(texts ...string) (content []acp.ToolCallContent) {
 	return content
 }
 
-// fenced keeps a client from reading text as Markdown.
+// fenced wraps text in a code fence, so that the client does not render it as Markdown.
 func fenced(text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""

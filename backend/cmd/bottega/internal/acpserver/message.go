@@ -14,7 +14,7 @@ import (
 	"bottega/backend/event"
 )
 
-// messageOf makes a linked file a mention, and an image or an embedded resource an upload.
+// messageOf converts a linked file to a mention, and an image or embedded resource to an upload.
 func (s *session) messageOf(blocks []acp.ContentBlock) (message event.Message, err error) {
 	attach := func(name string, data []byte, err error) (string, error) {
 		if err != nil {
@@ -63,7 +63,7 @@ func (s *session) messageOf(blocks []acp.ContentBlock) (message event.Message, e
 	return message, nil
 }
 
-// place reads a file's URI, whose fragment may name lines as #L10:20 does. Any other URI is its own name.
+// place parses a file URI, whose fragment may select lines, as in #L10:20. Any other URI is returned as the name.
 func (s *session) place(uri string) (path, lines string, isFile bool) {
 	parsed, err := url.Parse(uri)
 	if err != nil || parsed.Scheme != "file" || parsed.Path == "" {

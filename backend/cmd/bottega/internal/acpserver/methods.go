@@ -33,7 +33,7 @@ func (s *server) NewSession(ctx context.Context, request acp.NewSessionRequest) 
 	if err != nil {
 		return acp.NewSessionResponse{}, err
 	}
-	// Clients drop an update for a session of which they have not yet heard.
+	// Clients drop updates for unknown sessions, so this one must follow the response.
 	if update, ok := opened.commands(ctx); ok {
 		s.out.follow(opened.id, update)
 	}
@@ -100,7 +100,7 @@ func (s *server) CloseSession(_ context.Context, request acp.CloseSessionRequest
 	open, err := s.session(request.SessionId)
 	if err == nil {
 		open.folder.Stop(open.chat)
-		open.prompting.Lock() // its prompt must hear the turn end
+		open.prompting.Lock() // wait until the running prompt has seen the turn end
 		defer open.prompting.Unlock()
 		s.sessions.Delete(open.id)
 	}

@@ -20,7 +20,7 @@ func option(kind acp.PermissionOptionKind, name string) acp.PermissionOption {
 	return acp.PermissionOption{Kind: kind, Name: name, OptionId: acp.PermissionOptionId(kind)}
 }
 
-// ask puts what a call waits for to the client. An answer fails only if the call has stopped waiting.
+// ask forwards a waiting call's approval or questions to the client. Answering fails only if the call is no longer waiting.
 func (s *session) ask(ctx context.Context, chat string, item event.Item) {
 	defer fault.Survive("asking the client")
 	if item.Tool.Approval == nil {
@@ -52,13 +52,13 @@ func (s *session) ask(ctx context.Context, chat string, item event.Item) {
 		s.notice("The rule could not be saved, so the call is allowed once: " + err.Error())
 		chosen = string(allow)
 	}
-	if ctx.Err() == nil { // or else the turn is being stopped, and must not go on from a denial
+	if ctx.Err() == nil { // when the turn is being stopped, a denial would let it continue
 		_ = s.folder.Answer(chat, item.ID, chosen == string(allow), "")
 	}
 }
 
-// choices puts the agent's questions one at a time, each as a request whose options are the answers.
-// An MCP server's form has no questions here, and so is declined.
+// choices asks the agent's questions one at a time, as permission requests whose options are the answers.
+// An MCP server's form has no such questions, so it is declined.
 func (s *session) choices(ctx context.Context, chat string, item event.Item) (choices []event.Choice) {
 	for _, question := range item.Tool.View.Questions {
 		var options []acp.PermissionOption

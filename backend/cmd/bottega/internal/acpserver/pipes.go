@@ -11,11 +11,11 @@ import (
 	"bottega/backend/event"
 )
 
-// output is the client's end of the connection, which writes one whole message at a time.
-// It can put an update right after a response, for which the connection has no way.
+// output writes to the client, one whole message at a time.
+// It can send an update right after a response, which the SDK's connection cannot do.
 type output struct {
 	io.Writer
-	// waiting holds, by session, the message that follows the first one to name it.
+	// waiting holds, by session, an update to send after the first message that names the session.
 	waiting sync.Map
 }
 
@@ -38,7 +38,7 @@ func (o *output) Write(message []byte) (int, error) {
 	return n, err
 }
 
-// inbox holds a turn's events, so that a slow client never holds the workspace up. Between turns it drops them.
+// inbox buffers a turn's events, so that a slow client never blocks the workspace. It drops events between turns.
 type inbox struct {
 	mu     sync.Mutex
 	events []event.Event

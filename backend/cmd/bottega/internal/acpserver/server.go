@@ -24,7 +24,7 @@ const (
 	notFound      = -32002
 )
 
-// refuse puts the cause in the message, which is what editors show.
+// refuse puts the cause in the error's message, because that is what editors show.
 func refuse(code int, format string, args ...any) error {
 	return acp.NewRequestError(code, fmt.Sprintf(format, args...), nil)
 }
@@ -35,7 +35,7 @@ type server struct {
 	options engine.Options
 	out     *output
 	client  *acp.AgentSideConnection
-	// takesNotices is set if the client can show a notice as such.
+	// takesNotices is set if the client supports notices.
 	takesNotices atomic.Bool
 	// sessions holds each *session by its id.
 	sessions sync.Map
@@ -49,7 +49,7 @@ type server struct {
 func Serve(ctx context.Context, home *engine.Home, options engine.Options, in io.Reader, out io.Writer) error {
 	s := &server{home: home, options: options, out: &output{Writer: out}, folders: map[string]*engine.Workspace{}}
 	s.options.Purpose, s.options.OnEvent = engine.ForWindow, s.route
-	s.mu.Lock() // the connection reads at once, and no session may open before it is known
+	s.mu.Lock() // the connection starts reading at once, and no session may open before s.client is set
 	s.client = acp.NewAgentSideConnection(s, s.out, in)
 	s.mu.Unlock()
 	select {
@@ -98,7 +98,7 @@ func (s *server) folder(cwd string) (*engine.Workspace, error) {
 	return s.folders[cwd], nil
 }
 
-// open makes a session of a stored chat, or with no id of a new one.
+// open creates a session for a stored chat, or for a new chat if the id is empty.
 func (s *server) open(id acp.SessionId, cwd string, servers []acp.McpServer) (*session, error) {
 	folder, err := s.folder(cwd)
 	if err != nil {

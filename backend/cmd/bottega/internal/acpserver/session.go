@@ -23,7 +23,7 @@ type session struct {
 	// cwd is the folder as the client spells it.
 	chat, cwd string
 	inbox     inbox
-	// prompting lets a prompt wait for the one that it has cancelled.
+	// prompting makes a new prompt wait for the one that it cancelled.
 	prompting sync.Mutex
 }
 
@@ -32,7 +32,7 @@ func (s *session) send(update acp.SessionUpdate) {
 	_ = s.client.SessionUpdate(context.Background(), acp.SessionNotification{SessionId: s.id, Update: update})
 }
 
-// notice keeps Bottega's own words out of the agent's answer, which a runner may take as the result.
+// notice keeps Bottega's own messages out of the agent's answer, which a script may use as the result.
 func (s *session) notice(text string) {
 	if text == "" {
 		return
@@ -70,7 +70,7 @@ func (s *session) commands(ctx context.Context) (acp.SessionUpdate, bool) {
 		command := acp.AvailableCommand{Name: mention.Text[1:], Description: mention.Detail}
 		if mention.Kind != event.ActionMention {
 			command.Input = &acp.AvailableCommandInput{Unstructured: &acp.UnstructuredCommandInput{Hint: "arguments"}}
-		} else if mention.Text != compactAction.Text { // the others are the window's
+		} else if mention.Text != compactAction.Text { // the other actions only work in the window
 			continue
 		}
 		commands = append(commands, command)
@@ -134,7 +134,7 @@ func (s *session) start(ctx context.Context, message event.Message) error {
 		return ctx.Err()
 	}
 	if strings.TrimSpace(message.Text) == compactAction.Text {
-		// A command of the project's may have taken the name.
+		// The project may define its own command with this name.
 		if found, _ := s.folder.Suggest(ctx, compactAction.Text); slices.ContainsFunc(found, func(m event.Mention) bool { return m.Kind == compactAction.Kind && m.Text == compactAction.Text }) {
 			return s.folder.Compact(s.chat)
 		}
@@ -167,7 +167,7 @@ func (s *session) follow(ctx context.Context) (acp.StopReason, error) {
 				mode = s.mode()
 				s.send(acp.SessionUpdate{CurrentModeUpdate: &acp.SessionCurrentModeUpdate{CurrentModeId: mode}})
 			case e.Type == event.TurnEnded:
-				loss, _ := s.folder.Loss() // review warns of it too
+				loss, _ := s.folder.Loss() // review shows this warning too
 				if s.notice(loss); e.Outcome == event.TurnStopped || ctx.Err() != nil {
 					return acp.StopReasonCancelled, nil
 				} else if e.Outcome == event.TurnFailed {

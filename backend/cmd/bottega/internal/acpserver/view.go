@@ -38,10 +38,10 @@ func (v *view) item(chat string, item event.Item) {
 		v.call(id, item.Tool)
 	case item.Kind == event.NoticeItem:
 		v.notice(item.Text)
-	case item.Kind == event.UserItem: // the client has sent it
+	case item.Kind == event.UserItem: // the client already has its own message
 	case known == nil:
 		v.grow(chat, item, item.Text)
-	default: // the protocol cannot take text back, as a retry would need
+	default: // the protocol cannot retract text, which a retry would need
 		if rest, grown := strings.CutPrefix(item.Text, known.sent.String()); grown {
 			v.delta(chat, item.ID, rest)
 		}
@@ -100,7 +100,7 @@ func changed[T any](before, now T) (patch acp.Patch[T]) {
 	return acp.PatchSet(now)
 }
 
-// beginsToWait reports whether a call has a question that has not been put.
+// beginsToWait reports whether a call has just started waiting for the user.
 func (v *view) beginsToWait(chat string, item event.Item) bool {
 	id := idOf(chat, item.ID)
 	waited := v.waiting[id]

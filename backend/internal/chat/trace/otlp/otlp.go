@@ -26,7 +26,7 @@ const (
 	closeTimeout = 3 * time.Second
 )
 
-// Exporter sends spans in the background, and never holds a turn up.
+// Exporter sends spans in the background, and never blocks a turn.
 type Exporter struct {
 	address  string
 	headers  map[string]string
@@ -100,7 +100,7 @@ func (e *Exporter) Add(span Span) {
 func (e *Exporter) fail(err error) {
 	select {
 	case e.failures <- fmt.Errorf("traces could not be exported to the OTLP endpoint: %w", err):
-	default: // one reason is enough
+	default: // only the first error is kept
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package locate opens the paths that a model names, and words each failure so that it can recover.
+// Package locate opens the paths that a model names, and explains each failure so that the model can recover.
 package locate
 
 import (
@@ -17,12 +17,11 @@ import (
 
 const (
 	maxSuggestions = 5
-	// maxSearched bounds the search for a namesake, so that a typo is answered at once in any tree.
+	// maxSearched limits the search for files with the same name, so that a typo is answered quickly in any tree.
 	maxSearched = 20_000
 )
 
-// Stat describes abs, a path whose links were resolved when the call was judged. It refuses
-// one that has since come to lead elsewhere.
+// Stat describes abs, whose symlinks were resolved during the permission check. It fails if the path now leads elsewhere.
 func Stat(ctx context.Context, ws *workspace.Workspace, abs string) (fs.FileInfo, error) {
 	if now, err := ws.Resolve(abs); err != nil || now != abs {
 		return nil, fmt.Errorf("%s became a link while the call was waiting. Call again", Name(ws, abs))
@@ -40,7 +39,7 @@ func Name(ws *workspace.Workspace, abs string) string {
 	return name
 }
 
-// Explain words an error of the file system. For a missing path it suggests near names.
+// Explain turns a file system error into a message. For a missing path, it suggests similar names.
 func Explain(ctx context.Context, ws *workspace.Workspace, abs string, err error) error {
 	name := Name(ws, abs)
 	switch {
@@ -60,8 +59,7 @@ func Explain(ctx context.Context, ws *workspace.Workspace, abs string, err error
 	return fmt.Errorf("cannot open %s: %w", name, err)
 }
 
-// nearNames finds look-alikes in the same folder, then namesakes in other folders.
-// It reveals nothing outside the workspace.
+// nearNames finds similar names in the same folder, then the same name in other folders. It reveals nothing outside the workspace.
 func nearNames(ctx context.Context, ws *workspace.Workspace, abs string) (near []string) {
 	if _, inside := ws.Rel(abs); !inside {
 		return nil

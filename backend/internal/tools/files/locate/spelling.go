@@ -15,8 +15,8 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// Meant gives the absolute path that a model means by path. A leading ~ is the home folder, and a
-// name that does not exist stands for the one beside it that looks the same.
+// Meant returns the absolute path that a model means by path. A leading ~ is the home folder.
+// A missing name resolves to a file in the same folder whose name looks identical.
 func Meant(ws *workspace.Workspace, path string) string {
 	abs := ws.Abs(path)
 	if workspace.Remote(abs, ws.Root()) || !missing(abs) {

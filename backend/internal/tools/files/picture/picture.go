@@ -1,4 +1,4 @@
-// Package picture makes an image file fit to send to a model.
+// Package picture prepares an image file for sending to a model.
 package picture
 
 import (

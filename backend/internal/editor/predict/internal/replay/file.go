@@ -56,7 +56,7 @@ func (f *file) firstToDo() int {
 	return slices.IndexFunc(f.pieces, func(p piece) bool { return p.now != p.goal })
 }
 
-// judge finds the piece that a change falls in, and what it makes of it. The change is right if the commit makes all of it there.
+// judge finds the piece that contains a change, and that piece's new text. The change is right if the commit makes all of it there.
 func (f *file) judge(change predict.Change) (at int, changed string, right bool) {
 	for n, p := range f.pieces {
 		if change.From >= len(p.now) {
