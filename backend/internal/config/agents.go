@@ -41,7 +41,7 @@ func (h *Home) SetAgent(name string, definition *setting.AgentDefinition) error 
 	})
 }
 
-// SetDefaultAgent stores which hosted agent answers new chats. An empty name leaves them to the model.
+// SetDefaultAgent stores which hosted agent answers new chats. An empty name selects the built-in agent.
 func (h *Home) SetDefaultAgent(name string) error {
 	return h.update(func(stored *storedSettings) map[string]any {
 		stored.DefaultAgent = name

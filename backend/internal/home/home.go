@@ -18,7 +18,7 @@ import (
 // Home is what the user has set up, whichever folder is open.
 type Home struct {
 	Config *config.Home
-	// Health is what is known of the models that have failed.
+	// Health tracks the models that have failed recently.
 	Health  route.Health
 	catalog provider.Catalog
 }

@@ -21,7 +21,7 @@ func (h *Home) agents() (preset.Catalog, error) {
 	return preset.Catalog{Defined: defined, Dir: filepath.Join(h.Config.DataDir(), "agents")}, err
 }
 
-// CheckAgent refuses a name that is no agent's.
+// CheckAgent returns an error if no agent has this name.
 func (h *Home) CheckAgent(name string) error {
 	catalog, err := h.agents()
 	if err == nil && catalog.Check(name) != nil {
@@ -98,7 +98,7 @@ func (s *Hosting) forgetIfGone(name string, failure error) error {
 	return failure
 }
 
-// SetDefaultAgent stores which agent answers new chats. An empty name leaves them to the model.
+// SetDefaultAgent stores which agent answers new chats. An empty name selects the built-in agent.
 func (s *Hosting) SetDefaultAgent(name string) error {
 	if name != "" {
 		if err := s.home.CheckAgent(name); err != nil {

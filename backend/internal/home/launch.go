@@ -14,7 +14,7 @@ import (
 // launchPatience is how long a program has to fail. One that is still running is the file manager itself.
 const launchPatience = 3 * time.Second
 
-// Reveal shows a file or folder in the system's file manager, which is the user's and outlives the workspace.
+// Reveal shows a file or folder in the system's file manager, which keeps running after the workspace closes.
 func Reveal(abs string, env []string) error {
 	if !launch(revealCommands(abs), env) {
 		return errors.New("no file manager could be started; install one, or use Copy path")

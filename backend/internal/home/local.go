@@ -54,8 +54,8 @@ func (m *LocalModels) Start(id string) (baseURL string, err error) { return m.li
 // Stop ends the server.
 func (m *LocalModels) Stop() { m.library.Stop() }
 
-// Resume starts the model that ran when the app last closed, if the settings still name it.
-// It returns once that has loaded; Status tells of a failure.
+// Resume starts the model that ran when the app last closed, if the settings still name it. It returns once the model has loaded.
+// Status reports any failure.
 func (m *LocalModels) Resume() {
 	id, baseURL := m.library.LeftRunning()
 	settings := m.home.Config.Settings()
@@ -96,7 +96,7 @@ func (l *llamaLauncher) environment() []string {
 }
 
 func (l *llamaLauncher) close() {
-	l.once.Do(func() {}) // waits for a shell that is being asked, and keeps any other from starting
+	l.once.Do(func() {}) // waits for a running login shell, and keeps another from starting
 	if l.endLogin != nil {
 		l.endLogin()
 		l.endLogin = nil

@@ -26,7 +26,7 @@ func (p *Preferences) SetOnSave(steps setting.OnSave) error { return p.home.Conf
 // Embedding says how search indexes are made.
 func (p *Preferences) Embedding() (setting.Embedding, error) { return p.home.Config.Embedding() }
 
-// SetEmbedding stores how search indexes are made. An open one follows when it is next asked anything.
+// SetEmbedding stores how search indexes are built. An open index applies the change on its next use.
 func (p *Preferences) SetEmbedding(settings setting.Embedding) error {
 	return p.home.Config.SetEmbedding(settings)
 }

@@ -26,7 +26,7 @@ type Providers struct{ home *Home }
 // ErrNoModel means that no model has been chosen.
 var ErrNoModel = errors.New("no model is set up")
 
-// SetupError is an error in the variables that set the model up, or in the choice of a hosted agent or of candidates.
+// SetupError is an error in the environment variables that configure the model, or in the choice of a hosted agent or candidates.
 type SetupError struct{ error }
 
 // AsSetupError makes a SetupError.
@@ -140,8 +140,8 @@ func (s *Providers) TestConnection(ctx context.Context, connection setting.Conne
 	return facts, errors.Join(failures...)
 }
 
-// checkProviderOf catches a misspelt provider, which would pass for a part of the model's name: some
-// servers answer to any name. A name that really has an @ in it is on the server's list.
+// checkProviderOf catches a misspelt provider, which would be read as part of the model's name and accepted by servers that allow any name.
+// A name that really contains an @ is on the server's list.
 func (s *Providers) checkProviderOf(ctx context.Context, connection setting.Connection, name llm.Name) error {
 	at := strings.LastIndexByte(name.Model, '@')
 	spelledOut := strings.Contains(connection.Model, name.Model+"@"+name.Provider)

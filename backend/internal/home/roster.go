@@ -115,13 +115,13 @@ func (r roster) chain(chains ...string) (models []llm.Model, err error) {
 	return models, nil
 }
 
-// chains ends the other chains with the agent's, so that none is empty and a failing one holds nothing up.
-// A chat's choice goes at the front of the agent's.
+// chains appends the agent's chain to the other chains, so that none is empty and a failing one blocks nothing.
+// A chat's chosen model goes at the front of the agent's chain.
 func (r roster) chains(choice event.ModelChoice) (models chat.Models, err error) {
 	if r.Problem != "" {
 		return models, errors.New(r.Problem)
 	}
-	if choice.Agent != "" { // what is left to our models, such as a commit message, follows the settings
+	if choice.Agent != "" { // side tasks, such as a commit message, still use the models in the settings
 		choice = event.ModelChoice{}
 	}
 	if r.Model, err = config.WithChoice(r.Settings, choice); err != nil {

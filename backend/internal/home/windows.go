@@ -19,7 +19,7 @@ import (
 type Windows struct{ home *Home }
 
 const (
-	// claimPatience lets a process that is just ending give up its folder.
+	// claimPatience is how long an exiting process has to release its folder.
 	claimPatience = 300 * time.Millisecond
 	// closingPatience is how long to wait for a window that is still stopping its turns and servers.
 	closingPatience = 30 * time.Second
@@ -44,7 +44,7 @@ func (w *Windows) Recent() (folders []event.Folder, open string, err error) {
 // SetOpen notes which folder the window has open; "" is none.
 func (w *Windows) SetOpen(folder string) error { return w.home.Config.SetOpen(folder) }
 
-// Frame is how a window was last left.
+// Frame returns the window's last size and state.
 func (w *Windows) Frame() setting.Frame { return w.home.Config.Frame() }
 
 // ChangeFrame stores what change does to it.
@@ -52,7 +52,7 @@ func (w *Windows) ChangeFrame(change func(*setting.Frame)) error {
 	return w.home.Config.ChangeFrame(change)
 }
 
-// Claim is a window's hold on a folder. Two windows on one would overwrite each other's drafts and unsaved text.
+// Claim is a window's lock on a folder. Two windows on one folder would overwrite each other's drafts and unsaved text.
 type Claim struct {
 	root          string
 	lock, closing *flock.Flock
@@ -61,7 +61,7 @@ type Claim struct {
 // RaiseFile is written to bring a folder's window to the front. Earlier releases watch the same name.
 func RaiseFile(dataDir string) string { return filepath.Join(dataDir, "window", "knock") }
 
-// Claim takes a folder for a window, unless held is on it already. With raise, a window that has it comes to the front.
+// Claim locks a folder for a window, unless held already locks it. With raise, a window that has the folder comes to the front.
 func (w *Windows) Claim(dir string, held *Claim, raise bool) (*Claim, error) {
 	files, err := workspace.Open(dir)
 	if err != nil {
@@ -114,7 +114,7 @@ func (c *Claim) ReleaseAfter(closeFolder func() error) error {
 // Release lets another window have the folder. A nil Claim has none.
 func (c *Claim) Release() {
 	if c != nil {
-		_ = c.lock.Close() // it ends with the process at the latest
+		_ = c.lock.Close() // the lock is released at exit anyway
 		_ = c.closing.Close()
 	}
 }

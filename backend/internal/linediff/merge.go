@@ -37,8 +37,7 @@ func Merge(base []string, ours, theirs Side) (merged []string, conflict bool) {
 	return append(merged, base[next:]...), conflict
 }
 
-// nextRegion finds the first stretch of the base that changes, and how many changes of
-// each side are entangled in it.
+// nextRegion finds the first changed region of the base, and how many of each side's changes overlap in it.
 func nextRegion(ours, theirs Side) (start, end, ourCount, theirCount int) {
 	sides, counts := [2]Side{ours, theirs}, [2]int{}
 	first := 0

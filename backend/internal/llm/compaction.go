@@ -2,7 +2,7 @@ package llm
 
 import "slices"
 
-// Keep is what of a message outlives a summary, word for word.
+// Keep is the part of a message that a summary preserves verbatim.
 type Keep struct {
 	// Setting is what the first message says of the workspace.
 	Setting  string   `json:"setting,omitempty"`
@@ -14,7 +14,7 @@ type Keep struct {
 // Compaction makes a history shorter. It is stored after the messages that it applies to,
 // which stay as they were.
 type Compaction struct {
-	// Shortened gives tool results new text and takes their images, by their place in the history.
+	// Shortened replaces the text of tool results and removes their images, keyed by index in the history.
 	Shortened map[int]string `json:"shortened,omitempty"`
 	// Summary then takes the place of the first Replaced messages.
 	Summary  *Message `json:"summary,omitempty"`

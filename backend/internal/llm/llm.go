@@ -28,7 +28,7 @@ type Message struct {
 	Calls  []Call  `json:"calls,omitempty"`
 	// CallID names the call that a Tool message answers.
 	CallID string `json:"call_id,omitempty"`
-	// Author is the model and the API that wrote a reply. Replay goes back to them alone.
+	// Author is the model and API that wrote a reply. Replay is sent back only to them.
 	Author string `json:"author,omitempty"`
 	Replay Replay `json:"replay,omitempty"`
 	// Cut is set on a reply that ran into the model's output limit.
@@ -100,20 +100,20 @@ type Request struct {
 // Memo is where a Model may keep work on a request for the next, which extends it.
 type Memo struct{ Value any }
 
-// Delta is news of a call that is under way. One field is set, besides WasText, CallID and Wait.
+// Delta is an update from a call in progress. Only one field is set, apart from WasText, CallID and Wait.
 type Delta struct {
 	Text      string
 	Reasoning string
-	// WasText says that the text so far is void, because it was this Reasoning.
+	// WasText means that the text so far must be discarded, because it was really this Reasoning.
 	WasText bool
 	// Call is the name of a tool call that has just begun. CallID is its id, if the server has given that yet.
 	Call, CallID string
-	// Retry says why the reply starts again, after Wait. All earlier deltas are void.
+	// Retry says why the reply restarts, after Wait. All earlier deltas must be discarded.
 	Retry string
 	Wait  time.Duration
 	// Notice is something else that the user should know.
 	Notice string
-	// Exchange is a request that has ended, well or not.
+	// Exchange is a request that has succeeded or failed.
 	Exchange *Exchange
 }
 
@@ -139,9 +139,9 @@ type Name struct{ Provider, Model string }
 // Model answers requests.
 type Model interface {
 	Name() Name
-	// Profile always has a window and an edit format. It may ask the endpoint.
+	// Profile always has a context window and an edit format. It may query the endpoint.
 	Profile(context.Context) Profile
-	// Prepare is Profile for a model that is about to be called. It loads one whose window is unknown until then.
+	// Prepare is Profile for a model that is about to be called. It loads the model if that is needed to learn its context window.
 	Prepare(context.Context) Profile
 	// Stream returns the whole reply. With an error, it returns the text that had arrived and no calls.
 	Stream(ctx context.Context, request Request, onDelta func(Delta)) (Message, error)
@@ -153,7 +153,7 @@ const SmallWindow = 16384
 // Profile is what is known of a model.
 type Profile struct {
 	setting.Profile
-	// Enlarge tells the user how to get a larger window.
+	// Enlarge tells the user how to get a larger context window.
 	Enlarge string
 	// LongPrices, if set, apply to a request of more than LongAbove tokens.
 	LongPrices *setting.Prices
@@ -162,19 +162,19 @@ type Profile struct {
 	Retires string
 }
 
-// Error is a failed call, in words that tell the user what to do.
+// Error is a failed call, with a message that tells the user what to do.
 type Error struct {
 	Message string
 	// Transient is set when the same request may succeed later, after RetryAfter if that is given.
 	Transient  bool
 	RetryAfter time.Duration
-	// RateLimited is set when the account has sent too much of late.
+	// RateLimited is set when the account has hit a rate limit.
 	RateLimited bool
 	// Overflow is set when the request did not fit the model's context window.
 	Overflow bool
-	// BadKey is set when the provider turned its key down.
+	// BadKey is set when the provider rejected the key.
 	BadKey bool
-	// Cause is the failure before it was put into words. It may hold the key.
+	// Cause is the underlying error. It may contain the key.
 	Cause error
 }
 

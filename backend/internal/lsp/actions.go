@@ -87,7 +87,7 @@ func (c *Code) actions(ctx context.Context, ask asker, path string, within lspap
 	return actions, sv, err
 }
 
-// checked waits until the server has checked the editor's text as it is now, and gives its problems.
+// checked waits until the server has checked the editor's current text, and returns its problems.
 func (c *Code) checked(ctx context.Context, path string) []lspapi.Problem {
 	s := c.set
 	known := s.BufferProblems(path)
@@ -156,7 +156,7 @@ func (sv *server) stepsOf(ctx context.Context, ask asker, path string, action pr
 	return nil, err
 }
 
-// collect answers a server's request to edit files. That is taken only as the result of a command that the user has chosen.
+// collect answers a server's request to edit files. It is accepted only as the result of a command that the user chose.
 func (sv *server) collect(edit *protocol.WorkspaceEdit) protocol.Object {
 	if sv.collected != nil {
 		*sv.collected = append(*sv.collected, edit.Steps()...)

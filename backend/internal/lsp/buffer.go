@@ -42,7 +42,7 @@ func (s *Set) ChangeBuffer(path string, revision int, changes []lspapi.TextChang
 	return nil
 }
 
-// typingPause is how long the user must rest before a server hears of their keys, unless it is asked something sooner.
+// typingPause is how long typing must pause before changes are sent to a server, unless a request comes first.
 const typingPause = 200 * time.Millisecond
 
 // FollowBuffer is SetBuffer for a text that changes with every key. It keeps the caller's string, not a copy.

@@ -14,18 +14,18 @@ import (
 const (
 	// maxAsked is how many files a server is asked about at once.
 	maxAsked = 16
-	// silentShare is the part of the usual wait that a server gets while it owes a sign of life.
+	// silentShare is the share of the usual timeout that a server gets while it is unresponsive.
 	silentShare = 10
 )
 
-// Result is what a server has made of a file as it is saved.
+// Result is a server's diagnostics for a file as it is saved.
 type Result struct {
 	Path     string
 	Server   string
 	Problems []lspapi.Problem
 	// Unsaved is set if the editor has other text for it.
 	Unsaved bool
-	// Err says why it has not been checked. Then nothing is known of its problems.
+	// Err says why the file was not checked. Its problems are then unknown.
 	Err error
 }
 

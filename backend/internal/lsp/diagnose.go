@@ -21,7 +21,7 @@ func (sv *server) pulls(path string) bool {
 	return (bool(sv.can.DiagnosticProvider) || sv.wrapsTsserver()) && !slices.Contains(sv.PushOnly, sv.Language(path))
 }
 
-// diagnose gives what the server makes of the text that it has of a file, and of all else that it has been told.
+// diagnose returns the server's diagnostics for its current text of a file, after it has received all other changes.
 func (sv *server) diagnose(ctx context.Context, d *document) (problems []lspapi.Problem, err error) {
 	for {
 		var asked report
@@ -71,8 +71,9 @@ func (sv *server) question(d *document) func(context.Context) ([]lspapi.Problem,
 	}
 }
 
-// forceReport is for a server that only pushes. It may keep quiet about a file whose problems are as they were, but not
-// about one that has just been opened. So unless a report is under way that can be told from older ones, the file is reopened.
+// forceReport is for a server that only pushes diagnostics.
+// It may stay silent about a file whose problems are unchanged, but always reports on a newly opened one.
+// So the file is reopened, unless an identifiable report is already on its way.
 func (sv *server) forceReport(d *document) func(context.Context) ([]lspapi.Problem, error) {
 	var closed rpc.Answer
 	if underWay := d.pushes == 0 && d.epoch == sv.epoch && (sv.versioned || d.reopened); !underWay {
@@ -80,7 +81,7 @@ func (sv *server) forceReport(d *document) func(context.Context) ([]lspapi.Probl
 		closed = sv.ping()
 	}
 	return func(ctx context.Context) (problems []lspapi.Problem, err error) {
-		if closed != nil { // what the server says of the closing must not pass for the report
+		if closed != nil { // the server's report for the close must not be mistaken for the new report
 			brief, cancel := context.WithTimeout(ctx, time.Second)
 			_ = closed(brief, nil)
 			cancel()
@@ -95,7 +96,7 @@ func (sv *server) forceReport(d *document) func(context.Context) ([]lspapi.Probl
 			heard, problems = d.pushes, d.pushed
 			return true
 		}
-		// Some report in parts, syntax first, so the last word is the one after which there is a pause.
+		// Some servers report in parts, syntax first, so wait for a pause.
 		for err = sv.await(ctx, more); err == nil; {
 			if pulls || heard == 0 {
 				return nil, errAskAgain

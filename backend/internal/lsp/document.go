@@ -32,14 +32,14 @@ type document struct {
 	// text is what the server has, as version, since epoch. Version is 0 while it has none.
 	text           string
 	version, epoch int
-	// reopened is set while the version is the first since an opening, and justSaved until the server has heard of a save.
+	// reopened is set while the version is the first since the file was opened. justSaved is set until the server is told of a save.
 	reopened, justSaved bool
 	// pushes counts the server's reports on this version, and pushed is the latest.
 	pushes int
 	pushed []lspapi.Problem
 }
 
-// buffer is the editor's text. While that has no edits of the user's, the disk counts, which it will follow.
+// buffer is the editor's text. While it has no unsaved edits, the disk's text is used, because the editor will reload it.
 type buffer struct {
 	text     string
 	revision int
@@ -104,10 +104,10 @@ func (sv *server) documents() (own []*document) {
 	return own
 }
 
-// take makes a file the server's, which has it after the next sync.
+// take assigns a file to the server, which receives it at the next sync.
 func (sv *server) take(path string) *document {
 	if d := sv.set.documents[path]; d != nil && d.server != nil && d.server != sv {
-		d.server.drop(d) // a marker has come or gone
+		d.server.drop(d) // a root marker was added or removed
 	}
 	d := sv.set.document(path)
 	d.server, d.used = sv, time.Now()

@@ -20,9 +20,9 @@ const (
 	editAttempts = 3
 )
 
-// fileEdits gives each file that a server wants changed, with the text that the server meant.
-// A server reads a closed file itself, and may count its columns in another encoding or have an older text.
-// So where that is in doubt it is sent the file, and asked again.
+// fileEdits returns each file that a server wants changed, with the text that its edits refer to.
+// A server reads closed files itself, and may use another encoding or an older text.
+// When that is possible, it is sent the file and asked again.
 func (s *Set) fileEdits(ctx context.Context, ask asker, produce func(asker) ([]protocol.DocumentChange, error)) ([]lspapi.FileEdit, error) {
 	for range editAttempts {
 		e := &editSet{set: s, begun: time.Now()}

@@ -23,7 +23,7 @@ const (
 // request is a question about the editor's text.
 type request struct {
 	path, method string
-	// does names it for a server that cannot.
+	// does names the feature, for the error from a server that lacks it.
 	does string
 	// params gives nil if the server does not offer it. It is called under the lock.
 	params func(can protocol.Capabilities, d *document) any

@@ -15,18 +15,18 @@ import (
 // maxCompanions is how many other open files are checked with an edit, which may have broken them.
 const maxCompanions = 20
 
-// Follower finds the errors that one chat's edits bring, and gives each once. The Set's lock guards it.
+// Follower finds the errors that one chat's edits introduce, and returns each once. The Set's lock guards it.
 type Follower struct {
 	set      *Set
 	lastEdit time.Time
-	// known are the errors that are no news, by file. A file that is absent has not been checked.
+	// known are the errors that need no report, by file. A file that is absent has not been checked.
 	known  map[string]tally
 	edited map[string]bool
-	// warm is set once a server has answered before an edit, so that what it says of further files is new.
+	// warm is set once a server has answered before an edit, so that its later reports on other files count as new.
 	warm bool
 }
 
-// tally counts errors by their words, since edits move them.
+// tally counts errors by message, because edits move them.
 type tally map[string]int
 
 func key(p lspapi.Problem) string { return p.Source + "\x00" + p.Message }
@@ -127,7 +127,7 @@ func (f *Follower) AfterEdit(ctx context.Context, paths []string) NewErrors {
 				f.edited[path], asked = true, append(asked, path)
 			}
 			if d := s.documents[path]; d != nil {
-				d.reread() // what was said of its last text is stale from now on
+				d.reread() // reports on its previous text are now stale
 			}
 		}
 		for _, sv := range running {

@@ -15,7 +15,8 @@ import (
 
 const tsserverRequest = "typescript.tsserverRequest"
 
-// wrapsTsserver tells typescript-language-server, whose pushes come in parts and without versions. The compiler behind it can be asked.
+// wrapsTsserver detects typescript-language-server, which pushes diagnostics in parts and without versions.
+// The compiler behind it can be queried directly.
 func (sv *server) wrapsTsserver() bool {
 	return sv.can.Executes(tsserverRequest)
 }

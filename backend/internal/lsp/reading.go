@@ -9,7 +9,7 @@ import (
 // workspace (Cargo.lock, go.sum, a cache), and these cannot.
 func (s *Set) ForReading() (reader *Set) {
 	if !s.options.Config().Trusted {
-		return s // which starts nothing, and has the window offer to trust
+		return s // this starts nothing, and makes the window offer to trust the folder
 	}
 	s.locked(func() {
 		if s.reader == nil {

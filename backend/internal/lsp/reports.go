@@ -16,7 +16,7 @@ type report struct {
 	epoch int
 }
 
-// answered keeps a report that was asked for. While the editor has unsaved text, one during a check is of the disk, and any other is not.
+// answered stores a requested report. While the editor has unsaved text, only a report made during a check describes the file on disk.
 func (sv *server) answered(path string, r report) {
 	if !sv.diverged || sv.checks > 0 {
 		sv.saved[path] = sv.within(path, r)
@@ -26,8 +26,8 @@ func (sv *server) answered(path string, r report) {
 	}
 }
 
-// storePushed keeps a pushed report. While the editor has unsaved text, it cannot be known to be of the disk.
-// It is shown in any case, since the server will not repeat it after a check.
+// storePushed stores a pushed report. While the editor has unsaved text, it may not describe the file on disk.
+// It is shown anyway, because the server will not repeat it after a check.
 func (sv *server) storePushed(path string, r report) {
 	if !sv.diverged {
 		sv.saved[path] = sv.within(path, r)

@@ -20,7 +20,7 @@ import (
 // maxRefusal leaves room for the reason, which may come on a later line.
 const maxRefusal = 500
 
-// server is one life of one program. Its methods need the Set's lock, unless they take a context.
+// server is one run of one program. Its methods need the Set's lock, unless they take a context.
 type server struct {
 	catalog.Definition
 	set  *Set
@@ -43,9 +43,9 @@ type server struct {
 	can     protocol.Capabilities
 	python  string
 	watched map[string][]string // patterns, by the id of their registration
-	// versioned is set once it has said of which version of a file it speaks.
+	// versioned is set once it has sent a report with a file version.
 	versioned bool
-	// slow is set when an edit has waited for it in vain, and silent while it owes a sign of life.
+	// slow is set when an edit has timed out waiting for it, and silent while it is unresponsive.
 	slow, silent bool
 
 	// epoch counts the changes that it has been told of, and lastVersion the texts.
@@ -79,7 +79,7 @@ func (s *Set) launch(d catalog.Definition, root string) *server {
 	return sv
 }
 
-// run gives why the server has ended.
+// run returns the reason that the server ended.
 func (sv *server) run(ctx context.Context, confine bool) error {
 	peer, err := sv.start(ctx, confine)
 	if err != nil {
@@ -189,7 +189,7 @@ func (sv *server) await(ctx context.Context, done func() bool) error {
 	}
 }
 
-// explain words the failure of a question. If no answer came, it has the server show that it lives.
+// explain turns a failed request into an error message. If no answer came, it pings the server.
 func (sv *server) explain(ctx context.Context, err error) error {
 	switch refusal, refused := errors.AsType[*rpc.Refusal](err); {
 	case refused:

@@ -18,10 +18,10 @@ import (
 
 const (
 	maxServers = 8
-	// A server that has ended maxCrashes times within crashWindow is left alone for the rest of it.
+	// A server that has crashed maxCrashes times within crashWindow is not restarted until that period ends.
 	maxCrashes  = 3
 	crashWindow = 3 * time.Minute
-	// newsDelay is how long changes gather before OnChange hears of them.
+	// newsDelay is how long changes are batched before OnChange is called.
 	newsDelay = 40 * time.Millisecond
 )
 
@@ -67,7 +67,7 @@ type Options struct {
 type waits struct {
 	answer      time.Duration // for a request or a check, a start included
 	start       time.Duration
-	sign        time.Duration // for any sign of life, after an answer has failed to come
+	sign        time.Duration // for a response to a ping, after a request has timed out
 	beforeEdit  time.Duration
 	afterEdit   time.Duration
 	late        time.Duration // for the errors of an edit that no longer waits
@@ -131,7 +131,7 @@ func (s *Set) Reconfigure() {
 	}
 }
 
-// Restart ends the servers with a name, or all for "", and forgives their crashes. Those with files in the editor start again.
+// Restart ends the servers with a name, or all for "", and resets their crash counts. Those with files open in the editor start again.
 func (s *Set) Restart(name string) {
 	s.alsoReader(func(reader *Set) { reader.Restart(name) })
 	s.mu.Lock()

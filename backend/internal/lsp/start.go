@@ -17,8 +17,8 @@ import (
 	"bottega/backend/internal/lsp/rpc"
 )
 
-// search says where a definition's program may come from, and whether it would be confined.
-// The agent can write the project's own programs, so they may do no more than its commands may.
+// search says where a definition's program may come from, and whether it would be sandboxed.
+// The agent can modify the project's own programs, so they get no more access than its commands.
 func (s *Set) search(d catalog.Definition, root string, env []string, confine bool) (_ catalog.Search, confined bool) {
 	confined = confine && !d.Unsandboxed && s.options.Sandbox.Check() == nil
 	return catalog.Search{Top: s.options.Workspace.Root(), Root: root, Env: env, Local: confined || !confine}, confined
@@ -47,7 +47,7 @@ func (sv *server) start(ctx context.Context, confine bool) (*rpc.Peer, error) {
 		env = append(env, name+"="+value)
 	}
 	if confined {
-		// The sandbox keeps the folders of the PATH in sight, wherever they are.
+		// The sandbox keeps the folders of the PATH visible, wherever they are.
 		wrapper, err := s.options.Sandbox.Wrap(false, withPath(env, append(path, linkedDirs(words[0])...)))
 		if err != nil {
 			return nil, err
@@ -100,7 +100,7 @@ func (sv *server) initialise(ctx context.Context, peer *rpc.Peer) error {
 	ctx, cancel := context.WithTimeout(ctx, sv.set.waits.start)
 	defer cancel()
 	params := protocol.Object{
-		"processId":  nil, // from the sandbox ours cannot be seen, and a server would take that for our death
+		"processId":  nil, // our process is not visible from the sandbox, so a server would think that we had exited
 		"clientInfo": protocol.Object{"name": "Bottega"}, "capabilities": json.RawMessage(protocol.ClientCapabilities),
 		"rootUri": protocol.URI(sv.root), "workspaceFolders": sv.folders(),
 	}

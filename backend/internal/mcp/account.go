@@ -36,7 +36,7 @@ type grant struct {
 	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
 }
 
-// account is the user's OAuth standing with a remote server.
+// account is the user's OAuth state with a remote server.
 type account struct {
 	address    string
 	auth       setting.McpAuth

@@ -46,8 +46,8 @@ func fit(tool *sdk.Tool, arguments map[string]any) (map[string]any, error) {
 	return mended, nil
 }
 
-// compile gives nil for a schema that cannot be used here, such as one with a remote $ref, which is never
-// fetched, or a pattern that Go lacks. The server is then the judge.
+// compile returns nil for a schema that cannot be used here, such as one with a remote $ref, which is never fetched, or a
+// pattern that Go does not support. The server then validates the arguments.
 func compile(written any) *jsonschema.Resolved {
 	var schema jsonschema.Schema
 	if json.Unmarshal(encode(written, ""), &schema) != nil || written == nil {

@@ -81,7 +81,7 @@ func (s *Set) Call(ctx context.Context, plan Plan, follow Follower, begin func()
 	return result, err
 }
 
-// tool reads the lists again before it gives up, since a server may change them without a word.
+// tool rereads the lists before giving up, because a server may change them without a notification.
 func (v *server) tool(ctx context.Context, now status, name string) (*sdk.Tool, error) {
 	c := now.catalog
 	if c.tool(name) == nil {

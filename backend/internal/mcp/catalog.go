@@ -18,7 +18,7 @@ const (
 	// maxListed is the most prompts, resources or templates that are read.
 	maxListed   = 1000
 	listTimeout = 30 * time.Second
-	// sideTimeout is for the lists that a server is of use without.
+	// sideTimeout is the timeout for the optional lists.
 	sideTimeout = 5 * time.Second
 )
 

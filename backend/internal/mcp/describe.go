@@ -46,7 +46,7 @@ func (v *server) describe() event.McpServer {
 	return described
 }
 
-// Roster has a line for the model on each server that the user has not turned off, and what the user should hear.
+// Roster returns a line for the model about each server that is not turned off, and any warnings for the user.
 func (s *Set) Roster() (lines, warnings []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

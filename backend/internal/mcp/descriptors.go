@@ -24,7 +24,7 @@ const (
 	resultsFolder = ".results"
 	resultLife    = 7 * 24 * time.Hour
 	maxFileName   = 120
-	// lookPatience is how long after a server has begun to start a look at its folder waits for it.
+	// lookPatience is how long after a server starts that a read of its folder waits for it.
 	lookPatience = 30 * time.Second
 )
 
@@ -159,7 +159,7 @@ func (s *Set) AwaitDescriptors(ctx context.Context, text string) (notes []string
 		case now.catalog == nil && now.state != event.McpOff:
 			notes = append(notes, "Note: "+v.unusable(oneLine(now.problem)).Error())
 		case now.catalog != nil && missing != nil: // another process has cleared it
-			_ = now.catalog.write(v.folder) // the look itself will tell
+			_ = now.catalog.write(v.folder) // the read itself will report any error
 		}
 	}
 	return notes

@@ -14,8 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 )
 
-// The SDK wants metadata to repeat, letter for letter, the address that led to it. Real servers seldom do: an address
-// has a query or a last slash, or a server speaks for its whole site. This file lets those through, within one origin.
+// The SDK requires metadata to repeat exactly the address that led to it.
+// Real servers seldom do: an address has a query or a trailing slash, or a server covers its whole site.
+// This file accepts those cases, within one origin.
 
 const (
 	resourceMetadata = "/.well-known/oauth-protected-resource"

@@ -18,7 +18,7 @@ const maxQuotedMedia = 200
 
 type members = map[string]json.RawMessage
 
-// adapt makes a line that has a whole message, bare or as an event's data, fit for the SDK.
+// adapt rewrites a line that holds a whole message, bare or as an event's data, so that the SDK accepts it.
 func adapt(line []byte) []byte { return markNumbers(repairResult(line)) }
 
 func repairResult(line []byte) []byte {
@@ -33,7 +33,7 @@ func repairResult(line []byte) []byte {
 		"resources": readable[sdk.Resource], "resourceTemplates": readable[sdk.ResourceTemplate],
 	} {
 		var items []json.RawMessage
-		_ = json.Unmarshal(result[name], &items) // the SDK names the error of what is no list
+		_ = json.Unmarshal(result[name], &items) // if it is not a list, the SDK reports the error
 		differs := false
 		for n, item := range items {
 			items[n] = coerce(item)
@@ -52,7 +52,7 @@ func repairResult(line []byte) []byte {
 
 func compact(value any) []byte { return bytes.TrimSpace(encode(value, "")) }
 
-// readable leaves out the members of an object that a T has no place for as they are.
+// readable drops the members of an object that cannot be decoded into a T.
 func readable[T any](item json.RawMessage) json.RawMessage {
 	var object members
 	if json.Unmarshal(item, new(T)) == nil || json.Unmarshal(item, &object) != nil {
@@ -64,7 +64,7 @@ func readable[T any](item json.RawMessage) json.RawMessage {
 	return compact(object)
 }
 
-// repairContent drops the trimmings of a part that cannot be read and, if that does not help, passes it on as text.
+// repairContent drops the optional members of an unreadable part. If that does not help, it passes the part on as text.
 func repairContent(item json.RawMessage) json.RawMessage {
 	reads := func(item []byte) bool {
 		return new(sdk.CallToolResult).UnmarshalJSON(fmt.Appendf(nil, `{"content":[%s]}`, item)) == nil

@@ -90,7 +90,7 @@ func (v *server) connect() (l *link, found *catalog, err error) {
 	return nil, nil, err
 }
 
-// refusal is a server's no to the way in which it was opened.
+// refusal means that a server rejected the way in which it was connected to.
 type refusal struct{ error }
 
 func (v *server) open(connector connector, secrets *strings.Replacer) (l *link, found *catalog, err error) {
@@ -175,7 +175,7 @@ func (l *link) close(cause error) error {
 	return l.explain(cause)
 }
 
-// hiding keeps out of errors what a definition may hold of secrets: variables, headers, and an address's path and query.
+// hiding redacts a definition's possible secrets from errors: variables, headers, and an address's path and query.
 func hiding(d setting.McpDefinition, secrets []string) *strings.Replacer {
 	for _, values := range []map[string]string{d.Env, d.Headers} {
 		for _, value := range values {

@@ -42,12 +42,12 @@ func (v *server) remoteConnectors(d setting.McpDefinition) ([]connector, error) 
 	case kind == mcpfile.HTTP:
 		return ways[:1], nil
 	case kind == mcpfile.SSE || strings.HasSuffix(strings.TrimRight(address.Path, "/"), "/sse"):
-		slices.Reverse(ways) // many definitions still say sse of a server that has moved on
+		slices.Reverse(ways) // many definitions still say sse for a server that now uses HTTP
 	}
 	return ways, nil
 }
 
-// httpError is a refusal that no sign-in would lift.
+// httpError is an HTTP error that signing in would not fix.
 type httpError struct{ text string }
 
 func (e httpError) Error() string { return e.text }
@@ -85,7 +85,7 @@ func (c *httpSender) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// judge tells apart the failures of a POST that the SDK would not, and closes the response if it is one.
+// judge classifies the failures of a POST that the SDK would not distinguish. On a failure, it closes the response.
 func judge(request *http.Request, response *http.Response) error {
 	code := response.StatusCode
 	if code < http.StatusBadRequest || request.Method != http.MethodPost {

@@ -34,7 +34,7 @@ type request struct {
 	ctx context.Context
 	// progress holds the latest report that has not been shown.
 	progress chan event.McpProgress
-	// tasks are run by the goroutine that made the request, while its clock stands still.
+	// tasks are run by the goroutine that made the request, with its timeout paused.
 	tasks chan func()
 	forms int
 	// visits has, by their ids, a way to end the wait for each page that the user is asked to visit. The link's lock guards it.
@@ -57,7 +57,7 @@ func exchange[T any](ctx context.Context, l *link, follow Follower, send func(co
 
 	var answer *T
 	answered := make(chan error, 1)
-	go func() { // a write to a server that reads nothing would not heed a stop
+	go func() { // a write to a server that is not reading would ignore cancellation
 		attempt := func() (err error) {
 			answer, err = send(r.ctx, sdk.Meta{"progressToken": r.token})
 			return err
@@ -132,7 +132,7 @@ func (l *link) failed(err error) error {
 	return fmt.Errorf("the MCP server %q failed: %w%s", l.server.Name, why, next)
 }
 
-// responds takes any answer to a ping, a refusal too, for a sign of life.
+// responds treats any answer to a ping, even an error, as proof that the server is alive.
 func (l *link) responds() bool {
 	ctx, cancel := context.WithTimeout(l.ctx, pingTimeout)
 	defer cancel()

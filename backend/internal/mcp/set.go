@@ -22,12 +22,12 @@ type Entry struct {
 	Source event.McpSource
 	// Dir is the folder from which its relative paths are taken.
 	Dir string
-	// Held is what keeps it from starting, if anything, and Why says so with the next step.
+	// Held is what keeps it from starting, if anything. Why explains that, with the next step.
 	Held event.McpState
 	Why  string
 }
 
-// Grants keeps what signing in has given, by a server's address.
+// Grants stores OAuth tokens by server address.
 type Grants interface {
 	McpGrant(address string) (string, error)
 	SetMcpGrant(address, grant string) error

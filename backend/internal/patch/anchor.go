@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/clip"
 )
 
-// followAnchors gives the lines that the last anchor could mean, the one to take first.
+// followAnchors returns the lines that the last anchor could mean, best first.
 func (p *placer) followAnchors(anchors []string) (places []int, err error) {
 	from := p.changed
 	for i, anchor := range anchors {

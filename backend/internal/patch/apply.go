@@ -126,7 +126,7 @@ func (p *placer) closestFits(hunk Hunk, anchor []int) (Hunk, []int) {
 	return hunk.withoutSpare(), nil
 }
 
-// fits gives the places where the hunk could start, the one to take first.
+// fits returns the places where the hunk could start, best first.
 func (p *placer) fits(hunk Hunk, anchor []int, s strictness) []int {
 	run := hunk.before()
 	// Context may repeat the end of the last hunk, or the anchor, but a fit beyond them is preferred.

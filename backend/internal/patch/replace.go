@@ -6,8 +6,8 @@ import (
 	"bottega/backend/internal/textfile"
 )
 
-// Replace puts lines in the one place where old ones fit, as loosely as a hunk may.
-// Its errors go on from a name for the old lines, of which there must be some.
+// Replace replaces old lines at the one place where they match, as loosely as a hunk may. The old lines must not be empty.
+// Its errors are worded to follow a name for those lines.
 func Replace(file *textfile.File, old, lines []string) (Result, error) {
 	var hunk Hunk
 	for _, l := range old {

@@ -1,6 +1,6 @@
 package proc
 
-// Attention is how a process attends to its terminal's keyboard.
+// Attention is whether a process is waiting for input from its terminal.
 type Attention int
 
 // The kinds of attention, weakest first.

@@ -15,8 +15,7 @@ import (
 // maxWatched is how many of the descriptors in one wait are looked at.
 const maxWatched = 64
 
-// AttentionOf tells how a process attends to the terminal whose device is tty, from the system
-// calls in which its threads are blocked.
+// AttentionOf reports whether a process is waiting for input from the terminal tty, using the system calls in which its threads are blocked.
 func AttentionOf(pid int, tty string) Attention {
 	dir := fmt.Sprintf("/proc/%d/", pid)
 	isKeyboard := func(fd uint64) bool {

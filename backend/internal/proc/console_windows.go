@@ -41,8 +41,7 @@ func Hold(cmd *exec.Cmd, console windows.Handle) (*Family, error) {
 	return f, nil
 }
 
-// hearInterrupts keeps Ctrl-C working for children. They inherit a deafness to it, which we have
-// when `bottega DIR` started us.
+// hearInterrupts keeps Ctrl-C working for children. They would inherit that we ignore it, which we do when `bottega DIR` started us.
 var hearInterrupts = sync.OnceFunc(func() {
 	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
 })

@@ -1,4 +1,4 @@
-// Package proc follows a program and every process that comes of it, however it detaches itself.
+// Package proc tracks a program and all its descendants, even those that detach.
 package proc
 
 import (
@@ -40,7 +40,7 @@ func (m Moment) After(other Moment) bool {
 // Family is a program that leads a session, or on Windows a job, of its own, and all that it starts.
 type Family struct {
 	leader *os.Process
-	// main is the leader, unless that only wraps it. frame is all from the one down to the other.
+	// main is the leader, or the program that the leader wraps. frame is the chain of processes from the leader to main.
 	main   *os.Process
 	frame  []int
 	exited chan struct{}

@@ -55,10 +55,10 @@ var shieldFromIgnoredSignals = sync.OnceFunc(func() {
 	}
 })
 
-// startWatchdog leaves a small process that kills the family if we die without doing so.
-// It learns of that when its input closes. Where it cannot start, the family does without.
+// startWatchdog starts a small process that kills the family if we die first, which it detects when its input closes.
+// If it cannot start, the family has no watchdog.
 func (f *Family) startWatchdog() {
-	// It closes the exit pipe as soon as it finds nobody, since edits until then pass for the family's.
+	// It closes the exit pipe as soon as no process is left, because edits until then are attributed to the family.
 	script := `read _; for _ in 1 2 3; do found=$(` + findTagged + `); [ -n "$found" ] || exec 3>&-; kill -9 $found; done`
 	watchdog := helper("bottega-watchdog", script, strconv.FormatUint(f.tag, 10))
 	_, keptOpen, leave := joinExitPipe()
@@ -88,7 +88,7 @@ func (f *Family) Unwrap() {
 
 func (f *Family) members() map[int]Process {
 	all, ours, members := map[int]Process{}, map[int]bool{}, map[int]Process{}
-	// Once the leader has gone, a stranger may get its id and start a session with it.
+	// Once the leader has exited, an unrelated process may reuse its id and start a session with it.
 	leaderLives := f.Lives()
 	for _, p := range list() {
 		all[p.PID] = p
@@ -116,5 +116,5 @@ func end(pid int, force bool) {
 		return
 	}
 	_ = syscall.Kill(pid, syscall.SIGTERM)
-	_ = syscall.Kill(pid, syscall.SIGCONT) // a stopped process would not hear
+	_ = syscall.Kill(pid, syscall.SIGCONT) // a stopped process would not handle the signal
 }

@@ -114,8 +114,8 @@ func withProcess(pid int, rights uint32, use func(windows.Handle) error) error {
 	return use(process)
 }
 
-// Witness has nobody to leave behind here: the system ends our jobs as we die, and tells no one.
+// Witness does nothing on Windows, where the system ends our jobs when we die.
 func Witness(string) (dismiss func()) { return func() {} }
 
-// AwaitWitness has nobody to wait for.
+// AwaitWitness does nothing on Windows.
 func AwaitWitness(string) {}

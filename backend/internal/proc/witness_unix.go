@@ -39,8 +39,8 @@ func joinExitPipe() (read, write *os.File, leave func()) {
 	})
 }
 
-// Witness leaves a small process that, should we die, writes a line to the file at path once all our
-// families have been killed. The file's time then tells when that was. The caller must call dismiss.
+// Witness starts a small process that, if we die, writes a line to the file at path once all our families have been killed.
+// The file's time then shows when that happened. The caller must call dismiss.
 func Witness(path string) (dismiss func()) {
 	read, _, leave := joinExitPipe()
 	witness := helper("bottega-witness", `read _; [ -f "$1" ] && echo > "$1"`, path)
@@ -59,7 +59,7 @@ func Witness(path string) (dismiss func()) {
 	}
 }
 
-// AwaitWitness waits until the witness that a dead process left for path has spoken, or has gone.
+// AwaitWitness waits until the witness that a dead process left for path has written its line or exited.
 func AwaitWitness(path string) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()

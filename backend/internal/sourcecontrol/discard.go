@@ -19,7 +19,7 @@ import (
 	"bottega/backend/internal/workspace/git"
 )
 
-// The most that one discard may throw away, since all of it is kept.
+// The limits on one discard, because everything that it removes is saved for undo.
 const (
 	maxDiscardedFile = 50 << 20
 	maxDiscarded     = 200 << 20

@@ -20,7 +20,7 @@ type tooLarge struct{ fs.FileInfo }
 
 func (t tooLarge) Error() string { return t.Name() + " is too large" }
 
-// readFile takes a folder for no file and, as git does, what lies beyond a link.
+// readFile treats a folder as a missing file and, like git, anything below a symlink too.
 func (r *Repository) readFile(abs string, limit int64) (diskFile, error) {
 	if r.fileAbove(abs) != "" {
 		return diskFile{}, nil

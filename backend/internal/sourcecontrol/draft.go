@@ -20,7 +20,7 @@ const (
 	draftSubjects = 12
 	// draftFiles keeps git's command line short enough for every system.
 	draftFiles = 100
-	// draftBytes is the most of the patch that is sent. A model with a small window gets less.
+	// draftBytes limits how much of the patch is sent. A model with a small context window gets less.
 	draftBytes = 32_000
 )
 
@@ -60,7 +60,7 @@ func (s session) draftMaterial(ctx context.Context, current string) (material st
 		return "", nil, errors.New("all staged changes are hidden from the model; write this message yourself")
 	}
 	var subjects []string
-	commits, _ := s.repo.Log(ctx, draftSubjects) // a message can do without
+	commits, _ := s.repo.Log(ctx, draftSubjects) // the log is optional
 	for _, commit := range commits {
 		subject, _, _ := strings.Cut(commit.Message, "\n")
 		subjects = append(subjects, fmt.Sprintf("%.120s", subject))

@@ -109,8 +109,8 @@ func (s session) untilConflict(ctx context.Context, failure string, args ...stri
 	return 0, err
 }
 
-// checkRoom refuses a pull that would touch work that is in no commit, or that waits in review.
-// Git checks some of this itself, but a merge or a rebase overwrites ignored files, and git knows nothing of review.
+// checkRoom refuses a pull that would touch uncommitted work or pending changes.
+// Git checks some of this itself, but a merge or rebase overwrites ignored files, and git knows nothing about review.
 func (s session) checkRoom(ctx context.Context, state git.State, incoming []git.Delta, rebases bool) error {
 	touched := map[string]bool{}
 	for _, delta := range incoming {

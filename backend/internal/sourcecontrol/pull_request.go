@@ -173,7 +173,7 @@ func (p *Proposal) template() string {
 			}
 			path := filepath.Join(dir, entry.Name())
 			if _, shown := p.s.visible([]git.Delta{{Path: path}}); strings.EqualFold(entry.Name(), name) && entry.Type().IsRegular() && len(shown) > 0 {
-				file, _ := p.s.readFile(p.s.abs(path), maxCompared) // the draft can do without
+				file, _ := p.s.readFile(p.s.abs(path), maxCompared) // the template is optional
 				return clip.Head(strings.ToValidUTF8(string(file.Data), ""), maxMaterial)
 			}
 		}

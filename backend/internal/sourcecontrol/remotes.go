@@ -27,7 +27,7 @@ type Remotes struct {
 	prompts    askpass.Prompts
 }
 
-// NextPrompt waits until git's question is another than the one with the ID seen.
+// NextPrompt waits until git's current prompt differs from the one with the ID seen.
 func (m *Remotes) NextPrompt(ctx context.Context, seen int) (gitapi.GitPrompt, error) {
 	return m.prompts.Next(ctx, seen)
 }
@@ -117,7 +117,7 @@ func (m *Remotes) transfer(ctx context.Context, work func(context.Context, sessi
 	})
 }
 
-// reach runs a command that contacts a remote. An ext:: address is a command, and none that trust would show.
+// reach runs a command that contacts a remote. It disables ext:: addresses, which run a command that the trust prompt would not show.
 func (s session) reach(ctx context.Context, failure string, args ...string) error {
 	_, err := s.execute(ctx, s.repo.Top(), s.env, nil, append([]string{"-c", "protocol.ext.allow=never"}, args...), failure)
 	if err == nil || ctx.Err() != nil {

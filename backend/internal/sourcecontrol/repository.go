@@ -49,7 +49,7 @@ type Options struct {
 type Repository struct {
 	Options
 	Remotes *Remotes
-	// changing runs what changes the repository or the disk.
+	// changing runs the commands that change the repository or the disk.
 	changing commandQueue
 
 	mu sync.Mutex

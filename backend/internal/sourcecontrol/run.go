@@ -19,7 +19,7 @@ import (
 const (
 	// patience is long, because a hook may run a project's tests.
 	patience = 15 * time.Minute
-	// maxComplaint is how much is kept of the end of a failed command's output.
+	// maxComplaint is how much of the end of a failed command's output is kept.
 	maxComplaint = 16 << 10
 	// A lock that outlasts these has been left behind, or belongs to a long command.
 	lockAttempts, lockPause = 10, 100 * time.Millisecond
@@ -39,7 +39,7 @@ func (r *Repository) change(ctx context.Context, work func(context.Context, sess
 	})
 }
 
-// checkFilters refuses to go on where untrusted filters would run. To skip them could commit what they encrypt.
+// checkFilters refuses to continue if untrusted filters would run. Skipping them could commit files that they should have encrypted.
 func (s session) checkFilters(ctx context.Context) error {
 	if s.trusted {
 		return nil

@@ -70,7 +70,7 @@ func (r *Repository) Stage(ctx context.Context, targets []reviewapi.Target) erro
 	})
 }
 
-// isEmptyRepository reports what git cannot stage, and would refuse all the rest for.
+// isEmptyRepository detects a nested repository with no commit. Git cannot stage it, and would fail the whole command.
 func (s session) isEmptyRepository(delta git.Delta) bool {
 	return delta.Mark == git.Untracked && delta.After.Mode == filemode.Submodule && s.nestedHead(delta.Path, delta.After) == ""
 }

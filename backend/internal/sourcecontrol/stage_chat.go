@@ -24,8 +24,8 @@ type share struct {
 	edits []review.ChatEdit
 }
 
-// staged gives the index's version with the chat's changes that are still on the disk.
-// shared is set if that leaves some out, because they cannot be told from another's.
+// staged returns the index's version plus the chat's changes that are still on disk. shared is set if some are left out,
+// because they cannot be separated from someone else's.
 func (h share) staged() (state version.State, shared bool) {
 	replayed, without := h.before, h.after
 	for n, edit := range h.edits {

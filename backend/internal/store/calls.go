@@ -18,7 +18,7 @@ type Call struct {
 	event.ModelCall
 	// Pieces make up the request's body, and take the place of ModelCall.Request.
 	Pieces [][]byte
-	// Use is how full the window is after the call, unless it is empty. It is kept with the turn.
+	// Use is how full the context window is after the call, unless it is empty. It is stored with the turn.
 	Use event.ContextUse
 }
 

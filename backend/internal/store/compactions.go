@@ -28,7 +28,7 @@ func (c *Chats) Messages(through Turn) ([]llm.Message, error) {
 	return history, err
 }
 
-// Compact adds a compaction to a turn, with how full it leaves the window.
+// Compact adds a compaction to a turn, with how full it leaves the context window.
 func (c *Chats) Compact(turn Turn, compaction llm.Compaction, use event.ContextUse) error {
 	return Transact(c.db, func(tx Tx) error {
 		if err := insertJSON(tx, insertMessage, entry{Compaction: &compaction}, turn.Chat, turn.Number); err != nil {
@@ -43,7 +43,7 @@ func setContextUse(tx Tx, turn Turn, use event.ContextUse) error {
 	return err
 }
 
-// ContextUse is how full a chat's window was when it was last measured.
+// ContextUse is how full a chat's context window was when it was last measured.
 func (c *Chats) ContextUse(chat string) (use event.ContextUse, err error) {
 	err = c.db.QueryRow("SELECT context_used, context_window FROM turns WHERE chat = ? AND context_window > 0 ORDER BY number DESC LIMIT 1", chat).Scan(&use.Used, &use.Window)
 	if errors.Is(err, sql.ErrNoRows) {

@@ -19,11 +19,11 @@ const (
 	damagedMarkSuffix = ".suspect"
 	// madeSuffix marks one that has had its tables, so that an emptied file is not taken for a new one.
 	madeSuffix = ".made"
-	// noticesFile keeps the news of a database that was set aside until a front has shown it.
+	// noticesFile records that a damaged database was renamed, until a front end has shown that.
 	noticesFile = "notices.txt"
 )
 
-// ErrDamaged is the error for a database whose bytes make no sense. One that is busy, read-only, full or newer is not damaged.
+// ErrDamaged is the error for a corrupt database. One that is busy, read-only, full or newer is not damaged.
 var ErrDamaged = errors.New("the database is damaged")
 
 var errEmptied = fmt.Errorf("%w: the file is empty", ErrDamaged)
@@ -72,8 +72,8 @@ func verify(db *sql.DB) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, strings.Join(strings.Fields(verdict), " "))
 }
 
-// checkIfMarked checks a marked database, and sets it aside if the damage is real. While another
-// process has it open it stays, since what that one wrote afterwards would go astray.
+// checkIfMarked checks a marked database, and renames it if it is really damaged.
+// It is not renamed while another process has it open, because that process's later writes would be lost.
 func checkIfMarked(path string) error {
 	if !exists(path + damagedMarkSuffix) {
 		return nil

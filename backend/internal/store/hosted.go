@@ -8,7 +8,7 @@ import (
 	"bottega/backend/event"
 )
 
-// AgentSession is where a chat stands with a hosted agent.
+// AgentSession is the state of a chat's session with a hosted agent.
 type AgentSession struct {
 	Agent string `json:"agent"`
 	// ID is the agent's name for the session, and Dir the folder in which it runs.

@@ -5,8 +5,9 @@ import (
 	"database/sql"
 )
 
-// Tx is a transaction. It stands in for sql.Tx, which starts a goroutine for itself and for each
-// query, and so costs more than most of ours do. Rows must be closed before it ends.
+// Tx is a transaction.
+// It replaces sql.Tx, which starts a goroutine for itself and for each query, and so costs more than most of our transactions.
+// Rows must be closed before it ends.
 type Tx struct{ conn *sql.Conn }
 
 // Exec runs a statement that gives no rows.

@@ -25,7 +25,7 @@ func (c *Chats) ChatsIn(name string) ([]string, error) {
 	return collect(c.db, func(rows *sql.Rows, chat *string) error { return rows.Scan(chat) }, "SELECT chat FROM worktrees WHERE name = ?", name)
 }
 
-// LeaveWorktree has the chats of a worktree that is gone for good go on in the main checkout.
+// LeaveWorktree moves the chats of a permanently deleted worktree to the main checkout.
 func (c *Chats) LeaveWorktree(name string) error {
 	return Transact(c.db, func(tx Tx) error {
 		_, err := tx.Exec("UPDATE turns SET checkpoint = 0 WHERE chat IN (SELECT chat FROM worktrees WHERE name = ?1); "+

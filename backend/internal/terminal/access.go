@@ -19,14 +19,14 @@ type Sandbox interface {
 	Wrap(network bool, env []string) ([]string, error)
 	// WrapGit is Wrap for GitAccess.
 	WrapGit(env []string) ([]string, error)
-	// Stamp changes when the shells that are running must make way for new ones.
+	// Stamp changes when running shells must be replaced by new ones.
 	Stamp() string
 	// Watch is called before a command. Its result undoes what the sandbox could not prevent,
 	// and names the files that it has renamed for that.
 	Watch(command string) func() []string
 }
 
-// keepsAll tells whether a shell may take over all the state of another: whether it has no more rights.
+// keepsAll reports whether a shell may inherit all of another's state, which requires that it has no more access.
 func keepsAll(from, to event.Access) bool {
 	return from == "" || from == to || from == event.FullAccess || to == event.SandboxAccess
 }
@@ -124,7 +124,7 @@ func (a *agentTerminal) configure(config *bash.Config) (err error) {
 	return err
 }
 
-// stamp tells apart the sandboxes that a shell with this access would get at different times.
+// stamp distinguishes the sandboxes that a shell with this access would get at different times.
 func (s *Set) stamp(access event.Access) string {
 	if s.options.Sandbox == nil || !access.Confined() {
 		return ""

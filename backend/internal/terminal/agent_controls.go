@@ -44,8 +44,7 @@ func (a *agentTerminal) stop() {
 	job.Stop()
 }
 
-// stopJob ends the processes of a job, and spares those of earlier ones. The shell is killed only
-// if it does not give the command up.
+// stopJob ends a job's processes, but not those of earlier jobs. The shell is killed only if it does not abort the command.
 func (a *agentTerminal) stopJob(job *Job) {
 	a.mu.Lock()
 	shell, since, current := a.shell, a.latest, a.job == job
@@ -56,7 +55,7 @@ func (a *agentTerminal) stopJob(job *Job) {
 	}
 	deadline := time.Now().Add(proc.Grace * 3 / 2)
 	proc.Terminate(func() ([]proc.Process, bool) {
-		// Look first: a shell that has started a process is far enough along to hear Abort.
+		// List the processes first: a shell that has started one is ready to handle Abort.
 		found := shell.Since(*since)
 		a.mu.Lock()
 		superseded, unfinished := a.latest != since, a.job == job

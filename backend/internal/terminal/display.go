@@ -57,7 +57,7 @@ func (t *terminal) record(text []byte) {
 	}
 }
 
-// reply answers a program's question when no window is there to. It is called under mu.
+// reply answers a program's terminal query when no window is attached. It is called under mu.
 func (t *terminal) reply(answer string) {
 	// The answer to a question that was only printed, as by cat, would be echoed as garbage.
 	if t.process != nil && !t.raw.watched() && !t.process.tty.Mode().Echo {

@@ -68,7 +68,7 @@ var imposed = []string{
 	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",
 }
 
-// admits gives the test of whether the user's value for a name may reach the agent. No API key may.
+// admits returns a test of whether the user's value for a variable may reach the agent. API keys never do.
 func (e *environment) admits(secrets func() []string) func(name, value string) bool {
 	keys := []string{loginenv.Get(e.given, "OPENAI_API_KEY")}
 	if e.profile.answered() {

@@ -73,8 +73,9 @@ func (j *Job) Progress() Progress {
 	return j.progress()
 }
 
-// Background leaves a running command to itself: the chat's next command gets another terminal,
-// and this one's end makes a notice. If the command has ended already, the result says so.
+// Background moves a running command to the background.
+// The chat's next command gets another terminal, and this command's end produces a notice.
+// If it has already ended, the result says so.
 func (j *Job) Background() Progress {
 	j.settle()
 	a := j.terminal
@@ -136,7 +137,7 @@ func (j *Job) end() {
 	})
 }
 
-// detaches spares most commands a look at every process, which costs more than they do.
+// detaches lets most commands skip listing every process, which costs more than the command itself.
 var detaches = regexp.MustCompile(`[^&>|<]&($|[^&>])|\b(setsid|coproc)\b`)
 
 func (p Progress) notice(closed bool) string {

@@ -110,7 +110,7 @@ func (t *terminal) shut(keepFile bool) {
 	t.endProcess()
 	t.mu.Lock()
 	if t.fileDone = true; !keepFile {
-		_ = os.Remove(t.file.Path()) // or else a later sweep does
+		_ = os.Remove(t.file.Path()) // after an error, a later sweep removes it
 	}
 	t.set.events.post(t.set.options.OnClose, t.info)
 	t.mu.Unlock()

@@ -14,8 +14,8 @@ import (
 	"bottega/backend/internal/terminal/bash"
 )
 
-// usesProfile reports whether a command gets the profile's functions and its folder's variables. Both can run what
-// the agent has written, so neither is for an unsandboxed command that was let through for its words alone.
+// usesProfile reports whether a command gets the profile's functions and its folder's variables.
+// Both can run code that the agent wrote, so an unsandboxed command that was allowed only by its text gets neither.
 func (c Command) usesProfile() bool {
 	sandboxed := c.Access == event.SandboxAccess || c.Access == event.NetworkAccess
 	return runtime.GOOS != "windows" && (sandboxed || c.Access == event.FullAccess && !c.ByRule)

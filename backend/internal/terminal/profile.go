@@ -52,7 +52,7 @@ func (p *profile) ask() {
 	})
 }
 
-// await asks, and waits for the answer. onSlow, if set, hears why when that takes long.
+// await starts the login shell and waits for its answer. If that is slow, onSlow is called with the reason, unless it is nil.
 func (p *profile) await(ctx context.Context, onSlow func(notice string)) error {
 	p.ask()
 	for slow := p.slow; !p.answered() && ctx.Err() == nil; {

@@ -42,7 +42,7 @@ func (r *ring) keepLast(size int) {
 	r.data, r.start = r.data[:copy(r.data, r.data[drop:])], r.start+int64(drop)
 }
 
-// dropBacklog spares a reader that is far behind the rest of a flood, which it would take a while to draw.
+// dropBacklog lets a reader that is far behind skip the rest of a flood, which would be slow to draw.
 func (r *ring) dropBacklog() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -101,7 +101,7 @@ func (r *ring) read(ctx context.Context, from int64) (event.TerminalOutput, erro
 	}, nil
 }
 
-// await lets go of the lock until something changes.
+// await releases the lock until something changes.
 func (r *ring) await(ctx context.Context) error {
 	if r.changed == nil {
 		r.changed = make(chan struct{})

@@ -27,12 +27,12 @@ type Command struct {
 	Dir string
 	// Access is what the command may reach. The default is FullAccess.
 	Access event.Access
-	// ByRule is set if a standing rule lets the command run, so that the user has not seen it.
+	// ByRule is set if a saved rule allowed the command, so the user has not seen it.
 	ByRule bool
 	// OnWait, if set, is told why when the command has to wait long before it starts.
 	OnWait func(notice string)
-	// OnCall, if set, has the command traced. It hears the calls of every process that the command
-	// starts, even after OnEnd. writetrace.Check must have passed.
+	// OnCall, if set, makes the command traced.
+	// It receives the calls of every process that the command starts, even after OnEnd. writetrace.Check must have passed.
 	OnCall writetrace.Observer
 	// OnEnd, if set, is called once when the command has ended, however that came about. Job.Done
 	// and Set.Close wait for it. It is not called if the command could not be started.
@@ -138,7 +138,7 @@ func (s *Session) handTo(a *agentTerminal, state bash.State) {
 	}
 }
 
-// inFolder sends a shell after a command for reading that has changed the folder without it.
+// inFolder makes a shell follow a folder change made by a read-only command, which ran in another shell.
 func (s *Session) inFolder(a *agentTerminal, command Command) Command {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -208,7 +208,7 @@ func (a *agentTerminal) markBackground() {
 	}
 }
 
-// remember takes a terminal's state for the chat's. It needs the terminal's mu.
+// remember stores a terminal's state as the chat's. It needs the terminal's mu.
 func (s *Session) remember(a *agentTerminal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

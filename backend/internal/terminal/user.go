@@ -155,7 +155,7 @@ func (u *userTerminal) enter(typed Command) error {
 	return u.sendLines(typed.Text)
 }
 
-// beforeEnter gets ahead of a command's processes, which its mark may not. It needs mu.
+// beforeEnter records the time before a command's processes start, because its mark may arrive after them. It needs mu.
 func (u *userTerminal) beforeEnter() {
 	if u.info.State == event.TerminalIdle {
 		u.noteMoment()

@@ -92,7 +92,7 @@ func (t *terminal) observe(ports []int, waits, jobs bool) {
 	state := t.info.State
 	if running(t.info) {
 		state, jobs = event.TerminalRunning, false
-		// The user needs no telling that their own editor takes keys.
+		// The user does not need a notice that their own editor is waiting for keys.
 		if waits && t.watch.seemedWaiting && (t.job != nil || !t.screen.FullScreen()) {
 			state = event.TerminalWaiting
 		}
@@ -107,8 +107,8 @@ func (t *terminal) observe(ports []int, waits, jobs bool) {
 	}
 }
 
-// waitsForInput judges the foreground processes. Servers and watchers often listen for keys
-// without needing any, so the weaker the evidence, the more the screen must look like a prompt.
+// waitsForInput checks the foreground processes.
+// Servers and watchers often listen for keys without needing any, so the weaker the evidence, the more the screen must look like a prompt.
 func (p *process) waitsForInput(others []proc.Process, prompting, serving bool) bool {
 	foreground, attention := p.tty.Foreground(), proc.Ignoring
 	for _, other := range append(others, proc.Process{PID: p.PID(), Group: p.PID()}) {

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-// DecodeAs is Decode for a file that was read before, in the encoding with this name. An edit can
-// change what the bytes suggest, but not what they are. Where the name does not fit, it is Decode.
+// DecodeAs is Decode for a file that was read before in the named encoding.
+// An edit can change which encoding the bytes suggest, but not the real one. If the name does not fit, it falls back to Decode.
 func DecodeAs(data []byte, name string) (*File, error) {
 	set, known := charsetNamed(name)
 	if len(data) == 0 {

@@ -107,7 +107,7 @@ func (r Route) get(ctx context.Context, u *url.URL, jar http.CookieJar, patience
 	return response, nil
 }
 
-// Explain turns the failure of a request into words, without the address that net/http repeats.
+// Explain turns a failed request into a message, without the address that net/http repeats.
 func Explain(err error) error {
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("the site's certificate is not trusted (%w). Use another source", untrusted.Err)

@@ -62,8 +62,8 @@ func System() Network {
 	}
 }
 
-// Route is an approved way to one port of one host. It dials the addresses that were judged and
-// looks nothing up again, so a name cannot change its answer in between.
+// Route is an approved connection path to one port of one host.
+// It dials the addresses that were checked and never resolves the name again, which prevents DNS rebinding.
 type Route struct {
 	network    Network
 	host, port string
@@ -122,7 +122,7 @@ func (n Network) lookUp(ctx context.Context, host string) ([]netip.Addr, error) 
 	return answers, err
 }
 
-// choose keeps the answers of one reach, the safest. A proxy may take any of them, so there the least safe counts.
+// choose keeps the addresses of one reach, the safest. A proxy may use any of them, so with a proxy the least safe counts.
 func choose(answers []netip.Addr, proxied bool) (chosen []netip.Addr, reach event.Reach) {
 	order := []event.Reach{"", event.PrivateReach, event.LoopbackReach, event.LinkLocalReach}
 	if proxied {

@@ -111,7 +111,7 @@ func reachOf(address netip.Addr) event.Reach {
 	switch {
 	case address.IsLoopback() || address.IsUnspecified():
 		return event.LoopbackReach
-	// The two others are where clouds serve what the rest serve at 169.254.169.254.
+	// The other two are metadata addresses of clouds that do not use 169.254.169.254.
 	case address.IsLinkLocalUnicast() || within(address, "fd00:ec2::254/128", "100.100.100.200/32"):
 		return event.LinkLocalReach
 	case address.IsPrivate() || !address.IsGlobalUnicast() ||

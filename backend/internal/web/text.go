@@ -59,7 +59,7 @@ func (r Response) Text() (title, text string, err error) {
 	return "", strings.ReplaceAll(string(decoded), "\r\n", "\n"), nil
 }
 
-// decode follows a BOM, then the header, then the markup's own word, and then guesses.
+// decode uses a BOM, then the header, then the markup's declared charset, and otherwise guesses.
 func (r Response) decode(markup bool) ([]byte, error) {
 	if encoding, _, certain := charset.DetermineEncoding(r.Body, r.ContentType); certain {
 		return encoding.NewDecoder().Bytes(r.Body)

@@ -7,7 +7,7 @@ import (
 	"os"
 )
 
-// PlainError words a failure to read a file for the user.
+// PlainError turns a file read error into a message for the user.
 func PlainError(name string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -5,8 +5,8 @@ package workspace
 // Native gives a path in the system's own form.
 func Native(path, _ string) string { return path }
 
-// CheckName refuses a path that the system would take for another. Here there is none.
+// CheckName rejects a path that the system would treat as another. On Unix there are none.
 func CheckName(string) error { return nil }
 
-// Remote tells whether merely looking at a path would reach another machine. Here that takes a mount.
+// Remote reports whether accessing a path would contact another machine. On Unix that needs a mount, so it never does.
 func Remote(_, _ string) bool { return false }

@@ -20,8 +20,8 @@ func Native(path, root string) string {
 	return filepath.VolumeName(root) + path
 }
 
-// CheckName refuses a path that the system would take for another, or for none: ".git." opens
-// .git, ".env::$DATA" opens .env, and NUL is no file.
+// CheckName rejects a path that the system would treat as another path or as a device: ".git." opens .git, ".env::$DATA"
+// opens .env, and NUL is not a file.
 func CheckName(path string) error {
 	for name := range strings.SplitSeq(filepath.ToSlash(path[len(filepath.VolumeName(path)):]), "/") {
 		if name == "" || name == "." || name == ".." {

@@ -30,7 +30,7 @@ func spelling(abs string) string {
 func pathOf(abs string) string {
 	var info unix.Stat_t
 	err := unix.Lstat(abs, &info)
-	// Opening a pipe or a device would be felt at its other end.
+	// Opening a pipe or a device has side effects.
 	if kind := info.Mode & unix.S_IFMT; err != nil || kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK {
 		return ""
 	}

@@ -64,7 +64,7 @@ func (c Catalog) Names() (names []string) {
 	return names
 }
 
-// Check refuses a name that is no agent's.
+// Check returns an error if no agent has this name.
 func (c Catalog) Check(name string) error {
 	if names := c.Names(); !slices.Contains(names, name) {
 		return fmt.Errorf("there is no agent named %q. Choose from %s, or add it to the settings under \"agents\"", name, strings.Join(names, ", "))

@@ -15,7 +15,7 @@ const digits = "0123456789"
 // program is one whose words are options and then operands.
 type program struct {
 	options
-	// operands judges what the program is to work on.
+	// operands checks the program's operands.
 	operands func(place, arguments) error
 }
 
@@ -57,7 +57,7 @@ var programs = sync.OnceValue(func() map[string]program {
 	}
 })
 
-// run fails unless the words are a call that only reads.
+// run returns an error unless the words are a read-only call.
 func (p place) run(words []string) error {
 	name, args := words[0], words[1:]
 	switch name {

@@ -28,8 +28,7 @@ type Scope struct {
 
 // Report is what was found in a command.
 type Report struct {
-	// Obstacle is the first thing that keeps the command from being read-only. If there is none,
-	// Confirm has the last word.
+	// Obstacle is the first thing that keeps the command from being read-only. If there is none, Confirm decides.
 	Obstacle string
 	// Others are the words of each plain call of a program that is not known to be read-only.
 	Others [][]string

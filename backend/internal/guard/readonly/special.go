@@ -46,7 +46,7 @@ func (p place) find(args []string) error {
 	return each(args[:start], p.name)
 }
 
-// test allows the questions about one file. Others, such as -v, evaluate their operand.
+// test allows only the tests on one file. Others, such as -v, evaluate their operand.
 func (p place) test(words []string) error {
 	args := words[1:]
 	if words[0] == "[" && len(args) > 0 && args[len(args)-1] == "]" {
@@ -61,7 +61,7 @@ func (p place) test(words []string) error {
 	return p.name(args[1])
 }
 
-// uniq writes to its second operand, and on BSD anything after the first is that.
+// uniq writes to its second operand, and on BSD any word after the first operand counts as that.
 func (p place) uniq(words []string) error {
 	args, err := options{"cdiu --count", ""}.parse(words)
 	if err != nil || len(args.operands) == 0 {

@@ -31,7 +31,7 @@ func (in *inspection) arguments(args []*syntax.Word, dir string) (words []string
 	return words, true
 }
 
-// printable reports whether echo may have a word whose value is not known.
+// printable reports whether a word of unknown value may be passed to echo.
 func (in *inspection) printable(parts []syntax.WordPart, dir string) bool {
 	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
 		switch part := part.(type) {

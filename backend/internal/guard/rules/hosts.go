@@ -22,7 +22,7 @@ func CoversSite(rule event.Rule, site event.Site) bool {
 	return err == nil && coversHost(host, site.Host) && (port == "*" || port == site.Port)
 }
 
-// coversHost takes *.example.com for that domain and all below it.
+// coversHost treats *.example.com as that domain and all its subdomains.
 func coversHost(pattern, host string) bool {
 	domain, wild := strings.CutPrefix(strings.ToLower(pattern), "*.")
 	_, notAnAddress := netip.ParseAddr(host)

@@ -96,8 +96,8 @@ func SuggestAll(kind event.RuleKind, calls [][]string) (suggested []event.Rule) 
 	return suggested
 }
 
-// Suggest gives the rule to offer for a call: a task of a known tool with any further words, and
-// otherwise these very words. It gives nil if no rule would be easy to read.
+// Suggest returns the rule to offer for a call: a known tool's task with any arguments, or else the exact words.
+// It returns nil if no rule would be easy to read.
 func Suggest(kind event.RuleKind, words []string) *event.Rule {
 	length := taskLength(words)
 	if length > 0 {

@@ -1,4 +1,4 @@
-// Package rules keeps the user's standing approvals for one workspace, and matches commands against them.
+// Package rules stores the user's saved approvals for one workspace, and matches commands against them.
 package rules
 
 import (
@@ -27,7 +27,7 @@ type stored struct {
 // In gives the store in a workspace's data folder.
 func In(dataDir string) Store { return Store{jsonfile.File(filepath.Join(dataDir, "approvals.json"))} }
 
-// List gives the rules, oldest first. It leaves out any that make no sense.
+// List returns the rules, oldest first. It skips invalid ones.
 func (s Store) List() ([]event.Rule, error) {
 	var current stored
 	if err := s.file.Read(&current); err != nil {
@@ -36,7 +36,7 @@ func (s Store) List() ([]event.Rule, error) {
 	return slices.DeleteFunc(current.Rules, func(rule event.Rule) bool { return check(rule) != nil }), nil
 }
 
-// Replace takes one rule out and puts another in its place. Either may be nil.
+// Replace removes one rule and adds another. Either may be nil.
 func (s Store) Replace(old, fresh *event.Rule) error {
 	if fresh != nil {
 		fresh = &event.Rule{Kind: fresh.Kind, Pattern: strings.TrimSpace(fresh.Pattern)}

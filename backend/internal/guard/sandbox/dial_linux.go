@@ -45,7 +45,7 @@ func (s *Sandbox) Dial(ctx context.Context, address string) (net.Conn, error) {
 	}
 	defer func() {
 		_ = input.Close()
-		_ = shell.Wait() // its exit code says nothing of use
+		_ = shell.Wait() // its exit code is not useful
 	}()
 	if _, err := output.Read(make([]byte, 1)); err != nil {
 		return nil, fmt.Errorf("nothing in the sandbox listens on %s", address)

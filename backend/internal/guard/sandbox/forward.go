@@ -18,7 +18,7 @@ import (
 
 const (
 	dialTimeout = 10 * time.Second
-	// A port is given back once its server has been gone for this many checks, which lets a server restart.
+	// A port is released once its server has been gone for this many checks, which gives a server time to restart.
 	patientChecks = 10
 )
 
@@ -53,8 +53,8 @@ func (s *Servers) listens(port string) bool {
 	return s.hasPort(number)
 }
 
-// Expose gives the address at which the user's browser finds a link. If the link is to a sandboxed server,
-// that is a port of the host's loopback which now leads there: the same, unless it is taken.
+// Expose returns the address at which the user's browser can open a link.
+// For a sandboxed server, it forwards a port of the host's loopback, using the same number if that is free.
 func (s *Servers) Expose(link string) (string, error) {
 	u, err := url.Parse(link)
 	if err != nil || !isLocal(u.Hostname()) || !s.listens(u.Port()) || runtime.GOOS != "linux" {
@@ -110,7 +110,7 @@ func listenPreferably(port string) (net.Listener, error) {
 	return net.Listen("tcp", "127.0.0.1:0")
 }
 
-// retire frees the host's port when the server has gone, since the user may want it for one of their own.
+// retire frees the host's port when the server has gone, because the user may want it for their own server.
 func (s *Servers) retire(listener net.Listener, port string) {
 	for misses := 0; misses < patientChecks && s.closed.Err() == nil; {
 		select {
@@ -132,7 +132,7 @@ func (s *Servers) serve(listener net.Listener, port string) {
 		near, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
-		} else if err != nil { // too many open files, which passes
+		} else if err != nil { // too many open files, which is temporary
 			time.Sleep(checkEvery)
 			continue
 		}

@@ -25,10 +25,10 @@ type layout struct {
 	private  []privateFolder
 	hidden   []string
 	readable []string // within hidden folders
-	// enclosing are our own folders around a worktree. They are hidden, but for top, its repository's work tree.
+	// enclosing are Bottega's folders around a worktree. They are hidden, except for top, the work tree of its repository.
 	enclosing []string
 	top       string
-	// needed are folders that must stay in sight even if they lie in a temporary one.
+	// needed are folders that must stay visible even if they are inside a temporary folder.
 	needed    []string
 	protected []string // within root
 	git       []gitFolder
@@ -191,7 +191,7 @@ func makeCaches(env []string) {
 			continue
 		}
 		if _, err := loginenv.LookPath(env, c.owner); err == nil {
-			_ = os.MkdirAll(c.dir, 0o755) // or else the program says what it lacks
+			_ = os.MkdirAll(c.dir, 0o755) // after an error, the program reports the missing folder
 		}
 	}
 }

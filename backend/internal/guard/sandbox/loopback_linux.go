@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// loopback is a network with no way out that all of a workspace's confined shells share, so
-// that a command in one terminal can reach a server in another.
+// loopback is an isolated network shared by all of a workspace's sandboxed shells, so that a command in one terminal can
+// reach a server in another.
 type loopback struct {
 	nsenter, bwrap, temp string
 
@@ -77,7 +77,7 @@ func (l *loopback) release() {
 	if l.holder != nil {
 		_, _ = io.WriteString(l.input, "\n") // it may have ended already
 		_ = l.input.Close()
-		_ = l.holder.Wait() // its exit code says nothing of use
+		_ = l.holder.Wait() // its exit code is not useful
 		l.holder, l.pid = nil, 0
 	}
 }

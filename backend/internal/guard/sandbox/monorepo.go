@@ -30,11 +30,11 @@ func monorepoOutputs(root string) (paths []string) {
 	return paths
 }
 
-// makeMonorepoOutputs creates what a command could not from within. Git does not show an empty folder,
-// but would show a lock file, so that is made only for a command that would make it anyway.
+// makeMonorepoOutputs creates the outputs that a command could not create from inside the sandbox.
+// Git does not show an empty folder but would show a lock file, so that is created only for a command that would create it anyway.
 func (s *Sandbox) makeMonorepoOutputs(command string) {
 	for _, repo := range workspace.Monorepos(s.options.Workspace.Root()) {
-		_ = os.Mkdir(repo.Output, 0o755) // or else the program says what it lacks
+		_ = os.Mkdir(repo.Output, 0o755) // after an error, the program reports the missing folder
 		lock, known := newLocks[repo.Tool]
 		if !known || !lock.commands.MatchString(command) {
 			continue

@@ -14,7 +14,7 @@ import (
 const (
 	// maxRepositoryDepth is how far below the root other repositories are looked for.
 	maxRepositoryDepth = 3
-	// blockedSuffix makes a file mean nothing to the programs that would have run it.
+	// blockedSuffix is added to a file's name so that programs no longer load it.
 	blockedSuffix = ".blocked"
 )
 
@@ -59,8 +59,9 @@ func (s *Sandbox) Stamp() string {
 	return stamp.String()
 }
 
-// Watch comes before a command, and deals with what does not exist yet, on which nothing can be mounted. It makes a
-// monorepo's outputs. The function that it gives renames the protected files that have appeared since, and gives their new names.
+// Watch runs before a command, and handles paths that cannot be mounted because they do not exist yet.
+// It creates a monorepo's outputs.
+// The returned function renames the protected files that have appeared since, and returns their new names.
 func (s *Sandbox) Watch(command string) (block func() []string) {
 	s.makeMonorepoOutputs(command)
 	before := s.runnable()

@@ -22,7 +22,7 @@ const probeTimeout = 10 * time.Second
 // Options say what a Sandbox protects. Their paths are absolute, with links resolved.
 type Options struct {
 	Workspace *workspace.Workspace
-	// Private folders are hidden, but for the Readable ones and the workspace's own repository within them.
+	// Private folders are hidden, except for the Readable ones and the workspace's own repository within them.
 	Private, Readable []string
 	// CacheDir keeps what commands write to the privateFolders, which are read-only if it is empty.
 	CacheDir string
@@ -85,7 +85,7 @@ func (s *Sandbox) Wrap(network bool, env []string) ([]string, error) {
 	return s.system.wrap(s.layout(env), network), nil
 }
 
-// NeedsPrivileges reports whether bubblewrap is set-uid here, as where user namespaces are not for everyone.
+// NeedsPrivileges reports whether bubblewrap is set-uid, as it is where unprivileged user namespaces are disabled.
 var NeedsPrivileges = sync.OnceValue(func() bool {
 	path, _ := exec.LookPath("bwrap")
 	info, err := os.Stat(path)

@@ -8,10 +8,9 @@ import (
 	"bottega/backend/internal/proc"
 )
 
-// Anything that is not named is denied, the services that start programs or hold secrets above all.
-// The system gives the pty extension to whoever opens a new terminal, so the user's own stay closed to writing.
-// Java reads kern.grade_cputype with a call that counts as a write. Seatbelt has no private network,
-// so the loopback is the host's.
+// Everything not listed is denied, especially the services that start programs or hold secrets.
+// The system gives the pty extension to whoever opens a new terminal, so the user's own terminals stay unwritable.
+// Java reads kern.grade_cputype with a call that counts as a write. Seatbelt has no private network, so the loopback is the host's.
 const baseProfile = `(version 1)
 (deny default)
 (allow process-exec process-fork sysctl-read file-read* ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)

@@ -17,7 +17,7 @@ import (
 // system confines with bubblewrap.
 type system struct {
 	bwrap string
-	// temp stands in for the host's temporary folders, which hold other programs' files and sockets.
+	// temp replaces the host's temporary folders, which hold other programs' files and sockets.
 	temp     string
 	loopback *loopback // nil if each shell must have its own
 }
@@ -26,7 +26,7 @@ func (s *system) open() (err error) {
 	if s.bwrap, err = exec.LookPath("bwrap"); err != nil {
 		return errors.New("bubblewrap is not installed. Install the package of that name, then open the folder again")
 	}
-	// The folder is made only once its remover runs, so that a kill at no moment leaves it behind.
+	// Create the folder only after its remover has started, so that a crash never leaves it behind.
 	temp := filepath.Join(os.TempDir(), "bottega-sandbox-"+rand.Text())
 	s.loopback = shareLoopback(s.bwrap, temp)
 	if err = os.Mkdir(temp, 0o700); err != nil {
@@ -45,8 +45,8 @@ func (s *system) close() {
 	s.loopback.close() // last, since it removes the folder if we are killed
 }
 
-// wrap keeps the shell in our session, since it needs its terminal. That terminal is the
-// shell's alone, so there is nobody outside to whom it could send keys.
+// wrap keeps the shell in our session, because it needs its terminal.
+// Nothing else uses that terminal, so the shell cannot inject keystrokes into another program.
 func (s *system) wrap(l layout, network bool) []string {
 	words := []string{s.bwrap, "--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"}
 	switch {
@@ -112,7 +112,7 @@ func (s *system) mounts(l layout) []string {
 		case err != nil || !inSight(path) || workspace.WithinAny(emptied, path):
 		case info.IsDir():
 			words, emptied = append(words, "--tmpfs", path), append(emptied, path)
-		case slices.Contains(replaced, filepath.Dir(path)): // whose files are out of sight already
+		case slices.Contains(replaced, filepath.Dir(path)): // its files are already hidden
 		default:
 			words = append(words, "--dev-bind", os.DevNull, path)
 		}

@@ -24,7 +24,7 @@ const (
 
 var startsPrograms = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^["']?(hooks|mcpServers)["']?\s*:`) })
 
-// agentDefinitions takes each file whole, since only its agent knows all that it can mean.
+// agentDefinitions treats each whole file as one definition, because only its agent can interpret it.
 func (t Trust) agentDefinitions() (definitions []definition) {
 	home, _ := os.UserHomeDir()
 	if resolved, _ := t.Workspace.Resolve(home); resolved == t.Workspace.Root() {
@@ -47,7 +47,7 @@ func (t Trust) agentDefinitions() (definitions []definition) {
 	return definitions
 }
 
-// asksAboutAgents is false until a hosted agent is wanted here, so that nobody else is asked about their files.
+// asksAboutAgents is false until a hosted agent is used here, so that other users are not asked about those agents' files.
 func (t Trust) asksAboutAgents() bool {
 	var given answers
 	return t.file().Read(&given) == nil && given.Hosts

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// outline is the parts of a definition that was answered on, from which a later change can be named.
-// They are digests, since a command may hold a secret.
+// outline holds the parts of a definition that the user decided on, so that a later change can be described.
+// They are digests, because a command may contain a secret.
 type outline struct {
 	Title   string            `json:"title"`
 	Command string            `json:"command"`
@@ -24,7 +24,7 @@ func (t Trust) outline(d definition) outline {
 	return o
 }
 
-// since says how a definition differs from those that were answered on. Several hooks may share a title.
+// since describes how a definition differs from those that the user decided on. Several hooks may share a title.
 func (o outline) since(answered []outline) string {
 	at := slices.IndexFunc(answered, func(old outline) bool { return old.Title == o.Title && old.Command == o.Command })
 	switch {

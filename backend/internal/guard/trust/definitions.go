@@ -84,8 +84,8 @@ func (t Trust) HookSources() (sources []hooks.Source) {
 	return slices.Concat(sources, readHooks(t.Workspace.Root(), false), hooks.FromClaude(t.Workspace.Root()))
 }
 
-// hookDefinitions gives the hooks that need no trust, and those that do. One of the user's own
-// needs it if its script is the workspace's. A permission rule can only forbid, and so needs none.
+// hookDefinitions returns the hooks that need no trust, and those that do.
+// A user's own hook needs trust if its script is in the workspace. A permission rule can only forbid, so it needs none.
 func (t Trust) hookDefinitions() (users []hooks.Hook, definitions []definition, problems []string) {
 	for _, source := range t.HookSources() {
 		if source.Err != nil {

@@ -6,8 +6,8 @@ import (
 	"bottega/backend/internal/config/jsonfile"
 )
 
-// Language servers are the user's programs and not the workspace's, but they run its code. So the
-// answer on them is one for the whole folder, and is kept apart from those on its definitions.
+// Language servers are the user's programs, but they run the workspace's code.
+// So there is one trust decision for the whole folder, stored apart from the decisions on its definitions.
 type languagesAnswer struct {
 	Trusted *bool `json:"trusted"`
 }

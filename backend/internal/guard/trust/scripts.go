@@ -102,6 +102,6 @@ func scriptDigest(path string) string {
 	}
 	defer file.Close()
 	sum := sha256.New()
-	_, _ = io.Copy(sum, file) // a part gives another digest than the whole, which is safe
+	_, _ = io.Copy(sum, file) // a partial read gives a different digest, which is safe
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }

@@ -17,8 +17,8 @@ import (
 type Server struct {
 	mcpfile.Server
 	Source event.McpSource
-	// Dir is the folder from which its relative paths are taken. That of the user's own is their home,
-	// where no file of a workspace can pass for their program.
+	// Dir is the base folder for its relative paths.
+	// For the user's own servers it is their home folder, so that no workspace file can impersonate their program.
 	Dir     string
 	Trusted bool
 }

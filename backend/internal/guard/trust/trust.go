@@ -1,5 +1,5 @@
-// Package trust finds the programs that a workspace's own files define, and keeps the user's
-// answer on them. An answer holds for each definition as it was then, with the script that it names.
+// Package trust finds the programs that a workspace's files define, and stores the user's decision on them.
+// A decision applies to each definition, and the script that it names, as they were at the time.
 package trust
 
 import (
@@ -90,7 +90,7 @@ func (t Trust) Describe(ctx context.Context) event.Trust {
 	return described
 }
 
-// Decide stores the answer on the definitions that have this fingerprint.
+// Decide stores the decision on the definitions that have this fingerprint.
 func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) error {
 	all, digests, _ := t.all(ctx)
 	if digest(digests...) != fingerprint {

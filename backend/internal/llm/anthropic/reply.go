@@ -12,7 +12,7 @@ import (
 	"bottega/backend/internal/llm/transport"
 )
 
-// blockSize is what a block counts for in the limit of a reply, however little it holds.
+// blockSize is the minimum that a block counts toward the size limit of a reply.
 const blockSize = 256
 
 // wholeMessage starts a stream. It is also all that comes from a server that ignored the request to stream.
@@ -60,7 +60,7 @@ type Usage struct {
 	Cost any // from a gateway, as a number
 }
 
-// Tokens are the counts in our terms.
+// Tokens converts the counts to Bottega's format.
 func (u Usage) Tokens() event.Usage {
 	read, written := max(u.CacheRead, 0), max(u.CacheWrite, 0)
 	return event.Usage{Input: max(u.Input, 0) + read + written, CacheRead: read, CacheWrite: written, Output: max(u.Output, 0), Reasoning: max(u.Details.Thinking, 0)}
@@ -138,7 +138,7 @@ func (d *decoder) extend(b *block, more fragment) {
 // conclude takes the counts, which are running totals, and the reason for stopping if there is one yet.
 func (d *decoder) conclude(stopReason string, counts json.RawMessage) error {
 	before := d.usage
-	_ = json.Unmarshal(counts, &d.usage)                                      // an odd count must not cost the user a reply
+	_ = json.Unmarshal(counts, &d.usage)                                      // a malformed count must not discard the reply
 	if d.usage.Tokens().Input < before.Tokens().Input && d.usage.Input == 0 { // some gateways end with zeros
 		d.usage.Input, d.usage.CacheRead, d.usage.CacheWrite = before.Input, before.CacheRead, before.CacheWrite
 	}
@@ -168,7 +168,7 @@ func (d *decoder) Message() llm.Message {
 		case kind == "tool_use":
 			calls = append(calls, llm.Call{ID: b.start.ID, Name: b.start.Name, Arguments: cmp.Or(content, string(b.start.Input))})
 			order = append(order, fit.Object{"type": kind})
-		case kind == "thinking" && b.signature.Len() > 0: // without one it cannot go back
+		case kind == "thinking" && b.signature.Len() > 0: // thinking cannot be sent back without a signature
 			order, thought = append(order, fit.Object{"type": kind, "thinking": content, "signature": b.signature.String()}), true
 		case kind == "redacted_thinking":
 			order, thought = append(order, fit.Object{"type": kind, "data": b.start.Data}), true

@@ -14,7 +14,7 @@ import (
 // minBudget is the least that a model may be given to think with.
 const minBudget = 1024
 
-// budgets are the tokens for thinking that an effort stands for, with models that know no efforts.
+// budgets map each effort to a thinking budget in tokens, for models that do not support efforts.
 var budgets = map[string]int{"minimal": minBudget, "low": 2048, "medium": 8192, "high": 16384, "xhigh": 24576, "max": 32768}
 
 // Messages implements fit.Adapter. The request must have a MaxOutput.
@@ -47,7 +47,7 @@ func Messages(ctx context.Context, call *transport.Call, r *fit.Request, onDelta
 func addThinking(setup fit.Object, r *fit.Request) {
 	switch budget := min(budgets[r.Effort], r.MaxOutput/2); {
 	case r.Thinking == fit.NoThinking:
-	case r.Effort == "" && len(r.Tools) == 0: // a title or a summary is not worth it
+	case r.Effort == "" && len(r.Tools) == 0: // a title or a summary does not need thinking
 	case r.Thinking == fit.BudgetThinking:
 		if budget >= minBudget && r.Use(fit.ThinkingOption) {
 			setup["thinking"] = fit.Object{"type": "enabled", "budget_tokens": budget}

@@ -40,7 +40,7 @@ type Server struct {
 	Endpoint transport.Endpoint
 	Format   setting.PredictionFormat
 	Model    string
-	// raw is set once Ollama has said that the model has no template for a suffix.
+	// raw is set once Ollama has reported that the model has no template for a suffix.
 	raw atomic.Bool
 }
 

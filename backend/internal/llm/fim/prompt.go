@@ -15,7 +15,7 @@ type family struct {
 	stops  []string
 }
 
-// families end with the one for all other names, which is Qwen's and CodeGemma's.
+// families end with the default, which is Qwen's and CodeGemma's.
 var families = []family{
 	{[]string{"starcoder", "granite", "stable-code"}, "<fim_prefix>{prefix}<fim_suffix>{suffix}<fim_middle>", []string{"<|endoftext|>", "<file_sep>"}},
 	{[]string{"deepseek"}, "<｜fim▁begin｜>{prefix}<｜fim▁hole｜>{suffix}<｜fim▁end｜>", []string{"<｜end▁of▁sentence｜>", "<|EOT|>"}},

@@ -16,8 +16,8 @@ const (
 	maxID   = 40
 )
 
-// fitIDs gives a call and its result a new id where the old one is used twice or could be refused.
-// The new id depends only on the history before it, so that caches hit.
+// fitIDs gives a call and its result a new id if the old one is duplicated or could be rejected.
+// The new id depends only on the earlier history, so that caches hit.
 func (r *Request) fitIDs(history []llm.Message, short bool) {
 	used := r.memo.usedIDs
 	clear(used)

@@ -33,7 +33,7 @@ type imageSearch struct {
 	tried int
 }
 
-// answerImages leaves out as few images as it can. Only a server that says so is taken to have no vision.
+// answerImages omits as few images as possible. A model is assumed to lack vision only if its server says so.
 func (c *changes) answerImages(refusal *transport.Refusal, sent *Request) (reason string) {
 	tooLarge := refusal.Status == http.StatusRequestEntityTooLarge
 	// OpenRouter refuses images with 404, and llama.cpp with 500.

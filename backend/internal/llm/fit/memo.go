@@ -10,11 +10,11 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// memo is a conversation's last request as it was written. The next extends it, and so only its new steps are encoded.
+// memo holds a conversation's last encoded request. The next request extends it, so only the new steps are encoded.
 type memo struct {
 	frame frame
 	steps []writtenStep
-	// scratch and usedIDs are room for the next request, so that a long history makes little garbage at each step.
+	// scratch and usedIDs are reused by the next request, so that a long history creates little garbage at each step.
 	scratch []llm.Message
 	usedIDs map[string]bool
 }
@@ -43,9 +43,9 @@ func memoOf(request llm.Request) *memo {
 	return request.Memo.Value.(*memo)
 }
 
-// Items writes the list of messages: lead, and then what write makes of each step, with a comma before all but the first.
-// The last two steps are to be marked for the cache. A mark looks back only 20 blocks, which one step can outgrow,
-// so one of them stands where the last request ended.
+// Items writes the list of messages: lead, and then the output of write for each step, separated by commas.
+// The last two steps get cache marks.
+// A mark looks back only 20 blocks, which one step can exceed, so one mark goes where the last request ended.
 func (r *Request) Items(lead []any, write func(step []llm.Message, marked bool) []any) [][]byte {
 	m := r.memo
 	if now := (frame{r.author, r.Quirks, r.refused, r.Tools}); !reflect.DeepEqual(m.frame, now) {

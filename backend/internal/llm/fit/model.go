@@ -21,7 +21,7 @@ type Model struct {
 	Options
 	API      setting.API
 	Adapters map[setting.API]Adapter
-	// Blind is set for a model that is known to take no images.
+	// Blind is set for a model that is known not to accept images.
 	Blind         bool
 	LearnedQuirks *LearnedQuirks
 }
@@ -45,8 +45,8 @@ const (
 	NoThinking       Thinking = "none"
 )
 
-// Quirks are what a model is known to want beyond the common protocol. Odd streams need no
-// entry here: they are read tolerantly, whoever sends them.
+// Quirks are a model's known requirements beyond the common protocol.
+// Malformed streams need no entry, because all streams are parsed leniently.
 type Quirks struct {
 	// CacheMarks ask for Anthropic's prompt caching, which gateways pass on.
 	CacheMarks bool
@@ -74,7 +74,7 @@ type traits struct {
 	maxOutput int
 }
 
-// Window is the size that the server gave when a request did not fit, or 0.
+// Window is the context window size that the server reported when a request did not fit, or 0.
 func (l *LearnedQuirks) Window() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -97,8 +97,7 @@ func (l *LearnedQuirks) learn(shown traits, window int) {
 	l.window = cmp.Or(window, l.window)
 }
 
-// Stream sends a request, and sends it again for as long as a refusal shows how to change it.
-// A change is remembered only once it has worked.
+// Stream sends a request, and resends it as long as the server's error shows how to change it. A change is remembered only once it has worked.
 func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Message, error) {
 	for changes := (changes{traits: m.LearnedQuirks.known()}); ; {
 		fitted := m.fit(request, changes)

@@ -13,7 +13,7 @@ import (
 	"bottega/backend/internal/llm/transport"
 )
 
-// Extra is a part of a request, or a liberty that it takes, which a model can do without.
+// Extra is an optional part or feature of a request, which can be dropped if a model rejects it.
 type Extra uint32
 
 // The extras.
@@ -30,7 +30,7 @@ const (
 	longIDs
 )
 
-// extras are told by the words of the server that turns one down. The first that fits counts.
+// extras are recognised by the server's error message. The first match wins.
 var extras = []struct {
 	extra Extra
 	name  string
@@ -56,8 +56,8 @@ type changes struct {
 	imageSearch
 }
 
-// answer makes the change that a refusal calls for, and says why. It gives "" if no change would help.
-// No change can be made twice, so a request is sent a bounded number of times.
+// answer makes the change that a refusal calls for, and returns the reason, or "" if no change would help.
+// No change can be made twice, so the number of retries is bounded.
 func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason string) {
 	invalid := refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity
 	if api := otherAPI(refusal, sent.api); api != "" && !c.moved && (invalid || refusal.Status == http.StatusNotFound) {
@@ -76,7 +76,7 @@ func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason stri
 		return "rejected its earlier reasoning, so the request is sent again without it"
 	}
 	possible := sent.sent
-	if refusal.Status == http.StatusInternalServerError { // as which llama.cpp reports its template's objections
+	if refusal.Status == http.StatusInternalServerError { // llama.cpp reports template errors with this status
 		possible &= freeRoles | longIDs
 	} else if !invalid {
 		return ""
@@ -90,7 +90,7 @@ func (c *changes) answer(refusal *transport.Refusal, sent *Request) (reason stri
 	return ""
 }
 
-// staleReasoning are the words for reasoning that was good once, as before a compaction or with another key.
+// staleReasoning matches the errors for reasoning that is no longer valid, such as after a compaction or a change of key.
 var staleReasoning = []string{
 	"signature", "thinking block", "thinking` block", "different conversation", "invalid_encrypted_content", "could not be verified", "could not be decrypted",
 }

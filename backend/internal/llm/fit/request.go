@@ -24,7 +24,7 @@ type Request struct {
 	api           setting.API
 	author        string
 	refused, sent Extra
-	// images are those that go out, oldest first. The server has taken the first seen of them before.
+	// images are those being sent, oldest first. seen counts the first ones, which the server has accepted before.
 	images  []llm.ImageRef
 	seen    int
 	renamed renamings

@@ -7,7 +7,7 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// GoOn is what the user is made to say where an API needs a message between two replies, or after the last.
+// GoOn is the filler user message for APIs that need one between two replies, or after the last.
 const GoOn = "Continue."
 
 // imagesAfterResults is for the APIs in which a tool's result cannot hold an image.
@@ -25,8 +25,8 @@ func imagesAfterResults(step []llm.Message) []llm.Message {
 	return slices.Insert(step, end, llm.Message{Role: llm.User, Text: "The images from the tool results above:", Images: images})
 }
 
-// alternating has the user and the assistant take turns, and no user speak right after a tool.
-// A reminder joins the result before it. The user's own words keep their role, after a word from the assistant.
+// alternating makes user and assistant messages alternate, with no user message right after a tool result.
+// A reminder joins the preceding result. The user's own message keeps its role, after a filler assistant message.
 func alternating(step []llm.Message) []llm.Message {
 	turns := append(make([]llm.Message, 0, len(step)+1), step[0])
 	for _, message := range step[1:] {

@@ -12,7 +12,7 @@ const extension = ".gguf"
 // offer is a model that the user can run. A file of the user's own has no repository.
 type offer struct {
 	id, name, summary, repository string
-	// size is shown until a download begins, so that merely looking contacts nobody.
+	// size is shown until a download begins, so that listing models needs no network request.
 	size int64
 }
 
@@ -24,7 +24,7 @@ var catalog = []offer{
 	{"Qwen3.6-35B-A3B-UD-Q4_K_M", "Qwen3.6 35B", "For larger jobs, with 32 GB of memory", "unsloth/Qwen3.6-35B-A3B-GGUF", 22_134_528_992},
 }
 
-// predictionCatalog has the models that are small enough to answer between keys.
+// predictionCatalog has the models that are small enough to answer between keystrokes.
 var predictionCatalog = []offer{
 	{"sweep-next-edit-1.5b.q8_0.v2", "Sweep Next-Edit 1.5B", "Rewrites the lines around the cursor", "sweepai/sweep-next-edit-1.5B", 1_537_269_856},
 	{"qwen2.5-coder-1.5b-q8_0", "Qwen2.5 Coder 1.5B", "Completes at the cursor, and responds faster", "ggml-org/Qwen2.5-Coder-1.5B-Q8_0-GGUF", 1_646_573_056},

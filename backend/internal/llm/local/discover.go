@@ -78,7 +78,7 @@ func parseAddress(entry string) event.LocalServer {
 	return event.LocalServer{Name: strings.TrimSpace(name), BaseURL: address}
 }
 
-// probe fills in the server's models. These ports are popular, so any other kind of answer is a no.
+// probe fills in the server's models. Other programs use these ports too, so any unexpected answer means that it is not a model server.
 func probe(ctx context.Context, server *event.LocalServer) bool {
 	response, err := get(ctx, server.BaseURL+"/models")
 	if err != nil {

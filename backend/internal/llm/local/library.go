@@ -159,7 +159,7 @@ func (l *Library) fetch(ctx context.Context, o offer, d *download) error {
 	})
 }
 
-// Pause stops a download, and keeps what has come.
+// Pause stops a download, and keeps the partial file.
 func (l *Library) Pause(id string) {
 	l.mu.Lock()
 	d := l.downloads[id]
@@ -170,7 +170,7 @@ func (l *Library) Pause(id string) {
 	}
 }
 
-// Remove deletes a downloaded model, or what has come of it. It refuses the user's own files.
+// Remove deletes a downloaded or partly downloaded model. It refuses the user's own files.
 func (l *Library) Remove(id string) error {
 	if _, err := l.fromCatalog(id); err != nil {
 		return err

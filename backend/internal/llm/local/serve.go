@@ -14,7 +14,7 @@ import (
 // errStopped means that a model was stopped, or another chosen, before it had loaded.
 var errStopped = errors.New("the model was stopped while it was loading")
 
-// memory is what lasts from one run of the app to the next.
+// memory is the state kept between runs of the app.
 type memory struct {
 	Port int `json:"port"`
 	// Model is empty once the user has stopped the server.

@@ -112,7 +112,7 @@ func (s *server) launch(launcher Launcher, wantedPort int) (Process, error) {
 		"--model", s.file, "--alias", s.model,
 		"--host", loopback, "--port", strconv.Itoa(s.port),
 		"--jinja",         // tool calls need the model's own chat template
-		"--parallel", "1", // more slots would divide the window
+		"--parallel", "1", // more slots would divide the context window
 		"--no-slots", "--no-webui", // neither is needed, and the first can show prompts to other programs
 	}, s.defaults, log)
 }

@@ -113,7 +113,7 @@ func (d *chatDecoder) addReasoning(piece delta) {
 	d.reply.Hold(d.details.add(piece.ReasoningDetails) + d.thinking.add(piece.ThinkingBlocks))
 }
 
-// Whole does not take a bare [DONE] for a reply: gateways send that when the model behind them has failed.
+// Whole does not treat a bare [DONE] as a reply, because gateways send that when the model behind them has failed.
 func (d *chatDecoder) Whole(done bool) bool {
 	return !d.finishedWith("error", "abort", "network_error", "insufficient_system_resource") && (done && d.answered || d.finishReason != "")
 }

@@ -87,7 +87,7 @@ func chatTools(specs []llm.ToolSpec) []byte {
 
 type chatWriter struct {
 	quirks fit.Quirks
-	// inParts lets a message bear a cache mark, which only a part can. It then keeps its form when the mark has moved on.
+	// inParts writes content as parts, because only a part can carry a cache mark. The message keeps that form after the mark moves on.
 	inParts bool
 }
 

@@ -20,7 +20,7 @@ type Drawing struct {
 	URL  string
 }
 
-// Draw makes one image through the Images API. The format, such as "webp", is a wish that only some models take.
+// Draw generates one image through the Images API. Only some models honour the requested format, such as "webp".
 func (e Endpoint) Draw(ctx context.Context, model, description, format string) (drawn Drawing, _ error) {
 	request := goopenai.ImageRequest{Model: model, Prompt: description, N: 1}
 	// GPT Image models always answer in base64, and refuse to be asked for it. On Azure one may go by any name.

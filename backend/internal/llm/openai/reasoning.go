@@ -112,7 +112,7 @@ func (t *thinkTags) add(piece string, reply *transport.Reply) {
 	}
 }
 
-// closeUnopened makes the text before a closing tag reasoning, unless the reply is only speaking of the tag.
+// closeUnopened treats the text before a closing tag as reasoning, unless the reply only mentions the tag.
 func (t *thinkTags) closeUnopened(reply *transport.Reply) {
 	before, after, _ := strings.Cut(reply.Text(), closingTag)
 	line := before[strings.LastIndexByte(before, '\n')+1:]

@@ -36,7 +36,7 @@ type usageDetail struct {
 	Reasoning  int `json:"reasoning_tokens"`
 }
 
-// add takes the counts that it can read. An odd one must not cost the user a reply.
+// add adds the counts that it can read. A malformed count must not discard the reply.
 func (u *usage) add(data json.RawMessage, reply *transport.Reply) {
 	if isSet(data) {
 		_ = json.Unmarshal(data, u)

@@ -16,7 +16,7 @@ import (
 
 const discoveryTimeout = 3 * time.Second
 
-// findings are what an endpoint tells of a model.
+// findings are what an endpoint reports about a model.
 type findings struct {
 	setting.Profile
 	// Preset is the kind of server, where its answers show it.
@@ -25,7 +25,7 @@ type findings struct {
 	Upstream string       `json:"upstream,omitempty"`
 	Thinking fit.Thinking `json:"thinking,omitempty"`
 	Retires  string       `json:"retires,omitempty"`
-	// Unloaded is set when the window will be known only once the model has been loaded.
+	// Unloaded is set when the context window is unknown until the model is loaded.
 	Unloaded bool `json:"unloaded,omitempty"`
 }
 
@@ -54,7 +54,7 @@ type listed struct {
 
 type capability struct{ Supported *bool }
 
-// owners tell the kind of server from whom it names as a model's owner.
+// owners identify the kind of server from the owner that it reports for a model.
 var owners = map[string]string{"llamacpp": llamaCpp, "library": ollama, "organization_owner": lmStudio, "vllm": vLLM, "openai": liteLLM}
 
 // modelQuery asks one endpoint about one model.

@@ -21,13 +21,13 @@ import (
 const (
 	hostedLifetime = 24 * time.Hour
 	nearLifetime   = 10 * time.Second
-	// silenceLifetime is how long an endpoint that did not answer is left alone.
+	// silenceLifetime is how long to wait before querying an endpoint that did not answer.
 	silenceLifetime = time.Minute
 )
 
 // Catalog makes models, and remembers what has been found out about each. It is safe for concurrent use.
 type Catalog struct {
-	// CacheDir keeps what hosted endpoints have told, so that a run need not begin by asking.
+	// CacheDir caches hosted endpoints' answers, so that a run can start without querying them.
 	CacheDir string
 	known    sync.Map
 }
@@ -70,7 +70,7 @@ func (k *modelFacts) findings(ctx context.Context, ask func() (findings, bool)) 
 	case ctx.Err() != nil: // the user has stopped, and the endpoint is not to blame
 	case !answered:
 		k.expires = time.Now().Add(min(k.lifetime, silenceLifetime))
-	case found.Unloaded: // it will most likely come back with the window that it had
+	case found.Unloaded: // it will most likely reload with the same context window
 		found.Window = k.found.Window
 		k.found = found
 	default:

@@ -98,7 +98,7 @@ func (m model) published(found findings) catalog.Model {
 func (m model) profile(found findings, published catalog.Model) llm.Profile {
 	below := setting.Profile{Window: cmp.Or(published.Window, defaultWindow), MaxOutput: published.MaxOutput, Prices: published.Prices}
 	profile := llm.Profile{Profile: overlay(overlay(m.override, found.Profile), below), Retires: cmp.Or(found.Retires, published.Retires)}
-	if published.Vision { // the list leaves it out where it is unknown, so only a refusal makes a model blind
+	if published.Vision { // the list omits unknown values, so only a refusal marks a model as lacking vision
 		profile.Vision = cmp.Or(profile.Vision, new(true))
 	}
 	if profile.Prices == published.Prices {
@@ -148,7 +148,7 @@ func (m model) Stream(ctx context.Context, request llm.Request, onDelta func(llm
 		options.Thinking = fit.BudgetThinking
 	}
 	if m.api() == setting.MessagesAPI {
-		// Some servers refuse a limit for which the window has no room. Compaction keeps a fifth of it free.
+		// Some servers reject an output limit that does not fit in the context window. Compaction keeps a fifth of it free.
 		if options.MaxOutput = cmp.Or(profile.MaxOutput, defaultMaxOutput); request.Tokens()*3/2+options.MaxOutput > profile.Window {
 			options.MaxOutput = min(options.MaxOutput, profile.Window/5, defaultMaxOutput)
 		}

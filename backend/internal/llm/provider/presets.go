@@ -1,5 +1,5 @@
-// Package provider turns the user's providers into models: it knows the presets, asks endpoints
-// about their models, and lays the user's overrides over what they tell.
+// Package provider turns the user's providers into models.
+// It knows the presets, queries endpoints about their models, and applies the user's overrides.
 package provider
 
 import (
@@ -34,7 +34,7 @@ type preset struct {
 	quirks fit.Quirks
 	// headers go with each request, unless they come out empty.
 	headers map[string]string
-	// enlarge says how to get a larger window. Only servers that run models themselves have it.
+	// enlarge says how to get a larger context window. It is set only for servers that run models themselves.
 	enlarge string
 }
 
@@ -64,7 +64,7 @@ var presets = []preset{
 // OlderLlamaCpp is where builds of llama.cpp listened before its default port changed.
 const OlderLlamaCpp = "http://localhost:8080/v1"
 
-// otherHosts are further places of a preset's. One that starts with a dot is the end of a name.
+// otherHosts are additional hosts of a preset. An entry that starts with a dot matches as a suffix.
 var otherHosts = map[string][]string{
 	OpenAI:   {".api.openai.com"},
 	azure:    {".openai.azure.com", ".cognitiveservices.azure.com"},

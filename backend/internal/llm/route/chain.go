@@ -31,7 +31,7 @@ func (c *Chain) Try(ctx context.Context, report func(llm.Delta), attempt Attempt
 		model := c.Models[order[0]]
 		var reply llm.Message
 		err := transport.Retry(ctx, len(order) > 1, func(delta llm.Delta) {
-			reply = llm.Message{Role: llm.Assistant} // what had arrived is void
+			reply = llm.Message{Role: llm.Assistant} // discard the partial reply
 			report(delta)
 		}, func() (err error) {
 			reply, err = attempt(model)

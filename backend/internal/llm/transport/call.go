@@ -55,7 +55,7 @@ func (e Endpoint) Begin(api setting.API) *Call {
 // Base is the endpoint's base URL without its query, which Do adds.
 func (c *Call) Base() string { return c.endpoint.Base() }
 
-// End finishes the record. Its Err is cause in words for the user.
+// End finishes the record. Its Err is cause, rewritten for the user.
 func (c *Call) End(ctx context.Context, cause error) *llm.Exchange {
 	c.record.Ended = time.Now()
 	if cause != nil {
@@ -101,7 +101,7 @@ func (c *Call) Do(request *http.Request) (*http.Response, error) {
 	client := clientFor(request.URL)
 	patience := cmp.Or(c.endpoint.IdleTimeout, defaultIdleTimeout)
 	watched := &watchedBody{recorded: &c.record.Response, limit: maxDocument, ctx: ctx, cancel: cancel, patience: patience}
-	// Keep-alives are no silence, and could go on for ever.
+	// Keep-alives reset the idle timeout, and could continue forever.
 	watched.began, watched.maxTime = time.Now(), max(time.Hour, 12*patience)
 	watched.timer = time.AfterFunc(patience, func() { cancel(errSilent) })
 	var response *http.Response

@@ -34,7 +34,7 @@ func overBytes(what string, limit int) error {
 	return limitError(fmt.Sprintf("%s was larger than %d MB", what, limit>>20))
 }
 
-// explain turns a failure into words for the user, free of the key. Cancellation passes through.
+// explain turns a failure into a message for the user, with the key removed. Cancellation is returned unchanged.
 func (e Endpoint) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()

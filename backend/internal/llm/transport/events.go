@@ -33,7 +33,7 @@ func (s *eventStream) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		// The space inside the brace keeps the library from taking an error event for itself.
+		// The space inside the brace keeps the library from handling an error event itself.
 		if rest, isObject := bytes.CutPrefix(data, []byte("{")); isObject {
 			data = append([]byte("{ "), rest...)
 		}

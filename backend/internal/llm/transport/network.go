@@ -19,7 +19,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 )
 
-// connectTimeout is short, so that a host that is down soon yields to the next model.
+// connectTimeout is short, so that an unreachable host quickly falls back to the next model.
 const connectTimeout = 6 * time.Second
 
 // network is how this process reaches other machines.
@@ -64,7 +64,7 @@ var loopbackClient = sync.OnceValue(func() *http.Client {
 	return newClient(func(*url.URL) (*url.URL, error) { return nil, nil }, nil)
 })
 
-// clientFor spares plain HTTP to this machine the wait for an environment that it has no use for.
+// clientFor skips waiting for the login environment for plain HTTP to this machine, which does not need it.
 func clientFor(address *url.URL) *http.Client {
 	if host := address.Hostname(); address.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
 		return loopbackClient()
@@ -82,7 +82,7 @@ func newClient(proxy func(*url.URL) (*url.URL, error), roots *x509.CertPool) *ht
 
 var errRedirected = errors.New("the server redirected the request to another host, or too often")
 
-// stayOnHost is needed because net/http keeps only Authorization from another host, and keys go in other headers too.
+// stayOnHost is needed because net/http strips only Authorization on a redirect to another host, and keys are sent in other headers too.
 func stayOnHost(next *http.Request, earlier []*http.Request) error {
 	if len(earlier) >= 10 || next.URL.Hostname() != earlier[0].URL.Hostname() {
 		return errRedirected

@@ -30,7 +30,7 @@ func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// isOutOfCredit tells a limit that only money or a new day lifts from one that passes.
+// isOutOfCredit distinguishes a billing or daily limit from a temporary rate limit.
 func (r *Refusal) isOutOfCredit() bool {
 	return r.Status == http.StatusPaymentRequired || r.Mentions(
 		"insufficient_quota", "credit_balance", "credit balance", "spend_limit", "usage_limit_", "usage_not_included",

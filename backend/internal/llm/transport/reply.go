@@ -52,7 +52,7 @@ func (r *Reply) Think(reasoning string) {
 	r.emit(llm.Delta{Reasoning: reasoning})
 }
 
-// Rethink voids the text so far, which has turned out to be this reasoning.
+// Rethink discards the text so far, which has turned out to be this reasoning.
 func (r *Reply) Rethink(reasoning string) {
 	r.text.Reset()
 	r.reasoning.WriteString(reasoning)

@@ -17,7 +17,7 @@ const (
 	rateLimitSpan = time.Minute
 	// A server that asks for a longer wait is better reported than waited for.
 	maxPause = 15 * time.Minute
-	// patience is how long a model is tried again while another could answer.
+	// patience is how long a model is retried when a fallback is available.
 	patience = 3 * time.Second
 )
 

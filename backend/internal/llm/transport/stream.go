@@ -12,7 +12,7 @@ import (
 	"bottega/backend/internal/llm"
 )
 
-// maxKeptOfEndless is how much of a reply that had no end stays in the chat.
+// maxKeptOfEndless is how much of a never-ending reply is kept in the chat.
 const maxKeptOfEndless = 2000
 
 // Events is an open stream, ours or go-openai's.

@@ -22,7 +22,7 @@ var units = sync.OnceValue(func() *strings.Replacer {
 		"minutes", "m", "minute", "m", "min", "m", "hours", "h", "hour", "h")
 })
 
-// wait is how long the server asks to be left alone, wherever it says so, or 0.
+// wait returns the retry delay that the server asks for in its headers or body, or 0.
 func (r *Refusal) wait() time.Duration {
 	var said time.Duration
 	for _, found := range waitPattern().FindAllStringSubmatch(strings.ToLower(string(r.body)), -1) {

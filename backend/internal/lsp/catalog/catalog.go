@@ -23,10 +23,10 @@ type Definition struct {
 	Configs []string
 	// Packages are patterns for the folders, below its root, into which dependencies are installed.
 	Packages []string
-	// Pushes is set if it tells of every file's problems unasked, and PushOnly are the languages that it cannot be asked about.
+	// Pushes is set if it publishes every file's problems by itself. PushOnly are the languages for which problems cannot be requested.
 	Pushes   bool
 	PushOnly []string
-	// candidates stand in for Command, best first.
+	// candidates are alternatives to Command, best first.
 	candidates []candidate
 	// builds is set if it cannot check without writing in the project, and onlyReads if it never writes there.
 	builds, onlyReads bool

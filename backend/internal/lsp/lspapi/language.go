@@ -1,4 +1,4 @@
-// Package lspapi has what the language servers are asked and answer, as the page sees it.
+// Package lspapi defines the language server request and response types that the page uses.
 package lspapi
 
 // Position is a place in a text. Lines and columns count from 1, columns in UTF-16 units.
@@ -19,10 +19,10 @@ type TextChange struct {
 	Text  string    `json:"text"`
 }
 
-// Severity is how grave a problem is.
+// Severity is how serious a problem is.
 type Severity string
 
-// The severities, gravest first.
+// The severities, most serious first.
 const (
 	ErrorSeverity   Severity = "error"
 	WarningSeverity Severity = "warning"

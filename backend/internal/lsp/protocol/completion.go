@@ -27,7 +27,7 @@ type CompletionItem struct {
 	AdditionalTextEdits                             []TextEdit
 }
 
-// Own is the item as the editor takes it.
+// Own converts the item to the editor's type.
 func (item CompletionItem) Own() lspapi.Completion {
 	const snippetFormat = 2
 	label := strings.TrimSpace(item.Label)
@@ -59,7 +59,7 @@ func (list *CompletionList) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(list))
 }
 
-// Own gives the items that fit a typed word, in the server's order.
+// Own returns the items that match a typed word, in the server's order.
 func (list CompletionList) Own(typed string, resolvable bool) lspapi.Completions {
 	type ranked struct {
 		lspapi.Completion

@@ -27,7 +27,7 @@ type Position struct {
 	Character int `json:"character"`
 }
 
-// At is a position as a server counts.
+// At converts a position to the protocol's zero-based form.
 func At(p lspapi.Position) Position { return Position{max(p.Line-1, 0), max(p.Column-1, 0)} }
 
 // Range runs from Start up to End.
@@ -39,7 +39,7 @@ type Range struct {
 // Compare orders two positions.
 func Compare(a, b lspapi.Position) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 
-// Own is the range as the engine counts.
+// Own converts the range to the engine's one-based form.
 func (r Range) Own() lspapi.TextRange {
 	own := func(p Position) lspapi.Position {
 		return lspapi.Position{Line: max(p.Line, 0) + 1, Column: max(p.Character, 0) + 1}

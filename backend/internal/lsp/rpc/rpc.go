@@ -1,5 +1,5 @@
-// Package rpc runs a program that speaks JSON-RPC on its standard streams, in the framing of the
-// Language Server Protocol. Sending never waits for the program, so one that hangs holds up nobody.
+// Package rpc runs a program that speaks JSON-RPC on its standard streams, in the framing of the Language Server Protocol.
+// Sending never blocks, so a hung program delays nobody.
 package rpc
 
 import (
@@ -19,11 +19,11 @@ import (
 	"bottega/backend/internal/proc"
 )
 
-// farewell is how long a program has to leave by itself.
+// farewell is how long a program has to exit by itself.
 const farewell = 200 * time.Millisecond
 
 var (
-	// ErrClosed means that the program has ended, or has stopped making sense.
+	// ErrClosed means that the program has ended or sent invalid data.
 	ErrClosed = jsonrpc2.ErrClosed
 	// ErrUnknown is a Handler's answer to a method that it lacks.
 	ErrUnknown = &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "method not found"}
@@ -142,7 +142,7 @@ func (p *Peer) Ask(method string, params any) Answer {
 // Done is closed once nothing more can be sent or received.
 func (p *Peer) Done() <-chan struct{} { return p.conn.DisconnectNotify() }
 
-// End asks the program to leave, ends all that is left of it, and gives its exit code.
+// End asks the program to exit, kills any remaining processes, and returns its exit code.
 func (p *Peer) End() int {
 	ctx, cancel := context.WithTimeout(context.Background(), farewell)
 	defer cancel()

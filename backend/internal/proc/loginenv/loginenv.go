@@ -104,7 +104,7 @@ func Ask(ctx context.Context, env []string) (Login, error) {
 
 func loginCommand(env []string) *exec.Cmd {
 	shell := Shell(env)
-	// But for the listing, this means the same in sh, bash, zsh and fish.
+	// Apart from the listing, this means the same in sh, bash, zsh and fish.
 	script := `printf '\000` + startMark + `\000'; /usr/bin/env -0; printf '` + definitionsMark + `\000'; ` +
 		listings[filepath.Base(shell)] + `printf '` + endMark + `\000'`
 	if filepath.Base(shell) == "bash" && !profileReadsBashrc(Get(env, "HOME")) {

@@ -32,7 +32,7 @@ var Agent = sync.OnceValue(func() Shell {
 
 func find() Shell {
 	candidates := []string{os.Getenv(ChoiceVariable)}
-	// The bash on the PATH is not asked for: it is usually the door to WSL, which has other paths and programs.
+	// Do not use the bash on the PATH: it usually starts WSL, which has different paths and programs.
 	for _, root := range gitRoots() {
 		candidates = append(candidates, filepath.Join(root, "usr", "bin", "bash.exe"))
 	}
@@ -55,7 +55,7 @@ func gitRoots() (roots []string) {
 	return append(roots, filepath.Join(os.Getenv("ProgramFiles"), "Git"), filepath.Join(os.Getenv("LocalAppData"), "Programs", "Git"))
 }
 
-// unwrapped passes by Git's bin\bash.exe, which only starts the real one.
+// unwrapped skips Git's bin\bash.exe, which only starts the real one.
 func (s Shell) unwrapped() Shell {
 	if inner, err := exec.LookPath(filepath.Join(string(s), "..", "..", "usr", "bin", filepath.Base(string(s)))); err == nil {
 		return Shell(inner)

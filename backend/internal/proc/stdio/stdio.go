@@ -23,7 +23,7 @@ const (
 	MaxMessage = 32 << 20
 	// exitPause is how long a program has to exit once its input has closed, before it is signalled.
 	exitPause = 300 * time.Millisecond
-	// dyingPause is how long one that has closed its own streams has, so that its exit code can be told.
+	// dyingPause is how long a program that has closed its streams has to exit, so that its exit code can be reported.
 	dyingPause   = 3 * time.Second
 	maxLastWords = 1000
 )

@@ -33,8 +33,8 @@ var (
 	notify = unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF}
 )
 
-// program lets reads through without leaving the kernel. It also lets through the exec that is made
-// from the address ownCalls: Go's runtime stands still between fork and exec, and could not answer.
+// program is the filter. It allows reads without leaving the kernel.
+// It also allows the exec made from the address ownCalls, because Go's runtime is paused between fork and exec and could not answer.
 func program(ownCalls uint64) []unix.SockFilter {
 	filter := []unix.SockFilter{load(archAt), jump(unix.BPF_JEQ, auditArch, 1, 0), allow, load(numberAt)}
 	for number, call := range systemCalls {

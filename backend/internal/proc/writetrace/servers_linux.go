@@ -95,7 +95,7 @@ func (p *process) reachesUntracedSocket(address []byte) bool {
 	return strings.HasPrefix(name, "@") || err == nil && info.Mode().Type() == os.ModeSocket
 }
 
-// someoneListens spares a command that only waits for a port to open.
+// someoneListens keeps a command that only polls for a port from counting as using a server.
 func (p *process) someoneListens(port int) bool {
 	const listening = "0A"
 	for _, table := range []string{"/net/tcp", "/net/tcp6"} {

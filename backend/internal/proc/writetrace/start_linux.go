@@ -19,8 +19,8 @@ func Check() error {
 	return err
 }
 
-// Start starts cmd, and tells observe of its calls and its descendants' until the last has ended.
-// None of them can gain privileges. Should we die, their writes fail.
+// Start starts cmd, and passes its and its descendants' calls to observe until the last process ends.
+// None of them can gain privileges. If we die, their writes fail.
 func Start(cmd *exec.Cmd, observe Observer) error {
 	ownCalls, err := probe()
 	if err != nil {

@@ -1,7 +1,6 @@
 // Package writetrace reports each file that a program and its descendants are about to change.
-//
-// It works on Linux, through seccomp's user notifications. It gives evidence, and is no security
-// boundary: io_uring, inherited descriptors and 32-bit programs go past it.
+// It works on Linux, through seccomp's user notifications.
+// It provides evidence and is not a security boundary: io_uring, inherited descriptors and 32-bit programs bypass it.
 package writetrace
 
 // Op is what a process is about to do.

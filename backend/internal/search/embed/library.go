@@ -16,7 +16,7 @@ import (
 const (
 	// DefaultModel is trained on code.
 	DefaultModel = "minishlab/potion-code-16M-v2"
-	// SpareModel stands in where a hub will not give the default, as some mirrors do.
+	// SpareModel is the fallback when a hub does not serve the default, as with some mirrors.
 	SpareModel = "sentence-transformers/all-MiniLM-L6-v2"
 	// refusalLasts is how long a hub that refused the default is not asked again.
 	refusalLasts = 7 * 24 * time.Hour
@@ -27,7 +27,7 @@ type Library struct {
 	// Dir is Hugging Face's home folder. Our downloads are in a folder of their own in it.
 	Dir string
 	Hub hub.Hub
-	// Progress, if set, hears how a download goes.
+	// Progress, if set, is called as a download proceeds.
 	Progress func(received, size int64)
 }
 

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// maxLetters is how many letters of a query count: its last ones, a bit of a word for each.
+// maxLetters is how many of a query's last letters count. Each takes one bit of a machine word.
 const maxLetters = 64
 
 // What a matched letter earns. A character of the path's length costs 1.
@@ -91,7 +91,7 @@ func (q *Query) Best(names []string, limit int) []int {
 	return best
 }
 
-// bestOf also gives all the tried places that fit, written over them.
+// bestOf also returns all the tried places that match, reusing their slice.
 func (q *Query) bestOf(names []string, tried []int, limit int) (places, fitting []int) {
 	var scores []int
 	fitting = tried[:0]

@@ -13,8 +13,8 @@ import (
 // leastShare is how many names are worth a goroutine.
 const leastShare = 5000
 
-// Typing ranks one long list while a query is typed: on every core, and after a further letter
-// only the names that fitted before it. It is safe for concurrent use.
+// Typing ranks one long list while a query is typed.
+// It uses every core, and after each new letter retries only the names that matched before. It is safe for concurrent use.
 type Typing struct{ last atomic.Pointer[narrowed] }
 
 type narrowed struct {

@@ -1,7 +1,6 @@
 // Package grep searches files for a regular expression, on every core and in any text encoding.
-//
-// It reads and decodes the files itself, and passes over those that lack the pattern's literals.
-// What is left is matched by ripgrep where that is installed, or else by package regex.
+// It reads and decodes the files itself, and skips those that lack the pattern's literals.
+// The rest are matched by ripgrep if it is installed, or else by package regex.
 package grep
 
 import (
@@ -125,7 +124,7 @@ func (w *worker) match(ctx context.Context, file *File, line int, text []byte, p
 	}
 }
 
-// flush has ripgrep match the batch. If it fails, as an old one does on newer syntax, the built-in engine stands in.
+// flush runs ripgrep on the batch. If that fails, as an old version does on newer syntax, the built-in engine is used.
 func (w *worker) flush(ctx context.Context) {
 	text := w.batch.text
 	if len(text) == 0 || ctx.Err() != nil {

@@ -48,7 +48,7 @@ func Compile(pattern string, options Options) (*Pattern, error) {
 	if !p.multiline && p.filter.holds('\n') {
 		return nil, ErrLineBreak
 	}
-	// ripgrep gets the text of many files as one, in which it could not tell where each begins and ends.
+	// ripgrep gets many files joined into one text, so it cannot tell where each begins and ends.
 	if options.Ripgrep != "" && !p.multiline && !anchorsText(compiled.Tree) {
 		p.ripgrep = &ripgrep{program: options.Ripgrep, pattern: "(?m" + flags + ")" + pattern}
 	}

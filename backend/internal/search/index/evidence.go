@@ -14,19 +14,19 @@ import (
 const (
 	chunkWords   = iota // its BM25 score, against the best
 	fileWords           // its file's
-	chunkMeaning        // its likeness to the query, between the usual and the best
+	chunkMeaning        // its similarity to the query, scaled between the average and the best
 	fileMeaning         // that of the closest chunks of its file
 	nameCovers          // how much of the query is in the names that it defines, and those around them
 	nameFits            // how much of such a name is in the query
 	pathCovers          // how much of the query is in its path
 	defines             // whether it defines a symbol of the query
-	nameMeaning         // the likeness of its names to the query
+	nameMeaning         // the similarity of its names to the query
 	pathMeaning         // that of its file's name
-	substance           // its size, since a stub matches well and tells little
+	substance           // its size, because a stub matches well but says little
 	kindsOfEvidence
 )
 
-// stubWords is the length of a chunk of half substance.
+// stubWords is the chunk length that scores half for substance.
 const stubWords = 30
 
 type evidence [kindsOfEvidence]float64
@@ -97,7 +97,7 @@ func (v *view) weighLabels(candidates []*candidate, q *query, probe *segment.Pro
 	}
 }
 
-// closest adds up the likeness of a file's chunks, each counting less than the one before.
+// closest adds up the similarity of a file's chunks, each counting less than the one before.
 func closest(chunks []*candidate) (sum float64) {
 	likeness := make([]float64, len(chunks))
 	for n, c := range chunks {
@@ -157,7 +157,7 @@ func (c *candidate) definition(s symbol, names []string) (best float64) {
 	return best
 }
 
-// fileRoles are the words by which people ask for the files that have a customary name.
+// fileRoles are the words that people use to ask for files with conventional names.
 var fileRoles = []struct{ names, means string }{
 	{"index main init__ main__ lib", "entry"},
 	{"util utils", "helpers"},

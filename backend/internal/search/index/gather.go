@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// shortlist is how many chunks each kind of evidence puts forward.
+	// shortlist is how many candidate chunks each kind of evidence contributes.
 	shortlist = 120
-	// rescored is how many chunks of each segment, the best by their signs, are compared exactly.
+	// rescored is how many chunks of each segment, ranked by their sign bits, are compared exactly.
 	rescored = 200
 	// BM25's constants: how soon repeats stop counting, and how much length counts against a text.
 	saturation, lengthCost         = 1.2, 0.6
@@ -36,7 +36,7 @@ func (p place) chunk() *segment.Chunk { return &p.Chunks[p.at] }
 func (p place) file() *segment.File   { return &p.Files[p.chunk().File] }
 func (p place) path() string          { return p.names[p.chunk().File] }
 
-// gather finds the chunks that words, meaning or a definition speak for, with all that is known of each.
+// gather finds the chunks that match by words, meaning or a definition, with the evidence for each.
 func (v *view) gather(q *query, probe *segment.Probe, within []string) []*candidate {
 	scopes := v.scopes(within)
 	for n := range q.topics {
@@ -158,7 +158,7 @@ func (s *scope) offerAlike(probe *segment.Probe, to *topHits) {
 	}
 }
 
-// usualLikeness is that of a chunk taken at random. Models differ widely in it.
+// usualLikeness is the similarity of a random chunk. It varies widely between models.
 func (v *view) usualLikeness(probe *segment.Probe) float64 {
 	const samples = 128
 	if probe == nil || v.chunks < samples {

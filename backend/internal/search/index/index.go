@@ -25,7 +25,7 @@ type Options struct {
 	OpenModel func(ctx context.Context, progress func(received, size int64)) (embed.Model, error)
 	// Settle returns true once Changed has been told of every change so far. Otherwise a search looks at all files first.
 	Settle func(context.Context) bool
-	// OnStatus, if set, is called when Status has news, and a few times a second at most for mere progress.
+	// OnStatus, if set, is called when Status changes, and at most a few times a second for progress.
 	OnStatus func()
 }
 
@@ -50,7 +50,7 @@ type Index struct {
 	mu       sync.Mutex
 	due      work
 	progress progress
-	// hurry is closed once a search waits for the pass in hand.
+	// hurry is closed once a search is waiting for the current pass.
 	hurry chan struct{}
 }
 

@@ -58,7 +58,7 @@ func loadLedger(dir string) *ledger {
 	return l
 }
 
-// save may fail unheard: without a ledger, files are only read again.
+// save ignores errors, because without a ledger the files are simply read again.
 func (l *ledger) save(dir string) {
 	var body bytes.Buffer
 	if !l.unsaved || gob.NewEncoder(&body).Encode(l.entries) != nil {

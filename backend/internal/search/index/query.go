@@ -16,13 +16,13 @@ const (
 	vagueWorth     = 0.3
 )
 
-// vague are the stems with which questions are put, whatever they ask.
+// vague are the stems of generic question words, which say nothing about the topic.
 const vague = " implement code logic work handl find show use defin get happen locat mechan support function method main look place "
 
 // query is a question, taken apart.
 type query struct {
 	splitter words.Splitter
-	// gist is the text as a static model reads it.
+	// embeddingText is the text as a static model reads it.
 	text, embeddingText string
 	topics              []topic
 	// symbols are the names in it that are written as in code. bare is set if it is nothing but one.

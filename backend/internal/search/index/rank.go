@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// weights were fitted on the code bases that the quality test does not hold out. Meaning has
-// more than the fit gave it, since that was with a model that was not trained on code.
+// weights were fitted on the code bases that the quality test does not hold out.
+// Meaning is weighted above its fitted value, because the fit used a model that was not trained on code.
 type weights struct {
 	evidence
 	// repeat is what is left of a score for each better chunk of the same file.
@@ -55,8 +55,7 @@ func better(a, b *candidate) int {
 	return cmp.Or(strings.Compare(a.name, b.name), a.at-b.at)
 }
 
-// roleWeight puts the code that does the work before what tests, shows, describes or copies it,
-// unless the query asks for that.
+// roleWeight ranks implementation code above tests, examples, docs and copies, unless the query asks for those.
 func (q *query) roleWeight(name string, traits uint64) float64 {
 	lower := strings.ToLower(name)
 	dirs, base, extension := strings.Split(path.Dir(lower), "/"), path.Base(lower), path.Ext(lower)

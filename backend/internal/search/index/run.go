@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// modelHeadStart is how long a model may take to come before an index of words is built meanwhile.
+	// modelHeadStart is how long to wait for the model before building a keyword index in the meantime.
 	modelHeadStart = 3 * time.Second
-	// modelRetry is how long a model that failed is left alone.
+	// modelRetry is how long to wait before retrying a model that failed.
 	modelRetry = time.Minute
 	gatherFor  = 300 * time.Millisecond
 )
@@ -85,7 +85,7 @@ func (x *Index) run() {
 	}
 }
 
-// linger lets changes gather, unless a search waits for them.
+// linger lets changes accumulate, unless a search is waiting for them.
 func (x *Index) linger() {
 	x.mu.Lock()
 	hurry := x.hurry

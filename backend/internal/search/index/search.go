@@ -67,7 +67,7 @@ func (x *Index) search(ctx context.Context, request Request) (searchapi.Passages
 		waiting, stop = context.WithTimeout(ctx, request.Patience)
 	}
 	defer stop()
-	// A model that is slow to come holds up the first searches, and not each one.
+	// A model that is slow to load delays only the first searches.
 	current := x.await(waiting, request.Patience == 0 || time.Since(x.opened) < request.Patience)
 	x.viewing.RLock()
 	defer x.viewing.RUnlock()

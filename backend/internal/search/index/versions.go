@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// otherVersion is the standing of a version of a module that the query does not mean.
+// otherVersion is the weight of a module version that the query does not ask for.
 const otherVersion = 0.7
 
 var (

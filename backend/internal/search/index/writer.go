@@ -15,7 +15,7 @@ import (
 const (
 	// maxIndexed is how much counts of a chunk with very long lines.
 	maxIndexed = 6000
-	// maxSent keeps a text within the window of a small model at an endpoint.
+	// maxSent keeps a text within the context window of a small model at an endpoint.
 	maxSent    = 1500
 	embedBatch = 64
 	// writeEvery bounds what an interruption loses, and how late the first results come.
@@ -108,7 +108,7 @@ func (w *writer) write(ctx context.Context) error {
 	return w.builder.Write(w.dir)
 }
 
-// embeddingText is a text as a static model reads it best: plain words, none so often that it drowns the rest.
+// embeddingText prepares a text for a static model: plain words, with none repeated so often that it dominates.
 type embeddingText struct {
 	text   []byte
 	counts map[words.Term]uint16

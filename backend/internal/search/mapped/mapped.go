@@ -30,7 +30,7 @@ func Open(path string) (File, error) {
 	return File(data), nil
 }
 
-// Close gives the memory up.
+// Close unmaps the file.
 func (f File) Close() {
 	data := mmap.MMap(f)
 	_ = data.Unmap() // it fails only for what is not a map

@@ -1,4 +1,4 @@
-// Package searchapi has what searches are asked and answer.
+// Package searchapi defines the request and response types of searches.
 package searchapi
 
 // IndexState is what the search index is doing.
@@ -22,9 +22,9 @@ type IndexStatus struct {
 	Files    int   `json:"files"`
 	Passages int   `json:"passages"`
 	Bytes    int64 `json:"bytes"`
-	// Model is empty while search goes by words alone.
+	// Model is empty while search uses keywords only.
 	Model string `json:"model,omitempty"`
-	// Spare is set when Model stands in for a default that could not be had.
+	// Spare is set when Model is a fallback, because the default was unavailable.
 	Spare bool `json:"spare,omitempty"`
 	// Problem says why the index is off, incomplete or without its model.
 	Problem string `json:"problem,omitempty"`

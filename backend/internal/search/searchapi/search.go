@@ -54,7 +54,7 @@ type ReplaceTarget struct {
 	Matches []int  `json:"matches"`
 }
 
-// Replaced is the outcome of a replacement, or of taking one back.
+// Replaced is the outcome of a replacement, or of undoing one.
 type Replaced struct {
 	Paths []string `json:"paths,omitempty"`
 	// Refused names each file that was left as it is, with the reason.

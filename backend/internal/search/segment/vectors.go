@@ -52,7 +52,7 @@ func NewProbe(vector []float32) *Probe {
 	return p
 }
 
-// Likeness is the cosine between the query and another vector of the model.
+// Likeness is the cosine similarity between the query and another vector of the model.
 func (p *Probe) Likeness(vector []float32) (sum float32) {
 	for k, value := range vector {
 		sum += value * p.vector[k]
@@ -60,8 +60,8 @@ func (p *Probe) Likeness(vector []float32) (sum float32) {
 	return sum
 }
 
-// Estimates goes through the chunks of the wanted files with a rough likeness, from their signs alone.
-// It reads an eighth of what Likeness would, and compares only within one segment.
+// Estimates yields an approximate similarity for each chunk of the wanted files, using only its sign bits.
+// It reads an eighth of what Likeness would, and its values are comparable only within one segment.
 func (s *Segment) Estimates(p *Probe, wanted []bool) iter.Seq2[int, float32] {
 	return func(yield func(int, float32) bool) {
 		sums := p.sums
@@ -81,7 +81,7 @@ func (s *Segment) Estimates(p *Probe, wanted []bool) iter.Seq2[int, float32] {
 	}
 }
 
-// Likeness is the cosine between the query and a chunk.
+// Likeness is the cosine similarity between the query and a chunk.
 func (s *Segment) Likeness(p *Probe, chunk int) (sum float32) {
 	for k, value := range s.vector(chunk) {
 		sum += float32(value) * p.vector[k]

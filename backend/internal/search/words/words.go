@@ -103,7 +103,7 @@ func identifierEnd(text string, start int) (end, next int) {
 		}
 		r, size := utf8.DecodeRuneInString(text[end:])
 		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana): // no spaces part these, so each is a word
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana): // these scripts use no spaces, so each character is a word
 			if end == start {
 				end += size
 			}
@@ -162,7 +162,7 @@ func stem(word string) string {
 	return english.Stem(word, true)
 }
 
-// split parts parseHTTPHeader2 into parse, HTTP, Header and 2, and URLs not at all.
+// split splits parseHTTPHeader2 into parse, HTTP, Header and 2, but keeps URLs as one word.
 func split(identifier string) (parts []string) {
 	for piece := range strings.SplitSeq(identifier, "_") {
 		runes, start := []rune(piece), 0

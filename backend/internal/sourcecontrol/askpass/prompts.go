@@ -83,7 +83,7 @@ func (p *Prompts) serve(ctx context.Context, connection net.Conn, token string) 
 	}
 }
 
-// kind takes a prompt that it does not know for a secret's.
+// kind treats an unrecognised prompt as asking for a secret.
 func (q question) kind() gitapi.GitPromptKind {
 	switch {
 	case q.Hint == "none":
@@ -117,7 +117,7 @@ func (p *Prompts) first() (first waiting, changed <-chan struct{}) {
 	return first, p.changed
 }
 
-// Next waits until the prompt to show is another than the one with the ID seen.
+// Next waits until the current prompt differs from the one with the ID seen.
 func (p *Prompts) Next(ctx context.Context, seen int) (gitapi.GitPrompt, error) {
 	for {
 		first, changed := p.first()

@@ -1,4 +1,4 @@
-// Package gitapi has what the git pane asks and is told.
+// Package gitapi defines the request and response types of the git pane.
 package gitapi
 
 // GitArea says which two versions of a file are compared.

@@ -1,6 +1,6 @@
 package gitapi
 
-// GitTracking is how the current branch stands to the remotes, as of the last fetch.
+// GitTracking is how the current branch compares with the remotes, as of the last fetch.
 type GitTracking struct {
 	Remotes []string `json:"remotes,omitempty"`
 	Branch  string   `json:"branch,omitempty"`

@@ -1,7 +1,6 @@
-// Package bash runs one command after another in an interactive bash that keeps its state.
-//
-// Commands have the terminal to themselves. The shell takes its orders from one pipe and reports
-// on another, so nothing that a command prints, or does to the prompt, can hide or fake its end.
+// Package bash runs one command after another in an interactive bash that keeps its state. Commands have the terminal to themselves.
+// The shell reads its orders from one pipe and reports on another, so a command cannot hide or fake its end by printing or
+// by changing the prompt.
 package bash
 
 import (

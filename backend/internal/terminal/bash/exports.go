@@ -10,8 +10,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A shell's report is whatever its commands have made of it, and restoring it runs it as code. So a
-// shell with more rights than the last gets only plain values, read out of the report here.
+// Commands control what a shell reports, and restoring a report runs it as code.
+// So a shell with more access than the previous one gets only plain values, which this file parses from the report.
 
 // unportable matches the variables that mean something to bash itself, or put code into every program.
 var unportable = sync.OnceValue(func() *regexp.Regexp {

@@ -88,7 +88,7 @@ func (o *overlay) without(exports map[string]string) map[string]string {
 	return plain
 }
 
-// reloaded gives the overlay that follows o, when the loaders have made loaded of a shell's exports.
+// reloaded returns the overlay that follows o, given loaded, the shell's exports after the loaders have run.
 func (o *overlay) reloaded(files string, exports, loaded map[string]string, admits func(name, value string) bool) *overlay {
 	next := &overlay{files: files, before: o.without(exports), after: maps.Clone(loaded), notes: map[string]string{}}
 	for _, name := range differing(exports, loaded) {

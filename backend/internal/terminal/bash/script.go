@@ -15,16 +15,15 @@ import (
 // limit of 256 on macOS.
 const reportFD, ordersFD = "217", "218"
 
-// setup moves the pipes out of the way, and sends prompts and traces of our own lines to
-// nowhere. Traps run between commands, so the one for abortSignal drops the rest of a script
-// even when the program that it was waiting for catches interrupts.
+// setup moves the pipes to high descriptors, and discards prompts and traces of our own lines.
+// Traps run between commands, so the one for abortSignal drops the rest of a script even if the running program catches interrupts.
 var setup = `exec ` + reportFD + `>&1 ` + ordersFD + `<&0 >/dev/null 2>&1; unset HISTFILE MAILCHECK PS1; ` +
 	`trap '{ \builtin test -z "${BASH_SOURCE-}" || \builtin kill -INT $$; } 2>/dev/null' URG; ` +
 	`trap ` + quote(`{ \builtin set +eux; `+report(midway)+`; } 2>/dev/null`) + " EXIT\n"
 
-// tidy undoes what would get in the way of the next line. A command may even have overwritten
-// the copies from which bash restores its standard streams. A shell that cannot put them back,
-// as after `set -r`, makes way for a new one.
+// tidy undoes anything that would break the next line.
+// A command may even have overwritten the copies from which bash restores its standard streams.
+// A shell that cannot restore them, as after `set -r`, is replaced.
 const tidy = `\unset -f builtin; \builtin trap - DEBUG ERR RETURN INT; \builtin set +euxvH +o history +o emacs +o vi; ` +
 	`\builtin unset PROMPT_COMMAND PS0 PS1 PS2 TMOUT; ` +
 	`\command exec <&` + ordersFD + ` >/dev/null 2>&1 || \builtin exit "$__bottega_status"`
@@ -61,8 +60,8 @@ func reportAfter(run, after string) string {
 		`; \builtin unset __bottega_status` + "\n"
 }
 
-// Alone is the whole life of a bash that runs one command: it takes up a state, sources the script
-// in dir unless that is empty, and adds its reports to a file.
+// Alone is the whole script for a bash that runs one command.
+// It restores a state, sources the script in dir unless that is empty, and appends its reports to a file.
 func Alone(config Config, dir, reports string) string {
 	lines := []string{`exec ` + reportFD + `>>` + quote(filepath.ToSlash(reports)), report(fresh), `shopt -s expand_aliases`}
 	if config.State.variables != "" {

@@ -195,8 +195,8 @@ func overwrite(path, text string) error {
 // Abort makes the shell drop the rest of its command, as soon as the program that it waits for ends.
 func (s *Shell) Abort() { s.Signal(abortSignal) }
 
-// Probe is to be called now and then while a command runs. It kills a shell that is so broken
-// that it takes new orders without having reported on the last.
+// Probe should be called periodically while a command runs.
+// It kills a broken shell that accepts new orders without having reported on the last.
 func (s *Shell) Probe() {
 	if s.probesLeft.Load() <= 0 || tty.Unread(s.orders.read) > 0 {
 		return

@@ -10,8 +10,7 @@ import (
 // maxQuickCheck keeps deep nesting away from a parser that recurses.
 const maxQuickCheck = 64 << 10
 
-// parse gives nil for a command that only bash itself can judge. It clears most commands without
-// the cost of starting another bash.
+// parse returns nil for a command that only bash itself can check. It validates most commands without the cost of starting another bash.
 func parse(command string) *syntax.File {
 	if len(command) > maxQuickCheck {
 		return nil
@@ -23,8 +22,7 @@ func parse(command string) *syntax.File {
 	return parsed
 }
 
-// checkSyntax gives bash's complaint about a command, if it has one. Sourcing an unclosed `$(`
-// can corrupt the shell's memory.
+// checkSyntax returns bash's syntax error for a command, if any. Sourcing an unclosed `$(` can corrupt the shell's memory.
 func checkSyntax(program, command string) string {
 	check := exec.Command(program, "--noprofile", "--norc", "-O", "extglob", "-n")
 	check.Args[0], check.Env, check.Stdin = "bash", []string{}, strings.NewReader(command+"\n")

@@ -105,7 +105,7 @@ func (f *File) Sync(h Header, live []byte) error {
 	return nil
 }
 
-// update writes only what is new, and the header last: who sees an exit code sees all the output.
+// update writes only what is new, and the header last, so a reader that sees an exit code also sees all the output.
 func (f *File) update(header, live []byte) error {
 	file, err := os.OpenFile(f.path, os.O_WRONLY, 0)
 	if err != nil {

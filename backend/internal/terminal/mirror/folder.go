@@ -65,10 +65,10 @@ func (f *Folder) NewFile() (id string, file *File) {
 	}
 }
 
-// Release gives the share up. The terminal files stay.
+// Release releases the share. The terminal files stay.
 func (f *Folder) Release() {
 	_ = f.lock.Close()
-	_ = os.RemoveAll(f.Private()) // or else the next Sweep does
+	_ = os.RemoveAll(f.Private()) // after an error, the next Sweep removes it
 }
 
 // ID gives the id of the terminal whose file in dir is path.

@@ -1,7 +1,7 @@
-// Package relay gives each command a shell of its own, which takes up the state that the last one left.
-//
-// That is how commands run on Windows. A console there cannot be shared between a program and a shell
-// that takes orders from a pipe, and only its closing shows that all of its output has come.
+// Package relay runs each command in a new shell, which restores the state that the previous one left.
+// This is how commands run on Windows.
+// A console there cannot be shared between a program and a shell that reads orders from a pipe, and only closing it shows
+// that all its output has arrived.
 package relay
 
 import (
@@ -21,7 +21,7 @@ import (
 //go:embed alone.ps1
 var powerShellLife string
 
-// leg is one shell's part of the relay. It talks to that shell through three files.
+// leg is one shell of the relay. It communicates with that shell through three files.
 type leg struct {
 	shell   shells.Shell
 	config  bash.Config

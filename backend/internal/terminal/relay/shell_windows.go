@@ -57,7 +57,7 @@ func (s *Shell) Follow(onReport func(bash.Report)) {
 // Abort drops the rest of the command.
 func (s *Shell) Abort() {
 	s.Signal(os.Kill)
-	s.Wait() // or it might yet see its program end, and go on
+	s.Wait() // otherwise it could see its program end, and continue
 }
 
 // Probe has nothing to look for: the shell's exit is the command's end.

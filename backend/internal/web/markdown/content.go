@@ -22,7 +22,7 @@ func mainContent(document *html.Node, address *url.URL) *html.Node {
 	remove(all(document, func(n *html.Node) bool { return isUnseen(n, total) }))
 	root, whole := document, weight(document)
 	for _, candidate := range []matcher{isMain, is("article"), named("content", "main", "main-content")} {
-		// A frame of menus can outweigh a short page, so a page's own <main> needs no share.
+		// Menus can outweigh a short page, so a page's own <main> needs no minimum share of the text.
 		if found := all(root, candidate); len(found) == 1 && weight(found[0]) > 0 && (isMain(found[0]) || weight(found[0])*2 > whole) {
 			root = found[0]
 			break

@@ -1,4 +1,4 @@
-// Package webtest plays the whole web with one server on loopback, for tests.
+// Package webtest mocks the web with one loopback server, for tests.
 package webtest
 
 import (

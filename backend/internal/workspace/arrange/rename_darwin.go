@@ -9,7 +9,7 @@ import (
 
 const errCrossDevice = unix.EXDEV
 
-// rename fails if something is at to. On a disk that cannot promise that, the caller's look must do.
+// rename fails if something exists at to. On a file system that cannot guarantee that, it relies on the caller's check.
 func rename(from, to string) error {
 	err := unix.RenamexNp(from, to, unix.RENAME_EXCL)
 	if errors.Is(err, unix.ENOTSUP) {

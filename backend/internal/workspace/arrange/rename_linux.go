@@ -9,7 +9,7 @@ import (
 
 const errCrossDevice = unix.EXDEV
 
-// rename fails if something is at to. On a disk that cannot promise that, the caller's look must do.
+// rename fails if something exists at to. On a file system that cannot guarantee that, it relies on the caller's check.
 func rename(from, to string) error {
 	err := unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE)
 	if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.ENOSYS) {

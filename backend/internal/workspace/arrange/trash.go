@@ -17,7 +17,7 @@ import (
 // keptFor is how long a deleted thing can be brought back.
 const keptFor = 30 * 24 * time.Hour
 
-// Trash is a folder of our own. Each deleted thing has a folder in it, with the thing and a note of where it was.
+// Trash is a folder in Bottega's data. Each deleted entry has a subfolder with the entry and a note of its original path.
 type Trash string
 
 func (t Trash) note(id string) jsonfile.File {
@@ -93,7 +93,7 @@ func (t Trash) Take(id, path string) error {
 	return nil
 }
 
-// Discard deletes an item for good.
+// Discard permanently deletes an item.
 func (t Trash) Discard(id string) error {
 	if _, err := t.Item(id); err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package buffer stands between a file's bytes and the text in the editor: it reads the one as the
-// other, finds the file's style, merges changes, and gives the bytes to save.
+// Package buffer converts between a file's bytes and the editor's text.
+// It reads files, detects their style, merges changes, and produces the bytes to save.
 package buffer
 
 import (

@@ -15,7 +15,7 @@ import (
 const (
 	// maxFiles is the most files that a list holds.
 	maxFiles = 500_000
-	// maxAge is how long Paths makes do with a list where the watcher cannot vouch for it.
+	// maxAge is how long Paths reuses a list when the watcher is unreliable.
 	maxAge = 10 * time.Second
 	// maxChanges is how many changed paths are remembered; past it, the list is made anew.
 	maxChanges = 50_000
@@ -82,7 +82,7 @@ func (l *List) Paths(ctx context.Context) ([]string, error) {
 // Each is Workspace.Walk for those who need only names. It misses no change made before the call.
 func (l *List) Each(ctx context.Context, absDir string, visit func(abs string)) error {
 	rel, inside := l.ws.Rel(absDir)
-	// One folder is no reason to list all the others.
+	// Do not list the whole workspace for the sake of one folder.
 	if inside && (rel == "." || l.isMade()) && l.synced(ctx) {
 		paths, exact, err := l.update(ctx, true)
 		if err != nil {

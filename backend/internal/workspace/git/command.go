@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/proc"
 )
 
-// maxComplaint is how much is kept of the end of git's standard error.
+// maxComplaint is how much of the end of git's standard error is kept.
 const maxComplaint = 16 << 10
 
 // Command is one run of the git program. It is given no way to prompt.

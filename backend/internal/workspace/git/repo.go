@@ -1,5 +1,5 @@
-// Package git reads a repository's state without changing it or running anything untrusted that it names.
-// go-git answers what it is quick and right about, and the git program the rest. Command runs that for others too.
+// Package git reads a repository's state without changing it or running any untrusted program that it names.
+// It uses go-git where that is fast and correct, and the git program otherwise. Other packages run git through Command.
 package git
 
 import (

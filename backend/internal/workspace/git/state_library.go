@@ -9,7 +9,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
-// libraryState stands in where git is not installed. It knows no upstream, rename or conflict.
+// libraryState is the fallback when git is not installed. It detects no upstream, renames or conflicts.
 func (r *Repo) libraryState(ctx context.Context) (State, error) {
 	changes, err := r.libraryStatus()
 	if err != nil {

@@ -26,8 +26,8 @@ type folder struct {
 	ignored  bool
 }
 
-// Rules gives the rules for what lies below top. The top folder is never ignored: where
-// a repository around it says otherwise, that repository is left out of account.
+// Rules returns the rules for everything below top.
+// The top folder is never ignored: if an enclosing repository ignores it, that repository is disregarded.
 func (c *Cache) Rules(top string) *Rules {
 	rules := &Rules{cache: c, top: top, folders: map[string]*folder{}}
 	if outer := enclosingRepository(top); outer != "" && outer != top {

@@ -108,7 +108,7 @@ func (h header) tools(key string) []claudefile.Rule {
 	return rules
 }
 
-// refuseHooks stops a guide whose own hooks would guard its calls, since they do not run.
+// refuseHooks disables a guide that defines hooks to guard its calls, because those hooks would not run.
 func (h header) refuseHooks() {
 	if !strings.Contains(h.text("hooks"), "PreToolUse") {
 		h.skip("hooks")

@@ -23,7 +23,7 @@ func (l *Library) Fill(g Guide, arguments string) string {
 	arguments = strings.TrimSpace(arguments)
 	words := mcpfile.Split(arguments)
 	word := func(n int) string { return strings.Join(words[min(n, len(words)):min(n+1, len(words))], "") }
-	// Claude Code counted from $1 before it counted from $0, and files of both kinds are about.
+	// Claude Code used to count from $1 and now counts from $0, and both kinds of file exist.
 	first := 1
 	if slices.Contains(placeholder().FindAllString(g.Body, -1), "$0") {
 		first = 0

@@ -10,7 +10,7 @@ import (
 //go:embed init.md
 var initBody string
 
-// SlashCommands are all that a slash can call on. Of those that share a name, the first is used.
+// SlashCommands returns everything that a slash can invoke. If several share a name, the first is used.
 func (l *Library) SlashCommands() []Guide {
 	builtIn := event.Guide{Kind: event.CommandGuide, Name: "init", Description: "Write an AGENTS.md for this project"}
 	return slices.Concat(l.Commands(), slices.DeleteFunc(l.Skills(), func(g Guide) bool { return g.modelOnly }), []Guide{{Guide: builtIn, Body: initBody}})

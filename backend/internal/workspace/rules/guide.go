@@ -30,7 +30,7 @@ type Guide struct {
 	// agent and the skills that it preloads are a subagent's, and parameters a command's or a skill's.
 	agent                Agent
 	preloads, parameters []string
-	// modelOnly is set on a skill that a slash does not call on.
+	// modelOnly is set on a skill that a slash cannot invoke.
 	modelOnly bool
 }
 

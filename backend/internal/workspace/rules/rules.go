@@ -58,7 +58,7 @@ func shapeRule(g *Guide, h header) {
 		g.Kind = event.DescribedRule
 	default:
 		g.Kind = event.ManualRule
-		// Its author most likely expects more of it, unless it only goes with the rules.
+		// Its author probably expects it to apply, unless it only documents the rules.
 		beside := g.Name == "README" || filepath.Base(g.Path) != "RULE.md" && workspace.Exists(filepath.Join(filepath.Dir(g.File), "RULE.md"))
 		if len(h.fields) == 0 && filepath.Ext(g.Path) == ".md" && !g.Broken && !beside {
 			g.warn(1, "there is no front matter, so this rule applies only when you write @"+g.Name)
@@ -105,7 +105,7 @@ func (g Guide) Matches(rel string) bool {
 	return isBelow && (g.matchesPath(inner) || g.Folder != "" && g.matchesPath(rel))
 }
 
-// matchesPath lets the last glob that fits decide, and one that starts with ! leave the path out.
+// matchesPath lets the last matching glob decide. A glob that starts with ! excludes the path.
 func (g Guide) matchesPath(rel string) (matches bool) {
 	for _, glob := range g.Globs {
 		// Brackets are more often part of a name, as in app/[id], than a set of characters.

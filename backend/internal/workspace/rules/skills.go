@@ -89,7 +89,7 @@ func (l *Library) Readable() (paths []string) {
 	var folders []string
 	for _, base := range l.bases()[1:] {
 		for _, folder := range slices.Concat(ruleFolders, skillFolders) {
-			// The user's own links may lead anywhere, and a repository's nowhere.
+			// The user's own links may lead anywhere, but a repository's links may not lead outside it.
 			if dir, _ := l.ws.Resolve(filepath.Join(base.dir, folder)); base.personal || dir == filepath.Join(base.dir, folder) {
 				folders = append(folders, dir)
 			}

@@ -13,9 +13,9 @@ const markersFolder, lastingMarker = "markers", "marker"
 // markerTimeout ends the wait for an event that will never come, as when our folder was replaced.
 const markerTimeout = 5 * time.Second
 
-// Drain gives every path that changed between the last Drain and this call; a folder stands for
-// all that is in it. When complete is false, others may have changed too, and the caller must
-// scan. There is one set of paths, so there can be only one caller.
+// Drain returns every path that changed since the last Drain. A folder stands for everything in it.
+// If complete is false, other paths may have changed too, and the caller must scan.
+// There is only one set of paths, so there can be only one caller.
 func (w *Watcher) Drain(ctx context.Context) (paths []string, complete bool) {
 	passed := w.barrier(ctx)
 	w.mutex.Lock()
@@ -24,9 +24,9 @@ func (w *Watcher) Drain(ctx context.Context) (paths []string, complete bool) {
 	return paths, passed && !everything && !w.incomplete
 }
 
-// Sync returns once subscribers have heard of every change made before the call. When complete is
-// false they may have missed some, and the caller must scan. Any number may call it, but none that
-// holds a lock which a subscriber takes.
+// Sync returns once subscribers have been told of every change made before the call.
+// If complete is false, they may have missed some, and the caller must scan.
+// Anyone may call it, except while holding a lock that a subscriber takes.
 func (w *Watcher) Sync(ctx context.Context) (complete bool) {
 	if w.notify == nil {
 		return false

@@ -13,7 +13,7 @@ import (
 // repositorySignal is no absolute path, and so no file's signal.
 const repositorySignal = "repository"
 
-// OnRepository has heard called, as a subscriber would be, after git's index, branches or state of a merge change.
+// OnRepository registers a function to call, like a subscriber, after git's index, branches or merge state change.
 func (w *Watcher) OnRepository(heard func()) {
 	w.request(func() { w.signals[repositorySignal] = heard })
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// maxQueued is how many events may wait before the rest are admitted to be lost.
+// maxQueued is how many events may be queued before the rest are reported as lost.
 const maxQueued = 16_384
 
 // stream reports every change below a folder, until its result is called. The paths are relative to the folder.

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// batchDelay is how long changes gather before subscribers hear of them.
+	// batchDelay is how long changes are batched before subscribers are called.
 	batchDelay = 50 * time.Millisecond
 	// maxPaths is how many paths are remembered; past it, anything may have changed.
 	maxPaths = 50_000

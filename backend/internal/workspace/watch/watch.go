@@ -59,8 +59,8 @@ type Watcher struct {
 	incomplete  bool
 }
 
-// New makes a watcher that does nothing until Start, Drain or Sync. Where the system cannot watch
-// everything, subscribers hear of less, and Drain says so. dataDir is a folder of our own.
+// New creates a watcher that does nothing until Start, Drain or Sync.
+// If the system cannot watch everything, subscribers miss some changes, and Drain reports that. dataDir is one of Bottega's folders.
 func New(ws *workspace.Workspace, dataDir string) *Watcher {
 	w := &Watcher{
 		ws:         ws,
@@ -109,7 +109,7 @@ func (w *Watcher) Exclude(absDir string) {
 	w.request(func() { w.tree.excluded = append(w.tree.excluded, absDir) })
 }
 
-// OnSignal has heard called, as a subscriber would be, after any process writes the file abs.
+// OnSignal registers a function to call, like a subscriber, after any process writes the file abs.
 // The file's folder must exist, and should hold little else.
 func (w *Watcher) OnSignal(abs string, heard func()) {
 	w.request(func() {
@@ -193,7 +193,7 @@ func (w *Watcher) follow() {
 			if !errors.Is(err, fsnotify.ErrEventOverflow) && !errors.Is(err, syscall.EINVAL) {
 				w.markUnreliable() // EINVAL only says that a moved folder's watch had gone already
 			}
-			// Events may be lost, and with them the news of new folders.
+			// Events may have been lost, including those for new folders.
 			w.tree.addAll()
 			w.changedAll()
 		}

@@ -30,8 +30,8 @@ const (
 
 var errStalled = errors.New("no data was received for two minutes")
 
-// Download fetches the file to path, which appears only once its checksum is right. What has come
-// stays after a failure or a cancel, and the next call goes on from there.
+// Download fetches the file to path, which appears only once its checksum is correct.
+// After a failure or cancellation, the next call resumes the partial download.
 func (f File) Download(ctx context.Context, path string, progress func(received int64)) error {
 	lock, err := claim(path)
 	if err != nil {
@@ -198,7 +198,7 @@ func copyChunks(ctx context.Context, from io.Reader, to func(chunk []byte) error
 
 func checkSpace(dir string, needed int64) error {
 	const gigabyte = 1e9
-	// A file system that cannot tell is given the benefit of the doubt.
+	// If the file system cannot report its free space, assume that there is enough.
 	if free, err := freeBytes(dir); err == nil && free-spareBytes < needed {
 		return fmt.Errorf("the download needs %.1f GB more disk space, and %s has %.1f GB free",
 			(float64(needed)+spareBytes)/gigabyte, dir, float64(free)/gigabyte)
