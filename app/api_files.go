@@ -14,7 +14,7 @@ import (
 
 func (a windowAPI) ChooseFolder() (string, error) {
 	options := runtime.OpenDialogOptions{Title: "Open Folder", CanCreateDirectories: true}
-	// Projects tend to lie side by side. Wails refuses a start that does not exist.
+	// Projects are often in the same parent folder. Wails rejects a starting folder that does not exist.
 	var starts []string
 	if recent, _, _ := a.w.home.Recent(); len(recent) > 0 {
 		starts = append(starts, filepath.Dir(recent[0].Path))
@@ -43,7 +43,7 @@ func (a windowAPI) chooseExport(title, name string) (string, error) {
 	return runtime.SaveFileDialog(a.w.context(), options)
 }
 
-// diskAPI is the service that carries a folder's data to and from the disk of the machine that shows it.
+// diskAPI is the service that transfers a folder's data to and from the disk of the machine that shows the window.
 type diskAPI struct{ f *engine.Workspace }
 
 func (a diskAPI) UploadFile(path string) (event.Upload, error) { return a.f.UploadFile(path) }

@@ -31,7 +31,7 @@ func (a windowAPI) Notify(title, body string) error {
 		return n.problem
 	}
 	if goruntime.GOOS == "linux" {
-		body = html.EscapeString(body) // its desktops read markup there, and the text may be a model's
+		body = html.EscapeString(body) // Linux desktops render markup in the body, and the text may come from a model
 	}
 	return runtime.SendNotification(ctx, runtime.NotificationOptions{ID: rand.Text(), Title: title, Body: body})
 }

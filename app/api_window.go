@@ -20,7 +20,7 @@ func (a windowAPI) Start() event.Start {
 	start := event.Start{Version: engine.Version, Settings: a.w.home.Settings()}
 	recent, dir, err := a.w.home.Recent()
 	a.w.start.Do(func() {
-		// This first call has made WebKit install handlers that would end the process on a fault that we recover from.
+		// This first call made WebKit install signal handlers that would end the process on a memory fault that Go could recover from.
 		runtime.ResetSignalHandlers()
 		a.w.startDir = cmp.Or(handedAtStart(), a.w.startDir)
 		go fault.Contained("resuming the local model", a.w.local.Resume)()

@@ -42,14 +42,14 @@ func (w *window) menu() *menu.Menu {
 		bar.Append(menu.EditMenu())
 	} else {
 		file.AddSeparator()
-		add(file, "Quit", "quit", nil) // a menu's key would overtake typed keys that the page has yet to receive
+		add(file, "Quit", "quit", nil) // a menu shortcut could arrive before typed keys that the page has not received yet
 	}
 
 	view := bar.AddSubmenu("View")
 	add(view, "Commands…", "commands", shifted("p"))
 	view.AddSeparator()
 	add(view, "Files", "show-files", shifted("e"))
-	add(view, "Search", "search-text", nil) // its key finds in a terminal that has the focus
+	add(view, "Search", "search-text", nil) // in a focused terminal, its shortcut opens the terminal's find bar
 	add(view, "Git", "show-git", keys.Combo("g", keys.ControlKey, keys.ShiftKey))
 	add(view, "Review", "show-review", shifted("r"))
 	add(view, "Problems", "show-problems", shifted("m"))
@@ -97,8 +97,7 @@ func withAlt(key string) *keys.Accelerator {
 	return keys.Combo(key, keys.CmdOrCtrlKey, keys.OptionOrAltKey)
 }
 
-// macOnly leaves Ctrl with a key to the page, which may pass it on to a terminal that has the focus.
-// A menu would take it first.
+// macOnly gives the menu a shortcut only on macOS. Elsewhere the page must get Ctrl shortcuts, so that it can pass them to a focused terminal.
 func macOnly(key string) *keys.Accelerator {
 	if onMac {
 		return keys.CmdOrCtrl(key)

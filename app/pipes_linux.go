@@ -18,7 +18,7 @@ const pageLoadTimeout = time.Second
 type pipeGuard struct {
 	mu      sync.Mutex
 	holders int
-	// endPage lets go of the hold for the page and Wails's own scripts, which are sent past all middleware.
+	// endPage releases the hold for the page and Wails's own scripts, which bypass all middleware.
 	endPage func()
 }
 
@@ -31,7 +31,7 @@ func guardPipes(assets http.Handler) http.Handler {
 			guard.swapPage(release)()
 		}
 		assets.ServeHTTP(&guardedResponse{ResponseWriter: response, guard: guard}, request)
-		// Ours are asked for after Wails's, and take far longer.
+		// Our scripts are requested after Wails's, and take far longer.
 		if path.Ext(request.URL.Path) == ".js" {
 			guard.swapPage(func() {})()
 		}

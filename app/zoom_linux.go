@@ -25,7 +25,7 @@ static void zoom(int percent) { g_idle_add(zoom_now, GINT_TO_POINTER(percent)); 
 */
 import "C"
 
-// zoomView uses WebKit's own zoom, under which all that the page measures stays true. Wails does not offer it.
+// zoomView uses WebKit's own zoom, which keeps the page's measurements correct. Wails does not expose it.
 func zoomView(percent int) (done bool) {
 	C.zoom(C.int(percent))
 	return true

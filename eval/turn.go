@@ -113,7 +113,7 @@ func (t turn) calls() []event.ToolCall {
 	return calls
 }
 
-// neverAnswered tells a wrong address, key or name from a model that tried and failed.
+// neverAnswered distinguishes a wrong address, key or name from a model that tried and failed.
 func (t turn) neverAnswered() bool {
 	return t.ending == string(event.TurnFailed) && !slices.ContainsFunc(t.inOrder(), func(item event.Item) bool {
 		return item.Kind == event.AssistantItem || item.Kind == event.ToolItem

@@ -27,6 +27,6 @@ const started = Promise.all([start(opening).catch(showError), fontsLoaded]);
 const root = createRoot(document.getElementById("root") as HTMLElement);
 started.then(() => {
   followTheme();
-  // No frame may come between the two: painting the empty page takes as long as painting the full one.
+  // No frame may be painted between the two, because painting the empty page takes as long as the full one.
   flushSync(() => root.render(<App />));
 });

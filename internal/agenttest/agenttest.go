@@ -1,4 +1,4 @@
-// Package agenttest plays a scripted agent of the Agent Client Protocol, for tests. Like the real ones, it writes straight to disk.
+// Package agenttest is a scripted mock agent for tests, which speaks the Agent Client Protocol. Like real agents, it writes straight to disk.
 package agenttest
 
 import (

@@ -58,12 +58,12 @@ func check(target string, patterns []string) (faults []string, err error) {
 	}
 	for p := range packages.Postorder(loaded) {
 		for _, fault := range p.Errors {
-			// The other type errors come of the missing bodies.
+			// The other type errors are caused by the missing bodies.
 			if fault.Kind != packages.TypeError || strings.HasPrefix(fault.Pos, root+string(filepath.Separator)) {
 				faults = append(faults, fault.Error())
 			}
 		}
-		p.IllTyped, p.Imports = false, nil // so that the analysers pass the dependencies by
+		p.IllTyped, p.Imports = false, nil // so that the analysers skip the dependencies
 	}
 	if len(faults) > 0 {
 		return faults, nil

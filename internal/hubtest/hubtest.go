@@ -1,4 +1,4 @@
-// Package hubtest plays a model hub on loopback, for tests.
+// Package hubtest is a mock model hub on loopback, for tests.
 package hubtest
 
 import (

@@ -1,5 +1,5 @@
-// Package modeltest plays a scripted model behind a real HTTP server on loopback, for tests.
-// It proves the harness, and says nothing about how well any model codes.
+// Package modeltest serves a scripted model from a real HTTP server on loopback, for tests.
+// It tests the harness, and says nothing about how well any model codes.
 package modeltest
 
 import (

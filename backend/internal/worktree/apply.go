@@ -212,7 +212,7 @@ func (s *Set) MergeMain(ctx context.Context, name string, write Write) (conflict
 			conflicts.Marked = append(conflicts.Marked, t.shown(*c.in, c.path))
 			edits = append(edits, editOf(t.own.abs(c.fromTop), c.own, disk.Content{Exists: true, Mode: c.own.Mode, Data: marked}))
 		}
-		// The base moves last: before the worktree has the user's side, an apply would revert that.
+		// Move the base last. Until the worktree has the user's changes, an apply would revert them.
 		if err := t.save(); err != nil {
 			return err
 		}
@@ -251,8 +251,8 @@ func (t *tree) rebase(changes []change) (err error) {
 	return t.save()
 }
 
-// forgetUndoneMerges reverses rebase for the files and hunks that have been rejected or restored since. They no longer hold
-// the user's side, so an apply would revert that.
+// forgetUndoneMerges reverses rebase for the files and hunks that have since been rejected or restored.
+// They no longer contain the user's changes, so an apply would revert those.
 func (t *tree) forgetUndoneMerges(w work) error {
 	if w.Unmerged == "" {
 		return nil

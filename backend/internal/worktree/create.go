@@ -36,7 +36,7 @@ type Request struct {
 	Rewind func(root string) error
 }
 
-// Create makes a worktree. warnings name what could not come along.
+// Create makes a worktree. warnings lists what could not be copied.
 func (s *Set) Create(ctx context.Context, request Request) (made worktreeapi.Worktree, warnings []string, err error) {
 	if request.Name != "" && (!validName.MatchString(request.Name) || workspace.CheckName(request.Name) != nil) {
 		return made, nil, fmt.Errorf("%q is not a valid worktree name: use up to 60 letters and digits, with dots, dashes or underscores between them", request.Name)
@@ -78,7 +78,7 @@ func (s *Set) createNamed(main repo, name string, request Request) (made worktre
 	case errors.Is(err, ErrUnknown):
 	case err != nil || old.Ready:
 		return made, nil, fmt.Errorf("%w: %s", errTaken, name)
-	default: // a kill cut it short before anybody could work in it
+	default: // a crash interrupted its creation, before anyone could work in it
 		if err := s.treeOf(old, main).erase(); err != nil {
 			return made, nil, err
 		}

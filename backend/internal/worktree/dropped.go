@@ -72,7 +72,7 @@ func (t *tree) dropFiles() error {
 	if err = cmp.Or(err, t.droppedList().Update(new(droppedFiles), func() map[string]any { return map[string]any{"files": dropped} })); err != nil {
 		return err
 	}
-	// What cannot be deleted only takes room.
+	// Files that cannot be deleted only waste disk space.
 	for _, file := range dropped {
 		_ = os.Remove(files.abs(string(file.Path)))
 		t.set.step("dropped")

@@ -117,7 +117,7 @@ func (r repo) resolve(name string) string {
 	return id
 }
 
-// commit makes one of our own, which no branch will hold.
+// commit creates one of Bottega's own commits, which no branch will contain.
 func (r repo) commit(tree, message string, parents ...string) (string, error) {
 	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
 	for _, parent := range slices.Compact(parents) {

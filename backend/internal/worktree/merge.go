@@ -37,7 +37,7 @@ func merge(path string, base, ours, theirs disk.Content) (merged disk.Content, c
 	return disk.Content{Exists: result.Kept(), Link: result.Kind == version.Link, Data: contents.Data(result)}, conflict
 }
 
-// keptOfMerge gives the user's side of a merged file, without the hunks in whose place the worktree has the old lines again.
+// keptOfMerge returns the user's side of a merged file, without the hunks where the worktree has gone back to the old lines.
 func (r repo) keptOfMerge(d delta) (kept entry, err error) {
 	own, err := disk.Load(r.abs(d.path))
 	if err != nil || !own.Exists || own.Link || d.before.mode == modeLink || d.after.mode == modeLink || d.before.mode == modeNone || d.after.mode == modeNone {
@@ -112,7 +112,7 @@ func hasMarkers(data []byte) bool {
 	return bytes.Contains(data, []byte("<<<<<<< "+ownLabel)) || bytes.Contains(data, []byte(">>>>>>> "+mainLabel))
 }
 
-// permissions gives a merged file the user's own permissions, but for a change of whether it can be run.
+// permissions returns the user's own permissions for a merged file, with any change to the executable bit applied.
 func permissions(d delta, ours, theirs disk.Content) fs.FileMode {
 	switch {
 	case !ours.Exists || ours.Link:

@@ -28,8 +28,8 @@ func (t *tree) saved(part string) string {
 	return filepath.Join(filepath.Dir(t.own.dir), ".saved", part)
 }
 
-// Remove takes a worktree's folder away. It moves the folder aside whole, and then deletes from it only what git or
-// a build tool can bring back, so a kill at any step loses nothing.
+// Remove removes a worktree's folder.
+// It first moves the whole folder aside, and then deletes only what git or a build tool can restore, so a crash at any step loses nothing.
 func (s *Set) Remove(ctx context.Context, name string) error {
 	return s.locked(ctx, name, func(r *record) error {
 		open := flock.New(s.fileOf(name, ".open"))
@@ -104,7 +104,7 @@ func (r repo) index() (map[string]entry, error) {
 	return entries, err
 }
 
-// shrink takes up a removal wherever it stopped.
+// shrink continues a removal from wherever it stopped.
 func (t *tree) shrink() error {
 	admin, registered := t.set.admin(t.record)
 	if !registered {
@@ -192,7 +192,7 @@ func (t *tree) register(dir string) error {
 	if err := cmp.Or(link(dir, t.own.dir, admin), arrange.RemoveAll(t.saved("outdated"))); err != nil {
 		return err
 	}
-	return robustio.Rename(t.saved("git"), t.saved("outdated")) // in one step, so that no part passes for the whole
+	return robustio.Rename(t.saved("git"), t.saved("outdated")) // in one step, so that a partial copy is never mistaken for a complete one
 }
 
 // rebuild checks out what git still has of a folder that somebody else has deleted.
@@ -210,7 +210,7 @@ func (t *tree) rebuild() error {
 	return robustio.Rename(dir, t.own.dir)
 }
 
-// Delete discards a removed worktree's saved work for good.
+// Delete permanently discards a removed worktree's saved work.
 func (s *Set) Delete(ctx context.Context, name string) error {
 	return s.locked(ctx, name, func(r *record) error {
 		if !r.Removed {
@@ -220,7 +220,7 @@ func (s *Set) Delete(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		r.Ready = false // what a kill leaves of it must not pass for the whole
+		r.Ready = false // so that what a crash leaves is not mistaken for a complete worktree
 		if err := t.save(); err != nil {
 			return err
 		}

@@ -1,5 +1,5 @@
-// Package worktree makes git worktrees for agents, hands their work back, and removes them without losing any of it.
-// It changes nothing in the user's repository but its objects, one hidden ref for each worktree, and git's list of worktrees.
+// Package worktree creates git worktrees for agents, applies their work, and removes them without losing any of it.
+// In the user's repository it changes only the objects, one hidden ref per worktree, and git's list of worktrees.
 package worktree
 
 import (
@@ -114,7 +114,7 @@ func (s *Set) save(r *record) error {
 	return jsonfile.File(s.fileOf(r.Name, ".json")).Update(new(recordFile), func() map[string]any { return map[string]any{"worktree": stored} })
 }
 
-// lock keeps every other change off a worktree, in any process.
+// lock blocks other changes to a worktree, in any process.
 func (s *Set) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ interface Answer {
 }
 
 const utf8 = new TextDecoder();
-/** It grows with each load of the page, and so tells Go to drop the calls of the last. */
+/** Increases with each page load, which tells Go to drop the previous page's calls. */
 const connectionNumber = Math.max(Date.now(), Number(globalThis.sessionStorage?.connection ?? 0) + 1);
 const waiting = new Map<number, (answer: Answer) => void>();
 let calls = 0;
@@ -66,7 +66,7 @@ export const connection = {
 /** Follows a checkout's events, which arrive in order, one batch a frame. Approvals wait only while a page follows. */
 export function onEvents(checkout: string, listener: (batch: Event[]) => void): () => void {
   const following = new AbortController();
-  // It fails only for a folder that has closed, as every other call then says.
+  // It fails only for a closed folder, which every other call then reports.
   connection.call(checkout, "Follow", [], following, (batch) => listener(batch as Event[])).catch(() => {});
   return () => following.abort();
 }

@@ -35,7 +35,7 @@ export function onMenuCommand(listener: (id: string) => void): () => void {
   return window.runtime.EventsOn("command", listener);
 }
 
-/** Follows the files and folders that are dropped anywhere on the window. One dropped on the Dock has no place in it. */
+/** Listens for files and folders dropped anywhere on the window. A drop on the Dock has no position. */
 export function onDrop(listener: (paths: string[], hasPlace: boolean) => void) {
   window.runtime.OnFileDrop((x, y, paths) => listener(paths, x > 0 || y > 0), false);
 }

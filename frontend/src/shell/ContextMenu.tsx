@@ -21,7 +21,7 @@ export function ContextMenu() {
   }, []);
   useLayoutEffect(() => {
     if (!shown) return;
-    // Some fields close, or apply their text, when they lose the focus. The menu only borrows it.
+    // Some fields close or apply their text when they lose the focus. Opening the menu must not trigger that.
     const borrow = (leaving: FocusEvent) => leaving.target === shown.opening.owner && leaving.stopPropagation();
     window.addEventListener("focusout", borrow, { capture: true });
     return () => window.removeEventListener("focusout", borrow, { capture: true });

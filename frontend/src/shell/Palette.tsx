@@ -110,7 +110,7 @@ interface FileRowsProps {
   onOpen: RefObject<(file: FileMatch) => Promise<void>>;
 }
 
-/** A key leaves these alone, so that its question is not held up by drawing the last answer again. */
+/** Memoised, so that a keystroke's query is not delayed by redrawing the previous results. */
 const FileRows = memo(({ files, onOpen }: FileRowsProps) =>
   files.map((file, rank) => (
     <Command.Item

@@ -4,11 +4,11 @@ import { dismissToast, holdToasts, useOverlays } from "../state/overlays";
 import { Button, IconButton } from "../ui/Button";
 import { Notice } from "../ui/Status";
 
-/** They take room of their own, so that they cover nothing. */
+/** Toasts have their own space in the layout, so that they cover nothing. */
 export function Toasts() {
   const toasts = useOverlays((overlays) => overlays.toasts);
   const [hold, release] = [() => holdToasts(true), () => holdToasts(false)];
-  // A toast that goes takes the pointer and the focus with it, and no event says so.
+  // No event fires when a hovered or focused toast is removed.
   useEffect(release, [toasts]);
   return (
     <section

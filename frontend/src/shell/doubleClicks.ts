@@ -8,7 +8,7 @@ const repeating = "[aria-pressed], [aria-expanded], [data-repeats]";
 
 const controlOf = ({ target }: MouseEvent) => (target instanceof Element ? target.closest(controls) : null);
 
-/** Drops the further clicks of a double click where they land on another control, or on a button that has acted. */
+/** Ignores the later clicks of a double click if they land on another control, or on a button that has already acted. */
 export function guardDoubleClicks() {
   let first: Element | null = null;
   const guard = (click: MouseEvent) => {

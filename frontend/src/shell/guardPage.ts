@@ -14,7 +14,7 @@ function leaveToInputMethod(press: KeyboardEvent) {
   if (!followsItself) press.stopImmediatePropagation();
 }
 
-/** Stops what a browser would do and an application must not: above all, leaving the page, and failing in silence. */
+/** Prevents browser behaviour that an application must not have, above all leaving the page and failing silently. */
 export function guardPage() {
   logUncaughtErrors();
   followKeyHints();

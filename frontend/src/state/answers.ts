@@ -1,4 +1,4 @@
-// Half-filled answers to the agent. They outlast a look at another chat, and are not stored: no question outlives its turn.
+// Half-filled answers to the agent. They survive a switch of chat, but are not stored, because no question outlives its turn.
 import { useCheckout } from "./checkout";
 import { projectStore } from "./stores";
 

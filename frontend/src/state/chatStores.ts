@@ -1,4 +1,4 @@
-// The project's chats, and state that belongs to one of them. The last few keep theirs, so going back is instant.
+// The project's chats, and per-chat state. The last few chats keep their state, so switching back is instant.
 import { createStore } from "zustand";
 import type { Chat } from "../api";
 import type { Checkout } from "./checkout";
@@ -20,7 +20,7 @@ export const useChats = projectStore<Chats>(() => ({ list: [], active: "", fresh
 
 const maxKept = 10;
 
-/** What has been made for each chat, by its maker. The chat that was shown last comes last. */
+/** Each chat's stores, keyed by the function that created them. The most recently shown chat comes last. */
 export const keptChats = ({ project }: Checkout) => keptIn(project);
 const keptIn = perCheckout(() => new Map<string, Map<unknown, unknown>>());
 

@@ -49,7 +49,7 @@ export function openChat(checkout: Checkout, id: string) {
 
 export async function freshChat(checkout: Checkout): Promise<string> {
   const { fresh, list } = useChats.get(checkout);
-  // A first message that failed can leave it tied to a worktree.
+  // A failed first message can leave the fresh chat tied to a worktree.
   if (!fresh || list.some((chat) => chat.id === fresh) || worktreeOf(checkout, fresh))
     useChats.set(checkout, { fresh: await checkout.api.newChatID() });
   return useChats.get(checkout).fresh;
@@ -65,7 +65,7 @@ const actions = new Map<string, (checkout: Checkout, chat: string, argument: str
   ["/help", () => openDialog("help")],
 ]);
 
-/** Carries out a command that is for the window and not the model, unless one of the user's own has taken its name. */
+/** Runs a slash command that the window handles itself, unless the user has a command with the same name. */
 async function runAction(checkout: Checkout, chat: string, typed: string): Promise<boolean> {
   const [first = "", ...rest] = typed.trim().split(/\s+/);
   const word = first.toLowerCase();
@@ -88,7 +88,7 @@ export async function sendDraft(checkout: Checkout, chat: string) {
   await refreshChats(checkout);
 }
 
-/** Leaves Plan mode and sets the agent to work. The draft stays as it is. */
+/** Leaves Plan mode and starts the agent. The draft is unchanged. */
 export async function startPlan(checkout: Checkout, chat: string, text: string) {
   await setMode(checkout, chat, "agent");
   await checkout.api.send(chat, { text, editor: draftMessage(checkout, chat).editor });

@@ -1,4 +1,4 @@
-// A working tree as the page knows it. Whatever acts on one is handed it, so nothing late can reach another.
+// A working tree as the page sees it. It is passed explicitly to all that acts on it, so a late reply cannot reach another checkout.
 import { createContext, use } from "react";
 import { type Api, apiOf, type CallOptions, type Event } from "../api";
 
@@ -6,7 +6,7 @@ let opened = 0;
 const never = new Promise<never>(() => {});
 
 export class Checkout {
-  /** Tells two openings of one path apart. */
+  /** Distinguishes two openings of the same path. */
   readonly serial = ++opened;
   /** The opened folder's own checkout, which holds what all of them share. */
   readonly project: Checkout;
@@ -71,7 +71,7 @@ export class Checkout {
     return this.listen((event) => event === "reload" && load());
   }
 
-  /** Follows the window's coming to the front. A hidden worktree is not notified. */
+  /** Listens for the window gaining the focus. A hidden worktree is not notified. */
   onFocus(listener: () => void) {
     const heard = () => (this.hidden && this !== this.project) || listener();
     window.addEventListener("focus", heard);
@@ -82,7 +82,7 @@ export class Checkout {
     for (const listener of this.listeners) listener(event);
   }
 
-  /** Holds the project's calls while Go leaves it. They go out after all if that fails. */
+  /** Holds back the project's calls while Go closes it. If closing fails, they are sent. */
   async closeAfter(leave: Promise<unknown>) {
     const closed = leave.then(() => this.close());
     this.leaving = Promise.allSettled([closed]);
@@ -91,7 +91,7 @@ export class Checkout {
     });
   }
 
-  /** The project's own checkout takes the others with it. */
+  /** Closing the project's own checkout also closes the others. */
   close() {
     this.all.delete(this);
     if (this === this.project) for (const other of this.all) other.close();
@@ -111,5 +111,5 @@ export const noCheckout = new Checkout("");
 
 export const CheckoutContext = createContext(noCheckout);
 
-/** It is the same for as long as a component lives, but for the frame, the Agents list and the message box. */
+/** It never changes during a component's life, except in the frame, the Agents list and the message box. */
 export const useCheckout = () => use(CheckoutContext);

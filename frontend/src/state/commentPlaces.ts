@@ -1,4 +1,4 @@
-// Keeps comments on their code while the lines above it come and go.
+// Keeps comments attached to their code as lines above are added or removed.
 
 import type { Checkout } from "./checkout";
 import { commentsOf, setComments } from "./comments";

@@ -36,7 +36,7 @@ export function useIsComparing(): boolean {
   return useIsCandidate() && inFront;
 }
 
-/** Leaves one chat of each comparison: the one that most needs the user, and among those one that has passed. */
+/** Keeps one chat per comparison: the one that most needs the user's attention, preferring one that has passed. */
 export function oneOfEachGroup(chats: Chat[], all: Candidate[], urgency: (chat: Chat) => number): Chat[] {
   const byChat = new Map(all.map((candidate) => [candidate.chat, candidate]));
   const fails = ({ id }: Chat) => Number(byChat.get(id)?.check !== "passed");

@@ -38,7 +38,7 @@ function questionOn(conflicts: Refusal[]): Question {
 
 interface Outcome {
   paths: string[];
-  /** What Undo names. There are two where some files took the user's agreement. */
+  /** The decisions that Undo reverts. There are two if some files needed the user's confirmation. */
   decisions: number[];
 }
 

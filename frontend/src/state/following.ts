@@ -1,4 +1,4 @@
-// Loads a checkout's stores, and keeps them in step with its events.
+// Loads a checkout's stores, and keeps them in sync with its events.
 
 import { type Event, onEvents } from "../api";
 import { noteUnseen } from "./agents";
@@ -137,7 +137,7 @@ function follow(project: Checkout, batch: Event[]) {
   }
 }
 
-/** These only have views read again, which a hidden worktree puts off until it is shown. */
+/** These events only refresh views, which a hidden worktree defers until it is shown. */
 const refreshing: Event["type"][] = ["files_changed", "git_changed", "review_changed", "problems_changed"];
 const putOff = perCheckout(() => new Map<Event["type"], Event>());
 const maxPathsPutOff = 1000;

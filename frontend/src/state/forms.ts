@@ -5,7 +5,7 @@ import { ask, type SettingsPage } from "./overlays";
 /** A page, and a name for one of its forms. */
 export type FormName = `${SettingsPage}/${string}`;
 
-/** Flat, and never undefined, so that a field that was emptied can be told from one that was not touched. */
+/** Flat and never undefined, so that an emptied field can be distinguished from an untouched one. */
 export type Fields = Record<string, string | boolean>;
 
 /** The changed fields of each form. The others follow the settings, so saving leaves an edit of the file alone. */
@@ -44,7 +44,7 @@ export function draftsUnder(start: FormName): string[] {
   return names.filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
 }
 
-/** Asks before the drafts go, if there are any. */
+/** Asks before discarding the drafts, if there are any. */
 export async function mayDiscardForms(): Promise<boolean> {
   const items = Object.keys(useForms.getState()).map((name) => name.replace("/", ": "));
   const question = { title: "Discard your changes?", text: "These settings have not been saved.", confirm: "Discard" };

@@ -1,4 +1,4 @@
-// The diff from git that has a tab, and the place in it.
+// The git diff that has a tab, and the cursor in it.
 import { explain, type GitArea, type GitChange, type GitChanges, type GitCommit, type PendingFile } from "../api";
 import type { Checkout } from "./checkout";
 import { useGit } from "./git";
@@ -141,7 +141,7 @@ export function loadGitDiff(checkout: Checkout, { path }: { path: string }): Pro
   const load = checkout.api.gitDiff(area, commit?.id ?? base ?? "", path).then(
     (diff) => {
       const held = useGitDiff.get(checkout).diffs.get(path)?.file;
-      // An answer that a later listing has overtaken is still better than none.
+      // A stale answer is still better than none.
       if (!isWanted() || (held && (listing !== listedChanges(checkout) || held.version === diff.file.version))) return;
       useGitDiff.set(checkout, (now) => ({ diffs: new Map(now.diffs).set(path, diff) }));
     },

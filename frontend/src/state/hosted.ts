@@ -34,7 +34,7 @@ export const isReady = ({ program, problem }: HostedAgent) => !!program && !prob
 
 export const setDefaultAgent = (name: string) => api.setDefaultAgent(name).then(refreshSettings);
 
-/** With no model and no default, new chats would have nobody to answer them. */
+/** With no model and no default agent, new chats could not be answered. */
 async function offerAsDefault(name: string) {
   const { model, default_agent } = useSettings.getState();
   if (!model && !default_agent) await setDefaultAgent(name);

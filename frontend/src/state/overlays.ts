@@ -1,4 +1,4 @@
-// What lies over the workbench: toasts, questions and dialogs.
+// Overlays above the workbench: toasts, questions and dialogs.
 import { create } from "zustand";
 import { explain } from "../api";
 
@@ -67,7 +67,7 @@ const errorMs = 20_000;
 let lastToast = 0;
 let held = false;
 
-/** No toast goes by itself while the pointer or the focus is on one. */
+/** Toasts are not dismissed automatically while one is hovered or focused. */
 export function holdToasts(hold: boolean) {
   held = hold;
 }
@@ -80,7 +80,7 @@ function expire(id: number, ms: number) {
   setTimeout(() => (held ? expire(id, ms) : dismissToast(id)), ms);
 }
 
-/** Shows a toast for a while, and gives its id. One that is no error also goes when the next comes. */
+/** Shows a toast for a while, and returns its id. Unless it is an error, the next toast also dismisses it. */
 export function toast(shown: Omit<Toast, "id">): number {
   const id = ++lastToast;
   useOverlays.setState(({ toasts }) => {

@@ -1,4 +1,4 @@
-// The pending changes, and the place in them.
+// The pending changes, and the cursor in them.
 import { useMemo } from "react";
 import { explain, type FileDiff, type PendingFile, type Review, type Scope } from "../api";
 import { useChats } from "./chats";
@@ -14,7 +14,7 @@ export interface Cursor {
   hunk: number;
 }
 
-/** The loaded diffs of a list of files, and the place in them. */
+/** The loaded diffs of a list of files, and the cursor in them. */
 export interface Diffs {
   /** By path. A diff may be older than its file; it stays on screen until the new one is here. */
   diffs: Map<string, FileDiff>;
@@ -84,7 +84,7 @@ const sameScope = (a?: Scope, b?: Scope) => JSON.stringify(a) === JSON.stringify
 
 async function listWithin(checkout: Checkout, scope: Scope): Promise<ScopedFile[]> {
   const { files = [] } = await checkout.api.pendingOverview(scope);
-  // The last turn is named outright, so that a decision means the same should the next one begin meanwhile.
+  // Name the last turn explicitly, so that a decision still applies to it if the next turn begins meanwhile.
   const turn = files[0]?.sources?.find(({ chat, last_turn }) => scope.last_turn && last_turn && chat === scope.chat);
   return files.map((file) => ({ ...file, scope: turn ? { chat: turn.chat, checkpoint: turn.checkpoint } : scope }));
 }
@@ -116,7 +116,7 @@ export const refreshReview = loader(async (checkout) => {
   }
 });
 
-/** Nothing is shown until the new listing is here, so that no decision can take more than it names. */
+/** Nothing is shown until the new listing arrives, so that no decision applies to more than the user sees. */
 function narrow(checkout: Checkout, narrowing: Narrowing | undefined, lastTurnOnly: boolean) {
   const before = currentScope(checkout);
   useReview.set(checkout, { narrowing, lastTurnOnly });
@@ -148,7 +148,7 @@ export function followReview(checkout: Checkout) {
 const scopeOf = (diff: FileDiff) => (diff.file as ScopedFile).scope;
 
 let asked = 0;
-/** When each diff was asked for. An answer that a later one has overtaken would stay on screen permanently. */
+/** When each diff was requested. Without this, a stale answer could replace a newer one and stay on screen. */
 const ages = new WeakMap<FileDiff, number>();
 
 /** Gives a function that makes a file's diff current, asking at most once for each listing of the file. */
@@ -226,7 +226,7 @@ export function stepCursor(checkout: Checkout, by: 1 | -1) {
   moveCursor(checkout, stepped(shown(state).single, state.cursor, by));
 }
 
-/** Shows a file within a group, or else widens what is shown as far as it takes. */
+/** Shows a file within a group, or else widens the filter until the file is visible. */
 export async function revealInReview(checkout: Checkout, path: string, group?: Narrowing) {
   const target = useReview.get(checkout).pending?.files?.find((other) => other.path === path)?.moved_to ?? path;
   const holds = ({ path }: PendingFile) => path === target;

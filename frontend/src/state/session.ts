@@ -88,7 +88,7 @@ async function mayLeave(title: string, confirm: string): Promise<boolean> {
   );
 }
 
-/** Has Go leave the folder, and shows the next. The page takes no input meanwhile, because none could be stored. */
+/** Makes Go close the folder, and shows the next one. The page accepts no input meanwhile, because none could be stored. */
 async function changeFolder(change: () => Promise<Folder | undefined>) {
   if (document.body.inert) return;
   document.body.inert = true;
@@ -120,7 +120,7 @@ export async function chooseFolder() {
 
 export async function closeFolder() {
   if (!(await mayLeave("Close this folder?", "Stop and close"))) return;
-  // Go lets go of the folder even if closing it fails.
+  // Go releases the folder even if closing it fails.
   const gone = () => undefined;
   // The recent folders are read first, or the list would reorder under the pointer.
   const readRecent = () => start(api.start());

@@ -5,7 +5,7 @@ import { closeDialog } from "./overlays";
 import { useSettings } from "./settings";
 import { openFile } from "./tabs";
 
-/** Opens settings.json in the editor, at its first error. With no folder there is no editor, and the system's takes it. */
+/** Opens settings.json in the editor, at its first error. With no folder open, it uses the system's editor. */
 export async function openSettingsFile(checkout: Checkout) {
   if (!checkout.path) return api.editSettings();
   const path = await api.prepareSettings();

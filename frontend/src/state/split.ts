@@ -29,7 +29,7 @@ export function closeSide(checkout: Checkout, side: Side) {
   useTabs.set(checkout, { split: undefined });
 }
 
-/** Opening what the other side shows goes there, and a side goes with its tab. */
+/** Opening what the other side shows focuses that side, and closing a tab closes its side. */
 export function followSplit(checkout: Checkout) {
   useTabs.subscribe(checkout, ({ active, files, split }, before) => {
     if (!split) return;

@@ -18,7 +18,7 @@ export const modes: { mode: Mode; label: string; meaning: string }[] = [
   { mode: "ask", label: "Ask", meaning: "Reads and answers, and changes nothing" },
 ];
 
-/** A hosted agent has only the modes that it has a match for. The current one stays, so that it can be left. */
+/** A hosted agent offers only the modes that it supports. The current mode stays listed, so that the user can switch away from it. */
 export function offeredModes(hosted: ChatAgent | undefined, current: Mode) {
   return modes.filter(({ mode }) => !hosted || mode === current || (hosted.offer.modes ?? ["agent"]).includes(mode));
 }

@@ -1,4 +1,4 @@
-// State that belongs to a checkout. It is made when first needed, and goes with the checkout.
+// Per-checkout state. It is created on first use, and dropped with the checkout.
 import { createStore, type StoreApi, useStore } from "zustand";
 import { type Checkout, useCheckout } from "./checkout";
 import { coalesce } from "./coalesce";

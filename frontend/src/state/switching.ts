@@ -53,7 +53,7 @@ export function followOpenChat(project: Checkout, show: (checkout: Checkout) => 
     shown = checkout;
     watching.abort();
     watching = new AbortController();
-    // It ends with an error when the worktree goes, which the list then says.
+    // It ends with an error when the worktree is removed, which the list then shows.
     if (checkout !== project)
       checkout
         .apiWith({ signal: watching.signal })

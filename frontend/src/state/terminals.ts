@@ -85,7 +85,7 @@ export function adoptTerminal(checkout: Checkout, terminal: Terminal) {
   showTerminal(checkout, terminal.id);
 }
 
-/** The keys go to the terminal next. On the button, a space would restart it again. */
+/** Focus the terminal, because with the focus on the button a space would restart it again. */
 export function restartTerminal(checkout: Checkout, id: string) {
   showTerminal(checkout, id);
   return checkout.api.restartTerminal(id);

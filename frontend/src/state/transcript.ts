@@ -16,14 +16,14 @@ export const useTranscript = chatStore<Transcript>({}, shownChat);
 /** The text of the reply that is streaming. It lives apart, so that a token redraws only its own message. */
 export const useStream = chatStore(silence, shownChat);
 
-/** A chat opens on so many items, and earlier ones come so many at a time. */
+/** How many items a chat opens with, and how many earlier ones load at a time. */
 const page = 80;
 
 const waitsForUser = ({ tool }: Item) => tool?.status === "waiting" || Boolean(tool?.view.agent?.asking);
 
 export const transcriptOf = perChat((checkout, chat) => {
   const [transcript, shownStream] = [useTranscript.of(checkout, chat), useStream.of(checkout, chat)];
-  /** Ahead of the store, which takes it once a frame: a page that has fallen behind must not draw every batch. */
+  /** Runs ahead of the store, which copies it once per frame, so that a page that has fallen behind does not draw every batch. */
   let stream = silence;
   let frameAsked = false;
   /** Events that came while the latest snapshot was on its way. */
@@ -54,7 +54,7 @@ export const transcriptOf = perChat((checkout, chat) => {
     follow(missed);
   }
 
-  /** What is held shows at once. It is read again all the same, because the command line may have added to it. */
+  /** Cached items show at once. They are reloaded anyway, because the command line may have added more. */
   function open() {
     transcript.setState(({ items }) => ({ items: items?.slice(-page), error: undefined }));
     return load(page);
@@ -62,7 +62,7 @@ export const transcriptOf = perChat((checkout, chat) => {
 
   const loadEarlier = (more = page) => load(Math.max(page, (transcript.getState().items?.length ?? 0) + more));
 
-  /** Lets go of what a long run has left far behind, so that its frames cost no more than a short one's. */
+  /** Drops the oldest items of a long run, so that its frames cost no more than a short run's. */
   function dropEarlier(items: Item[]) {
     if (items.length < 3 * page || items !== transcript.getState().items) return;
     const start = items.findIndex((item, n) => n >= items.length - 2 * page || waitsForUser(item));

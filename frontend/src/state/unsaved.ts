@@ -12,7 +12,7 @@ export const documentsOf = perCheckout((checkout) => checkout.apiWith({ queue: "
 export const afterDocuments = (checkout: Checkout, signal: AbortSignal) =>
   checkout.apiWith({ queue: "documents", follows: true, signal });
 
-/** Has storeUnsavedNow wait for an edit that is on its way. */
+/** Makes storeUnsavedNow wait for an edit that is being sent. */
 export const whileSending = (checkout: Checkout, sending: Promise<unknown>) => checkout.inOrder("edits", () => sending);
 
 /** Gives the files whose text could not be stored. */

@@ -35,7 +35,7 @@ const crashedView = (message: string, retry: () => void) => (
   </Empty>
 );
 
-/** Keeps a view that is loading, or has crashed, from taking the window with it. */
+/** Keeps a loading or crashed view from blanking the whole window. */
 export function Boundary({ children }: { children: ReactNode }) {
   return (
     <ErrorBoundary fallback={crashedView}>
@@ -44,7 +44,7 @@ export function Boundary({ children }: { children: ReactNode }) {
   );
 }
 
-/** Keeps a small part that has crashed, such as a card or a bar, from taking its view with it. */
+/** Keeps a crash in a small part, such as a card or a bar, from breaking its whole view. */
 export function InlineBoundary({ what, children }: { what: string; children: ReactNode }) {
   const fallback = (_: string, retry: () => void) => (
     <div className="row">

@@ -46,7 +46,7 @@ export default function OpenMenu({ menu: { label, groups, side, align = "start" 
     owner?.focus({ preventScroll: true });
     chosen.current?.run();
   }
-  // Not sooner than the menu has the focus: until then, a dialog around its button would take it back.
+  // Wait until the menu has the focus. Before that, a dialog around its button would grab the focus again.
   function onFocus({ target, currentTarget: menu }: FocusEvent) {
     if (!byKey || target !== menu || entered.current) return;
     entered.current = true;

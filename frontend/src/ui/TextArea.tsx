@@ -15,7 +15,7 @@ export function TextArea({ value, onValue, onEnter, onEscape, ref, ...rest }: Pr
   useLayoutEffect(() => {
     if (!area.current) return;
     const { style } = area.current;
-    // The margin holds its room while it is measured. A list that grew into it would lose its place.
+    // The margin reserves its space while it is measured. Otherwise a list would grow into it and lose its scroll position.
     style.marginBottom = style.height;
     style.height = "";
     if (value && area.current.scrollHeight) style.height = `${area.current.scrollHeight}px`;

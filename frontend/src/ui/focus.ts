@@ -7,7 +7,7 @@ export function focusAtEnd(area: HTMLTextAreaElement | null) {
   area?.setSelectionRange(area.value.length, area.value.length);
 }
 
-/** For what appears automatically: it takes the focus from nothing that has it, not even from an empty field. */
+/** For elements that appear automatically. It never takes the focus from another element, not even an empty field. */
 export function focusIfFree(element?: HTMLElement | null) {
   if (document.activeElement === document.body) element?.focus();
 }

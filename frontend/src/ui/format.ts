@@ -1,5 +1,5 @@
 export function count(n: number, noun: string, plural = `${noun}s`): string {
-  // The first use of a locale loads its tables, which the first frame can do without.
+  // The first use of a locale loads its tables, which would slow the first frame.
   return `${n < 1000 ? n : n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 }
 

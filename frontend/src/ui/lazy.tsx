@@ -3,7 +3,7 @@ import { Loading } from "./Status";
 
 type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
 
-/** A view that is loaded when first shown. React's own `lazy` would hold it back for 300 ms, however soon it came. */
+/** A view that is loaded when first shown. React's own `lazy` would delay it by 300 ms, however quickly it loaded. */
 export function lazy<Props extends object>(load: Load<Props>, meanwhile: ReactNode = <Loading />) {
   let Loaded: ComponentType<Props> | undefined;
   const preload = async () => {
@@ -27,7 +27,7 @@ export function lazy<Props extends object>(load: Load<Props>, meanwhile: ReactNo
 
 const popups: (() => Promise<unknown>)[] = [];
 
-/** A menu or dialog. The window starts without it, but it has to be there for the keys that follow its shortcut. */
+/** A menu or dialog. It loads after the window starts, but before first use, so that it receives the keys typed after its shortcut. */
 export function lazyPopup<Props extends object>(load: Load<Props>) {
   const Popup = lazy(load, null);
   popups.push(Popup.preload);

@@ -39,7 +39,7 @@ const sliceLength = 2000;
 let sliceEnd = 0;
 let pause: Promise<void> | undefined;
 
-/** All that is being coloured shares one slice of time, and then lets the window draw. */
+/** All highlighting shares one time slice, and then yields so that the window can draw. */
 async function awaitTurn() {
   while (performance.now() > sliceEnd) {
     pause ??= new Promise((resume) =>

@@ -4,8 +4,8 @@ import { flushSync } from "react-dom";
 const overscan = 10;
 
 /**
- * Which rows to draw of a list whose rows are all one height. The sidebar is in the window's first frame, and
- * this spares that frame the library that the lists of uneven rows use.
+ * Which rows to draw of a list with rows of equal height.
+ * The sidebar is in the window's first frame, so this avoids loading the library that other lists use.
  */
 export function useEvenRows(scroller: RefObject<HTMLElement | null>, count: number, rowHeight: number) {
   const [top, setTop] = useState(0);

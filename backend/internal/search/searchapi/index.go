@@ -42,6 +42,6 @@ type Passage struct {
 // Passages are the answer to a search, best first.
 type Passages struct {
 	Passages []Passage `json:"passages,omitempty"`
-	// Note says what limits the answer, such as an index that is not yet whole.
+	// Note says what limits the answer, such as an incomplete index.
 	Note string `json:"note,omitempty"`
 }

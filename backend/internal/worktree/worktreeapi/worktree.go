@@ -1,4 +1,4 @@
-// Package worktreeapi has the requests and answers of worktrees.
+// Package worktreeapi defines the request and response types of worktrees.
 package worktreeapi
 
 import "bottega/backend/internal/review/reviewapi"

@@ -34,7 +34,7 @@ export default function AgentList() {
     const own = worktree?.chat === chat.id && !worktree.removed && !worktree.branch && inWorktrees[worktree.name];
     return typeof own === "object" && own.files > 0 ? own : undefined;
   }
-  /** What was applied waits in the folder. */
+  /** Applied work is pending in the main folder. */
   const workOf = (chat: Chat) => unapplied(chat) ?? inFolder.get(chat.id);
   const candidates = useCandidates(({ all }) => all);
   /** Once one candidate's work has been taken, the others need no review. */

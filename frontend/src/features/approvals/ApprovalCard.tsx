@@ -23,7 +23,7 @@ interface Props {
 
 const receivesApprovalKey: ReceivesKey = (within, focused) => {
   const inChat = focused === document.body || focused.closest(".chat-side") !== null;
-  // Someone who has written a message or a reason means to send that.
+  // A user who has typed a message or a reason expects the key to send that.
   const isWriting = !!(focused as HTMLInputElement).value?.trim();
   // Several subagents may be asking, and one press answers one: the card with the focus, or else the first.
   const card = focused.closest(".approval") ?? document.querySelector(".approval");
@@ -130,7 +130,7 @@ function shortName({ kind, pattern }: Rule) {
   return kind === "read" || kind === "write" ? splitPath(shown)[1] : shown.replace(/ \*$/, "");
 }
 
-/** Sets what stands between backquotes as code. */
+/** Formats text between backticks as code. */
 function withCode(text: string) {
   const parts = text.split("`").map((part, place) => (place % 2 ? createElement("code", null, part) : part));
   return createElement(Fragment, null, ...parts);

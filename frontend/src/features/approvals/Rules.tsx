@@ -62,7 +62,7 @@ function StoredRule({ rule, apply }: { rule: Rule; apply: Apply }) {
       <IconButton
         icon={Trash2}
         label={`Remove ${rule.pattern}`}
-        // Leaving the field would save its edit, as another rule than the one that this removes.
+        // Blurring the field would save its edit, so the rule would no longer be the one that this button removes.
         onMouseDown={(press) => press.preventDefault()}
         onClick={() => apply(checkout.api.replaceRule(rule, null))}
       />

@@ -64,7 +64,7 @@ export function ChatPane() {
   );
 }
 
-/** A subagent takes no messages, so whatever asks for the message box brings its chat back. */
+/** A subagent accepts no messages, so a request to focus the message box reopens the parent chat. */
 function BackToWrite({ chat }: { chat: string }) {
   const checkout = useCheckout();
   useFocusRequest("composer", () => openChat(checkout, chat));

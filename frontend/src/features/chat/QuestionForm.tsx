@@ -12,10 +12,10 @@ export function answerOf(question: Question, choices: Choice[]): string {
 }
 
 interface Props {
-  /** Tells this form from those of other calls and chats. */
+  /** Distinguishes this form from those of other calls and chats. */
   name: string;
   fields: McpField[];
-  /** It is a server's form: options take no words of the user's own, and the server judges what is missing. */
+  /** Set for an MCP server's form: options allow no free text, and the server checks for missing answers. */
   typed?: boolean;
   /** The names of the two buttons. The first sends no choice at all. */
   labels?: [refuse: string, accept: string];

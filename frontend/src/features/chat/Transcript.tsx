@@ -83,7 +83,7 @@ function Items({ chat, running, items }: Props & { items: Item[] }) {
   const { scroller, atEnd, toEnd } = useFollowEnd(firstID);
   // A subagent cannot be sent messages here, and its cost shows in its parent.
   const isSubagent = useChats((chats) => chats.subagent?.id === chat);
-  // Every message has buttons that follow this, and they need not hold up the frame in which a turn starts.
+  // Deferred, so that updating every message's buttons does not delay the frame in which a turn starts.
   const idle = useDeferredValue(!running);
   const last = items.at(-1);
   const turn = last?.turn;

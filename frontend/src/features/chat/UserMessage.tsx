@@ -17,7 +17,7 @@ import { MessageInput } from "./input/MessageInput";
 import { usePasteAndDrop } from "./input/usePasteAndDrop";
 import { RestoreDialog } from "./RestoreDialog";
 
-/** The edits under way, which outlast a look at another chat. */
+/** The edits in progress, which are kept when the user switches chats. */
 const edits = perCheckout(() => new Map<string, { text: string; uploads: Upload[] }>());
 
 export function UserMessage({ chat, item, idle }: { chat: string; item: Item; idle: boolean }) {
@@ -108,7 +108,7 @@ export function UserMessage({ chat, item, idle }: { chat: string; item: Item; id
   );
 }
 
-/** Sets fenced blocks, such as a terminal's output, as code. The rest stays as it was typed. */
+/** Formats fenced blocks, such as terminal output, as code. The rest stays as typed. */
 function withQuotes(text = "") {
   // Each block gives two parts: its fence and its lines.
   const parts = text.split(/^(`{3,})\w*\n(.*?)\n\1$\n?/ms);

@@ -29,7 +29,7 @@ export function useFollowEnd(start: number) {
     };
     const onScroll = () => {
       const isNear = element.scrollHeight - element.scrollTop - element.clientHeight < nearEnd;
-      // Growth also leaves the end behind, and content that shrank just before it grew has moved upward as well.
+      // Growing content also moves away from the end, and content that shrank just before growing scrolls up too.
       const byUser =
         element.scrollTop < last.current.top && (wheeledUp || element.scrollHeight === last.current.height);
       if (isNear || byUser) following.current = isNear;

@@ -7,7 +7,7 @@ import { dollars } from "../../ui/amounts";
 import { showCandidate } from "./actions";
 
 interface Props {
-  /** The candidate that the row opens: the one that most needs the user. */
+  /** The candidate that the row opens: the one that most needs the user's attention. */
   lead: Candidate;
   standing: AgentStatus;
 }

@@ -75,7 +75,7 @@ function search(view: EditorView, change: Partial<ConstructorParameters<typeof S
   view.dispatch({ selection: { anchor: from, head: to }, effects: EditorView.scrollIntoView(from, { yMargin: 100 }) });
 }
 
-/** The requests for a bar that have moved the focus. One that comes back with its tab does not. */
+/** The bar requests that have already moved the focus. A bar that reappears with its tab does not move it again. */
 const answered = new WeakSet<object>();
 
 export function FindBar({ buffer, bar }: { buffer: Buffer; bar: NonNullable<Status["bar"]> }) {

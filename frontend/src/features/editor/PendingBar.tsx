@@ -9,7 +9,7 @@ import { actions } from "./actions";
 import type { Buffer } from "./buffer";
 import { decideShown } from "./decide";
 
-/** Lies over the foot of a file that has changes to review. */
+/** The bar at the bottom of a file that has changes to review. */
 export function PendingBar({ buffer }: { buffer: Buffer }) {
   const checkout = useCheckout();
   const file = useReview(({ pending }) => pending?.files?.find(({ path }) => path === buffer.path));

@@ -16,12 +16,12 @@ import { cursorOf, reveal } from "./place";
 import { useEditorState } from "./useBuffer";
 import { useChangeMarks } from "./useChangeMarks";
 
-/** More than the engine passes on, so that it is the one to say that a selection was cut. */
+/** More than the engine's limit, so that the engine reports when a selection is truncated. */
 const maxSelection = 20_000;
 
 const markNarrow = narrowBelow(640);
 
-/** The focus stays in the editor when one tab gives way to another, as after closing it. */
+/** The editor keeps the focus when the active tab changes, such as after closing one. */
 let leftWithFocus = false;
 
 export function TextView({ buffer }: { buffer: Buffer }) {

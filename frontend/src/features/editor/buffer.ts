@@ -23,7 +23,7 @@ export interface Status {
   problem?: string;
   /** The text gets no colours and no language server. */
   plain?: boolean;
-  /** The bar that lies over the text. It is a new object each time that it is asked for. */
+  /** The bar shown over the text. Each request for it creates a new object. */
   bar?: { kind: "find" | "replace" | "line" };
 }
 
@@ -110,8 +110,8 @@ export class Buffer {
   }
 
   /**
-   * Takes a state of the file as the new base, and shows some text on top of it.
-   * Undo passes over what the user did not choose: it would silently revert the agent's work.
+   * Makes a state of the file the new base, and shows some text on top of it.
+   * Undo skips changes that the user did not choose, because undoing them would silently revert the agent's work.
    */
   adopt(document: Document, text: string, chosen: boolean) {
     const image = document.kind === "image";
@@ -125,7 +125,7 @@ export class Buffer {
     this.noteChange();
   }
 
-  /** Records that some text, which the editor may have left behind by now, has been written. */
+  /** Records that some text has been written. The editor may have changed since. */
   saved(document: Document, text: Text) {
     this.base = text;
     this.status.setState({ document, missing: false, problem: undefined });

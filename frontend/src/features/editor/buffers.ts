@@ -41,7 +41,7 @@ async function load(checkout: Checkout, path: string): Promise<Buffer | undefine
   ]);
   if (!useTabs.get(checkout).files.includes(path) || loadedBuffer(checkout, path)) return loadedBuffer(checkout, path);
   if (stored) {
-    // The version fits no file, so the disk is merged in like any later change.
+    // This version matches no file, so the disk is merged in like any later change.
     const { base: content, encoding, ending } = stored;
     const base: Document = { path, kind: "text", size: 0, content, encoding, ending, version: "restored" };
     const isCurrent = typeof found === "object" && found.kind === "text" && found.content === stored.base;
@@ -80,7 +80,7 @@ function remove(buffer: Buffer) {
   buffer.close();
 }
 
-/** One file that cannot be saved holds up no other. */
+/** A file that cannot be saved does not block the others. */
 export async function saveFiles(checkout: Checkout, paths: string[]) {
   for (const path of paths) {
     await openBuffer(checkout, path)

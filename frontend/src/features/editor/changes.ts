@@ -1,4 +1,4 @@
-// What differs between two texts, found quickly enough to do between keys.
+// Diffs two texts, fast enough to run between keystrokes.
 import type { ChangeSpec, Text } from "@codemirror/state";
 import { diffArrays } from "diff";
 import type { LineChange } from "../../api";

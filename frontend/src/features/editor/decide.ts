@@ -24,7 +24,7 @@ export async function decideShown(buffer: Buffer, verdict: Verdict, file: Pendin
   await refreshReview(buffer.checkout);
   const now = useReview.get(buffer.checkout).pending?.files?.find((other) => other.path === path);
   if (now) await loadWholeDiff(buffer.checkout, now);
-  // What has reached the disk since the save has not been seen.
+  // The user has not seen changes that reached the disk after the save.
   if (!now || useReview.get(buffer.checkout).wholeDiffs.get(path)?.after !== buffer.base.toString()) return;
   if (hunk === undefined) return decideFile(buffer.checkout, verdict, now);
   const start = mapLine(edited.new_start, unsaved);

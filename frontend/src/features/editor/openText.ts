@@ -1,4 +1,4 @@
-// Keeps Go's one copy of a buffer's text in step. Go stores it, saves it, and shows it to language servers and inline edits.
+// Keeps Go's copy of a buffer's text in sync. Go stores it, saves it, and passes it to language servers and inline edits.
 import { ChangeSet, Facet, type Text } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Document, DocumentEdit } from "../../api";
@@ -89,7 +89,7 @@ export class OpenText {
     this.leave();
   }
 
-  /** Once Go has refused one edit it refuses those after it, so only the last brings the whole text. */
+  /** After Go rejects one edit it rejects all later ones, so only the last resends the whole text. */
   private resend(revision: number): Promise<unknown> {
     if (revision === this.revision) this.send(true, true);
     if (this.closed) this.leave();

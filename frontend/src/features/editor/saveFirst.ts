@@ -1,4 +1,4 @@
-// An action that reads the disk must not pass over the unsaved text that the user sees.
+// An action that reads the disk must not ignore the unsaved text that the user sees.
 import type { Checkout } from "../../state/checkout";
 import { choose, type Question } from "../../state/overlays";
 import { useTabs } from "../../state/tabs";

@@ -67,7 +67,7 @@ function followGit(buffer: Buffer): (() => void)[] {
   });
   const load = coalesce(async () => {
     if (buffer.status.getState().plain) return;
-    // A repository that cannot be read is the Git pane's to report.
+    // The Git pane reports a repository that cannot be read.
     const committed = await buffer.checkout.api.committed(buffer.path, id).catch(() => undefined);
     if (id && committed?.id === id) return;
     id = committed?.id ?? "";

@@ -38,7 +38,7 @@ async function move(checkout: Checkout, [from, to]: [string, string]): Promise<[
   return [to, from];
 }
 
-/** Ends a naming. The name may hold slashes, and a new one that ends in a slash is a folder's. */
+/** Applies a typed name. It may contain slashes, and a new name that ends in a slash creates a folder. */
 export async function applyName(checkout: Checkout, { dir, path, isDir }: Naming, name: string) {
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
   if (parts.length === 0 || parts.includes("..")) throw new Error(`"${name}" is not a valid file or folder name`);
@@ -73,7 +73,7 @@ export async function paste(checkout: Checkout, dir: string) {
   );
 }
 
-/** By deleted entry, what opens the tabs that closed with it. */
+/** For each deleted entry, a function that reopens the tabs that closed with it. */
 const reopeners = perCheckout(() => new Map<Deleted["id"], () => void>());
 
 export async function restore(checkout: Checkout, { id, path }: Deleted) {

@@ -1,4 +1,4 @@
-// The place in the file tree, and what is under way there.
+// The file tree's cursor, selection and operations in progress.
 import type { Checkout } from "../../state/checkout";
 import { focusOn } from "../../state/layout";
 import { checkoutStore } from "../../state/stores";

@@ -47,7 +47,7 @@ export function withGit<T>(checkout: Checkout, step: () => Promise<T>): Promise<
 
 export const createRepository = (checkout: Checkout) => withGit(checkout, () => checkout.api.gitInit());
 
-/** Its Undo is good only while that discard is the last. */
+/** The toast's Undo works only while that discard is the latest. */
 const discardToast = perCheckout(() => ({ id: 0 }));
 
 export type Verb = "stage" | "unstage" | "discard" | "resolve";
@@ -202,7 +202,7 @@ export function draftMessage(checkout: Checkout) {
   });
 }
 
-/** An empty box takes the last commit's message, and gives it up again unless it was edited. */
+/** An empty box gets the last commit's message. Turning amend off removes it again, unless it was edited. */
 export function setAmend(checkout: Checkout, amend: boolean) {
   if (!amend) return offerMessage(checkout);
   useOffer.set(checkout, { amend });

@@ -3,8 +3,8 @@ import type { GitBranch } from "../../api";
 const maxShown = 100;
 
 /**
- * The branches for a typed name, and the name itself if it is new. Enter takes the first,
- * which is therefore the branch of just that name or its creation, never one that only holds the name.
+ * The branches that match a typed name, and the name itself if it is new.
+ * Enter picks the first, so that is always the exact match or a new branch, never a partial match.
  */
 export function branchChoices(branches: GitBranch[], query: string): (GitBranch | string)[] {
   const typed = query.trim().replace(/\s+/g, "-");

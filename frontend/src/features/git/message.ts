@@ -8,7 +8,7 @@ import { checkoutStore } from "../../state/stores";
 /** What is typed is kept among the chats' drafts, and so survives a restart. */
 const draftKey = (checkout: Checkout) => draftIn(checkout, "commit");
 
-/** The message of a merge, or of the commit to amend. It is never stored, so it cannot outlive its reason. */
+/** The message of a merge, or of the commit to amend. It is never stored, so it cannot outlive the merge or amend. */
 export const useOffer = checkoutStore<{ amend: boolean; text: string }>((checkout) => {
   useGit.subscribe(checkout, ({ status }, before) => {
     if (situation(status) !== situation(before.status)) offerMessage(checkout);

@@ -35,7 +35,7 @@ export async function draftText(checkout: Checkout, { branch, base }: PullReques
 
 export const openPullRequest = ({ url }: PullRequest) => api.openLink(url).catch(showError);
 
-/** Pushes what the remote lacks, never by force, and reports whether it went on to the end. */
+/** Pushes any missing commits, never by force, and reports whether it completed. */
 export async function propose(checkout: Checkout, plan: PullRequestPlan, text: PullRequestText, asDraft: boolean) {
   const { branch, base } = plan;
   const chat = useChats.get(checkout).active;

@@ -30,7 +30,7 @@ export const refreshTracking = loader(async (checkout) => {
 
 export const targetOf = ({ remote, remote_branch }: GitTracking) => `${remote}/${remote_branch}`;
 
-/** Points to a prompt for as long as nothing on screen shows it. */
+/** Reminds the user of a prompt while no view shows it. */
 function remindOfPrompts(checkout: Checkout, signal: AbortSignal) {
   const chat = useChats.get(checkout).active;
   function run() {

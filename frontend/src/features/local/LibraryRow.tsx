@@ -79,7 +79,7 @@ function Actions({ library, model: { id, state, received, base_url } }: { librar
     if (address) await choose(address, id);
   }
 
-  // One button that changes its job, so that it keeps the keyboard's focus.
+  // One button with changing actions, so that it keeps the keyboard focus.
   const jobs: Record<LocalModel["state"], [label: string, run: () => Promise<void>]> = {
     absent: [received ? "Resume" : "Download", () => api[`${service}Download`](id)],
     downloading: ["Pause", () => api[`${service}Pause`](id)],

@@ -5,7 +5,7 @@ import { api, explain, type ModelOffers } from "../../api";
 /** By provider. The last answers show at once, while the providers are asked again. */
 const useKnownOffers = create<Record<string, ModelOffers | undefined>>(() => ({}));
 
-/** Each provider is asked by itself, so that a slow one holds up no other. */
+/** Each provider is queried separately, so that a slow one does not delay the others. */
 export function useOffers(providers: string[]) {
   const names = providers.join(",");
   useEffect(() => {

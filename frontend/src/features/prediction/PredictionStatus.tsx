@@ -18,7 +18,7 @@ import { useTabs } from "../../state/tabs";
 import { type MenuItem, useDropMenu } from "../../ui/Menu";
 import { costsMoney, describeSpending } from "./spending";
 
-/** The status bar's word on suggestions, while a file is on screen. */
+/** The status bar item for suggestions, shown while a file is on screen. */
 export function PredictionStatus() {
   const path = useTabs((tabs) => tabs.active);
   return path ? <Status path={path} /> : null;

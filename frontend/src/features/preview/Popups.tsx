@@ -11,7 +11,7 @@ interface DialogProps {
   send?: (input: PreviewInput) => void;
 }
 
-/** It covers only the page, so that one that never stops asking cannot hold up the window. */
+/** It covers only the page, so that a page that opens dialogs endlessly cannot block the window. */
 export function PageDialog({ dialog: { kind, message, answer }, send }: DialogProps) {
   const [text, setText] = useState(answer);
   const form = useRef<HTMLFormElement>(null);

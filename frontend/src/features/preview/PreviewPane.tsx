@@ -35,7 +35,7 @@ function useRoom(element: RefObject<HTMLElement | null>) {
   return room;
 }
 
-/** Keeps the user's own browser as large as its room, and opens the address that is wanted. It tells whether one is opening. */
+/** Keeps the user's browser sized to its pane, and opens the requested address. Returns whether one is opening. */
 function useOpening(agent: string, room?: Size) {
   const checkout = useCheckout();
   const { wanted, device } = usePreview();

@@ -1,4 +1,4 @@
-// The rows around the page. Those that come and go by themselves lie below it, so that nothing in it moves.
+// The bars around the page. Those that appear automatically go below it, so that the page does not shift.
 import { Bot, CircleAlert, MessageSquarePlus, ShieldBan } from "lucide-react";
 import type { PreviewState } from "../../api";
 import { useChats } from "../../state/chats";

@@ -40,7 +40,7 @@ export function CommentForm() {
   const area = useRef<HTMLTextAreaElement>(null);
   const comment = useOpenComment();
   const wantsFocus = useFormWantsFocus();
-  // A form that has moved while the user typed has left the focus nowhere, and letters would decide hunks.
+  // A form that moves while the user types loses the focus, and the next letters would then accept or reject hunks.
   useLayoutEffect(() => {
     if (wantsFocus || document.activeElement === document.body) focusAtEnd(area.current);
     useFormWantsFocus.setState(false);
@@ -51,7 +51,7 @@ export function CommentForm() {
     <form
       className="diff-comment"
       onKeyDown={(press) => {
-        // No key in the form is one of review's, not even on its buttons.
+        // Keys pressed in the form, even on its buttons, must not trigger review's shortcuts.
         press.stopPropagation();
         if (isShortcut(press, "Mod+Enter")) save();
       }}

@@ -29,7 +29,7 @@ export function Warnings() {
   );
 }
 
-/** Says what is left out, since Accept all and Reject all apply only to what is shown. */
+/** Says what is filtered out, because Accept all and Reject all apply only to what is shown. */
 export function Narrowed() {
   const checkout = useCheckout();
   const label = useReview((review) => review.narrowing?.label);

@@ -7,7 +7,7 @@ const markNarrow = narrowBelow(740);
 
 export type KeyAction = [shortcuts: string[], run: () => void];
 
-/** The props that make an element the keyboard's place in a list of diffs. A key that is held down only steps. */
+/** The props that give an element keyboard control of a list of diffs. Holding a key down only repeats navigation. */
 export function useDiffKeys(target: FocusTarget, step: (by: 1 | -1) => void, actions: KeyAction[]) {
   const ref = useRef<HTMLElement>(null);
   useLayoutEffect(() => markNarrow(ref.current), []);

@@ -2,12 +2,12 @@ import type { Passage } from "../../api";
 import type { Checkout } from "../../state/checkout";
 
 const passagesShown = 30;
-/** It is short, because the pane can say that the index is not yet whole. */
+/** Short, because the pane can say that the index is incomplete. */
 const timeoutNs = 2e9;
 
 export type { Passage };
 
-/** note says what limits the answer, such as an index that is not yet whole. */
+/** note says what limits the answer, such as an incomplete index. */
 export async function searchByMeaning(
   checkout: Checkout,
   query: string,

@@ -1,4 +1,4 @@
-// Keeps out the matches that were left out, and no others, while their files change.
+// Keeps exactly the dismissed matches hidden while their files change.
 import type { Group, Hit } from "./rows";
 
 /** A file's matches when a search last found it. */
@@ -11,15 +11,15 @@ interface Known {
 }
 
 /**
- * The place of a match after others were replaced. Counting tells identical matches apart, which no comparison can.
- * A replacement may hold matches of its own, and the place is a fraction if they do not all hold as many.
+ * The index of a match after others were replaced. Only counting can distinguish identical matches.
+ * A replacement may contain matches too, and the result is a fraction if replacements contain different numbers of them.
  */
 function placeAfter(index: number, { group, replaced = [] }: Known, now: Group): number {
   const growth = (now.hits.length - group.hits.length) / replaced.length;
   return index + growth * replaced.filter((other) => other < index).length;
 }
 
-/** Finds a match again by its surroundings, after an edit of which nothing is known. */
+/** Finds a match again by its surrounding text, after an unknown edit. */
 function lookAlike(hit: Hit, before: Hit[], after: Hit[]): Hit | undefined {
   const isIdentical = (other: Hit) =>
     other.before === hit.before && other.text === hit.text && other.after === hit.after;

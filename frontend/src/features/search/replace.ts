@@ -21,7 +21,7 @@ export async function undoReplace(checkout: Checkout) {
   await search(checkout);
 }
 
-/** A checkout is in it until the results on screen are those after the replacement, since the ones before are stale. */
+/** Holds a checkout from a replacement until fresh results are on screen, because the earlier ones are stale. */
 const working = new WeakSet<Checkout>();
 
 const noteReplaced = (checkout: Checkout, groups: Group[]) =>

@@ -116,7 +116,7 @@ interface Report {
 /** Scrolls an error into view, or the user would see only an earlier success. */
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
-/** Runs a form's work, and tells how it went. */
+/** Runs a form's action, and shows whether it succeeded. */
 export function useAttempt() {
   const [outcome, setOutcome] = useState<"busy" | Report>();
   const dismiss = () => setOutcome((last) => (last === "busy" ? last : undefined));

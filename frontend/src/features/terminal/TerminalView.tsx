@@ -28,7 +28,7 @@ function actionsOn(checkout: Checkout, screen: Screen, find: () => void) {
   ].map((action) => ({ ...action, shortcut: terminalShortcut(action.letter) }));
 }
 
-/** An idle terminal takes no keys, so it has no cursor and says why to whoever comes to type. */
+/** An idle terminal accepts no keys, so it has no cursor and explains why when the user tries to type. */
 export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
   const checkout = useCheckout();
   const frame = useRef<HTMLDivElement>(null);

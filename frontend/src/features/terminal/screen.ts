@@ -111,7 +111,7 @@ async function connect(checkout: Checkout, id: string, xterm: Terminal, startsWi
   // Keys for a terminal that has ended go nowhere, as in any terminal.
   const type = (bytes: Iterable<number>) => keys.terminalInput(id, bytesToBase64(bytes)).catch(() => undefined);
   const utf8 = new TextEncoder();
-  // Old output may hold questions to the terminal, whose answers would reach a later program as keys.
+  // Old output may contain terminal queries, whose answers would reach a later program as keystrokes.
   let replaying = false;
   xterm.onData((text) => !(replaying && text.startsWith("\x1b")) && type(utf8.encode(text)));
   xterm.onBinary((text) => type(Array.from(text, (byte) => byte.charCodeAt(0))));

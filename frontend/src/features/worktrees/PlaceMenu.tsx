@@ -14,7 +14,7 @@ import { useHasCommit } from "./useHasCommit";
 const maxOffered = 5;
 const needsCommit = "Worktrees need a git repository with at least one commit";
 
-/** A new worktree copies the disk, and so would lack the unsaved text that the user sees. */
+/** A new worktree copies the disk, so it would lack the unsaved text that the user sees. */
 export async function mayTakePlace(checkout: Checkout, chat: string): Promise<boolean> {
   const place = useWorktrees.get(checkout).places[chat];
   if (!place || place.name || place.from) return true;

@@ -34,7 +34,7 @@ function pickModel(checkout: Checkout) {
   setPicking(checkout, true);
 }
 
-/** Elsewhere the mode would change unseen, and in an editor the key is known as Quick Fix. */
+/** Elsewhere the mode would change unnoticed, and in an editor this key means Quick Fix. */
 const chatHasFocus = () => Boolean(document.activeElement?.closest(".chat-side"));
 
 export const chatCommands: Command[] = [

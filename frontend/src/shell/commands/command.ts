@@ -9,7 +9,7 @@ export interface Command {
   anywhere?: boolean;
   /** A shell uses this key, so a terminal with the focus gets it. */
   yieldsToShell?: boolean;
-  /** Its keys are taken only while this holds, so that another command or a view may have them. */
+  /** The shortcut applies only while this is true, so that another command or view can use it otherwise. */
   when?: (checkout: Checkout) => boolean;
 }
 

@@ -21,7 +21,7 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
   const area = useRef<HTMLTextAreaElement>(null);
   useImperativeHandle(ref, () => area.current as HTMLTextAreaElement, []);
   const id = useId();
-  // Set by typing alone: a list that opened as the caret passed by would take the arrow keys.
+  // Set only by typing: a list that opened whenever the caret passed a word would capture the arrow keys.
   const [caret, setCaret] = useState<number>();
   const word = caret === undefined ? undefined : wordAt(rest.value, caret);
   const { found, pick, select } = useSuggestions(word?.typed);
@@ -86,7 +86,7 @@ export function MessageInput({ ref, onValue, ...rest }: ComponentProps<typeof Te
 
 const nothing = { typed: "", mentions: [] as Mention[], at: 0 };
 
-// A failure leaves the word to be typed out, which works as well.
+// After a failure, the user can still type the word in full.
 const suggest = (checkout: Checkout, typed: string) =>
   checkout.api
     .suggest(typed)

@@ -27,7 +27,7 @@ function pathsIn(addresses: string): string[] {
   return (addresses.match(/file:\/\/\S+/g) ?? []).map((address) => decodeURIComponent(new URL(address).pathname));
 }
 
-/** WebKitGTK says that there are addresses, and blanks those of files. */
+/** WebKitGTK reports that there are URLs, but blanks those of files. */
 function hidesFiles(transfer: DataTransfer): boolean {
   return transfer.types.includes("text/uri-list") && !transfer.getData("text/uri-list");
 }

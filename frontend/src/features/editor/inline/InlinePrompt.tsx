@@ -16,7 +16,7 @@ export function InlinePrompt({ buffer }: { buffer: Buffer }) {
   return inline && createPortal(<Prompt buffer={buffer} inline={inline} />, inline.host);
 }
 
-/** By the prompt's host, so that what is typed outlasts a look at another tab. */
+/** Keyed by the prompt's host element, so that typed text survives a switch of tab. */
 const drafts = new WeakMap<HTMLElement, { round?: object; text: string }>();
 
 function Prompt({ buffer, inline }: { buffer: Buffer; inline: Inline }) {

@@ -13,7 +13,7 @@ export interface Inline {
   path: string;
   /** The element in the text that holds the prompt. */
   host: HTMLElement;
-  /** The last one's proposal is on show. */
+  /** The last round's proposal is the one shown. */
   rounds: InlineRound[];
   /** The lines as they were when the rounds were asked for. */
   original?: string;
@@ -39,8 +39,8 @@ class Host extends WidgetType {
 }
 
 /**
- * What accepting would make of the lines: the last proposal, with all that has been typed or patched in them since.
- * There is none if both changed the same lines.
+ * The lines that accepting would produce: the last proposal, merged with any later edits to them.
+ * Undefined if both changed the same lines.
  */
 export function proposalOf(state: EditorState): string | undefined {
   const inline = state.field(inlineField);

@@ -82,7 +82,7 @@ export async function submitInlineEdit(view: EditorView, path: string, typed: st
   for (const stop of unfollow) stop();
 }
 
-/** The instruction stays in the prompt, and any earlier proposal on show. */
+/** The instruction stays in the prompt, and any earlier proposal stays visible. */
 export function stopInlineEdit(view: EditorView): boolean {
   const call = view.state.field(inlineField)?.call;
   if (!call) return false;

@@ -13,7 +13,7 @@ import { scrollable } from "../../../ui/scrollable";
 import { activeEditor } from "../active";
 import { changedLines } from "./changedLines";
 
-/** So many lines of a preview are drawn. The files after them are only named. */
+/** How many lines of a preview are drawn. Later files are listed by name only. */
 const maxLines = 500;
 
 function target() {
@@ -26,7 +26,7 @@ export default function RenameDialog() {
   const [symbol] = useState(target);
   const [name, setName] = useState(symbol?.old ?? "");
   const [state, setState] = useState<{ busy?: boolean; edits?: FileEdit[]; error?: string }>({});
-  /** Counts what outdates an answer: another name, or closing. */
+  /** Incremented when a pending answer becomes stale, after a new name or on closing. */
   const round = useRef(0);
   const field = useRef<HTMLInputElement>(null);
   if (!symbol) return null;

@@ -107,7 +107,7 @@ function option(checkout: Checkout, path: string, item: Item, rank: number, reac
       const above = view.state.doc.slice(0, from);
       insert(view, known, picked, from, Math.min(view.state.doc.length, cursor + reach.after));
       if (known.also || !item.token) return;
-      // An import may come only now. It still fits if all above the word is as it was.
+      // An import may arrive only now. It can still be applied if the text above the word is unchanged.
       resolve().then(({ also = [] }) => {
         const changes = toSpecs(view.state.doc, also).filter(({ to }) => to <= from);
         if (changes.length > 0 && view.state.doc.slice(0, from).eq(above))

@@ -36,7 +36,7 @@ export async function shareUnsaved(checkout: Checkout) {
   for (const path of useTabs.get(checkout).unsaved) await (await openBuffer(checkout, path))?.shared.flush();
 }
 
-/** Makes the change between two texts in a third, unless that has changed the same lines. */
+/** Applies the change between two texts to a third, unless the third has changed the same lines. */
 function carried(now: string, from: string, to: string): string | undefined {
   if (now === from || now === to) return to;
   return mergeLines(from.split("\n"), now.split("\n"), to.split("\n"))?.join("\n");
@@ -87,7 +87,7 @@ class SpanningEdit implements Step {
     this.report(left.flat(), undone);
   }
 
-  /** Gives the files that it had to leave. One that had no unsaved text is saved, so that the disk stays consistent. */
+  /** Returns the files that it had to skip. A file with no unsaved text is saved, so that the disk stays consistent. */
   private async moveOpen(parts: Part[], undone: boolean, origin?: { view: EditorView; before: Text }) {
     const left: string[] = [];
     const saves: Promise<void>[] = [];

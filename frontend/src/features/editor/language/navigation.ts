@@ -39,7 +39,7 @@ async function find(
   const found = await askForUser(view, (path) =>
     search(path, positionAt(state.doc, word ? Math.min(head, word.to - 1) : from)),
   );
-  // An answer that comes after the user has gone elsewhere must not pull them back.
+  // A late answer must not move a user who has since gone elsewhere.
   if (!found || !view.dom.isConnected || view.state.selection.main.head !== head) return;
   const of = jumps ? "of" : "to";
   const [first] = found.list ?? [];

@@ -38,7 +38,7 @@ export async function quickFix(view: EditorView) {
   const { doc, selection } = view.state;
   const range: TextRange = { start: positionAt(doc, selection.main.from), end: positionAt(doc, selection.main.to) };
   const actions = await askForUser(view, (path) => api.languageCodeActions(path, range));
-  // A late menu must not take the focus from a user who has gone on.
+  // A late menu must not take the focus from a user who has moved on.
   if (!actions || !view.hasFocus || !view.state.selection.eq(selection)) return;
   if (actions.length === 0) return toast({ text: "No code action is available here." });
   async function run(action: CodeAction) {

@@ -14,7 +14,7 @@ export interface Offer {
   id?: number;
   /** The suggestion lies in another file. The range is then the cursor. */
   elsewhere?: SuggestedEdit;
-  /** Tab has led here, so it goes on doing so even in a line's indentation. */
+  /** Set when Tab led here, so that Tab keeps accepting even in a line's indentation. */
   chained?: boolean;
 }
 
@@ -49,7 +49,7 @@ export const offerField = StateField.define<Offer | undefined>({
     if (!offer) return offer;
     if (transaction.docChanged) return afterEdit(offer, transaction);
     if (transaction.newSelection.eq(transaction.startState.selection)) return offer;
-    // A repeat waits for the user to come to it. Anything else was meant for where they were.
+    // A repeated edit stays on offer until the user reaches it. Other suggestions applied only to the previous position.
     return offer.id && !offer.elsewhere ? { ...offer, chained: false } : undefined;
   },
 });
@@ -66,7 +66,7 @@ function inIndentation(state: EditorState): boolean {
   return !state.sliceDoc(state.doc.lineAt(cursorOf(state)).from, cursorOf(state)).trim();
 }
 
-/** The offer, unless something else has the use of Tab. */
+/** The offer, unless Tab is needed for something else. */
 export function shownOffer(state: EditorState): Offer | undefined {
   const offer = state.field(offerField, false);
   const { main, ranges } = state.selection;

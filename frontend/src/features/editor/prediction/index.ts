@@ -26,7 +26,7 @@ import {
 } from "./field";
 import { hintOf, offerMarks } from "./marks";
 
-/** The suggestion that Tab has left one file for, until the editor of its own has the focus. */
+/** A suggestion in another file that Tab jumped to, held until that file's editor has the focus. */
 const carried = perCheckout<{ suggestion?: SuggestedEdit }>(() => ({}));
 
 function offer(view: EditorView, suggestion: SuggestedEdit, chained: boolean) {
@@ -85,7 +85,7 @@ class Asker {
 
   private async predict(signal: AbortSignal, chained: boolean) {
     const { view } = this;
-    await undefined; // the buffer receivesKey of the edit after this plugin does
+    await undefined; // the buffer receives the edit after this plugin does
     const { state } = view;
     const [checkout, path, text] = [checkoutOf(view), state.facet(filePath), state.facet(openText)];
     if (!text || signal.aborted || view.composing || state.field(offerField) || !suggestsIn(path)) return;
