@@ -70,7 +70,7 @@ func (a windowAPI) NewWindow(dir string) error {
 	return nil
 }
 
-// ownAppImage passes over the variables of an AppImage that merely started us, such as a terminal's.
+// ownAppImage skips the variables of an AppImage that merely started us, such as a terminal's.
 func ownAppImage(self string) string {
 	if dir := os.Getenv("APPDIR"); dir != "" && strings.HasPrefix(self, dir) {
 		return os.Getenv("APPIMAGE")

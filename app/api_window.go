@@ -75,7 +75,7 @@ func (a windowAPI) ShowTheme(theme event.Theme) { a.w.showTheme(theme) }
 // LogError keeps an error that the page did not catch.
 func (windowAPI) LogError(text string) { fault.Log("the page: %s", text) }
 
-// LogPath gives the log, having begun one if there was none.
+// LogPath returns the log, having begun one if there was none.
 func (a windowAPI) LogPath() (string, error) {
 	path := a.w.home.LogPath()
 	if _, err := os.Stat(path); err != nil {

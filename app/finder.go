@@ -13,7 +13,7 @@ var finder struct {
 	begun   bool
 }
 
-// handedAtStart gives the folder that we were started for, if any. Later ones go to the page.
+// handedAtStart returns the folder that we were started for, if any. Later ones go to the page.
 func handedAtStart() string {
 	finder.mu.Lock()
 	defer finder.mu.Unlock()

@@ -95,7 +95,7 @@ func chooseTasks(pattern string) ([]task, error) {
 	return tasks, err
 }
 
-// findProgram gives an absolute path, since tasks run in other folders. With no name, it builds into dir.
+// findProgram returns an absolute path, since tasks run in other folders. With no name, it builds into dir.
 func findProgram(ctx context.Context, name, dir string) (string, error) {
 	if name == "" {
 		build := exec.CommandContext(ctx, "go", "build", "-o", dir, "bottega/backend/cmd/bottega")

@@ -141,10 +141,10 @@ func (w *Workspace) AddMcpServers(servers map[string]event.McpDefinition) {
 // Close stops every turn and ends every process that the workspace started.
 func (w *Workspace) Close() error { return w.core.Close() }
 
-// Git gives the workspace's repository, which need not exist yet.
+// Git returns the workspace's repository, which need not exist yet.
 func (w *Workspace) Git() Git { return w.in.Repository }
 
-// LanguageServers gives the workspace's servers. It starts none.
+// LanguageServers returns the workspace's servers. It starts none.
 func (w *Workspace) LanguageServers() LanguageServers { return w.in.LanguageServers() }
 
 // OnKnock registers a function to call when another window is asked to open this folder.

@@ -37,7 +37,7 @@ type Usage struct {
 type ModelCall struct {
 	// ID counts a chat's calls from 1.
 	ID int `json:"id"`
-	// Turn is 0 once an edited message has taken the place of the call's turn.
+	// Turn is 0 once an edited message has replaced the call's turn.
 	Turn    int         `json:"turn"`
 	Purpose CallPurpose `json:"purpose"`
 	// Agent is the id of the subagent that made the call, if one did.

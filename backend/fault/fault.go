@@ -14,7 +14,7 @@ type Panic struct {
 
 func (p Panic) Error() string { return fmt.Sprintf("%s crashed (%v)", p.What, p.Cause) }
 
-// Catch runs work, and gives a panic in it as a Panic.
+// Catch runs work, and returns a panic in it as a Panic.
 func Catch(what string, work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

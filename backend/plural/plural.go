@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Count gives "1 file", "2 files" or "2 matches". It knows no irregular noun.
+// Count returns "1 file", "2 files" or "2 matches". It knows no irregular noun.
 func Count(n int, noun string) string {
 	switch {
 	case n == 1:

@@ -69,7 +69,7 @@ func (a *Agent) PID() int {
 	return pid
 }
 
-// Received gives the parameters of each call of a method so far.
+// Received returns the parameters of each call of a method so far.
 func (a *Agent) Received(method string) (params []string) {
 	data, _ := os.ReadFile(filepath.Join(a.dir, "log"))
 	for line := range strings.Lines(string(data)) {

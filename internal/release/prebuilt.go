@@ -14,7 +14,7 @@ import (
 //go:embed licences/pdfium.txt
 var pdfiumLicences string
 
-// prebuilt gives the licences of each compiled program that a dependency embeds. A module's own licence does not cover those.
+// prebuilt returns the licences of each compiled program that a dependency embeds. A module's own licence does not cover those.
 var prebuilt = map[string]string{
 	"pdfium.wasm": pdfiumLicences,
 	"MicrosoftEdgeWebview2Setup.exe": "The Windows installer carries Microsoft's WebView2 Runtime bootstrapper, unchanged. It is Microsoft's, " +

@@ -12,7 +12,7 @@ import (
 
 var refusals sync.Map
 
-// Refused gives what a program said when the system refused it a namespace, or "" if it got one.
+// Refused returns what a program said when the system refused it a namespace, or "" if it got one.
 func Refused(t testing.TB, program string, args ...string) string {
 	t.Helper()
 	path := Program(t, program)

@@ -73,7 +73,7 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 	}
 }
 
-// Program gives the path of a program on the PATH. Without it the test fails; it never skips.
+// Program returns the path of a program on the PATH. Without it the test fails; it never skips.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
@@ -83,7 +83,7 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Sh runs a script in dir, ends the test if any command of it fails, and gives all that it printed.
+// Sh runs a script in dir, ends the test if any command of it fails, and returns all that it printed.
 // The arguments become $0, $1 and so on.
 func Sh(t testing.TB, dir, script string, args ...string) string {
 	t.Helper()

@@ -71,7 +71,7 @@ func warn(command *cobra.Command, warning string) {
 	fmt.Fprintln(command.ErrOrStderr(), "warning:", escape.Line(warning))
 }
 
-// chatFlag adds --chat, and gives a function that reads it.
+// chatFlag adds --chat, and returns a function that reads it.
 func chatFlag(command *cobra.Command) func(*engine.Workspace) (event.Scope, error) {
 	chat := command.Flags().String("chat", "", "only the changes of the chat with this `ID`")
 	return func(workspace *engine.Workspace) (scope event.Scope, err error) {

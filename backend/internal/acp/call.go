@@ -127,7 +127,7 @@ func (c *call) failure() error {
 	return errors.New(cmp.Or(strings.TrimSpace(c.text()), "The agent gave no reason."))
 }
 
-// describe gives the card's view, and what the gate can tell of the call's effects.
+// describe returns the card's view, and what the gate can tell of the call's effects.
 func (c *call) describe() tool.Call {
 	view, effects := event.ToolView{Subject: clip.Head(c.title, maxSubject)}, tool.Effects{Hosted: true}
 	input, _ := decode[struct {

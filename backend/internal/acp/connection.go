@@ -217,7 +217,7 @@ func (e brokenError) Error() string { return string(e) }
 
 func (c *connection) failure(why string) error { return brokenError(why + c.process.LastOutput()) }
 
-// takeLog gives the messages that were sent, as one JSON object, and those that were received, one a line.
+// takeLog returns the messages that were sent, as one JSON object, and those that were received, one a line.
 func (c *connection) takeLog() (sent, received []byte) {
 	sent, _ = json.Marshal(map[string]any{"messages": c.sent}) // they have just been encoded
 	received = c.received.Bytes()

@@ -13,7 +13,7 @@ import (
 
 const hidden = "[hidden]"
 
-// describeServers gives the MCP servers that an agent in dir can reach. With hide, it leaves out all that may hold a secret.
+// describeServers returns the MCP servers that an agent in dir can reach. With hide, it leaves out all that may hold a secret.
 func describeServers(servers []mcpfile.Server, can sdk.McpCapabilities, dir string, hide bool) []sdk.McpServer {
 	secret := func(text string) string {
 		if hide {

@@ -40,7 +40,7 @@ func (s *session) signIns() []event.Option {
 	return others
 }
 
-// SignIn begins one of an agent's ways to sign in. It gives a program to run in a terminal, or nil once the agent
+// SignIn begins one of an agent's ways to sign in. It returns a program to run in a terminal, or nil once the agent
 // has done it by itself. Either way, the agent alone keeps the result.
 func (p *Pool) SignIn(ctx context.Context, chat, agent, way string) (program *exec.Cmd, err error) {
 	err = p.outsideTurn(ctx, chat, agent, func(ctx context.Context, held *slot, _ store.AgentSession) error {

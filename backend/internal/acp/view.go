@@ -109,7 +109,7 @@ func (v *view) endPassage() {
 	v.items++
 }
 
-// finish gives the final answer, and all that the agent said.
+// finish returns the final answer, and all that the agent said.
 func (v *view) finish() (answer, said string) {
 	v.showOutput()
 	if v.endPassage(); v.plan != "" && !slices.Equal(v.passages[max(0, len(v.passages)-1):], []string{v.plan}) {
@@ -131,7 +131,7 @@ func (v *view) showPlan(entries []sdk.PlanEntry) {
 	v.reporter.Call(llm.Call{ID: "plan " + strconv.Itoa(v.items), Name: "TodoWrite"}).End(tool.Result{View: shown}, nil)
 }
 
-// find gives the call that an update is about, with the update applied. Some agents use an id again.
+// find returns the call that an update is about, with the update applied. Some agents use an id again.
 func (v *view) find(update sdk.ToolCallUpdate, announces bool) *call {
 	c := v.calls[update.ToolCallId]
 	if c == nil || announces && c.ended && !c.refused {

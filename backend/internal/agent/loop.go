@@ -44,7 +44,7 @@ type Progress interface {
 	// PermitMore is the tool.Permit of the running call.
 	PermitMore(context.Context, tool.Effects) error
 	Update(event.ToolView)
-	// End gives the result that the model gets.
+	// End returns the result that the model gets.
 	End(tool.Result, error) tool.Result
 }
 

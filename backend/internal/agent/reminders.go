@@ -49,7 +49,7 @@ type repeats struct {
 	warned bool
 }
 
-// note gives the count of this pair.
+// note returns the count of this pair.
 func (r *repeats) note(call llm.Call, result string) int {
 	var arguments any // decoded, so that spacing and the order of keys make no difference
 	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {

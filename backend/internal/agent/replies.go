@@ -43,7 +43,7 @@ var (
 	}
 )
 
-// problemOf gives the zero value for a valid reply.
+// problemOf returns the zero value for a valid reply.
 func (l *Loop) problemOf(reply llm.Message) replyProblem {
 	switch blank := strings.TrimSpace(reply.Text) == ""; {
 	case reply.Cut && len(reply.Calls) > 0:

@@ -25,7 +25,7 @@ var (
 	basicTools = []string{"Read", "Grep", "Glob", "Delete", "Shell"}
 )
 
-// toolset is the prompt and the tools that suit one model. The same profile always gives the same toolset, so that caches hit.
+// toolset is the prompt and the tools that suit one model. The same profile always returns the same toolset, so that caches hit.
 type toolset struct {
 	model   llm.Name
 	profile llm.Profile

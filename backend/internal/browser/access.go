@@ -132,7 +132,7 @@ func (a *access) record(u *url.URL, err error) {
 	a.failures[endpointOf(u)] = err
 }
 
-// explain gives the cause behind the browser's code for a failed request.
+// explain returns the cause behind the browser's code for a failed request.
 func (a *access) explain(address, code string) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -55,7 +55,7 @@ func (b *Browser) KeepScreenshot(image llm.Image) {
 	b.screenshots = append(b.screenshots[max(0, len(b.screenshots)-maxScreenshots+1):], image)
 }
 
-// TakeScreenshots gives those that have been kept since it was last called.
+// TakeScreenshots returns those that have been kept since it was last called.
 func (b *Browser) TakeScreenshots() (images []llm.Image) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -13,7 +13,7 @@ import (
 	"bottega/backend/internal/web"
 )
 
-// Each script runs with the element as e, and gives what is wrong, if anything.
+// Each script runs with the element as e, and returns what is wrong, if anything.
 const (
 	onElement = `function(argument) {
 	const e = this.nodeType === Node.TEXT_NODE ? this.parentElement : this;

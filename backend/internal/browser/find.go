@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Find gives the browser's program: the one that the settings name, or else the first that is installed.
+// Find returns the browser's program: the one that the settings name, or else the first that is installed.
 func Find(chosen string) (string, error) {
 	if chosen != "" {
 		path, err := exec.LookPath(chosen)

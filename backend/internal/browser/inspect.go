@@ -53,7 +53,7 @@ func (d Description) Place(file string) string {
 	return file
 }
 
-// Inspect describes the element with a ref, or else the first that a CSS selector matches. With no styles it gives those that matter.
+// Inspect describes the element with a ref, or else the first that a CSS selector matches. With no styles it returns those that matter.
 func (s *Step) Inspect(ref, selector string, styles []string) (described Description, err error) {
 	var e element
 	if ref != "" {
@@ -70,7 +70,7 @@ func (s *Step) Inspect(ref, selector string, styles []string) (described Descrip
 	return described, err
 }
 
-// find gives the element that an expression comes to. Its node is 0 if there is none.
+// find returns the element that an expression comes to. Its node is 0 if there is none.
 func (s *Step) find(expression string) (element, error) {
 	return s.elementFrom("Runtime.evaluate", params{"expression": expression, "silent": true})
 }

@@ -30,7 +30,7 @@ const (
 		return "` + filled + `";
 	}
 	if (e.isContentEditable) e.ownerDocument.getSelection().selectAllChildren(field); else e.select();`
-	// filled is what focusField gives for a field that takes no keys, once it has set its value.
+	// filled is what focusField returns for a field that takes no keys, once it has set its value.
 	filled = "filled"
 )
 

@@ -151,7 +151,7 @@ func (t *tab) takeProblems() (problems []string) {
 	return problems
 }
 
-// Console gives the current page's latest messages, errors and failed requests, oldest first.
+// Console returns the current page's latest messages, errors and failed requests, oldest first.
 func (s *Step) Console() []string {
 	t := s.tab()
 	t.mu.Lock()

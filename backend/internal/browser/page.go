@@ -106,7 +106,7 @@ func (s *Step) Resize(width, height int) error {
 	return s.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
 }
 
-// Screenshot gives a JPEG of the viewport, or of the page from its top.
+// Screenshot returns a JPEG of the viewport, or of the page from its top.
 func (s *Step) Screenshot(wholePage bool) ([]byte, error) {
 	if s.showsPassword() {
 		return nil, errors.New("the page shows a password that the user typed, so no screenshot can be taken. Use the tree, or go to another page")

@@ -77,7 +77,7 @@ func (v View) Target(ctx context.Context, at event.PreviewBox) (event.PreviewTar
 	return event.PreviewTarget{Box: box, Label: clip.Line(label, maxLabel)}, err
 }
 
-// elementAt looks into frames and shadow roots too, and gives the element's box in the viewport.
+// elementAt looks into frames and shadow roots too, and returns the element's box in the viewport.
 func (s *Step) elementAt(at event.PreviewBox) (element, event.PreviewBox, error) {
 	var layout struct{ CSSVisualViewport viewport }
 	var found struct{ BackendNodeID int }

@@ -42,7 +42,7 @@ type quad [8]float64
 
 func (q quad) hasArea() bool { return (q[4]-q[0])*(q[7]-q[3]) != (q[5]-q[1])*(q[6]-q[2]) }
 
-// Locate scrolls an element into view and gives a point that reaches it, unless something covers it, or it must be enabled and is not.
+// Locate scrolls an element into view and returns a point that reaches it, unless something covers it, or it must be enabled and is not.
 func (s *Step) Locate(ref string, enabled bool) (Point, error) {
 	e, err := s.element(ref)
 	if err != nil {

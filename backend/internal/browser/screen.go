@@ -36,7 +36,7 @@ func newScreen() *screen {
 	return &screen{changed: make(chan struct{}), scene: scene{serial: 1, stateAt: 1}}
 }
 
-// look also gives a channel that closes at the next change.
+// look also returns a channel that closes at the next change.
 func (s *screen) look() (scene, <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -45,7 +45,7 @@ type Set struct {
 // NewSet starts nothing.
 func NewSet(options Options) *Set { return &Set{options: options, browsers: map[string]*Browser{}} }
 
-// Of gives the browser of a chat, which starts with its first step.
+// Of returns the browser of a chat, which starts with its first step.
 func (s *Set) Of(chat string) *Browser {
 	s.mu.Lock()
 	defer s.mu.Unlock()

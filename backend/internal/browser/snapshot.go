@@ -87,7 +87,7 @@ type outline struct {
 	frames int
 }
 
-// snapshot gives the current page as indented lines, each with a ref that lasts as long as the page.
+// snapshot returns the current page as indented lines, each with a ref that lasts as long as the page.
 func (s *Step) snapshot() (string, error) {
 	o := outline{step: s, out: &strings.Builder{}}
 	err := o.frame(s.tab().id, 0)

@@ -53,7 +53,7 @@ func (v View) cast(ctx context.Context, t *tab) {
 		defer cancel()
 		call(ctx, "Page.stopScreencast", params{})
 		if v.own && v.screen.now().tab == t {
-			t.setWindow("minimized") // which stops its animations
+			t.setWindow("minimized") // minimising stops its animations
 		}
 	}()
 	if v.own {

@@ -169,7 +169,7 @@ func (t *tab) openDialog() *page.EventJavascriptDialogOpening {
 	return t.dialog
 }
 
-// call runs a command in the current tab. It gives errDialog as soon as one is open.
+// call runs a command in the current tab. It returns errDialog as soon as one is open.
 func (s *Step) call(method string, arguments params, result any) error {
 	t := s.tab()
 	t.mu.Lock()
@@ -184,7 +184,7 @@ func (s *Step) call(method string, arguments params, result any) error {
 	return send(ctx, t.target.Call, method, arguments, result)
 }
 
-// evaluate gives the value of an expression of ours in the page.
+// evaluate returns the value of an expression of ours in the page.
 func (s *Step) evaluate(expression string, value any) error {
 	return s.script("Runtime.evaluate", params{"expression": expression}, value)
 }

@@ -175,7 +175,7 @@ func (s *Step) SelectTab(number int) error {
 	return s.browser.process.call(s.ctx, "Target.activateTarget", params{"targetId": t.id}, nil)
 }
 
-// CloseTab closes a tab. A blank one takes the place of the last.
+// CloseTab closes a tab. A blank one replaces the last.
 func (s *Step) CloseTab(number int) error {
 	t, err := s.numbered(number)
 	if err == nil && len(s.browser.process.tabs) == 1 {

@@ -42,7 +42,7 @@ func (s *Step) Upload(at Point, files []File) error {
 	}
 }
 
-// Drag presses the left button at one point, moves in steps, and lets go at the point that to gives by then.
+// Drag presses the left button at one point, moves in steps, and lets go at the point that to returns by then.
 func (s *Step) Drag(from Point, to func() (Point, error)) error {
 	mouse := func(kind string, at Point) error {
 		return s.input("Input.dispatchMouseEvent", params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})

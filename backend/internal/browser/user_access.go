@@ -39,7 +39,7 @@ func (a *access) listBlocked() (names []string) {
 	return slices.Compact(names)
 }
 
-// allowBlockedForUser allows a site of listBlocked, and gives the address there to which a tab was stopped from going, if any.
+// allowBlockedForUser allows a site of listBlocked, and returns the address there to which a tab was stopped from going, if any.
 func (a *access) allowBlockedForUser(name string) (stoppedAt *url.URL) {
 	defer a.changed()
 	a.mu.Lock()

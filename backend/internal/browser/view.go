@@ -19,7 +19,7 @@ const (
 // View is a browser as the user sees and controls it in the Preview tab.
 type View struct{ *Browser }
 
-// View gives that of a subagent's browser, or with no chat that of the user's own.
+// View returns that of a subagent's browser, or with no chat that of the user's own.
 func (s *Set) View(chat string) View { return View{s.Of(chat)} }
 
 // Resize sets the viewport of the user's own browser. The density counts from its next start.
@@ -29,7 +29,7 @@ func (v View) Resize(size event.PreviewSize) {
 	v.screen.change(func(now *scene) { now.size = size })
 }
 
-// Next waits for a change after the update with that serial, or with 0 gives all that there is.
+// Next waits for a change after the update with that serial, or with 0 returns all that there is.
 func (v View) Next(ctx context.Context, seen int) (event.PreviewUpdate, error) {
 	now, err := v.screen.await(ctx, func(now scene) bool { return max(now.frameAt, now.stateAt, now.copiedAt) > seen })
 	if err != nil {
@@ -87,7 +87,7 @@ func (t *tab) readHistory() {
 	}
 }
 
-// TakeErrors gives the page's errors as text for a model, and starts their count again.
+// TakeErrors returns the page's errors as text for a model, and starts their count again.
 func (v View) TakeErrors() (string, error) {
 	var text string
 	if t := v.screen.now().tab; t != nil {

@@ -125,7 +125,7 @@ func sameAs(a event.Finding) func(event.Finding) bool {
 	}
 }
 
-// Found gives the findings, the most severe first.
+// Found returns the findings, the most severe first.
 func (r *Reports) Found() []event.Finding {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -73,7 +73,7 @@ func quote(tag, text string) string {
 	return prompt.Tagged(tag, escape.Tags(prompt.Defuse(text), "changes", "review_rules", "dismissed"))
 }
 
-// outline takes the place of a diff for which there is no room.
+// outline replaces a diff for which there is no room.
 func outline(changes []linediff.Change) string {
 	var ranges []string
 	for _, change := range changes[:min(len(changes), maxRanges)] {

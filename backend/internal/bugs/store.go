@@ -23,12 +23,12 @@ type stored struct {
 	Findings []event.Finding `json:"findings"`
 }
 
-// In gives the store in a checkout's data folder. read is as in Reports.
+// In returns the store in a checkout's data folder. read is as in Reports.
 func In(dataDir string, read func(path string) (File, error)) Store {
 	return Store{jsonfile.File(filepath.Join(dataDir, "findings.json")), read}
 }
 
-// List gives every finding, on the line where its code is now.
+// List returns every finding, on the line where its code is now.
 func (s Store) List() ([]event.Finding, error) {
 	var current stored
 	err := s.file.Read(&current)

@@ -81,7 +81,7 @@ func NewSet(options Options) *Set {
 // NewID returns the ID for a new chat, which is created by its first message.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// Chats gives every chat, the latest first.
+// Chats returns every chat, the latest first.
 func (s *Set) Chats() ([]event.Chat, error) {
 	chats, err := s.options.Store.List()
 	for n := range chats {

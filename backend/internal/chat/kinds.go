@@ -32,7 +32,7 @@ type Kind struct {
 
 	// withheld are tools that it is not given, besides the editors if it is ReadOnly.
 	withheld []string
-	// added, if set, gives tools that only it has.
+	// added, if set, returns tools that only it has.
 	added func(Scope) []tool.Tool
 	// budgeted is set when the task's thoroughness limits its rounds.
 	budgeted bool

@@ -109,7 +109,7 @@ func (s *Set) finish(c *conversation, work func(*conversation) (string, error)) 
 		return
 	}
 	if late := c.due(); len(late) > 0 { // queued after the turn last checked
-		_ = s.SendQueued(chat, late[0].ID) // else it stays in the queue, where the user sees it
+		_ = s.SendQueued(chat, late[0].ID) // after an error it stays in the queue, where the user sees it
 	}
 	if c.Host.Attended() && len([]rune(strings.TrimSpace(c.untitled))) > maxTitle { // a shorter one is its own title
 		s.generateTitle(chat, c.untitled)

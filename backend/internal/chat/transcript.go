@@ -39,7 +39,7 @@ func (t *transcript) snapshot() (event.Transcript, bool) {
 	return event.Transcript{Seq: t.host.Seq(), Items: slices.Clone(t.items)}, t.turn > 0
 }
 
-// waiting gives the reason of the approval, or the question, that waits for the user.
+// waiting returns the reason of the approval, or the question, that waits for the user.
 func (t *transcript) waiting() (needs string, waits bool) {
 	item, waits := t.last(waitsForUser)
 	if !waits {

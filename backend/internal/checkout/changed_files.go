@@ -55,7 +55,7 @@ func (s seenFiles) Mark(path, hash string) {
 	s.working.files = slices.Insert(others[:min(len(others), maxWorkingFiles-1)], 0, workingFile{store.SeenFile{Path: path, Hash: hash}, info, true})
 }
 
-// takeChanged gives the files that differ both from the last check and from what the model saw.
+// takeChanged returns the files that differ both from the last check and from what the model saw.
 func (s *workingSet) takeChanged() (changed []workingFile) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -38,7 +38,7 @@ func (c *Changes) PendingIn(ctx context.Context, scope reviewapi.Scope) (reviewa
 	for _, file := range pending.Files {
 		for n, source := range file.Sources {
 			if _, known := checkpoints[source.Chat]; !known {
-				checkpoints[source.Chat], _ = c.project.Store.Checkpoints(source.Chat) // or else its turns have no numbers
+				checkpoints[source.Chat], _ = c.project.Store.Checkpoints(source.Chat) // after an error, its turns have no numbers
 			}
 			file.Sources[n].Turn = slices.Index(checkpoints[source.Chat], source.Checkpoint) + 1
 		}

@@ -43,7 +43,7 @@ var (
 	stagesFirst = regexp.MustCompile(`\bgit\b[^;&|\n]*\s(add|rm|mv)\s|\bcommit\b.*\s(-[a-z]*[aio][a-z]*|--all|--include|--only|--)(\s|$)`)
 )
 
-// commitPreview gives the diff for the approval of a command that commits, and otherwise "".
+// commitPreview returns the diff for the approval of a command that commits, and otherwise "".
 func commitPreview(ctx context.Context, effects tool.Effects) string {
 	if effects.Dir == "" || !commits.MatchString(effects.Command) {
 		return ""

@@ -80,7 +80,7 @@ func (c *Checkout) BugSearch(ctx context.Context, base string) (chat.Inspection,
 	}, nil
 }
 
-// bugRequest also gives sentences on what it leaves out.
+// bugRequest also returns sentences on what it leaves out.
 func (c *Checkout) bugRequest(ctx context.Context, base string) (request bugs.Request, skipped string, err error) {
 	subject, paths, diffOf, err := c.changesToExamine(ctx, base)
 	switch {

@@ -123,7 +123,7 @@ func (h *host) forgetChat(chat string) {
 	h.project.Mcp.Forget(chat)
 }
 
-// rulesFor gives the rules that apply to an inline edit of a file.
+// rulesFor returns the rules that apply to an inline edit of a file.
 func (h *host) rulesFor(path string) ([]string, error) {
 	abs, err := h.showable(path)
 	if err != nil {

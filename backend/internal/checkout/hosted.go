@@ -56,7 +56,7 @@ func (p *parts) agentServers(ctx context.Context) []mcpfile.Server {
 	return servers
 }
 
-// SignInToAgent gives the terminal in which a hosted agent's sign-in runs, or nil if the agent has signed in without one.
+// SignInToAgent returns the terminal in which a hosted agent's sign-in runs, or nil if the agent has signed in without one.
 func (c *Checkout) SignInToAgent(ctx context.Context, chat, agent, way string) (*event.Terminal, error) {
 	program, err := c.Agents().SignIn(ctx, chat, agent, way)
 	if program == nil || err != nil {

@@ -93,7 +93,7 @@ func (p *Preview) PickInPreview(ctx context.Context, agent string, box event.Pre
 func quoteAsText(text string) string { return web.Quote(strings.ReplaceAll(text, "\x00", "")) }
 
 // sourceFile finds the checkout's file that a page names by its full path, or by its path from the dev server's root.
-// It gives "" unless there is just one.
+// It returns "" unless there is just one.
 func (p *Preview) sourceFile(ctx context.Context, named string) string {
 	named = strings.TrimPrefix(filepath.ToSlash(named), "/@fs")
 	if rel, inside := p.web.files.Rel(filepath.FromSlash(named)); inside && filepath.IsAbs(named) {

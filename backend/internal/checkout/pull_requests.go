@@ -55,7 +55,7 @@ func (r *PullRequests) CreatePullRequest(ctx context.Context, chat, base string,
 	return created, err
 }
 
-// PullRequestPage gives the forge's own form, filled in.
+// PullRequestPage returns the forge's own form, filled in.
 func (r *PullRequests) PullRequestPage(ctx context.Context, base string, text gitapi.PullRequestText) (gitapi.PullRequestPage, error) {
 	proposal, err := sourcecontrol.Propose(ctx, r.repo, base)
 	if err != nil {

@@ -120,7 +120,7 @@ func (s *Search) UndoReplace(ctx context.Context) (done searchapi.Replaced, err 
 	return done, nil
 }
 
-// writeEach makes the edits that can be made, and gives the edits that undo those.
+// writeEach makes the edits that can be made, and returns the edits that undo those.
 func (s *Search) writeEach(ctx context.Context, edits []review.Edit, done *searchapi.Replaced) (undo []review.Edit) {
 	if len(edits) == 0 {
 		return nil

@@ -68,7 +68,7 @@ func (p *parts) findFile(dir, name string) string {
 	return ""
 }
 
-// FindFile gives the workspace's name for a path that a terminal printed in dir, or "" if it is no file.
+// FindFile returns the workspace's name for a path that a terminal printed in dir, or "" if it is no file.
 func (t *Tree) FindFile(dir, name string) string { return t.findFile(dir, name) }
 
 // Reveal shows a file or folder in this machine's file manager. It is not a service method, because a client may be on another machine.

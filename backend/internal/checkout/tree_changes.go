@@ -28,7 +28,7 @@ func (t *Tree) MoveEntry(ctx context.Context, name, newName string) error {
 	return t.rearrange(ctx, "move", name, newName, arrange.Move)
 }
 
-// CopyEntry copies a file or folder into dir, under a name that is free there, and gives the copy's path.
+// CopyEntry copies a file or folder into dir, under a name that is free there, and returns the copy's path.
 func (t *Tree) CopyEntry(ctx context.Context, name, dir string) (string, error) {
 	source, _, err := t.arrangeable(name)
 	if err != nil {
@@ -103,7 +103,7 @@ func (t *Tree) rearrange(ctx context.Context, verb, from, to string, act func(fr
 	return nil
 }
 
-// arrangeable gives the place of an entry that the file tree may change.
+// arrangeable returns the place of an entry that the file tree may change.
 func (t *Tree) arrangeable(name string) (abs, rel string, err error) {
 	if abs, err = t.files.ResolveEntry(name); err != nil {
 		return "", "", err

@@ -55,7 +55,7 @@ func (b *Buffer) Bytes() []byte { return b.text }
 // Omitted counts the bytes that have been dropped.
 func (b *Buffer) Omitted() int64 { return b.omitted }
 
-// With gives a copy that has more appended.
+// With returns a copy that has more appended.
 func (b *Buffer) With(more []byte) *Buffer {
 	longer := *b
 	longer.text = slices.Clone(b.text)
@@ -63,7 +63,7 @@ func (b *Buffer) With(more []byte) *Buffer {
 	return &longer
 }
 
-// Prefix gives at most limit bytes from the start of text.
+// Prefix returns at most limit bytes from the start of text.
 func Prefix(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -103,7 +103,7 @@ func Line(text string, limit int) string {
 	return string(line)
 }
 
-// Tail gives at most limit bytes from the end of text, from the start of a line if one is near.
+// Tail returns at most limit bytes from the end of text, from the start of a line if one is near.
 func Tail(text string, limit int) string {
 	if len(text) <= limit {
 		return text

@@ -18,7 +18,7 @@ type Home struct {
 
 	settingsDir, dataDir string
 	keychain             keychain
-	// getenv, if set, takes the place of the process's environment.
+	// getenv, if set, replaces the process's environment.
 	getenv func(name string) string
 	// lastGood stays in force while the settings file has an error.
 	lastGood atomic.Pointer[storedSettings]

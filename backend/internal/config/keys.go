@@ -31,7 +31,7 @@ func (h *Home) keyFile() jsonfile.File {
 	return jsonfile.File(filepath.Join(h.settingsDir, "keys.json"))
 }
 
-// findKey gives the key itself unless it is in the keychain. OPENAI_API_KEY comes first for the endpoint that it is
+// findKey returns the key itself unless it is in the keychain. OPENAI_API_KEY comes first for the endpoint that it is
 // meant for, and last for a default provider that no other variable belongs to. A preset's variable goes to its host alone.
 func (h *Home) findKey(baseURL string, isDefault bool, getenv func(string) string) (key string, place setting.KeyPlace, err error) {
 	if key := h.environment(keyVariable); key != "" && baseURL == tidied(cmp.Or(h.environment(baseURLVariable), defaultBaseURL)) {

@@ -21,7 +21,7 @@ func placeFile(dir string) jsonfile.File { return jsonfile.File(filepath.Join(di
 // Places lists the folders that have been opened.
 func (h *Home) Places() (places []Place) {
 	parent := filepath.Dir(h.dirOf(""))
-	entries, _ := os.ReadDir(parent) // there is none before the first
+	entries, _ := os.ReadDir(parent) // the folder may not exist yet
 	for _, entry := range entries {
 		place := Place{Dir: filepath.Join(parent, entry.Name())}
 		if placeFile(place.Dir).Read(&place) == nil && place.Root != "" {
@@ -31,7 +31,7 @@ func (h *Home) Places() (places []Place) {
 	return places
 }
 
-// ExistingDir gives a folder's data folder, if it has one.
+// ExistingDir returns a folder's data folder, if it has one.
 func (h *Home) ExistingDir(root string) (dir string, exists bool) {
 	_, err := os.Stat(h.dirOf(root))
 	return h.dirOf(root), err == nil

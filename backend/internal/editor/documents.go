@@ -46,7 +46,7 @@ func New(options Options) (*Documents, *Open) {
 	return d, d.open
 }
 
-// Document reads a file for the window. Of one that is binary or over 10 MB it gives the start.
+// Document reads a file for the window. Of one that is binary or over 10 MB it returns the start.
 func (d *Documents) Document(name string) (editorapi.Document, error) {
 	document, err := d.DocumentSince(name, "")
 	if document.Missing {

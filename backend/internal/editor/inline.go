@@ -14,7 +14,7 @@ import (
 
 // InlineOptions are what an inline edit needs of its checkout.
 type InlineOptions struct {
-	// Rules gives the rules for a file, or says why no model may see it.
+	// Rules returns the rules for a file, or says why no model may see it.
 	Rules func(path string) ([]string, error)
 	// Ask calls a chat's models outside its turns.
 	Ask     func(ctx context.Context, chat string, request func(llm.Profile) (llm.Request, error), onDelta func(llm.Delta)) (llm.Message, error)

@@ -132,7 +132,7 @@ func (o *Open) store(d *open) {
 	}
 }
 
-// StoreUnsaved brings the store up to date, and gives the files whose unsaved text it could not take.
+// StoreUnsaved brings the store up to date, and returns the files whose unsaved text it could not take.
 func (o *Open) StoreUnsaved() (notStored []string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

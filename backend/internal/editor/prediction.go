@@ -136,7 +136,7 @@ func (p *Predictions) neighbours(ctx context.Context, place editorapi.Prediction
 	}
 }
 
-// read gives a file's text as the editor has or would have it, or nothing.
+// read returns a file's text as the editor has or would have it, or nothing.
 func (p *Predictions) read(name string) string {
 	open := p.options.Open
 	open.mu.Lock()

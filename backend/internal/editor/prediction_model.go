@@ -86,7 +86,7 @@ func (m *predictionModel) failed(err error) {
 	m.retryAt, m.expires = time.Now().Add(m.quiet), time.Time{}
 }
 
-// ask gives the change, if the model has one. The error is the last that the server gave, until it answers again.
+// ask returns the change, if the model has one. The error is the last that the server gave, until it answers again.
 func (m *predictionModel) ask(ctx context.Context, settings setting.Prediction, scene predict.Scene, pause time.Duration) (*predict.Change, error) {
 	model, err := m.ready(settings)
 	if err != nil {

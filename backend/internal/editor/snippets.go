@@ -19,7 +19,7 @@ const maxSnippetFile = 1 << 20
 type Snippets struct {
 	// Dirs hold those files.
 	Dirs []string
-	// Language gives the protocol's id for a file, or "".
+	// Language returns the protocol's id for a file, or "".
 	Language func(path string) string
 }
 

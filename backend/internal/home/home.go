@@ -58,7 +58,7 @@ func (h *Home) Services() Services {
 // LogPath is the log of errors, which need not exist.
 func (h *Home) LogPath() string { return filepath.Join(h.Config.DataDir(), "logs", "bottega.log") }
 
-// DataDirOf gives a folder's data folder. If the folder has been moved, its data moves with it.
+// DataDirOf returns a folder's data folder. If the folder has been moved, its data moves with it.
 func (h *Home) DataDirOf(root string) (string, error) {
 	identity := review.FolderIdentity(root)
 	if dir, known := h.Config.ExistingDir(root); !known && identity != "" {

@@ -17,7 +17,7 @@ func (k *Keys) Note(keys ...string) {
 	}
 }
 
-// List gives every key.
+// List returns every key.
 func (k *Keys) List() (keys []string) {
 	for key := range k.noted.Range {
 		keys = append(keys, key.(string))

@@ -31,7 +31,7 @@ func (p *Preferences) SetEmbedding(settings setting.Embedding) error {
 	return p.home.Config.SetEmbedding(settings)
 }
 
-// PrepareSettings gives the path of the settings file, having written a commented one if there was none.
+// PrepareSettings returns the path of the settings file, having written a commented one if there was none.
 func (p *Preferences) PrepareSettings() (path string, err error) {
 	return p.home.Config.PrepareSettings()
 }

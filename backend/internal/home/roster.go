@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/llm/transport"
 )
 
-// Chains gives the models for a chat's turn. It notes every key that is set up, since the turn must hide them all.
+// Chains returns the models for a chat's turn. It notes every key that is set up, since the turn must hide them all.
 func (h *Home) Chains(choice event.ModelChoice, keys *Keys) (chat.Models, error) {
 	r := h.roster()
 	models, err := r.chains(choice)
@@ -87,7 +87,7 @@ func (r roster) allKeys() (keys []string) {
 	return keys
 }
 
-// model makes a link's model. An effort takes the place of its profile's.
+// model makes a link's model. An effort replaces its profile's.
 func (r roster) model(link config.Link, effort string) (llm.Model, error) {
 	overrides, err := r.home.Config.Overrides()
 	if err != nil {

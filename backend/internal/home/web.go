@@ -117,7 +117,7 @@ func (h *Home) ImageModel() (webtools.ImageModel, error) {
 // Web is the service for the web settings.
 type Web struct{ home *Home }
 
-// WebSetup gives the web settings, and says which search service and which browser they lead to.
+// WebSetup returns the web settings, and says which search service and which browser they lead to.
 func (w *Web) WebSetup() (setting.WebSetup, error) {
 	setup, err := w.home.Config.Web()
 	if err != nil {

@@ -13,7 +13,7 @@ type Change struct {
 // maxAnchorDepth bounds the work on input in which each round of anchoring finds little.
 const maxAnchorDepth = 8
 
-// Diff gives the unbroken runs of changed lines, in order. It anchors on lines that occur once
+// Diff returns the unbroken runs of changed lines, in order. It anchors on lines that occur once
 // on each side, which keeps it fast and readable however many changes there are.
 func Diff(before, after []string) []Change {
 	prefix, suffix := commonEnds(before, after)
@@ -26,7 +26,7 @@ func Diff(before, after []string) []Change {
 	return slide(before, after, d.changes)
 }
 
-// Apply gives before with some of the changes that lead to after.
+// Apply returns before with some of the changes that lead to after.
 func Apply(before, after []string, changes []Change) []string {
 	result := make([]string, 0, max(len(before), len(after)))
 	next := 0
@@ -38,7 +38,7 @@ func Apply(before, after []string, changes []Change) []string {
 	return append(result, before[next:]...)
 }
 
-// Count gives how many lines the changes add and remove.
+// Count returns how many lines the changes add and remove.
 func Count(changes []Change) (added, removed int) {
 	for _, change := range changes {
 		added += change.NewEnd - change.NewStart

@@ -11,7 +11,7 @@ type Side struct {
 	Unterminated bool
 }
 
-// Reverse gives the changes that lead the other way.
+// Reverse returns the changes that lead the other way.
 func Reverse(changes []Change) []Change {
 	reversed := make([]Change, len(changes))
 	for n, c := range changes {
@@ -72,7 +72,7 @@ func (s Side) endsOpen(count int) bool {
 	return s.Unterminated && count > 0 && s.Changes[count-1].NewEnd == len(s.Lines)
 }
 
-// take removes the first count changes, and gives what they make of base[start:end].
+// take removes the first count changes, and returns what they make of base[start:end].
 func (s *Side) take(base []string, start, end, count int) []string {
 	if count == 0 {
 		return base[start:end]

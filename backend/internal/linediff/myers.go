@@ -27,7 +27,7 @@ type search struct {
 	reach [][]int32
 }
 
-// run gives the single-line edits that lead to end, which is as far as it got.
+// run returns the single-line edits that lead to end, which is as far as it got.
 func (s *search) run() (edits []Change, end pair) {
 	best := 0
 	for count := 0; count <= maxEdits && end != (pair{len(s.a), len(s.b)}); count++ {
@@ -49,7 +49,7 @@ func (s *search) run() (edits []Change, end pair) {
 	return s.trace(best), end
 }
 
-// step gives the place in a just after the last edit of the best such path, and that edit's kind.
+// step returns the place in a just after the last edit of the best such path, and that edit's kind.
 func (s *search) step(count, deletions int) (x int, deleted bool) {
 	if count == 0 {
 		return 0, false

@@ -16,7 +16,7 @@ type Keep struct {
 type Compaction struct {
 	// Shortened replaces the text of tool results and removes their images, keyed by index in the history.
 	Shortened map[int]string `json:"shortened,omitempty"`
-	// Summary then takes the place of the first Replaced messages.
+	// Summary then replaces the first Replaced messages.
 	Summary  *Message `json:"summary,omitempty"`
 	Replaced int      `json:"replaced,omitempty"`
 }

@@ -33,7 +33,7 @@ func (c *Code) CodeActions(ctx context.Context, path string, within lspapi.TextR
 	return list, err
 }
 
-// CodeActionEdits gives the edits of one of the CodeActions.
+// CodeActionEdits returns the edits of one of the CodeActions.
 func (c *Code) CodeActionEdits(ctx context.Context, path string, within lspapi.TextRange, chosen lspapi.CodeAction) ([]lspapi.FileEdit, error) {
 	return c.set.fileEdits(ctx, c.set.ask, func(ask asker) ([]protocol.DocumentChange, error) {
 		actions, sv, err := c.actions(ctx, ask, path, within, nil)
@@ -48,7 +48,7 @@ func (c *Code) CodeActionEdits(ctx context.Context, path string, within lspapi.T
 	})
 }
 
-// OrganizeImports gives the edits that sort a file's imports, and add or remove some as its server sees fit.
+// OrganizeImports returns the edits that sort a file's imports, and add or remove some as its server sees fit.
 func (c *Code) OrganizeImports(ctx context.Context, path string) ([]lspapi.FileEdit, error) {
 	return c.set.fileEdits(ctx, c.set.ask, func(ask asker) ([]protocol.DocumentChange, error) {
 		start := lspapi.Position{Line: 1, Column: 1}

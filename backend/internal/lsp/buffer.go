@@ -103,7 +103,7 @@ func (s *Set) serveBuffer(d *document) {
 	}
 }
 
-// BufferProblems gives the diagnostics of the editor's text.
+// BufferProblems returns the diagnostics of the editor's text.
 func (s *Set) BufferProblems(path string) (found lspapi.BufferProblems) {
 	path = s.options.Workspace.Abs(path)
 	s.mu.Lock()

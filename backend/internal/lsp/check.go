@@ -29,7 +29,7 @@ type Result struct {
 	Err error
 }
 
-// Check waits for the diagnostics of files as they are on disk now, starting servers as needed. It gives a result for each.
+// Check waits for the diagnostics of files as they are on disk now, starting servers as needed. It returns a result for each.
 func (s *Set) Check(ctx context.Context, paths []string) []Result {
 	s.Reconfigure()
 	ctx, cancel := context.WithTimeout(ctx, s.waits.answer)

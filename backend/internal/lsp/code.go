@@ -12,10 +12,10 @@ import (
 // Code is the service for the editor's code actions, renames, signatures and symbols. It changes no file.
 type Code struct{ set *Set }
 
-// Code gives that service.
+// Code returns that service.
 func (s *Set) Code() *Code { return &Code{s} }
 
-// Signature describes the call around a place, or gives nil.
+// Signature describes the call around a place, or returns nil.
 func (c *Code) Signature(ctx context.Context, path string, at lspapi.Position) (*lspapi.Signature, error) {
 	var help protocol.SignatureHelp
 	err := c.set.ask(ctx, request{path, "textDocument/signatureHelp", "show signatures", func(can protocol.Capabilities, d *document) any {
@@ -28,7 +28,7 @@ func (c *Code) Signature(ctx context.Context, path string, at lspapi.Position) (
 	return signature, err
 }
 
-// Rename gives the edits that would rename the symbol at a place, in the editor's text where a file is open.
+// Rename returns the edits that would rename the symbol at a place, in the editor's text where a file is open.
 func (c *Code) Rename(ctx context.Context, path string, at lspapi.Position, name string) ([]lspapi.FileEdit, error) {
 	c.checked(ctx, path) // until then, a server may answer from a part of the project
 	return c.set.rename(ctx, c.set.ask, path, at, name)

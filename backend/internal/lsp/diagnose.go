@@ -138,7 +138,7 @@ func (sv *server) refreshSoon() {
 	})
 }
 
-// nextStale takes the lock. It gives a file no more than once in an epoch, and when there is none the refreshing is over.
+// nextStale takes the lock. It returns a file no more than once in an epoch, and when there is none the refreshing is over.
 func (sv *server) nextStale(asked map[*document]int) *document {
 	sv.set.mu.Lock()
 	defer sv.set.mu.Unlock()

@@ -25,7 +25,7 @@ type request struct {
 	path, method string
 	// does names the feature, for the error from a server that lacks it.
 	does string
-	// params gives nil if the server does not offer it. It is called under the lock.
+	// params returns nil if the server does not offer it. It is called under the lock.
 	params func(can protocol.Capabilities, d *document) any
 }
 
@@ -83,7 +83,7 @@ func (s *Set) askAbout(ctx context.Context, r request, saved bool, result any) (
 	return err
 }
 
-// placed gives the parameters of a question about one place, or nil unless it is offered.
+// placed returns the parameters of a question about one place, or nil unless it is offered.
 func placed(offered protocol.Offer, path string, at lspapi.Position, context protocol.Object) any {
 	if !offered {
 		return nil
@@ -95,7 +95,7 @@ func placed(offered protocol.Offer, path string, at lspapi.Position, context pro
 	return params
 }
 
-// Hover gives Markdown on what is at a place, or "".
+// Hover returns Markdown on what is at a place, or "".
 func (s *Set) Hover(ctx context.Context, path string, at lspapi.Position) (string, error) {
 	var hover struct {
 		Contents protocol.OneOrMany[protocol.Markdown]
@@ -110,7 +110,7 @@ func (s *Set) Hover(ctx context.Context, path string, at lspapi.Position) (strin
 	return strings.TrimSpace(clip.Prefix(text, maxHover)), err
 }
 
-// Complete gives what may be typed at a place. Unless the user has asked, it does so only within a word or after one of the server's triggers.
+// Complete returns what may be typed at a place. Unless the user has asked, it does so only within a word or after one of the server's triggers.
 func (s *Set) Complete(ctx context.Context, path string, at lspapi.Position, explicit bool) (lspapi.Completions, error) {
 	const invoked, triggered = 1, 2
 	var list protocol.CompletionList
@@ -210,7 +210,7 @@ func (s *Set) shownText(path string) (text string) {
 	return text
 }
 
-// Format gives the changes that would format the editor's text.
+// Format returns the changes that would format the editor's text.
 func (s *Set) Format(ctx context.Context, path string, indent int, spaces bool) ([]lspapi.TextChange, error) {
 	var edits []protocol.TextEdit
 	err := s.ask(ctx, request{path, "textDocument/formatting", "format code", func(can protocol.Capabilities, d *document) any {

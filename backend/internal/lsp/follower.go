@@ -51,7 +51,7 @@ func (s *Set) Follow() *Follower { return &Follower{set: s} }
 
 func (f *Follower) active() bool { return time.Since(f.lastEdit) < f.set.waits.late }
 
-// quick gives the servers of these files that are running, and worth waiting for.
+// quick returns the servers of these files that are running, and worth waiting for.
 func (s *Set) quick(paths []string) (servers map[string]*server) {
 	servers = map[string]*server{}
 	for _, path := range paths {
@@ -88,7 +88,7 @@ func (f *Follower) BeforeEdit(ctx context.Context, paths []string) {
 		ctx, cancel := context.WithTimeout(ctx, s.waits.beforeEdit)
 		defer cancel()
 		s.within(ctx, unknown, func(results []Result) {
-			if ctx.Err() == nil { // or else the edit may have come first
+			if ctx.Err() == nil { // after a timeout, the results may already include the edit
 				f.markReported(results)
 			}
 		})
@@ -169,7 +169,7 @@ func (f *Follower) markReported(results []Result) {
 	}
 }
 
-// NewErrors gives the errors that have come since the chat's recent edits, and still stand.
+// NewErrors returns the errors that have come since the chat's recent edits, and still stand.
 func (f *Follower) NewErrors() (newErrors NewErrors) {
 	f.set.mu.Lock()
 	defer f.set.mu.Unlock()

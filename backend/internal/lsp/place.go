@@ -28,7 +28,7 @@ func (s *Set) kind(name string) *kind {
 	return s.kinds[name]
 }
 
-// place gives a file's definition and root, and its server if that exists.
+// place returns a file's definition and root, and its server if that exists.
 func (s *Set) place(path string) (d catalog.Definition, root string, sv *server, err error) {
 	d, ok := catalog.For(s.config.Definitions, path)
 	if !ok {

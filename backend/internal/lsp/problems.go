@@ -12,7 +12,7 @@ import (
 // maxListed is how many problems the window is sent.
 const maxListed = 5000
 
-// sorted gives a copy in the order of the files and their lines.
+// sorted returns a copy in the order of the files and their lines.
 func sorted(problems []lspapi.Problem) []lspapi.Problem {
 	return slices.SortedStableFunc(slices.Values(problems), func(a, b lspapi.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line, a.Range.Start.Column-b.Range.Start.Column)
@@ -23,7 +23,7 @@ func errorsAmong(problems []lspapi.Problem) []lspapi.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p lspapi.Problem) bool { return p.Severity != lspapi.ErrorSeverity })
 }
 
-// savedErrors gives the errors of each file of which the latest report is on what is now saved.
+// savedErrors returns the errors of each file of which the latest report is on what is now saved.
 func (s *Set) savedErrors() map[string]report {
 	all := map[string]report{}
 	for _, sv := range s.servers {
@@ -38,7 +38,7 @@ func (s *Set) savedErrors() map[string]report {
 	return all
 }
 
-// Errors gives those that are known of the files as saved. It asks no server.
+// Errors returns those that are known of the files as saved. It asks no server.
 func (s *Set) Errors() (all []lspapi.Problem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -48,7 +48,7 @@ func (s *Set) Errors() (all []lspapi.Problem) {
 	return sorted(all)
 }
 
-// Problems gives what is known of the files as the user sees them, unsaved text included.
+// Problems returns what is known of the files as the user sees them, unsaved text included.
 func (s *Set) Problems() (found lspapi.Problems) {
 	by := map[lspapi.Severity][]lspapi.Problem{}
 	s.locked(func() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// ForReading gives the servers for a turn that may change nothing. The usual ones can write in the
+// ForReading returns the servers for a turn that may change nothing. The usual ones can write in the
 // workspace (Cargo.lock, go.sum, a cache), and these cannot.
 func (s *Set) ForReading() (reader *Set) {
 	if !s.options.Config().Trusted {

@@ -80,7 +80,7 @@ func (v Saved) References(ctx context.Context, at lspapi.Position) (lspapi.Locat
 	return v.set.locate(ctx, v.ask, savedText, referencesRequest(v.path, at))
 }
 
-// Rename gives the edits that would rename the symbol at a place.
+// Rename returns the edits that would rename the symbol at a place.
 func (v Saved) Rename(ctx context.Context, at lspapi.Position, name string) ([]lspapi.FileEdit, error) {
 	return v.set.rename(ctx, v.ask, v.path, at, name)
 }
@@ -120,7 +120,7 @@ func nameFit(qualified, wanted string) int {
 	return 0
 }
 
-// Find gives the place of a name on a line, or of the last part of a qualified name.
+// Find returns the place of a name on a line, or of the last part of a qualified name.
 func (v Saved) Find(line int, name string) (lspapi.Position, error) {
 	lines := strings.Split(v.Text, "\n")
 	if line >= 1 && line <= len(lines) {

@@ -90,7 +90,7 @@ type Set struct {
 	servers   []*server
 	kinds     map[string]*kind
 	documents map[string]*document
-	// existing are the files whose creation servers have heard of.
+	// existing are the files whose creation has been reported to servers.
 	existing map[string]bool
 	dueNews  map[event.Type]bool
 	// reader has the servers of CheckReading, from its first call.
@@ -119,7 +119,7 @@ func (s *Set) Close() {
 	s.running.Wait()
 }
 
-// Reconfigure applies a change in what Options.Config gives.
+// Reconfigure applies a change in what Options.Config returns.
 func (s *Set) Reconfigure() {
 	s.alsoReader((*Set).Reconfigure)
 	config := s.options.Config()

@@ -37,7 +37,7 @@ func (s *Set) Status(ctx context.Context) ([]lspapi.LanguageServer, error) {
 	return all, nil
 }
 
-// describe fills in what the servers of a kind are doing, and gives the root in which one was last wanted.
+// describe fills in what the servers of a kind are doing, and returns the root in which one was last wanted.
 func (s *Set) describe(status *lspapi.LanguageServer) (root string) {
 	k := s.kind(status.Name)
 	if status.Wanted = k.wantedIn != ""; k.failure != nil {

@@ -117,7 +117,7 @@ func (s *Set) findSymbols(ctx context.Context, servers []*server, query string) 
 	return found, nil
 }
 
-// survey visits one file for each installed server that the workspace has a use for, until visit gives false. It starts none.
+// survey visits one file for each installed server that the workspace has a use for, until visit returns false. It starts none.
 func (s *Set) survey(ctx context.Context, visit func(path string) bool) {
 	config, ws := s.options.Config(), s.options.Workspace
 	env, err := s.options.Environment(ctx)

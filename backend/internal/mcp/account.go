@@ -117,7 +117,7 @@ func sendWith(request *http.Request, token string) (_ *http.Response, err error)
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-// token gives an access token other than the refused one if it can, and "" where there is none.
+// token returns an access token other than the refused one if it can, and "" where there is none.
 func (a *account) token(ctx context.Context, refused *string) (string, error) {
 	a.renewing.Lock()
 	defer a.renewing.Unlock()

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// resultsFolder cannot be a server's, since fileName gives no leading dot.
+	// resultsFolder cannot be a server's, since fileName returns no leading dot.
 	resultsFolder = ".results"
 	resultLife    = 7 * 24 * time.Hour
 	maxFileName   = 120
@@ -64,7 +64,7 @@ type resourceEntry struct {
 	MimeType    string `json:"mimeType,omitempty"`
 }
 
-// files gives the content of a server's folder, by relative path.
+// files returns the content of a server's folder, by relative path.
 func (c *catalog) files() map[string][]byte {
 	files, taken := map[string][]byte{}, map[string]bool{}
 	for _, tool := range c.tools {

@@ -23,7 +23,7 @@ const (
 	maxMetadata      = 1 << 20
 )
 
-// resourceOf gives the name under which a server is signed in to, and its challenge with the place of the metadata that says so.
+// resourceOf returns the name under which a server is signed in to, and its challenge with the place of the metadata that says so.
 func resourceOf(ctx context.Context, client *http.Client, address string, challenge http.Header) (string, http.Header) {
 	server, _ := url.Parse(address) // it has answered
 	server.RawQuery, server.Fragment = "", ""
@@ -108,7 +108,7 @@ func (s *siteIssuer) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// shown gives the issuer that the browser has brought back, as the SDK knows it.
+// shown returns the issuer that the browser has brought back, as the SDK knows it.
 func (s *siteIssuer) shown(issuer string) string {
 	if issuer == s.stated {
 		return s.site

@@ -161,7 +161,7 @@ func (l *link) markOutdated() {
 	})
 }
 
-// close ends the link and its processes, and gives the cause as the user and the model may read it.
+// close ends the link and its processes, and returns the cause as the user and the model may read it.
 func (l *link) close(cause error) error {
 	l.end(cause)
 	if l.process != nil {

@@ -10,7 +10,7 @@ import (
 
 const maxMessage = stdio.MaxMessage
 
-// process is a local server. Reading it gives its messages, and writing goes to its input.
+// process is a local server. Reading it returns its messages, and writing goes to its input.
 type process struct {
 	*stdio.Process
 	unread []byte

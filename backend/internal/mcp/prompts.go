@@ -18,7 +18,7 @@ func (v *server) command(prompt *sdk.Prompt) string {
 	return "/" + asWord(v.Name) + ":" + asWord(prompt.Name)
 }
 
-// usage gives a prompt's arguments, the optional ones in brackets, and then its description.
+// usage returns a prompt's arguments, the optional ones in brackets, and then its description.
 func usage(prompt *sdk.Prompt) string {
 	return strings.Trim(signature(prompt)+" · "+oneLine(prompt.Description), " ·")
 }
@@ -50,7 +50,7 @@ func (s *Set) Prompts() (commands []event.Mention) {
 }
 
 // Prompt fills in the prompt that a word names as server:prompt or server/prompt, or as prompt alone if bare
-// is set. It waits only for the servers that could be meant. With no such prompt, it gives nothing.
+// is set. It waits only for the servers that could be meant. With no such prompt, it returns nothing.
 func (s *Set) Prompt(ctx context.Context, word, rest string, bare bool) (parts []Part, found bool, err error) {
 	for _, v := range s.list() {
 		name, certain := strings.CutPrefix(word, asWord(v.Name)+":")

@@ -196,7 +196,7 @@ func (v *server) settle(ctx context.Context) (status, error) {
 	}
 }
 
-// ready gives a server that can be called. One that had failed before gets one more try.
+// ready returns a server that can be called. One that had failed before gets one more try.
 func (s *Set) ready(ctx context.Context, name string) (*server, status, error) {
 	for {
 		v, err := s.find(name)
@@ -211,7 +211,7 @@ func (s *Set) ready(ctx context.Context, name string) (*server, status, error) {
 		}
 		switch {
 		case errors.Is(err, errReplaced) && s.lifetime.Err() == nil:
-			s.Reload() // which returns once its successor is listed
+			s.Reload() // returns once the replacement server is listed
 			continue
 		case err == nil && now.link == nil:
 			err = v.unusable(now.problem)

@@ -7,7 +7,7 @@ import (
 	"bottega/backend/internal/proc/loginenv"
 )
 
-// Resolved gives the servers that may run, for another program to start or reach by itself. Their variables are replaced,
+// Resolved returns the servers that may run, for another program to start or reach by itself. Their variables are replaced,
 // and a local one has the full path of its program as Command and of its folder as Cwd. Our sign-ins stay with us.
 func (s *Set) Resolved(env []string) (servers []mcpfile.Server, problems []string) {
 	entries, _ := s.Entries() // the MCP page shows what cannot be read

@@ -34,7 +34,7 @@ type signIn struct {
 	ended  chan struct{}
 }
 
-// SignIn gives the page at which the user signs in to a server. Once the browser has come back from
+// SignIn returns the page at which the user signs in to a server. Once the browser has come back from
 // there, the server connects again.
 func (s *Set) SignIn(ctx context.Context, name string) (page string, err error) {
 	v, err := s.find(name)

@@ -29,7 +29,7 @@ func (n *Notebook) spliced(splices ...splice) []byte {
 	return append(out, n.data[next:]...)
 }
 
-// Cell gives the cell at index, or an error that says which there are.
+// Cell returns the cell at index, or an error that says which there are.
 func (n *Notebook) Cell(index int) (Cell, error) {
 	if index < 0 || index >= len(n.Cells) {
 		return Cell{}, fmt.Errorf("there is no cell %d: the notebook has %d, counting from 0", index, len(n.Cells))
@@ -37,7 +37,7 @@ func (n *Notebook) Cell(index int) (Cell, error) {
 	return n.Cells[index], nil
 }
 
-// SetSource gives the file's bytes with a cell's source replaced. A code cell that changes
+// SetSource returns the file's bytes with a cell's source replaced. A code cell that changes
 // loses its outputs and its execution count.
 func (n *Notebook) SetSource(index int, source string) ([]byte, error) {
 	cell, err := n.Cell(index)
@@ -56,7 +56,7 @@ func (n *Notebook) SetSource(index int, source string) ([]byte, error) {
 	return n.spliced(splices...), nil
 }
 
-// Insert gives the file's bytes with a new cell, of type Code, Markdown or Raw, at index.
+// Insert returns the file's bytes with a new cell, of type Code, Markdown or Raw, at index.
 func (n *Notebook) Insert(index int, cellType, source string) ([]byte, error) {
 	if index < 0 || index > len(n.Cells) {
 		return nil, fmt.Errorf("a new cell's index must be from 0 to %d, not %d", len(n.Cells), index)

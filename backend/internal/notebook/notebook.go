@@ -120,7 +120,7 @@ func (m *multiline) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// member gives the last member of an object with that name, as JSON readers do, or nil.
+// member returns the last member of an object with that name, as JSON readers do, or nil.
 func member(object *hujson.Value, name string) (value *hujson.Value) {
 	all := members(object)
 	for i := range all {

@@ -15,7 +15,7 @@ type Result struct {
 	Added, Removed int
 	// Line is where the first change is, from 1.
 	Line int
-	// Notes tell of hunks that fitted in more than one place.
+	// Notes report hunks that matched in more than one place.
 	Notes []string
 }
 

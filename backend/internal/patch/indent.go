@@ -11,7 +11,7 @@ func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(
 // shift pairs the indentation of a line in the patch with that of the line it matched.
 type shift struct{ patch, file string }
 
-// reindent gives the hunk's lines with the added ones moved as the matched ones were.
+// reindent returns the hunk's lines with the added ones moved as the matched ones were.
 // file starts at the hunk's first matched line.
 func reindent(lines []line, file []string) []line {
 	shifts := shiftsOf(lines, file)

@@ -80,7 +80,7 @@ func newIndex(lines []string, s strictness) *index {
 	return x
 }
 
-// placesOf gives every line that equals text.
+// placesOf returns every line that equals text.
 func (x *index) placesOf(text string) []int {
 	if id, known := x.ids[x.strictness.key(text)]; known {
 		return x.places[id]
@@ -88,7 +88,7 @@ func (x *index) placesOf(text string) []int {
 	return nil
 }
 
-// find gives the starts of run that are not before from, stopping once it has more than maxFits.
+// find returns the starts of run that are not before from, stopping once it has more than maxFits.
 func (x *index) find(run []string, from int) (fits []int) {
 	ids := make([]int, len(run))
 	rarest, hash, power := 0, uint64(0), uint64(1)
@@ -129,7 +129,7 @@ func (t *text) index(s strictness) *index {
 	return t.indexes[s]
 }
 
-// find gives the fits of run at the first strictness that has any.
+// find returns the fits of run at the first strictness that has any.
 func (t *text) find(run []string, from int) []int {
 	for s := range strictnesses {
 		if fits := t.index(s).find(run, from); len(fits) > 0 {

@@ -16,7 +16,7 @@ const (
 	eofMarker   = "*** End of File"
 )
 
-// Parse reads a patch. What surrounds it, such as a code fence or a heredoc, is passed over.
+// Parse reads a patch. What surrounds it, such as a code fence or a heredoc, is skipped.
 func Parse(text string) ([]Section, error) {
 	p := parser{lines: splitLines(text)}
 	var sections []Section

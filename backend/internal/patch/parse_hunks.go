@@ -43,7 +43,7 @@ func (p *parser) hunks() ([]Hunk, error) {
 	return hunks, nil
 }
 
-// skipDiffHeader passes over the "---" and "+++" lines of a unified diff.
+// skipDiffHeader skips the "---" and "+++" lines of a unified diff.
 func (p *parser) skipDiffHeader() {
 	rest := p.lines[p.at:]
 	if len(rest) > 2 && strings.HasPrefix(rest[0], "--- ") && strings.HasPrefix(rest[1], "+++ ") && strings.HasPrefix(rest[2], "@@") {

@@ -47,7 +47,7 @@ type line struct {
 	text string
 }
 
-// texts gives the hunk's lines, but for those with the given op.
+// texts returns the hunk's lines, except for those with the given op.
 func (h Hunk) texts(except byte) []string {
 	var texts []string
 	for _, l := range h.lines {
@@ -66,7 +66,7 @@ func (h Hunk) withoutSpare() Hunk {
 	return h
 }
 
-// Additions gives the lines that the section adds, if it is an update that does nothing else.
+// Additions returns the lines that the section adds, if it is an update that does nothing else.
 func (s Section) Additions() (lines []string, only bool) {
 	for _, hunk := range s.Hunks {
 		for _, l := range hunk.lines {
@@ -81,7 +81,7 @@ func (s Section) Additions() (lines []string, only bool) {
 	return lines, len(lines) > 0 && s.MoveTo == ""
 }
 
-// Sides gives the text that the hunk looks for, and what it makes of that.
+// Sides returns the text that the hunk looks for, and what it makes of that.
 func (h Hunk) Sides() (before, after string) {
 	return strings.Join(h.before(), "\n"), strings.Join(h.after(), "\n")
 }

@@ -79,7 +79,7 @@ func exitCode(state *os.ProcessState) int {
 // PID is the main program's process id.
 func (f *Family) PID() int { return f.main.Pid }
 
-// Wait waits for the leader to end, and gives its exit code.
+// Wait waits for the leader to end, and returns its exit code.
 func (f *Family) Wait() int {
 	<-f.exited
 	return f.code
@@ -138,7 +138,7 @@ func (f *Family) End() {
 	f.release()
 }
 
-// Terminate asks the processes that find gives to end, and kills them after Grace. It keeps
+// Terminate asks the processes that find returns to end, and kills them after Grace. It keeps
 // looking, since they may start others, until there are none and find expects no more.
 func Terminate(find func() (found []Process, more bool)) {
 	asked := map[int]bool{}

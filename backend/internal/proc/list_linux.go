@@ -64,7 +64,7 @@ func parseStat(pid int, stat string) (p Process, alive bool) {
 }
 
 // readSmall reads the start of a file in a third of the system calls of os.ReadFile.
-// It gives "" when it cannot.
+// It returns "" when it cannot.
 func readSmall(path string) string {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -91,7 +91,7 @@ func number(text string) int {
 	return n
 }
 
-// OfThread gives the id of the process that a thread belongs to, or 0 if it has ended.
+// OfThread returns the id of the process that a thread belongs to, or 0 if it has ended.
 func OfThread(thread int) int {
 	_, rest, _ := strings.Cut(readSmall("/proc/"+strconv.Itoa(thread)+"/status"), "\nTgid:\t")
 	id, _, _ := strings.Cut(rest, "\n")

@@ -43,7 +43,7 @@ func (f *Family) members() map[int]Process {
 	return members
 }
 
-// describe passes over a process that has ended, and the host of a console, which ends with its programs.
+// describe skips a process that has ended, and the host of a console, which ends with its programs.
 func describe(pid int, handle windows.Handle) (p Process, counts bool) {
 	var name [windows.MAX_PATH]uint16
 	length := uint32(len(name))
@@ -79,7 +79,7 @@ func Ports(processes []Process) []int {
 	return slices.Compact(ports)
 }
 
-// listeners gives the rows of the table of listening sockets.
+// listeners returns the rows of the table of listening sockets.
 func listeners(family, rowSize int) []byte {
 	const ownersOfListeners, countSize = 3, 4
 	getTable := windows.NewLazySystemDLL("iphlpapi.dll").NewProc("GetExtendedTcpTable")

@@ -31,7 +31,7 @@ func Ports(processes []Process) []int {
 	return slices.Compact(ports)
 }
 
-// socketsOf gives the inodes of the processes' sockets, and one process that holds some.
+// socketsOf returns the inodes of the processes' sockets, and one process that holds some.
 func socketsOf(processes []Process) (inodes map[string]bool, holder int) {
 	inodes = map[string]bool{}
 	for _, p := range processes {

@@ -23,7 +23,7 @@ var exitPipe struct {
 	read, write *os.File
 }
 
-// joinExitPipe gives nil files where no pipe can be had. The caller must call leave.
+// joinExitPipe returns nil files where no pipe can be had. The caller must call leave.
 func joinExitPipe() (read, write *os.File, leave func()) {
 	exitPipe.mu.Lock()
 	defer exitPipe.mu.Unlock()

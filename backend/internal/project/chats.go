@@ -74,7 +74,7 @@ func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) 
 	return in.Review().Restore(ctx, chat, checkpoint, force)
 }
 
-// checkpoint gives the checkout in which a turn ran, and its place in the journal there.
+// checkpoint returns the checkout in which a turn ran, and its place in the journal there.
 func (c *Chats) checkpoint(chat string, turn int) (in *checkout.Checkout, id int64, err error) {
 	if turn == 0 {
 		if turn, err = c.project.Shared.Store.Turns(chat); err != nil {

@@ -123,7 +123,7 @@ func (p *Project) whileClosed(name string, work func() error) error {
 	return work()
 }
 
-// checkoutOf gives the checkout in which a chat runs.
+// checkoutOf returns the checkout in which a chat runs.
 func (p *Project) checkoutOf(chat string) (*checkout.Checkout, error) {
 	name, err := p.Shared.Store.Worktree(chat)
 	if err != nil || name == "" {

@@ -26,7 +26,7 @@ func (h *Hosted) StartAgent(ctx context.Context, id string) (needsSignIn bool, e
 	return false, err
 }
 
-// SignInToAgent begins one of the ways to sign in that a chat's agent offers. It gives the terminal
+// SignInToAgent begins one of the ways to sign in that a chat's agent offers. It returns the terminal
 // in which that runs, or nothing once the agent has signed in without one.
 func (h *Hosted) SignInToAgent(ctx context.Context, chat, way string) (*event.Terminal, error) {
 	in, name, err := h.agentOf(chat)
@@ -78,7 +78,7 @@ func (p *Project) describeAgent(name string) (*event.ChatAgent, error) {
 	return &event.ChatAgent{Title: preset.Title(name), Offer: offer}, err
 }
 
-// Chats gives every chat, the latest first.
+// Chats returns every chat, the latest first.
 func (c *Chats) Chats() ([]event.Chat, error) {
 	chats, err := c.Set.Chats()
 	for n := range chats {

@@ -48,7 +48,7 @@ func (m *Mcp) SetMcpServer(old, name string, definition *setting.McpDefinition) 
 // RestartMcpServer ends a server, and starts it again.
 func (m *Mcp) RestartMcpServer(name string) error { return m.servers.Restart(name) }
 
-// SignInToMcp gives the page at which the user signs in to a server, which connects again once they have.
+// SignInToMcp returns the page at which the user signs in to a server, which connects again once they have.
 func (m *Mcp) SignInToMcp(ctx context.Context, name string) (string, error) {
 	return m.servers.SignIn(ctx, name)
 }

@@ -201,7 +201,7 @@ func (w *Worktrees) RestoreWorktree(ctx context.Context, name string) error {
 	return w.project.worktrees.Restore(ctx, name)
 }
 
-// DeleteWorktree discards a removed worktree's saved work for good. Its chats go on in the main checkout.
+// DeleteWorktree permanently discards a removed worktree's saved work. Its chats continue in the main checkout.
 func (w *Worktrees) DeleteWorktree(ctx context.Context, name string) error {
 	return w.whileIdle(name, func(described worktreeapi.Worktree) error {
 		if err := w.project.worktrees.Delete(ctx, name); err != nil {

@@ -43,7 +43,7 @@ func idsOf[C interface{ Number() int64 }](commands []C) []int64 {
 	return ids
 }
 
-// activity gives every process's commands, with their logs up to date.
+// activity returns every process's commands, with their logs up to date.
 func (t *txn) activity() (*activity, error) {
 	commands, err := t.ledger.Commands()
 	a := &activity{}
@@ -106,7 +106,7 @@ func (a author) isUser() bool { return a.ID == 0 }
 // moved reports whether the trace says that the file has come from another path.
 func (a author) moved() bool { return a.touch != nil && a.touch.From != "" }
 
-// tracedWriter gives the command that was the last to touch a file before a time.
+// tracedWriter returns the command that was the last to touch a file before a time.
 func (a *activity) tracedWriter(seen snapshot.Observation, before int64) (by author) {
 	for _, command := range a.commands {
 		if command.log == nil {

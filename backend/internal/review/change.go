@@ -75,7 +75,7 @@ func (t *txn) intend(steps []ledger.Step) ([]ledger.Step, error) {
 	return writes, t.ledger.Intend(writes)
 }
 
-// write gives the steps that were made, and a map, never nil, of why the others failed.
+// write returns the steps that were made, and a map, never nil, of why the others failed.
 // No file changes until flushed has returned nil.
 func (t *txn) write(steps []ledger.Step, flushed func() error) (made []ledger.Step, failures map[string]error) {
 	if steps[0].Together {
@@ -163,7 +163,7 @@ func (t *txn) replacement(step ledger.Step) (*disk.Replacement, error) {
 		Unshare: joined && !step.Together,
 		FolderMode: func(dir string) fs.FileMode {
 			rel, _ := t.ws.Rel(dir)
-			folder, _ := t.ledger.Folder(rel) // or else the usual permissions
+			folder, _ := t.ledger.Folder(rel) // after an error, the usual permissions apply
 			return folder.Mode
 		},
 	}

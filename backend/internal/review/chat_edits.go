@@ -14,7 +14,7 @@ type ChatEdit struct {
 	Before, After version.State
 }
 
-// Edited gives the paths of the files that a chat has changed, as far back as the journal goes. The chat "" is any.
+// Edited returns the paths of the files that a chat has changed, as far back as the journal goes. The chat "" is any.
 func (r *Review) Edited(ctx context.Context, chat string) (paths []string, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		if chat == "" {
@@ -27,7 +27,7 @@ func (r *Review) Edited(ctx context.Context, chat string) (paths []string, err e
 	return paths, err
 }
 
-// EditsTo gives the chats' changes to one of those files, oldest first, and their contents by hash.
+// EditsTo returns the chats' changes to one of those files, oldest first, and their contents by hash.
 func (r *Review) EditsTo(ctx context.Context, path string) (edits []ChatEdit, contents map[string][]byte, err error) {
 	contents = map[string][]byte{}
 	err = r.update(ctx, func(t *txn) error {

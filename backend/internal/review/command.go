@@ -174,7 +174,7 @@ func (r *Review) ownCommand(id int64) *Command {
 	return r.running[id]
 }
 
-// End records the command's last changes, and gives all that it changed. A second call gives the same.
+// End records the command's last changes, and returns all that it changed. A second call returns the same.
 func (c *Command) End() (event.CommandChanges, error) { return c.end() }
 
 func (c *Command) finish() (event.CommandChanges, error) {

@@ -55,7 +55,7 @@ func (u *decisionBuilder) decide(kind ledger.Author, targets []reviewapi.Target,
 	return nil
 }
 
-// sortTargets gives the targets of each stored path.
+// sortTargets returns the targets of each stored path.
 func (u *decisionBuilder) sortTargets(targets []reviewapi.Target) (map[string][]reviewapi.Target, error) {
 	byPath := map[string][]reviewapi.Target{}
 	if len(targets) == 0 {
@@ -142,7 +142,7 @@ func (u *decisionBuilder) conflictIn(file ledger.File, part baseline.Part, chose
 	return conflict{}, err
 }
 
-// movedOriginal gives the path that a moved file had, or "" if the agent had made the file there.
+// movedOriginal returns the path that a moved file had, or "" if the agent had made the file there.
 func (u *decisionBuilder) movedOriginal(file ledger.File) (string, error) {
 	if file.Original != "" || file.MovedFrom == "" || file.Base.Kind != version.Absent {
 		return file.Original, nil

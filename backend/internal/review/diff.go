@@ -52,7 +52,7 @@ func (t *txn) diff(path string, scope reviewapi.Scope) (reviewapi.FileDiff, erro
 	return diff, tracker.Err()
 }
 
-// withOtherHalves gives a file together with those that it may have been moved from or to, in order.
+// withOtherHalves returns a file together with those that it may have been moved from or to, in order.
 func (t *txn) withOtherHalves(path string) ([]ledger.File, error) {
 	file, err := t.ledger.File(path)
 	if err != nil {

@@ -47,7 +47,7 @@ func (o *outcome) noteFolderMoves(sources map[string]string) error {
 	return nil
 }
 
-// movedFolder gives the outermost folders above two paths of which the first has gone and the second is new.
+// movedFolder returns the outermost folders above two paths of which the first has gone and the second is new.
 func (o *outcome) movedFolder(source, target string) (from, to string) {
 	for path.Base(source) == path.Base(target) {
 		source, target = path.Dir(source), path.Dir(target)
@@ -72,7 +72,7 @@ func (o *outcome) noteFolderMove(move ledger.FolderMove) error {
 		if change.Original != change.Path || change.After.Kind != version.Absent || !covers(move.Source, change.Path) {
 			return false
 		}
-		seen, _ := o.look([]string{twin(change.Path)}) // or else the deletion stays
+		seen, _ := o.look([]string{twin(change.Path)}) // after an error, the deletion stays in review
 		there, _ := o.ledger.File(twin(change.Path))
 		return !there.Pending() && seen[twin(change.Path)].After == change.Before.Disk
 	}))

@@ -36,7 +36,7 @@ func (t *txn) followRepository(path string) error {
 	return t.ledger.SaveHead(ledger.Head{Top: repo.Top(), Hash: hash})
 }
 
-// movedHeads gives the new places of the HEADs that are not where they were last seen.
+// movedHeads returns the new places of the HEADs that are not where they were last seen.
 func (r *Review) movedHeads() ([]ledger.Head, error) {
 	heads, err := r.unlocked().Heads()
 	if own := git.Open(r.ws.Root()); own != nil && !slices.ContainsFunc(heads, func(h ledger.Head) bool { return h.Top == own.Top() }) {

@@ -85,7 +85,7 @@ type txn struct {
 	followed map[string]bool
 	// checkpoints has those of the chats that have been asked about.
 	checkpoints map[string][]int64
-	// rules gives the ignore rules.
+	// rules returns the ignore rules.
 	rules func() *ignore.Rules
 }
 

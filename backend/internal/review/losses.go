@@ -33,7 +33,7 @@ func lossWarning(lost []string) string {
 	return "A command changed or deleted files that have no backup, so they cannot be restored: " + snapshot.Examples(lost, shown) + "."
 }
 
-// Loss gives the warning of what commands have destroyed so far, or "".
+// Loss returns the warning of what commands have destroyed so far, or "".
 func (r *Review) Loss() (string, error) {
 	lost, err := r.unlocked().Losses(0)
 	if len(lost) == 0 {

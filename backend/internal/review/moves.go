@@ -63,7 +63,7 @@ func (o *outcome) followMoves() error {
 	return o.noteFolderMoves(moves)
 }
 
-// sourceOf gives the path that a file had before the command. Without one, broughtIn says whether it existed elsewhere.
+// sourceOf returns the path that a file had before the command. Without one, broughtIn says whether it existed elsewhere.
 func (o *outcome) sourceOf(change ledger.Entry, from origins) (source string, broughtIn bool) {
 	if o.log != nil {
 		if touch := o.log.Touches[change.Path]; touch != nil && touch.From != change.Path {

@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/review/snapshot"
 )
 
-// find gives the stored path for one that the user named, or an error that says what is pending.
+// find returns the stored path for one that the user named, or an error that says what is pending.
 func (t *txn) find(name string) (string, error) {
 	rel, _ := t.ws.Rel(t.ws.Abs(name))
 	if file, err := t.ledger.File(rel); err != nil || file.Pending() {

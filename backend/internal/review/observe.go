@@ -60,7 +60,7 @@ func (t *txn) look(paths []string) (map[string]snapshot.Observation, error) {
 	return byPath, nil
 }
 
-// file gives a path's record, which is a clean one if it is not pending.
+// file returns a path's record, which is a clean one if it is not pending.
 func (t *txn) file(seen snapshot.Observation) (ledger.File, error) {
 	file, err := t.ledger.File(seen.Path)
 	if !file.Pending() {

@@ -16,7 +16,7 @@ import (
 	"bottega/backend/internal/workspace/ignore"
 )
 
-// Pending gives what waits for a decision within a scope, as the disk is now.
+// Pending returns what waits for a decision within a scope, as the disk is now.
 func (r *Review) Pending(ctx context.Context, scope reviewapi.Scope) (review reviewapi.Review, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		files, err := t.pendingNow()
@@ -43,7 +43,7 @@ func (r *Review) Pending(ctx context.Context, scope reviewapi.Scope) (review rev
 	return review, err
 }
 
-// Diff gives all that is needed to draw a pending file's changes within a scope.
+// Diff returns all that is needed to draw a pending file's changes within a scope.
 func (r *Review) Diff(ctx context.Context, path string, scope reviewapi.Scope) (diff reviewapi.FileDiff, err error) {
 	err = r.current(ctx, func(t *txn) error {
 		if path, err = t.find(path); err != nil {
@@ -66,7 +66,7 @@ func (r *Review) current(ctx context.Context, work func(*txn) error) error {
 	return r.update(ctx, work)
 }
 
-// pendingNow gives the pending files, having looked at each on the disk.
+// pendingNow returns the pending files, having looked at each on the disk.
 func (t *txn) pendingNow() ([]ledger.File, error) {
 	paths, err := t.ledger.Followed()
 	if err != nil {

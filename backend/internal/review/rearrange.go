@@ -43,7 +43,7 @@ func (t *txn) noteRearranged(from, to string) error {
 			return err
 		}
 	}
-	// The survey also gives files elsewhere, whose changes may be a command's.
+	// The survey also returns files elsewhere, whose changes may be a command's.
 	candidates = slices.DeleteFunc(candidates, func(candidate snapshot.Candidate) bool {
 		path := snapshot.Paths([]snapshot.Candidate{candidate})[0]
 		return !covers(from, path) && !covers(to, path)
@@ -56,7 +56,7 @@ func (t *txn) noteRearranged(from, to string) error {
 	return nil
 }
 
-// carryPending gives the pending files at or below from their new paths, and lists those.
+// carryPending returns the pending files at or below from their new paths, and lists those.
 func (t *txn) carryPending(from, to string) (carried []string, err error) {
 	if from == "" || to == "" {
 		return nil, nil

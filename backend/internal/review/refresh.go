@@ -69,7 +69,7 @@ func (r *Review) rootExists() bool {
 	return info.Mode.IsDir()
 }
 
-// abandoned gives the commands whose process has died.
+// abandoned returns the commands whose process has died.
 func (r *Review) abandoned(ctx context.Context, commands []ledger.Command) (dead []ledger.Command, err error) {
 	if !slices.ContainsFunc(commands, r.owners.mayHaveEnded) {
 		return nil, nil

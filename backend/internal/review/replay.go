@@ -32,7 +32,7 @@ func replay(tracker baseline.Tracker, history []ledger.Entry, chat string) *base
 	return p
 }
 
-// rewoundTo gives the record that a restore returned to. records has the one before each entry of history.
+// rewoundTo returns the record that a restore returned to. records has the one before each entry of history.
 func rewoundTo(restore ledger.Entry, history []ledger.Entry, records []baseline.Record) baseline.Record {
 	first := max(0, slices.IndexFunc(history, func(e ledger.Entry) bool { return e.ID > restore.Checkpoint && e.ByChat(restore.Chat) }))
 	revived := slices.ContainsFunc(history[first:], func(e ledger.Entry) bool {

@@ -75,7 +75,7 @@ func (r *Review) branch() string {
 	return ""
 }
 
-// branchLeft gives the branch on which a checkpoint was made, and the present one, if they differ.
+// branchLeft returns the branch on which a checkpoint was made, and the present one, if they differ.
 func (t *txn) branchLeft(checkpoint int64) (then, now string, err error) {
 	then, kept, err := t.ledger.Checkpoint(checkpoint)
 	if !kept {

@@ -54,7 +54,7 @@ type Options struct {
 type Start struct {
 	// Repository is a folder of the main checkout.
 	Repository string
-	// Blobs gives the id of each file by its path. It is called once at most.
+	// Blobs returns the id of each file by its path. It is called once at most.
 	Blobs func() map[string]string
 }
 

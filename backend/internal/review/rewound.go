@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/review/version"
 )
 
-// Rewound gives, by path, what a forced Restore would write inside the workspace. It changes nothing.
+// Rewound returns, by path, what a forced Restore would write inside the workspace. It changes nothing.
 func (r *Review) Rewound(ctx context.Context, chat string, checkpoint int64) (files map[string]disk.Content, err error) {
 	files = map[string]disk.Content{}
 	err = r.current(ctx, func(t *txn) error {

@@ -36,7 +36,7 @@ func (r *Review) storedPath(state version.State) string {
 
 func (r *Review) storedSizes() map[string]int64 {
 	sizes := map[string]int64{}
-	entries, _ := os.ReadDir(filepath.Join(r.dir, storedFolder)) // there is none before the first
+	entries, _ := os.ReadDir(filepath.Join(r.dir, storedFolder)) // the folder may not exist yet
 	for _, entry := range entries {
 		size, _, _ := strings.Cut(entry.Name(), "-")
 		sizes[entry.Name()], _ = strconv.ParseInt(size, 10, 64)
@@ -69,7 +69,7 @@ type savedCopy struct {
 	by runningCommand
 }
 
-// unusedCopies gives a path's copies that are not in the journal yet, oldest first.
+// unusedCopies returns a path's copies that are not in the journal yet, oldest first.
 func (t *txn) unusedCopies(running *activity, rel string) (copies []savedCopy, err error) {
 	for _, command := range running.commands {
 		if command.log == nil || command.log.Touches[rel] == nil {

@@ -52,7 +52,7 @@ func (t *txn) dated(source reviewapi.Source) (reviewapi.Source, error) {
 	return source, err
 }
 
-// sincePending gives the end of a file's history. An undo can make what was accepted earlier pending again.
+// sincePending returns the end of a file's history. An undo can make what was accepted earlier pending again.
 func sincePending(history []ledger.Entry, file ledger.File) []ledger.Entry {
 	undone := false
 	for n, entry := range slices.Backward(history) {
@@ -99,7 +99,7 @@ func (t *txn) sourceOf(entry ledger.Entry, file ledger.File) (reviewapi.Source, 
 	return source, err
 }
 
-// allSources gives, by path, the sources of which something is still pending.
+// allSources returns, by path, the sources of which something is still pending.
 func (t *txn) allSources(files []ledger.File) (map[string][]reviewapi.Source, error) {
 	known, byPath := make(map[string]knownSources, len(files)), make(map[string][]reviewapi.Source, len(files))
 	for _, file := range files {
@@ -143,7 +143,7 @@ func (t *txn) stillPending(file ledger.File, s fileSources) (left []reviewapi.So
 	return left
 }
 
-// partOf gives a file's pending changes within a scope.
+// partOf returns a file's pending changes within a scope.
 func (t *txn) partOf(tracker baseline.Tracker, file ledger.File, scope reviewapi.Scope) (baseline.Part, error) {
 	if scope == (reviewapi.Scope{}) || !file.Pending() {
 		return tracker.Whole(file.Record), nil

@@ -22,10 +22,10 @@ type Writer struct {
 	byUser bool
 }
 
-// Writer gives the writer for a chat's agent.
+// Writer returns the writer for a chat's agent.
 func (r *Review) Writer(chat string) *Writer { return &Writer{review: r, chat: chat} }
 
-// UserWriter gives the writer for the user's own saves, which are theirs even while a command runs.
+// UserWriter returns the writer for the user's own saves, which are theirs even while a command runs.
 func (r *Review) UserWriter() *Writer { return &Writer{review: r, byUser: true} }
 
 // Write makes all of the edits or none, having kept what they replace. The paths may be

@@ -61,7 +61,7 @@ func (s session) listedSince(ctx context.Context, base string) (deltas []git.Del
 	return deltas, err
 }
 
-// forkFrom gives the base's name, and the commit at which HEAD left it.
+// forkFrom returns the base's name, and the commit at which HEAD left it.
 func (s session) forkFrom(ctx context.Context, base string) (name, fork string, err error) {
 	if !hasGit() {
 		return "", "", errNoGit

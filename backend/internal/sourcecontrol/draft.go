@@ -77,7 +77,7 @@ func wording(prompt, material, tag string, patches []string) Wording {
 	}
 }
 
-// visible lists the changes that a model may see, and gives their paths. It only counts the others.
+// visible lists the changes that a model may see, and returns their paths. It only counts the others.
 func (s session) visible(deltas []git.Delta) (list string, paths []string) {
 	hiding := s.Workspace.HidingRules()
 	isHidden := func(name string) bool {
@@ -114,7 +114,7 @@ func without(deltas []git.Delta, isHidden func(git.Delta) bool) []git.Delta {
 	return slices.DeleteFunc(kept, func(delta git.Delta) bool { return holdsHidden[delta.Path] || holdsHidden[delta.From] })
 }
 
-// splitPatch gives a part for each file.
+// splitPatch returns a part for each file.
 func splitPatch(patch string) []string {
 	const start = "diff --git "
 	parts := strings.Split("\n"+patch, "\n"+start)[1:]

@@ -27,7 +27,7 @@ func (r *Repository) Log(ctx context.Context, limit int) ([]gitapi.GitCommit, er
 // Blame says which commit last changed each line that a file has in HEAD.
 func (r *Repository) Blame(ctx context.Context, path string) (gitapi.GitBlame, error) {
 	abs, err := r.Workspace.Resolve(path)
-	repo := git.Open(filepath.Dir(abs)) // which may be a submodule
+	repo := git.Open(filepath.Dir(abs)) // the file may be in a submodule
 	if err != nil || repo == nil {
 		return gitapi.GitBlame{}, cmp.Or(err, errNoRepository)
 	}

@@ -46,7 +46,7 @@ func (s session) checkIdle() error {
 	return nil
 }
 
-// reconciling gives git's command for two histories that have diverged, or none if the user must be asked.
+// reconciling returns git's command for two histories that have diverged, or none if the user must be asked.
 func (t tracking) reconciling(how gitapi.GitReconcile) []string {
 	configured := strings.ToLower(cmp.Or(t.setting("rebase"), t.config["pull.rebase"]))
 	if how == gitapi.GitAsConfigured && t.config["pull.ff"] != "only" {

@@ -37,7 +37,7 @@ type Options struct {
 	Environment func(context.Context) ([]string, error)
 	// Untrusted reports whether the repository's own config names programs that the user has not trusted.
 	Untrusted func(context.Context) bool
-	// UntrustedTransfer names a setting of that kind that a fetch, a pull or a push could run, or gives "".
+	// UntrustedTransfer names a setting of that kind that a fetch, a pull or a push could run, or returns "".
 	UntrustedTransfer func(context.Context) string
 	// Review knows what the chats have changed.
 	Review *review.Review
@@ -178,7 +178,7 @@ func (s session) shown(path string) string {
 	return spelt.String()
 }
 
-// pick gives the deltas that the window names, or all of them when it names none.
+// pick returns the deltas that the window names, or all of them when it names none.
 func (s session) pick(deltas []git.Delta, paths []string) ([]git.Delta, error) {
 	if len(paths) == 0 {
 		return deltas, nil

@@ -48,7 +48,7 @@ func (s session) selected(ctx context.Context, area gitapi.GitArea, targets []re
 	return chosen, nil
 }
 
-// with gives the earlier version with only the chosen hunk made, or with all but that one.
+// with returns the earlier version with only the chosen hunk made, or with all but that one.
 func (s selection) with(only bool) version.State {
 	hunks := slices.Repeat([]bool{!only}, s.part.Hunks())
 	hunks[s.hunk] = only

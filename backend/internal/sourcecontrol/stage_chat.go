@@ -42,7 +42,7 @@ func (h share) staged() (state version.State, shared bool) {
 	return state, slices.Contains(h.contents.Compare(state, h.after).Overlaps(without), true)
 }
 
-// adopt gives a state from review's journal in the form of the comparison's two sides.
+// adopt returns a state from review's journal in the form of the comparison's two sides.
 func (c comparison) adopt(state version.State, data []byte) version.State {
 	switch {
 	case !state.Kept():

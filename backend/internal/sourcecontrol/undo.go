@@ -47,7 +47,7 @@ func (r *Repository) newDiscard() *discard {
 
 // discards lists the stored ones, oldest first.
 func (r *Repository) discards() (paths []string) {
-	entries, _ := os.ReadDir(r.Dir) // there is none before the first
+	entries, _ := os.ReadDir(r.Dir) // the folder may not exist yet
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "discard-") && strings.HasSuffix(entry.Name(), ".json") {
 			paths = append(paths, filepath.Join(r.Dir, entry.Name()))

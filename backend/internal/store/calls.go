@@ -16,7 +16,7 @@ import (
 // Call is a model call as it is stored.
 type Call struct {
 	event.ModelCall
-	// Pieces make up the request's body, and take the place of ModelCall.Request.
+	// Pieces make up the request's body, and replace ModelCall.Request.
 	Pieces [][]byte
 	// Use is how full the context window is after the call, unless it is empty. It is stored with the turn.
 	Use event.ContextUse

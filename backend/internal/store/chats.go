@@ -152,7 +152,7 @@ func OpenChats(dir string) (*Chats, error) {
 // Close releases the database.
 func (c *Chats) Close() error { return c.db.Close() }
 
-// List gives every chat that is not a subagent, the latest first.
+// List returns every chat that is not a subagent, the latest first.
 func (c *Chats) List() ([]event.Chat, error) {
 	return collect(c.db, func(rows *sql.Rows, chat *event.Chat) error {
 		return rows.Scan(&chat.ID, &chat.Title, &chat.UpdatedMS, &chat.Worktree, &chat.PullRequest.Number, &chat.PullRequest.URL, &chat.Agent, &chat.Failed)
@@ -180,7 +180,7 @@ func (c *Chats) Checkpoint(chat string, turn int) (int64, error) {
 	return checkpoint, err
 }
 
-// Delete removes a chat and its subagents for good.
+// Delete permanently removes a chat and its subagents.
 func (c *Chats) Delete(chat string) error {
 	return Transact(c.db, func(tx Tx) error {
 		_, err := tx.Exec("DELETE FROM chats WHERE id = ?1; DELETE FROM modes WHERE chat = ?1; DELETE FROM queue WHERE chat = ?1; "+

@@ -46,7 +46,7 @@ func noting(path string, err error) error {
 	}
 	if !exists(path + damagedMarkSuffix) {
 		fault.Log("%s: %v", path, err)
-		_ = os.WriteFile(path+damagedMarkSuffix, nil, 0o600) // else the next query that meets the damage tries again
+		_ = os.WriteFile(path+damagedMarkSuffix, nil, 0o600) // after an error, the next query that meets the damage tries again
 	}
 	return fmt.Errorf("%s: %w (%w). Close this folder in every window, then open it or run the command again: "+
 		"the file will be backed up and replaced with a new one", path, ErrDamaged, err)
@@ -114,7 +114,7 @@ func setAside(path string, db *sql.DB) error {
 	return errors.Join(err, notices.Close())
 }
 
-// TakeSetAside gives, once, the paths under which Open has set aside the databases of a folder.
+// TakeSetAside returns, once, the paths under which Open has set aside the databases of a folder.
 func TakeSetAside(dir string) (paths []string) {
 	names, err := os.ReadFile(filepath.Join(dir, noticesFile))
 	if err != nil {

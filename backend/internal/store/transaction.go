@@ -10,12 +10,12 @@ import (
 // Rows must be closed before it ends.
 type Tx struct{ conn *sql.Conn }
 
-// Exec runs a statement that gives no rows.
+// Exec runs a statement that returns no rows.
 func (tx Tx) Exec(query string, args ...any) (sql.Result, error) {
 	return tx.conn.ExecContext(context.Background(), query, args...)
 }
 
-// Query runs one that gives rows.
+// Query runs one that returns rows.
 func (tx Tx) Query(query string, args ...any) (*sql.Rows, error) {
 	return tx.conn.QueryContext(context.Background(), query, args...)
 }

@@ -122,13 +122,13 @@ func (s Seen) Mark(path, hash string) {
 // SeenFile is a file as a model last saw it.
 type SeenFile struct{ Path, Hash string }
 
-// LatestSeen gives the files that a chat's model has most recently read or written.
+// LatestSeen returns the files that a chat's model has most recently read or written.
 func (c *Chats) LatestSeen(chat string, limit int) ([]SeenFile, error) {
 	return collect(c.db, func(rows *sql.Rows, file *SeenFile) error { return rows.Scan(&file.Path, &file.Hash, new(int)) },
 		"SELECT path, hash, max(turn) AS latest FROM seen WHERE chat = ? GROUP BY path ORDER BY latest DESC LIMIT ?", chat, limit)
 }
 
-// Checkpoints gives the checkpoint of each of a chat's turns, in order.
+// Checkpoints returns the checkpoint of each of a chat's turns, in order.
 func (c *Chats) Checkpoints(chat string) ([]int64, error) {
 	return collect(c.db, func(rows *sql.Rows, id *int64) error { return rows.Scan(id) }, "SELECT checkpoint FROM turns WHERE chat = ? ORDER BY number", chat)
 }

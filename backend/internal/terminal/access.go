@@ -15,7 +15,7 @@ const shellDefinitions = "functions or aliases"
 
 // Sandbox confines the shells of commands whose access is Confined.
 type Sandbox interface {
-	// Wrap gives the words to put before a program to confine it.
+	// Wrap returns the words to put before a program to confine it.
 	Wrap(network bool, env []string) ([]string, error)
 	// WrapGit is Wrap for GitAccess.
 	WrapGit(env []string) ([]string, error)
@@ -31,7 +31,7 @@ func keepsAll(from, to event.Access) bool {
 	return from == "" || from == to || from == event.FullAccess || to == event.SandboxAccess
 }
 
-// Environment gives the variables that the agent's shells start with. They hold no API key.
+// Environment returns the variables that the agent's shells start with. They hold no API key.
 func (s *Set) Environment(ctx context.Context) ([]string, error) {
 	if err := s.env.await(ctx, nil); err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (s *Session) stateAccess() event.Access {
 	return s.from
 }
 
-// stateFor gives as much of the chat's state as a shell with this access may have.
+// stateFor returns as much of the chat's state as a shell with this access may have.
 func (s *Session) stateFor(access event.Access) bash.State {
 	s.mu.Lock()
 	state, from := s.state, s.stateAccess()

@@ -115,7 +115,7 @@ func (s *Set) startingFolder(dir string) string {
 	return s.options.Root
 }
 
-// beginJob gives nil if the shell has just exited.
+// beginJob returns nil if the shell has just exited.
 func (a *agentTerminal) beginJob(command Command) (*Job, *agentShell) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

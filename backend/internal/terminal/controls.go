@@ -27,7 +27,7 @@ func (s *Set) with(id string, use func(tab) error) error {
 	return use(tab)
 }
 
-// Output gives the raw bytes that a terminal has printed from an offset on, and waits until there
+// Output returns the raw bytes that a terminal has printed from an offset on, and waits until there
 // are some or ctx ends. A terminal that has been closed, or never was, is reported as Closed.
 func (s *Set) Output(ctx context.Context, id string, from int64) (event.TerminalOutput, error) {
 	if tab, err := s.find(id); err == nil {
@@ -118,7 +118,7 @@ func (s *Set) Traced(id string) bool {
 	return agents && a.traced
 }
 
-// TypeTraced is Type. If the text becomes a command of a traced shell, onCall hears its calls.
+// TypeTraced is Type. If the text becomes a command of a traced shell, onCall receives its calls.
 func (s *Set) TypeTraced(id, text string, onCall writetrace.Observer) error {
 	return s.with(id, func(t tab) error {
 		if err := t.enter(Command{Text: strings.TrimSuffix(text, "\n"), OnCall: onCall}); err != nil {

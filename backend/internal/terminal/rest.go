@@ -14,12 +14,12 @@ func (s *Set) Rest() {
 func (s *Set) Wake() {
 	for _, tab := range s.all() {
 		if u, ok := tab.(*userTerminal); ok && u.rested.Swap(false) {
-			_ = u.startShell() // or else it shows as exited, and Restart gives the reason
+			_ = u.startShell() // after an error it shows as exited, and Restart reports the reason
 		}
 	}
 }
 
-// endIdleShell needs the lifecycle lock. It gives the terminal as it was.
+// endIdleShell needs the lifecycle lock. It returns the terminal as it was.
 func (t *terminal) endIdleShell() (before event.Terminal, ended bool) {
 	t.mu.Lock()
 	before, hasShell := t.info, t.process != nil

@@ -16,7 +16,7 @@ const (
 )
 
 // ring holds a terminal's latest raw output: between half of ringSize and all of it.
-// A reader that falls behind skips ahead, and never holds the program up.
+// A reader that falls behind skips ahead, and never blocks the program.
 type ring struct {
 	mu       sync.Mutex
 	data     []byte

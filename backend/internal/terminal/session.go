@@ -171,7 +171,7 @@ func (s *Session) startInNewTerminal(command Command) (*Job, error) {
 	return job, nil
 }
 
-// forget lets go of a closed terminal and its buffers, since a session outlasts them.
+// forget drops a closed terminal and its buffers, because a session outlives them.
 func (s *Session) forget(a *agentTerminal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

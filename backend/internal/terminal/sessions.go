@@ -6,7 +6,7 @@ import (
 	"bottega/backend/event"
 )
 
-// Session gives a chat's shell, which starts with its first command.
+// Session returns a chat's shell, which starts with its first command.
 func (s *Set) Session(chat string) *Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()

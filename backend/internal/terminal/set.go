@@ -29,7 +29,7 @@ type Options struct {
 	Dir string
 	// Root is the folder in which shells start.
 	Root string
-	// Secrets gives the API keys. No variable that holds one reaches the agent's shells.
+	// Secrets returns the API keys. No variable that holds one reaches the agent's shells.
 	Secrets func() []string
 	// Sandbox may be nil if no command is to be confined.
 	Sandbox Sandbox

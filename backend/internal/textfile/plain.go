@@ -12,7 +12,7 @@ import (
 // headSize is how much of a stream decides its encoding.
 const headSize = 64 << 10
 
-// Plain gives what File.Text would, without building lines. Data that is already UTF-8 with
+// Plain returns what File.Text would, without building lines. Data that is already UTF-8 with
 // "\n" endings is not copied.
 func Plain(data []byte) ([]byte, error) {
 	set, err := detect(data)

@@ -16,7 +16,7 @@ type Change struct {
 	Lines      []string
 }
 
-// Replace gives the file's bytes with the changes made. They must be in order and not overlap.
+// Replace returns the file's bytes with the changes made. They must be in order and not overlap.
 // New lines take the file's encoding and their neighbours' ending.
 func (f *File) Replace(changes ...Change) ([]byte, error) {
 	return f.ReplaceEnded(len(f.Lines) == 0 || f.Lines[len(f.Lines)-1].Ending != "", changes...)

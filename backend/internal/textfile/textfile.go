@@ -76,7 +76,7 @@ func lineBreak(hasLineFeed bool) string {
 	return "\r"
 }
 
-// alignedIndex finds a code unit in raw, passing over bytes that straddle two others.
+// alignedIndex finds a code unit in raw, skipping bytes that straddle two others.
 func alignedIndex(raw, unit []byte) int {
 	at := bytes.Index(raw, unit)
 	for at%len(unit) != 0 {

@@ -67,13 +67,13 @@ func File(s Store, path string) (event.Upload, error) {
 	return s.Upload(info.Name(), data)
 }
 
-// UploadedImage gives an image as a data URL.
+// UploadedImage returns an image as a data URL.
 func (s Store) UploadedImage(upload event.Upload) (string, error) {
 	data, err := Read(s, upload)
 	return "data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data), err
 }
 
-// Read gives an upload's bytes.
+// Read returns an upload's bytes.
 func Read(s Store, upload event.Upload) ([]byte, error) {
 	file := filepath.Join(string(s), filepath.Base(upload.ID))
 	data, err := os.ReadFile(file)
@@ -93,7 +93,7 @@ func (s Store) prune() {
 	}
 }
 
-// FitPicture gives nil for data that is no image.
+// FitPicture returns nil for data that is no image.
 func FitPicture(data []byte) (*llm.Image, error) {
 	if !picture.Is(data) {
 		return nil, nil

@@ -39,7 +39,7 @@ type Response struct {
 	location string
 }
 
-// Fetch gets an address. It asks about each site on the way, but for those that are approved already.
+// Fetch gets an address. It asks about each site on the way, except for those that are approved already.
 func (n Network) Fetch(ctx context.Context, u *url.URL, ask Ask, approved ...event.Site) (Response, error) {
 	allowed := map[event.Site]bool{}
 	for _, site := range approved {

@@ -31,7 +31,7 @@ type Ask = func(ctx context.Context, site event.Site, address string) error
 type Network struct {
 	Lookup func(ctx context.Context, host string) ([]netip.Addr, error)
 	Dial   func(ctx context.Context, network, address string) (net.Conn, error)
-	// Proxy gives the proxy for an address, or nil.
+	// Proxy returns the proxy for an address, or nil.
 	Proxy func(*url.URL) (*url.URL, error)
 	// Sandbox, if set, has servers on a loopback of its own.
 	Sandbox Sandbox

@@ -40,7 +40,7 @@ func (r Response) MediaType() string {
 	return stated
 }
 
-// Text gives a page as Markdown, JSON laid out in lines, and other text as it is.
+// Text returns a page as Markdown, JSON laid out in lines, and other text as it is.
 func (r Response) Text() (title, text string, err error) {
 	mediaType := r.MediaType()
 	isPage := mediaType == "text/html" || mediaType == "application/xhtml+xml"

@@ -66,7 +66,7 @@ func foldersToTop(root string) (folders []string) {
 	}
 }
 
-// OwnGitDirs gives the git folders of root's repository, with links resolved. A command can write a
+// OwnGitDirs returns the git folders of root's repository, with links resolved. A command can write a
 // .git that points anywhere, so it finds only those that are in their usual place or that point back.
 func OwnGitDirs(root string) (ignore.GitDirs, bool) {
 	dirs, found := ignore.FindGitDirs(root)

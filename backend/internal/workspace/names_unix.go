@@ -2,7 +2,7 @@
 
 package workspace
 
-// Native gives a path in the system's own form.
+// Native returns a path in the system's own form.
 func Native(path, _ string) string { return path }
 
 // CheckName rejects a path that the system would treat as another. On Unix there are none.

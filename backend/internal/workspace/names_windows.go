@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Native gives a path in the system's own form. Git Bash's /c/shop is C:\shop, and any other
+// Native returns a path in the system's own form. Git Bash's /c/shop is C:\shop, and any other
 // that starts with a slash is on the drive of root.
 func Native(path, root string) string {
 	path = plain(path)

@@ -12,7 +12,7 @@ import (
 
 const maxLinks = 40
 
-// Resolve gives the absolute path that reading or writing path would reach: every link is
+// Resolve returns the absolute path that reading or writing path would reach: every link is
 // followed, a dangling one too, and what exists is spelt as on the disk. The path need not exist.
 func (w *Workspace) Resolve(path string) (string, error) {
 	abs := w.Abs(path)

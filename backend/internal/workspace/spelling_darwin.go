@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Real gives the path of something that exists, with links resolved and in the disk's own letter case.
+// Real returns the path of something that exists, with links resolved and in the disk's own letter case.
 func Real(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	// The system may name a file by another of its hard links.
@@ -18,7 +18,7 @@ func Real(path string) (string, error) {
 	return path, err
 }
 
-// spelling gives the last name in abs as its folder has it.
+// spelling returns the last name in abs as its folder has it.
 func spelling(abs string) string {
 	if actual := filepath.Base(pathOf(abs)); SameName(actual, filepath.Base(abs)) {
 		return actual
@@ -26,7 +26,7 @@ func spelling(abs string) string {
 	return filepath.Base(abs)
 }
 
-// pathOf asks the system for an entry's path, and gives "" if it does not say.
+// pathOf asks the system for an entry's path, and returns "" if it does not say.
 func pathOf(abs string) string {
 	var info unix.Stat_t
 	err := unix.Lstat(abs, &info)

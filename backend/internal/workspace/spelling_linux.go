@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// Real gives the path of something that exists, with links resolved and in the disk's own letter case.
+// Real returns the path of something that exists, with links resolved and in the disk's own letter case.
 func Real(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -17,7 +17,7 @@ func Real(path string) (string, error) {
 	return Spellings{}.respell(path, exists), nil
 }
 
-// spelling gives the last name in abs as its folder has it.
+// spelling returns the last name in abs as its folder has it.
 func spelling(abs string) string { return Spellings{}.lookUp(abs, exists) }
 
 // Misspelt is the function Misspelt, but lists no folder twice.

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Real gives the path of something that exists, with links and junctions resolved, and in the
+// Real returns the path of something that exists, with links and junctions resolved, and in the
 // disk's own spelling: its letter case, and no short name such as GIT~1.
 func Real(path string) (string, error) {
 	if final, ok := finalPath(path); ok {
@@ -38,7 +38,7 @@ func finalPath(path string) (string, bool) {
 	return plain(windows.UTF16ToString(final)), true
 }
 
-// spelling gives the last name in abs as its folder has it.
+// spelling returns the last name in abs as its folder has it.
 func spelling(abs string) string {
 	var found windows.Win32finddata
 	pattern, err := windows.UTF16PtrFromString(verbatim(abs))

@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/workspace/ignore"
 )
 
-// IgnoreRules gives the rules as they are now, for one pass over many paths of the workspace.
+// IgnoreRules returns the rules as they are now, for one pass over many paths of the workspace.
 func (w *Workspace) IgnoreRules() *ignore.Rules { return w.ignores.Rules(w.root) }
 
 // Ignored reports whether git would ignore abs, by the ignore files as they are now.
@@ -19,7 +19,7 @@ func (w *Workspace) Ignored(abs string, isDir bool) bool {
 	return inside && w.IgnoreRules().Ignored(abs, isDir)
 }
 
-// HidingRules gives what is hidden from the agent now, for one pass over many paths.
+// HidingRules returns what is hidden from the agent now, for one pass over many paths.
 func (w *Workspace) HidingRules() *ignore.Hiding { return ignore.NewHiding(w.root) }
 
 // Walk visits, in order of name, the files and links below absDir that a search looks at: those
@@ -47,7 +47,7 @@ type Walker struct {
 	Hiding *ignore.Hiding
 }
 
-// Walker gives the rules as they are now.
+// Walker returns the rules as they are now.
 func (w *Workspace) Walker() Walker { return Walker{w.ignores.Search(w.root), w.HidingRules()} }
 
 // Skips reports whether a walk from the root leaves abs out.

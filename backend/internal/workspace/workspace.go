@@ -80,7 +80,7 @@ func (w *Workspace) Abs(path string) string {
 	return filepath.Join(w.root, path)
 }
 
-// Rel gives an absolute path relative to the root, with slashes; "." is the root.
+// Rel returns an absolute path relative to the root, with slashes; "." is the root.
 // A path outside the workspace comes back as it is.
 func (w *Workspace) Rel(abs string) (rel string, inside bool) {
 	if rel, inside = Within(w.root, abs); inside {
@@ -89,7 +89,7 @@ func (w *Workspace) Rel(abs string) (rel string, inside bool) {
 	return abs, false
 }
 
-// Within gives abs relative to dir, with slashes, if it is dir or lies below it.
+// Within returns abs relative to dir, with slashes, if it is dir or lies below it.
 func Within(dir, abs string) (rel string, inside bool) {
 	rel, err := filepath.Rel(dir, abs)
 	if err != nil || rel == ".." || strings.HasPrefix(rel, ".."+string(filepath.Separator)) {

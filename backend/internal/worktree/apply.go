@@ -148,7 +148,7 @@ func (s *Set) Apply(ctx context.Context, name string, fromStart bool, write Writ
 	return applied, err
 }
 
-// writeInOrder is one write, unless a file takes the place of a folder or the reverse. Then the old one goes first.
+// writeInOrder is one write, unless a file replaces a folder or the reverse. Then the old one goes first.
 func writeInOrder(ctx context.Context, edits []review.Edit, write Write) error {
 	var made []string
 	for _, edit := range edits {

@@ -113,7 +113,7 @@ func (h *history) replay(now, message string) error {
 	return h.add(now, nil, message)
 }
 
-// findMine passes over what the commits below the worktree's own have changed since, as when the user has committed their work.
+// findMine skips what the commits below the worktree's own have changed since, as when the user has committed their work.
 func (h *history) findMine() error {
 	if h.includeMine {
 		return nil

@@ -111,7 +111,7 @@ func splitFields(out string) []string {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
 }
 
-// resolve gives "" for a name that git does not know.
+// resolve returns "" for a name that git does not know.
 func (r repo) resolve(name string) string {
 	id, _ := r.line("rev-parse", "--verify", "--quiet", "--end-of-options", name)
 	return id
@@ -152,7 +152,7 @@ func (r repo) tempDir() (string, error) {
 	return os.MkdirTemp(r.scratch, "")
 }
 
-// writeTree gives the tree of a temporary index, which starts as a copy of the file from, if there is one, and which fill changes.
+// writeTree returns the tree of a temporary index, which starts as a copy of the file from, if there is one, and which fill changes.
 func (r repo) writeTree(from string, fill func(repo) error) (string, error) {
 	dir, err := r.tempDir()
 	if err != nil {
@@ -175,7 +175,7 @@ func (r repo) writeTree(from string, fill func(repo) error) (string, error) {
 // entry is a file in a tree.
 type entry struct{ mode, id string }
 
-// edit gives a tree with other entries at some paths.
+// edit returns a tree with other entries at some paths.
 func (r repo) edit(tree string, entries map[string]entry) (string, error) {
 	if len(entries) == 0 {
 		return tree, nil
@@ -215,7 +215,7 @@ func (r repo) diff(before, after string) (deltas []delta, err error) {
 	return deltas, err
 }
 
-// read gives an entry as it is stored or, with a path, as git would write it there.
+// read returns an entry as it is stored or, with a path, as git would write it there.
 func (r repo) read(e entry, path string) (disk.Content, error) {
 	if e.mode == modeNone {
 		return disk.Content{}, nil

@@ -20,7 +20,7 @@ const (
 	mainLabel = "main checkout"
 )
 
-// merge gives base with the changes of both sides, as review would. It leaves permissions to the caller.
+// merge returns base with the changes of both sides, as review would. It leaves permissions to the caller.
 func merge(path string, base, ours, theirs disk.Content) (merged disk.Content, conflict bool) {
 	contents := version.New(nil, path) // with every content at hand, it needs no store
 	state := func(c disk.Content) (state version.State) {
@@ -86,7 +86,7 @@ func endingOf(c disk.Content) string {
 	return ""
 }
 
-// mark merges three texts with conflict markers. It gives nil for what has no lines to merge.
+// mark merges three texts with conflict markers. It returns nil for what has no lines to merge.
 func (r repo) mark(base, own, main disk.Content) ([]byte, error) {
 	base, main = matchEndings(own, base, main)
 	if !own.Exists || !main.Exists || own.Link || main.Link || bytes.IndexByte(bytes.Join([][]byte{own.Data, base.Data, main.Data}, nil), 0) >= 0 {

@@ -91,7 +91,7 @@ func (t *tree) keepGitState() error {
 	return t.own.keep(t.ID, cmp.Or(tree, t.Carried), strings.Fields(commits)...)
 }
 
-// index gives the entries by "stage/path", so that a conflict's sides fit in one tree.
+// index returns the entries by "stage/path", so that a conflict's sides fit in one tree.
 func (r repo) index() (map[string]entry, error) {
 	lines, err := r.fields("ls-files", "--stage", "-z")
 	entries := make(map[string]entry, len(lines))

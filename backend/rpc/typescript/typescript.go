@@ -64,7 +64,7 @@ func (g generator) method(name string, m rpc.Method) string {
 	return fmt.Sprintf("  %s(%s): Promise<%s>;\n", strings.ToLower(name[:1])+name[1:], strings.Join(names, ", "), result)
 }
 
-// parameters finds a method on a type, or on those that it embeds. It gives nil if there is none.
+// parameters finds a method on a type, or on those that it embeds. It returns nil if there is none.
 func (g generator) parameters(t reflect.Type, method string) []string {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()

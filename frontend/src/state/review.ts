@@ -151,7 +151,7 @@ let asked = 0;
 /** When each diff was requested. Without this, a stale answer could replace a newer one and stay on screen. */
 const ages = new WeakMap<FileDiff, number>();
 
-/** Gives a function that makes a file's diff current, asking at most once for each listing of the file. */
+/** Returns a function that makes a file's diff current, asking at most once for each listing of the file. */
 function diffLoader(into: "diffs" | "wholeDiffs") {
   const loads = new WeakMap<PendingFile, Promise<void>>();
   async function fetchDiff(checkout: Checkout, { path, scope }: ScopedFile) {

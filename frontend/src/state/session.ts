@@ -65,7 +65,7 @@ export const refreshFolder = loader(async (checkout) => {
   if (isBack) await openFolder(folder.path);
 });
 
-/** Stores drafts and unsaved text, and gives the files whose text could not be stored. */
+/** Stores drafts and unsaved text, and returns the files whose text could not be stored. */
 async function keepAll(): Promise<string[]> {
   const { checkout, folder } = useSession.getState();
   const keep = (each: Checkout) =>

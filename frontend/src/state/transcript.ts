@@ -87,7 +87,7 @@ export const transcriptOf = perChat((checkout, chat) => {
       if (left && (type === "turn_started" || (type === "text_delta" && id !== left.id)))
         put({ ...left, text: stream.text });
       if (type === "turn_started") {
-        // The turn takes the place of all that is here.
+        // The turn replaces all that is here.
         if (id <= firstID && firstID > 1) {
           transcript.setState({ items: undefined });
           return void load(page);

@@ -15,7 +15,7 @@ export const afterDocuments = (checkout: Checkout, signal: AbortSignal) =>
 /** Makes storeUnsavedNow wait for an edit that is being sent. */
 export const whileSending = (checkout: Checkout, sending: Promise<unknown>) => checkout.inOrder("edits", () => sending);
 
-/** Gives the files whose text could not be stored. */
+/** Returns the files whose text could not be stored. */
 export async function storeUnsavedNow(checkout: Checkout): Promise<string[]> {
   await checkout.inOrder("edits");
   return documentsOf(checkout).storeUnsaved();

@@ -106,7 +106,7 @@ export function unappliedFiles({ list, work }: Worktrees, path: string): number 
   return typeof own === "object" ? own.files : 0;
 }
 
-/** Keeps the work of these worktrees counted, but for those in which an agent is running. */
+/** Keeps the work of these worktrees counted, except for those in which an agent is running. */
 export function useWork(worktrees: Worktree[]) {
   const { project } = useCheckout();
   const chats = useChats(({ list }) => list);

@@ -12,7 +12,7 @@ function useOpening(menu: Menu): [ReactNode, (opening: Opening) => void] {
   return [opening && <OpenMenu menu={menu} opening={opening} onClose={() => setOpening(undefined)} />, setOpening];
 }
 
-/** Gives the properties of a button that drops a menu, and the menu while it is open. */
+/** Returns the properties of a button that drops a menu, and the menu while it is open. */
 export function useDropMenu(menu: Menu): [ComponentProps<"button">, ReactNode] {
   const [shown, open] = useOpening(menu);
   const below = (owner: HTMLElement, byKey: boolean) => open({ at: owner.getBoundingClientRect(), byKey, owner });
@@ -36,7 +36,7 @@ export function openingAt(click: Click, owner: HTMLElement | null): Opening {
   return { at: new DOMRect(click.clientX, click.clientY), byKey: click.button !== 2, owner };
 }
 
-/** Gives the handler of a right click, and the menu while it is open. */
+/** Returns the handler of a right click, and the menu while it is open. */
 export function useContextMenu(menu: Menu, owner: () => HTMLElement | null): [(click: MouseEvent) => void, ReactNode] {
   const [shown, open] = useOpening({ side: "right", ...menu });
   const onContextMenu = (click: MouseEvent) => {

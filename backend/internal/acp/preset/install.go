@@ -127,7 +127,7 @@ func (c Catalog) changing(p preset, change func(dir string) error) error {
 	return change(filepath.Join(c.Dir, p.name))
 }
 
-// run gives all that a program prints, and leaves none of its processes behind.
+// run returns all that a program prints, and leaves none of its processes behind.
 func run(ctx context.Context, env []string, dir, name string, args ...string) (string, error) {
 	path, err := loginenv.LookPath(env, name)
 	if err != nil {

@@ -21,7 +21,7 @@ type preset struct {
 	pkg, version string
 	program      string
 	args         []string
-	// signIn takes the place of args to sign in, unless the agent names a way itself.
+	// signIn replaces args to sign in, unless the agent names a way itself.
 	signIn []string
 	// node is the oldest major version of Node.js that it runs on, and megabytes its size on Linux.
 	node, megabytes int

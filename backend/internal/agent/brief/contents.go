@@ -74,7 +74,7 @@ func (e *expander) file(abs string, info fs.FileInfo) (string, error) {
 	return e.content(data)
 }
 
-// content gives the text of a file. An image joins the message's images.
+// content returns the text of a file. An image joins the message's images.
 func (e *expander) content(data []byte) (string, error) {
 	switch image, err := e.Picture(data); {
 	case err != nil:

@@ -21,7 +21,7 @@ const (
 func (s Source) Touched(files []string) []Part {
 	var paths []string
 	for _, abs := range files {
-		if info, err := os.Stat(abs); err == nil && info.IsDir() { // as a search reads
+		if info, err := os.Stat(abs); err == nil && info.IsDir() { // skip folders, which searches report as read
 			continue
 		}
 		if rel, inside := s.Workspace.Rel(abs); inside {

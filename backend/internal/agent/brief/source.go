@@ -32,7 +32,7 @@ type Source struct {
 	Declaration func(ctx context.Context, path, name string) (event.TextRange, error)
 	// CanSearch reports whether a web search service is set up.
 	CanSearch func() bool
-	// Upload gives the bytes of a pasted or dropped file.
+	// Upload returns the bytes of a pasted or dropped file.
 	Upload func(event.Upload) ([]byte, error)
 	// Picture prepares an image for a model. It returns nil if the data is not an image.
 	Picture func(data []byte) (*llm.Image, error)

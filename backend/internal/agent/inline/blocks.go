@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// codeBlocks gives the contents of a reply's outermost fenced blocks. Models forget to lengthen the
+// codeBlocks returns the contents of a reply's outermost fenced blocks. Models forget to lengthen the
 // fence around code that has fences of its own, so with holdsFences only the last one ends a block.
 func codeBlocks(lines []string, holdsFences bool) (blocks []string) {
 	for {
@@ -22,7 +22,7 @@ func codeBlocks(lines []string, holdsFences bool) (blocks []string) {
 	}
 }
 
-// closingFence passes over inner blocks that name a language. It gives -1 if there is no bare fence.
+// closingFence skips inner blocks that name a language. It returns -1 if there is no bare fence.
 func closingFence(body []string, fence string, last bool) int {
 	end, depth := -1, 1
 	for n, line := range body {

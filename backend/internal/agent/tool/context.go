@@ -14,7 +14,7 @@ type Running struct {
 
 type runningKey struct{}
 
-// WithRunning gives the context in which a call runs.
+// WithRunning returns the context in which a call runs.
 func WithRunning(ctx context.Context, running Running) context.Context {
 	return context.WithValue(ctx, runningKey{}, running)
 }

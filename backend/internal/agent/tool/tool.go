@@ -60,7 +60,7 @@ type Edit struct {
 	Whole, Deletes bool
 }
 
-// EditsOf gives the edits to one of Writes.
+// EditsOf returns the edits to one of Writes.
 func (e Effects) EditsOf(path string) []Edit {
 	return slices.DeleteFunc(slices.Clone(e.Edits), func(edit Edit) bool { return edit.Path != path })
 }
@@ -133,7 +133,7 @@ type Tool struct {
 	Prepare func(arguments string) (Call, error)
 }
 
-// Wrap gives a tool whose calls pass through wrap, once they are ready to run.
+// Wrap returns a tool whose calls pass through wrap, once they are ready to run.
 func (t Tool) Wrap(wrap func(Call) Call) Tool {
 	var wrapped func(Call, error) (Call, error)
 	wrapped = func(call Call, err error) (Call, error) {

@@ -34,7 +34,7 @@ type Permit func(context.Context, Effects) error
 
 type permitKey struct{}
 
-// WithPermit gives the context in which a call runs.
+// WithPermit returns the context in which a call runs.
 func WithPermit(ctx context.Context, permit Permit) context.Context {
 	return context.WithValue(ctx, permitKey{}, permit)
 }

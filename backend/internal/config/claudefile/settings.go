@@ -53,7 +53,7 @@ type Handler struct {
 	Async   bool     `json:"async"`
 }
 
-// Read gives the user's settings and then those of the project at root, as far as they exist.
+// Read returns the user's settings and then those of the project at root, as far as they exist.
 func Read(root string) (all []Settings) {
 	if home := Home(); home != "" && home != root {
 		all = read(all, filepath.Join(home, Names[0]), true)
@@ -98,7 +98,7 @@ func (s Settings) Anchor(root string) string {
 	return root
 }
 
-// Unreadable gives the paths that the settings of root forbid to read.
+// Unreadable returns the paths that the settings of root forbid to read.
 func Unreadable(root string) (globs []Glob) {
 	for _, settings := range Read(root) {
 		for _, text := range settings.Permissions.Deny {

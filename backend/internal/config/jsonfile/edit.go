@@ -57,7 +57,7 @@ func removals(path string, count int) []operation {
 	return slices.Repeat([]operation{{Op: "remove", Path: path}}, count)
 }
 
-// setMember gives the fewest steps that make the member named from hold a value under a name, so that the comments inside it stay.
+// setMember returns the fewest steps that make the member named from hold a value under a name, so that the comments inside it stay.
 func (p place) setMember(from, name string, value hujson.Value) []operation {
 	path, duplicates := below(p.pointer, name), p.duplicates(from)
 	read, wasRead := member(p.read, from)

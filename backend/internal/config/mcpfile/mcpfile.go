@@ -53,7 +53,7 @@ func lineOf(file, name string) string {
 	return fmt.Sprintf(", line %d", 1+bytes.Count(data[:at[0]], []byte("\n")))
 }
 
-// Read gives the servers of an mcp.json by name, the invalid ones too. A missing file has none.
+// Read returns the servers of an mcp.json by name, the invalid ones too. A missing file has none.
 func Read(path string) (servers []Server, err error) {
 	var file struct {
 		Servers  map[string]json.RawMessage `json:"mcpServers"`
@@ -127,7 +127,7 @@ const (
 	SSE   = "sse"
 )
 
-// Transport gives a definition's type in its usual spelling, or "" where that is left to be found out.
+// Transport returns a definition's type in its usual spelling, or "" where that is left to be found out.
 func Transport(d setting.McpDefinition) string {
 	switch kind := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(strings.TrimSpace(d.Type))); {
 	case kind == "streamablehttp":

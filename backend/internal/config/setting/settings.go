@@ -53,7 +53,7 @@ type Settings struct {
 	// OnSave is what a file's language server does to it when the editor saves it.
 	OnSave     OnSave     `json:"on_save"`
 	Prediction Prediction `json:"prediction,omitzero"`
-	// Overrides are the environment variables that take the place of a setting.
+	// Overrides are the environment variables that replace a setting.
 	Overrides []string `json:"overrides,omitempty"`
 	// Problem says why the settings file could not be read. The last good settings, or the defaults, are then in force.
 	Problem string `json:"problem,omitempty"`

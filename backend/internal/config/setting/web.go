@@ -23,7 +23,7 @@ type WebSettings struct {
 // WebSetup is the web settings in force, and what follows from them.
 type WebSetup struct {
 	Settings WebSettings `json:"settings"`
-	// SearxngOverride is the address that the environment gives, which takes the place of the search settings.
+	// SearxngOverride is the address that the environment gives, which replaces the search settings.
 	SearxngOverride string   `json:"searxng_override,omitempty"`
 	BraveKey        KeyPlace `json:"brave_key"`
 	TavilyKey       KeyPlace `json:"tavily_key"`

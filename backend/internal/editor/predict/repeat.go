@@ -119,7 +119,7 @@ type match struct {
 	score float64
 }
 
-// first gives the first line with a likely place, rewritten at all the places in it that are not unlikely.
+// first returns the first line with a likely place, rewritten at all the places in it that are not unlikely.
 func (r Repeats) first(in stretch) (Suggestion, bool) {
 	var matches []match
 	for _, rule := range r.rules {

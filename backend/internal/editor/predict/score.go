@@ -75,7 +75,7 @@ func (r rule) resemblance(here site) float64 {
 		when(here.inComment() != latest.inComment(), -0.9) + when(here.inString() != latest.inString(), -0.5)
 }
 
-// reach scores where the place is. One that lies between an example and the cursor has been passed over on purpose.
+// reach scores where the place is. One that lies between an example and the cursor has been skipped on purpose.
 func (r rule) reach(in stretch, at int) float64 {
 	if in.cursor < 0 {
 		spansFiles := r.edits[0].Path != r.edits[len(r.edits)-1].Path

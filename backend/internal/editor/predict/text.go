@@ -53,7 +53,7 @@ func lineEnd(text string, at int) int {
 
 func nextLine(text string, at int) int { return min(lineEnd(text, at)+1, len(text)) }
 
-// linesAround gives the span of the line at an offset, with some more above and below it.
+// linesAround returns the span of the line at an offset, with some more above and below it.
 func linesAround(text string, at, above, below int) (from, to int) {
 	from, to = lineStart(text, at), nextLine(text, at)
 	for ; above > 0 && from > 0; above-- {

@@ -31,7 +31,7 @@ type window struct {
 	from, to int
 }
 
-// window gives none if the lines are too long, or could not be sent as they are.
+// window returns none if the lines are too long, or could not be sent as they are.
 func (s Scene) window(forChat bool) (window, bool) {
 	radius := sweepRadius
 	if forChat {
@@ -101,7 +101,7 @@ func (w window) rewrittenByChat(reply llm.Message) (Change, bool) {
 }
 
 // rewritten is the difference that a reply makes, in whole words unless it only adds text at the cursor.
-// A reply that reverts the user's edit, or loses much of the window, gives none.
+// It returns none for a reply that reverts the user's edit, or loses much of the window.
 func (w window) rewritten(reply fim.Reply) (Change, bool) {
 	now := strings.TrimRight(w.current(), "\n")
 	text := strings.TrimRight(strings.ReplaceAll(reply.Text, "\r", ""), "\n")

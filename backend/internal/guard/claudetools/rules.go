@@ -88,7 +88,7 @@ func fitsWildcards(pattern, text string) bool {
 	return fits
 }
 
-// commandsOf gives the words of each command in a line. plain is false if the line does more than run them.
+// commandsOf returns the words of each command in a line. plain is false if the line does more than run them.
 func commandsOf(line string) (commands [][]string, plain bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil {

@@ -55,14 +55,14 @@ func namesOf(ours string) []string {
 	return []string{ours}
 }
 
-// InputOf gives a call's arguments, which the tool has already understood.
+// InputOf returns a call's arguments, which the tool has already understood.
 func InputOf(call llm.Call) Input {
 	input := Input{}
 	_ = json.Unmarshal([]byte(call.Arguments), &input) // another agent's call may have none
 	return input
 }
 
-// Uses gives all that a call does. A patch is a use for each hunk, and typing into a terminal is a command.
+// Uses returns all that a call does. A patch is a use for each hunk, and typing into a terminal is a command.
 func Uses(call llm.Call, effects tool.Effects) (uses []Use) {
 	switch {
 	case effects.Mcp.Acts():
@@ -79,7 +79,7 @@ func Uses(call llm.Call, effects tool.Effects) (uses []Use) {
 	}
 	for _, path := range effects.Writes {
 		edits := effects.EditsOf(path)
-		if len(edits) == 0 { // as an image or a download
+		if len(edits) == 0 { // a write with no declared edits, such as an image or a download
 			edits = []tool.Edit{{Whole: true}}
 		}
 		for _, edit := range edits {

@@ -9,7 +9,7 @@ import (
 )
 
 // Conceal blanks a variable in /proc/PID/environ, with any other that holds its value. Go has its
-// own copy, so os.Getenv still gives them.
+// own copy, so os.Getenv still returns them.
 func Conceal(name string) error {
 	const distinctive = 8
 	secret := strings.TrimSpace(os.Getenv(name))

@@ -31,7 +31,7 @@ type Call struct {
 	Rewriters []string
 }
 
-// Before gives the steps that precede the call. asks says whether the gate wants the user's approval.
+// Before returns the steps that precede the call. asks says whether the gate wants the user's approval.
 func (c Call) Before(asks bool) []Step {
 	steps := append(c.claudeSteps(claudePreTool, deciding, nil), c.toolStep(preToolUse, deciding, nil))
 	if c.Effects.Command != "" {
@@ -60,7 +60,7 @@ func (c Call) Before(asks bool) []Step {
 	return steps
 }
 
-// After gives the steps that follow a call that has worked.
+// After returns the steps that follow a call that has worked.
 func (c Call) After(result tool.Result, took time.Duration) (steps []Step) {
 	duration := took.Milliseconds()
 	var response any = result.Text
@@ -89,7 +89,7 @@ func (c Call) After(result tool.Result, took time.Duration) (steps []Step) {
 	return append(steps, c.claudeSteps(claudePostTool, following, fields{"tool_response": response, "duration_ms": duration})...)
 }
 
-// Failed gives the steps that follow a call that has failed, or that was denied.
+// Failed returns the steps that follow a call that has failed, or that was denied.
 func (c Call) Failed(err error, denied bool, took time.Duration) []Step {
 	stopped := errors.Is(err, context.Canceled)
 	input := fields{"error_message": err.Error(), "failure_type": "error", "duration": took.Milliseconds(), "is_interrupt": stopped}
@@ -140,7 +140,7 @@ func (c Call) shellInput(more fields) fields {
 	return joined(fields{"command": c.Effects.Command, "cwd": c.Effects.Dir, "sandbox": c.Access.Confined()}, more)
 }
 
-// mcpInput gives the arguments as a string of JSON, which is what hooks written for Cursor parse.
+// mcpInput returns the arguments as a string of JSON, which is what hooks written for Cursor parse.
 func mcpInput(use tool.McpUse, more fields) fields {
 	input := joined(fields{"mcp_server_name": use.Server, "tool_name": use.Tool, "tool_input": use.Arguments}, more)
 	if use.URL != "" {
@@ -169,7 +169,7 @@ func joined(input, more fields) fields {
 	return input
 }
 
-// rewrite gives the call's arguments with what a hook has changed in the input that it was shown, or "" if that is nothing.
+// rewrite returns the call's arguments with what a hook has changed in the input that it was shown, or "" if that is nothing.
 func (s Step) rewrite(updated fields) (string, error) {
 	shown, _ := s.input()["tool_input"].(fields)
 	maps.DeleteFunc(updated, func(name string, value any) bool { return reflect.DeepEqual(shown[name], value) })

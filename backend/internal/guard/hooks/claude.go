@@ -34,7 +34,7 @@ var claudeEvents = []Event{
 // claudeTimeout is Claude Code's default, in seconds. Its hooks often run a project's tests.
 const claudeTimeout = 600
 
-// FromClaude gives the hooks and permission rules of each of the settings files for the workspace at root.
+// FromClaude returns the hooks and permission rules of each of the settings files for the workspace at root.
 func FromClaude(root string) (sources []Source) {
 	files := claudefile.Read(root)
 	for _, settings := range files {

@@ -96,7 +96,7 @@ type Source struct {
 	Problems, Skipped []string
 }
 
-// Compile gives the file's hooks, and what is wrong with the others.
+// Compile returns the file's hooks, and what is wrong with the others.
 func (f File) Compile() (source Source) {
 	known, problem := knownOf(f.Hooks, events)
 	note(&source.Problems, problem)
@@ -108,7 +108,7 @@ func (f File) Compile() (source Source) {
 	return source
 }
 
-// knownOf gives those of a file's events that are supported, and names the others.
+// knownOf returns those of a file's events that are supported, and names the others.
 func knownOf[Name ~string, T any](written map[Name]T, supported []Event) (known []Name, problem string) {
 	var others []string
 	for _, name := range slices.Sorted(maps.Keys(written)) {

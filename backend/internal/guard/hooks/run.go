@@ -37,9 +37,9 @@ type Runner struct {
 	Session
 	Hooks       []Hook
 	Root, Model string
-	// Environment gives the variables that hooks get.
+	// Environment returns the variables that hooks get.
 	Environment func(context.Context) ([]string, error)
-	// Start, if set, takes the place of exec.Cmd.Start.
+	// Start, if set, replaces exec.Cmd.Start.
 	Start func(*exec.Cmd) error
 }
 
@@ -54,13 +54,13 @@ type Outcome struct {
 	FollowUp string
 	// Arguments, if set, replace the call's arguments. Rewriter names the hook that changed them.
 	Arguments, Rewriter string
-	// Output, if set, is to take the place of an MCP tool's result.
+	// Output, if set, replaces an MCP tool's result.
 	Output *string
 	// Env is for the Session.
 	Env []string
 }
 
-// due gives a step's hooks. Permission rules come first, and a command that several files name runs once.
+// due returns a step's hooks. Permission rules come first, and a command that several files name runs once.
 func (r Runner) due(step Step) (due []Hook) {
 	if r.Hosted && step.event.isClaudes() {
 		return nil

@@ -143,7 +143,7 @@ func (s Subagent) types() []string {
 	return []string{s.Type}
 }
 
-// Start gives the steps before it starts.
+// Start returns the steps before it starts.
 func (s Subagent) Start() []Step {
 	input := fields{
 		"subagent_id": s.ID, "subagent_type": s.Type, "task": s.Task, "parent_conversation_id": s.Parent,
@@ -152,7 +152,7 @@ func (s Subagent) Start() []Step {
 	return []Step{step(subagentStart, deciding, input, s.Type), step(claudeSubagentStart, deciding, fields{"agent_id": s.ID, "agent_type": s.types()[0]}, s.types()...)}
 }
 
-// Stop gives the steps after it has ended, with the items that it has made in that time.
+// Stop returns the steps after it has ended, with the items that it has made in that time.
 func (s Subagent) Stop(ending Ending, items []event.Item, took time.Duration) []Step {
 	calls, modified := 0, []string{}
 	for _, item := range items {

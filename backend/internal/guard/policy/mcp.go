@@ -8,7 +8,7 @@ import (
 	"bottega/backend/internal/agent/tool"
 )
 
-// mcpResources stands in a rule for the reading of a server's resources.
+// mcpResources is the tool name that a rule uses for reading a server's resources.
 const mcpResources = "(resources)"
 
 // judgeMcp ignores a server's claims about its own tools, such as that they are read-only.

@@ -77,7 +77,7 @@ func (p place) gitWrite(words []string) (bool, error) {
 	return true, each(args.operands, p.content)
 }
 
-// quotedText gives the text of a here-document in which nothing is expanded.
+// quotedText returns the text of a here-document in which nothing is expanded.
 func quotedText(redirect *syntax.Redirect) (text string, ok bool) {
 	if redirect.Op != syntax.Hdoc || redirect.N != nil || redirect.Hdoc == nil || len(redirect.Word.Parts) != 1 {
 		return "", false
@@ -86,7 +86,7 @@ func quotedText(redirect *syntax.Redirect) (text string, ok bool) {
 	return redirect.Hdoc.Lit(), ok && !quoted.Dollar && syntax.ValidName(quoted.Value)
 }
 
-// commitMessage gives the value of "$(cat <<'EOF' … EOF)", which is how models write a message of several lines.
+// commitMessage returns the value of "$(cat <<'EOF' … EOF)", which is how models write a message of several lines.
 func commitMessage(word *syntax.Word) (text string, ok bool) {
 	quotes, ok := word.Parts[0].(*syntax.DblQuoted)
 	if !ok || len(word.Parts) != 1 || len(quotes.Parts) != 1 {

@@ -121,7 +121,7 @@ func (p place) tree(word string) error {
 	return p.content(word)
 }
 
-// enter gives the folder that cd would change to. It must be sure to succeed.
+// enter returns the folder that cd would change to. It must be sure to succeed.
 func (p place) enter(args []string) (string, error) {
 	if len(args) != 1 || args[0] == "" || strings.HasPrefix(args[0], "-") {
 		return "", errors.New("it changes to a folder that is not known in advance")
@@ -135,7 +135,7 @@ func (p place) enter(args []string) (string, error) {
 	return resolve(p.dir, args[0]), nil
 }
 
-// each applies a check to all the words, so that every hidden file is noted, and gives the first failure.
+// each applies a check to all the words, so that every hidden file is noted, and returns the first failure.
 func each(words []string, check func(string) error) (first error) {
 	for _, word := range words {
 		if err := check(word); first == nil {

@@ -22,6 +22,6 @@ func inspectPowerShell(command, dir string, scope Scope) Report {
 	words := strings.Fields(command)
 	in.Others = [][]string{words}
 	in.UsesGit = slices.ContainsFunc(words, func(word string) bool { return strings.TrimSuffix(strings.ToLower(word), ".exe") == "git" })
-	_ = each(words[1:], place{in, dir}.content) // which notes the hidden files
+	_ = each(words[1:], place{in, dir}.content) // called only to record the hidden files
 	return in.Report
 }

@@ -58,7 +58,7 @@ func Inspect(command, dir string, scope Scope) Report {
 	return in.Report
 }
 
-// Confirm makes the checks that walk folders or ask git, and gives the obstacle that they find, if any.
+// Confirm makes the checks that walk folders or ask git, and returns the obstacle that they find, if any.
 func (r Report) Confirm(ctx context.Context) string {
 	for _, check := range r.costly {
 		if err := check(ctx); err != nil {
@@ -68,7 +68,7 @@ func (r Report) Confirm(ctx context.Context) string {
 	return ""
 }
 
-// parse gives nil for bad syntax, and for the forms on which the parser and bash might disagree.
+// parse returns nil for bad syntax, and for the forms on which the parser and bash might disagree.
 func parse(command string) *syntax.File {
 	odd := func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }
 	continued := strings.Count(command, "\\\n")

@@ -11,7 +11,7 @@ import (
 )
 
 // A `cd` may or may not have run by the time of a later part. So each function here takes all the
-// folders that the shell may be in, and gives those that it may be in afterwards.
+// folders that the shell may be in, and returns those that it may be in afterwards.
 
 const maxFolders = 16
 
@@ -118,7 +118,7 @@ func (in *inspection) call(call *syntax.CallExpr, dirs []string) (after []string
 	return after
 }
 
-// callFrom gives the folder that the shell is in after the call.
+// callFrom returns the folder that the shell is in after the call.
 func (in *inspection) callFrom(call *syntax.CallExpr, dir string) string {
 	words, understood := in.arguments(call.Args, dir)
 	if !understood {

@@ -15,7 +15,7 @@ import (
 // maxGlobbed bounds the folders that one pattern may search.
 const maxGlobbed = 2000
 
-// arguments gives the words that a program would get.
+// arguments returns the words that a program would get.
 func (in *inspection) arguments(args []*syntax.Word, dir string) (words []string, understood bool) {
 	for n, arg := range args {
 		expanded, understood := in.expand(arg, dir)
@@ -47,7 +47,7 @@ func (in *inspection) printable(parts []syntax.WordPart, dir string) bool {
 	})
 }
 
-// expand gives what a word becomes, if that can be told without running anything.
+// expand returns what a word becomes, if that can be told without running anything.
 func (in *inspection) expand(word *syntax.Word, dir string) (words []string, understood bool) {
 	if inner, ok := word.Parts[0].(*syntax.ProcSubst); ok && len(word.Parts) == 1 && inner.Op == syntax.CmdIn {
 		in.statements(inner.Stmts, []string{dir})

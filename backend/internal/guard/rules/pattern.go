@@ -81,7 +81,7 @@ func taskLength(words []string) int {
 	return length
 }
 
-// SuggestAll gives the rules to offer for the calls of a chain, or none unless there is one for each.
+// SuggestAll returns the rules to offer for the calls of a chain, or none unless there is one for each.
 func SuggestAll(kind event.RuleKind, calls [][]string) (suggested []event.Rule) {
 	for _, words := range calls {
 		if Cover(suggested, words) {

@@ -24,7 +24,7 @@ type stored struct {
 	Rules []event.Rule `json:"rules"`
 }
 
-// In gives the store in a workspace's data folder.
+// In returns the store in a workspace's data folder.
 func In(dataDir string) Store { return Store{jsonfile.File(filepath.Join(dataDir, "approvals.json"))} }
 
 // List returns the rules, oldest first. It skips invalid ones.

@@ -96,7 +96,7 @@ func (s *Servers) forward(port string) (string, error) {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), nil
 }
 
-// listenPreferably also passes over a port that is taken for IPv6 alone, which a browser tries first for localhost.
+// listenPreferably also skips a port that is taken for IPv6 alone, which a browser tries first for localhost.
 func listenPreferably(port string) (net.Listener, error) {
 	six, err := net.Listen("tcp", "[::1]:"+port)
 	if err == nil {

@@ -22,7 +22,7 @@ type loopback struct {
 	closed bool
 }
 
-// shareLoopback gives nil where the system does not let one namespace be entered from another.
+// shareLoopback returns nil where the system does not let one namespace be entered from another.
 // Otherwise the holder also removes temp if we are killed, which we could not do ourselves.
 func shareLoopback(bwrap, temp string) *loopback {
 	nsenter, err := exec.LookPath("nsenter")

@@ -7,7 +7,7 @@ import (
 )
 
 // mount puts the sandbox's own folder in the place of the user's, and the user's subfolders back over it, read-only.
-// It gives nothing if that cannot be set up, and the user's folder then stays read-only.
+// It returns nothing if that cannot be set up, and the user's folder then stays read-only.
 func (p privateFolder) mount() []string {
 	entries, err := os.ReadDir(p.dir)
 	if err != nil || os.MkdirAll(p.own, 0o700) != nil {

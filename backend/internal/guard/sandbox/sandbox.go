@@ -26,7 +26,7 @@ type Options struct {
 	Private, Readable []string
 	// CacheDir keeps what commands write to the privateFolders, which are read-only if it is empty.
 	CacheDir string
-	// Scripts gives the workspace's files that run outside the sandbox, and so must not be changed from within.
+	// Scripts returns the workspace's files that run outside the sandbox, and so must not be changed from within.
 	Scripts func() []string
 }
 
@@ -76,7 +76,7 @@ func try(wrapper []string) error {
 	return nil
 }
 
-// Wrap gives the words to put before a program to confine it. env says where the user's caches are.
+// Wrap returns the words to put before a program to confine it. env says where the user's caches are.
 func (s *Sandbox) Wrap(network bool, env []string) ([]string, error) {
 	if err := s.Check(); err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ const networkProfile = `(allow system-socket)
   "com.apple.networkd" "com.apple.trustd" "com.apple.trustd.agent" "com.apple.ocspd"))
 `
 
-// seatbelt gives the words that confine a program on macOS. temp becomes its TMPDIR, and is the only place
+// seatbelt returns the words that confine a program on macOS. temp becomes its TMPDIR, and is the only place
 // for its Unix sockets: other temporary folders hold those of the host's programs.
 // Paths are passed as parameters, so that none needs quoting. The last rule that fits decides.
 func seatbelt(l layout, temp string, network bool) []string {

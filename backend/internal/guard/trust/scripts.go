@@ -18,7 +18,7 @@ const maxHashed = 8 << 20
 
 var scriptExtensions = strings.Fields(".sh .bash .zsh .py .js .mjs .cjs .ts .mts .rb .pl .php .lua .go .jar .ps1")
 
-// scriptAmong gives the words of a call that name its code: a program with a path, and the first
+// scriptAmong returns the words of a call that name its code: a program with a path, and the first
 // script. Later ones are more likely what it works on.
 func scriptAmong(words []string) (scripts []string) {
 	if len(words) > 0 && strings.Contains(words[0], "/") {

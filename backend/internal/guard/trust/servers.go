@@ -23,7 +23,7 @@ type Server struct {
 	Trusted bool
 }
 
-// Servers gives the workspace's servers, then those of the settings, then those of the user's home.
+// Servers returns the workspace's servers, then those of the settings, then those of the user's home.
 func (t Trust) Servers() (servers []Server, problems []string) {
 	servers, problems = t.readServers()
 	for n, server := range servers {

@@ -60,7 +60,7 @@ func (t Trust) setupDefinitions() (setup Setup, definitions []definition, proble
 // ErrUntrusted means that the user has not agreed to a definition as it is now.
 var ErrUntrusted = errors.New("it is not trusted")
 
-// Setup gives the workspace's setup, which is empty if it defines none.
+// Setup returns the workspace's setup, which is empty if it defines none.
 func (t Trust) Setup() (Setup, error) {
 	setup, definitions, problems := t.setupDefinitions()
 	if len(problems) > 0 {

@@ -108,7 +108,7 @@ func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) err
 	})
 }
 
-// Hooks gives the user's own hooks and then the workspace's trusted ones. withheld counts the others.
+// Hooks returns the user's own hooks and then the workspace's trusted ones. withheld counts the others.
 func (t Trust) Hooks() (runnable []hooks.Hook, withheld int, problems []string) {
 	runnable, definitions, problems := t.hookDefinitions()
 	for _, definition := range definitions {
@@ -136,7 +136,7 @@ func (t Trust) UntrustedGit(ctx context.Context) bool {
 	return slices.ContainsFunc(t.gitDefinitions(ctx), func(d definition) bool { return d.startsImplicitly && !t.trusts(d) })
 }
 
-// UntrustedTransfer names a setting whose program a fetch, a pull or a push could start and that is not trusted, or gives "".
+// UntrustedTransfer names a setting whose program a fetch, a pull or a push could start and that is not trusted, or returns "".
 func (t Trust) UntrustedTransfer(ctx context.Context) string {
 	for _, d := range t.gitDefinitions(ctx) {
 		if (git.Program{Key: d.Name}).StartsOnTransfer() && !t.trusts(d) {

@@ -24,7 +24,7 @@ func Messages(ctx context.Context, call *transport.Call, r *fit.Request, onDelta
 	marks := len(r.Tools) > 0 && r.Use(fit.CacheMarks)
 	if system := textBlocks(r.System); len(system) > 0 {
 		if setup["system"] = system; marks {
-			fit.Mark(system[0]) // which covers the tools, and serves every chat
+			fit.Mark(system[0]) // this mark also covers the tools, and is shared by every chat
 		}
 	}
 	var tools []fit.Object
@@ -109,7 +109,7 @@ func resultBlock(message llm.Message, content []fit.Object) fit.Object {
 	return result
 }
 
-// textBlocks gives none for blank text, which the API refuses.
+// textBlocks returns none for blank text, which the API refuses.
 func textBlocks(text string) []fit.Object {
 	if strings.TrimSpace(text) == "" {
 		return nil

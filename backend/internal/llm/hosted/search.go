@@ -36,7 +36,7 @@ func SearchOf(preset string) (search Search, found bool) {
 	return search, found
 }
 
-// Run has a model search the web, and gives what it wrote and the pages, those that it cited first.
+// Run has a model search the web, and returns what it wrote and the pages, those that it cited first.
 func (search Search) Run(ctx context.Context, e transport.Endpoint, model, query string) (summary string, links []event.WebLink, err error) {
 	prompt := searchRequest + query
 	var record *llm.Exchange

@@ -41,7 +41,7 @@ func (l *Library) LeftRunning() (id, baseURL string) {
 	return stored.Model, baseURLOf(stored.Port)
 }
 
-// Start serves a model in place of any other, and gives its base URL once it is ready for requests.
+// Start serves a model in place of any other, and returns its base URL once it is ready for requests.
 func (l *Library) Start(id string) (baseURL string, err error) {
 	if _, exists := fileSize(l.path(id)); !exists || !slices.ContainsFunc(l.offers(), func(o offer) bool { return o.id == id }) {
 		return "", fmt.Errorf("there is no model %q in %s; download it first", id, l.dir)

@@ -32,7 +32,7 @@ type Launcher interface {
 
 // Process is a program that must not outlive us.
 type Process interface {
-	// Wait gives the exit code.
+	// Wait returns the exit code.
 	Wait() int
 	// End returns once the program has ended. It is called once.
 	End()

@@ -6,7 +6,7 @@ import (
 	goopenai "github.com/sashabaranov/go-openai"
 )
 
-// Embeddings gives the vectors of texts, in order. One that the server left out is nil.
+// Embeddings returns the vectors of texts, in order. One that the server left out is nil.
 func (e Endpoint) Embeddings(ctx context.Context, model string, texts []string) ([][]float32, error) {
 	call := e.transport().Begin("")
 	reply, err := clientOf(call).CreateEmbeddings(ctx, goopenai.EmbeddingRequest{Model: goopenai.EmbeddingModel(model), Input: texts})

@@ -23,7 +23,7 @@ func dataURL(image llm.Image) string {
 
 func isSet(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
 
-// textOf reads a string, or gives the JSON of what a server sent in its place.
+// textOf reads a string, or returns the JSON of what a server sent in its place.
 func textOf(value json.RawMessage) (text string) {
 	if json.Unmarshal(value, &text) != nil {
 		return string(value)

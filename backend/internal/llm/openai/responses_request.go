@@ -32,7 +32,7 @@ func Responses(ctx context.Context, call *transport.Call, r *fit.Request, onDelt
 	custom := customTools{}
 	for _, spec := range r.Tools {
 		tool := goopenai.NewResponseFunctionTool(goopenai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters})
-		tool.Parameters["strict"] = false // which is the default here, and would make every optional argument required
+		tool.Parameters["strict"] = false // strict is the default here, and would make every optional argument required
 		if spec.Grammar != nil && r.Use(fit.Grammars) {
 			format := fit.Object{"type": "grammar", "syntax": "lark", "definition": spec.Grammar.Lark}
 			tool = goopenai.ResponseTool{Type: goopenai.ToolTypeCustom, Parameters: fit.Object{"name": spec.Name, "description": spec.Description, "format": format}}

@@ -91,7 +91,7 @@ func named(id string) preset {
 	return preset{}
 }
 
-// presetHosts spares each request the parsing of every preset's address.
+// presetHosts avoids parsing every preset's address for each request.
 var presetHosts = sync.OnceValue(func() (hosts []string) {
 	for _, p := range presets {
 		hosts = append(hosts, hostOf(p.BaseURL))

@@ -37,7 +37,7 @@ var (
 // Call is one HTTP request and its response. It serves as go-openai's HTTP client, and adds what that
 // library lacks: an idle timeout, limits, response headers on errors, and tolerant streams.
 type Call struct {
-	// Complete, if set, adds the history to a request's body, and gives the whole in the pieces of llm.Exchange.
+	// Complete, if set, adds the history to a request's body, and returns the whole in the pieces of llm.Exchange.
 	Complete func(body []byte) [][]byte
 
 	endpoint Endpoint

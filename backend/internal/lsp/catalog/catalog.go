@@ -19,7 +19,7 @@ type Definition struct {
 	config.LanguageServer
 	// Install is a command that installs it.
 	Install string
-	// Configs are the names of files whose changes it must hear of, besides those of its languages.
+	// Configs are the names of other files, besides those of its languages, whose changes it must be told about.
 	Configs []string
 	// Packages are patterns for the folders, below its root, into which dependencies are installed.
 	Packages []string
@@ -102,7 +102,7 @@ func builtIn() []Definition {
 	}}
 }
 
-// With gives the built-in servers as the user has changed them, after the user's own.
+// With returns the built-in servers as the user has changed them, after the user's own.
 func With(users map[string]config.LanguageServer) []Definition {
 	known, own := builtIn(), []Definition{}
 	for _, name := range slices.Sorted(maps.Keys(users)) {
@@ -125,7 +125,7 @@ func (d *Definition) change(user config.LanguageServer) {
 	}
 }
 
-// ForReading gives the server as it may run when nothing in the workspace may change. sandboxed says whether that can be enforced.
+// ForReading returns the server as it may run when nothing in the workspace may change. sandboxed says whether that can be enforced.
 func (d Definition) ForReading(sandboxed bool) Definition {
 	switch d.Unsandboxed = false; {
 	case d.builds:

@@ -27,7 +27,7 @@ type Search struct {
 	Local bool
 }
 
-// Find gives the server's command, which starts with an absolute path. It runs nothing.
+// Find returns the server's command, which starts with an absolute path. It runs nothing.
 func (d Definition) Find(search Search) ([]string, error) {
 	if d.barred != "" {
 		return nil, fmt.Errorf("this turn is read-only, and %s %s. It runs in Agent mode", d.Name, d.barred)

@@ -20,7 +20,7 @@ type DocumentChange struct {
 	Kind, URI    string
 }
 
-// Steps gives the changes in the order in which they are to be made.
+// Steps returns the changes in the order in which they are to be made.
 func (e *WorkspaceEdit) Steps() (steps []DocumentChange) {
 	if e == nil {
 		return nil

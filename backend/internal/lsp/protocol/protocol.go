@@ -57,7 +57,7 @@ type Diagnostic struct {
 	Data     json.RawMessage `json:"data,omitempty"`
 }
 
-// Problems gives the diagnostics of the file with this name.
+// Problems returns the diagnostics of the file with this name.
 func Problems(name string, diagnostics []Diagnostic) (problems []lspapi.Problem) {
 	severities := map[int]lspapi.Severity{2: lspapi.WarningSeverity, 3: lspapi.InfoSeverity, 4: lspapi.HintSeverity}
 	for _, d := range diagnostics {
@@ -79,7 +79,7 @@ type TextEdit struct {
 	NewText       string
 }
 
-// Changes gives edits with "\n" for each line ending.
+// Changes returns edits with "\n" for each line ending.
 func Changes(edits []TextEdit) (changes []lspapi.TextChange) {
 	for _, edit := range edits {
 		if edit.Range != nil {

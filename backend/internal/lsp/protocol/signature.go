@@ -24,7 +24,7 @@ type SignatureHelp struct {
 	ActiveSignature, ActiveParameter int
 }
 
-// Own gives the overload that fits best, or nil.
+// Own returns the overload that fits best, or nil.
 func (h SignatureHelp) Own() *lspapi.Signature {
 	if len(h.Signatures) == 0 {
 		return nil
@@ -43,7 +43,7 @@ func (h SignatureHelp) Own() *lspapi.Signature {
 	return own
 }
 
-// findParameter gives offsets in bytes. A parameter that is given as text is looked for after the one before it.
+// findParameter returns offsets in bytes. A parameter that is given as text is looked for after the one before it.
 func findParameter(signature string, from int, label json.RawMessage) (start, end int) {
 	var text string
 	var span [2]int

@@ -13,7 +13,7 @@ type TsserverResponse struct {
 	}
 }
 
-// Diagnostics gives them in the protocol's form.
+// Diagnostics returns them in the protocol's form.
 func (r TsserverResponse) Diagnostics() (all []Diagnostic) {
 	severities := map[string]int{"error": 1, "warning": 2, "message": 3, "suggestion": 4}
 	for _, d := range r.Body {

@@ -66,7 +66,7 @@ func (s *stream) flush() {
 	}
 }
 
-// ReadObject passes over lines that are no header, since wrapper scripts print banners.
+// ReadObject skips lines that are no header, since wrapper scripts print banners.
 func (s *stream) ReadObject(into any) error {
 	length := -1
 	for {

@@ -39,7 +39,7 @@ func readDefinitions(fields []string) (definitions []Definition) {
 	return definitions
 }
 
-// Manager gives the words of a bash command that defines a version manager's function, if name is one that env
+// Manager returns the words of a bash command that defines a version manager's function, if name is one that env
 // has set up. With evaluate, it is the command's output that does. This works whatever the user's shell is.
 func Manager(env []string, name string) (words []string, evaluate bool) {
 	source := func(variable, below string, arguments ...string) []string {

@@ -29,7 +29,7 @@ const (
 	endMark         = "bottega-environment-end"
 )
 
-// Get gives the value of a variable in env, or "".
+// Get returns the value of a variable in env, or "".
 func Get(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
 		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// LookPath finds a program on the PATH of env, which may be longer than ours. Relative folders are passed over.
+// LookPath finds a program on the PATH of env, which may be longer than ours. Relative folders are skipped.
 func LookPath(env []string, name string) (string, error) {
 	for _, dir := range filepath.SplitList(Get(env, "PATH")) {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {

@@ -65,7 +65,7 @@ func (l *Log) buffer() *clip.Buffer {
 	return l.text
 }
 
-// Plain gives text as valid UTF-8, without colour codes.
+// Plain returns text as valid UTF-8, without colour codes.
 func Plain(text string) string {
 	return escapeCode().ReplaceAllString(strings.ToValidUTF8(text, "?"), "")
 }

@@ -107,7 +107,7 @@ func (p *Process) Log(line string) {
 	p.tail = clip.Tail(p.tail+"\n"+strings.TrimRight(serverlog.Plain(clip.Head(line, 2*maxLastWords)), "\r\n"), maxLastWords)
 }
 
-// Next gives the next line that is meant as a message, which is valid until the next call.
+// Next returns the next line that is meant as a message, which is valid until the next call.
 // Others go to the log, since many programs print a banner or debugging lines.
 func (p *Process) Next() ([]byte, error) {
 	for p.lines.Scan() {

@@ -45,7 +45,7 @@ func (l listener) serve(handle func(notification)) {
 		}
 		var n notification
 		if !l.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&n)) {
-			if !l.await() { // or else the process has been interrupted or killed
+			if !l.await() { // if processes remain, the calling one was interrupted or killed
 				return
 			}
 			continue
@@ -62,7 +62,7 @@ func (l listener) serve(handle func(notification)) {
 var receiveEnds = sync.OnceValue(func() bool {
 	var system unix.Utsname
 	var major, minor int
-	_ = unix.Uname(&system) // or else the version is 0
+	_ = unix.Uname(&system) // after an error, the version reads as 0
 	_, _ = fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &major, &minor)
 	return major > 6 || major == 6 && minor >= 11
 })

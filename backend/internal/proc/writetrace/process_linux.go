@@ -32,7 +32,7 @@ func (p *process) failed(err error) bool {
 	return err != nil
 }
 
-// read gives as much of the process's memory as is there, up to size.
+// read returns as much of the process's memory as is there, up to size.
 func (p *process) read(address uint64, size int) []byte {
 	data := make([]byte, size)
 	local := []unix.Iovec{{Base: &data[0], Len: uint64(size)}}
@@ -66,7 +66,7 @@ func (p *process) descriptorPath(descriptor uint64) string {
 	return target
 }
 
-// path gives what a call means by a folder's descriptor and the address of a name, or "".
+// path returns what a call means by a folder's descriptor and the address of a name, or "".
 func (p *process) path(folder, address uint64, follow bool) string {
 	name, ok := p.text(address)
 	if !ok {

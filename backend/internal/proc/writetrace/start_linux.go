@@ -29,7 +29,7 @@ func Start(cmd *exec.Cmd, observe Observer) error {
 	return onFilteredThread(ownCalls, func(n notification) { n.decode(observe) }, cmd.Start)
 }
 
-// probe traces one call of our own, and gives the address from which Go makes system calls.
+// probe traces one call of our own, and returns the address from which Go makes system calls.
 var probe = sync.OnceValues(func() (address uint64, err error) {
 	heard := make(chan uint64, 1)
 	listen := func(n notification) {

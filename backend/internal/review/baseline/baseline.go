@@ -35,7 +35,7 @@ func (t Tracker) Hunks(r Record) (hunks version.Comparison, mixed []bool) {
 	return hunks, hunks.Overlaps(r.Agent)
 }
 
-// AgentEdit gives the record after the agent has changed the file to next.
+// AgentEdit returns the record after the agent has changed the file to next.
 // If that overwrites an edit of the user's, all of it is mixed, unless Protect came first.
 func (t Tracker) AgentEdit(r Record, next version.State) Record {
 	if agent, conflict := t.Merge(r.Disk, r.Agent, next); !conflict {
@@ -72,14 +72,14 @@ func (t Tracker) overwritesUser(r Record, next version.State) bool {
 	return conflict || t.revertsUser(r, next)
 }
 
-// UnsureEdit gives the record after a change that may be the agent's or the user's:
+// UnsureEdit returns the record after a change that may be the agent's or the user's:
 // it is shown, and is mixed.
 func (t Tracker) UnsureEdit(r Record, next version.State) Record {
 	r.Disk = next
 	return t.tidy(r)
 }
 
-// UserEdit gives the record after the user has changed the file to next. What they changed
+// UserEdit returns the record after the user has changed the file to next. What they changed
 // outside the hunks joins the baseline, and what they changed inside makes a hunk mixed.
 func (t Tracker) UserEdit(r Record, next version.State) Record {
 	if !r.Pending() {
@@ -108,13 +108,13 @@ func (t Tracker) revert(r Record, next version.State) Record {
 	return t.UnsureEdit(r, next)
 }
 
-// UndoneDisk gives what disk becomes when the decision that led from before to after is undone.
+// UndoneDisk returns what disk becomes when the decision that led from before to after is undone.
 // It conflicts if the file has changed since in the same place.
 func (t Tracker) UndoneDisk(disk version.State, before, after Record) (next version.State, conflict bool) {
 	return t.Merge(after.Disk, before.Disk, disk)
 }
 
-// Undo gives the record once that decision is undone, and the file has become next.
+// Undo returns the record once that decision is undone, and the file has become next.
 func (t Tracker) Undo(r, before, after Record, next version.State) Record {
 	overwrites := func(state version.State) bool {
 		_, conflict := t.Merge(after.Agent, before.Agent, state)

@@ -25,7 +25,7 @@ func Cover(covered []Covered, before, after version.State) []Covered {
 }
 
 // Uncover makes pending again, as mixed hunks, the covered changes on which no hunk lies any more.
-// It gives what is left of them. The latest is last.
+// It returns what is left of them. The latest is last.
 func (t Tracker) Uncover(r Record, covered []Covered) (Record, []Covered) {
 	left := slices.Clone(covered)
 	for n, change := range slices.Backward(covered) {

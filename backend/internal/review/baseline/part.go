@@ -57,7 +57,7 @@ func (t Tracker) Touched(r Record, hunks version.Comparison, history []Change, a
 	return hunks.Overlaps(state)
 }
 
-// Part gives what is still pending of some sources' changes. A hunk in which others had a part too is divided.
+// Part returns what is still pending of some sources' changes. A hunk in which others had a part too is divided.
 func (t Tracker) Part(r Record, history []Change, ours func(source int) bool) Part {
 	all := t.Compare(r.Base, r.Disk)
 	reverted, conflict := t.without(r, history, ours)

@@ -80,7 +80,7 @@ func (p *Replay) Undo(decision int64, before, after Record) {
 	p.origin, _ = p.tracker.Merge(before.Base, p.origin, after.Base) // what was accepted may be pending again
 }
 
-// Restore gives review's record once the chat's changes are gone; its Disk is what to write.
+// Restore returns review's record once the chat's changes are gone; its Disk is what to write.
 // What was pending at the checkpoint, and has not been accepted since, is pending again.
 // conflict is set if an edit by someone else would go too.
 func (p *Replay) Restore(now Record) (restored Record, conflict bool) {

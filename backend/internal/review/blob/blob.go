@@ -37,19 +37,19 @@ func Hash(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Compress gives what Put takes. It is safe for concurrent use.
+// Compress returns what Put takes. It is safe for concurrent use.
 func Compress(data []byte) []byte { return encoder().EncodeAll(data, nil) }
 
 // gitPrefix starts a row that names a git object. No compressed content starts so.
 const gitPrefix = "git:"
 
-// InGit gives what Put takes for a content that git is sure to keep under this id.
+// InGit returns what Put takes for a content that git is sure to keep under this id.
 func InGit(id string) []byte { return []byte(gitPrefix + id) }
 
 // Store reads and writes contents within one transaction.
 type Store struct {
 	Tx rows.Querier
-	// ReadGit gives a git object.
+	// ReadGit returns a git object.
 	ReadGit func(id string) ([]byte, error)
 }
 
@@ -59,7 +59,7 @@ func (s Store) Put(hash string, compressed []byte) error {
 	return err
 }
 
-// Get gives a content, having checked that it is intact.
+// Get returns a content, having checked that it is intact.
 func (s Store) Get(hash string) ([]byte, error) {
 	var compressed []byte
 	if err := s.Tx.QueryRow(`SELECT data FROM blobs WHERE hash = ?`, hash).Scan(&compressed); err != nil {
@@ -81,11 +81,11 @@ func (s Store) takeFromGit(hash, id string) ([]byte, error) {
 	if err != nil || Hash(data) != hash {
 		return nil, errors.Join(fmt.Errorf("the repository no longer has the object %.12s", id), err)
 	}
-	_, _ = s.Tx.Exec(`UPDATE blobs SET data = ? WHERE hash = ?`, Compress(data), hash) // or else git is asked again
+	_, _ = s.Tx.Exec(`UPDATE blobs SET data = ? WHERE hash = ?`, Compress(data), hash) // after an error, the next read asks git again
 	return data, nil
 }
 
-// Sizes gives the compressed size of every content.
+// Sizes returns the compressed size of every content.
 func (s Store) Sizes() (map[string]int64, error) {
 	type item struct {
 		hash string

@@ -38,7 +38,7 @@ func (c Content) Equal(other Content) bool {
 
 func (c Content) isFile() bool { return c.Exists && !c.Link && c.Stamp == "" }
 
-// Load gives what abs holds now.
+// Load returns what abs holds now.
 func Load(abs string) (Content, error) {
 	info, err := Folders{}.Stat(abs)
 	if err != nil || !info.Exists || info.Mode.IsDir() {
@@ -54,7 +54,7 @@ func Load(abs string) (Content, error) {
 	return Content{Exists: true, Link: info.IsLink(), Mode: info.Permissions(), Data: data}, err
 }
 
-// TempFor gives an unused path from which a file can be renamed to abs.
+// TempFor returns an unused path from which a file can be renamed to abs.
 func TempFor(abs string) string {
 	if missing := (Folders{}).Missing(abs); len(missing) > 0 {
 		abs = missing[0]
@@ -69,7 +69,7 @@ type Replacement struct {
 	Old, New   Content
 	// Unshare makes a file with further hard links a file of its own, so that they do not change.
 	Unshare bool
-	// FolderMode gives the permissions of a folder that has to be made, or 0 for the usual ones.
+	// FolderMode returns the permissions of a folder that has to be made, or 0 for the usual ones.
 	FolderMode func(dir string) fs.FileMode
 
 	inPlace bool

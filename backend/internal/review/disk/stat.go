@@ -81,7 +81,7 @@ type Folders struct {
 	spellings workspace.Spellings
 }
 
-// NewPass gives Folders that remember.
+// NewPass returns Folders that remember.
 func NewPass() Folders { return Folders{map[string]bool{}, workspace.Spellings{}} }
 
 // Stat is the function Stat, except that nothing exists below a link, or under another letter case
@@ -111,7 +111,7 @@ func (f Folders) real(dir string) (bool, error) {
 	return info.Mode.IsDir(), err
 }
 
-// Missing gives the folders that must be made before abs can be, outermost first.
+// Missing returns the folders that must be made before abs can be, outermost first.
 func (f Folders) Missing(abs string) []string {
 	dir := filepath.Dir(abs)
 	if isFolder, err := f.real(dir); isFolder || err != nil {
@@ -120,7 +120,7 @@ func (f Folders) Missing(abs string) []string {
 	return append(f.Missing(dir), dir)
 }
 
-// Read gives a file's bytes or a link's target.
+// Read returns a file's bytes or a link's target.
 func Read(abs string, info Info) ([]byte, error) {
 	if info.IsLink() {
 		target, err := os.Readlink(abs)

@@ -44,7 +44,7 @@ func inherit(temp *os.File, abs string, old Info) error {
 	return nil
 }
 
-// Free gives how many bytes may still be written to the disk that holds dir.
+// Free returns how many bytes may still be written to the disk that holds dir.
 func Free(dir string) int64 {
 	var stat unix.Statfs_t
 	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {

@@ -19,7 +19,7 @@ func inherit(*os.File, string, Info) error { return nil }
 // Born is never known here: a new file can take over the creation time of one just deleted.
 func Born(string) (born time.Time, known bool) { return time.Time{}, false }
 
-// Free gives how many bytes may still be written to the disk that holds dir.
+// Free returns how many bytes may still be written to the disk that holds dir.
 func Free(dir string) int64 {
 	var free uint64
 	name, err := windows.UTF16PtrFromString(dir)

@@ -23,12 +23,12 @@ type copies struct {
 
 func (c *copies) newName() string {
 	if c.count++; c.count == 1 {
-		_ = os.MkdirAll(c.dir, 0o700) // or else saving fails
+		_ = os.MkdirAll(c.dir, 0o700) // an error here makes the save fail later
 	}
 	return strconv.FormatInt(c.count, 10)
 }
 
-// save gives the name of the copy, or "" if none could be made.
+// save returns the name of the copy, or "" if none could be made.
 func (c *copies) save(abs string, info disk.Info, mayLink bool) (name string, isLink bool) {
 	if c.count >= maxCopies {
 		return "", false

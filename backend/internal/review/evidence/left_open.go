@@ -10,7 +10,7 @@ import (
 // no write through such a file, as after a shell's `exec 3>> log`.
 type OpenFiles map[string]writetrace.Op
 
-// LeftOpen gives the files that the command has opened or inherited, and that may not have been closed.
+// LeftOpen returns the files that the command has opened or inherited, and that may not have been closed.
 func (r *Recorder) LeftOpen() OpenFiles {
 	open := OpenFiles{}
 	r.locked(func() {

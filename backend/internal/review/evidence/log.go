@@ -121,7 +121,7 @@ type Log struct {
 	Checked time.Time
 }
 
-// OpenLog gives the log in a command's folder, which need not exist yet. Call Update to read it.
+// OpenLog returns the log in a command's folder, which need not exist yet. Call Update to read it.
 func OpenLog(dir string) *Log {
 	return &Log{dir: dir, Touches: map[string]*Touch{}, Inodes: map[uint64]*Touch{}, Unsaved: map[string]int64{}}
 }

@@ -40,7 +40,7 @@ type Options struct {
 	// Started is when review last looked at the whole workspace.
 	Started  time.Time
 	Coverage Coverage
-	// Room gives how many bytes may be saved. It is called at most once.
+	// Room returns how many bytes may be saved. It is called at most once.
 	Room func() int64
 }
 

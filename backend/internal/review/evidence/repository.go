@@ -66,7 +66,7 @@ func (c *copies) gather(dir, rest, abs string, info disk.Info) {
 
 func (c *copies) dropRepository(dir string) {
 	if repo := c.repositories[dir]; repo != nil {
-		_ = os.RemoveAll(filepath.Join(c.dir, repo.name)) // or else it goes with the command's folder
+		_ = os.RemoveAll(filepath.Join(c.dir, repo.name)) // after an error, it is removed with the command's folder
 		c.bytes -= repo.size
 		delete(c.repositories, dir)
 	}

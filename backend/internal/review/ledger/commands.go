@@ -38,13 +38,13 @@ type Command struct {
 	started int64
 }
 
-// Number gives its ID.
+// Number returns its ID.
 func (c Command) Number() int64 { return c.ID }
 
 // Started is when it began, or long ago if an earlier release began it.
 func (c Command) Started() time.Time { return time.Unix(0, c.started) }
 
-// Commands gives them all, in every process: those in the foreground first, and then the latest.
+// Commands returns them all, in every process: those in the foreground first, and then the latest.
 func (l Ledger) Commands() ([]Command, error) {
 	return rows.All(l.DB, func(c *Command) []any {
 		return []any{&c.ID, &c.Owner, &c.Boot, &c.Chat, &c.Text, &c.Phase, &c.Evidence, &c.Crowded, &c.started}
@@ -87,7 +87,7 @@ func (l Ledger) NoteLoss(command int64, path string) error {
 	return l.exec(`INSERT OR REPLACE INTO losses (path, command) VALUES (?, ?)`, path, command)
 }
 
-// Losses gives those paths for one command, or for all if it is 0.
+// Losses returns those paths for one command, or for all if it is 0.
 func (l Ledger) Losses(command int64) ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT path FROM losses WHERE ?1 IN (0, command) ORDER BY path`, command)
 }

@@ -30,12 +30,12 @@ func (l Ledger) ForgetDecided(decision int64, path string) error {
 	return l.exec(`DELETE FROM decided WHERE decision = ? AND path = ?`, decision, path)
 }
 
-// LatestDecision gives the newest of one kind, or of any if kind is "". Its ID is 0 if there is none.
+// LatestDecision returns the newest of one kind, or of any if kind is "". Its ID is 0 if there is none.
 func (l Ledger) LatestDecision(kind Author) (Decision, error) {
 	return l.newestDecision(`?1 IN ('', author)`, kind)
 }
 
-// Decision gives the files of a decision that are still to undo. Its ID is 0 if there are none.
+// Decision returns the files of a decision that are still to undo. Its ID is 0 if there are none.
 func (l Ledger) Decision(id int64) (Decision, error) { return l.newestDecision(`decision = ?`, id) }
 
 func (l Ledger) newestDecision(condition string, value any) (Decision, error) {
@@ -47,7 +47,7 @@ func (l Ledger) newestDecision(condition string, value any) (Decision, error) {
 	return decision, err
 }
 
-// Decided gives what a decision did to path.
+// Decided returns what a decision did to path.
 func (l Ledger) Decided(decision int64, path string) (decided Decided, err error) {
 	err = l.DB.QueryRow(`SELECT records FROM decided WHERE decision = ? AND path = ?`, decision, path).Scan(rows.JSON{Of: &decided})
 	return decided, err

@@ -14,7 +14,7 @@ type Folder struct {
 	Mode fs.FileMode
 }
 
-// Folder gives the zero Folder for one of which nothing is remembered.
+// Folder returns the zero Folder for one of which nothing is remembered.
 func (l Ledger) Folder(path string) (Folder, error) {
 	return rows.First(l.DB, func(f *Folder) []any { return []any{&f.Made, &f.Mode} }, `SELECT made, mode FROM folders WHERE path = ?`, path)
 }
@@ -46,7 +46,7 @@ type FolderMove struct {
 	Entries  string
 }
 
-// FolderMoves gives them all, the latest first.
+// FolderMoves returns them all, the latest first.
 func (l Ledger) FolderMoves() ([]FolderMove, error) {
 	return rows.All(l.DB, func(m *FolderMove) []any {
 		return []any{&m.ID, &m.Command, &m.Source, &m.Target, &m.Decision, &m.Entries}

@@ -5,7 +5,7 @@ import "bottega/backend/internal/review/rows"
 // Head is where a repository's HEAD was last seen.
 type Head struct{ Top, Hash string }
 
-// Heads gives those of the repositories that have held a pending file.
+// Heads returns those of the repositories that have held a pending file.
 func (l Ledger) Heads() ([]Head, error) {
 	return rows.All(l.DB, func(h *Head) []any { return []any{&h.Top, &h.Hash} }, `SELECT top, hash FROM heads`)
 }
@@ -15,7 +15,7 @@ func (l Ledger) SaveHead(head Head) error {
 	return l.exec(`INSERT OR REPLACE INTO heads VALUES (?, ?)`, head.Top, head.Hash)
 }
 
-// Head gives where one repository's HEAD was last seen, and whether it has been.
+// Head returns where one repository's HEAD was last seen, and whether it has been.
 func (l Ledger) Head(top string) (hash string, known bool, err error) {
 	hashes, err := rows.Column[string](l.DB, `SELECT hash FROM heads WHERE top = ?`, top)
 	if len(hashes) == 0 {

@@ -103,28 +103,28 @@ func (l Ledger) Withdraw(command int64, path string) error {
 	return l.exec(`DELETE FROM journal WHERE path = ? AND +command = ?`, path, command)
 }
 
-// Latest gives a file's latest entry, or the zero Entry.
+// Latest returns a file's latest entry, or the zero Entry.
 func (l Ledger) Latest(path string) (Entry, error) {
 	return rows.First(l.DB, (*Entry).fields, `SELECT id, path, entry FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1`, path)
 }
 
-// OfCommand gives a command's entries, by path and then in order.
+// OfCommand returns a command's entries, by path and then in order.
 func (l Ledger) OfCommand(command int64) ([]Entry, error) {
 	return l.entries(`command = ? ORDER BY path, id`, command)
 }
 
-// History gives a file's entries after a place in the journal, in order.
+// History returns a file's entries after a place in the journal, in order.
 func (l Ledger) History(path string, after int64) ([]Entry, error) {
 	return l.entries(`path = ? AND id > ? ORDER BY id`, path, after)
 }
 
-// ChangedBy gives the files that a chat changed after a place in the journal.
+// ChangedBy returns the files that a chat changed after a place in the journal.
 func (l Ledger) ChangedBy(chat string, after int64) ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT DISTINCT path FROM journal WHERE id > ? AND chat = ? AND author IN (?, ?, ?) ORDER BY path`,
 		after, chat, ByAgent, ByCommand, ByCommandOrUser)
 }
 
-// Mark adds a checkpoint or a decision, and gives its place.
+// Mark adds a checkpoint or a decision, and returns its place.
 func (l Ledger) Mark(kind Author, chat string) (int64, error) {
 	return l.insert(`INSERT INTO journal (author, chat) VALUES (?, ?)`, kind, chat)
 }
@@ -134,7 +134,7 @@ func (l Ledger) MarkCheckpoint(chat, branch string) (int64, error) {
 	return l.insert(`INSERT INTO journal (author, chat, entry) VALUES (?, ?, json_object('branch', ?))`, ByCheckpoint, chat, branch)
 }
 
-// Checkpoint gives the branch of a checkpoint, and whether that was made and is still kept.
+// Checkpoint returns the branch of a checkpoint, and whether that was made and is still kept.
 func (l Ledger) Checkpoint(id int64) (branch string, kept bool, err error) {
 	found, err := rows.Column[string](l.DB, `SELECT coalesce(entry ->> 'branch', '') FROM journal WHERE id = ? AND author = ?`, id, ByCheckpoint)
 	if len(found) == 0 {
@@ -143,7 +143,7 @@ func (l Ledger) Checkpoint(id int64) (branch string, kept bool, err error) {
 	return found[0], true, nil
 }
 
-// Checkpoints gives a chat's, in order.
+// Checkpoints returns a chat's, in order.
 func (l Ledger) Checkpoints(chat string) ([]int64, error) {
 	return rows.Column[int64](l.DB, `SELECT id FROM journal INDEXED BY journal_marks WHERE path IS NULL AND author = ? AND chat = ? ORDER BY id`, ByCheckpoint, chat)
 }

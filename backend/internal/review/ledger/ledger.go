@@ -97,22 +97,22 @@ func union(list, more []string) []string {
 
 func (f *File) fields() []any { return []any{&f.Path, rows.JSON{Of: f}} }
 
-// File gives the zero File for a path that is not pending.
+// File returns the zero File for a path that is not pending.
 func (l Ledger) File(path string) (File, error) {
 	return rows.First(l.DB, (*File).fields, `SELECT path, file FROM pending WHERE path = ?`, path)
 }
 
-// Files gives every pending file, ordered by path.
+// Files returns every pending file, ordered by path.
 func (l Ledger) Files() ([]File, error) {
 	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM pending ORDER BY path`)
 }
 
-// MovedFrom gives the pending files that were moved from one name.
+// MovedFrom returns the pending files that were moved from one name.
 func (l Ledger) MovedFrom(name string) ([]File, error) {
 	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM pending WHERE file ->> 'moved_from' = ? ORDER BY path`, name)
 }
 
-// Paths gives the path of every pending file, in order.
+// Paths returns the path of every pending file, in order.
 func (l Ledger) Paths() ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT path FROM pending ORDER BY path`)
 }
@@ -132,7 +132,7 @@ func (l Ledger) Idle() (idle bool, err error) {
 	return idle, err
 }
 
-// PendingAmong gives those of a few hundred paths that are pending.
+// PendingAmong returns those of a few hundred paths that are pending.
 func (l Ledger) PendingAmong(paths []string) (map[string]File, error) {
 	args := make([]any, len(paths))
 	for n, path := range paths {

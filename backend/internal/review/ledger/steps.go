@@ -42,7 +42,7 @@ func (l Ledger) Intend(steps []Step) error {
 	return nil
 }
 
-// Intents gives the steps that were begun and not settled, in order.
+// Intents returns the steps that were begun and not settled, in order.
 func (l Ledger) Intents() ([]Step, error) {
 	return rows.All(l.DB, func(s *Step) []any { return []any{&s.Path, &s.Temp, rows.JSON{Of: s}} },
 		`SELECT path, temp, step FROM intents ORDER BY id`)

@@ -15,7 +15,7 @@ func (l Ledger) Supersede(file File) error {
 	return l.exec(`DELETE FROM superseded WHERE id IN (SELECT id FROM superseded WHERE path = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, file.Path, maxSuperseded)
 }
 
-// Superseded gives a file's earlier records, the latest first.
+// Superseded returns a file's earlier records, the latest first.
 func (l Ledger) Superseded(path string) ([]File, error) {
 	return rows.All(l.DB, (*File).fields, `SELECT path, file FROM superseded WHERE path = ? ORDER BY id DESC`, path)
 }
@@ -25,7 +25,7 @@ func (l Ledger) ForgetSuperseded(path string) error {
 	return l.exec(`DELETE FROM superseded WHERE path = ?`, path)
 }
 
-// Followed gives the paths that are pending, or would be again if the user undid an edit.
+// Followed returns the paths that are pending, or would be again if the user undid an edit.
 func (l Ledger) Followed() ([]string, error) {
 	return rows.Column[string](l.DB, `SELECT path FROM pending UNION SELECT path FROM superseded ORDER BY path`)
 }

@@ -14,7 +14,7 @@ type Querier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
-// All gives a value for each row. fields says where in a value the columns go.
+// All returns a value for each row. fields says where in a value the columns go.
 func All[T any](db Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	result, err := db.Query(query, args...)
 	if err != nil {
@@ -32,7 +32,7 @@ func All[T any](db Querier, fields func(*T) []any, query string, args ...any) ([
 	return values, result.Err()
 }
 
-// First gives the first row, or the zero value when there is none.
+// First returns the first row, or the zero value when there is none.
 func First[T any](db Querier, fields func(*T) []any, query string, args ...any) (first T, err error) {
 	values, err := All(db, fields, query, args...)
 	if len(values) > 0 {
@@ -41,7 +41,7 @@ func First[T any](db Querier, fields func(*T) []any, query string, args ...any) 
 	return first, err
 }
 
-// Column gives the rows of a query that has one column.
+// Column returns the rows of a query that has one column.
 func Column[T any](db Querier, query string, args ...any) ([]T, error) {
 	return All(db, func(value *T) []any { return []any{value} }, query, args...)
 }

@@ -16,7 +16,7 @@ type Candidate struct {
 	demanded bool
 }
 
-// Demand gives candidates for paths that are about to be shown or written.
+// Demand returns candidates for paths that are about to be shown or written.
 func Demand(paths []string) []Candidate {
 	candidates := make([]Candidate, len(paths))
 	for n, rel := range paths {
@@ -51,7 +51,7 @@ func Batches(candidates []Candidate) (batches [][]Candidate) {
 	return batches
 }
 
-// Paths gives the path of each candidate.
+// Paths returns the path of each candidate.
 func Paths(candidates []Candidate) []string {
 	paths := make([]string, len(candidates))
 	for n, candidate := range candidates {

@@ -68,7 +68,7 @@ type observer struct {
 	seen            time.Time
 }
 
-// Observe brings the snapshot up to date for the candidates, and gives an observation for each.
+// Observe brings the snapshot up to date for the candidates, and returns an observation for each.
 func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Context) ([]Observation, error) {
 	o := &observer{Snapshot: s, Context: context, tx: tx, folders: disk.NewPass(), opaque: map[string]bool{}, seen: time.Now()}
 	o.usage = sync.OnceValues(func() (int64, error) { return blob.Usage(tx) })
@@ -90,7 +90,7 @@ func (s *Snapshot) Observe(tx rows.Querier, candidates []Candidate, context Cont
 	return observations, nil
 }
 
-// prepare works out the new row, but for the content of a file that must be read.
+// prepare works out the new row, except for the content of a file that must be read.
 func (o *observer) prepare(l *scannedFile) (err error) {
 	if l.old, err = load(o.tx, l.path); err != nil {
 		return err

@@ -108,7 +108,7 @@ type Snapshot struct {
 	Workspace *workspace.Workspace
 	// DataDir is never covered, should it lie in the workspace.
 	DataDir string
-	// InGit, if set, gives by path the ids of contents that git is sure to keep.
+	// InGit, if set, returns by path the ids of contents that git is sure to keep.
 	InGit func() map[string]string
 	// Quota is the database size beyond which copies are made only on demand.
 	Quota int64
@@ -155,7 +155,7 @@ func Joined(db rows.Querier, rel string) (bool, error) {
 // Beyond reports whether rel lay in an ignored folder, or outside the workspace, at the last scan.
 func Beyond(db rows.Querier, rel string) (bool, error) { return outOfSight(db, rel, map[string]bool{}) }
 
-// MadeBy gives the latest command that was running when rel appeared, or 0.
+// MadeBy returns the latest command that was running when rel appeared, or 0.
 func MadeBy(db rows.Querier, rel string) (int64, error) {
 	found, err := load(db, rel)
 	return found.madeBy, err

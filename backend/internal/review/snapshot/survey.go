@@ -100,7 +100,7 @@ func (v *survey) walkAll(ctx context.Context, paths []string, whole bool) error 
 	return nil
 }
 
-// tops gives the fewest paths below which everything given lies. An ignore file stands for
+// tops returns the fewest paths below which everything given lies. An ignore file stands for
 // its folder, and a path in an opaque folder for that folder.
 func (v *survey) tops(paths []string) []string {
 	tops := map[string]bool{}

@@ -10,7 +10,7 @@ import (
 
 const maxExamples = 3
 
-// Warnings says what is not covered although git would not ignore it. show gives a path's name for the user.
+// Warnings says what is not covered although git would not ignore it. show returns a path's name for the user.
 func (s *Snapshot) Warnings(db rows.Querier, show func(rel string) string) ([]string, error) {
 	if s.Broad {
 		return []string{fmt.Sprintf("This is a home folder or a whole disk. Changes by commands can be reverted only "+

@@ -40,7 +40,7 @@ func (c Comparison) changesMode() bool {
 	return c.before.Kind == File && c.after.Kind == File && c.before.Mode != c.after.Mode
 }
 
-// Apply gives the earlier state with the chosen hunks made. chosen has an entry for each hunk.
+// Apply returns the earlier state with the chosen hunks made. chosen has an entry for each hunk.
 func (c Comparison) Apply(chosen []bool) State {
 	var changes []linediff.Change
 	for n, change := range c.changes {
@@ -83,7 +83,7 @@ func (c Comparison) Overlaps(other State) []bool {
 
 func (c Comparison) byCell() bool { return c.documents != nil && c.documents[0].notebook != nil }
 
-// Merge gives base with the changes of both ours and theirs. Where they conflict, ours wins.
+// Merge returns base with the changes of both ours and theirs. Where they conflict, ours wins.
 func (c *Contents) Merge(base, ours, theirs State) (merged State, conflict bool) {
 	if merged, settled := either(base, ours, theirs); settled {
 		return merged, false

@@ -71,7 +71,7 @@ func (c *Contents) kind(state State) reviewapi.ContentKind {
 	return reviewapi.BinaryContent
 }
 
-// Describe gives the hunks as the window draws them.
+// Describe returns the hunks as the window draws them.
 func (c Comparison) Describe() []reviewapi.Hunk {
 	hunks := make([]reviewapi.Hunk, 0, c.Hunks())
 	for _, change := range c.changes {
@@ -143,7 +143,7 @@ func describeSources(cell *reviewapi.CellChange, before, after *document, change
 	}
 }
 
-// WholeNotebook gives the cells of a notebook that was added or deleted, and otherwise nothing.
+// WholeNotebook returns the cells of a notebook that was added or deleted, and otherwise nothing.
 func (c Comparison) WholeNotebook() []reviewapi.CellChange {
 	status, state := Status(c.before, c.after), c.after
 	if status == reviewapi.FileDeleted {
@@ -180,7 +180,7 @@ func SplitLines(text string) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-// Shown gives a state as decoded text, a link's target or an image's data URL; otherwise nothing.
+// Shown returns a state as decoded text, a link's target or an image's data URL; otherwise nothing.
 func (c *Contents) Shown(state State) string {
 	switch kind := c.kind(state); {
 	case kind == reviewapi.LinkContent:

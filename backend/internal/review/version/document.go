@@ -23,7 +23,7 @@ type document struct {
 	notebook *notebook.Notebook
 }
 
-// split cuts all of states in the same way, or gives nil if that cannot be done.
+// split cuts all of states in the same way, or returns nil if that cannot be done.
 func (c *Contents) split(states ...State) []*document {
 	if c.isNotebook() {
 		if notebooks := all(states, c.notebook); notebooks != nil {

@@ -56,7 +56,7 @@ func joinCells(pieces []string, separator string) []byte {
 	return []byte(strings.Replace(pieces[last], cellsMark, strings.Join(pieces[:last], separator), 1))
 }
 
-// diffCells gives one change for each cell that differs, and one for the notebook's metadata.
+// diffCells returns one change for each cell that differs, and one for the notebook's metadata.
 func diffCells(before, after *document) []linediff.Change {
 	oldCount, newCount := len(before.pieces)-1, len(after.pieces)-1
 	var changes []linediff.Change

@@ -70,7 +70,7 @@ func New(store Store, path string) *Contents {
 // Err is the first failure to read or write the store.
 func (c *Contents) Err() error { return c.err }
 
-// Data gives a state's content, if it has one.
+// Data returns a state's content, if it has one.
 func (c *Contents) Data(state State) []byte {
 	data, loaded := c.data[state.Hash]
 	if !loaded && state.Kept() && c.err == nil {
@@ -80,7 +80,7 @@ func (c *Contents) Data(state State) []byte {
 	return data
 }
 
-// File gives the state of a file that holds data.
+// File returns the state of a file that holds data.
 func (c *Contents) File(data []byte, mode fs.FileMode) State {
 	hash := blob.Hash(data)
 	if _, known := c.data[hash]; !known {

@@ -6,7 +6,7 @@ import (
 	"math"
 )
 
-// Model gives vectors whose dot product says how alike two texts are. It is safe for concurrent use.
+// Model returns vectors whose dot product says how alike two texts are. It is safe for concurrent use.
 type Model interface {
 	// Name is for the user.
 	Name() string
@@ -14,7 +14,7 @@ type Model interface {
 	ID() string
 	// ReadsOrder reports whether the order of words matters to the model.
 	ReadsOrder() bool
-	// Embed gives a vector for each text: of length 1, or 0 for a text with nothing known in it.
+	// Embed returns a vector for each text: of length 1, or 0 for a text with nothing known in it.
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
 	Close()
 }

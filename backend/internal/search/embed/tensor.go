@@ -39,7 +39,7 @@ func parseTensors(file []byte) (tensorFile, error) {
 	return tensors, nil
 }
 
-// find gives nil if there is no tensor of that name.
+// find returns nil if there is no tensor of that name.
 func (f tensorFile) find(name string) (*tensor, error) {
 	header, found := f.headers[name]
 	if !found {
@@ -59,7 +59,7 @@ func (f tensorFile) find(name string) (*tensor, error) {
 	return t, nil
 }
 
-// reader gives a tensor's add for a type of number, and that type's size in bytes.
+// reader returns a tensor's add for a type of number, and that type's size in bytes.
 func reader(kind string, data []byte) (add func([]float32, int, float32), size int) {
 	switch kind {
 	case "F16":

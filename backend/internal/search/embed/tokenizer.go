@@ -121,7 +121,7 @@ func isPunctuation(r rune) bool {
 	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
 }
 
-// pieces takes the longest known piece again and again. A word with an unknown part gives nothing.
+// pieces takes the longest known piece again and again. A word with an unknown part yields nothing.
 func (t *tokenizer) pieces(ids []int32, word []byte) []int32 {
 	if len(word) > t.maxWordRunes && utf8.RuneCount(word) > t.maxWordRunes {
 		return ids

@@ -56,7 +56,7 @@ func Cache(t testing.TB) string {
 	return filepath.Join(dir, "bottega-tests")
 }
 
-// Run gives what a program prints.
+// Run returns what a program prints.
 func Run(t testing.TB, stdin []byte, program string, args ...string) []byte {
 	t.Helper()
 	var problems bytes.Buffer

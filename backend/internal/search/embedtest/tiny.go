@@ -9,7 +9,7 @@ import (
 	"bottega/backend/internal/search/mapped"
 )
 
-// Tiny gives the two files of a static model that knows only these groups of words, each group alike within itself.
+// Tiny returns the two files of a static model that knows only these groups of words, each group alike within itself.
 func Tiny(groups ...string) (tokenizer, weights []byte) {
 	vocabulary, table := map[string]int{"[UNK]": 0}, make([]float32, len(groups))
 	for n, group := range groups {

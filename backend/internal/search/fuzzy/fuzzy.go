@@ -85,7 +85,7 @@ func New(text string) *Query {
 	return q
 }
 
-// Best gives the places of up to limit names that hold the letters in order, best first.
+// Best returns the places of up to limit names that hold the letters in order, best first.
 func (q *Query) Best(names []string, limit int) []int {
 	best, _ := q.bestOf(names, everyPlace(names), limit)
 	return best

@@ -95,7 +95,7 @@ func (f filter) scan(text []byte, scratch *[]byte) candidates {
 	return c
 }
 
-// next gives the first place from at on where a match may lie, or one at or past the text's end.
+// next returns the first place from at on where a match may lie, or one at or past the text's end.
 func (c candidates) next(at int) int {
 	if len(c.literals) == 0 || at >= len(c.text) {
 		return at

@@ -40,7 +40,7 @@ func (f *File) add(match Match, keep int) {
 	}
 }
 
-// Search looks through the files that list names, and gives those with a match or an error in
+// Search looks through the files that list names, and returns those with a match or an error in
 // the same order. It keeps the places of up to keep matches in each.
 func (p *Pattern) Search(ctx context.Context, keep int, list func(add func(path string)) error) ([]File, error) {
 	const backlog = 256

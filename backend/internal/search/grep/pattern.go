@@ -61,7 +61,7 @@ func anchorsText(tree *syntax.Regexp) bool {
 
 var lineFeed = []byte("\n")
 
-// Spans gives the first matches in a whole text as Find does, but line by line unless the pattern is multiline.
+// Spans returns the first matches in a whole text as Find does, but line by line unless the pattern is multiline.
 func (p *Pattern) Spans(text []byte, limit int) (spans [][]int) {
 	if p.multiline {
 		return p.Find(text, limit)

@@ -13,7 +13,7 @@ import (
 	"bottega/backend/internal/workspace"
 )
 
-// FindRipgrep gives the first rg on the login PATH that is no part of the workspace at root, or "".
+// FindRipgrep returns the first rg on the login PATH that is no part of the workspace at root, or "".
 func FindRipgrep(root string) string {
 	isForeign := func(path string) bool {
 		target, err := filepath.EvalSymlinks(path)
@@ -37,7 +37,7 @@ type ripgrep struct {
 	failed           atomic.Bool
 }
 
-// matchingLines gives the lines of text that match, counted from 0.
+// matchingLines returns the lines of text that match, counted from 0.
 func (r *ripgrep) matchingLines(ctx context.Context, text []byte) (lines []int, ok bool) {
 	if r.failed.Load() {
 		return nil, false

@@ -23,7 +23,7 @@ const (
 	sniffSize = 64 << 10
 )
 
-// reader gives the text of files, reusing its memory from one to the next.
+// reader returns the text of files, reusing its memory from one to the next.
 type reader struct {
 	buffer bytes.Buffer
 	// keepsCR leaves the endings of UTF-8 text as they are, for a pattern that looks for them.

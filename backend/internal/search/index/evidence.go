@@ -191,7 +191,7 @@ func (q *query) weighPath(name string) float64 {
 	return (covers + alone) / 2
 }
 
-// overlap gives the share of the query that is among some words, and the share of those that is in the query.
+// overlap returns the share of the query that is among some words, and the share of those that is in the query.
 // Rare topics count for more in both.
 func (q *query) overlap(others []words.Word) (covers, fits float64) {
 	var all, heaviest float64

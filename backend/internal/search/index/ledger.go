@@ -47,7 +47,7 @@ type ledger struct {
 	unsaved, overflows bool
 }
 
-// loadLedger gives an empty one in place of what cannot be read.
+// loadLedger returns an empty one in place of what cannot be read.
 func loadLedger(dir string) *ledger {
 	l := &ledger{}
 	data, _ := os.ReadFile(filepath.Join(dir, ledgerFile))

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// MaxResults is the most that one search gives.
+	// MaxResults is the most that one search returns.
 	MaxResults    = 100
 	maxQueryBytes = 2000
 	queryTimeout  = 15 * time.Second
@@ -45,7 +45,7 @@ func (r Request) Check() error {
 	return nil
 }
 
-// Search gives the best passages as they are on disk now, with every earlier edit taken into account.
+// Search returns the best passages as they are on disk now, with every earlier edit taken into account.
 func (x *Index) Search(ctx context.Context, request Request) (found searchapi.Passages, err error) {
 	if err := request.Check(); err != nil {
 		return found, err
@@ -101,7 +101,7 @@ func (v *view) probe(ctx context.Context, q *query) (*segment.Probe, error) {
 	return segment.NewProbe(vectors[0]), nil
 }
 
-// quote reads the passages, passing over files that have changed or been hidden since they were indexed.
+// quote reads the passages, skipping files that have changed or been hidden since they were indexed.
 func (x *Index) quote(ranked []*candidate, limit int) (passages []searchapi.Passage) {
 	ws := x.options.Workspace
 	hidden, unindexed := ws.HidingRules(), ignore.NewIndexHiding(ws.Root())

@@ -52,7 +52,7 @@ func isData(name string) bool {
 	return false
 }
 
-// readSource gives a file's text. The entry has no key for what is not text, or cannot be read.
+// readSource returns a file's text. The entry has no key for what is not text, or cannot be read.
 func readSource(abs, name string) (text string, known entry) {
 	file, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe
 	if err != nil {

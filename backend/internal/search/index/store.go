@@ -75,7 +75,7 @@ func (s *store) forget() {
 	clear(s.holders)
 }
 
-// refresh opens the segments that any process has written, and gives those that have gone, to be closed.
+// refresh opens the segments that any process has written, and returns those that have gone, to be closed.
 func (s *store) refresh() (gone []*segment.Segment) {
 	entries, _ := os.ReadDir(s.dir) // it comes with the first segment
 	gone, s.segments = s.segments, nil

@@ -41,7 +41,7 @@ func findAll(program *syntax.Prog, slots int, text []byte, limit int) (found [][
 	return found
 }
 
-// first gives the leftmost match from a place on. Threads stand in order of preference.
+// first returns the leftmost match from a place on. Threads stand in order of preference.
 func (m *machine) first(at int, unset []int) (match []int) {
 	var now, next []thread
 	m.round++
@@ -100,7 +100,7 @@ func (m *machine) context(at int) syntax.EmptyOp {
 	return syntax.EmptyOpContext(asciiSubstitute(utf8.DecodeLastRune(m.text[:at])), asciiSubstitute(utf8.DecodeRune(m.text[at:])))
 }
 
-// asciiSubstitute gives a character that makes the same boundaries by ASCII's rules.
+// asciiSubstitute returns a character that makes the same boundaries by ASCII's rules.
 func asciiSubstitute(r rune, size int) rune {
 	switch {
 	case size == 0:

@@ -63,7 +63,7 @@ func (r *Regex) Matches(text []byte) bool {
 	return len(r.Find(text, 1)) > 0
 }
 
-// Find gives the first matches, or all if limit is negative, as regexp's FindAllSubmatchIndex does.
+// Find returns the first matches, or all if limit is negative, as regexp's FindAllSubmatchIndex does.
 func (r *Regex) Find(text []byte, limit int) [][]int {
 	if r.program == nil || isASCII(text) {
 		return r.regexp.FindAllSubmatchIndex(text, limit)

@@ -63,7 +63,7 @@ func (s set) class() string {
 	return "[" + out.String() + "]"
 }
 
-// parseSet gives what an expression for one character matches, by Go's rules.
+// parseSet returns what an expression for one character matches, by Go's rules.
 func parseSet(expression string) (s set, ok bool) {
 	tree, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {

@@ -128,7 +128,7 @@ func (t *translator) openGroup() {
 	t.out, t.open, t.atom = append(t.out, head...), append(t.open, opened), -1
 }
 
-// readFlags gives those that Go must know of. R is met already, since text is searched with LF endings.
+// readFlags returns those that Go must know of. R is met already, since text is searched with LF endings.
 func (t *translator) readFlags() (kept string) {
 	for on := true; t.at("i", "m", "s", "U", "x", "u", "R", "-"); {
 		switch flag := t.next(); flag {

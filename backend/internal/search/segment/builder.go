@@ -117,7 +117,7 @@ func (b *Builder) Write(dir string) error {
 		return err
 	}
 	name := fmt.Sprintf("%016x-%.8s%s", time.Now().UnixNano(), rand.Text(), Extension)
-	// After a crash the checksum tells of a damaged segment, and its files are indexed again.
+	// After a crash, the checksum reveals a damaged segment, and its files are indexed again.
 	if err := atomicfile.StreamCache(filepath.Join(dir, name), b.encode); err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (s *Segment) Close() { s.data.Close() }
 // Size is that of the file.
 func (s *Segment) Size() int64 { return int64(len(s.data)) }
 
-// Names gives the text that was stored with a chunk.
+// Names returns the text that was stored with a chunk.
 func (s *Segment) Names(chunk int) string {
 	from := uint32(0)
 	if chunk > 0 {

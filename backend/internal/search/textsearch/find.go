@@ -24,7 +24,7 @@ const (
 	maxBefore, maxShown = 40, 120
 )
 
-// Find gives the first 10,000 matches, in order of path.
+// Find returns the first 10,000 matches, in order of path.
 func (s *Search) Find(ctx context.Context) (found searchapi.TextResults, err error) {
 	files, err := s.pattern.Search(ctx, 0, func(add func(string)) error {
 		return s.ws.Walk(ctx, s.ws.Root(), func(abs string, entry fs.DirEntry) error {
@@ -126,7 +126,7 @@ func firstLine(text []byte) []byte {
 	return line
 }
 
-// lead gives the end of the last line, without its indentation.
+// lead returns the end of the last line, without its indentation.
 func lead(text []byte) string {
 	start := max(0, len(text)-maxBefore)
 	if at := bytes.LastIndexByte(text[start:], '\n'); at >= 0 || start == 0 {

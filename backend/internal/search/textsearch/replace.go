@@ -14,7 +14,7 @@ import (
 // errStale means that a file no longer holds what the search saw.
 var errStale = errors.New("it has changed since the search")
 
-// Replace gives a file's bytes as they are, and as they would be with the target's matches replaced.
+// Replace returns a file's bytes as they are, and as they would be with the target's matches replaced.
 func (s *Search) Replace(target searchapi.ReplaceTarget) (before, after []byte, err error) {
 	if before, err = s.read(target.Path); err != nil {
 		return nil, nil, err

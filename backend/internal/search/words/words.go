@@ -74,7 +74,7 @@ func (s *Splitter) Identifiers(text string) iter.Seq[Identifier] {
 	}
 }
 
-// Words gives all the words of a short text.
+// Words returns all the words of a short text.
 func (s *Splitter) Words(text string) (all []Word) {
 	for identifier := range s.Identifiers(text) {
 		all = append(all, identifier.Words...)

@@ -36,7 +36,7 @@ type Prompts struct {
 	changed chan struct{}
 }
 
-// Listen takes questions until ctx ends, and gives the variables that send them here.
+// Listen takes questions until ctx ends, and returns the variables that send them here.
 // The script goes in dir, which the agent must be unable to read. The caller removes it with done.
 func (p *Prompts) Listen(ctx context.Context, dir string) (env []string, done func(), err error) {
 	self, err := os.Executable()

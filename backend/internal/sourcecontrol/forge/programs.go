@@ -72,7 +72,7 @@ func (p Programs) Locate(ctx context.Context, address string) (Repository, error
 	return r, nil
 }
 
-// Client gives the program that is signed in to a host, or says why there is none.
+// Client returns the program that is signed in to a host, or says why there is none.
 // Asking first keeps a token from the environment away from a host that only the repository names.
 func (p Programs) Client(ctx context.Context, host string) (Client, error) {
 	names, why := []string{"gh", "glab"}, errors.New("neither gh nor glab is installed")

@@ -30,7 +30,7 @@ func (c Client) projectID(ctx context.Context, r Repository) (int64, error) {
 	return found.ID, err
 }
 
-// Find gives the open pull request for a proposal, or nil.
+// Find returns the open pull request for a proposal, or nil.
 func (c Client) Find(ctx context.Context, p Proposal) (_ *gitapi.PullRequest, err error) {
 	path := "repos/" + p.Into.Path + "/pulls?" + url.Values{"state": {"open"}, "head": {p.From.owner() + ":" + p.Branch}, "base": {p.Base}}.Encode()
 	var source int64 // GitLab also lists other forks' branches of the same name

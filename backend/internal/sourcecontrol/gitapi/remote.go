@@ -20,7 +20,7 @@ type GitTracking struct {
 type GitPush struct {
 	// Branch is the one that the user saw, and must still be the current one.
 	Branch string `json:"branch"`
-	// Remote, when set, takes the place of the configured one.
+	// Remote, when set, replaces the configured one.
 	Remote string `json:"remote,omitempty"`
 	// Overwrite forces the push, provided that the remote branch is still at this commit.
 	Overwrite string `json:"overwrite,omitempty"`

@@ -21,11 +21,11 @@ type Config struct {
 	Script string
 	// Wrapper is a command that starts bash, given its words, in a sandbox.
 	Wrapper []string
-	// Start, if set, takes the place of exec.Cmd.Start.
+	// Start, if set, replaces exec.Cmd.Start.
 	Start func(*exec.Cmd) error
 	// Physical makes cd take .. as other programs do, and not by cutting the path short.
 	Physical bool
-	// Admits gives the test of whether a variable that a folder sets may reach commands.
+	// Admits returns the test of whether a variable that a folder sets may reach commands.
 	Admits func() func(name, value string) bool
 }
 
@@ -39,7 +39,7 @@ type Order struct {
 	Functions string
 }
 
-// Prepare makes a command a script for the bash at program to source, and gives the most Midway
+// Prepare makes a command a script for the bash at program to source, and returns the most Midway
 // reports that it can make. With moved, the first is at its start. A command with bad syntax
 // prints bash's complaint and ends with code 2; no part of it runs.
 func Prepare(program, command string, moved bool) (script string, checkpoints int) {

@@ -50,7 +50,7 @@ func followsSeparator(before string) bool {
 	return strings.HasSuffix(before, ";") || strings.HasSuffix(before, "\n")
 }
 
-// andsAfterChanges gives, in order, the offset of each && that follows a change of state.
+// andsAfterChanges returns, in order, the offset of each && that follows a change of state.
 func andsAfterChanges(stmt *syntax.Stmt) []int {
 	list, ok := stmt.Cmd.(*syntax.BinaryCmd)
 	if !ok || stmt.Background || !isList(list) {

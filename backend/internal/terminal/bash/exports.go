@@ -42,7 +42,7 @@ func (s State) Exports(env []string) []string {
 	return changed
 }
 
-// lastExports spares a parse: a command's state is asked for several times, and most commands change no variable.
+// lastExports caches the last parse, because a command's state is requested several times and most commands change no variable.
 var lastExports exportsMemo
 
 type exportsMemo struct {
@@ -51,7 +51,7 @@ type exportsMemo struct {
 	values    map[string]string
 }
 
-// of gives what readExports would. The map is shared.
+// of returns what readExports would. The map is shared.
 func (m *exportsMemo) of(variables string) map[string]string {
 	m.mu.Lock()
 	defer m.mu.Unlock()

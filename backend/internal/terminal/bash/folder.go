@@ -70,7 +70,7 @@ type overlay struct {
 	notes map[string]string
 }
 
-// without gives the exports as they would be had the folder set nothing. What a command has set since then stays.
+// without returns the exports as they would be had the folder set nothing. What a command has set since then stays.
 func (o *overlay) without(exports map[string]string) map[string]string {
 	if o == nil {
 		return exports
@@ -121,7 +121,7 @@ func differing(a, b map[string]string) []string {
 	})
 }
 
-// changeExports gives the code that takes a shell from one set of exports to another.
+// changeExports returns the code that takes a shell from one set of exports to another.
 func changeExports(from, to map[string]string) string {
 	var code strings.Builder
 	for _, name := range differing(from, to) {

@@ -27,7 +27,7 @@ func Taken(env []string, name string) bool {
 
 var identifier = regexp.MustCompile(`\w+`)
 
-// Lend gives the code that defines those of calls that are a version manager's or the profile's.
+// Lend returns the code that defines those of calls that are a version manager's or the profile's.
 func Lend(calls, env []string, profile []loginenv.Definition) string {
 	var code strings.Builder
 	whole := false
@@ -86,7 +86,7 @@ func unlessDefined(kind, name, code string) string {
 	return `\builtin declare ` + kind + ` -- ` + quote(name) + ` || \builtin eval ` + quote(code) + "; "
 }
 
-// lendLines gives what goes before and after a command, to define functions for it alone.
+// lendLines returns what goes before and after a command, to define functions for it alone.
 func lendLines(code string) (before, after string) {
 	if code == "" {
 		return "", ""

@@ -13,7 +13,7 @@ type waiting struct {
 	lines  string
 }
 
-// Run starts a command. The last one must have ended. Run gives the most Midway reports that the command can make.
+// Run starts a command. The last one must have ended. Run returns the most Midway reports that the command can make.
 func (s *Shell) Run(order Order) (checkpoints int, err error) {
 	s.probesLeft.Store(0)
 	script, checkpoints := Prepare(s.config.Program, order.Command, order.Dir != "")
@@ -26,7 +26,7 @@ func (s *Shell) Run(order Order) (checkpoints int, err error) {
 	return checkpoints, s.order(lines)
 }
 
-// enter gives the lines to send now, so that a command's own come to run with the variables of its folder.
+// enter returns the lines to send now, so that a command's own come to run with the variables of its folder.
 func (s *Shell) enter(folder Folder, lines string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

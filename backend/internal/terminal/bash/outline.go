@@ -56,7 +56,7 @@ func firstFolder(stmt *syntax.Stmt) string {
 	return ""
 }
 
-// literal gives a word's text, unless that depends on a variable or a command.
+// literal returns a word's text, unless that depends on a variable or a command.
 func literal(word *syntax.Word) (text string, ok bool) {
 	ok = true
 	syntax.Walk(word, func(node syntax.Node) bool {

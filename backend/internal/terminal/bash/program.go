@@ -12,7 +12,7 @@ import (
 
 const systemBash = "/bin/bash"
 
-// Find gives the bash for the commands of the workspace at root, which must not have put it there.
+// Find returns the bash for the commands of the workspace at root, which must not have put it there.
 func Find(goos string, env []string, root string) (string, error) {
 	writable := []string{root}
 	for _, repo := range workspace.Monorepos(root) {

@@ -87,7 +87,7 @@ func (s State) restoreLine() string {
 	return `\builtin eval ` + quote(variables) + `; \builtin eval ` + quote(s.definitions) + "\n"
 }
 
-// ReadReports passes on each report until the shell has gone, and gives the last
+// ReadReports passes on each report until the shell has gone, and returns the last
 // state that it saw.
 func ReadReports(pipe io.Reader, state State, onReport func(Report)) State {
 	scanner := bufio.NewScanner(pipe)

@@ -29,8 +29,8 @@ var (
 	powerShellHooks string
 )
 
-// Integration is the hooks of one shell. Its marks are operating system commands of the form
-// "6973;nonce;kind;payload". The nonce keeps text that is merely printed from passing for a mark.
+// Integration is the hooks of one shell. Its marks are operating system commands of the form "6973;nonce;kind;payload".
+// The nonce keeps ordinary output from being mistaken for a mark.
 type Integration struct {
 	prefix string
 }
@@ -95,7 +95,7 @@ type Prompted struct {
 	Cwd      string
 }
 
-// Parse gives the Started or the Prompted that an operating system command stands for, or nil.
+// Parse returns the Started or the Prompted that an operating system command stands for, or nil.
 func (i Integration) Parse(osc string) any {
 	mark, ours := strings.CutPrefix(osc, i.prefix)
 	kind, escaped, _ := strings.Cut(mark, ";")

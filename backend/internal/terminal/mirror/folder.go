@@ -55,7 +55,7 @@ func lockOf(dir, owner string) *flock.Flock {
 // Private is a folder for this process's working files, which goes with Release.
 func (f *Folder) Private() string { return privateOf(f.dir, f.owner) }
 
-// NewFile gives a fresh id and its file, which the first Sync creates.
+// NewFile returns a fresh id and its file, which the first Sync creates.
 func (f *Folder) NewFile() (id string, file *File) {
 	id = fmt.Sprintf("%s-%d", f.owner, f.count.Add(1))
 	return id, &File{
@@ -71,7 +71,7 @@ func (f *Folder) Release() {
 	_ = os.RemoveAll(f.Private()) // after an error, the next Sweep removes it
 }
 
-// ID gives the id of the terminal whose file in dir is path.
+// ID returns the id of the terminal whose file in dir is path.
 func ID(dir, path string) (id string, ok bool) {
 	id, ok = strings.CutSuffix(filepath.Base(path), extension)
 	if !ok {

@@ -31,7 +31,7 @@ type leg struct {
 func (l *leg) lifePath() string    { return l.config.Script + ".life" }
 func (l *leg) reportsPath() string { return l.config.Script + ".reports" }
 
-// open gives the shell, which must not run before brief has been called.
+// open returns the shell, which must not run before brief has been called.
 func (l *leg) open() (cmd *exec.Cmd, err error) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(l.config.Script), 0o700), os.WriteFile(l.reportsPath(), nil, 0o600)); err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (l *leg) open() (cmd *exec.Cmd, err error) {
 	return cmd, nil
 }
 
-// brief writes what the shell is to do, and gives the most Midway reports to wait for.
+// brief writes what the shell is to do, and returns the most Midway reports to wait for.
 func (l *leg) brief(command, dir string) (checkpoints int, err error) {
 	var life string
 	if l.shell.IsPowerShell() {
@@ -67,7 +67,7 @@ func (l *leg) brief(command, dir string) (checkpoints int, err error) {
 	return checkpoints, nil
 }
 
-// follow passes on the shell's reports until it has exited, and gives the state that it left.
+// follow passes on the shell's reports until it has exited, and returns the state that it left.
 func (l *leg) follow(exited <-chan struct{}, onReport func(bash.Report)) bash.State {
 	defer l.close()
 	return bash.ReadReports(&growing{file: l.reports, complete: exited}, l.config.State, onReport)
@@ -76,7 +76,7 @@ func (l *leg) follow(exited <-chan struct{}, onReport func(bash.Report)) bash.St
 func (l *leg) close() {
 	_ = l.reports.Close()
 	for _, path := range []string{l.config.Script, l.lifePath(), l.reportsPath()} {
-		_ = os.Remove(path) // or else it goes with the folder
+		_ = os.Remove(path) // after an error, it is removed with the folder
 	}
 }
 

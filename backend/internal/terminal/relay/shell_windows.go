@@ -29,7 +29,7 @@ func Start(config bash.Config) (*Shell, error) {
 	return s, nil
 }
 
-// Run starts the command, and gives the most Midway reports to wait for.
+// Run starts the command, and returns the most Midway reports to wait for.
 func (s *Shell) Run(order bash.Order) (checkpoints int, err error) {
 	if checkpoints, err = s.leg.brief(order.Command, order.Dir); err != nil {
 		return 0, err

@@ -89,7 +89,7 @@ func (s *Screen) sequence(body []byte, final byte) {
 	}
 }
 
-// parameters gives at least two numbers, with 0 for one that is left out.
+// parameters returns at least two numbers, with 0 for one that is left out.
 func parameters(body []byte) (params []int, ok bool) {
 	params = make([]int, 1, 2)
 	for _, b := range body {

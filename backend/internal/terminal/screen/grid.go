@@ -63,7 +63,7 @@ func (g *grid) makeRoom(width int) {
 	}
 }
 
-// take moves the cursor over n cells and gives them to be written.
+// take moves the cursor over n cells and returns them to be written.
 func (g *grid) take(n int) []rune {
 	g.x += n
 	return g.row().span(g.x-n, g.x)

@@ -36,7 +36,7 @@ func (r *row) empty() bool {
 	return !slices.ContainsFunc(r.cells, func(c rune) bool { return c != ' ' })
 }
 
-// span gives the cells from x to end, ready to be overwritten.
+// span returns the cells from x to end, ready to be overwritten.
 func (r *row) span(x, end int) []rune {
 	for len(r.cells) < x {
 		r.cells = append(r.cells, ' ')

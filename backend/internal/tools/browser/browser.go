@@ -162,7 +162,7 @@ func (d *driver) describePage(report browser.Report, result *tool.Result) (strin
 	return pageOf(report.Tree, 1, size, result)
 }
 
-// pageOf gives the tree from a line on, counted from 1, and says in the result how to get more.
+// pageOf returns the tree from a line on, counted from 1, and says in the result how to get more.
 func pageOf(tree string, first, size int, result *tool.Result) (string, error) {
 	lines := slices.Collect(strings.Lines(tree))
 	if len(lines) == 0 {

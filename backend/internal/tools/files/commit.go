@@ -107,7 +107,7 @@ func (d *draft) describe(e *entry) string {
 	return "Added " + e.link.Path
 }
 
-// countLines gives 0 for binary data.
+// countLines returns 0 for binary data.
 func countLines(data []byte) int {
 	file, err := textfile.Decode(data)
 	if err != nil {

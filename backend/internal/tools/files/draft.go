@@ -71,7 +71,7 @@ func (d *draft) existing(abs string) (*entry, error) {
 	return nil, locate.Explain(d.ctx, d.ws, abs, fs.ErrNotExist)
 }
 
-// content gives what the file holds in the draft.
+// content returns what the file holds in the draft.
 func (d *draft) content(e *entry) ([]byte, error) {
 	if e.written {
 		return e.data, nil

@@ -21,7 +21,7 @@ const maxFile = 50 << 20
 
 // Writer is the only way in which the tools change the disk.
 type Writer interface {
-	// Write makes all the edits or none. It gives review.ErrChanged when a Before is stale.
+	// Write makes all the edits or none. It returns review.ErrChanged when a Before is stale.
 	Write(ctx context.Context, edits []review.Edit) error
 }
 

@@ -131,7 +131,7 @@ func (r reading) show(ctx context.Context, file *os.File, size int64) (got shown
 	return got, hashOf(data), err
 }
 
-// formatOf gives the way to show a file that is not plain text, or nil.
+// formatOf returns the way to show a file that is not plain text, or nil.
 func (r reading) formatOf(head []byte) func(context.Context, []byte) (shown, error) {
 	extension := strings.ToLower(filepath.Ext(r.abs))
 	switch {

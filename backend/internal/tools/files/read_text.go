@@ -147,7 +147,7 @@ func (l *lineReader) skipTo(number int) error {
 	return nil
 }
 
-// next gives a line, cut with a note if it is longer than width.
+// next returns a line, cut with a note if it is longer than width.
 func (l *lineReader) next(width int, alone bool) (line string, wasCut bool, err error) {
 	start, length, err := l.read(width)
 	if length <= width {
@@ -160,7 +160,7 @@ func (l *lineReader) next(width int, alone bool) (line string, wasCut bool, err 
 	return fmt.Sprintf("%s [line cut: it has %d bytes; %s]", strings.ToValidUTF8(start, ""), length, advice), true, err
 }
 
-// read gives the first keep bytes of a line, and its length.
+// read returns the first keep bytes of a line, and its length.
 func (l *lineReader) read(keep int) (start string, length int, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		if l.ctx.Err() != nil {

@@ -72,7 +72,7 @@ func (r replacement) apply(data []byte, link *event.FileLink) ([]byte, error) {
 	return rewrite(file, strings.ReplaceAll(text, r.Old, r.New), link)
 }
 
-// placesOf gives the lines at which the first few occurrences start, overlapping ones too.
+// placesOf returns the lines at which the first few occurrences start, overlapping ones too.
 func placesOf(old, text string) (lines []string) {
 	for at := 0; len(lines) < maxPlaces; at++ {
 		found := strings.Index(text[at:], old)

@@ -35,7 +35,7 @@ type taskArguments struct {
 type Delegate func(ctx context.Context, task tool.Task, show func(agent event.Subagent, pictures []string)) (string, error)
 
 // Task makes the tool that hands work to a subagent. A report that is too long for a result is left in dir.
-// screenshots gives, once, the last that a subagent has taken.
+// screenshots returns, once, the last that a subagent has taken.
 func Task(delegate Delegate, dir string, screenshots func(chat string) []llm.Image) tool.Tool {
 	return tool.Define("Task", taskDescription, func(args taskArguments) (tool.Call, error) {
 		task, err := args.task()

@@ -35,7 +35,7 @@ type todoChange struct {
 	Status  event.TodoStatus `json:"status" jsonschema:"pending, in_progress, completed or cancelled."`
 }
 
-// TodoWrite makes the tool that keeps the checklist. current gives the list in the view of its last call.
+// TodoWrite makes the tool that keeps the checklist. current returns the list in the view of its last call.
 func TodoWrite(current func() []event.Todo) tool.Tool {
 	return tool.Define("TodoWrite", todoWriteDescription, func(args todoWriteArguments) (tool.Call, error) {
 		var todos []event.Todo

@@ -42,7 +42,7 @@ func AfterEdits(t tool.Tool, ws *workspace.Workspace, follower func() *lsp.Follo
 	})
 }
 
-// DescribeNew describes the errors that have come since a chat's edits. It gives "" for none.
+// DescribeNew describes the errors that have come since a chat's edits. It returns "" for none.
 func DescribeNew(ws *workspace.Workspace, newErrors lsp.NewErrors) string {
 	text := Known(ws, newErrors.Errors)
 	switch {
@@ -54,7 +54,7 @@ func DescribeNew(ws *workspace.Workspace, newErrors lsp.NewErrors) string {
 	return "The language server reports new errors since you edited:\n" + text
 }
 
-// Known lists the first of some errors, but for those in hidden files.
+// Known lists the first of some errors, except for those in hidden files.
 func Known(ws *workspace.Workspace, errors []lspapi.Problem) string {
 	if len(errors) == 0 {
 		return ""

@@ -78,7 +78,7 @@ func ReadLints(source Source) tool.Tool {
 	})
 }
 
-// files gives those that a call stands for. more is set if there are too many.
+// files returns those that a call stands for. more is set if there are too many.
 func (s Source) files(ctx context.Context, named []string) (files []string, more bool, err error) {
 	ws, handled := s.Workspace, s.Servers.Handles()
 	add := func(path string) error {

@@ -118,7 +118,7 @@ func only(problems []lspapi.Problem, severity lspapi.Severity) []lspapi.Problem 
 	return slices.DeleteFunc(slices.Clone(problems), func(p lspapi.Problem) bool { return p.Severity != severity })
 }
 
-// list gives a line for each problem, errors first, and says how many it has no room for.
+// list returns a line for each problem, errors first, and says how many it has no room for.
 func list(problems []lspapi.Problem, most, room int) string {
 	var lines []string
 	for _, p := range slices.Concat(only(problems, lspapi.ErrorSeverity), only(problems, lspapi.WarningSeverity), only(problems, lspapi.InfoSeverity)) {

@@ -22,7 +22,7 @@ type callArguments struct {
 	Arguments map[string]any `json:"arguments,omitempty"`
 }
 
-// Track starts to track the files that a call changes, and gives a function that ends that. An error refuses the call.
+// Track starts to track the files that a call changes, and returns a function that ends that. An error refuses the call.
 type Track func(ctx context.Context, server, tool string) (end func() (event.CommandChanges, error), err error)
 
 // CallMcpTool makes the tool that runs a server's tools.

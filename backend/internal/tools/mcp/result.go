@@ -78,7 +78,7 @@ func says(text string, value any) bool {
 	return value != nil && json.Unmarshal([]byte(text), &written) == nil && json.Unmarshal([]byte(mcp.Text(value)), &plain) == nil && reflect.DeepEqual(written, plain)
 }
 
-// describeData gives bytes that are text as such, and leaves others in a file.
+// describeData returns bytes that are text as such, and leaves others in a file.
 func describeData(servers *mcp.Set, part mcp.Part) string {
 	if utf8.Valid(part.Data) && !bytes.ContainsRune(part.Data, 0) && !strings.HasPrefix(part.MediaType, "audio/") && !bytes.HasPrefix(part.Data, []byte("%PDF")) {
 		return string(part.Data)

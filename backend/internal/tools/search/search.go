@@ -23,7 +23,7 @@ const (
 	maxLinks = 50
 )
 
-// compileGlob gives a test of the absolute paths below dir. A pattern may be written from dir
+// compileGlob returns a test of the absolute paths below dir. A pattern may be written from dir
 // or from the workspace root.
 func compileGlob(ws *workspace.Workspace, dir, pattern string) (func(abs string) bool, error) {
 	glob, negated := strings.CutPrefix(strings.TrimSpace(pattern), "!")

@@ -33,7 +33,7 @@ type Tracked interface {
 	// Claim attributes to the command a file that Bottega renamed after it ran.
 	Claim(rel string)
 	// Background is called if the call returns while the command still runs, and LeaveJobs if the
-	// command ends before its processes do. End is called once, and last. Each gives the changes so far.
+	// command ends before its processes do. End is called once, and last. Each returns the changes so far.
 	Background() (event.CommandChanges, error)
 	LeaveJobs() (event.CommandChanges, error)
 	End() (event.CommandChanges, error)

@@ -35,7 +35,7 @@ type arguments struct {
 // Source is what the tool works with.
 type Source struct {
 	Workspace *workspace.Workspace
-	// Servers gives those that the turn may use just now.
+	// Servers returns those that the turn may use just now.
 	Servers func() *lsp.Set
 	Seen    files.Seen
 	Writer  files.Writer

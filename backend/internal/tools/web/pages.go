@@ -18,7 +18,7 @@ const (
 	maxLine = 3000
 )
 
-// firstPage gives a text whole, or its start and the name of a file in dir that holds it all.
+// firstPage returns a text whole, or its start and the name of a file in dir that holds it all.
 func firstPage(text, dir string, size int) string {
 	if len(text) <= size {
 		return web.Quote(text)

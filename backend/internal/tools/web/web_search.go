@@ -26,7 +26,7 @@ type searchArgs struct {
 	Term string `json:"search_term"`
 }
 
-// Search is WebSearch, the tool that searches the web. find gives the service that is set up, or says how to set one up.
+// Search is WebSearch, the tool that searches the web. find returns the service that is set up, or says how to set one up.
 func Search(find func() (websearch.Service, error), today string) tool.Tool {
 	description := strings.Replace(searchDescription, "{date}", today, 1)
 	return tool.Define("WebSearch", description, func(args searchArgs) (tool.Call, error) {

@@ -47,8 +47,8 @@ func isCode(n *html.Node) bool {
 	return is("head", "script", "style", "template", "svg", "canvas", "select", "dialog")(n)
 }
 
-// isUnseen spares the panels of tabs, which often hold one example in each language, and the bulk of
-// a page, which is marked aria-hidden while a dialog lies over it.
+// isUnseen makes exceptions for tab panels, which often hold one example per language, and for the bulk of a page, which
+// is marked aria-hidden while a dialog covers it.
 func isUnseen(n *html.Node, total int) bool {
 	style := strings.ReplaceAll(attribute(n, "style"), " ", "")
 	hidden := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" })

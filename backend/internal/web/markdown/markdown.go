@@ -39,7 +39,7 @@ func FromHTML(page []byte, address *url.URL) (title, text string, err error) {
 	return title, strings.TrimSpace(onward + string(converted)), nil
 }
 
-// refreshOf tells of a redirect that a page makes by a tag, as static sites do.
+// refreshOf describes a redirect that a page makes with a meta tag, as static sites do.
 func refreshOf(document *html.Node, address *url.URL) string {
 	for _, meta := range all(document, is("meta")) {
 		_, target, _ := strings.Cut(attribute(meta, "content"), "=")

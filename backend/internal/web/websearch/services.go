@@ -18,7 +18,7 @@ const (
 	noQuota = "The plan's searches are used up: tell the user"
 )
 
-// Key gives an API key. It is called only for a search, since a keychain may ask to be unlocked.
+// Key returns an API key. It is called only for a search, since a keychain may ask to be unlocked.
 type Key func() (string, error)
 
 // hit is a result of SearXNG or Tavily.

@@ -44,7 +44,7 @@ type Service struct {
 	timeout time.Duration
 }
 
-// Search gives the best results, each once, with web addresses alone.
+// Search returns the best results, each once, with web addresses alone.
 func (s Service) Search(ctx context.Context, query string) (Results, error) {
 	patience := cmp.Or(s.timeout, timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it did not respond within %v. Try again", patience))

@@ -64,7 +64,7 @@ func (t Trash) Item(id string) (item event.Deleted, err error) {
 	return item, err
 }
 
-// List gives what can be brought back, the latest first. An item whose note cannot be read has a Problem.
+// List returns what can be brought back, the latest first. An item whose note cannot be read has a Problem.
 func (t Trash) List() (items []event.Deleted, err error) {
 	entries, err := os.ReadDir(string(t))
 	if errors.Is(err, fs.ErrNotExist) {

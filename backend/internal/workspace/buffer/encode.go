@@ -8,7 +8,7 @@ import (
 	"bottega/backend/internal/textfile"
 )
 
-// Encode gives the bytes that put text in a file that now holds old, and describes the result.
+// Encode returns the bytes that put text in a file that now holds old, and describes the result.
 // Every line that the text still has keeps its bytes and its ending.
 func Encode(abs string, old []byte, saving editorapi.Saving) ([]byte, editorapi.Document, error) {
 	file, err := textfile.DecodeAs(old, saving.Encoding)

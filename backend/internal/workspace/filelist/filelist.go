@@ -23,7 +23,7 @@ const (
 	maxRetracked = 2_000
 )
 
-// List is the files that Workspace.Walk gives. It does no work until it is first asked,
+// List is the files that Workspace.Walk returns. It does no work until it is first asked,
 // and is safe for concurrent use.
 type List struct {
 	ws      *workspace.Workspace
@@ -43,7 +43,7 @@ type List struct {
 	changed map[string]bool
 }
 
-// New gives the list of a workspace. Without a watcher, it reads the disk again when asked.
+// New returns the list of a workspace. Without a watcher, it reads the disk again when asked.
 func New(ws *workspace.Workspace, watcher *watch.Watcher) *List {
 	l := &List{ws: ws, watcher: watcher, limit: maxFiles, updating: make(chan struct{}, 1)}
 	if watcher != nil {
@@ -72,7 +72,7 @@ func (l *List) takeChanged() map[string]bool {
 	return changed
 }
 
-// Paths gives the first maxFiles files, relative to the workspace and in the order of a walk. They must
+// Paths returns the first maxFiles files, relative to the workspace and in the order of a walk. They must
 // not be modified. Where not every folder is watched, a change may take ten seconds to show.
 func (l *List) Paths(ctx context.Context) ([]string, error) {
 	paths, _, err := l.update(ctx, l.synced(ctx))

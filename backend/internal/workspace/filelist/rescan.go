@@ -15,7 +15,7 @@ import (
 	"bottega/backend/internal/workspace/ignore"
 )
 
-// rescan gives the list with what lies at or below each of tops read again. It leaves the old
+// rescan returns the list with what lies at or below each of tops read again. It leaves the old
 // list as it is for those who hold it, and copies it only if a name has come or gone.
 func (l *List) rescan(ctx context.Context, walker workspace.Walker, tops []string) ([]string, error) {
 	var paths []string
@@ -66,7 +66,7 @@ func (l *List) reachable(name string) string {
 	return name
 }
 
-// outermost gives, in order, the paths whose reading covers all that changed.
+// outermost returns, in order, the paths whose reading covers all that changed.
 func outermost(changed map[string]bool) (tops []string) {
 	for name := range changed {
 		if folder, governs := ignore.Governed(name); governs {

@@ -21,7 +21,7 @@ func (r *Repo) CountSince(earlier, commit string) int {
 	return count
 }
 
-// Refs gives the full names of the local and remote branches, the latest first.
+// Refs returns the full names of the local and remote branches, the latest first.
 // A remote's HEAD is given apart, as the branch that it points to.
 func (r *Repo) Refs(ctx context.Context) (branches []string, pointers map[string]string, err error) {
 	out, err := r.run(ctx, nil, "for-each-ref", "--sort=-committerdate", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
@@ -36,7 +36,7 @@ func (r *Repo) Refs(ctx context.Context) (branches []string, pointers map[string
 	return branches, pointers, err
 }
 
-// Combine gives the net effect of several lists of changes, each made after the one before, ordered by path.
+// Combine returns the net effect of several lists of changes, each made after the one before, ordered by path.
 func Combine(steps ...[]Delta) []Delta {
 	net := map[string]Delta{}
 	for _, step := range steps {

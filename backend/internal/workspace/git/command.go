@@ -28,7 +28,7 @@ type Command struct {
 	Lingers func(*proc.Family)
 }
 
-// Run gives git's output, and the end of its standard error.
+// Run returns git's output, and the end of its standard error.
 func (c Command) Run(ctx context.Context) (output []byte, complaint string, err error) {
 	var out bytes.Buffer
 	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool { return strings.HasPrefix(entry, "GPG_TTY=") })

@@ -68,7 +68,7 @@ func (b Blob) Holds(data []byte) bool {
 	return hex.EncodeToString(sum.Sum(nil)) == b.ID
 }
 
-// Blobs gives what a commit has at paths, which are relative to Top. The commit "" has nothing.
+// Blobs returns what a commit has at paths, which are relative to Top. The commit "" has nothing.
 func (r *Repo) Blobs(ctx context.Context, commit string, paths []string) (map[string]Blob, error) {
 	if commit == "" || len(paths) == 0 {
 		return nil, nil
@@ -113,7 +113,7 @@ func (r *Repo) libraryBlobs(commit string, paths []string) (map[string]Blob, err
 	return blobs, nil
 }
 
-// Read gives a blob's content.
+// Read returns a blob's content.
 func (r *Repo) Read(ctx context.Context, blob Blob) ([]byte, error) {
 	if repo, err := r.library(); err == nil {
 		if found, err := repo.BlobObject(plumbing.NewHash(blob.ID)); err == nil {

@@ -22,13 +22,13 @@ func (r *Repo) Size(ctx context.Context, id string) (int64, error) {
 	return strconv.ParseInt(strings.TrimSpace(string(out)), 10, 64)
 }
 
-// WouldStore gives the blob that staging a file would make, after line endings and filters. It stores nothing.
+// WouldStore returns the blob that staging a file would make, after line endings and filters. It stores nothing.
 func (r *Repo) WouldStore(ctx context.Context, path string) (Blob, error) {
 	out, err := r.runFiltered(ctx, "hash-object", "--", path)
 	return Blob{ID: strings.TrimSpace(string(out))}, err
 }
 
-// CheckedOut gives a blob as git would write it to the disk at path.
+// CheckedOut returns a blob as git would write it to the disk at path.
 func (r *Repo) CheckedOut(ctx context.Context, path, id string) ([]byte, error) {
 	return r.runFiltered(ctx, "cat-file", "--filters", "--path="+path, id)
 }

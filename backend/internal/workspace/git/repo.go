@@ -22,7 +22,7 @@ type Repo struct {
 	trusted bool
 }
 
-// With gives the repository as read in an environment, and with its own filters if they are trusted.
+// With returns the repository as read in an environment, and with its own filters if they are trusted.
 func (r *Repo) With(env []string, trusted bool) *Repo {
 	return &Repo{top: r.top, dir: r.dir, env: env, trusted: trusted}
 }
@@ -39,7 +39,7 @@ func Open(dir string) *Repo {
 	}
 }
 
-// isTop passes over a .git folder with no HEAD, as git does. Its paths are then relative to a folder further up.
+// isTop skips a .git folder with no HEAD, as git does. Its paths are then relative to a folder further up.
 func isTop(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, ".git"))
 	if err == nil && info.IsDir() {

@@ -11,7 +11,7 @@ import (
 // setting overrides one key of git's configuration.
 type setting struct{ key, value string }
 
-// Inert gives the variables under which git writes nothing that it need not, fetches nothing, and
+// Inert returns the variables under which git writes nothing that it need not, fetches nothing, and
 // starts no monitor and no hook.
 func Inert() []string { return inert(nil) }
 

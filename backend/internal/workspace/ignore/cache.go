@@ -39,7 +39,7 @@ type extension struct {
 	file, scope string
 }
 
-// extend gives parent followed by the patterns in file, which apply below scope.
+// extend returns parent followed by the patterns in file, which apply below scope.
 func (c *Cache) extend(parent *patterns, file, scope string) *patterns {
 	text := readRuleFile(file)
 	if len(text) == 0 {
@@ -70,7 +70,7 @@ func compile(parent *patterns, last source) *patterns {
 	return chain
 }
 
-// readRuleFile gives nothing for a file that is missing, huge, or would block, as a pipe does.
+// readRuleFile returns nothing for a file that is missing, huge, or would block, as a pipe does.
 func readRuleFile(path string) []byte {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxRuleFileSize {

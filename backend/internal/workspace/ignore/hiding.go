@@ -60,14 +60,14 @@ type Hiding struct {
 	denied []claudefile.Glob
 }
 
-// NewHiding gives the rules for the workspace at root.
+// NewHiding returns the rules for the workspace at root.
 func NewHiding(root string) *Hiding {
 	h := newHiding(root, HidingFileName, secretPatterns())
 	h.denied = claudefile.Unreadable(root)
 	return h
 }
 
-// NewIndexHiding gives the rules that concern the search index alone.
+// NewIndexHiding returns the rules that concern the search index alone.
 func NewIndexHiding(root string) *Hiding {
 	return newHiding(root, IndexingFileName, compile(nil, source{}))
 }
@@ -119,7 +119,7 @@ func (h *Hiding) folder(dir string) *patterns {
 	return found
 }
 
-// read gives the patterns of a folder's file, as UTF-8.
+// read returns the patterns of a folder's file, as UTF-8.
 func (h *Hiding) read(dir string) []byte {
 	file := filepath.Join(dir, h.fileName)
 	info, err := os.Stat(file)

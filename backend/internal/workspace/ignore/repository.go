@@ -109,7 +109,7 @@ func (r *repository) excludeFiles() []string {
 	return []string{absoluteFrom(r.root, global), filepath.Join(r.Common, "info", "exclude")}
 }
 
-// excludesSetting gives core.excludesFile as a config file, or one that it includes, sets it.
+// excludesSetting returns core.excludesFile as a config file, or one that it includes, sets it.
 func excludesSetting(file string, depth int) string {
 	text := readRuleFile(file)
 	if lower := bytes.ToLower(text); !bytes.Contains(lower, []byte("clude")) {

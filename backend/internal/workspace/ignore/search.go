@@ -13,7 +13,7 @@ import (
 // searchFiles are ripgrep's ignore files, strongest first. Both overrule git's.
 var searchFiles = [...]string{".rgignore", ".ignore"}
 
-// Governed gives the folder in which a change to a path of the workspace changes what is left out, if there is one.
+// Governed returns the folder in which a change to a path of the workspace changes what is left out, if there is one.
 func Governed(rel string) (folder string, governs bool) {
 	if rel == ".claude" || slices.Contains(claudefile.Names, rel) { // a new folder is reported without its files
 		return ".", true
@@ -36,7 +36,7 @@ type searchFolder struct {
 	skipped bool
 }
 
-// Search gives the rules for what lies below top. The top folder is never left out.
+// Search returns the rules for what lies below top. The top folder is never left out.
 func (c *Cache) Search(top string) *Search {
 	if outer := enclosingRepository(top); outer != "" && outer != top {
 		if s := c.Search(outer); !s.folder(top).skipped {
@@ -134,7 +134,7 @@ func (s *Search) Stamp(hiding *Hiding) Stamp {
 	return stamp
 }
 
-// Since gives the absolute paths that git has begun or ceased to track, or says that any path may be affected.
+// Since returns the absolute paths that git has begun or ceased to track, or says that any path may be affected.
 func (s Stamp) Since(old Stamp) (retracked []string, all bool) {
 	if s.base != old.base || s.git != old.git || s.own != old.own || !bytes.Equal(s.hiding, old.hiding) {
 		return nil, true

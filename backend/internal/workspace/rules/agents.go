@@ -22,7 +22,7 @@ type Agent struct {
 	Rounds int
 }
 
-// Agents gives the usable definitions, no two with the same name.
+// Agents returns the usable definitions, no two with the same name.
 func (l *Library) Agents() (agents []Agent) {
 	for _, g := range l.Subagents() {
 		if !g.Usable() {
@@ -40,7 +40,7 @@ func (l *Library) Agents() (agents []Agent) {
 	return agents
 }
 
-// Subagents gives every definition of a subagent, with its errors.
+// Subagents returns every definition of a subagent, with its errors.
 func (l *Library) Subagents() []Guide {
 	return shadow(l.collect(l.bases(), []string{".cursor/agents", ".claude/agents"}, withExtension(".md"), func(g *Guide, h header) {
 		h.parse()

@@ -18,7 +18,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 const inlineCommandNote = "\n\n[The commands above that are marked with ! have not been run. Run them first, and read their output in their place.]"
 
-// Fill gives the text of a command or a skill with the words that follow its name in their places.
+// Fill returns the text of a command or a skill with the words that follow its name in their places.
 func (l *Library) Fill(g Guide, arguments string) string {
 	arguments = strings.TrimSpace(arguments)
 	words := mcpfile.Split(arguments)
@@ -54,7 +54,7 @@ func (l *Library) Fill(g Guide, arguments string) string {
 
 var inlineCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)(?:^|[ \t])!`[^`\n]+`|^```!") })
 
-// inlineCommandLine finds the first command whose output Claude Code would put into the text, or gives 0.
+// inlineCommandLine finds the first command whose output Claude Code would put into the text, or returns 0.
 func (g Guide) inlineCommandLine() int {
 	if !g.isClaudes() {
 		return 0

@@ -48,7 +48,7 @@ func (l *Library) collect(bases []base, folders []string, wanted func(name strin
 	return guides
 }
 
-// add passes over a file that is absent, or already there under another name.
+// add skips a file that is absent, or already there under another name.
 func (l *Library) add(guides []Guide, path string, from base, shape func(*Guide, header)) []Guide {
 	_, missing := os.Lstat(path)
 	if errors.Is(missing, fs.ErrNotExist) {
@@ -111,7 +111,7 @@ func find(dir string, wanted func(name string) bool) (paths []string) {
 
 func isVendored(name string) bool { return name == ".git" || name == "node_modules" || name == ".venv" }
 
-// withExtension passes over the lock files and resource forks that editors and macOS leave beside a file.
+// withExtension skips the lock files and resource forks that editors and macOS leave beside a file.
 func withExtension(extensions ...string) func(string) bool {
 	return func(name string) bool {
 		return slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) && !strings.HasPrefix(name, ".")

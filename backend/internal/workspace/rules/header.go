@@ -47,7 +47,7 @@ func (h header) readFields(lines []string, firstNumber int) {
 	var last *field
 	indent := 0
 	for n, line := range lines {
-		line = strings.ReplaceAll(line, "\u00a0", " ") // as text that was copied from a web page has
+		line = strings.ReplaceAll(line, "\u00a0", " ") // text copied from a web page has non-breaking spaces
 		text, key := strings.TrimSpace(line), keyLine().FindStringSubmatch(line)
 		switch {
 		case text == "" || text[0] == '#':
@@ -67,7 +67,7 @@ func foldKey(key string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(key), "-", ""), "_", "")
 }
 
-// text gives a value on one line, without its quotes or comment.
+// text returns a value on one line, without its quotes or comment.
 func (h header) text(key string) string {
 	f := h.fields[foldKey(key)]
 	if f == nil {

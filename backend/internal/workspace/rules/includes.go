@@ -17,7 +17,7 @@ const (
 	maxHops = 4
 )
 
-// Includes gives the absolute paths of the files that a guide names with @, from its own folder or
+// Includes returns the absolute paths of the files that a guide names with @, from its own folder or
 // from its project's root. What it may not include is added to its errors.
 func (l *Library) Includes(g *Guide) (files []string) {
 	if g.Kind == event.SkillGuide || g.Kind == event.SubagentGuide {

@@ -91,7 +91,7 @@ func ReadFile(abs string, info fs.FileInfo) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxFile))
 }
 
-// readText gives a guide's text as UTF-8 with "\n" endings, however it was saved.
+// readText returns a guide's text as UTF-8 with "\n" endings, however it was saved.
 func (l *Library) readText(path string, from base) (text, resolved string, err error) {
 	resolved, info, err := l.Reach(path, l.mayLeave(from, path))
 	if err != nil {

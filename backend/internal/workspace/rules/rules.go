@@ -20,7 +20,7 @@ var ruleFolders = []string{".cursor/rules", ".claude/rules", ".github/instructio
 // toolFolders are those in which tools keep a project's guides.
 var toolFolders = []string{".cursor", ".claude", ".github", ".agents", ".codex"}
 
-// Rules gives every rule but the nested ones.
+// Rules returns every rule but the nested ones.
 func (l *Library) Rules() []Guide { return slices.Clone(l.rules()) }
 
 func (l *Library) readRules() []Guide { return l.rulesOf(l.bases()) }
@@ -72,7 +72,7 @@ func MayBeNested(rel string) bool {
 		slices.ContainsFunc(toolFolders, func(name string) bool { return strings.Contains(rel, "/"+name+"/") })
 }
 
-// Nested gives the rules and then the skills of the folders above some of the workspace's files, outermost first.
+// Nested returns the rules and then the skills of the folders above some of the workspace's files, outermost first.
 func (l *Library) Nested(paths []string) []Guide {
 	var bases []base
 	for _, dir := range foldersAbove(paths) {

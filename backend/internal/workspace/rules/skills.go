@@ -16,7 +16,7 @@ var skillFolders = []string{".cursor/skills", ".agents/skills", ".claude/skills"
 
 func isSkillFile(name string) bool { return strings.EqualFold(name, "SKILL.md") }
 
-// Skills gives every skill.
+// Skills returns every skill.
 func (l *Library) Skills() []Guide { return slices.Clone(l.skills()) }
 
 func (l *Library) readSkills() []Guide {
@@ -50,7 +50,7 @@ func shapeSlashCommand(g *Guide, h header) {
 	}
 }
 
-// Commands gives every command. One with no description is described by its first line.
+// Commands returns every command. One with no description is described by its first line.
 func (l *Library) Commands() []Guide {
 	return shadow(l.collect(l.bases(), []string{".cursor/commands", ".claude/commands"}, withExtension(".md"), func(g *Guide, h header) {
 		// A command is plain Markdown, which may well open with a ruled line.
@@ -84,7 +84,7 @@ func FindSlashCommand(orders []Guide, name string) (Guide, bool) {
 // asWord makes a name fit to be typed after a slash.
 func asWord(name string) string { return strings.Join(strings.Fields(name), "-") }
 
-// Readable gives the paths in the user's home and above the workspace that hold skills and rules for the model to read.
+// Readable returns the paths in the user's home and above the workspace that hold skills and rules for the model to read.
 func (l *Library) Readable() (paths []string) {
 	var folders []string
 	for _, base := range l.bases()[1:] {
@@ -116,7 +116,7 @@ func (l *Library) Readable() (paths []string) {
 	return paths
 }
 
-// unhidden gives a path whole, or in pieces that leave out the hidden files below it, such as a skill's .env.
+// unhidden returns a path whole, or in pieces that leave out the hidden files below it, such as a skill's .env.
 func (l *Library) unhidden(path string) []string {
 	entries, _ := os.ReadDir(path)
 	var pieces, children []string

@@ -29,7 +29,7 @@ var (
 	rootFolders = []string{".cursor/commands", ".claude/commands", ".cursor/agents", ".claude/agents"}
 )
 
-// Unread gives the files that another tool would act on, and Bottega does not: in the root, above it, and in the folders of some files.
+// Unread returns the files that another tool would act on, and Bottega does not: in the root, above it, and in the folders of some files.
 func (l *Library) Unread(paths ...string) (guides []Guide) {
 	add := func(path, why string, restricts bool) {
 		if !workspace.Exists(path) {

@@ -39,7 +39,7 @@ func newTree(w *Watcher) *tree {
 	return t
 }
 
-// addAll starts over, but for the ignored folders that are followed.
+// addAll starts over, except for the ignored folders that are followed.
 func (t *tree) addAll() {
 	var followed []string
 	for dir := range t.watched {

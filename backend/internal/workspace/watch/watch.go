@@ -17,7 +17,7 @@ import (
 // headPath is reported when git's HEAD, or the branch that it names, may have moved.
 const headPath = ".git/HEAD"
 
-// source is the system's way to hear of changes to the entries of folders.
+// source is the system's API for watching the entries of folders.
 type source struct {
 	folders
 	Events <-chan fsnotify.Event

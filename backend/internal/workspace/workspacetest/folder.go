@@ -31,7 +31,7 @@ func New(t testing.TB) *Folder {
 	return &Folder{ws, t}
 }
 
-// Run runs a script in the workspace, fails the test if any part of it fails, and gives its trimmed output.
+// Run runs a script in the workspace, fails the test if any part of it fails, and returns its trimmed output.
 func (f *Folder) Run(script string) string {
 	f.t.Helper()
 	return strings.TrimSpace(testkit.Sh(f.t, f.Root(), "umask 022\n"+script))

@@ -3,7 +3,7 @@ import { lexer, type Token } from "marked";
 /** More text can join the last block to those just before it, as with an item of a list after a blank line. */
 const unsettled = 3;
 
-/** Gives a lexer that, for text that has only grown since its last call, reads only the last blocks again. */
+/** Returns a lexer that, for text that has only grown since its last call, reads only the last blocks again. */
 export function growingLexer(): (text: string) => Token[] {
   let settled: Token[] = [];
   let settledText = "";

@@ -26,7 +26,7 @@ export function loadedBuffer(checkout: Checkout, path: string): Buffer | undefin
   return buffersOf(checkout).get(path);
 }
 
-/** Gives nothing if the tab has closed or moved meanwhile. */
+/** Returns nothing if the tab has closed or moved meanwhile. */
 export function openBuffer(checkout: Checkout, path: string): Promise<Buffer | undefined> {
   if (loadedBuffer(checkout, path)) return Promise.resolve(loadedBuffer(checkout, path));
   const opening = loading(checkout).get(path) ?? load(checkout, path).finally(() => loading(checkout).delete(path));

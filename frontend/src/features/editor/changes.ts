@@ -67,7 +67,7 @@ export function touchesLines({ old_start, old_count }: LineChange, start: number
   return old_start === start || (old_start < start + count && start < old_start + old_count);
 }
 
-/** Makes the changes of two texts that both come from base. It gives nothing if they change the same lines. */
+/** Makes the changes of two texts that both come from base. It returns nothing if they change the same lines. */
 export function mergeLines(base: string[], mine: string[], theirs: string[]): string[] | undefined {
   const [own, others] = [lineChanges(base, mine), lineChanges(base, theirs)];
   if (own.some((change) => others.some((other) => touchesLines(change, other.old_start, other.old_count)))) return;

@@ -21,7 +21,7 @@ export class OpenText {
   revision = 0;
   /** The path under which Go has the text. It gets none until there is a use for it. */
   private openAt?: string;
-  /** The buffer as it was last sent or passed over, and what has been typed since. */
+  /** The buffer as it was last sent or skipped, and what has been typed since. */
   private last: { doc: Text; base: Text; since: ChangeSet };
   private sending: Promise<unknown> = Promise.resolve();
   private due = false;
@@ -60,7 +60,7 @@ export class OpenText {
     return this.sending;
   }
 
-  /** Gives the revision, which a later call in the documents' queue will find. */
+  /** Returns the revision, which a later call in the documents' queue will find. */
   send(wanted = true, whole = false): number {
     const { checkout, path, base, dirty, view, status } = this.buffer;
     const { doc } = view.state;

@@ -5,8 +5,8 @@ import { useTabs } from "../../state/tabs";
 import { loadBuffers } from "./active";
 
 /**
- * Offers to save the unsaved files that an action concerns, and gives those that it saved.
- * It gives nothing if the action must not go on, because the user declined or a file could not be saved.
+ * Offers to save the unsaved files that an action concerns, and returns those that it saved.
+ * It returns nothing if the action must not go on, because the user declined or a file could not be saved.
  */
 export async function saveFirst(
   checkout: Checkout,

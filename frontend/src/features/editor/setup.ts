@@ -40,7 +40,7 @@ import { prediction } from "./prediction";
 const maxRichLength = 4_000_000;
 const maxRichLine = 20_000;
 
-/** Whether parsing this text, or sending it to a language server, could hold up typing. */
+/** Whether parsing this text, or sending it to a language server, could slow down typing. */
 export function isTooHeavy(text: Text): boolean {
   if (text.length > maxRichLength) return true;
   for (const line of text.iterLines()) if (line.length > maxRichLine) return true;

@@ -13,7 +13,7 @@ import { moveCursor, type Naming, useExplorer } from "./store";
 const nameOf = (path: string) => splitPath(path)[1];
 const describe = (paths: string[]) => (paths.length === 1 ? nameOf(paths[0] ?? "") : count(paths.length, "item"));
 
-/** Does the work for each item in turn, and gives the results of those that did not fail. */
+/** Does the work for each item in turn, and returns the results of those that did not fail. */
 async function each<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
   for (const item of items) await work(item).then((result) => results.push(result), showError);

@@ -60,7 +60,7 @@ async function followPrompts(checkout: Checkout, signal: AbortSignal) {
   }
 }
 
-/** Runs a command that contacts a remote. It gives nothing if the user stopped it. */
+/** Runs a command that contacts a remote. It returns nothing if the user stopped it. */
 export async function transfer<T>(
   checkout: Checkout,
   label: string,

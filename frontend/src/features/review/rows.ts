@@ -102,7 +102,7 @@ function textParts(
 
 const textsOf = new WeakMap<object, Texts>();
 
-/** The same source gives the same object, so that colours and word marks can be cached by it. */
+/** The same source returns the same object, so that colours and word marks can be cached by it. */
 export function textsFor(source: { before: string; after: string }, hint: string): Texts {
   const texts = textsOf.get(source) ?? { before: splitLines(source.before), after: splitLines(source.after), hint };
   textsOf.set(source, texts);

@@ -10,7 +10,7 @@ export interface Target {
   stored?: Provider;
 }
 
-/** A stored provider takes the place of the preset that it was made from. */
+/** A stored provider replaces the preset that it was made from. */
 export function targetsOf(presets: Preset[], providers: Provider[]): Target[] {
   const known = presets.map((preset): Target => {
     const stored =

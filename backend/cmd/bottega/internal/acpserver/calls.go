@@ -45,7 +45,7 @@ func (s *session) describe(id string, call *event.ToolCall) acp.SessionUpdateToo
 		shown.Locations, shown.Content = append(shown.Locations, location), append(shown.Content, diffsOf(location.Path, file)...)
 	}
 	output := view.Output
-	if view.Kind != event.AgentView { // whose report is Markdown
+	if view.Kind != event.AgentView { // a subagent's report is Markdown
 		output = fenced(output)
 	}
 	if view.ExitCode != nil && *view.ExitCode != 0 {
@@ -79,7 +79,7 @@ func fenced(text string) string {
 	return fence + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }
 
-// diffsOf gives a diff for each hunk of the preview that is stored with a call.
+// diffsOf returns a diff for each hunk of the preview that is stored with a call.
 func diffsOf(path string, file event.FileLink) (content []acp.ToolCallContent) {
 	for _, hunk := range strings.Split("\n"+file.Patch, "\n@@")[1:] {
 		var before, after strings.Builder

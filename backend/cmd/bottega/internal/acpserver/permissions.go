@@ -73,7 +73,7 @@ func (s *session) choices(ctx context.Context, chat string, item event.Item) (ch
 	return choices
 }
 
-// request gives the id of the chosen option, or "".
+// request returns the id of the chosen option, or "".
 func (s *session) request(ctx context.Context, chat string, item event.Item, content []acp.ToolCallContent, options []acp.PermissionOption) string {
 	shown := s.describe(idOf(chat, item.ID), item.Tool)
 	call := acp.ToolCallUpdate{

@@ -33,7 +33,7 @@ type File struct {
 	URL    string
 	Size   int64
 	SHA256 string
-	// GitID takes the place of SHA256 for a small file, which the hub knows only by git's hash.
+	// GitID replaces SHA256 for a small file, which the hub knows only by git's hash.
 	GitID string
 }
 

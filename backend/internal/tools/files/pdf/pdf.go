@@ -107,7 +107,7 @@ func damaged(err error) error {
 	return fmt.Errorf("the PDF is damaged (%w). Ask the user for another copy", err)
 }
 
-// Text gives the text of a page, counted from 1. A scanned page has none.
+// Text returns the text of a page, counted from 1. A scanned page has none.
 func (d *Document) Text(page int) (string, error) {
 	got, err := d.engine.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: d.handle, Index: page - 1}}})
 	if err != nil {

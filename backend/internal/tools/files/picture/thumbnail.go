@@ -9,7 +9,7 @@ const (
 	maxThumbnail = 32 << 10
 )
 
-// Thumbnail gives an image as a data URL that is small enough to be stored with a chat.
+// Thumbnail returns an image as a data URL that is small enough to be stored with a chat.
 func Thumbnail(data []byte) (string, error) {
 	source, format, err := decode(data)
 	if err != nil {

@@ -32,7 +32,7 @@ function hidesFiles(transfer: DataTransfer): boolean {
   return transfer.types.includes("text/uri-list") && !transfer.getData("text/uri-list");
 }
 
-/** WebKitGTK leaves images and files out of the paste event, and gives them when asked. */
+/** WebKitGTK leaves images and files out of the paste event, and returns them when asked. */
 async function readClipboard(): Promise<Offered[]> {
   const [item] = await navigator.clipboard.read();
   if (item?.types.includes("image/png")) return [new File([await item.getType("image/png")], "Pasted image.png")];

@@ -80,7 +80,7 @@ function toDiagnostic(checkout: Checkout, problem: Problem, doc: Text): Diagnost
 
 export const mirror = ViewPlugin.fromClass(Mirror);
 
-/** Asks the engine about an editor's text as it is now. It gives nothing if that has changed by the time of the answer. */
+/** Asks the engine about an editor's text as it is now. It returns nothing if that has changed by the time of the answer. */
 export async function askAbout<T>(view: EditorView, ask: (path: string) => Promise<T>): Promise<T | undefined> {
   const own = view.plugin(mirror);
   if (!own?.served) throw new Error("no language server is set up for this file");

@@ -53,7 +53,7 @@ class Asker {
     else if (this.wanted && (docChanged || selectionSet)) this.refresh().catch(() => this.close());
   }
 
-  /** Gives whether there is a signature to show. */
+  /** Returns whether there is a signature to show. */
   async open(): Promise<boolean> {
     this.wanted = true;
     await this.refresh();
