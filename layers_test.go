@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"backend/internal/llm"},
 	{"backend/internal/patch", "backend/internal/notebook", "backend/internal/linediff"},
 	{"backend/internal/textfile", "backend/internal/config/jsonfile"},
-	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/clip"},
+	{"backend/internal/atomicfile", "backend/internal/bus", "backend/internal/chans", "backend/internal/clip"},
 	{"backend/internal/robustio"},
 	{"backend/event", "backend/fault", "backend/detach", "backend/plural", "backend/escape"},
 	{"backend/internal/editor/editorapi", "backend/internal/sourcecontrol/gitapi", "backend/internal/search/searchapi", "backend/internal/lsp/lspapi", "backend/internal/worktree/worktreeapi"},

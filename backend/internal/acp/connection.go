@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"bottega/backend/internal/chans"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/proc/stdio"
 )
@@ -102,14 +103,7 @@ func (c *connection) close() {
 	c.process.End(true)
 }
 
-func (c *connection) isAlive() bool {
-	select {
-	case <-c.process.Exited():
-		return false
-	default:
-		return true
-	}
-}
+func (c *connection) isAlive() bool { return !chans.Closed(c.process.Exited()) }
 
 // masked wraps parameters of which the inspector gets a copy without secrets.
 type masked struct{ real, shown any }

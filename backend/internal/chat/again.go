@@ -47,10 +47,7 @@ func (s *Set) RunAgain(chat string, item int) error {
 		}
 		own.again = &items[at].Tool.View
 		message := event.Message{Text: fmt.Sprintf("Run that command again %s, and continue.", rerunRights[own.again.Missing].words)}
-		if err := c.admit(message); err != nil {
-			return err
-		}
-		return c.begin(last+1, message, 0)
+		return c.admitAndBegin(last+1, message, 0)
 	}, (*conversation).converse)
 }
 

@@ -43,6 +43,13 @@ func (c *conversation) admit(message event.Message) error {
 	return c.ctx.Err()
 }
 
+func (c *conversation) admitAndBegin(number int, message event.Message, queued int64) error {
+	if err := c.admit(message); err != nil {
+		return err
+	}
+	return c.begin(number, message, queued)
+}
+
 // followUp is called whenever the agent has ended. It reports whether a hook has given it more to do.
 func (t *turn) followUp(ending hooks.Ending, steps []hooks.Step) bool {
 	said := t.runLateHooks(steps...)

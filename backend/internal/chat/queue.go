@@ -64,10 +64,7 @@ func (c *conversation) due() []event.Queued {
 // deliver starts a turn from a queued message. The message leaves the queue only when the turn is stored.
 func (c *conversation) deliver(number int, queued event.Queued) error {
 	defer c.steeringChanged(c.id.Chat)
-	err := c.admit(queued.Message)
-	if err == nil {
-		err = c.begin(number, queued.Message, queued.ID)
-	}
+	err := c.admitAndBegin(number, queued.Message, queued.ID)
 	if err != nil && c.ctx.Err() == nil {
 		return errors.Join(err, c.Store.Hold(queued.ID, err.Error()))
 	}

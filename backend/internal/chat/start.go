@@ -19,10 +19,7 @@ func (s *Set) Send(chat string, message event.Message) error {
 		return err
 	}
 	return s.start(chat, func(c *conversation, last int) error {
-		if err := c.admit(message); err != nil {
-			return err
-		}
-		return c.begin(last+1, message, 0)
+		return c.admitAndBegin(last+1, message, 0)
 	}, (*conversation).converse)
 }
 

@@ -123,3 +123,14 @@ func boundary(text []byte, at int) int {
 	}
 	return at
 }
+
+// DiffSize returns how many bytes of the longer text remain once the prefix and suffix that both share are removed.
+func DiffSize(a, b string) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b))
+}

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"bottega/backend/internal/chans"
 )
 
 // TagVariable names the family in the environment of its processes.
@@ -86,14 +88,7 @@ func (f *Family) Wait() int {
 }
 
 // Lives reports whether the leader is still running.
-func (f *Family) Lives() bool {
-	select {
-	case <-f.exited:
-		return false
-	default:
-		return true
-	}
-}
+func (f *Family) Lives() bool { return !chans.Closed(f.exited) }
 
 // Since lists the processes, the main program and its wrappers aside, that started after a moment and do not
 // descend from an older one: a server's new worker belongs to the server.

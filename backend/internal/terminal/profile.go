@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bottega/backend/fault"
+	"bottega/backend/internal/chans"
 	"bottega/backend/internal/proc/loginenv"
 )
 
@@ -68,14 +69,7 @@ func (p *profile) await(ctx context.Context, onSlow func(notice string)) error {
 	return ctx.Err()
 }
 
-func (p *profile) answered() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
+func (p *profile) answered() bool { return chans.Closed(p.done) }
 
 func (p *profile) close() {
 	p.cancel()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/chans"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/proc"
 	"bottega/backend/internal/terminal/mirror"
@@ -66,14 +67,7 @@ func (t *terminal) describe() event.Terminal {
 	return t.info
 }
 
-func (t *terminal) closed() bool {
-	select {
-	case <-t.closing:
-		return true
-	default:
-		return false
-	}
-}
+func (t *terminal) closed() bool { return chans.Closed(t.closing) }
 
 func running(info event.Terminal) bool {
 	return info.State == event.TerminalRunning || info.State == event.TerminalWaiting

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"bottega/backend/internal/clip"
 )
 
 // IgnoredKeys are the members that have no effect when the document is read into a value of this type.
@@ -51,13 +53,7 @@ func (d Document) ignoredKeys(value hujson.Value, into reflect.Type) (faults []F
 func isSimilar(a, b string) bool {
 	bare := strings.NewReplacer("_", "", "-", "", " ", "")
 	a, b = bare.Replace(strings.ToLower(a)), bare.Replace(strings.ToLower(b))
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) <= 2
+	return clip.DiffSize(a, b) <= 2
 }
 
 func membersOf(t reflect.Type) (names []string, types []reflect.Type) {

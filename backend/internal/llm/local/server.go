@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"bottega/backend/internal/chans"
 )
 
 const (
@@ -56,14 +58,7 @@ func addressOf(port int) string { return net.JoinHostPort(loopback, strconv.Itoa
 
 func (s *server) baseURL() string { return baseURLOf(s.port) }
 
-func (s *server) isHealthy() bool {
-	select {
-	case <-s.healthy:
-		return true
-	default:
-		return false
-	}
-}
+func (s *server) isHealthy() bool { return chans.Closed(s.healthy) }
 
 func (s *server) stop() {
 	if s != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"bottega/backend/internal/chans"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/workspace/ignore"
 )
@@ -180,11 +181,4 @@ func isWithin(dir, abs string) bool {
 	return inside
 }
 
-func (t *tree) isClosed() bool {
-	select {
-	case <-t.closed:
-		return true
-	default:
-		return false
-	}
-}
+func (t *tree) isClosed() bool { return chans.Closed(t.closed) }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"bottega/backend/internal/clip"
 	"bottega/backend/internal/workspace"
 )
 
@@ -92,11 +93,5 @@ func alike(a, b string) bool {
 		return true
 	}
 	allowed := min(2, len(stemA)/2)
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) <= allowed
+	return clip.DiffSize(a, b) <= allowed
 }
