@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -78,7 +79,21 @@ func (c *Changes) Accept(ctx context.Context, targets []reviewapi.Target) (revie
 
 // Reject reverts the targets, or everything when there are none. Only with force does it discard an edit of the user's.
 func (c *Changes) Reject(ctx context.Context, targets []reviewapi.Target, force bool) (reviewapi.Decided, error) {
-	return c.review.Reject(ctx, targets, force)
+	rejected, err := c.review.Reject(ctx, targets, force)
+	return rejected, cmp.Or(err, c.tellReverted(ctx, rejected, 0))
+}
+
+// Restore reverts what a chat has changed since a checkpoint.
+func (c *Checkout) Restore(ctx context.Context, chat string, checkpoint int64, force bool) (reviewapi.Decided, error) {
+	restored, err := c.review.Restore(ctx, chat, checkpoint, force)
+	return restored, cmp.Or(err, c.tellReverted(ctx, restored, checkpoint))
+}
+
+func (p *parts) tellReverted(ctx context.Context, decided reviewapi.Decided, checkpoint int64) error {
+	if p.reverted == nil {
+		return nil
+	}
+	return p.reverted(ctx, decided.Paths, checkpoint)
 }
 
 // Undo reverts the latest accept, reject or restore.

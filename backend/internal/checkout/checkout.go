@@ -72,6 +72,8 @@ type Place struct {
 	Name string
 	// Start is set for a worktree.
 	Start review.Start
+	// Reverted, if set, is told of the files that a reject has changed, or a restore to a checkpoint.
+	Reverted func(ctx context.Context, paths []string, checkpoint int64) error
 }
 
 // parts are the lower layers on which a checkout's services are built.
@@ -81,6 +83,7 @@ type parts struct {
 	dataDir   string
 	drafts    *store.Chats
 	name      string
+	reverted  func(ctx context.Context, paths []string, checkpoint int64) error
 	guard     *Guard
 	watcher   *watch.Watcher // nil without Project.Watch
 	review    *review.Review
@@ -121,7 +124,7 @@ type Checkout struct {
 
 // Open is quick: each part does its slow work in the background, or when it is first used.
 func Open(project *Project, place Place) (*Checkout, error) {
-	p := &parts{project: project, files: place.Files, dataDir: place.DataDir, drafts: place.Drafts, name: place.Name}
+	p := &parts{project: project, files: place.Files, dataDir: place.DataDir, drafts: place.Drafts, name: place.Name, reverted: place.Reverted}
 	if project.Watch {
 		p.watcher = watch.New(p.files, p.dataDir)
 	}

@@ -71,7 +71,7 @@ func (c *Chats) restore(ctx context.Context, chat string, turn int, force bool) 
 	if err != nil {
 		return reviewapi.Decided{}, err
 	}
-	return in.Review().Restore(ctx, chat, checkpoint, force)
+	return in.Restore(ctx, chat, checkpoint, force)
 }
 
 // checkpoint returns the checkout in which a turn ran, and its place in the journal there.

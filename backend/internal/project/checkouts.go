@@ -91,6 +91,9 @@ func (p *Project) openWorktree(name string) (*openWorktree, error) {
 		return nil, err
 	}
 	place.Name, place.Start = place.Files.Root(), p.worktrees.Start(name)
+	place.Reverted = func(ctx context.Context, paths []string, checkpoint int64) error {
+		return p.worktrees.Reverted(ctx, name, paths, checkpoint)
+	}
 	open := &openWorktree{name: described.Name, drafts: place.Drafts, release: release}
 	if open.Checkout, err = checkout.Open(&p.Shared, place); err != nil {
 		release()

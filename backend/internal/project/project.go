@@ -87,7 +87,7 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 	}
 	p.worktrees = &worktree.Set{
 		Root: place.Files.Root(), Dir: filepath.Join(place.DataDir, "worktrees"), Folders: filepath.Join(h.Config.DataDir(), checkout.WorktreesFolder),
-		Environment: p.Main.Environment, Untrusted: p.Main.Guard().Trust.UntrustedGit,
+		Review: p.Main.Review(), Environment: p.Main.Environment, Untrusted: p.Main.Guard().Trust.UntrustedGit,
 	}
 	definitions := McpDefinitions{&p.Shared, p.Main.Guard()}
 	p.servers.set = mcp.NewSet(mcp.Options{

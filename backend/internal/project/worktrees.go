@@ -141,7 +141,7 @@ func (w *Worktrees) ApplyWorktree(ctx context.Context, name string, fromStart bo
 		if err != nil {
 			return err
 		}
-		applied, err = w.project.worktrees.Apply(ctx, name, fromStart, w.project.Main.Review().Writer(authorOf(described)).Write)
+		applied, err = w.project.worktrees.Apply(ctx, name, fromStart, authorOf(described))
 		if err != nil || len(applied.Conflicts) > 0 {
 			return err
 		}
@@ -172,7 +172,7 @@ func (w *Worktrees) MergeIntoWorktree(ctx context.Context, name string) (conflic
 	err = w.whileIdle(name, func(described worktreeapi.Worktree) error {
 		open, err := w.project.openWorktree(name)
 		if err == nil {
-			conflicts, err = w.project.worktrees.MergeMain(ctx, name, open.Review().Writer(authorOf(described)).Write)
+			conflicts, err = w.project.worktrees.MergeMain(ctx, name, worktree.Target{Review: open.Review(), Chat: authorOf(described)})
 		}
 		return err
 	})

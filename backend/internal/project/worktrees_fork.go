@@ -3,7 +3,9 @@ package project
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"bottega/backend/event"
 	"bottega/backend/internal/chat"
@@ -34,6 +36,9 @@ func (w *Worktrees) ForkChat(ctx context.Context, id string, turn int) (forked w
 		NewWorktree: worktreeapi.NewWorktree{Topic: entry.Title, Chat: forked.Chat}, Source: source,
 		Rewind: func(root string) error { return overwrite(root, files) },
 	})
+	if err == nil {
+		err = p.worktrees.Reverted(ctx, forked.Worktree.Name, slices.Collect(maps.Keys(files)), checkpoint)
+	}
 	if err != nil {
 		return forked, err
 	}

@@ -18,8 +18,28 @@ import (
 	"bottega/backend/internal/worktree/worktreeapi"
 )
 
-// Write makes edits through a checkout's review.
-type Write func(context.Context, []review.Edit) error
+// Target is the review through which a checkout's files are written, and the chat that is then their author.
+type Target struct {
+	Review *review.Review
+	Chat   string
+}
+
+func (to Target) write(ctx context.Context, edits []review.Edit) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	return to.Review.Writer(to.Chat).Write(ctx, edits)
+}
+
+// applying is an apply that has begun to write. The main checkout's journal tells whether a killed one got through.
+type applying struct {
+	// Trees are the next bases, by repository.
+	Trees map[string]string `json:"trees"`
+	// Chat is to write this many Files after Place.
+	Chat  string `json:"chat"`
+	Files int    `json:"files"`
+	Place int64  `json:"place"`
+}
 
 // change is one file of a worktree on its way to the main checkout.
 type change struct {
@@ -105,7 +125,7 @@ func obstructed(top, abs string, going map[string]bool) (found bool) {
 
 // Apply merges a worktree's work into the main checkout, all of it or none. It brings what has changed since the
 // last apply or, with fromStart, everything.
-func (s *Set) Apply(ctx context.Context, name string, fromStart bool, write Write) (applied worktreeapi.Applied, err error) {
+func (s *Set) Apply(ctx context.Context, name string, fromStart bool, chat string) (applied worktreeapi.Applied, err error) {
 	err = s.inUse(ctx, name, func(t *tree) error {
 		all, err := t.survey(fromStart)
 		if err != nil {
@@ -128,28 +148,72 @@ func (s *Set) Apply(ctx context.Context, name string, fromStart bool, write Writ
 			applied.Files = nil
 			return nil
 		}
+		trees := map[string]string{}
 		for _, w := range all {
-			if err := t.own.below(w.Path).keep(t.ID, w.tree); err != nil {
+			if err = t.own.below(w.Path).keep(t.ID, w.tree); err == nil && !fromStart { // or else earlier applies would pass for the user's work
+				err = t.takeInShared(w, changes)
+			}
+			if err != nil {
 				return err
 			}
-			w.Base, w.Unmerged = w.tree, ""
+			trees[w.Path] = w.tree
 			for _, name := range w.leftOut {
 				applied.LeftOut = append(applied.LeftOut, t.shown(*w.repositoryRecord, name))
 			}
 		}
-		if err := writeInOrder(ctx, edits, write); err != nil {
-			return err
-		}
-		s.step("applied") // after a kill here, the next apply finds the same change on both sides
-		t.AppliedMS = time.Now().UnixMilli()
-		t.UsedMS = t.AppliedMS
-		return t.save()
+		return t.deliver(ctx, edits, Target{s.Review, chat}, trees)
 	})
 	return applied, err
 }
 
-// writeInOrder is one write, unless a file replaces a folder or the reverse. Then the old one goes first.
-func writeInOrder(ctx context.Context, edits []review.Edit, write Write) error {
+// deliver writes the edits, and makes trees the bases.
+func (t *tree) deliver(ctx context.Context, edits []review.Edit, to Target, trees map[string]string) error {
+	edits, err := clearTheWay(ctx, edits, to)
+	if err != nil {
+		return err
+	}
+	t.set.step("cleared")
+	t.Applying = &applying{Trees: trees, Chat: to.Chat, Files: len(edits)}
+	if t.Applying.Place, err = to.Review.Place(ctx); err == nil {
+		err = t.save()
+	}
+	if err != nil {
+		return err
+	}
+	t.set.step("applying")
+	if err := to.write(ctx, edits); err != nil {
+		return err
+	}
+	t.set.step("applied")
+	return t.finishApply()
+}
+
+func (t *tree) finishApply() error {
+	for n, r := range t.Repositories {
+		t.Repositories[n].Base = cmp.Or(t.Applying.Trees[r.Path], r.Base)
+	}
+	t.Applying, t.AppliedMS = nil, time.Now().UnixMilli()
+	t.UsedMS = t.AppliedMS
+	return t.save()
+}
+
+// settleApply finishes or forgets an apply that was killed or has failed.
+func (t *tree) settleApply() error {
+	if t.Applying == nil {
+		return nil
+	}
+	written, err := t.set.Review.ChangedBy(t.main.ctx, t.Applying.Chat, t.Applying.Place)
+	if err != nil {
+		return err
+	} else if len(written) >= t.Applying.Files {
+		return t.finishApply()
+	}
+	t.Applying = nil
+	return t.save()
+}
+
+// clearTheWay makes the deletions that let a file take the place of a folder, or the reverse, and returns the other edits.
+func clearTheWay(ctx context.Context, edits []review.Edit, to Target) ([]review.Edit, error) {
 	var made []string
 	for _, edit := range edits {
 		if edit.Create {
@@ -166,23 +230,18 @@ func writeInOrder(ctx context.Context, edits []review.Edit, write Write) error {
 			rest = append(rest, edit)
 		}
 	}
-	if len(first) > 0 {
-		if err := write(ctx, first); err != nil {
-			return err
-		}
+	if err := to.write(ctx, first); err != nil {
+		return nil, err
 	}
 	for _, path := range made {
 		disk.RemoveEmpty(path, func(string) bool { return true })
 	}
-	if len(rest) == 0 {
-		return nil
-	}
-	return write(ctx, rest)
+	return rest, nil
 }
 
 // MergeMain brings the main checkout's side of each conflict into the worktree, where it can be resolved.
-// write is the worktree's. The main checkout does not change.
-func (s *Set) MergeMain(ctx context.Context, name string, write Write) (conflicts worktreeapi.Conflicts, err error) {
+// own is the worktree's. The main checkout does not change.
+func (s *Set) MergeMain(ctx context.Context, name string, own Target) (conflicts worktreeapi.Conflicts, err error) {
 	err = s.inUse(ctx, name, func(t *tree) error {
 		all, err := t.survey(false)
 		if err != nil {
@@ -213,75 +272,35 @@ func (s *Set) MergeMain(ctx context.Context, name string, write Write) (conflict
 			edits = append(edits, editOf(t.own.abs(c.fromTop), c.own, disk.Content{Exists: true, Mode: c.own.Mode, Data: marked}))
 		}
 		// Move the base last. Until the worktree has the user's changes, an apply would revert them.
-		if err := t.save(); err != nil {
+		place, err := own.Review.Place(ctx)
+		if err := cmp.Or(err, t.save()); err != nil {
 			return err
 		}
-		if err := writeInOrder(ctx, edits, write); err != nil {
+		if err := own.write(ctx, edits); err != nil {
 			return err
 		}
 		conflicts.Prompt = t.mergePrompt(conflicts)
-		return t.rebase(changes)
+		return t.rebase(all, changes, place)
 	})
 	return conflicts, err
 }
 
 // rebase makes the main checkout's version of some files the base of the next apply.
-func (t *tree) rebase(changes []change) (err error) {
-	for _, c := range changes {
-		r, e, filtered := t.own.below(c.in.Path), entry{mode: modeNone}, c.path
-		switch {
-		case c.main.Link:
-			e.mode, filtered = modeLink, ""
-		case c.main.Exists && c.before.mode == modeExecutable:
-			e.mode = modeExecutable
-		case c.main.Exists:
-			e.mode = modeFile
+func (t *tree) rebase(all []work, changes []change, place int64) (err error) {
+	for _, w := range all {
+		entries := map[string]entry{}
+		for _, c := range changes {
+			if c.in != w.repositoryRecord {
+				continue
+			}
+			if entries[c.path], err = t.own.below(w.Path).entryOf(c.main, c.delta); err != nil {
+				return err
+			}
 		}
-		if e.id, err = r.store(c.main.Data, filtered); err != nil {
-			return err
-		}
-		c.in.Unmerged = cmp.Or(c.in.Unmerged, c.in.Base)
-		if c.in.Base, err = r.edit(c.in.Base, map[string]entry{c.path: e}); err != nil {
-			return err
-		}
-		if err := r.keep(t.ID, c.in.Base); err != nil {
+		if w.Base, err = t.takeIn(w, entries, intake{Own: w.tree, Place: place}); err != nil {
 			return err
 		}
 	}
-	return t.save()
-}
-
-// forgetUndoneMerges reverses rebase for the files and hunks that have since been rejected or restored.
-// They no longer contain the user's changes, so an apply would revert those.
-func (t *tree) forgetUndoneMerges(w work) error {
-	if w.Unmerged == "" {
-		return nil
-	}
-	r, entries := t.own.below(w.Path), map[string]entry{}
-	merged, err1 := r.diff(w.Unmerged, w.Base)
-	sinceApply, err2 := r.diff(w.Unmerged, w.tree)
-	sinceStart, err3 := r.diff(w.Start, w.tree)
-	for _, d := range merged {
-		same := func(other delta) bool { return other.path == d.path }
-		if !slices.ContainsFunc(sinceApply, same) || !slices.ContainsFunc(sinceStart, same) {
-			entries[d.path] = d.before
-		} else if kept, err := r.keptOfMerge(d); err != nil {
-			return err
-		} else if kept != d.after {
-			entries[d.path] = kept
-		}
-	}
-	if err := cmp.Or(err1, err2, err3); err != nil || len(entries) == 0 {
-		return err
-	}
-	base, err := r.edit(w.Base, entries)
-	if err == nil {
-		err = r.keep(t.ID, base)
-	}
-	if err != nil {
-		return err
-	}
-	w.Base = base
 	return t.save()
 }
 

@@ -60,7 +60,7 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 	if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"edited-and-deleted", "f.txt"}) || applied.Files != nil {
 		t.Fatalf("%+v", applied)
 	}
-	conflicts, err := f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	conflicts, err := f.MergeMain(t.Context(), "one", Target{openReview(t, dir), "chat"})
 	if testkit.Must(t, err); !slices.Equal(conflicts.Marked, []string{"f.txt"}) || !slices.Equal(conflicts.Whole, []string{"edited-and-deleted"}) {
 		t.Fatalf("%+v", conflicts)
 	}
@@ -74,7 +74,7 @@ func TestAConflictChangesNothingAndIsResolvedInTheWorktree(t *testing.T) {
 	if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"f.txt"}) || applied.Files != nil {
 		t.Fatalf("%+v", applied)
 	}
-	conflicts, err = f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	conflicts, err = f.MergeMain(t.Context(), "one", Target{openReview(t, dir), "chat"})
 	testkit.Must(t, err)
 	testkit.Contains(t, conflicts.Prompt, `"f.txt"`)
 	f.holds(dir, marked)
@@ -95,7 +95,7 @@ func TestRejectingAMergeDoesNotRevertTheUsersSide(t *testing.T) {
 	dir := f.create("one")
 	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt; echo theirs > new.txt")
 	f.sh(f.Root, "sed -i 's/^5$/mine/; s/^20$/also mine/' f.txt; echo mine > new.txt")
-	_, err := f.MergeMain(t.Context(), "one", openReview(t, dir).Writer("chat").Write)
+	_, err := f.MergeMain(t.Context(), "one", Target{openReview(t, dir), "chat"})
 	testkit.Must(t, err)
 	f.sh(dir, "git checkout -q f.txt; rm new.txt")
 	if changes, err := f.Changes(t.Context(), "one"); err != nil || len(changes) > 0 {
@@ -168,7 +168,7 @@ func TestRejectingOneOfTheUsersHunksAfterAMergeDoesNotRevertIt(t *testing.T) {
 	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt")
 	f.sh(f.Root, "sed -i 's/^5$/mine/; s/^20$/also mine/; /^25$/d; s/^28$/replaced/' f.txt")
 	there := openReview(t, dir)
-	_, err := f.MergeMain(t.Context(), "one", there.Writer("chat").Write)
+	_, err := f.MergeMain(t.Context(), "one", Target{there, "chat"})
 	testkit.Must(t, err)
 	_, err = there.Reject(t.Context(), []reviewapi.Target{{Path: "f.txt", Hunk: 3}, {Path: "f.txt", Hunk: 4}}, false)
 	testkit.Must(t, err)
@@ -176,4 +176,64 @@ func TestRejectingOneOfTheUsersHunksAfterAMergeDoesNotRevertIt(t *testing.T) {
 	f.sh(dir, "sed -i '/^[<=>]/d; s/^replaced/built on/' f.txt")
 	f.apply("one")
 	f.prints(f.Root, "grep '[a-z]\\|^2[05]' f.txt", "theirs\nmine\nalso mine\nbuilt on")
+}
+
+func TestTheApplyAfterAKilledOneBringsOnlyWhatHasNotArrived(t *testing.T) {
+	t.Parallel()
+	for step := 1; ; step++ {
+		f := newFixture(t, "echo a > to-folder")
+		dir := f.create("one")
+		f.sh(dir, "sed -i 's/^5$/five/; s/^20$/twenty/' f.txt; rm to-folder; mkdir to-folder; echo b > to-folder/b")
+		if !f.killAt(step, func() { f.apply("one") }) {
+			break
+		}
+		edited := f.sh(f.Root, "sed -i 's/^twenty/TWENTY/' f.txt; grep TWENTY f.txt || echo twenty") // if it has arrived
+		f.sh(dir, "sed -i 's/^6$/six/' f.txt")
+		if applied := f.apply("one"); applied.Conflicts != nil {
+			t.Fatalf("after a kill at step %d: %+v", step, applied)
+		}
+		f.prints(f.Root, "grep -hi '[a-z]' f.txt to-folder/b", "five\nsix\n"+edited+"\nb")
+	}
+}
+
+func TestAMergeThatAnEarlierReleaseRecordedCanStillBeReverted(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	dir := f.create("one")
+	f.sh(dir, "sed -i 's/^5$/theirs/' f.txt")
+	f.sh(f.Root, "sed -i 's/^5$/mine/' f.txt")
+	_, err := f.MergeMain(t.Context(), "one", Target{openReview(t, dir), "chat"})
+	testkit.Must(t, err)
+	testkit.Must(t, f.locked(t.Context(), "one", func(r *record) error {
+		top := &r.Repositories[0]
+		top.Unmerged, top.Intakes = top.Intakes[0].Without, nil
+		return f.save(r)
+	}))
+	f.sh(dir, "git checkout -q f.txt; sed -i 's/^12$/later/' f.txt")
+	f.apply("one")
+	f.prints(f.Root, "grep '[a-z]' f.txt", "mine\nlater")
+}
+
+func TestGoingBackToTheStartOverTheUsersEditIsAConflictThatCanBeResolved(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "")
+	dir := f.create("one")
+	conflictsAndMerges := func() {
+		t.Helper()
+		if applied := f.apply("one"); !slices.Equal(applied.Conflicts, []string{"f.txt", "new.txt"}) {
+			t.Fatalf("%+v", applied)
+		}
+		_, err := f.MergeMain(t.Context(), "one", Target{openReview(t, dir), "chat"})
+		testkit.Must(t, err)
+	}
+	f.sh(dir, "sed -i 's/^5$/five/' f.txt; echo five > new.txt")
+	f.apply("one")
+	f.sh(f.Root, "sed -i 's/five/mine/' f.txt new.txt")
+	f.sh(dir, "sed -i 's/five/theirs/' f.txt new.txt")
+	for range 2 {
+		conflictsAndMerges()
+		f.sh(dir, "git checkout -q f.txt; rm -f new.txt")
+	}
+	f.apply("one")
+	f.prints(f.Root, "git status --porcelain", "")
 }

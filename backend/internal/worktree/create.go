@@ -57,17 +57,6 @@ func (s *Set) Create(ctx context.Context, request Request) (made worktreeapi.Wor
 	}
 }
 
-// slug makes a name from the first words of a text.
-func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') })
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains([]string{"a", "an", "the", "please"}, word) })
-	slug := strings.Join(words[:min(len(words), 4)], "-")
-	if slug = strings.TrimRight(slug[:min(len(slug), 32)], "-"); slug == "" || workspace.CheckName(slug) != nil {
-		return "task"
-	}
-	return slug
-}
-
 func (s *Set) createNamed(main repo, name string, request Request) (made worktreeapi.Worktree, warnings []string, err error) {
 	lock, err := s.lock(main.ctx, name)
 	if err != nil {
@@ -226,7 +215,11 @@ func (t *tree) begin(head string, source *record) (err error) {
 		}
 	}
 	for _, r := range t.Repositories {
-		for _, tree := range slices.Compact([]string{r.Start, cmp.Or(r.Unmerged, r.Base), r.Base}) {
+		trees := []string{r.Start, r.Base}
+		for _, in := range r.Intakes {
+			trees = append(trees, in.Without, in.With, cmp.Or(in.Own, in.With))
+		}
+		for _, tree := range slices.Compact(trees) {
 			err = cmp.Or(err, t.own.below(r.Path).keep(t.ID, tree))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"bottega/backend/internal/worktree/worktreeapi"
@@ -20,7 +21,7 @@ func TestAWorktreeStartsFromWhatTheUserSeesAndLeavesThatAlone(t *testing.T) {
 	before, want := f.sh(f.Root, state), contents(t, f.Root)
 	made, warnings, err := f.Create(t.Context(), Request{NewWorktree: worktreeapi.NewWorktree{Topic: "Please fix the VAT rounding, and then more"}})
 	testkit.Must(t, err)
-	if made.Name != "fix-vat-rounding-and" || made.From != "main" || len(warnings) != 1 {
+	if made.Name != "fix-vat-rounding" || made.From != "main" || len(warnings) != 1 {
 		t.Errorf("%+v %q", made, warnings)
 	}
 	delete(want, "local/x")
@@ -132,4 +133,25 @@ func TestAWorktreeFollowsItsProjectWhenThatMoves(t *testing.T) {
 	defer release()
 	f.prints(dir, "git log --format=%s", "Start")
 	testkit.FailsWith(t, f.Remove(t.Context(), "one"), "open in another")
+}
+
+func TestANameFromAPromptEndsOnAWholeWordThatMeansSomething(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"Change the page title to Shop":                     "change-page-title",
+		"Fix the crash in the parser":                       "fix-crash-in-parser",
+		"Move it out of the way":                            "move-it-out",
+		"Add tests and then run them":                       "add-tests",
+		"Fix the build. Then deploy it.":                    "fix-build",
+		"Hi! Can you please update main.go?":                "update-main-go",
+		"Fix the user's page, which doesn't load":           "fix-users-page",
+		"Internationalize authentication middleware errors": "internationalize-authentication",
+		"Add a café menu":                                   "add-cafe-menu",
+		strings.Repeat("x", 40):                             strings.Repeat("x", 32),
+		"To":                                                "task",
+		"修复":                                                "task",
+	} {
+		if got := slug(prompt); got != want {
+			t.Errorf("%q gives %q, not %q", prompt, got, want)
+		}
+	}
 }

@@ -29,8 +29,7 @@ func TestMain(m *testing.M) {
 // fixture is a real repository with a real review.
 type fixture struct {
 	*Set
-	t      testing.TB
-	review *review.Review
+	t testing.TB
 }
 
 // newFixture commits what script makes, and f.txt, which has the numbers 1 to 30.
@@ -42,8 +41,8 @@ func newFixture(t testing.TB, script string) *fixture {
 }
 
 func openFixture(t testing.TB, root string) *fixture {
-	return &fixture{t: t, review: openReview(t, root), Set: &Set{
-		Root: root, Dir: t.TempDir(), Folders: t.TempDir(),
+	return &fixture{t: t, Set: &Set{
+		Root: root, Review: openReview(t, root), Dir: t.TempDir(), Folders: t.TempDir(),
 		Environment: func(context.Context) ([]string, error) { return os.Environ(), nil },
 		Untrusted:   func(context.Context) bool { return false },
 	}}
@@ -78,7 +77,7 @@ func (f *fixture) prints(dir, script, want string) {
 }
 
 func (f *fixture) tryApply(name string, fromStart bool) (worktreeapi.Applied, error) {
-	return f.Apply(f.t.Context(), name, fromStart, f.review.Writer("chat").Write)
+	return f.Apply(f.t.Context(), name, fromStart, "chat")
 }
 
 func (f *fixture) apply(name string) worktreeapi.Applied {
@@ -90,7 +89,7 @@ func (f *fixture) apply(name string) worktreeapi.Applied {
 
 func (f *fixture) rejectAll() {
 	f.t.Helper()
-	decided, err := f.review.Reject(f.t.Context(), nil, false)
+	decided, err := f.Review.Reject(f.t.Context(), nil, false)
 	if err != nil || len(decided.Refused) > 0 {
 		f.t.Fatalf("%v %+v", err, decided.Refused)
 	}

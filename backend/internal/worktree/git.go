@@ -237,3 +237,18 @@ func (r repo) store(data []byte, path string) (string, error) {
 	id, err := r.feed(string(data), args...)
 	return strings.TrimSpace(id), err
 }
+
+// entryOf stores a content that is to take the place of a delta's earlier one.
+func (r repo) entryOf(c disk.Content, d delta) (e entry, err error) {
+	e, filtered := entry{mode: modeNone}, d.path
+	switch {
+	case c.Link:
+		e.mode, filtered = modeLink, ""
+	case c.Exists && d.before.mode == modeExecutable:
+		e.mode = modeExecutable
+	case c.Exists:
+		e.mode = modeFile
+	}
+	e.id, err = r.store(c.Data, filtered)
+	return e, err
+}

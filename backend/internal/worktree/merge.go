@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"bottega/backend/internal/review/disk"
 	"bottega/backend/internal/review/version"
@@ -20,49 +19,35 @@ const (
 	mainLabel = "main checkout"
 )
 
-// merge returns base with the changes of both sides, as review would. It leaves permissions to the caller.
+// versions compares the contents of one file as review would, but not their permissions.
+type versions struct{ *version.Contents }
+
+// newVersions needs no store, since every content is at hand.
+func newVersions(path string) versions { return versions{version.New(nil, path)} }
+
+func (v versions) state(c disk.Content) (state version.State) {
+	if c.Exists {
+		state = v.File(c.Data, 0)
+	}
+	if c.Link {
+		state.Kind = version.Link
+	}
+	return state
+}
+
+func (v versions) content(state version.State) disk.Content {
+	return disk.Content{Exists: state.Kept(), Link: state.Kind == version.Link, Data: v.Data(state)}
+}
+
+// merge returns base with the changes of both sides. It leaves permissions to the caller.
 func merge(path string, base, ours, theirs disk.Content) (merged disk.Content, conflict bool) {
-	contents := version.New(nil, path) // with every content at hand, it needs no store
-	state := func(c disk.Content) (state version.State) {
-		if c.Exists {
-			state = contents.File(c.Data, 0)
-		}
-		if c.Link {
-			state.Kind = version.Link
-		}
-		return state
-	}
+	v := newVersions(path)
 	base, theirs = matchEndings(ours, base, theirs)
-	result, conflict := contents.Merge(state(base), state(ours), state(theirs))
-	return disk.Content{Exists: result.Kept(), Link: result.Kind == version.Link, Data: contents.Data(result)}, conflict
+	result, conflict := v.Merge(v.state(base), v.state(ours), v.state(theirs))
+	return v.content(result), conflict
 }
 
-// keptOfMerge returns the user's side of a merged file, without the hunks where the worktree has gone back to the old lines.
-func (r repo) keptOfMerge(d delta) (kept entry, err error) {
-	own, err := disk.Load(r.abs(d.path))
-	if err != nil || !own.Exists || own.Link || d.before.mode == modeLink || d.after.mode == modeLink || d.before.mode == modeNone || d.after.mode == modeNone {
-		return d.after, nil // it has no hunks
-	}
-	old, err1 := r.read(d.before, d.path)
-	users, err2 := r.read(d.after, d.path)
-	if err := cmp.Or(err1, err2); err != nil {
-		return kept, err
-	}
-	_, old = matchEndings(users, old, old)
-	_, own = matchEndings(users, own, own)
-	contents := version.New(nil, d.path)
-	hunks := contents.Compare(contents.File(users.Data, 0), contents.File(old.Data, 0))
-	undone := hunks.Overlaps(contents.File(own.Data, 0))
-	for n := range undone {
-		undone[n] = !undone[n]
-	}
-	if kept = d.after; slices.Contains(undone, true) {
-		kept.id, err = r.store(contents.Data(hunks.Apply(undone)), d.path)
-	}
-	return kept, err
-}
-
-// matchEndings gives base and other the line endings of model. Git may check a file out with other endings than the user's copy has.
+// matchEndings returns base and other the line endings of model. Git may check a file out with other endings than the user's copy has.
 func matchEndings(model, base, other disk.Content) (disk.Content, disk.Content) {
 	if wanted, had := endingOf(model), endingOf(base); wanted != "" && had != "" && wanted != had {
 		for _, c := range []*disk.Content{&base, &other} {

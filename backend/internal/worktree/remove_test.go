@@ -74,18 +74,17 @@ func TestNoVersionIsLost(t *testing.T) {
 }
 
 // shuffle edits both checkouts, and applies, removes and restores, often with a kill at some step. Each edit writes
-// a word of its own on a line of its own, so the words that must be in each checkout are known. The lines do
-// not touch: after a killed apply, a word that is on both sides would otherwise join its neighbour in a conflict, as in git.
+// a word of its own on a line of its own, so the words that must be in each checkout are known.
 func shuffle(t *testing.T, seed uint64, steps int) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	f := newFixture(t, fmt.Sprintf("for n in 0 1 2; do seq %d > $n.txt; done", 2*steps+1))
+	f := newFixture(t, fmt.Sprintf("for n in 0 1 2; do seq %d > $n.txt; done", steps))
 	dir := f.create("one")
 	inMain, unapplied := []string{}, []string{}
 	own, state := contents(t, dir), f.sh(dir, gitState)
 	edit := func(in string, step int) string {
 		word := fmt.Sprintf("word%d.", step)
 		f.sh(in, []string{
-			fmt.Sprintf("sed -i '%ds/.*/%s/' %d.txt", 2*step+1, word, random.IntN(3)),
+			fmt.Sprintf("sed -i '%ds/.*/%s/' %d.txt", step+1, word, random.IntN(3)),
 			fmt.Sprintf("mkdir -p new; echo %s > new/%d", word, step),
 		}[random.IntN(2)])
 		return word
@@ -102,14 +101,19 @@ func shuffle(t *testing.T, seed uint64, steps int) {
 			f.sh(dir, []string{"", "git add -A", "git add -A; git commit -qm Work", fmt.Sprintf("echo %d >> .env", step)}[random.IntN(4)])
 			own, state = contents(t, dir), f.sh(dir, gitState)
 		case 3:
+			last := ""
 			often(func() error {
+				reached := f.reached
+				f.reached = func(step string) { last = step; reached(step) }
 				applied, err := f.tryApply("one", false)
 				if applied.Conflicts != nil {
 					t.Fatalf("step %d: %+v", step, applied)
 				}
 				return err
 			})
-			inMain, unapplied = append(inMain, unapplied...), nil
+			if last == "applied" {
+				inMain, unapplied = append(inMain, unapplied...), nil
+			}
 		case 4:
 			for range 1 + random.IntN(3) {
 				often(func() error { return f.Remove(t.Context(), "one") })

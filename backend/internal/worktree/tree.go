@@ -22,6 +22,8 @@ type tree struct {
 	set *Set
 	// main is the user's own checkout, and own this one.
 	main, own repo
+	// reverted is what has just been reverted in it, if that is known.
+	reverted reversion
 }
 
 func (s *Set) open(ctx context.Context, r *record) (*tree, error) {
@@ -34,7 +36,7 @@ func (s *Set) open(ctx context.Context, r *record) (*tree, error) {
 func (s *Set) treeOf(r *record, main repo) *tree {
 	main.scratch = s.fileOf(r.Name, ".scratch")
 	_ = os.RemoveAll(main.scratch) // what a kill has left
-	return &tree{r, s, main, main.at(s.top(r))}
+	return &tree{record: r, set: s, main: main, own: main.at(s.top(r))}
 }
 
 func (t *tree) save() error { return t.set.save(t.record) }
@@ -91,6 +93,9 @@ type work struct {
 
 // survey compares each repository with its last apply or, with fromStart, with its start.
 func (t *tree) survey(fromStart bool) (all []work, err error) {
+	if err := t.settleApply(); err != nil {
+		return nil, err
+	}
 	for n := range t.Repositories {
 		w := work{repositoryRecord: &t.Repositories[n]}
 		r := t.own.below(w.Path)
@@ -100,7 +105,7 @@ func (t *tree) survey(fromStart bool) (all []work, err error) {
 		if w.tree, w.leftOut, err = r.snapshot(); err != nil {
 			return nil, err
 		}
-		if err := t.forgetUndoneMerges(w); err != nil {
+		if err := t.forgetLostIntakes(w); err != nil {
 			return nil, err
 		}
 		base := w.Base

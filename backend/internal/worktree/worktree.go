@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"bottega/backend/internal/config/jsonfile"
+	"bottega/backend/internal/review"
 	"bottega/backend/internal/workspace"
 	"bottega/backend/internal/worktree/worktreeapi"
 )
@@ -33,7 +34,9 @@ type Set struct {
 	// Root is the project's folder, and Dir its folder for the records.
 	Root, Dir string
 	// Folders holds the worktrees of all projects.
-	Folders     string
+	Folders string
+	// Review is the main checkout's.
+	Review      *review.Review
 	Environment func(context.Context) ([]string, error)
 	// Untrusted reports whether the repository's own config names programs that the user has not trusted.
 	Untrusted func(context.Context) bool
@@ -59,7 +62,8 @@ type record struct {
 	// Merged are the files into which the main checkout's changes have been merged.
 	Merged []string `json:"merged"`
 	// Resume is the branch that was checked out when it was removed.
-	Resume string `json:"resume"`
+	Resume   string    `json:"resume"`
+	Applying *applying `json:"applying,omitempty"`
 }
 
 type repositoryRecord struct {
@@ -68,7 +72,9 @@ type repositoryRecord struct {
 	// Start is the tree at the start, and Base the one at the last apply.
 	Start string `json:"start"`
 	Base  string `json:"base"`
-	// Unmerged is what Base was before merges moved it. An apply clears it.
+	// Intakes are in the order in which they came.
+	Intakes []intake `json:"intakes,omitempty"`
+	// Unmerged is how an earlier release stored an intake: the Base before it.
 	Unmerged string `json:"unmerged,omitempty"`
 }
 
@@ -103,6 +109,11 @@ func (s *Set) load(name string) (*record, error) {
 	r := &file.Worktree
 	if r.ID == "" || !filepath.IsLocal(r.Folder) {
 		return nil, unknownError(name)
+	}
+	for n, old := range r.Repositories {
+		if old.Unmerged != "" {
+			r.Repositories[n].Intakes, r.Repositories[n].Unmerged = append(old.Intakes, intake{Without: old.Unmerged, With: old.Base}), ""
+		}
 	}
 	r.Path, r.Removed = filepath.Join(s.top(r), filepath.FromSlash(r.Prefix)), !workspace.Exists(s.top(r))
 	return r, nil

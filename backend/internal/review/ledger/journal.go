@@ -153,3 +153,9 @@ func (l Ledger) LatestCheckpoint() (id int64, err error) {
 	err = l.DB.QueryRow(`SELECT coalesce(max(id), 0) FROM journal WHERE path IS NULL AND author = ?`, ByCheckpoint).Scan(&id)
 	return id, err
 }
+
+// End is the latest place that has been given out.
+func (l Ledger) End() (id int64, err error) {
+	err = l.DB.QueryRow(`SELECT seq FROM sqlite_sequence WHERE name = 'journal'`).Scan(&id)
+	return id, err
+}
