@@ -107,7 +107,7 @@ func describeKinds(kinds []Kind) string {
 	}
 	lines := []string{kindsLead}
 	for _, kind := range kinds[:min(len(kinds), maxKindsListed)] {
-		// Tags are escaped here, because the list is later searched for verbatim.
+		// Closing tags are broken up here, because the list is later searched for verbatim.
 		lines = append(lines, strings.ReplaceAll("- "+clip.Line(kind.Name+": "+kind.Description, maxKindSummary), "</", "< /"))
 	}
 	if more := len(kinds) - maxKindsListed; more > 0 {

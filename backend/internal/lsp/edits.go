@@ -22,7 +22,7 @@ const (
 
 // fileEdits returns each file that a server wants changed, with the text that its edits refer to.
 // A server reads closed files itself, and may use another encoding or an older text.
-// When that is possible, it is sent the file and asked again.
+// If it may have done so, it is sent the file and asked again.
 func (s *Set) fileEdits(ctx context.Context, ask asker, produce func(asker) ([]protocol.DocumentChange, error)) ([]lspapi.FileEdit, error) {
 	for range editAttempts {
 		e := &editSet{set: s, begun: time.Now()}

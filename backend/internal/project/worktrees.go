@@ -145,7 +145,7 @@ func (w *Worktrees) ApplyWorktree(ctx context.Context, name string, fromStart bo
 		if err != nil || len(applied.Conflicts) > 0 {
 			return err
 		}
-		// The changes are now pending in the main checkout, except for those that could not be applied.
+		// The applied changes are now pending in the main checkout, so accept them here.
 		pending, err := open.Changes.Pending(ctx)
 		var moved []reviewapi.Target
 		for _, file := range pending.Files {

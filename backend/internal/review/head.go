@@ -69,7 +69,7 @@ func (t *txn) followHead(head ledger.Head) error {
 	if err != nil {
 		return err
 	}
-	// An agent's commit does not count as a review. Nor does its switch to another branch add changes that the old branch lacks.
+	// An agent's commit does not count as a review. A plain branch switch does, because the old branch still has what it replaced.
 	reviewed := !running.mayHaveMovedHead() || repo.OnlySwitchedSince(former)
 	names := make([]string, len(files))
 	for n, file := range files {

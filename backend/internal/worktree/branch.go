@@ -80,7 +80,7 @@ func (t *tree) switchTo(branch, tip string) error {
 type history struct {
 	*tree
 	includeMine bool
-	// mine are the commits of the user's uncommitted work, from the worktree's start back to the commit that it started from.
+	// mine are the changes that revert the user's uncommitted work: from the worktree's start to the commit that it started from.
 	mine      []delta
 	tip       string
 	conflicts []string

@@ -17,7 +17,7 @@ type Rights struct {
 	Fixed bool
 }
 
-// judgeSwitch lets the agent drop permissions and regain them, but never exceed those that the user granted.
+// judgeSwitch lets the agent drop permissions and regain them, but asks before it exceeds those that the user granted.
 func (r Rights) judgeSwitch(target event.Mode) Verdict {
 	if !r.Granted.ReadOnly() || target.ReadOnly() || target == r.Mode {
 		return Verdict{}

@@ -47,7 +47,7 @@ func (t Trust) agentDefinitions() (definitions []definition) {
 	return definitions
 }
 
-// asksAboutAgents is false until a hosted agent is used here, so that other users are not asked about those agents' files.
+// asksAboutAgents is false until a hosted agent is used here, so that a user with none is not asked about their files.
 func (t Trust) asksAboutAgents() bool {
 	var given answers
 	return t.file().Read(&given) == nil && given.Hosts

@@ -29,7 +29,7 @@ const (
 	shared    kind = 's'
 	unwatched kind = 'v' // it may change with no event for the watcher
 	linked    kind = 'h' // the stamp is an inode with several names
-	// These record a copy, which other names.
+	// These record a copy, whose name is in the field other.
 	// The copy shows the file before the command began, as the command first found it, or after someone else wrote it again.
 	oldCopy, freshCopy, laterCopy kind = 'o', 'f', 'l'
 	unsaved                       kind = 'u'

@@ -21,7 +21,7 @@ const (
 	unusedFor = 14 * 24 * time.Hour
 	// maxSmall is how many small segments gather before they are merged.
 	maxSmall = 8
-	// spareChunks may be out of date, in addition to half the number of current chunks, so that switching back to a branch costs nothing.
+	// spareChunks is how many stale chunks are kept beyond half the current count, so that returning to a branch costs nothing.
 	spareChunks = 2000
 )
 
