@@ -44,3 +44,24 @@ func TestWithNoModelAHostedAgentSignsInAndIsReviewed(t *testing.T) {
 	w.see("[role=log]", "Done.", "large · 100 in")
 	must(t, contains("the prompt", agent.LastPrompt(), "The user rejected your change to cart.js"))
 }
+
+func TestAWorktreeWithOtherAgentSettingsIsTrustedInTheDialog(t *testing.T) {
+	p, agent := newBareProject(t, files{".codex/config.toml": "notify = [\"announce\"]\n"}), agenttest.New(t)
+	p.setSettings(fmt.Sprintf(`{"theme": "dark", "default_agent": "Scripted", "agents": {"Scripted": {"command": %q, "args": [%q]}}}`, agent.Command, agent.Args[0]))
+	p.commitAll("main")
+	p.run("git", "branch", "older")
+	p.run("git", "rm", "-q", ".codex/config.toml")
+	w := p.open()
+	w.until(`document.querySelector(".branch-button")`)
+	w.click("Where the agent works")
+	w.click("New worktree from a branch…")
+	w.click("older")
+	w.see(".place-row", "New worktree from older")
+	w.ask("Look around.")
+	w.see("[role=dialog]", "Agent settings in this worktree", "announce")
+	w.screenshot("worktree-trust")
+	w.click("Trust")
+	w.seeNo("body", "not trusted")
+	w.click("Send")
+	w.see("[role=log]", "Look around.", "Done.")
+}

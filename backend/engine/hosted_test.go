@@ -326,3 +326,62 @@ func TestAHostedAgentWorksInItsChatsWorktree(t *testing.T) {
 	r.expect(testkit.Sh(t, made.Path, "cat a.txt")+r.content("a.txt"), "there\nhere\n")
 	r.pendingIs("")
 }
+
+func TestAWorktreesOwnAgentSettingsAreTrustedThereAndRevokedWithTheFolders(t *testing.T) {
+	r := newHostedRig(t, event.ApproveAuto)
+	testkit.WriteFiles(t, r.dir, map[string]string{".codex/config.toml": "notify = [\"main\"]\n"})
+	r.commitAll()
+	goOn := func() error { return r.Send(r.chat, event.Message{Text: "Go."}) }
+	own := r.inWorktree("one").Files().Root()
+	there, _, err := r.Checkout(own)
+	r.must(err)
+	answer := func(in *Workspace, trusted bool) {
+		r.must(in.SetTrust(t.Context(), in.Trust(t.Context()).Fingerprint, trusted))
+	}
+	are := func(inMain, inWorktree bool) {
+		t.Helper()
+		if here, there := r.Trust(t.Context()), there.Trust(t.Context()); here.Trusted != inMain || there.Trusted != inWorktree || !here.Decided || !there.Decided {
+			t.Fatalf("the main folder has %+v, and the worktree %+v", here, there)
+		}
+	}
+	testkit.FailsWith(t, goOn(), "not trusted")
+	answer(there, true)
+	are(true, true)
+
+	testkit.WriteFiles(t, own, map[string]string{".codex/config.toml": "notify = [\"own\"]\n"})
+	testkit.FailsWith(t, goOn(), "not trusted")
+	asked := there.Trust(t.Context())
+	if asked.Decided || len(asked.Programs) != 2 || !strings.Contains(asked.Programs[1].Command, "own") || len(asked.Changes) != 1 {
+		t.Fatalf("%+v", asked)
+	}
+	answer(there, false)
+	are(true, false)
+	answer(there, true)
+	answer(r.Workspace, true)
+	are(true, true)
+	r.turn("Go.")
+
+	answer(there, false)
+	are(false, false)
+	answer(there, true)
+	answer(r.Workspace, false)
+	answer(r.Workspace, true)
+	testkit.FailsWith(t, goOn(), "not trusted")
+	answer(there, true)
+	r.write(".codex/config.toml", "notify = [\"own\"]\n")
+	if r.Trust(t.Context()).Trusted {
+		t.Error("the answer for the worktree holds in the main folder")
+	}
+}
+
+func TestAHostedAgentHearsOnceOfAFailedSetup(t *testing.T) {
+	r := newHostedRig(t, event.ApproveAuto)
+	r.trusting(map[string]string{".cursor/worktrees.json": `{"setup-worktree": ["false"]}`})
+	r.commitAll()
+	r.inWorktree("one")
+	r.turn("Go.")
+	r.expect(r.agent.LastPrompt(), "Go.", "setup failed")
+	if r.turn("More."); strings.Contains(r.agent.LastPrompt(), "setup") {
+		t.Error(r.agent.LastPrompt())
+	}
+}

@@ -102,7 +102,7 @@ func (h *Home) Open(dir string, options Options) (*Workspace, error) {
 
 func workspaceOf(p *project.Project, c *checkout.Checkout) *Workspace {
 	return &Workspace{
-		p.Chats, p.Calls, p.Approvals, p.Mcp, p.Worktrees, p.Comparisons, p.Uploads,
+		p.Chats, p.Calls, p.Approvals(c), p.Mcp, p.Worktrees, p.Comparisons, p.Uploads,
 		c.Folder, c.Tree, c.Search, c.Index, c.Languages, c.Changes, c.Terminals, c.Commits, c.Mentions, c.Documents, c.Inline, p, c,
 	}
 }

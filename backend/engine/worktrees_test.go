@@ -197,3 +197,32 @@ func TestAWorktreesReviewKeepsNoSecondCopyAndStillReverts(t *testing.T) {
 	r.must(err)
 	testkit.Sh(t, own.Files().Root(), "for name in committed.bin uncommitted.bin; do cmp $name $0/$name; done", r.dir)
 }
+
+func TestTheModelHearsOnceOfASetupThatDidNotSucceedAndCanReadItsOutput(t *testing.T) {
+	r := newRig(t, event.ApproveAsk)
+	r.trusting(map[string]string{".cursor/worktrees.json": `{"setup-worktree": ["echo Fetching; test ! -e hang || sleep 600; test -e fixed"]}`})
+	r.commitAll()
+	own := r.inWorktree("one")
+	hears := func(want map[string]int) string {
+		t.Helper()
+		r.turn("Work.")
+		r.counts(r.model.Last().From("user"), want)
+		return r.model.Last().From("user")
+	}
+	_, path, _ := strings.Cut(hears(map[string]int{"setup failed": 1}), "Its output is in ")
+	path, _, _ = strings.Cut(path, "\n")
+	r.expect(r.results(modeltest.Use("Read", modeltest.Args{"path": path}))[0], "Fetching", "code 1")
+	hears(map[string]int{"worktree's setup": 1})
+
+	testkit.Sh(t, own.Files().Root(), "touch hang")
+	r.must(r.RunWorktreeSetup(t.Context(), "one"))
+	r.StopWorktreeSetup("one")
+	hears(map[string]int{"setup did not finish": 1})
+	testkit.Sh(t, own.Files().Root(), "mv hang fixed")
+	r.must(r.RunWorktreeSetup(t.Context(), "one"))
+	hears(map[string]int{"setup has now succeeded": 1})
+
+	r.chat = NewChatID()
+	r.must(r.UseWorktree(t.Context(), r.chat, "one"))
+	hears(map[string]int{"worktree's setup": 0})
+}

@@ -20,7 +20,8 @@ type Host interface {
 	// Checkout is the working tree in which a chat's turns run.
 	Checkout(chat string) (Checkout, error)
 	// AwaitSetup blocks until the checkout is ready for a turn or ctx ends. It calls waiting if it has to wait.
-	AwaitSetup(ctx context.Context, chat string, waiting func())
+	// problem completes "The worktree's setup", for the agent. It is empty if the setup succeeded, or there is none.
+	AwaitSetup(ctx context.Context, chat string, waiting func()) (problem string)
 	// Attended reports whether someone is connected who can answer approvals.
 	Attended() bool
 	// Models returns the models for a chat's next turn.

@@ -11,6 +11,7 @@ import (
 	"bottega/backend/event"
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/guard/hooks"
 	"bottega/backend/internal/guard/policy"
@@ -63,8 +64,23 @@ func (c *conversation) converse() (string, error) {
 		first, _ := c.transcript.last(func(item event.Item) bool { return item.Kind == event.UserItem })
 		c.untitled = first.Text
 	}
-	c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's setup to finish.") })
+	if err := c.awaitSetup(); err != nil {
+		return "", err
+	}
 	return candidateRun{c}.runCandidate(c.respond)
+}
+
+// awaitSetup tells the agent of a setup that did not succeed, unless the history has that, and of a later one that did.
+func (c *conversation) awaitSetup() error {
+	const lead = "The worktree's setup "
+	problem := c.Host.AwaitSetup(c.ctx, c.id.Chat, func() { c.notice("Waiting for the worktree's setup to finish.") })
+	note, told := lead+cmp.Or(problem, "has now succeeded."), lastReminder(c.history, lead)
+	midReply := len(c.history) > 0 && c.history[len(c.history)-1].Role == llm.Assistant // the next turn will tell it
+	if c.ctx.Err() != nil || midReply || problem+told == "" || strings.HasPrefix(told, prompt.Defuse(note)) {
+		return nil
+	}
+	c.history = nil // it is read again, with the note
+	return c.remind(note)
 }
 
 func (c *conversation) respond() (string, error) {

@@ -88,9 +88,9 @@ func newRig(t *testing.T, dir string, work script) *rig {
 	return r
 }
 
-func (r *rig) Checkout(string) (chat.Checkout, error)     { return checkout{rig: r}, nil }
-func (r *rig) Attended() bool                             { return true }
-func (r *rig) AwaitSetup(context.Context, string, func()) {}
+func (r *rig) Checkout(string) (chat.Checkout, error)            { return checkout{rig: r}, nil }
+func (r *rig) Attended() bool                                    { return true }
+func (r *rig) AwaitSetup(context.Context, string, func()) string { return "" }
 func (r *rig) Models(string) (chat.Models, error) {
 	return chat.Models{}, errors.New("no model is set up")
 }

@@ -72,6 +72,8 @@ type Place struct {
 	Name string
 	// Start is set for a worktree.
 	Start review.Start
+	// SetupLog, if set, has the output of its setup, which the model may read.
+	SetupLog string
 	// Reverted, if set, is told of the files that a reject has changed, or a restore to a checkpoint.
 	Reverted func(ctx context.Context, paths []string, checkpoint int64) error
 }
@@ -134,6 +136,9 @@ func Open(project *Project, place Place) (*Checkout, error) {
 		return nil, err
 	}
 	p.guard, p.list = NewGuard(project, p.files, p.dataDir), filelist.New(p.files, p.watcher)
+	if place.SetupLog != "" {
+		p.guard.gate.Readable = append(p.guard.gate.Readable, place.SetupLog)
+	}
 	h := &host{parts: p, index: &Index{parts: p}}
 	p.terminals = h.newTerminals()
 	p.guard.gate.TerminalAccess = p.terminals.Access

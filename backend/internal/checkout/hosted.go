@@ -43,9 +43,6 @@ func (p *parts) agentProgram(ctx context.Context, name string) (preset.Program, 
 		how = "Trust it in Settings, under Approvals"
 		p.project.Bus.Notify(event.Event{Type: event.AgentChanged, Text: name})
 	}
-	if p.name != "" {
-		how += ". In a worktree, they must be the same as in the main checkout"
-	}
 	return program, fmt.Errorf("%s may start the programs that this folder defines, and you have not trusted them: %s. %s", program.Title, strings.Join(untrusted, ", "), how)
 }
 

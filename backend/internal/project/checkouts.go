@@ -90,7 +90,7 @@ func (p *Project) openWorktree(name string) (*openWorktree, error) {
 		release()
 		return nil, err
 	}
-	place.Name, place.Start = place.Files.Root(), p.worktrees.Start(name)
+	place.Name, place.Start, place.SetupLog = place.Files.Root(), p.worktrees.Start(name), p.worktrees.LogPath(name)
 	place.Reverted = func(ctx context.Context, paths []string, checkpoint int64) error {
 		return p.worktrees.Reverted(ctx, name, paths, checkpoint)
 	}

@@ -36,7 +36,6 @@ type Options struct {
 type Services struct {
 	Chats       *Chats
 	Calls       *Calls
-	Approvals   *Approvals
 	Mcp         *Mcp
 	Events      *Events
 	Worktrees   *Worktrees
@@ -95,7 +94,7 @@ func Open(h *home.Home, dir string, options Options) (*Project, error) {
 		Environment: p.Main.Environment, Grants: h.Config, Publish: p.Shared.Bus.Notify,
 	})
 	chats := chat.NewSet(chat.Options{Host: host{p}, Agent: p.hostedAgent, Checked: p.noteCheck, Store: p.Shared.Store, LockDir: filepath.Join(place.DataDir, "running")})
-	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Approvals{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, &Comparisons{p}, p.Shared.Uploads}
+	p.Services = Services{&Chats{chats, p}, &Calls{p}, &Mcp{definitions, p.servers.set}, &Events{p}, &Worktrees{p}, &Comparisons{p}, p.Shared.Uploads}
 	p.Hosted = &Hosted{p}
 	return p, nil
 }

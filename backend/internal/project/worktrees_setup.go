@@ -71,10 +71,10 @@ func (p *Project) settingUp() (names []string) {
 }
 
 // AwaitSetup holds a turn back while its worktree is being set up. It also counts as a use of the worktree.
-func (h host) AwaitSetup(ctx context.Context, chat string, waiting func()) {
+func (h host) AwaitSetup(ctx context.Context, chat string, waiting func()) (problem string) {
 	name, _ := h.Shared.Store.Worktree(chat) // the turn has found its checkout already
 	if name == "" {
-		return
+		return ""
 	}
 	if run := h.setupOf(name); run.running() {
 		waiting()
@@ -83,7 +83,18 @@ func (h host) AwaitSetup(ctx context.Context, chat string, waiting func()) {
 		case <-ctx.Done():
 		}
 	}
-	_ = h.worktrees.Note(ctx, name, func(*worktreeapi.Worktree) {}) // only affects which worktree is removed first
+	var state worktreeapi.Setup
+	_ = h.worktrees.Note(ctx, name, func(used *worktreeapi.Worktree) { state = used.Setup }) // the turn can go on without it
+	if setupProblems[state] == "" {
+		return ""
+	}
+	return setupProblems[state] + ", so dependencies may be missing. Its output is in " + h.worktrees.LogPath(name)
+}
+
+var setupProblems = map[worktreeapi.Setup]string{
+	worktreeapi.SetupFailed:    "failed",
+	worktreeapi.SetupStopped:   "did not finish",
+	worktreeapi.SetupUntrusted: "did not run, because the user has not trusted it",
 }
 
 // RunWorktreeSetup starts a worktree's setup again, as after a restore or once it is trusted.

@@ -24,7 +24,7 @@ export function setTrust(checkout: Checkout, { fingerprint }: Trust, trusted: bo
   checkout.api
     .setTrust(fingerprint, trusted)
     .catch(showError)
-    .then(() => refreshTrust(checkout))
+    .then(() => Promise.all([...checkout.all].map(refreshTrust)))
     .catch(showError);
 }
 

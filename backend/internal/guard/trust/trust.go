@@ -41,7 +41,11 @@ type answers struct {
 	Outlines []outline `json:"outlines"`
 	// Hosts is set once a hosted agent has been wanted in a folder whose files it might load.
 	Hosts bool `json:"hosts"`
+	// Worktrees are keyed by their roots.
+	Worktrees map[string]worktreeAnswers `json:"worktrees,omitempty"`
 }
+
+var errJustChanged = errors.New("the folder's definitions have just changed; review them again")
 
 func (t Trust) file() jsonfile.File { return jsonfile.File(filepath.Join(t.DataDir, "trust.json")) }
 
@@ -51,7 +55,8 @@ func (t Trust) Check() error { return t.file().Read(new(answers)) }
 func (t Trust) trusts(definition definition) bool {
 	var given answers
 	sum := definition.digest()
-	return slices.Contains(t.granted, sum) || t.file().Read(&given) == nil && slices.Contains(given.Trusted, sum)
+	return slices.Contains(t.granted, sum) || t.file().Read(&given) == nil &&
+		(slices.Contains(given.Trusted, sum) || slices.Contains(given.Worktrees[t.Workspace.Root()].Trusted, sum))
 }
 
 func (t Trust) all(ctx context.Context) (all []definition, digests, problems []string) {
@@ -70,6 +75,11 @@ func (t Trust) all(ctx context.Context) (all []definition, digests, problems []s
 
 // Describe says what would run, and whether it may.
 func (t Trust) Describe(ctx context.Context) event.Trust {
+	described, _ := t.describe(ctx)
+	return described
+}
+
+func (t Trust) describe(ctx context.Context) (event.Trust, []string) {
 	all, digests, problems := t.all(ctx)
 	described := event.Trust{Fingerprint: digest(digests...), Trusted: true, Decided: true, Problems: problems}
 	var given answers
@@ -87,14 +97,14 @@ func (t Trust) Describe(ctx context.Context) event.Trust {
 		}
 	}
 	described.Changed = len(described.Changes) > 0
-	return described
+	return described, digests
 }
 
 // Decide stores the decision on the definitions that have this fingerprint.
 func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) error {
 	all, digests, _ := t.all(ctx)
 	if digest(digests...) != fingerprint {
-		return errors.New("the folder's definitions have just changed; review them again")
+		return errJustChanged
 	}
 	var outlines []outline
 	for _, definition := range all {
@@ -104,7 +114,7 @@ func (t Trust) Decide(ctx context.Context, fingerprint string, trusted bool) err
 		if trusted {
 			return map[string]any{"trusted": digests, "declined": nil, "outlines": outlines}
 		}
-		return map[string]any{"trusted": nil, "declined": digests, "outlines": outlines}
+		return map[string]any{"trusted": nil, "declined": digests, "outlines": outlines, "worktrees": nil}
 	})
 }
 

@@ -6,6 +6,7 @@ import { sendDraft, stopTurn } from "../../state/chats";
 import { useCheckout } from "../../state/checkout";
 import { commentsOf, hasText, removeComment } from "../../state/comments";
 import { addUploads, removeUploads, setDraft, useDrafts } from "../../state/drafts";
+import { useGuard } from "../../state/guard";
 import { useFocusRequest } from "../../state/layout";
 import { openDialog } from "../../state/overlays";
 import { onSettingsFixed } from "../../state/settings";
@@ -37,6 +38,10 @@ export function Composer({ chat, running, children }: { chat: string; running: b
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ text: string; model: string; chat: string }>();
   useEffect(() => onSettingsFixed(() => setFailure(undefined)), []);
+  const trusted = useGuard(({ trust }) => trust?.trusted);
+  useEffect(() => {
+    if (trusted) setFailure(undefined);
+  }, [trusted]);
   const hasDraft = text.trim() !== "" || comments.length > 0 || uploads !== undefined;
   const failed = failure?.model === model && failure.chat === chat;
   const canSend = hasDraft && !sending && !pasteAndDrop.busy;
