@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bottega/backend/event"
-	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/clip"
 	"bottega/backend/internal/llm"
@@ -154,9 +153,4 @@ func (r *Reporter) runForUser(ctx context.Context, tools []tool.Tool, call llm.C
 	}
 	card.End(result, err)
 	return result, err
-}
-
-// remind adds a note to the history, for the agent's next turn.
-func (c *conversation) remind(note string) error {
-	return c.save(llm.Message{Role: llm.User, Text: prompt.Tagged("system_reminder", prompt.Defuse(note))})
 }

@@ -13,6 +13,7 @@ import (
 	"bottega/backend/fault"
 	"bottega/backend/internal/agent"
 	"bottega/backend/internal/agent/brief"
+	"bottega/backend/internal/agent/prompt"
 	"bottega/backend/internal/agent/tool"
 	"bottega/backend/internal/guard/policy"
 	"bottega/backend/internal/llm"
@@ -212,4 +213,9 @@ func (t *turn) save(messages ...llm.Message) error {
 		return fmt.Errorf("cannot save the chat: %w", err)
 	}
 	return nil
+}
+
+// remind adds a note to the history, for the agent's next turn.
+func (t *turn) remind(note string) error {
+	return t.save(llm.Message{Role: llm.User, Text: prompt.Tagged("system_reminder", prompt.Defuse(note))})
 }

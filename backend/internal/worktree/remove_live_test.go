@@ -15,3 +15,12 @@ func TestLiveNoVersionIsLost(t *testing.T) {
 		})
 	}
 }
+
+func TestLiveNoApplyRevertsAWordOfTheUsers(t *testing.T) {
+	for seed := range uint64(20) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			mergeAndRestore(t, 100+seed, 40)
+		})
+	}
+}
