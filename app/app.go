@@ -17,7 +17,6 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 
 	"bottega/backend/engine"
-	"bottega/backend/event"
 	"bottega/backend/fault"
 )
 
@@ -44,10 +43,6 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 	if left.Maximised {
 		state = options.Maximised
 	}
-	ground := options.NewRGB(0x14, 0x13, 0x12)
-	if home.Settings().Theme == event.LightTheme {
-		ground = options.NewRGB(0xf4, 0xf1, 0xec)
-	}
 	hideConsoles()
 	go startLog()
 	return wails.Run(&options.App{
@@ -60,7 +55,7 @@ func Run(assets fs.FS, icon []byte, dir string, reopen bool) error {
 		MaxHeight:        maxSize(),
 		WindowStartState: state,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
-		BackgroundColour: ground,
+		BackgroundColour: ground(home.Settings().Theme, systemIsDark),
 		AssetServer:      &assetserver.Options{Assets: assets, Middleware: guardPipes},
 		Menu:             w.menu(),
 		Bind:             []any{&Bridge{window: w}},
@@ -95,6 +90,7 @@ func (w *window) started(ctx context.Context) {
 	w.ctx.Store(&ctx)
 	w.showTheme(w.home.Settings().Theme)
 	zoomView(w.home.Frame().Zoom)
+	leaveKeysToThePage()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {

@@ -9,7 +9,7 @@ import (
 
 const onMac = runtime.GOOS == "darwin"
 
-// menu names commands that the page defines in shell/commands.
+// menu names commands that the page defines in shell/commands. The page handles their keys too, in the order typed.
 func (w *window) menu() *menu.Menu {
 	bar := menu.NewMenu()
 	add := func(to *menu.Menu, label, command string, accelerator *keys.Accelerator) {
@@ -25,14 +25,14 @@ func (w *window) menu() *menu.Menu {
 
 	file := bar.AddSubmenu("File")
 	add(file, "New Window", "new-window", shifted("n"))
-	add(file, "Open Folder…", "open-folder", macOnly("o"))
+	add(file, "Open Folder…", "open-folder", keys.CmdOrCtrl("o"))
 	add(file, "Open Folder in This Window…", "open-folder-here", nil)
 	add(file, "Go to File…", "go-to-file", keys.CmdOrCtrl("p"))
 	file.AddSeparator()
-	add(file, "Save", "save", macOnly("s"))
+	add(file, "Save", "save", keys.CmdOrCtrl("s"))
 	add(file, "Save All", "save-all", withAlt("s"))
 	file.AddSeparator()
-	add(file, "Close Tab", "close-tab", macOnly("w"))
+	add(file, "Close Tab", "close-tab", keys.CmdOrCtrl("w"))
 	add(file, "Reopen Closed Tab", "reopen-tab", shifted("t"))
 	add(file, "Close Folder", "close-folder", nil)
 	file.AddSeparator()
@@ -42,7 +42,7 @@ func (w *window) menu() *menu.Menu {
 		bar.Append(menu.EditMenu())
 	} else {
 		file.AddSeparator()
-		add(file, "Quit", "quit", nil) // a menu shortcut could arrive before typed keys that the page has not received yet
+		add(file, "Quit", "quit", keys.CmdOrCtrl("q"))
 	}
 
 	view := bar.AddSubmenu("View")
@@ -55,20 +55,20 @@ func (w *window) menu() *menu.Menu {
 	add(view, "Problems", "show-problems", shifted("m"))
 	add(view, "Inspector", "show-inspector", nil)
 	view.AddSeparator()
-	add(view, "Toggle Sidebar", "toggle-sidebar", macOnly("b"))
+	add(view, "Toggle Sidebar", "toggle-sidebar", keys.CmdOrCtrl("b"))
 	add(view, "Toggle Terminal", "toggle-terminal", keys.Control("`"))
 	add(view, "Toggle Chat", "toggle-chat", withAlt("b"))
 	view.AddSeparator()
-	add(view, "Zoom In", "zoom-in", macOnly("="))
-	add(view, "Zoom Out", "zoom-out", macOnly("-"))
-	add(view, "Actual Size", "zoom-reset", macOnly("0"))
+	add(view, "Zoom In", "zoom-in", keys.CmdOrCtrl("="))
+	add(view, "Zoom Out", "zoom-out", keys.CmdOrCtrl("-"))
+	add(view, "Actual Size", "zoom-reset", keys.CmdOrCtrl("0"))
 	theme := view.AddSubmenu("Theme")
 	add(theme, "System", "theme-system", nil)
 	add(theme, "Dark", "theme-dark", nil)
 	add(theme, "Light", "theme-light", nil)
 
 	chat := bar.AddSubmenu("Chat")
-	add(chat, "New Chat", "new-chat", macOnly("n"))
+	add(chat, "New Chat", "new-chat", keys.CmdOrCtrl("n"))
 	add(chat, "History…", "history", nil)
 	add(chat, "Summarise Now", "compact", nil)
 	add(chat, "Stop", "stop", nil)
@@ -95,12 +95,4 @@ func shifted(key string) *keys.Accelerator { return keys.Combo(key, keys.CmdOrCt
 
 func withAlt(key string) *keys.Accelerator {
 	return keys.Combo(key, keys.CmdOrCtrlKey, keys.OptionOrAltKey)
-}
-
-// macOnly gives the menu a shortcut only on macOS. Elsewhere the page must get Ctrl shortcuts, so that it can pass them to a focused terminal.
-func macOnly(key string) *keys.Accelerator {
-	if onMac {
-		return keys.CmdOrCtrl(key)
-	}
-	return nil
 }

@@ -22,14 +22,39 @@ static gboolean prefer_dark_now(gpointer choice) {
 }
 
 static void prefer_dark(int choice) { g_idle_add(prefer_dark_now, GINT_TO_POINTER(choice)); }
+
+static gchar *read_theme(gboolean *prefers_dark) {
+	gchar *name = NULL;
+	g_object_get(gtk_settings_get_default(), "gtk-theme-name", &name, "gtk-application-prefer-dark-theme", prefers_dark, NULL);
+	return name;
+}
 */
 import "C"
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"runtime"
+	"slices"
 
 	"bottega/backend/event"
 )
+
+// systemIsDark starts GTK a moment before Wails would, on the same thread and with the same backend, so it adds no work.
+func systemIsDark() bool {
+	runtime.LockOSThread()
+	if os.Getenv("GDK_BACKEND") == "" && slices.Contains([]string{"", "unspecified", "x11"}, os.Getenv("XDG_SESSION_TYPE")) {
+		_ = os.Setenv("GDK_BACKEND", "x11")
+	}
+	if C.gtk_init_check(nil, nil) == C.FALSE {
+		return false // Wails reports it
+	}
+	var prefersDark C.gboolean
+	name := C.read_theme(&prefersDark)
+	defer C.g_free(C.gpointer(name))
+	return prefersDark != C.FALSE || namesDarkTheme(cmp.Or(os.Getenv("GTK_THEME"), C.GoString(name)))
+}
 
 // setNativeTheme makes the menus and dialogs match the page. Wails does not do that for GTK.
 func setNativeTheme(_ context.Context, theme event.Theme) {
