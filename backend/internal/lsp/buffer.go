@@ -82,6 +82,7 @@ func (s *Set) CloseBuffer(path string) {
 	if d := s.documents[path]; d != nil && d.server != nil {
 		d.buffer, d.server.used = nil, time.Now()
 		d.server.sync()
+		s.announce(event.ProblemsChanged) // a report may have been owed
 	} else {
 		delete(s.documents, path)
 	}

@@ -50,6 +50,21 @@ func TestAServerThatOnlyPushesIsNeverTrustedForAStaleReport(t *testing.T) {
 	r.expect(r.errorsIn("a.note"))
 }
 
+func TestAServerIsCheckingUntilItHasReportedOnEachOpenFile(t *testing.T) {
+	r, _ := notesRig(t)
+	checking := func() string { return strings.Join(r.Problems().Checking, " ") }
+	r.SetBuffer("a.note", 1, "slow\n")
+	r.eventually("it runs", func() bool { return r.state("notes").State == lspapi.LanguageRunning })
+	r.expect(checking(), "notes")
+	r.SetBuffer("a.note", 2, "fine\n")
+	r.eventually("it has reported", func() bool { return checking() == "" })
+	r.write(files{"b.note": "slow\n"})
+	r.SetBuffer("b.note", 1, "slow\n")
+	r.expect(checking(), "notes")
+	r.CloseBuffer("b.note")
+	r.expect(checking())
+}
+
 func TestACrashedServerStartsAgainUntilItHasCrashedTooOften(t *testing.T) {
 	r, pid := notesRig(t)
 	r.write(files{"a.note": "wrong\n"})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"bottega/backend/event"
 	"bottega/backend/internal/lsp/protocol"
 	"bottega/backend/internal/lsp/rpc"
 )
@@ -79,6 +80,7 @@ func (sv *server) handle(method string, params json.RawMessage) (any, error) {
 	case "experimental/serverStatus":
 		sv.cargo.loaded, sv.cargo.trouble = m.Quiescent, cargoError(m.Health, m.Message)
 		sv.markActive()
+		sv.set.announce(event.ProblemsChanged)
 	case "window/workDoneProgress/create":
 	default:
 		return nil, rpc.ErrUnknown

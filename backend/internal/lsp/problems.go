@@ -51,8 +51,12 @@ func (s *Set) Errors() (all []lspapi.Problem) {
 // Problems returns what is known of the files as the user sees them, unsaved text included.
 func (s *Set) Problems() (found lspapi.Problems) {
 	by := map[lspapi.Severity][]lspapi.Problem{}
+	var checking []string
 	s.locked(func() {
 		for _, sv := range s.servers {
+			if sv.owesReport() {
+				checking = append(checking, sv.Name)
+			}
 			for path, r := range sv.shown {
 				for _, p := range sv.withBuilt(path, r.problems, true) {
 					by[p.Severity] = append(by[p.Severity], p)
@@ -61,9 +65,22 @@ func (s *Set) Problems() (found lspapi.Problems) {
 		}
 	})
 	all := slices.Concat(sorted(by[lspapi.ErrorSeverity]), sorted(by[lspapi.WarningSeverity]), sorted(by[lspapi.InfoSeverity]))
+	slices.Sort(checking)
 	return lspapi.Problems{
 		List: sorted(all[:min(len(all), maxListed)]), Total: len(all), Errors: len(by[lspapi.ErrorSeverity]), Warnings: len(by[lspapi.WarningSeverity]),
+		Checking: slices.Compact(checking),
 	}
+}
+
+// owesReport tells a server that is still loading the project from one that has found nothing.
+func (sv *server) owesReport() bool {
+	if sv.usesCargo() && (!sv.cargo.loaded || len(sv.cargo.running) > 0) {
+		return true
+	}
+	return sv.found && slices.ContainsFunc(sv.documents(), func(d *document) bool {
+		_, reported := sv.shown[d.path]
+		return d.buffer != nil && d.unreadable == nil && !reported
+	})
 }
 
 // Describe puts a problem on one line, as compilers do.

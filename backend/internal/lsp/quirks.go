@@ -92,6 +92,7 @@ func (sv *server) progressed(token any, kind string) {
 		delete(sv.cargo.running, name)
 	}
 	sv.markActive()
+	sv.set.announce(event.ProblemsChanged)
 }
 
 func (sv *server) built(path string, problems []lspapi.Problem) {

@@ -39,6 +39,7 @@ func (sv *server) start(ctx context.Context, confine bool) (*rpc.Peer, error) {
 		sv.found, sv.python = true, search.Python()
 		s.makeRoom()
 		s.announce(event.LanguagesChanged)
+		s.announce(event.ProblemsChanged) // it owes a report now
 	})
 	sv.log.Note(fmt.Sprintf("Starting %s in %s", strings.Join(words, " "), sv.root))
 	path := search.Path()

@@ -1001,6 +1001,7 @@ export interface Problems {
   errors: number;
   warnings: number;
   total: number;
+  checking?: string[];
 }
 
 export interface Profile {

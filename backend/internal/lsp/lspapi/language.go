@@ -48,6 +48,8 @@ type Problems struct {
 	Errors   int       `json:"errors"`
 	Warnings int       `json:"warnings"`
 	Total    int       `json:"total"`
+	// Checking names the servers that have yet to report on an open file, or to finish a build.
+	Checking []string `json:"checking,omitempty"`
 }
 
 // BufferProblems are the diagnostics of one revision of an editor's text. Revision is 0 while there are none for the latest.

@@ -29,6 +29,8 @@ def check(uri, text):
     if "crash" in text:
         print("error: out of ink", file=sys.stderr)
         sys.exit(3)
+    if "slow" in text:
+        return
     place = lambda line: {"line": line, "character": 0}
     found = [{"range": {"start": place(n), "end": place(n)}, "message": line} for n, line in enumerate(text.split("\n")) if line == word]
     if said.get(uri) != found:

@@ -137,11 +137,14 @@ function Nothing({ languages, failure, filtered }: { languages?: Languages; fail
 }
 
 function Quiet({ languages }: { languages: Languages }) {
+  const checking = useProblems(({ problems }) => problems?.checking?.join(", "));
   const named = (wanted: string) =>
     languages.servers?.flatMap(({ name, state }) => (state === wanted ? name : [])).join(", ");
   if (awaitingTrust(languages).length > 0) return <TrustOffer languages={languages} />;
   if (named("starting"))
     return <Empty icon={Braces} title={`Starting ${named("starting")}`} hint="Problems appear as they are found." />;
+  if (checking)
+    return <Empty icon={Braces} title={`Checking with ${checking}…`} hint="Problems appear as they are found." />;
   if (named("running"))
     return (
       <Empty icon={CircleCheck} title="No problems found" hint={`No problems were reported by ${named("running")}.`} />

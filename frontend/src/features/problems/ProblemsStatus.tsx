@@ -11,7 +11,7 @@ export function ProblemsStatus() {
   const checkout = useCheckout();
   const { problems, languages } = useProblems();
   if (!languages) return null;
-  const { errors = 0, warnings = 0 } = problems ?? {};
+  const { errors = 0, warnings = 0, checking = [] } = problems ?? {};
   return (
     <>
       {languages.servers?.some(({ state }) => state === "running") && (
@@ -25,14 +25,14 @@ export function ProblemsStatus() {
           <TriangleAlert className={warnings ? "warning" : undefined} aria-label="Warnings" /> {warnings}
         </button>
       )}
-      <Servers languages={languages} />
+      <Servers languages={languages} checking={checking} />
     </>
   );
 }
 
 const notes: Record<string, string> = { running: "", starting: " starting", failed: " failed", missing: " missing" };
 
-function Servers({ languages }: { languages: Languages }) {
+function Servers({ languages, checking }: { languages: Languages; checking: string[] }) {
   const checkout = useCheckout();
   const [waiting] = awaitingTrust(languages);
   if (waiting) {
@@ -56,7 +56,9 @@ function Servers({ languages }: { languages: Languages }) {
       title="Language servers"
       onClick={() => openSettings("languages")}
     >
-      {servers.map(({ name, state }) => name + notes[state]).join(", ")}
+      {servers
+        .map(({ name, state }) => name + (state === "running" && checking.includes(name) ? " checking" : notes[state]))
+        .join(", ")}
     </button>
   );
 }
