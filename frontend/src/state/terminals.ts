@@ -4,6 +4,7 @@ import type { Checkout } from "./checkout";
 import { focusOn, useLayout } from "./layout";
 import { ask } from "./overlays";
 import { checkoutStore, loader, perCheckout } from "./stores";
+import { holdKeys, releaseKeys } from "./typeAhead";
 
 interface Terminals {
   list: Terminal[];
@@ -74,7 +75,13 @@ export function showTerminal(checkout: Checkout, id: string) {
 }
 
 export async function newTerminal(checkout: Checkout) {
-  adoptTerminal(checkout, await checkout.api.openTerminal(100, 24));
+  holdKeys();
+  try {
+    adoptTerminal(checkout, await checkout.api.openTerminal(100, 24));
+  } catch (error) {
+    releaseKeys();
+    throw error;
+  }
 }
 
 /** Shows a terminal that has just been opened, whose event may not have come yet. */
@@ -97,7 +104,10 @@ export async function toggleTerminal(checkout: Checkout) {
     useLayout.setState({ terminal: false });
     focusOn("composer");
   } else if (list.length === 0) await newTerminal(checkout);
-  else focusOn("terminal");
+  else {
+    holdKeys();
+    focusOn("terminal");
+  }
 }
 
 export async function sendFailureToChat(checkout: Checkout, { id, command, exit_code }: Terminal) {

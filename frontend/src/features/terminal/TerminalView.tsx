@@ -6,6 +6,7 @@ import { type Checkout, useCheckout } from "../../state/checkout";
 import { useFocusRequest } from "../../state/layout";
 import { showError } from "../../state/overlays";
 import { newTerminal, useTerminals } from "../../state/terminals";
+import { releaseKeys } from "../../state/typeAhead";
 import { Button } from "../../ui/Button";
 import { isShortcut, terminalShortcut } from "../../ui/keys";
 import { useContextMenu } from "../../ui/Menu";
@@ -63,7 +64,12 @@ export function TerminalView({ id, idle }: { id: string; idle: boolean }) {
     };
   }, [id, find]);
   const input = () => frame.current?.querySelector("textarea") ?? null;
-  useFocusRequest("terminal", () => input()?.focus());
+  const takeKeys = () => {
+    input()?.focus();
+    const typed = releaseKeys();
+    if (typed) screen?.xterm.input(typed);
+  };
+  useFocusRequest("terminal", takeKeys, Boolean(screen));
   const wanted = useTerminals((terminals) => terminals.wanted);
   useEffect(() => {
     if (!screen || !wanted) return;
