@@ -1,17 +1,19 @@
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { useCheckout } from "../state/checkout";
 import { closeSide, focusSide, type Side } from "../state/split";
 import { type Split, useTabs } from "../state/tabs";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/Button";
 import { lazy } from "../ui/lazy";
+import { narrowBelow } from "../ui/narrow";
 import { Splitter } from "../ui/Splitter";
 
 const FileView = lazy(() => import("../features/editor/FileView"));
 const SecondView = lazy(() => import("../features/editor/SecondView"));
 
 const minSide = 160;
+const markNarrow = narrowBelow(560);
 
 interface Props {
   /** The page that shows where no file does, and its name. */
@@ -40,6 +42,7 @@ interface SidesProps {
 function Sides({ active, split, show, name }: SidesProps) {
   const checkout = useCheckout();
   const [frame, setFrame] = useState<HTMLElement | null>(null);
+  useLayoutEffect(() => markNarrow(frame), [frame]);
   const [share, setShare] = useState(0.5);
   const width = frame?.offsetWidth || 2 * minSide;
   const half = (side: Side) => {

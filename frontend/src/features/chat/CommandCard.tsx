@@ -39,16 +39,22 @@ export function CommandCard({ call, mark }: { call: ToolCall; mark: ReactNode })
           <ChevronRight className="dim chevron" />
           <code className={chosen ? "whole" : "clip"}>{view.subject}</code>
         </button>
-        {sandbox && (
-          <span className={view.access === "full" ? "pill accent" : "pill"} title={sandbox.meaning}>
-            {sandbox.label}
-          </span>
-        )}
-        {waitsForInput ? <span className="pill accent">waiting for input</span> : mark}
-        {!!took && !view.background && <span className="dim took">{duration(took)}</span>}
-        {terminal && (
-          <IconButton icon={SquareTerminal} label="Show terminal" onClick={() => showTerminal(checkout, terminal.id)} />
-        )}
+        <span className="row command-facts">
+          {sandbox && (
+            <span className={view.access === "full" ? "pill accent" : "pill"} title={sandbox.meaning}>
+              {sandbox.label}
+            </span>
+          )}
+          {waitsForInput ? <span className="pill accent">waiting for input</span> : mark}
+          {!!took && !view.background && <span className="dim took">{duration(took)}</span>}
+          {terminal && (
+            <IconButton
+              icon={SquareTerminal}
+              label="Show terminal"
+              onClick={() => showTerminal(checkout, terminal.id)}
+            />
+          )}
+        </span>
       </div>
       {view.lost && (
         <div className="card-body">

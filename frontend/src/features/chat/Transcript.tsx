@@ -58,7 +58,7 @@ function EmptyChat() {
     <Empty
       icon={Plug}
       title="No model is connected"
-      hint="Bottega works with any OpenAI-compatible endpoint, hosted or local."
+      hint="Use a hosted or local model, or an agent such as Claude Code or Codex."
     >
       <Button look="primary" onClick={() => openDialog("settings")}>
         Connect a model

@@ -45,10 +45,7 @@ function Comparison({ open }: { open: Candidate }) {
     <section ref={pane} className="pane review compare" aria-label="Compare" tabIndex={-1}>
       <div className="bar review-bar">
         <h2>Compare</h2>
-        <span className="grow clip dim" title={open.command}>
-          {open.command && "Checked with "}
-          {open.command && <code>{open.command}</code>}
-        </span>
+        <span className="grow" />
         {hasWork && (
           <>
             <FindBugs base={open.start} />
@@ -64,8 +61,10 @@ function Comparison({ open }: { open: Candidate }) {
         )}
       </div>
       <div className="row compare-summary">
-        <span className="grow clip dim" role="status">
-          {describeGroup(group, working)}
+        <span className="grow clip dim" title={open.command}>
+          <span role="status">{describeGroup(group, working)}</span>
+          {open.command && " · Checked with "}
+          {open.command && <code>{open.command}</code>}
         </span>
         {working > 0 && (
           <Button look="quiet" onClick={() => stopAll(checkout, group)}>
@@ -136,8 +135,8 @@ function Card({ candidate, chat, worktree, work, current }: CardProps) {
       <span className="row">
         <strong className="grow clip">{label}</strong>
         {chat?.running && !chat.waiting && <Spinner />}
-        <span className={tone ?? "dim"}>{text}</span>
       </span>
+      <span className={tone ?? "dim"}>{text}</span>
       <small className="dim">
         {changes} {!outcomeLabel && size && <Counts {...size.lines} />}
         {changes && spent.length > 0 && " · "}

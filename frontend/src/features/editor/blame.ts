@@ -24,7 +24,8 @@ class Label extends GutterMarker {
     const label = Object.assign(document.createElement("span"), { className: "clip", textContent: "Not committed" });
     if (commit) {
       const time = new Date(commit.time_ms);
-      label.textContent = `${time.toLocaleDateString()} ${commit.author}: ${commit.message}`;
+      label.textContent = `${commit.author}: ${commit.message}`;
+      label.dataset.date = time.toLocaleDateString();
       label.title = `${commit.message}\n${commit.author}, ${time.toLocaleString()}\nClick to show ${commit.id.slice(0, 7)}.`;
       label.classList.add("blame-commit");
       label.onclick = () => showCommit(checkoutOf(view), commit);

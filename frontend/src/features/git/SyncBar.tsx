@@ -27,7 +27,7 @@ export function SyncBar({ status }: { status: GitStatus }) {
       <div className="row">
         {isOnBranch && upstream && (
           <Button title={`Pull from ${upstream}`} onClick={() => pull(checkout)}>
-            <ArrowDown /> Pull {behind > 0 && behind}
+            <ArrowDown /> <span className="clip">Pull {behind > 0 && behind}</span>
           </Button>
         )}
         {isOnBranch && <PushButton tracking={tracking} />}
@@ -68,7 +68,7 @@ function PushButton({ tracking }: { tracking: GitTracking }) {
     : `Push ${count(ahead, "commit")} to ${target}`;
   return (
     <Button title={title} disabled={ahead === 0 || behind > 0} onClick={() => push(checkout)}>
-      <ArrowUp /> Push {ahead > 0 && ahead}
+      <ArrowUp /> <span className="clip">Push {ahead > 0 && ahead}</span>
     </Button>
   );
 }

@@ -50,7 +50,7 @@ export function ModelForm() {
   return (
     <Form onSubmit={() => attempt(save)}>
       <div className="row">
-        <h3 className="grow">Model</h3>
+        <h3 className="grow">Model type</h3>
         <Choice
           label="Model type"
           value={format}

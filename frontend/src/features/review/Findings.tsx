@@ -50,14 +50,16 @@ export function FindingCard({ finding, withPlace }: { finding: Finding; withPlac
           {outdated ? "Line has changed" : labels[severity]}
         </span>
         <strong className="grow selectable">{title}</strong>
-        <Button look="quiet" disabled={busy} onClick={run(dismissFinding)}>
-          Dismiss
-        </Button>
-        {!outdated && (
-          <Button disabled={busy} title="Ask the open chat's agent to fix this" onClick={run(fixFinding)}>
-            Fix
+        <span className="row finding-actions">
+          <Button look="quiet" disabled={busy} onClick={run(dismissFinding)}>
+            Dismiss
           </Button>
-        )}
+          {!outdated && (
+            <Button disabled={busy} title="Ask the open chat's agent to fix this" onClick={run(fixFinding)}>
+              Fix
+            </Button>
+          )}
+        </span>
       </div>
       {withPlace && (
         <button type="button" className="clip dim" title="Open" onClick={() => openFile(checkout, path, line)}>
