@@ -57,7 +57,7 @@ func (l *Loop) answer(ctx context.Context, calls []llm.Call) error {
 		j := l.prepare(call) // only reads can be running, and they change nothing that this depends on
 		effects := j.prepared.Effects
 		r.collectWhile(func() bool { return r.others >= maxReads || r.others > 0 && !effects.OnlyReads() })
-		r.start(ctx, j)
+		r.start(ctx, j, len(calls) == 1)
 		r.collectWhile(func() bool { return r.others > 0 && !effects.OnlyReads() })
 	}
 	r.collectWhile(func() bool { return r.tasks+r.others > 0 })
@@ -72,7 +72,8 @@ func (r *round) abandon() {
 	}
 }
 
-func (r *round) start(ctx context.Context, j *job) {
+// start runs a call that is alone in place, which saves waking another thread twice.
+func (r *round) start(ctx context.Context, j *job, alone bool) {
 	r.unrecorded = append(r.unrecorded, j)
 	if !r.permit(ctx, j) {
 		r.end(j)
@@ -80,12 +81,17 @@ func (r *round) start(ctx context.Context, j *job) {
 	}
 	*r.countOf(j)++
 	ctx = tool.WithRunning(ctx, tool.Running{ID: j.call.ID, Room: resultRoom(r.toolset.profile.Window)})
-	go func() {
+	run := func() {
 		j.attempt(func() {
 			j.result, j.err = j.prepared.Run(tool.WithPermit(ctx, j.progress.PermitMore), j.progress.Update)
 		})
 		r.finished <- j
-	}()
+	}
+	if alone {
+		run()
+	} else {
+		go run()
+	}
 }
 
 func (r *round) countOf(j *job) *int {

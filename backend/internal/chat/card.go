@@ -183,9 +183,7 @@ func (c *Card) End(result tool.Result, err error) tool.Result {
 	t.meter.trace.Tool(c.call, c.begun, result.Text, err)
 	for _, made := range result.ModelCalls {
 		request := llm.Request{Messages: []llm.Message{{Role: llm.User, Text: made.Prompt}}}
-		if err := t.meter.record(trace.Call{Purpose: made.Purpose, Model: made.Model, Request: request, Exchange: made.Exchange, Profile: made.Profile}); err != nil {
-			t.notice("Note: " + err.Error())
-		}
+		t.meter.record(trace.Call{Purpose: made.Purpose, Model: made.Model, Request: request, Exchange: made.Exchange, Profile: made.Profile})
 	}
 	return result
 }

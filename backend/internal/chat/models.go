@@ -72,17 +72,15 @@ type meter struct {
 	notice func(string)
 }
 
-func (m *meter) record(call trace.Call) error {
+// record bills a call at once. Its trace is stored in the background.
+func (m *meter) record(call trace.Call) {
 	call.Agent = m.subagent
-	listed, err := m.trace.Add(call)
-	if err != nil {
-		return err
-	}
-	m.host.Publish(event.Event{Type: event.CallEnded, Chat: m.chat, Call: &listed})
-	if m.bill.add(listed) && m.limit > 0 {
+	described := m.trace.Add(call, func(listed event.ModelCall) {
+		m.host.Publish(event.Event{Type: event.CallEnded, Chat: m.chat, Call: &listed})
+	})
+	if m.bill.add(described) && m.limit > 0 {
 		m.notice(call.Model.Model + " has no known price, so the spending cap does not count it. Set its prices in its profile.")
 	}
-	return nil
 }
 
 // chain makes a chain whose calls are metered.
@@ -105,24 +103,23 @@ func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(l
 	if spent, limit := m.meter.bill.dollars(), m.meter.limit; limit > 0 && spent >= limit {
 		return llm.Message{}, pause{spent, limit, m.meter.bill.shared}
 	}
-	var failure error
 	reply, err := m.Model.Stream(ctx, request, func(delta llm.Delta) {
 		if delta.Exchange == nil {
 			onDelta(delta)
-		} else if err := m.record(ctx, request, delta.Exchange); err != nil {
-			failure = err
+		} else {
+			m.record(ctx, request, delta.Exchange)
 		}
 	})
-	if failure != nil {
-		reply.Calls = nil
+	if len(reply.Calls) > 0 {
+		return reply, err // the tools can start, and the turn's next save waits for the trace
 	}
-	return reply, cmp.Or(failure, err)
+	return reply, cmp.Or(m.meter.trace.Wait(), err)
 }
 
-func (m metered) record(ctx context.Context, request llm.Request, exchange *llm.Exchange) error {
+func (m metered) record(ctx context.Context, request llm.Request, exchange *llm.Exchange) {
 	call := trace.Call{Purpose: m.purpose, Model: m.Name(), Request: request, Exchange: exchange, Profile: m.Profile(ctx)}
 	if (m.purpose == event.AgentCall || m.purpose == event.SubagentCall) && m.dearest.Name() != m.Name() && exchange.Err == nil {
 		call.Dearest = m.dearest.Profile(ctx)
 	}
-	return m.meter.record(call)
+	m.meter.record(call)
 }

@@ -178,7 +178,10 @@ func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.Cont
 }
 
 // Usage stores a call of a model, and adds its cost to the turn's.
-func (r *Reporter) Usage(call trace.Call) error { return r.turn.meter.record(call) }
+func (r *Reporter) Usage(call trace.Call) error {
+	r.turn.meter.record(call)
+	return r.turn.meter.trace.Wait()
+}
 
 // TakeNotes returns and clears the hooks' messages for the agent.
 func (r *Reporter) TakeNotes() []string {

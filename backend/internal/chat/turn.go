@@ -206,13 +206,17 @@ func (t *turn) endTrace(outcome event.Outcome) {
 
 func (t *turn) notice(text string) { t.transcript.add(event.Item{Kind: event.NoticeItem, Text: text}) }
 
-func (t *turn) save(messages ...llm.Message) error {
+// save stores the messages and all that has been shown. Only a reply does not wait for the trace of the last model call.
+func (t *turn) save(messages ...llm.Message) (untraced error) {
 	t.saving.Lock()
 	defer t.saving.Unlock()
+	if len(messages) == 0 || messages[0].Role != llm.Assistant {
+		untraced = t.meter.trace.Wait()
+	}
 	if err := t.Store.Append(t.id, messages, t.transcript.takeUnsaved()); err != nil {
 		return fmt.Errorf("cannot save the chat: %w", err)
 	}
-	return nil
+	return untraced
 }
 
 // remind adds a note to the history, for the agent's next turn.

@@ -84,18 +84,16 @@ func (h host) sideCall(ctx context.Context, call checkout.SideCall, onDelta func
 		if err != nil {
 			return llm.Message{}, err
 		}
-		var unrecorded error
 		reply, err := model.Stream(ctx, request, func(delta llm.Delta) {
 			if delta.Exchange == nil {
 				onDelta(delta)
 				return
 			}
-			var listed event.ModelCall
-			listed, unrecorded = traced.Add(trace.Call{Purpose: call.Purpose, Model: model.Name(), Request: request, Exchange: delta.Exchange, Profile: profile})
-			if unrecorded == nil {
+			made := trace.Call{Purpose: call.Purpose, Model: model.Name(), Request: request, Exchange: delta.Exchange, Profile: profile}
+			traced.Add(made, func(listed event.ModelCall) {
 				h.Publish(event.Event{Type: event.CallEnded, Chat: call.Chat, Call: &listed})
-			}
+			})
 		})
-		return reply, cmp.Or(err, unrecorded)
+		return reply, cmp.Or(err, traced.Wait())
 	})
 }

@@ -3,12 +3,15 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"bottega/backend/event"
+	"bottega/backend/fault"
 	"bottega/backend/internal/chat/trace/otlp"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
@@ -40,6 +43,10 @@ type Turn struct {
 	log   *store.CallLog
 	spans *spans // nil without an exporter
 	last  event.ModelCall
+
+	// storing is held until the last call is stored, and guards failure.
+	storing sync.Mutex
+	failure error
 }
 
 // Begin starts the trace of a turn, which End must finish.
@@ -60,8 +67,9 @@ type Call struct {
 	Use event.ContextUse
 }
 
-// Add stores a call, and returns it as lists show it.
-func (t *Turn) Add(call Call) (event.ModelCall, error) {
+// Add describes a call, and stores it in the background, so that the tools that it asked for need not wait.
+// Once it is stored, announce gets it as lists show it.
+func (t *Turn) Add(call Call, announce func(event.ModelCall)) event.ModelCall {
 	described := call.describe()
 	if t.last.Error != "" && t.last.Purpose == call.Purpose {
 		described.Attempt = event.FallbackAttempt
@@ -74,12 +82,31 @@ func (t *Turn) Add(call Call) (event.ModelCall, error) {
 		use = event.ContextUse{Used: described.Usage.Input + described.Usage.Output, Window: call.Profile.Window}
 	}
 	t.spans.call(described, call.Exchange)
-	listed, err := t.log.Add(store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use})
-	if err != nil {
-		return listed, fmt.Errorf("cannot save the record of a model call: %w", err)
+	t.last = described
+	stored := store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use}
+	t.storing.Lock()
+	go func() {
+		defer t.storing.Unlock()
+		t.failure = cmp.Or(t.failure, fault.Catch("Bottega's own code", func() error {
+			stored.Parts = partsOf(call.Request, call.Exchange.Usage.Input)
+			listed, err := t.log.Add(stored)
+			if err == nil {
+				announce(listed)
+			}
+			return err
+		}))
+	}()
+	return described
+}
+
+// Wait returns once every call has been stored, with an error if one could not be.
+func (t *Turn) Wait() error {
+	t.storing.Lock()
+	defer t.storing.Unlock()
+	if t.failure != nil {
+		return fmt.Errorf("cannot save the record of a model call: %w", t.failure)
 	}
-	t.last = listed
-	return listed, nil
+	return nil
 }
 
 func (c Call) describe() event.ModelCall {
@@ -87,7 +114,7 @@ func (c Call) describe() event.ModelCall {
 	call := event.ModelCall{
 		Purpose: c.Purpose, Agent: c.Agent, Provider: c.Model.Provider, Model: c.Model.Model, API: x.API,
 		StartedMS: x.Started.UnixMilli(), DurationMS: x.Ended.Sub(x.Started).Milliseconds(),
-		Usage: x.Usage, Cost: x.Cost, Parts: partsOf(c.Request, x.Usage.Input), Reply: &x.Reply, Response: string(x.Response),
+		Usage: x.Usage, Cost: x.Cost, Reply: &x.Reply, Response: string(x.Response),
 	}
 	if x.AnsweredBy != c.Model.Model {
 		call.AnsweredBy = strings.TrimSpace(x.AnsweredBy)
