@@ -59,6 +59,18 @@ func TestFastTypingArrivesInOrder(t *testing.T) {
 	w.see(screen, "è漢🫩")
 }
 
+func TestWebKitsRendererSettingStaysOutOfTheTerminal(t *testing.T) {
+	const variable = "WEBKIT_DISABLE_DMABUF_RENDERER"
+	p := newProject(t, nil)
+	w := p.open()
+	if !strings.Contains(strings.Join(family(w.process.Process.Pid).read("environ"), ""), variable+"=1") {
+		t.Error("WebKit's processes do not have " + variable)
+	}
+	w.openTerminal()
+	w.typeText("echo ${" + variable + "-unset} > value.txt\n")
+	p.waitForFile("value.txt", "unset\n")
+}
+
 func TestAnsweringTheAgentsPromptStaysSecret(t *testing.T) {
 	p := newProject(t, nil, modeltest.Shell(`read -rs -p "Password: " word; echo "${#word} letters"; echo "$word" > ../got`))
 	w := p.open()

@@ -22,7 +22,8 @@ listenForCommands();
 acceptDrops();
 followFrame().catch(showError);
 followSettingsFile();
-firstFrame.then(loadPopups);
+// Loading them at once would hold up the first frame on its way to the screen.
+firstFrame.then(() => setTimeout(loadPopups, 100));
 const started = Promise.all([start(opening).catch(showError), fontsLoaded]);
 const root = createRoot(document.getElementById("root") as HTMLElement);
 started.then(() => {

@@ -41,5 +41,5 @@ export async function followFrame() {
     timer = window.setTimeout(() => api.rememberSize().catch(showError), settleMs);
   });
   useZoom.setState((await api.frame()).zoom, true);
-  await showZoom();
+  if (useZoom.getState() !== actual) await showZoom();
 }
