@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"database/sql"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +13,8 @@ import (
 	"testing"
 
 	"bottega/backend/event"
+	"bottega/backend/internal/agent"
+	"bottega/backend/internal/store"
 	"bottega/internal/modeltest"
 )
 
@@ -95,5 +99,24 @@ func TestACallIsStoredWhileItsToolWaits(t *testing.T) {
 	r.must(err)
 	if _, err := os.Stat(outside); err == nil || len(r.model.Requests()) != 1 || len(call.Reply.Calls) != 1 {
 		t.Errorf("the tool has not waited, or the record lacks its call: %+v", call.Reply)
+	}
+}
+
+func TestACallThatCannotBeStoredEndsTheTurnAndLosesNoMessage(t *testing.T) {
+	for _, reply := range []modeltest.Reply{modeltest.Say("Done."), modeltest.Patch("*** Add File: a.txt", "+one")} {
+		r := newRig(t, event.ApproveAll, reply)
+		db, err := sql.Open("sqlite", filepath.Join(r.core.Shared.DataDir, "chats.db")+"?_pragma=busy_timeout(30000)")
+		r.must(err)
+		_, err = db.Exec("CREATE TRIGGER full BEFORE INSERT ON calls BEGIN SELECT raise(ABORT, 'no room'); END")
+		r.must(errors.Join(err, db.Close()))
+		r.send("Go.")
+		if ending := r.ending(); ending.Outcome != event.TurnFailed || len(r.model.Requests()) != 1 {
+			t.Errorf("the turn ended as %s after %d requests", ending.Outcome, len(r.model.Requests()))
+		}
+		r.expect(r.shown(event.ErrorItem), "cannot save the record of a model call", "no room")
+		history, err := r.core.Shared.Store.Messages(store.Turn{Chat: r.chat, Number: 1})
+		if r.must(err); len(history) < 2 || len(agent.MissingResults(history)) > 0 {
+			t.Errorf("the stored history is incomplete: %+v", history)
+		}
 	}
 }
