@@ -14,7 +14,7 @@ import (
 )
 
 // releases are the commits whose exported API must go on working.
-var releases = []string{"420354a", "861d12e"}
+var releases = []string{"420354a", "861d12e", "0db7ca2"}
 
 var (
 	movedType = regexp.MustCompile(`(?m)^- (\w+): changed from \w+ to (bottega/[\w/]+)\.\w+$`)
