@@ -54,8 +54,6 @@ func newConversation(s *Set, chat string) (*conversation, error) {
 
 // beginTrace starts a new trace and bill for the turn that was just opened.
 func (c *conversation) beginTrace() {
-	c.saving.Lock()
-	defer c.saving.Unlock()
 	c.meter = &meter{host: c.Host, chat: c.id.Chat, trace: c.set.tracer.Begin(c.id), bill: cmp.Or(c.nextBill, &bill{}), notice: c.notice}
 	c.nextBill = nil
 }

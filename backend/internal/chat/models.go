@@ -72,7 +72,7 @@ type meter struct {
 	notice func(string)
 }
 
-// record bills a call at once. Its trace is stored in the background.
+// record bills a call at once. Its trace is stored a moment later.
 func (m *meter) record(call trace.Call) {
 	call.Agent = m.subagent
 	described := m.trace.Add(call, func(listed event.ModelCall) {
@@ -103,6 +103,9 @@ func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(l
 	if spent, limit := m.meter.bill.dollars(), m.meter.limit; limit > 0 && spent >= limit {
 		return llm.Message{}, pause{spent, limit, m.meter.bill.shared}
 	}
+	if err := m.meter.trace.Err(); err != nil {
+		return llm.Message{}, err
+	}
 	reply, err := m.Model.Stream(ctx, request, func(delta llm.Delta) {
 		if delta.Exchange == nil {
 			onDelta(delta)
@@ -111,9 +114,9 @@ func (m metered) Stream(ctx context.Context, request llm.Request, onDelta func(l
 		}
 	})
 	if len(reply.Calls) > 0 {
-		return reply, err // the tools can start, and the turn's next save waits for the trace
+		return reply, err // the tools do not wait for the trace
 	}
-	return reply, cmp.Or(m.meter.trace.Wait(), err)
+	return reply, cmp.Or(m.meter.trace.Flush(), err)
 }
 
 func (m metered) record(ctx context.Context, request llm.Request, exchange *llm.Exchange) {

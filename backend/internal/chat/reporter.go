@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -163,7 +164,8 @@ const summarised = "Summarised the chat"
 
 // Compacted stores a compaction of the history, with the request's size before and after.
 func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.ContextUse) error {
-	if err := r.turn.Store.Compact(r.turn.id, compaction, after); err != nil {
+	// An earlier call, if stored later, would bring back the earlier size.
+	if err := cmp.Or(r.turn.meter.trace.Flush(), r.turn.Store.Compact(r.turn.id, compaction, after)); err != nil {
 		return fmt.Errorf("cannot save the chat: %w", err)
 	}
 	what := "Shortened tool output"
@@ -180,7 +182,7 @@ func (r *Reporter) Compacted(compaction llm.Compaction, before, after event.Cont
 // Usage stores a call of a model, and adds its cost to the turn's.
 func (r *Reporter) Usage(call trace.Call) error {
 	r.turn.meter.record(call)
-	return r.turn.meter.trace.Wait()
+	return r.turn.meter.trace.Flush()
 }
 
 // TakeNotes returns and clears the hooks' messages for the agent.

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -170,6 +171,7 @@ func (t *turn) run(work func() (string, error)) (string, error) {
 	if _, crashed := errors.AsType[fault.Panic](err); crashed {
 		err = fmt.Errorf("%w, which ended this turn. The chat can continue, and the log has the details", err)
 	}
+	err = cmp.Or(err, t.meter.trace.Flush())
 	switch outcomeOf(err) {
 	case event.TurnStopped:
 		t.notice("Stopped.")
@@ -206,17 +208,13 @@ func (t *turn) endTrace(outcome event.Outcome) {
 
 func (t *turn) notice(text string) { t.transcript.add(event.Item{Kind: event.NoticeItem, Text: text}) }
 
-// save stores the messages and all that has been shown. Only a reply does not wait for the trace of the last model call.
-func (t *turn) save(messages ...llm.Message) (untraced error) {
+func (t *turn) save(messages ...llm.Message) error {
 	t.saving.Lock()
 	defer t.saving.Unlock()
-	if len(messages) == 0 || messages[0].Role != llm.Assistant {
-		untraced = t.meter.trace.Wait()
-	}
 	if err := t.Store.Append(t.id, messages, t.transcript.takeUnsaved()); err != nil {
 		return fmt.Errorf("cannot save the chat: %w", err)
 	}
-	return untraced
+	return nil
 }
 
 // remind adds a note to the history, for the agent's next turn.

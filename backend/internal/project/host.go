@@ -94,6 +94,6 @@ func (h host) sideCall(ctx context.Context, call checkout.SideCall, onDelta func
 				h.Publish(event.Event{Type: event.CallEnded, Chat: call.Chat, Call: &listed})
 			})
 		})
-		return reply, cmp.Or(err, traced.Wait())
+		return reply, cmp.Or(err, traced.Flush())
 	})
 }

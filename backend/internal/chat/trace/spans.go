@@ -105,6 +105,7 @@ func (t *Turn) Tool(call llm.Call, started time.Time, result string, err error) 
 
 // End finishes the trace. It returns any export error since the last call.
 func (t *Turn) End(outcome event.Outcome) error {
+	t.backlog.flush()
 	if t.spans == nil {
 		return nil
 	}

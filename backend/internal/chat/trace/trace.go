@@ -3,15 +3,12 @@ package trace
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"bottega/backend/event"
-	"bottega/backend/fault"
 	"bottega/backend/internal/chat/trace/otlp"
 	"bottega/backend/internal/llm"
 	"bottega/backend/internal/store"
@@ -40,13 +37,10 @@ func (t Tracer) redact(data []byte) []byte {
 
 // Turn traces one turn.
 type Turn struct {
-	log   *store.CallLog
-	spans *spans // nil without an exporter
-	last  event.ModelCall
-
-	// storing is held until the last call is stored, and guards failure.
-	storing sync.Mutex
-	failure error
+	log     *store.CallLog
+	spans   *spans // nil without an exporter
+	last    event.ModelCall
+	backlog backlog
 }
 
 // Begin starts the trace of a turn, which End must finish.
@@ -67,7 +61,7 @@ type Call struct {
 	Use event.ContextUse
 }
 
-// Add describes a call, and stores it in the background, so that the tools that it asked for need not wait.
+// Add describes a call, and stores it a moment later, so that the tools that it asked for need not wait.
 // Once it is stored, announce gets it as lists show it.
 func (t *Turn) Add(call Call, announce func(event.ModelCall)) event.ModelCall {
 	described := call.describe()
@@ -83,31 +77,27 @@ func (t *Turn) Add(call Call, announce func(event.ModelCall)) event.ModelCall {
 	}
 	t.spans.call(described, call.Exchange)
 	t.last = described
-	stored := store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use}
-	t.storing.Lock()
-	go func() {
-		defer t.storing.Unlock()
-		t.failure = cmp.Or(t.failure, fault.Catch("Bottega's own code", func() error {
-			stored.Parts = partsOf(call.Request, call.Exchange.Usage.Input)
-			listed, err := t.log.Add(stored)
-			if err == nil {
-				announce(listed)
-			}
-			return err
-		}))
-	}()
+	t.backlog.add(func() error {
+		stored := store.Call{ModelCall: described, Pieces: call.Exchange.Request, Use: use}
+		stored.Parts = partsOf(call.Request, call.Exchange.Usage.Input)
+		listed, err := t.log.Add(stored)
+		if err != nil {
+			return fmt.Errorf("cannot save the record of a model call: %w", err)
+		}
+		announce(listed)
+		return nil
+	})
 	return described
 }
 
-// Wait returns once every call has been stored, with an error if one could not be.
-func (t *Turn) Wait() error {
-	t.storing.Lock()
-	defer t.storing.Unlock()
-	if t.failure != nil {
-		return fmt.Errorf("cannot save the record of a model call: %w", t.failure)
-	}
-	return nil
+// Flush stores the calls that are still waiting, and returns Err.
+func (t *Turn) Flush() error {
+	t.backlog.flush()
+	return t.Err()
 }
+
+// Err returns an error once a call could not be stored.
+func (t *Turn) Err() error { return t.backlog.err() }
 
 func (c Call) describe() event.ModelCall {
 	x := c.Exchange

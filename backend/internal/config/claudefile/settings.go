@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"bottega/backend/internal/config/jsonfile"
 )
@@ -67,11 +68,18 @@ func Read(root string) (all []Settings) {
 // Home is the user's home with links resolved, or "".
 func Home() string {
 	home, _ := os.UserHomeDir()
+	if resolved, known := resolvedHomes.Load(home); known {
+		return resolved.(string)
+	}
 	if resolved, err := filepath.EvalSymlinks(home); err == nil && home != "" {
+		resolvedHomes.Store(home, resolved)
 		return resolved
 	}
 	return home
 }
+
+// resolvedHomes saves a walk that each of the agent's steps would make six times.
+var resolvedHomes sync.Map
 
 func read(all []Settings, path string, personal bool) []Settings {
 	info, err := os.Stat(path)
