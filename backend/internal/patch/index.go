@@ -67,6 +67,7 @@ type index struct {
 
 func newIndex(lines []string, s strictness) *index {
 	x := &index{strictness: s, ids: make(map[string]int, len(lines)), hashes: make([]uint64, 1, len(lines)+1)}
+	x.lines, x.places = make([]int, 0, len(lines)), make([][]int, 0, len(lines))
 	for i, text := range lines {
 		key := s.key(text)
 		id, known := x.ids[key]

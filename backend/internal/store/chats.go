@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"bottega/backend/event"
@@ -138,7 +139,11 @@ var chatMigrations = []string{`
 }
 
 // Chats holds a workspace's chats.
-type Chats struct{ db *sql.DB }
+type Chats struct {
+	db *sql.DB
+	// marks holds a hash for each mark.
+	marks sync.Map
+}
 
 // OpenChats opens the chats in a workspace's data folder.
 func OpenChats(dir string) (*Chats, error) {
@@ -146,7 +151,7 @@ func OpenChats(dir string) (*Chats, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Chats{db}, nil
+	return &Chats{db: db}, nil
 }
 
 // Close releases the database.

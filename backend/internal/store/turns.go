@@ -50,9 +50,12 @@ func (c *Chats) Begin(turn Turn, opening Opening) error {
 	})
 }
 
-// Append adds messages to a turn and saves items, new or changed, all at once.
+// Append adds messages to a turn and saves its new or changed items and the files that it has seen, all at once.
 func (c *Chats) Append(turn Turn, messages []llm.Message, items []event.Item) error {
-	return Transact(c.db, func(tx Tx) error { return write(tx, turn, messages, items) })
+	return Transact(c.db, func(tx Tx) error {
+		c.storeMarks(tx, turn)
+		return write(tx, turn, messages, items)
+	})
 }
 
 const insertMessage = "INSERT INTO messages (json, chat, turn) VALUES (?, ?, ?)"
@@ -97,35 +100,6 @@ func scanJSON[T any](rows *sql.Rows, into *T) error {
 		return err
 	}
 	return json.Unmarshal(data, into)
-}
-
-// Seen remembers which files a chat's model has read or written. Editing a message forgets those of the turns it drops.
-type Seen struct {
-	db   *sql.DB
-	turn Turn
-}
-
-// Seen records files as part of a turn.
-func (c *Chats) Seen(turn Turn) Seen { return Seen{c.db, turn} }
-
-// Hash identifies the content that the model last saw of a file.
-func (s Seen) Hash(path string) (hash string, ok bool) {
-	err := s.db.QueryRow("SELECT hash FROM seen WHERE chat = ? AND path = ? ORDER BY turn DESC LIMIT 1", s.turn.Chat, path).Scan(&hash)
-	return hash, err == nil
-}
-
-// Mark notes that the model has seen a file. If that fails, it is only asked to read the file again.
-func (s Seen) Mark(path, hash string) {
-	_, _ = s.db.Exec("REPLACE INTO seen VALUES (?, ?, ?, ?)", s.turn.Chat, s.turn.Number, path, hash)
-}
-
-// SeenFile is a file as a model last saw it.
-type SeenFile struct{ Path, Hash string }
-
-// LatestSeen returns the files that a chat's model has most recently read or written.
-func (c *Chats) LatestSeen(chat string, limit int) ([]SeenFile, error) {
-	return collect(c.db, func(rows *sql.Rows, file *SeenFile) error { return rows.Scan(&file.Path, &file.Hash, new(int)) },
-		"SELECT path, hash, max(turn) AS latest FROM seen WHERE chat = ? GROUP BY path ORDER BY latest DESC LIMIT ?", chat, limit)
 }
 
 // Checkpoints returns the checkpoint of each of a chat's turns, in order.

@@ -13,6 +13,7 @@ import (
 // memo holds a conversation's last encoded request. The next request extends it, so only the new steps are encoded.
 type memo struct {
 	frame frame
+	lead  [][]byte
 	steps []writtenStep
 	// scratch and usedIDs are reused by the next request, so that a long history creates little garbage at each step.
 	scratch []llm.Message
@@ -22,6 +23,7 @@ type memo struct {
 // frame is all that the bytes of a step depend on besides its messages.
 type frame struct {
 	author  string
+	system  string
 	quirks  Quirks
 	refused Extra
 	tools   []llm.ToolSpec
@@ -43,16 +45,19 @@ func memoOf(request llm.Request) *memo {
 	return request.Memo.Value.(*memo)
 }
 
-// Items writes the list of messages: lead, and then the output of write for each step, separated by commas.
+// Items writes the list of messages: the system prompt as lead writes it, if lead is set, and then the output of write for each step, separated by commas.
 // The last two steps get cache marks.
 // A mark looks back only 20 blocks, which one step can exceed, so one mark goes where the last request ended.
-func (r *Request) Items(lead []any, write func(step []llm.Message, marked bool) []any) [][]byte {
+func (r *Request) Items(lead func() any, write func(step []llm.Message, marked bool) []any) [][]byte {
 	m := r.memo
-	if now := (frame{r.author, r.Quirks, r.refused, r.Tools}); !reflect.DeepEqual(m.frame, now) {
-		m.frame, m.steps = now, nil
+	if now := (frame{r.author, r.System, r.Quirks, r.refused, r.Tools}); !reflect.DeepEqual(m.frame, now) {
+		m.frame, m.lead, m.steps = now, nil, nil
+		if lead != nil && r.System != "" {
+			m.lead = listed([]any{lead()})
+		}
 	}
 	m.steps = append(m.steps[:min(len(m.steps), len(r.Steps))], make([]writtenStep, max(len(r.Steps)-len(m.steps), 0))...)
-	items := append(make([][]byte, 0, len(m.scratch)+len(lead)+2), listed(lead)...)
+	items := append(make([][]byte, 0, len(m.scratch)+3), m.lead...)
 	for n, step := range r.Steps {
 		marked := r.sent&CacheMarks != 0 && n >= len(r.Steps)-2
 		if written := &m.steps[n]; written.marked != marked || !slices.EqualFunc(written.messages, step, sameMessage) {

@@ -23,9 +23,8 @@ func Chat(ctx context.Context, call *transport.Call, r *fit.Request, onDelta fun
 	request := chatRequest(r)
 	// A side call is never extended, so caching it would only cost more.
 	writer := chatWriter{quirks: r.Quirks, inParts: r.Quirks.CacheMarks && len(r.Tools) > 0 && r.Use(fit.CacheMarks)}
-	var lead []any
-	if r.System != "" {
-		lead = writer.messages([]llm.Message{{Role: goopenai.ChatMessageRoleSystem, Text: r.System}}, writer.inParts)
+	lead := func() any {
+		return writer.messages([]llm.Message{{Role: goopenai.ChatMessageRoleSystem, Text: r.System}}, writer.inParts)[0]
 	}
 	// The library refuses tools for some models by name, though a gateway may serve them. That is left to the server.
 	if goopenai.NewReasoningValidator().Validate(request) != nil {

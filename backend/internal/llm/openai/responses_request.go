@@ -40,10 +40,8 @@ func Responses(ctx context.Context, call *transport.Call, r *fit.Request, onDelt
 		}
 		request.Tools = append(request.Tools, tool)
 	}
-	var lead []any
-	if r.System != "" { // not as instructions, which newer models put after the input, where they are never cached
-		lead = []any{inputMessage(goopenai.ChatMessageRoleDeveloper, llm.Message{Text: r.System})}
-	}
+	// The system prompt is not sent as instructions, which newer models put after the input, where they are never cached.
+	lead := func() any { return inputMessage(goopenai.ChatMessageRoleDeveloper, llm.Message{Text: r.System}) }
 	call.Complete = func(body []byte) [][]byte { return fit.Body(body, "input", r.Items(lead, custom.items)) }
 	reply := &transport.Reply{OnDelta: onDelta}
 	return call.Stream(ctx, reply, &responsesDecoder{reply: reply, tools: r.Tools}, func() (transport.Events, error) {
