@@ -39,11 +39,12 @@ var aliases = map[string][]string{
 	"arguments":          {"args"},
 }
 
+var withoutSeparators = strings.NewReplacer("_", "", "-", "")
+
 // SameName reports whether two names differ only in style, as todo_write and TodoWrite do.
 // The case of a single letter counts, since grep's -c is not its -C.
 func SameName(a, b string) bool {
-	plain := strings.NewReplacer("_", "", "-", "")
-	a, b = plain.Replace(a), plain.Replace(b)
+	a, b = withoutSeparators.Replace(a), withoutSeparators.Replace(b)
 	return a == b || len(a) > 1 && strings.EqualFold(a, b)
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // writeDelay moves a write out of the agent's step, and into its wait for a tool or the model.
-const writeDelay = 50 * time.Millisecond
+const writeDelay = 250 * time.Millisecond
 
 // backlog makes writes in order, after writeDelay or when it is flushed.
 type backlog struct {

@@ -39,7 +39,7 @@ func Messages(ctx context.Context, call *transport.Call, r *fit.Request, onDelta
 		setup["tools"] = tools
 	}
 	addThinking(setup, r)
-	call.Complete = func(body []byte) [][]byte { return fit.Body(body, "messages", r.Items(nil, messagesOf)) }
+	call.Complete = func(body []byte) [][]byte { return fit.Body(body, nil, "messages", r.Items(nil, messagesOf)) }
 	reply := &transport.Reply{OnDelta: onDelta}
 	return call.Stream(ctx, reply, &decoder{reply: reply}, func() (transport.Events, error) { return call.Post(ctx, "/messages", fit.Quote(setup)) })
 }

@@ -52,9 +52,13 @@ func readable(data []byte) []byte {
 }
 
 // Body makes items the last member of the JSON object setup, in the pieces of llm.Exchange.
-func Body(setup []byte, listName string, items [][]byte) [][]byte {
+// tools, if set, is the output of Quote for a member of that name.
+func Body(setup, tools []byte, listName string, items [][]byte) [][]byte {
 	setup = bytes.Replace(setup, []byte(`"`+listName+`":null,`), nil, 1)
-	lead := append(readable(setup[:len(setup)-len("}")]), `,"`+listName+`":[`...)
+	if setup = readable(setup[:len(setup)-len("}")]); tools != nil {
+		setup = append(setup, `,"tools":`...)
+	}
+	lead := slices.Concat(setup, tools, []byte(`,"`+listName+`":[`))
 	return slices.Concat([][]byte{lead}, items, [][]byte{[]byte("]}")})
 }
 

@@ -34,10 +34,7 @@ func Chat(ctx context.Context, call *transport.Call, r *fit.Request, onDelta fun
 		if rest, unnamed := bytes.CutPrefix(body, []byte(`{"model":""`)); unnamed {
 			body = append([]byte(`{"model":`+string(fit.Quote(r.Name))), rest...)
 		}
-		if len(r.Tools) > 0 {
-			body = slices.Concat(body[:len(body)-len("}")], []byte(`,"tools":`), chatTools(r.Tools), []byte("}"))
-		}
-		return fit.Body(body, "messages", r.Items(lead, writer.messages))
+		return fit.Body(body, chatTools(r.Tools), "messages", r.Items(lead, writer.messages))
 	}
 	reply := &transport.Reply{OnDelta: onDelta}
 	return call.Stream(ctx, reply, &chatDecoder{reply: reply}, func() (transport.Events, error) {
@@ -68,6 +65,9 @@ type writtenTools struct {
 var lastTools atomic.Pointer[writtenTools]
 
 func chatTools(specs []llm.ToolSpec) []byte {
+	if len(specs) == 0 {
+		return nil
+	}
 	same := func(a, b llm.ToolSpec) bool {
 		return a.Name == b.Name && a.Description == b.Description && bytes.Equal(a.Parameters, b.Parameters)
 	}

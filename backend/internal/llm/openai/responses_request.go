@@ -42,7 +42,7 @@ func Responses(ctx context.Context, call *transport.Call, r *fit.Request, onDelt
 	}
 	// The system prompt is not sent as instructions, which newer models put after the input, where they are never cached.
 	lead := func() any { return inputMessage(goopenai.ChatMessageRoleDeveloper, llm.Message{Text: r.System}) }
-	call.Complete = func(body []byte) [][]byte { return fit.Body(body, "input", r.Items(lead, custom.items)) }
+	call.Complete = func(body []byte) [][]byte { return fit.Body(body, nil, "input", r.Items(lead, custom.items)) }
 	reply := &transport.Reply{OnDelta: onDelta}
 	return call.Stream(ctx, reply, &responsesDecoder{reply: reply, tools: r.Tools}, func() (transport.Events, error) {
 		return clientOf(call).CreateResponseStream(ctx, request)
