@@ -147,9 +147,10 @@ func (r *Replacement) commit() error {
 		return os.Remove(r.Path)
 	case r.inPlace:
 		return r.overwrite()
-	}
-	if err := r.makeRoom(); err != nil {
-		return err
+	case !now.isFile():
+		if err := r.makeRoom(); err != nil {
+			return err
+		}
 	}
 	defer keepInode(r.Path)()
 	return os.Rename(r.Temp, r.Path)
