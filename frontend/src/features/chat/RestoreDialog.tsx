@@ -20,7 +20,7 @@ interface Props {
 }
 
 /** Shows what a restore will do before it does it. */
-export function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }: Props) {
+export default function RestoreDialog({ plan, resending, onConfirm, onReplan, onClose }: Props) {
   const checkout = useCheckout();
   const { files = [], branch, current_branch: current } = plan;
   const switchBack = (name: string) => checkout.api.gitSwitch({ name, time_ms: 0 }).then(onReplan, showError);

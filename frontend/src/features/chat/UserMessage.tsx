@@ -9,13 +9,15 @@ import { perCheckout } from "../../state/stores";
 import { editorState } from "../../state/tabs";
 import { Button } from "../../ui/Button";
 import { focusAtEnd } from "../../ui/focus";
+import { lazyPopup } from "../../ui/lazy";
 import { scrollable } from "../../ui/scrollable";
 import { ForkButton } from "../worktrees/ForkButton";
 import { CommentLine } from "./CommentLine";
 import { Attachments } from "./input/Attachments";
 import { MessageInput } from "./input/MessageInput";
 import { usePasteAndDrop } from "./input/usePasteAndDrop";
-import { RestoreDialog } from "./RestoreDialog";
+
+const RestoreDialog = lazyPopup(() => import("./RestoreDialog"));
 
 /** The edits in progress, which are kept when the user switches chats. */
 const edits = perCheckout(() => new Map<string, { text: string; uploads: Upload[] }>());
