@@ -40,9 +40,9 @@ type contender struct {
 	name    string
 	command []string
 	// atRest is the display once the program has drawn all that it will.
-	atRest  []byte
-	starts  []float64
-	metrics map[string]float64
+	atRest []byte
+	// samples are by unit.
+	samples map[string][]float64
 }
 
 func (c *contender) start(p *project) (members family, end func()) {
@@ -60,8 +60,11 @@ func (c *contender) rest(p *project, pixels []byte) {
 	defer end()
 	time.Sleep(settling)
 	c.atRest = bytes.Clone(pixels)
-	c.metrics = map[string]float64{"MiB": members.mebibytes("Pss"), "heap-MiB": members.mebibytes("Pss_Anon")}
+	c.add("MiB", members.mebibytes("Pss"))
+	c.add("heap-MiB", members.mebibytes("Pss_Anon"))
 }
+
+func (c *contender) add(unit string, value float64) { c.samples[unit] = append(c.samples[unit], value) }
 
 func (c *contender) timeStart(p *project, pixels []byte) {
 	eventually(p.t, func() error {
@@ -79,7 +82,7 @@ func (c *contender) timeStart(p *project, pixels []byte) {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
-	c.starts = append(c.starts, milliseconds(time.Since(began)))
+	c.add("ms", milliseconds(time.Since(began)))
 }
 
 func alike(a, b []byte) bool {
@@ -136,23 +139,23 @@ func BenchmarkWindowStart(b *testing.B) {
 	p.setSettings(`{"approve": "all"}`) // the desktop's theme, as the blank page has
 	ours, blank := &contender{name: "bottega", command: []string{asInstalled(b, windowBinary), p.dir}}, &contender{name: "blank", command: []string{asInstalled(b, blankBinary)}}
 	both := []*contender{ours, blank}
-	for _, c := range both {
-		c.rest(p, pixels)
-	}
+	ours.samples, blank.samples = map[string][]float64{}, map[string][]float64{}
 	for b.Loop() {
+		for _, c := range both {
+			c.rest(p, pixels)
+		}
 		for _, c := range slices.Repeat(both, 10) {
 			c.timeStart(p, pixels)
 		}
 	}
 	for _, c := range both {
-		c.metrics["ms"] = median(c.starts)
-		for unit, value := range c.metrics {
-			b.ReportMetric(value, c.name+"-"+unit)
+		for unit, values := range c.samples {
+			b.ReportMetric(median(values), c.name+"-"+unit)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours.metrics["ms"]/blank.metrics["ms"], "start-ratio")
-	b.ReportMetric(ours.metrics["MiB"]/blank.metrics["MiB"], "memory-ratio")
+	b.ReportMetric(median(ours.samples["ms"])/median(blank.samples["ms"]), "start-ratio")
+	b.ReportMetric(median(ours.samples["MiB"])/median(blank.samples["MiB"]), "memory-ratio")
 }
 
 // BenchmarkWindowIdle gives the CPU time of a window that is left alone with a file and a terminal open.
