@@ -117,12 +117,11 @@ func livePixels(b *testing.B) []byte {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// asInstalled copies a program, as an installer does. The file that the linker has just written starts more slowly.
+// asInstalled copies a program as install.sh does. How a file was written decides how Linux caches it: the linker's
+// output starts more slowly, and a file written in one call is mapped whole, with the code that never runs.
 func asInstalled(b *testing.B, program string) string {
-	content, err := os.ReadFile(program)
-	must(b, err)
 	installed := filepath.Join(b.TempDir(), filepath.Base(program))
-	must(b, os.WriteFile(installed, content, 0o755))
+	must(b, exec.Command("cp", program, installed).Run())
 	syscall.Sync()
 	return installed
 }
