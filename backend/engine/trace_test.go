@@ -120,3 +120,14 @@ func TestACallThatCannotBeStoredEndsTheTurnAndLosesNoMessage(t *testing.T) {
 		}
 	}
 }
+
+func TestACallIsListedBeforeThoseOfItsSubagent(t *testing.T) {
+	r := newRig(t, event.ApproveAll, modeltest.Task("explore", "LOOK-AROUND"))
+	r.model.Branch("LOOK-AROUND", modeltest.Say("Found it."))
+	r.send("Go.")
+	r.ending()
+	first, err := r.ModelCall(r.chat, 1)
+	if r.must(err); first.Agent != "" {
+		t.Errorf("the first call listed is the subagent's: %+v", first.Reply)
+	}
+}

@@ -84,7 +84,8 @@ func (c *conversation) runSubagent(ctx context.Context, models Models, id string
 	}
 	defer c.set.running.release(child.turn, nil)
 	last, err := c.Store.Turns(id)
-	if err == nil {
+	// Calls are numbered as they are stored, and the one that asked for this subagent comes first.
+	if err = cmp.Or(err, c.meter.trace.Flush()); err == nil {
 		err = child.begin(last+1, message, 0)
 	}
 	if err != nil {
