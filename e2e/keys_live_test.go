@@ -24,10 +24,10 @@ func TestLiveAShortcutWaitsBehindTypedText(t *testing.T) {
 	w.until(`document.querySelector("[role=dialog] input")?.value === "b"`)
 	w.see(".cm-content", text+text)
 
-	// The first terminal takes a moment to open.
+	// The first terminal takes a moment to open. Ctrl+A is meant for its shell too.
 	w.press("Escape")
 	w.editing("a.txt")
-	p.run("xdotool", "key", "--delay", "0", "ctrl+grave", "t", "o", "u", "c", "h", "space", "b", "Return")
+	p.run("xdotool", "key", "--delay", "0", "ctrl+grave", "o", "u", "c", "h", "space", "b", "ctrl+a", "t", "Return")
 	p.waitForFile("b", "")
-	w.seeNo(".cm-content", "touch")
+	w.seeNo(".cm-content", "ouch")
 }

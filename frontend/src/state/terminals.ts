@@ -4,7 +4,7 @@ import type { Checkout } from "./checkout";
 import { focusOn, useLayout } from "./layout";
 import { ask } from "./overlays";
 import { checkoutStore, loader, perCheckout } from "./stores";
-import { holdKeys, releaseKeys } from "./typeAhead";
+import { holdKeys, holdsKeys, releaseKeys } from "./typeAhead";
 
 interface Terminals {
   list: Terminal[];
@@ -103,6 +103,8 @@ export async function toggleTerminal(checkout: Checkout) {
   if (useLayout.getState().terminal && focused) {
     useLayout.setState({ terminal: false });
     focusOn("composer");
+  } else if (list.length === 0 && holdsKeys()) {
+    holdKeys(); // The first terminal is already opening.
   } else if (list.length === 0) await newTerminal(checkout);
   else {
     holdKeys();

@@ -5,7 +5,14 @@ import { holdKeys, releaseKeys } from "./typeAhead";
 const press = (key, more = {}) =>
   window.dispatchEvent(Object.assign(new Event("keydown", { cancelable: true }), { key, ...more }));
 
+function handled() {
+  const event = new Event("keydown", { cancelable: true });
+  event.preventDefault();
+  return event;
+}
+
 beforeEach(() => {
+  releaseKeys();
   vi.useFakeTimers();
   vi.stubGlobal("window", new EventTarget());
   holdKeys();
@@ -18,9 +25,17 @@ test("keys are kept from the editor and handed over once", () => {
   expect(releaseKeys()).toBe("");
 });
 
+test("a shell's Ctrl keys are kept too, and holding again loses nothing", () => {
+  press("x");
+  expect(["Control", "a", "ArrowLeft"].filter((key) => press(key, { ctrlKey: true }))).toEqual([]);
+  holdKeys();
+  press("@", { ctrlKey: true, altKey: true });
+  expect(releaseKeys()).toBe("x\x01@");
+});
+
 test.each([
   ["a click", () => window.dispatchEvent(new Event("pointerdown"))],
-  ["a shortcut", () => press("p", { ctrlKey: true })],
+  ["a command's shortcut", () => window.dispatchEvent(handled())],
   ["Escape", () => press("Escape")],
   ["a long wait", () => vi.runAllTimers()],
 ])("after %s, nothing is held or sent", (_, moveOn) => {

@@ -5,17 +5,24 @@ const controls: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: 
 
 let held: { text: string; end: AbortController } | undefined;
 
-/** Keeps what is typed until releaseKeys. A click, a shortcut, Escape or a long wait means that the user has moved on. */
+export const holdsKeys = () => held !== undefined;
+
+function textOf({ key, ctrlKey, altKey, shiftKey }: KeyboardEvent): string {
+  // Windows reports AltGr as Ctrl and Alt.
+  if (!ctrlKey || altKey) return controls[key] ?? ([...key].length === 1 ? key : "");
+  return !shiftKey && /^[a-z]$/i.test(key) ? String.fromCharCode(key.charCodeAt(0) % 32) : "";
+}
+
+/** Keeps what is typed until releaseKeys. A click, a command's shortcut, Escape or a long wait means that the user has moved on. */
 export function holdKeys() {
-  releaseKeys();
-  const hold = { text: "", end: new AbortController() };
+  const hold = { text: releaseKeys(), end: new AbortController() };
   held = hold;
   const options = { capture: true, signal: hold.end.signal };
   const keep = (press: KeyboardEvent) => {
-    if (press.ctrlKey || press.metaKey || press.key === "Escape") return void releaseKeys();
+    if (press.defaultPrevented || press.metaKey || press.key === "Escape") return void releaseKeys();
     press.preventDefault();
     press.stopPropagation();
-    hold.text += controls[press.key] ?? ([...press.key].length === 1 ? press.key : "");
+    hold.text += textOf(press);
   };
   window.addEventListener("keydown", keep, options);
   window.addEventListener("pointerdown", releaseKeys, options);

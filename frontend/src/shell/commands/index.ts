@@ -8,6 +8,7 @@ import { openPreview } from "../../state/preview";
 import { closeFolder, quit, useSession } from "../../state/session";
 import { setTheme } from "../../state/settings";
 import { showReview } from "../../state/tabs";
+import { holdsKeys } from "../../state/typeAhead";
 import { isShortcut } from "../../ui/keys";
 import { stepPane } from "../panes";
 import { chatCommands } from "./chat";
@@ -112,7 +113,8 @@ export function listenForCommands() {
       ({ shortcut, when }) =>
         shortcut && isShortcut(press, shortcut) && (when?.(useSession.getState().checkout) ?? true),
     );
-    const inShell = press.ctrlKey && press.target instanceof Element && press.target.closest(".xterm");
+    const inShell =
+      press.ctrlKey && (holdsKeys() || (press.target instanceof Element && press.target.closest(".xterm")));
     if (!command || (inShell && command.yieldsToShell) || useOverlays.getState().question) return;
     press.preventDefault();
     press.stopPropagation();
