@@ -127,6 +127,17 @@ func TestRevertingAMergeInAWorktreeNeverRevertsTheUsersWork(t *testing.T) {
 			r.restore(3)
 			r.applies("mine also-mine")
 		},
+		"a restore past the agent's own copy of the user's edit of its line": func(r *mergeRig) {
+			r.restore(1)
+			r.edits("s/^12$/twelve/")
+			r.edits("s/^25$/first/")
+			r.applies("mine twelve also-mine first")
+			r.sh("sed -i 's/^first$/reworded/' f.txt")
+			r.edits("s/^first$/reworded/")
+			r.applies("mine twelve also-mine reworded")
+			r.restore(4)
+			r.applies("mine twelve also-mine reworded conflict")
+		},
 	} {
 		t.Run(name, func(t *testing.T) { steps(newMergeRig(t)) })
 	}

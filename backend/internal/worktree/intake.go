@@ -119,8 +119,9 @@ func (t *tree) lostOf(w work, in intake) (entries map[string]entry, err error) {
 		}
 		// A file that is back at its start has lost it all, unless that was the worktree's side of a conflict.
 		lostAll := isAsIn(w.Start) && !slices.ContainsFunc(w.Intakes, func(in intake) bool { return in.Own != "" && isAsIn(in.Own) })
-		if in.Own != "" && slices.Contains(t.reverted.paths, t.shown(*w.repositoryRecord, p.path)) {
-			lostAll = lostAll || t.reverted.checkpoint != 0 && t.reverted.checkpoint <= in.Place || isAsIn(in.Own)
+		if checkpoint := t.reverted.checkpoint; slices.Contains(t.reverted.paths, t.shown(*w.repositoryRecord, p.path)) {
+			// Work that came at an unknown time counts as lost to any reject or restore. At worst, that causes a conflict.
+			lostAll = lostAll || in.Own == "" || checkpoint != 0 && checkpoint <= in.Place || isAsIn(in.Own)
 		}
 		if e, err := r.withoutLost(d, p, lostAll); err != nil {
 			return nil, err
