@@ -211,7 +211,9 @@ func TestTheModelHearsOnceOfASetupThatDidNotSucceedAndCanReadItsOutput(t *testin
 	}
 	_, path, _ := strings.Cut(hears(map[string]int{"setup failed": 1}), "Its output is in ")
 	path, _, _ = strings.Cut(path, "\n")
-	r.expect(r.results(modeltest.Use("Read", modeltest.Args{"path": path}))[0], "Fetching", "code 1")
+	r.model.Add(modeltest.Read(path))
+	r.turn("Read the output.")
+	r.expect(strings.Join(r.model.Last().Results(), ""), "Fetching", "code 1")
 	hears(map[string]int{"worktree's setup": 1})
 
 	testkit.Sh(t, own.Files().Root(), "touch hang")
